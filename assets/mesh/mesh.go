@@ -1,0 +1,31 @@
+// Package mesh holds geometry: the built-in shapes, and imported models with their materials and clips.
+// Values are shared, so nothing changes them once built.
+package mesh
+
+// Mesh is an indexed triangle list, wound counter-clockwise.
+type Mesh struct {
+	Vertices []Vertex
+	// Weights has one entry per vertex of a skinned mesh, and is nil otherwise.
+	Weights []Weights
+	Indices []uint32
+	Bounds  Bounds
+}
+
+// Vertex is laid out as the GPU reads it. UV (0, 0) is an image's top left corner; Color is linear.
+type Vertex struct {
+	Position [3]float32
+	Normal   [3]float32
+	UV       [2][2]float32
+	Color    [4]float32
+}
+
+// Weights binds a vertex to up to four entries of its part's palette. The weights sum to 1.
+type Weights struct {
+	Joints  [4]uint16
+	Weights [4]float32
+}
+
+// Bounds is an axis-aligned box.
+type Bounds struct {
+	Min, Max [3]float64
+}

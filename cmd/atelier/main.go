@@ -1,0 +1,100 @@
+// Command atelier edits, renders, plays and tests 3D worlds and their materials.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/atelier/atelier/internal/buildinfo"
+	"github.com/atelier/atelier/internal/lack"
+)
+
+const (
+	exitDone    = 0
+	exitRefused = 1
+	exitUsage   = 2
+	exitLacking = 3
+)
+
+type commandLine struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
+	windowCommands
+	fileCommands
+	renderCommands
+	recipeCommands
+	modelCommands
+	drillCommands
+	roomCommands
+	Bench struct {
+		benchFrameCommands
+		benchCheckpointCommands
+	} `cmd:"" help:"Measure the renderer or the simulation."`
+	machineCommands
+	workerCommands
+}
+
+// console is where a command writes: results to out, progress and messages to messages.
+type console struct {
+	out, messages io.Writer
+}
+
+// errReported fails a command that has already said why.
+var errReported = errors.New("already reported")
+
+// usageError is a mistake in the command line that only the command itself can see.
+type usageError string
+
+func (e usageError) Error() string { return string(e) }
+
+func main() {
+	os.Exit(run(os.Args[1:], &console{out: os.Stdout, messages: os.Stderr}))
+}
+
+func run(args []string, terminal *console) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second interrupt ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	parser := kong.Must(&commandLine{},
+		kong.Name("atelier"),
+		kong.Description("Edit, render, play and test 3D worlds and their materials."),
+		kong.Vars{"version": "atelier " + buildinfo.Version()},
+		kong.Writers(terminal.out, terminal.messages),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.WithHyphenPrefixedParameters(true),
+		kong.BindTo(ctx, (*context.Context)(nil)),
+		kong.Bind(terminal),
+	)
+	command, err := parser.Parse(args)
+	if err != nil {
+		return report(terminal.messages, usageError(err.Error()))
+	}
+	return report(terminal.messages, command.Run())
+}
+
+// report prints why a command failed and returns its exit status.
+func report(messages io.Writer, err error) int {
+	if err == nil {
+		return exitDone
+	}
+	if !errors.Is(err, errReported) {
+		fmt.Fprintln(messages, "atelier:", err)
+	}
+	if _, ok := errors.AsType[usageError](err); ok {
+		fmt.Fprintln(messages, `Run "atelier --help" for usage.`)
+		return exitUsage
+	}
+	if _, ok := errors.AsType[*lack.Error](err); ok {
+		return exitLacking
+	}
+	return exitRefused
+}

@@ -1,0 +1,5 @@
+//go:build nogui
+
+package main
+
+type windowCommands struct{}

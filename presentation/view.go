@@ -1,0 +1,47 @@
+package presentation
+
+// View is one request to draw a scene. It is not part of the scene and has no revision.
+type View struct {
+	Camera        Camera
+	Width, Height int
+	// Time is presentation time in seconds.
+	Time float64
+	// Samples is the MSAA count: 1 or 4.
+	Samples int
+	// Draft trades quality for speed, for frames drawn while the camera moves.
+	Draft bool
+	// Selection lists the owners that are outlined as selected.
+	Selection []string
+	Grid      bool
+	Lines     []Line
+	Channel   Channel
+}
+
+// Camera is a viewpoint with Y up.
+type Camera struct {
+	Eye, Target Vec3
+	// FOV is the vertical field of view in degrees.
+	FOV float64
+	// Orthographic shows, without perspective, what the field of view spans at the target.
+	Orthographic bool
+}
+
+// Line is a guide drawn in the scene, fainter where something hides it.
+type Line struct {
+	From, To Vec3
+	Color    RGB
+}
+
+// Channel picks the lit picture, or one property of the surfaces alone.
+type Channel uint8
+
+// The channels.
+const (
+	Lit Channel = iota
+	ColorChannel
+	RoughnessChannel
+	MetalnessChannel
+	EmissionChannel
+	NormalChannel
+	AlphaChannel
+)

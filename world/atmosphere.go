@@ -1,0 +1,44 @@
+package world
+
+// Atmosphere is a place's sky, sun, weather and camera response.
+type Atmosphere struct {
+	SunElevation float64 `json:"sunElevation" default:"42" range:"-30,90" help:"Degrees above the horizon; below 0 is dusk, then night."`
+	SunAzimuth   float64 `json:"sunAzimuth" default:"140" range:"-360,360" help:"Degrees clockwise from −Z, seen from above."`
+	SunColor     Color   `json:"sunColor" default:"#fff4e2"`
+	SunIntensity float64 `json:"sunIntensity" default:"3" range:"0,20"`
+	SunShadows   bool    `json:"sunShadows" default:"true"`
+	Ambient      float64 `json:"ambient" default:"1" range:"0,8" help:"How strongly the sky lights and reflects."`
+	Clouds       float64 `json:"clouds" default:"0.35" range:"0,1"`
+	Fog          float64 `json:"fog" range:"0,1" help:"The share of light that fog takes per metre."`
+	FogColor     *Color  `json:"fogColor" help:"The horizon's colour when left out."`
+	Occlusion    float64 `json:"occlusion" range:"0,2" help:"Darkens corners and creases."`
+	Bloom        float64 `json:"bloom" range:"0,2" help:"The halo around very bright things."`
+	Exposure     float64 `json:"exposure" range:"-8,8" help:"Brightness in stops."`
+	Grade        Grade   `json:"grade" default:"neutral"`
+	WindHeading  float64 `json:"windHeading" default:"60" range:"-360,360" help:"Where the wind blows to, in degrees clockwise from −Z."`
+	WindStrength float64 `json:"windStrength" default:"0.4" range:"0,1"`
+	Camera       Camera  `json:"camera" default:"follow" help:"The camera used in play."`
+}
+
+// Grade names a colour grading preset.
+type Grade string
+
+// The grading presets.
+const (
+	Neutral Grade = "neutral"
+	Warm    Grade = "warm"
+	Cool    Grade = "cool"
+	Vivid   Grade = "vivid"
+	Faded   Grade = "faded"
+	Noir    Grade = "noir"
+)
+
+// Camera names a way of watching the traveler.
+type Camera string
+
+// The play cameras.
+const (
+	Follow      Camera = "follow"
+	FirstPerson Camera = "first-person"
+	Overhead    Camera = "overhead"
+)

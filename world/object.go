@@ -1,0 +1,170 @@
+package world
+
+import "github.com/atelier/atelier/world/surface"
+
+// Object is a thing in a place. With no shape and no model it is a group, or just a light.
+type Object struct {
+	ID       string    `json:"id" required:"true"`
+	Name     string    `json:"name"`
+	Parent   string    `json:"parent" ref:"object" help:"The object that this one moves with."`
+	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
+	Text     string    `json:"text" help:"What a lettering shape spells."`
+	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
+	Position Vec3      `json:"position" range:"-1e6,1e6"`
+	Rotation Vec3      `json:"rotation" help:"XYZ Euler angles in degrees."`
+	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" help:"A negative scale mirrors."`
+
+	Material  Material   `json:"material"`
+	Parts     []Part     `json:"parts" help:"Recipes for single parts of a model."`
+	Animation *Animation `json:"animation"`
+	Light     *Light     `json:"light"`
+	Water     *Water     `json:"water"`
+
+	CastShadow    bool     `json:"castShadow" default:"true"`
+	ReceiveShadow bool     `json:"receiveShadow" default:"true"`
+	Outline       *Outline `json:"outline"`
+	Motion        Motion   `json:"motion" default:"none" help:"Movement for the eye only; the collider stays put."`
+	Detail        Detail   `json:"detail" default:"full" help:"Terrain lets a static model be drawn coarser from afar."`
+
+	Body     Body     `json:"body" default:"static" help:"Static blocks the way, dynamic can be pushed and falls, none is walked through."`
+	Collider Collider `json:"collider" default:"box" help:"The solid that stands for a model."`
+	Mass     float64  `json:"mass" default:"20" range:"0.1,10000" help:"A dynamic body's mass in kilograms."`
+
+	Door     *Door     `json:"door"`
+	Pickup   *Pickup   `json:"pickup"`
+	Dialogue *Dialogue `json:"dialogue"`
+	Route    *Route    `json:"route"`
+	Gateway  *Gateway  `json:"gateway"`
+	Variants []Variant `json:"variants" help:"Other looks for the object; the first whose flag is set applies."`
+
+	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`
+	Locked bool `json:"locked" help:"Cannot be picked or moved in the viewport."`
+}
+
+// Shape names a built-in mesh.
+type Shape string
+
+// The shapes. Ramps and stairs rise towards −Z, an arch is walked through along Z, a plane faces +Y
+// and lettering faces +Z.
+const (
+	Box       Shape = "box"
+	Sphere    Shape = "sphere"
+	Cylinder  Shape = "cylinder"
+	Cone      Shape = "cone"
+	Plane     Shape = "plane"
+	Ramp      Shape = "ramp"
+	Stairs    Shape = "stairs"
+	Arch      Shape = "arch"
+	Lettering Shape = "lettering"
+)
+
+// Body says how an object takes part in physics.
+type Body string
+
+// The kinds of body.
+const (
+	Static  Body = "static"
+	Dynamic Body = "dynamic"
+	NoBody  Body = "none"
+)
+
+// Collider is the solid that stands for a model: one around all of it, or a box around each part.
+type Collider string
+
+// The colliders.
+const (
+	BoxCollider      Collider = "box"
+	CylinderCollider Collider = "cylinder"
+	PartsCollider    Collider = "parts"
+)
+
+// Motion is cosmetic movement.
+type Motion string
+
+// The motions. Flicker varies an object's light and emission.
+const (
+	NoMotion Motion = "none"
+	Bob      Motion = "bob"
+	Spin     Motion = "spin"
+	Flicker  Motion = "flicker"
+)
+
+// Detail says whether a model may be drawn coarser from afar.
+type Detail string
+
+// The kinds of detail.
+const (
+	FullDetail    Detail = "full"
+	TerrainDetail Detail = "terrain"
+)
+
+// Material is how an object's surface looks. On a model, Color tints and Emission adds to the model's
+// own, and Roughness and Metalness replace its own only where they differ from their defaults.
+type Material struct {
+	Color      Color                    `json:"color" default:"#ffffff"`
+	Roughness  float64                  `json:"roughness" default:"0.8" range:"0,1"`
+	Metalness  float64                  `json:"metalness" range:"0,1"`
+	Emission   Color                    `json:"emission" help:"The colour of the surface's own glow."`
+	Glow       float64                  `json:"glow" default:"1" range:"0,20" help:"How strong the emission is."`
+	Opacity    float64                  `json:"opacity" default:"1" range:"0,1"`
+	Shading    Shading                  `json:"shading" default:"pbr"`
+	Graph      string                   `json:"graph" ref:"recipe" help:"A recipe from the place's catalog."`
+	Parameters map[string]surface.Value `json:"parameters" help:"This object's values for the recipe's parameters."`
+}
+
+// Shading names a lighting model.
+type Shading string
+
+// The lighting models.
+const (
+	PBR     Shading = "pbr"
+	Lambert Shading = "lambert"
+	Phong   Shading = "phong"
+	Toon    Shading = "toon"
+	Unlit   Shading = "unlit"
+)
+
+// Part gives one named part of a model its own recipe.
+type Part struct {
+	Name       string                   `json:"name" required:"true" ref:"part"`
+	Graph      string                   `json:"graph" ref:"recipe"`
+	Parameters map[string]surface.Value `json:"parameters"`
+}
+
+// Animation loops one of a model's clips. An unknown clip holds the rest pose.
+type Animation struct {
+	Clip  string  `json:"clip" ref:"clip"`
+	Speed float64 `json:"speed" default:"1" range:"0,10"`
+}
+
+// Light is a lamp at the object's origin. A spot shines along the object's −Y.
+type Light struct {
+	Kind      LightKind `json:"kind" default:"point"`
+	Color     Color     `json:"color" default:"#ffffff"`
+	Intensity float64   `json:"intensity" default:"20" range:"0,100000" help:"Brightness in candela."`
+	Range     float64   `json:"range" default:"10" range:"0.1,1000" help:"The distance at which the light has faded out."`
+	Angle     float64   `json:"angle" default:"35" range:"1,85" help:"A spot's half angle in degrees."`
+	Shadows   bool      `json:"shadows"`
+}
+
+// LightKind is the shape of a lamp's beam.
+type LightKind string
+
+// The kinds of light.
+const (
+	Point LightKind = "point"
+	Spot  LightKind = "spot"
+)
+
+// Water draws the object's shape, usually a plane, as water that nothing collides with.
+type Water struct {
+	Color   Color   `json:"color" default:"#1d4f5c" help:"The colour of deep water."`
+	Clarity float64 `json:"clarity" default:"1" range:"0.05,50" help:"The depth in metres at which the bed fades from sight."`
+	Ripples float64 `json:"ripples" default:"0.5" range:"0,1"`
+}
+
+// Outline draws a line around the object.
+type Outline struct {
+	Color    Color `json:"color" default:"#ffe08a"`
+	Priority int   `json:"priority" range:"0,1000" help:"Past eight colours, the lowest priority is dropped."`
+}
