@@ -1,0 +1,54 @@
+package state
+
+// Event is something that happened in a tick. Sequence rises by one from event to event.
+type Event struct {
+	Sequence uint64    `json:"sequence,string"`
+	Tick     Tick      `json:"tick"`
+	Kind     EventKind `json:"kind"`
+	// Subject is the object, flag or place concerned, and Label is what a player would call it.
+	Subject string `json:"subject,omitempty"`
+	Label   string `json:"label,omitempty"`
+}
+
+// EventKind says what happened.
+type EventKind string
+
+// The kinds of event.
+const (
+	Jumped        EventKind = "jumped"
+	Landed        EventKind = "landed"
+	Respawned     EventKind = "respawned"
+	DoorOpened    EventKind = "door-opened"
+	DoorClosed    EventKind = "door-closed"
+	DoorLocked    EventKind = "door-locked"
+	PickedUp      EventKind = "picked-up"
+	PickupLost    EventKind = "pickup-lost"
+	FlagSet       EventKind = "flag-set"
+	DialogueBegan EventKind = "dialogue-began"
+	DialogueEnded EventKind = "dialogue-ended"
+	Traveled      EventKind = "traveled"
+)
+
+// Condition is a circumstance that QA can wait for, to inject a fault.
+type Condition string
+
+// The conditions.
+const (
+	Airborne   Condition = "airborne"
+	Falling    Condition = "falling"
+	Landing    Condition = "landing"
+	Pushing    Condition = "pushing"
+	Riding     Condition = "riding"
+	Talking    Condition = "talking"
+	DoorMoving Condition = "door-moving"
+	PickingUp  Condition = "picking-up"
+	Traveling  Condition = "traveling"
+)
+
+// Values lists the conditions.
+func (Condition) Values() []string {
+	return []string{
+		string(Airborne), string(Falling), string(Landing), string(Pushing), string(Riding),
+		string(Talking), string(DoorMoving), string(PickingUp), string(Traveling),
+	}
+}
