@@ -24,8 +24,3 @@ type Weights struct {
 	Joints  [4]uint16
 	Weights [4]float32
 }
-
-// Bounds is an axis-aligned box.
-type Bounds struct {
-	Min, Max [3]float64
-}

@@ -1,0 +1,92 @@
+package mesh
+
+import (
+	"sort"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// Clip is a named animation.
+type Clip struct {
+	Name     string
+	Duration float64
+	Tracks   []Track
+}
+
+// Track moves one property of one node through key frames.
+type Track struct {
+	Node          int
+	Property      Property
+	Interpolation Interpolation
+	Times         []float64
+	// Values has one entry a key, or three for Cubic: in tangent, value, out tangent. Rotations are XYZW.
+	Values []mgl64.Vec4
+}
+
+// Property is the part of a node's transform that a track moves.
+type Property uint8
+
+// The animated properties.
+const (
+	Translation Property = iota
+	Rotation
+	Scale
+)
+
+// Interpolation is how a track passes from key to key.
+type Interpolation uint8
+
+// The interpolations.
+const (
+	Linear Interpolation = iota
+	Step
+	Cubic
+)
+
+func (t Track) apply(node *Node, seconds float64) {
+	value := t.at(seconds)
+	switch t.Property {
+	case Translation:
+		node.Translation = value.Vec3()
+	case Rotation:
+		node.Rotation = quaternion(value).Normalize()
+	case Scale:
+		node.Scale = value.Vec3()
+	}
+}
+
+func (t Track) at(seconds float64) mgl64.Vec4 {
+	next := sort.Search(len(t.Times), func(i int) bool { return t.Times[i] > seconds })
+	if next == 0 {
+		return t.key(0)
+	}
+	from := t.key(next - 1)
+	if next == len(t.Times) || t.Interpolation == Step {
+		return from
+	}
+	to, span := t.key(next), t.Times[next]-t.Times[next-1]
+	f := (seconds - t.Times[next-1]) / span
+	switch {
+	case t.Interpolation == Cubic:
+		leaving, arriving := t.Values[3*next-1].Mul(span), t.Values[3*next].Mul(span)
+		return from.Mul((2*f-3)*f*f + 1).Add(leaving.Mul((f - 1) * (f - 1) * f)).
+			Add(to.Mul((3 - 2*f) * f * f)).Add(arriving.Mul((f - 1) * f * f))
+	case t.Property == Rotation:
+		if from.Dot(to) < 0 { // Take the short way round.
+			to = to.Mul(-1)
+		}
+		turned := mgl64.QuatSlerp(quaternion(from), quaternion(to), f)
+		return turned.V.Vec4(turned.W)
+	default:
+		return from.Add(to.Sub(from).Mul(f))
+	}
+}
+
+func (t Track) key(index int) mgl64.Vec4 {
+	if t.Interpolation == Cubic {
+		return t.Values[3*index+1]
+	}
+	return t.Values[index]
+}
+
+func quaternion(xyzw mgl64.Vec4) mgl64.Quat { return mgl64.Quat{W: xyzw[3], V: xyzw.Vec3()} }

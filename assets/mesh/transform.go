@@ -1,0 +1,80 @@
+package mesh
+
+import (
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+var flipX = mgl64.Scale3D(-1, 1, 1)
+
+// Mirrored returns a copy flipped in X and rewound, so that it still faces outwards.
+func (m *Mesh) Mirrored() *Mesh { return m.Transformed(flipX) }
+
+// Transformed returns a copy under an affine matrix, rewound if the matrix mirrors.
+func (m *Mesh) Transformed(matrix mgl64.Mat4) *Mesh {
+	moved := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Weights: m.Weights, Indices: m.Indices}
+	normals := normalMatrix(matrix)
+	for i, vertex := range m.Vertices {
+		moved.Vertices[i] = vertex.under(matrix, normals)
+	}
+	if mirrors(matrix) {
+		moved.Indices = slices.Clone(m.Indices)
+		for triangle := range slices.Chunk(moved.Indices, 3) {
+			triangle[1], triangle[2] = triangle[2], triangle[1]
+		}
+	}
+	moved.Bounds = BoundsOf(moved.Vertices)
+	return moved
+}
+
+// Skinned returns a rigid copy posed by a palette, or m itself when either has no skin.
+func (m *Mesh) Skinned(palette []mgl64.Mat4) *Mesh {
+	if m.Weights == nil || len(palette) == 0 {
+		return m
+	}
+	posed := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Indices: m.Indices}
+	for i, vertex := range m.Vertices {
+		var blend mgl64.Mat4
+		for k, joint := range m.Weights[i].Joints {
+			blend = blend.Add(palette[joint].Mul(float64(m.Weights[i].Weights[k])))
+		}
+		posed.Vertices[i] = vertex.under(blend, normalMatrix(blend))
+	}
+	posed.Bounds = BoundsOf(posed.Vertices)
+	return posed
+}
+
+func (v Vertex) under(matrix mgl64.Mat4, normals mgl64.Mat3) Vertex {
+	v.Position = narrow(transformPoint(matrix, widen(v.Position)))
+	v.Normal = narrow(unit(normals.Mul3x1(widen(v.Normal))))
+	return v
+}
+
+// normalMatrix is the inverse transpose up to a positive factor, which also serves flattened matrices.
+func normalMatrix(matrix mgl64.Mat4) mgl64.Mat3 {
+	x, y, z := matrix.Mat3().Cols()
+	cofactors := mgl64.Mat3FromCols(y.Cross(z), z.Cross(x), x.Cross(y))
+	if mirrors(matrix) {
+		return cofactors.Mul(-1)
+	}
+	return cofactors
+}
+
+func mirrors(matrix mgl64.Mat4) bool { return matrix.Mat3().Det() < 0 }
+
+func transformPoint(matrix mgl64.Mat4, point mgl64.Vec3) mgl64.Vec3 {
+	return matrix.Mul4x1(point.Vec4(1)).Vec3()
+}
+
+// unit normalises a direction, taking up for one that has no length.
+func unit(direction mgl64.Vec3) mgl64.Vec3 {
+	if direction.Len() == 0 {
+		return mgl64.Vec3{0, 1, 0}
+	}
+	return direction.Normalize()
+}
+
+func widen(v [3]float32) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
+
+func narrow(v mgl64.Vec3) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }
