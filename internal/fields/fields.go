@@ -1,0 +1,202 @@
+// Package fields reads the struct tags that describe authored values, so that the reader, the writer,
+// the validator, the schemas and the inspector all work from one description.
+//
+//	json      the name in a file; "-" leaves the field out
+//	required  the field must be present, and is always written
+//	default   the value when left out, as JSON or a bare string
+//	range     "lowest,highest" for a number, or for each number of a list
+//	limit     the most items of a list or map, or characters of a string
+//	ref       what a string names, such as "place" or "recipe"
+//	help      one sentence for people
+package fields
+
+import (
+	"encoding"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// Field describes one member of an authored struct.
+type Field struct {
+	Name, Help, Ref string
+	Index           int
+	Type            reflect.Type
+	Layout          *Layout
+	Required        bool
+	Ranged          bool
+	Min, Max        float64
+	Limit           int
+	// Values lists what an enumerated string may hold.
+	Values []string
+	// Default is shared, and must not be changed.
+	Default reflect.Value
+}
+
+// Form is the way a type appears in a file.
+type Form uint8
+
+// The forms.
+const (
+	// Plain types appear as their kind suggests.
+	Plain Form = iota
+	// Text types implement encoding.TextMarshaler and encoding.TextUnmarshaler.
+	Text
+	// Raw types implement json.Marshaler and json.Unmarshaler.
+	Raw
+	// Substituted types appear as another type; see StoredAs.
+	Substituted
+)
+
+// Layout describes a type.
+type Layout struct {
+	Type   reflect.Type
+	Form   Form
+	Values []string
+	Fields []Field
+	// Elem describes what a pointer, list or map holds, or what a substituted type is stored as.
+	Elem *Layout
+	// Default is shared, and must not be changed.
+	Default reflect.Value
+	// Store and Load convert a substituted type to and from its stored form.
+	Store func(reflect.Value) reflect.Value
+	Load  func(reflect.Value) (reflect.Value, error)
+
+	byName map[string]int
+}
+
+// Position returns where in Fields the named field is.
+func (l *Layout) Position(name []byte) (int, bool) {
+	position, known := l.byName[string(name)]
+	return position, known
+}
+
+// Names lists the fields' names.
+func (l *Layout) Names() []string {
+	names := make([]string, len(l.Fields))
+	for i := range l.Fields {
+		names[i] = l.Fields[i].Name
+	}
+	return names
+}
+
+var (
+	layoutsLock sync.Mutex
+	layouts     = map[reflect.Type]*Layout{}
+)
+
+// LayoutOf describes a type. It panics on a malformed tag, which is a mistake in the program.
+func LayoutOf(t reflect.Type) *Layout {
+	layoutsLock.Lock()
+	defer layoutsLock.Unlock()
+	return describe(t)
+}
+
+// Of lists a struct's authored fields in the order of declaration.
+func Of(structType reflect.Type) []Field { return LayoutOf(structType).Fields }
+
+// Default returns a T with every default applied.
+func Default[T any]() T {
+	var value T
+	reflect.ValueOf(&value).Elem().Set(DefaultOf(reflect.TypeFor[T]()))
+	return value
+}
+
+// DefaultOf returns a new, settable value of the type with every default applied.
+func DefaultOf(t reflect.Type) reflect.Value {
+	layout := LayoutOf(t)
+	value := reflect.New(t).Elem()
+	value.Set(layout.Default)
+	layout.detach(value)
+	return value
+}
+
+// StoredAs makes T appear in files as S. Call it from the init function of T's package.
+func StoredAs[T, S any](store func(T) S, load func(S) (T, error)) {
+	layout, stored := LayoutOf(reflect.TypeFor[T]()), LayoutOf(reflect.TypeFor[S]())
+	layout.Form, layout.Elem = Substituted, stored
+	layout.Store = func(v reflect.Value) reflect.Value {
+		value, _ := reflect.TypeAssert[T](v)
+		return reflect.ValueOf(new(store(value))).Elem()
+	}
+	layout.Load = func(v reflect.Value) (reflect.Value, error) {
+		value, _ := reflect.TypeAssert[S](v)
+		loaded, err := load(value)
+		return reflect.ValueOf(loaded), err
+	}
+}
+
+func describe(t reflect.Type) *Layout {
+	if layout, known := layouts[t]; known {
+		return layout
+	}
+	layout := &Layout{Type: t, Default: reflect.New(t).Elem()}
+	layouts[t] = layout
+	switch sample := layout.Default.Addr().Interface().(type) {
+	case json.Unmarshaler:
+		layout.Form = Raw
+	case encoding.TextUnmarshaler:
+		layout.Form = Text
+	case interface{ Values() []string }:
+		layout.Values = sample.Values()
+	}
+	if layout.Form != Plain {
+		return layout
+	}
+	switch t.Kind() {
+	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+		layout.Elem = describe(t.Elem())
+	case reflect.Struct:
+		layout.describeFields()
+	default:
+	}
+	return layout
+}
+
+func (l *Layout) describeFields() {
+	l.byName = map[string]int{}
+	for i := range l.Type.NumField() {
+		declared := l.Type.Field(i)
+		name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
+		if name == "" || name == "-" {
+			continue
+		}
+		field := Field{
+			Name: name, Help: declared.Tag.Get("help"), Ref: declared.Tag.Get("ref"),
+			Index: i, Type: declared.Type, Layout: describe(declared.Type),
+			Required: declared.Tag.Get("required") == "true", Default: l.Default.Field(i),
+		}
+		field.Values = field.Layout.Values
+		field.Default.Set(field.Layout.Default)
+		if err := field.readTags(declared.Tag); err != nil {
+			panic(fmt.Sprintf("fields: bad tag on %s.%s: %v", l.Type, declared.Name, err))
+		}
+		l.byName[name] = len(l.Fields)
+		l.Fields = append(l.Fields, field)
+	}
+}
+
+func (f *Field) readTags(tag reflect.StructTag) (err error) {
+	if text, given := tag.Lookup("range"); given {
+		f.Ranged = true
+		if _, err = fmt.Sscanf(text, "%g,%g", &f.Min, &f.Max); err != nil {
+			return err
+		}
+	}
+	if text, given := tag.Lookup("limit"); given {
+		if f.Limit, err = strconv.Atoi(text); err != nil {
+			return err
+		}
+	}
+	text, given := tag.Lookup("default")
+	if !given {
+		return nil
+	}
+	if f.Type.Kind() == reflect.String || !json.Valid([]byte(text)) {
+		text = strconv.Quote(text)
+	}
+	return json.Unmarshal([]byte(text), f.Default.Addr().Interface())
+}

@@ -1,0 +1,156 @@
+package jsonfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/atelier/atelier/internal/diag"
+)
+
+// Scan checks that data is JSON as people save it, without asking what it describes.
+func Scan(file string, data []byte) (*Source, diag.Problems) {
+	source := &Source{file: file}
+	text, err := toUTF8(data)
+	if err != nil {
+		return source, diag.Problems{{File: file, Message: err.Error()}}
+	}
+	source.text = text
+	c := cleaner{text: text, clean: bytes.Clone(text), firstComment: -1}
+	broken := c.run()
+	if broken == nil {
+		broken = checkSyntax(c.clean)
+	}
+	if broken != nil {
+		return source, source.position([]fault{*broken})
+	}
+	source.clean, source.readable = c.clean, true
+	if c.firstComment < 0 {
+		return source, nil
+	}
+	warning := diag.Problem{Message: "comments are dropped when the file is saved or formatted", Warning: true}
+	return source, source.position([]fault{{c.firstComment, warning}})
+}
+
+func toUTF8(data []byte) ([]byte, error) {
+	switch {
+	case len(data) > MaxBytes:
+		return nil, errors.New(tooLarge)
+	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
+		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
+	case bytes.IndexByte(data[:min(len(data), 64)], 0) >= 0:
+		return nil, errors.New("this is not JSON text: it is binary, or UTF-16 without a byte order mark")
+	}
+	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
+}
+
+// cleaner turns comments and trailing commas into spaces, so that every offset keeps its meaning.
+type cleaner struct {
+	text, clean  []byte
+	firstComment int
+}
+
+func (c *cleaner) run() *fault {
+	depth, comma, previous := 0, -1, byte(0)
+	for at := 0; at < len(c.text); at++ {
+		char := c.text[at]
+		switch char {
+		case ' ', '\n', '\r', '\t':
+			continue
+		case '/':
+			end := c.blankComment(at)
+			if end < 0 {
+				return syntaxFault(at, "this comment is never closed", "")
+			}
+			if end > at {
+				at = end - 1
+				continue
+			}
+		case '"':
+			at = endOfString(c.text, at) - 1
+		case '{', '[':
+			if depth++; depth > MaxDepth {
+				return syntaxFault(at, fmt.Sprintf("nested deeper than the limit of %d levels", MaxDepth), "")
+			}
+		case '}', ']':
+			if depth--; previous == ',' && comma >= 0 {
+				c.clean[comma] = ' '
+			}
+		case ',':
+			if comma = at; strings.IndexByte("[{,:", previous) >= 0 {
+				comma = -1
+			}
+		}
+		previous = char
+	}
+	return nil
+}
+
+// blankComment returns where the comment at start ends: start if there is none, −1 if it never does.
+func (c *cleaner) blankComment(start int) int {
+	rest := c.text[start:]
+	var length int
+	switch {
+	case bytes.HasPrefix(rest, []byte("//")):
+		if length = bytes.IndexAny(rest, "\r\n"); length < 0 {
+			length = len(rest)
+		}
+	case bytes.HasPrefix(rest, []byte("/*")):
+		inside := bytes.Index(rest[2:], []byte("*/"))
+		if inside < 0 {
+			return -1
+		}
+		length = inside + len("/**/")
+	default:
+		return start
+	}
+	if c.firstComment < 0 {
+		c.firstComment = start
+	}
+	for i := range length {
+		c.clean[start+i] = ' '
+	}
+	return start + length
+}
+
+func checkSyntax(clean []byte) *fault {
+	reader := jsontext.NewDecoder(bytes.NewBuffer(clean), jsontext.AllowDuplicateNames(true))
+	_, err := reader.ReadValue()
+	switch {
+	case errors.Is(err, io.EOF):
+		return syntaxFault(0, "the file is empty", "")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return syntaxFault(len(bytes.TrimRight(clean, " \t\r\n")), "the file ends before its JSON does", "was it cut short?")
+	case err != nil:
+		offset := 0
+		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+			offset, err = int(syntax.ByteOffset), syntax.Err
+		}
+		return syntaxFault(offset, "not valid JSON: "+err.Error(), syntaxRemedy(err.Error()))
+	}
+	if after := (cursor{text: clean, at: int(reader.InputOffset())}); after.peek() != 0 || after.at < len(clean) {
+		return syntaxFault(after.at, "not valid JSON: more text follows the end of the document", "")
+	}
+	return nil
+}
+
+func syntaxRemedy(cause string) string {
+	switch {
+	case strings.Contains(cause, "UTF-8"):
+		return "save the file as UTF-8"
+	case strings.Contains(cause, "escape"):
+		return `write a backslash as \\, or use /`
+	case strings.Contains(cause, `'\''`), strings.ContainsAny(cause, "“”‘’"):
+		return `names and text need straight double quotes`
+	}
+	return ""
+}
+
+func syntaxFault(offset int, message, suggestion string) *fault {
+	return &fault{offset, diag.Problem{Message: message, Suggestion: suggestion}}
+}
