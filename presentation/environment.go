@@ -4,62 +4,62 @@ import "github.com/atelier/atelier/world/surface"
 
 // Environment is what a scene holds once: its limits, sky, land and recipe catalog.
 type Environment struct {
-	Place   string
-	Limits  Limits
-	Sky     Sky
-	Terrain *Terrain
-	Recipes map[string]*surface.Recipe
+	Place   string                     `json:"place,omitzero"`
+	Limits  Limits                     `json:"limits"`
+	Sky     Sky                        `json:"sky,omitzero"`
+	Terrain *Terrain                   `json:"terrain,omitzero"`
+	Recipes map[string]*surface.Recipe `json:"recipes,omitzero"`
 	// Images resolves the image paths that recipes name; a missing file has no entry.
-	Images map[string]Asset
+	Images map[string]Asset `json:"images,omitzero"`
 }
 
 // Limits is the most that a scene may hold.
 type Limits struct {
-	Instances    int
-	Lights       int
-	SkinMatrices int
+	Instances    int `json:"instances,omitzero"`
+	Lights       int `json:"lights,omitzero"`
+	SkinMatrices int `json:"skinMatrices,omitzero"`
 }
 
 // Sky is the light, weather and camera response of a place. Angles are in degrees, and headings run
 // clockwise from −Z as seen from above.
 type Sky struct {
-	SunElevation float32
-	SunAzimuth   float32
-	SunColor     RGB
-	SunIntensity float32
-	SunShadows   bool
-	Ambient      float32
-	Clouds       float32
-	Fog          float32
+	SunElevation float32 `json:"sunElevation,omitzero"`
+	SunAzimuth   float32 `json:"sunAzimuth,omitzero"`
+	SunColor     RGB     `json:"sunColor,omitzero"`
+	SunIntensity float32 `json:"sunIntensity,omitzero"`
+	SunShadows   bool    `json:"sunShadows,omitzero"`
+	Ambient      float32 `json:"ambient,omitzero"`
+	Clouds       float32 `json:"clouds,omitzero"`
+	Fog          float32 `json:"fog,omitzero"`
 	// FogColor is nil when fog takes the horizon's colour.
-	FogColor     *RGB
-	Occlusion    float32
-	Bloom        float32
-	Exposure     float32
-	Grade        string
-	WindHeading  float32
-	WindStrength float32
+	FogColor     *RGB    `json:"fogColor,omitzero"`
+	Occlusion    float32 `json:"occlusion,omitzero"`
+	Bloom        float32 `json:"bloom,omitzero"`
+	Exposure     float32 `json:"exposure,omitzero"`
+	Grade        string  `json:"grade,omitzero"`
+	WindHeading  float32 `json:"windHeading,omitzero"`
+	WindStrength float32 `json:"windStrength,omitzero"`
 }
 
 // Terrain is a square heightmap centred on the origin, with Cells+1 samples along each side.
 // A cell is split by the diagonal from its lowest to its highest X and Z.
 type Terrain struct {
-	Size   float32
-	Cells  int
-	Colors [4]RGB
+	Size   float32 `json:"size,omitzero"`
+	Cells  int     `json:"cells,omitzero"`
+	Colors [4]RGB  `json:"colors,omitzero"`
 	// Heights is in centimetres; Paint is the cover of the last three colours, 0–255.
-	Heights Grid
-	Paint   [3]Grid
-	Foliage *Foliage
+	Heights Grid     `json:"heights,omitzero"`
+	Paint   [3]Grid  `json:"paint,omitzero"`
+	Foliage *Foliage `json:"foliage,omitzero"`
 }
 
 // Foliage is the grass and flowers on a terrain.
 type Foliage struct {
-	Deck   string
-	Blades int
-	Height float32
+	Deck   string  `json:"deck,omitzero"`
+	Blades int     `json:"blades,omitzero"`
+	Height float32 `json:"height,omitzero"`
 	// Cleared is how much of the growth is removed, 0–255.
-	Cleared Grid
+	Cleared Grid `json:"cleared,omitzero"`
 }
 
 // Grid is rows of samples along +X, following each other along +Z. A nil grid or row is all zeros.

@@ -1,140 +1,143 @@
-// Package presentation carries a render-only scene from whoever computes it to whoever draws it.
-// It knows nothing of documents, colliders or gameplay. Every value is immutable once published,
-// and colours are linear.
 package presentation
 
-import "github.com/atelier/atelier/world/surface"
+import (
+	"cmp"
+	"slices"
+	"sync"
 
-// Matrix is a column-major affine transform with a positive determinant.
-type Matrix [16]float64
-
-// Vec3 is a position or a direction in metres.
-type Vec3 [3]float64
-
-// RGB is a linear colour.
-type RGB [3]float32
-
-// Object is one draw record, one lamp, or both.
-type Object struct {
-	ID string
-	// Owner is the authored object that this record belongs to; picking and selection go by it.
-	Owner    string
-	Matrix   Matrix
-	Mesh     Mesh
-	Material Material
-	// Skin is the joint palette of a skinned part, applied before Matrix.
-	Skin          []Matrix
-	Light         *Light
-	Water         *Water
-	Outline       *Outline
-	Motion        Motion
-	Detail        Detail
-	CastShadow    bool
-	ReceiveShadow bool
-}
-
-// Mesh names geometry: a built-in shape, or one part of a model. The zero Mesh draws nothing.
-type Mesh struct {
-	Shape string
-	// Text is what the lettering shape spells.
-	Text  string
-	Model Asset
-	Part  int
-	// Mirrored asks for the mesh flipped in X, which keeps every Matrix positive.
-	Mirrored bool
-}
-
-// Asset identifies a file by its content. Path says where in the world's folder to find it.
-type Asset struct {
-	Path string
-	Hash string
-}
-
-// Material is a surface's values. On a model part, Color and Opacity multiply the part's own, Emission
-// adds to it, and Roughness and Metalness stand in for the part's factors.
-type Material struct {
-	Color     RGB
-	Emission  RGB
-	Roughness float32
-	Metalness float32
-	Opacity   float32
-	Shading   Shading
-	// Recipe is an ID in the environment's catalog, or empty.
-	Recipe     string
-	Parameters map[string]surface.Value
-}
-
-// Shading is a lighting model.
-type Shading uint8
-
-// The lighting models.
-const (
-	PBR Shading = iota
-	Lambert
-	Phong
-	Toon
-	Unlit
+	"github.com/atelier/atelier/internal/persistent"
 )
 
-// Motion is cosmetic movement that the renderer derives from the view's time.
-type Motion uint8
+// Scene is everything there is to draw. It is immutable and always valid, and a nil Scene is empty.
+// What its methods return is shared: read it, and never change it.
+type Scene struct {
+	environment *Environment
+	records     persistent.Map[record]
+	actors      []Actor
+	// nextRank is the rank of the next object to be added.
+	nextRank uint64
+	// held counts what the objects take of the limits; recipeUses counts the objects that name each recipe.
+	held       Limits
+	recipeUses map[string]int
 
-// The motions. Flicker varies a record's light and emission.
-const (
-	Still Motion = iota
-	Bob
-	Spin
-	Flicker
-)
-
-// Detail says whether a mesh may be drawn coarser from afar.
-type Detail uint8
-
-// The kinds of detail.
-const (
-	FullDetail Detail = iota
-	TerrainDetail
-)
-
-// Light is a lamp at the record's origin.
-type Light struct {
-	Color     RGB
-	Intensity float32
-	Range     float32
-	// Angle is the half angle in degrees of a spot along the record's −Y; 0 makes a point light.
-	Angle   float32
-	Shadows bool
+	sortOnce sync.Once
+	sorted   []*Object
 }
 
-// Water draws the record's mesh as water.
-type Water struct {
-	Color   RGB
-	Clarity float32
-	Ripples float32
+// record is an object with its place in the order.
+type record struct {
+	object *Object
+	rank   uint64
 }
 
-// Outline is a line around everything of one owner.
-type Outline struct {
-	Color    RGB
-	Priority int
+func byRank(a, b record) int { return cmp.Compare(a.rank, b.rank) }
+
+var emptyScene = &Scene{environment: &Environment{}}
+
+// NewScene checks and copies a whole scene.
+func NewScene(environment Environment, objects []*Object, actors []Actor) (*Scene, error) {
+	return emptyScene.Apply(Patch{Environment: &environment, Objects: objects, Actors: &actors})
 }
 
-// Actor is a traveler, 1.7 m tall, whose figure and gait the renderer builds.
-type Actor struct {
-	ID    string
-	Name  string
-	Color RGB
-	// Position is the feet; Yaw is in degrees, and 0 faces −Z.
-	Position Vec3
-	Yaw      float64
-	Grounded bool
-	// Stamp is set on a remote traveler, whose motion plays out through a buffer.
-	Stamp *Stamp
+func (s *Scene) orEmpty() *Scene {
+	if s == nil {
+		return emptyScene
+	}
+	return s
 }
 
-// Stamp is the relay's mark on one sample of a traveler's motion.
-type Stamp struct {
-	Stream   string
-	Sequence uint64
-	TimeMs   float64
+// Environment returns the limits, sky, land and catalog. From one scene to the next, the environment,
+// its terrain, foliage, rows and recipes each keep their identity for as long as they are unchanged.
+func (s *Scene) Environment() *Environment { return s.orEmpty().environment }
+
+// Object returns the object with an ID, or nil.
+func (s *Scene) Object(id string) *Object {
+	found, _ := s.orEmpty().records.Get(id)
+	return found.object
+}
+
+// Len returns the number of objects.
+func (s *Scene) Len() int { return s.orEmpty().records.Len() }
+
+// Objects returns every object, in the order they were added. The first call sorts them;
+// [Diff] is the cheap way to keep up with a changing scene.
+func (s *Scene) Objects() []*Object {
+	s = s.orEmpty()
+	s.sortOnce.Do(func() {
+		s.sorted = inOrder(slices.AppendSeq(make([]record, 0, s.Len()), s.records.Values()))
+	})
+	return s.sorted
+}
+
+func inOrder(records []record) []*Object {
+	if len(records) == 0 {
+		return nil
+	}
+	slices.SortFunc(records, byRank)
+	objects := make([]*Object, len(records))
+	for i, r := range records {
+		objects[i] = r.object
+	}
+	return objects
+}
+
+// Actors returns the travelers.
+func (s *Scene) Actors() []Actor { return s.orEmpty().actors }
+
+// Usage returns how much of its limits the scene takes, travelers included.
+func (s *Scene) Usage() Limits {
+	usage := s.orEmpty().held
+	usage.Instances += ActorInstances * len(s.Actors())
+	return usage
+}
+
+// Diff returns the patch that gives one scene the content of another. When one was made from the other,
+// it costs what changed. Objects come in the second scene's order.
+func Diff(from, to *Scene) Patch {
+	patch, _ := diff(from.orEmpty(), to.orEmpty())
+	return patch
+}
+
+// diff also reports whether applying the patch is certain to give to's order of objects.
+func diff(from, to *Scene) (patch Patch, ranksAgree bool) {
+	if from.environment != to.environment && adoptEnvironment(from.environment, to.environment) != from.environment {
+		patch.Environment = to.environment
+	}
+	if !slices.EqualFunc(from.actors, to.actors, sameActor) {
+		patch.Actors = new(to.actors)
+	}
+	var changed []record
+	ranksAgree = true
+	for old, now := range persistent.Changes(from.records, to.records) {
+		switch {
+		case now.object == nil:
+			patch.Removed = append(patch.Removed, old.object.ID)
+		case old.object == nil:
+			changed = append(changed, now)
+			ranksAgree = ranksAgree && now.rank >= from.nextRank
+		default:
+			if !sameObject(old.object, now.object) {
+				changed = append(changed, now)
+			}
+			ranksAgree = ranksAgree && now.rank == old.rank
+		}
+	}
+	slices.Sort(patch.Removed)
+	patch.Objects = inOrder(changed)
+	return patch, ranksAgree
+}
+
+// keepsOrder reports whether to lists the objects it shares with from in the same order, ahead of its new ones.
+func keepsOrder(from, to *Scene) bool {
+	next := to.Objects()
+	for _, old := range from.Objects() {
+		if to.Object(old.ID) == nil {
+			continue
+		}
+		if next[0].ID != old.ID {
+			return false
+		}
+		next = next[1:]
+	}
+	return true
 }

@@ -14,7 +14,7 @@ type View struct {
 	Selection []string
 	Grid      bool
 	Lines     []Line
-	Channel   Channel
+	Channel   SurfaceChannel
 }
 
 // Camera is a viewpoint with Y up.
@@ -32,12 +32,12 @@ type Line struct {
 	Color    RGB
 }
 
-// Channel picks the lit picture, or one property of the surfaces alone.
-type Channel uint8
+// SurfaceChannel picks the lit picture, or one property of the surfaces alone.
+type SurfaceChannel uint8
 
 // The channels.
 const (
-	Lit Channel = iota
+	Lit SurfaceChannel = iota
 	ColorChannel
 	RoughnessChannel
 	MetalnessChannel

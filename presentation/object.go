@@ -1,0 +1,136 @@
+package presentation
+
+import "github.com/atelier/atelier/world/surface"
+
+// Vec3 is a position or a direction in metres.
+type Vec3 [3]float64
+
+// RGB is a linear colour.
+type RGB [3]float32
+
+// Object is one draw record, one lamp, or both.
+type Object struct {
+	ID string `json:"id"`
+	// Owner is the authored object that this record belongs to; picking and selection go by it.
+	Owner    string   `json:"owner,omitzero"`
+	Matrix   Matrix   `json:"matrix"`
+	Mesh     Mesh     `json:"mesh,omitzero"`
+	Material Material `json:"material,omitzero"`
+	// Skin is the joint palette of a skinned part, applied before Matrix.
+	Skin          []Matrix `json:"skin,omitzero"`
+	Light         *Light   `json:"light,omitzero"`
+	Water         *Water   `json:"water,omitzero"`
+	Outline       *Outline `json:"outline,omitzero"`
+	Motion        Motion   `json:"motion,omitzero"`
+	Detail        Detail   `json:"detail,omitzero"`
+	CastShadow    bool     `json:"castShadow,omitzero"`
+	ReceiveShadow bool     `json:"receiveShadow,omitzero"`
+}
+
+// Mesh names geometry: a built-in shape, or one part of a model. The zero Mesh draws nothing.
+type Mesh struct {
+	Shape string `json:"shape,omitzero"`
+	// Text is what the lettering shape spells.
+	Text  string `json:"text,omitzero"`
+	Model Asset  `json:"model,omitzero"`
+	Part  int    `json:"part,omitzero"`
+	// Mirrored asks for the mesh flipped in X, which keeps every Matrix positive.
+	Mirrored bool `json:"mirrored,omitzero"`
+	// Skinned says that the part has joints. It is set exactly when the record has a palette.
+	Skinned bool `json:"skinned,omitzero"`
+}
+
+// Asset identifies a file by its content. Path says where in the world's folder to find it.
+type Asset struct {
+	Path string `json:"path,omitzero"`
+	Hash string `json:"hash,omitzero"`
+}
+
+// Material is a surface's values. On a model part, Color and Opacity multiply the part's own, Emission
+// adds to it, and Roughness and Metalness stand in for the part's factors.
+type Material struct {
+	Color     RGB     `json:"color,omitzero"`
+	Emission  RGB     `json:"emission,omitzero"`
+	Roughness float32 `json:"roughness,omitzero"`
+	Metalness float32 `json:"metalness,omitzero"`
+	Opacity   float32 `json:"opacity,omitzero"`
+	Shading   Shading `json:"shading,omitzero"`
+	// Recipe is an ID in the environment's catalog, or empty.
+	Recipe     string                   `json:"recipe,omitzero"`
+	Parameters map[string]surface.Value `json:"parameters,omitzero"`
+}
+
+// Shading is a lighting model.
+type Shading uint8
+
+// The lighting models.
+const (
+	PBR Shading = iota
+	Lambert
+	Phong
+	Toon
+	Unlit
+)
+
+// Motion is cosmetic movement that the renderer derives from the view's time.
+type Motion uint8
+
+// The motions. Flicker varies a record's light and emission.
+const (
+	Still Motion = iota
+	Bob
+	Spin
+	Flicker
+)
+
+// Detail says whether a mesh may be drawn coarser from afar.
+type Detail uint8
+
+// The kinds of detail.
+const (
+	FullDetail Detail = iota
+	TerrainDetail
+)
+
+// Light is a lamp at the record's origin.
+type Light struct {
+	Color     RGB     `json:"color,omitzero"`
+	Intensity float32 `json:"intensity,omitzero"`
+	Range     float32 `json:"range,omitzero"`
+	// Angle is the half angle in degrees of a spot along the record's −Y; 0 makes a point light.
+	Angle   float32 `json:"angle,omitzero"`
+	Shadows bool    `json:"shadows,omitzero"`
+}
+
+// Water draws the record's mesh as water.
+type Water struct {
+	Color   RGB     `json:"color,omitzero"`
+	Clarity float32 `json:"clarity,omitzero"`
+	Ripples float32 `json:"ripples,omitzero"`
+}
+
+// Outline is a line around everything of one owner.
+type Outline struct {
+	Color    RGB `json:"color,omitzero"`
+	Priority int `json:"priority,omitzero"`
+}
+
+// Actor is a traveler, 1.7 m tall, whose figure and gait the renderer builds.
+type Actor struct {
+	ID    string `json:"id"`
+	Name  string `json:"name,omitzero"`
+	Color RGB    `json:"color,omitzero"`
+	// Position is the feet; Yaw is in degrees, and 0 faces −Z.
+	Position Vec3    `json:"position,omitzero"`
+	Yaw      float64 `json:"yaw,omitzero"`
+	Grounded bool    `json:"grounded,omitzero"`
+	// Stamp is set on a remote traveler, whose motion plays out through a buffer.
+	Stamp *Stamp `json:"stamp,omitzero"`
+}
+
+// Stamp is the relay's mark on one sample of a traveler's motion.
+type Stamp struct {
+	Stream   string  `json:"stream,omitzero"`
+	Sequence uint64  `json:"sequence,string"`
+	TimeMs   float64 `json:"timeMs,omitzero"`
+}

@@ -1,0 +1,151 @@
+package presentation
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/world/surface"
+)
+
+// A scene owns all that it holds: what it is given, it copies, unless it already has an equal value.
+
+func samePointee[T comparable](a, b *T) bool { return a == b || a != nil && b != nil && *a == *b }
+
+func copyPointee[T any](p *T) *T {
+	if p == nil {
+		return nil
+	}
+	return new(*p)
+}
+
+func sameObject(a, b *Object) bool {
+	return a == b || a.Matrix == b.Matrix && a.ID == b.ID && a.Owner == b.Owner && a.Mesh == b.Mesh &&
+		a.Motion == b.Motion && a.Detail == b.Detail &&
+		a.CastShadow == b.CastShadow && a.ReceiveShadow == b.ReceiveShadow &&
+		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) &&
+		samePointee(a.Light, b.Light) && samePointee(a.Water, b.Water) && samePointee(a.Outline, b.Outline)
+}
+
+func sameMaterial(a, b *Material) bool {
+	return a.Color == b.Color && a.Emission == b.Emission && a.Roughness == b.Roughness &&
+		a.Metalness == b.Metalness && a.Opacity == b.Opacity && a.Shading == b.Shading &&
+		a.Recipe == b.Recipe && maps.Equal(a.Parameters, b.Parameters)
+}
+
+func copyObject(o *Object) *Object {
+	own := *o
+	own.Skin = slices.Clone(o.Skin)
+	own.Material.Parameters = maps.Clone(o.Material.Parameters)
+	own.Light, own.Water, own.Outline = copyPointee(o.Light), copyPointee(o.Water), copyPointee(o.Outline)
+	return &own
+}
+
+func sameActor(a, b Actor) bool {
+	stamps := samePointee(a.Stamp, b.Stamp)
+	a.Stamp, b.Stamp = nil, nil
+	return stamps && a == b
+}
+
+func copyActors(actors []Actor) []Actor {
+	own := slices.Clone(actors)
+	for i := range own {
+		own[i].Stamp = copyPointee(own[i].Stamp)
+	}
+	return own
+}
+
+func sameSky(a, b Sky) bool {
+	fogs := samePointee(a.FogColor, b.FogColor)
+	a.FogColor, b.FogColor = nil, nil
+	return fogs && a == b
+}
+
+// adoptEnvironment returns a copy of next that shares every unchanged part with old: old itself, if all are.
+func adoptEnvironment(old, next *Environment) *Environment {
+	own := Environment{
+		Place: next.Place, Limits: next.Limits, Sky: next.Sky,
+		Terrain: adoptTerrain(old.Terrain, next.Terrain),
+		Recipes: adoptRecipes(old.Recipes, next.Recipes),
+		Images:  maps.Clone(next.Images),
+	}
+	own.Sky.FogColor = copyPointee(own.Sky.FogColor)
+	if own.Place == old.Place && own.Limits == old.Limits && sameSky(own.Sky, old.Sky) && own.Terrain == old.Terrain &&
+		maps.Equal(own.Recipes, old.Recipes) && maps.Equal(own.Images, old.Images) {
+		return old
+	}
+	return &own
+}
+
+func adoptRecipes(old, next map[string]*surface.Recipe) map[string]*surface.Recipe {
+	own := maps.Clone(next)
+	for id, recipe := range next {
+		if own[id] = old[id]; !sameRecipe(old[id], recipe) {
+			own[id] = copyRecipe(recipe)
+		}
+	}
+	return own
+}
+
+func adoptTerrain(old, next *Terrain) *Terrain {
+	if next == nil || next == old {
+		return next
+	}
+	own, base := *next, old
+	if base == nil || base.Cells != next.Cells {
+		base = &Terrain{}
+	}
+	var same bool
+	own.Heights, same = adoptGrid(base.Heights, next.Heights)
+	for i := range own.Paint {
+		var samePaint bool
+		own.Paint[i], samePaint = adoptGrid(base.Paint[i], next.Paint[i])
+		same = same && samePaint
+	}
+	own.Foliage = adoptFoliage(base.Foliage, next.Foliage)
+	if same && base == old && own.Size == old.Size && own.Colors == old.Colors && own.Foliage == old.Foliage {
+		return old
+	}
+	return &own
+}
+
+func adoptFoliage(old, next *Foliage) *Foliage {
+	if next == nil {
+		return nil
+	}
+	own, base := *next, old
+	if base == nil {
+		base = &Foliage{}
+	}
+	var same bool
+	own.Cleared, same = adoptGrid(base.Cleared, next.Cleared)
+	if same && base == old && own.Deck == old.Deck && own.Blades == old.Blades && own.Height == old.Height {
+		return old
+	}
+	return &own
+}
+
+func adoptGrid(old, next Grid) (own Grid, same bool) {
+	own, same = old, true
+	for z := range max(len(old), len(next)) {
+		if sameRow(old.row(z), next.row(z)) {
+			continue
+		}
+		if same {
+			own, same = make(Grid, max(len(old), len(next))), false
+			copy(own, old)
+		}
+		own[z] = slices.Clone(next.row(z))
+	}
+	return own, same
+}
+
+func (g Grid) row(z int) []int16 {
+	if z < len(g) && len(g[z]) > 0 {
+		return g[z]
+	}
+	return nil
+}
+
+func sameRow(a, b []int16) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
+}

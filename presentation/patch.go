@@ -1,0 +1,135 @@
+package presentation
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// Patch is a change to a scene.
+type Patch struct {
+	// Environment is nil when it is unchanged.
+	Environment *Environment
+	// Objects replace those with the same ID, which keep their place in the order; the others go last.
+	Objects []*Object
+	Removed []string
+	// Actors is the whole new list, or nil when it is unchanged.
+	Actors *[]Actor
+}
+
+// Empty reports whether the patch names no change.
+func (p Patch) Empty() bool {
+	return p.Environment == nil && len(p.Objects) == 0 && len(p.Removed) == 0 && p.Actors == nil
+}
+
+// errConflict marks a well-formed change that this scene cannot take. To a receiver it means missing history.
+var errConflict = errors.New("the change does not fit the scene")
+
+func conflictf(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", errConflict, fmt.Sprintf(format, args...))
+}
+
+// Apply checks and copies a patch, and returns the scene with all of it applied.
+// It returns the scene itself when the patch changes nothing.
+func (s *Scene) Apply(patch Patch) (*Scene, error) {
+	if err := patch.check(); err != nil {
+		return nil, err
+	}
+	return s.applyChecked(patch)
+}
+
+func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
+	old := s.orEmpty()
+	next := &Scene{
+		environment: old.environment, actors: old.actors,
+		nextRank: old.nextRank, held: old.held, recipeUses: map[string]int{},
+	}
+	maps.Copy(next.recipeUses, old.recipeUses)
+	changed, err := next.takeObjects(old, patch)
+	if err != nil {
+		return nil, err
+	}
+	if patch.Environment != nil {
+		next.environment = adoptEnvironment(old.environment, patch.Environment)
+		changed = changed || next.environment != old.environment
+	}
+	if patch.Actors != nil && !slices.EqualFunc(old.actors, *patch.Actors, sameActor) {
+		next.actors, changed = copyActors(*patch.Actors), true
+	}
+	if !changed {
+		return s, nil
+	}
+	if err := next.checkWhole(); err != nil {
+		return nil, err
+	}
+	return next, nil
+}
+
+// takeObjects gives a scene under construction the objects of old, patched.
+func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
+	records := old.records.Edit()
+	for _, id := range patch.Removed {
+		gone := old.Object(id)
+		if gone == nil {
+			return false, conflictf("there is no object %q to remove", id)
+		}
+		s.count(gone, -1)
+		records.Delete(id)
+		changed = true
+	}
+	for _, object := range patch.Objects {
+		slot, replaces := old.records.Get(object.ID)
+		switch {
+		case !replaces:
+			slot.rank = s.nextRank
+			s.nextRank++
+		case sameObject(slot.object, object):
+			continue
+		default:
+			s.count(slot.object, -1)
+		}
+		slot.object = copyObject(object)
+		s.count(object, 1)
+		records.Set(object.ID, slot)
+		changed = true
+	}
+	s.records = records.Done()
+	return changed, nil
+}
+
+func (s *Scene) count(object *Object, sign int) {
+	cost := object.Cost()
+	s.held.Instances += sign * cost.Instances
+	s.held.Lights += sign * cost.Lights
+	s.held.SkinMatrices += sign * cost.SkinMatrices
+	if recipe := object.Material.Recipe; recipe != "" {
+		if s.recipeUses[recipe] += sign; s.recipeUses[recipe] == 0 {
+			delete(s.recipeUses, recipe)
+		}
+	}
+}
+
+// checkWhole applies the rules that span records.
+func (s *Scene) checkWhole() error {
+	for recipe := range s.recipeUses {
+		if s.environment.Recipes[recipe] == nil {
+			return conflictf("an object uses the recipe %q, which the catalog lacks", recipe)
+		}
+	}
+	return s.checkBudget(0)
+}
+
+func (s *Scene) checkBudget(matricesPerActor int) error {
+	usage, limits := s.Usage(), s.Environment().Limits
+	usage.SkinMatrices += matricesPerActor * len(s.Actors())
+	switch {
+	case usage.Instances > limits.Instances:
+		return conflictf("%d instances are over the limit of %d", usage.Instances, limits.Instances)
+	case usage.Lights > limits.Lights:
+		return conflictf("%d lights are over the limit of %d", usage.Lights, limits.Lights)
+	case usage.SkinMatrices > limits.SkinMatrices:
+		return conflictf("%d skin matrices are over the limit of %d", usage.SkinMatrices, limits.SkinMatrices)
+	}
+	return nil
+}
