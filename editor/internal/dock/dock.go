@@ -1,0 +1,180 @@
+// Package dock lays out the editor's window: a toolbar, the outliner, the viewport above a dock of panels,
+// the inspector and a status bar.
+package dock
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+// Panel is one tab of the dock.
+type Panel struct {
+	ID, Title string
+	Icon      fyne.Resource
+	Content   fyne.CanvasObject
+}
+
+// Layout holds the slots that panels are mounted in.
+type Layout struct {
+	tools, banners, status   *fyne.Container
+	viewport, overlays       *fyne.Container
+	inspector, tabs, visible *fyne.Container
+	stage, dock              *fyne.Container
+	dockEdge                 *edge
+	fold                     *ui.ToolButton
+
+	panels     []Panel
+	tabOf      map[string]*ui.Tab
+	shown      string
+	lastShown  string
+	closeAside func()
+	changed    func()
+}
+
+// New returns empty slots. changed is called when another panel of the dock comes into view.
+func New(changed func()) *Layout {
+	l := &Layout{
+		tools: ui.Line(1), banners: ui.Column(0), status: ui.Line(12), tabs: ui.Line(0),
+		viewport: container.NewStack(), overlays: container.NewStack(),
+		inspector: container.NewStack(), visible: container.NewStack(),
+		tabOf: map[string]*ui.Tab{}, changed: changed,
+	}
+	l.stage = container.NewStack(l.viewport, l.overlays)
+	l.fold = ui.NewToolButton(look.Icon("chevron-up"), "Show or hide the panel", l.TogglePanels).With(ui.Quiet)
+	bar := container.NewBorder(nil, nil, nil, ui.Inset(0, 4, l.fold), container.NewHScroll(l.tabs))
+	l.dock = ui.Frame(ui.Backed(look.Well, bar), ui.Backed(look.Panel, container.NewClip(l.visible)), nil)
+	l.dockEdge = newEdge(bottom, 220, 28)
+	l.dockEdge.folded = true
+	return l
+}
+
+// Fixtures are the parts of the window that are always there.
+type Fixtures struct {
+	// Toolbar and Status are given the slots that they must hold.
+	Toolbar, Status     func(slot fyne.CanvasObject) fyne.CanvasObject
+	Outliner, Inspector fyne.CanvasObject
+}
+
+// Assemble returns the window's content.
+func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
+	l.inspector.Objects = []fyne.CanvasObject{f.Inspector}
+	middle := l.dockEdge.split(l.dock, container.NewClip(l.stage))
+	middle = newEdge(right, 316, 280).split(ui.Backed(look.Panel, l.inspector), middle)
+	middle = newEdge(left, 232, 170).split(ui.Backed(look.Panel, f.Outliner), middle)
+	top := ui.Column(0, ui.Backed(look.Panel, f.Toolbar(l.tools)), l.banners, ui.Gap(0, gutter))
+	return ui.Backed(look.Backdrop, ui.Frame(top, middle, f.Status(l.status)))
+}
+
+// Stage is the viewport with its overlays.
+func (l *Layout) Stage() fyne.CanvasObject { return l.stage }
+
+// SetViewport fills the middle of the window.
+func (l *Layout) SetViewport(content fyne.CanvasObject) { replace(l.viewport, content) }
+
+// AddOverlay stacks an object over the viewport, at its full size.
+func (l *Layout) AddOverlay(o fyne.CanvasObject) { l.overlays.Add(o) }
+
+// AddTools adds one group to the toolbar.
+func (l *Layout) AddTools(objects ...fyne.CanvasObject) {
+	l.tools.Add(ui.Divider())
+	for _, o := range objects {
+		l.tools.Add(o)
+	}
+}
+
+// AddStatus adds an item to the status bar.
+func (l *Layout) AddStatus(o fyne.CanvasObject) { l.status.Add(o) }
+
+// AddBanner adds a strip below the toolbar, which its owner shows and hides.
+func (l *Layout) AddBanner(o fyne.CanvasObject) { l.banners.Add(o) }
+
+// AddPanel adds a tab to the dock.
+func (l *Layout) AddPanel(p Panel) {
+	l.panels = append(l.panels, p)
+	l.tabOf[p.ID] = ui.NewTab(p.Icon, p.Title, func() { l.ShowPanel(p.ID) })
+	l.tabs.Add(l.tabOf[p.ID])
+}
+
+// Panels lists the dock's tabs.
+func (l *Layout) Panels() []Panel { return l.panels }
+
+// SetBadge shows a count on a panel's tab.
+func (l *Layout) SetBadge(id, badge string) { l.tabOf[id].SetBadge(badge) }
+
+// PanelShown reports whether a panel is in view.
+func (l *Layout) PanelShown(id string) bool { return l.shown == id }
+
+// ShowPanel brings a panel into view. An unknown ID folds the dock down to its tabs.
+func (l *Layout) ShowPanel(id string) {
+	if id == l.shown {
+		return
+	}
+	at := slices.IndexFunc(l.panels, func(p Panel) bool { return p.ID == id })
+	l.lastShown, l.shown = l.shown, ""
+	l.fold.SetIcon(look.Icon("chevron-up"))
+	l.visible.RemoveAll()
+	if at >= 0 {
+		l.shown = id
+		l.fold.SetIcon(look.Icon("chevron-down"))
+		replace(l.visible, l.panels[at].Content)
+	}
+	for each, tab := range l.tabOf {
+		tab.SetActive(each == l.shown)
+	}
+	l.dockEdge.setFolded(at < 0)
+	l.changed()
+}
+
+// TogglePanels folds the dock, or unfolds it at the panel it last showed.
+func (l *Layout) TogglePanels() {
+	switch {
+	case l.shown != "":
+		l.ShowPanel("")
+	case l.lastShown != "":
+		l.ShowPanel(l.lastShown)
+	case len(l.panels) > 0:
+		l.ShowPanel(l.panels[0].ID)
+	}
+}
+
+// Aside shows content in the inspector's place until the returned function is called. closed, which may be nil,
+// is called when the user closes it or another aside replaces it.
+func (l *Layout) Aside(title string, content fyne.CanvasObject, closed func()) (closeAside func()) {
+	l.DismissAside()
+	usual := l.inspector.Objects[0]
+	var sheet fyne.CanvasObject
+	closeAside = func() {
+		if l.inspector.Objects[0] == sheet {
+			l.closeAside = nil
+			replace(l.inspector, usual)
+		}
+	}
+	l.closeAside = func() {
+		closeAside()
+		if closed != nil {
+			closed()
+		}
+	}
+	button := ui.NewToolButton(look.Icon("close"), "Close", l.closeAside).With(ui.Quiet)
+	bar := container.NewBorder(nil, nil, ui.Gap(6, 22), button, ui.NewLabel(title, look.Text).Bold())
+	sheet = ui.Frame(ui.Backed(look.Header, ui.Inset(3, 3, bar)), content, nil)
+	replace(l.inspector, sheet)
+	return closeAside
+}
+
+// DismissAside closes the aside, if there is one, as its close button does.
+func (l *Layout) DismissAside() {
+	if l.closeAside != nil {
+		l.closeAside()
+	}
+}
+
+func replace(slot *fyne.Container, content fyne.CanvasObject) {
+	slot.Objects = []fyne.CanvasObject{content}
+	slot.Refresh()
+}

@@ -1,0 +1,135 @@
+package dock
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+type side uint8
+
+const (
+	left side = iota
+	right
+	bottom
+)
+
+const (
+	gutter = 3
+	// grip is how far past the gutter, on each side, an edge can be caught.
+	grip = 2
+	// largestShare is the most of its room that a side panel takes.
+	largestShare = 0.6
+)
+
+// edge is the draggable border of a side panel. Unlike Fyne's split, it keeps the panel's size, not its share,
+// when the window grows.
+type edge struct {
+	widget.BaseWidget
+	side          side
+	extent, least float32
+	folded        bool
+	whole         *fyne.Container
+	line          *canvas.Rectangle
+}
+
+func newEdge(at side, extent, least float32) *edge {
+	e := &edge{side: at, extent: extent, least: least, line: canvas.NewRectangle(color.Transparent)}
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+func (e *edge) split(panel, rest fyne.CanvasObject) *fyne.Container {
+	e.whole = container.New(edgeLayout{e}, rest, panel, e)
+	return e.whole
+}
+
+func (e *edge) setFolded(folded bool) {
+	e.folded = folded
+	e.arrange()
+}
+
+func (e *edge) arrange() {
+	if e.whole != nil {
+		e.whole.Layout.Layout(e.whole.Objects, e.whole.Size())
+		canvas.Refresh(e.whole)
+	}
+}
+
+// extentIn is the panel's width, or height, within room.
+func (e *edge) extentIn(room fyne.Size) float32 {
+	if e.folded {
+		return e.least
+	}
+	length := room.Width
+	if e.side == bottom {
+		length = room.Height
+	}
+	return float32(int(max(min(e.extent, length*largestShare), e.least)))
+}
+
+func (e *edge) Dragged(event *fyne.DragEvent) {
+	if e.folded {
+		return
+	}
+	e.extent += map[side]float32{left: event.Dragged.DX, right: -event.Dragged.DX, bottom: -event.Dragged.DY}[e.side]
+	e.arrange()
+}
+
+func (e *edge) DragEnd() {
+	if !e.folded {
+		e.extent = e.extentIn(e.whole.Size())
+	}
+}
+
+func (e *edge) Cursor() desktop.Cursor {
+	switch {
+	case e.folded:
+		return desktop.DefaultCursor
+	case e.side == bottom:
+		return desktop.VResizeCursor
+	}
+	return desktop.HResizeCursor
+}
+
+func (e *edge) MouseIn(*desktop.MouseEvent) {
+	if !e.folded {
+		ui.Fill(e.line, look.Fade(look.Accent, 0x60))
+	}
+}
+
+func (*edge) MouseMoved(*desktop.MouseEvent) {}
+
+func (e *edge) MouseOut() { ui.Fill(e.line, color.Transparent) }
+
+func (e *edge) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(e.line) }
+
+type edgeLayout struct{ edge *edge }
+
+func (l edgeLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
+	rest, panel, extent := objects[0], objects[1], l.edge.extentIn(room)
+	switch l.edge.side {
+	case left:
+		ui.Put(panel, 0, 0, extent, room.Height)
+		ui.Put(l.edge, extent, 0, gutter+grip, room.Height)
+		ui.Put(rest, extent+gutter, 0, room.Width-extent-gutter, room.Height)
+	case right:
+		ui.Put(rest, 0, 0, room.Width-extent-gutter, room.Height)
+		ui.Put(l.edge, room.Width-extent-gutter, 0, gutter+grip, room.Height)
+		ui.Put(panel, room.Width-extent, 0, extent, room.Height)
+	case bottom:
+		ui.Put(rest, 0, 0, room.Width, room.Height-extent-gutter)
+		ui.Put(l.edge, 0, room.Height-extent-gutter-grip, room.Width, gutter+grip)
+		ui.Put(panel, 0, room.Height-extent, room.Width, extent)
+	}
+}
+
+// MinSize ignores the content, so that no panel can make the window grow.
+func (edgeLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(860, 420) }

@@ -1,0 +1,130 @@
+// Package toast shows passing messages and the progress of background work over a window's content.
+package toast
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+const (
+	textWidth    = 360
+	mostMessages = 3
+	noticeTime   = 4 * time.Second
+	refusalTime  = 9 * time.Second
+)
+
+// Stack is a column of toasts.
+type Stack struct {
+	// Layer is to be stacked over the window's content.
+	Layer *fyne.Container
+	// Anchor returns the object along whose bottom edge toasts appear; nil means the window.
+	Anchor   func() fyne.CanvasObject
+	messages []message
+}
+
+type message struct {
+	text string
+	card fyne.CanvasObject
+}
+
+// New returns an empty stack.
+func New() *Stack {
+	s := &Stack{}
+	s.Layer = container.New(stackLayout{s})
+	return s
+}
+
+// Notify shows text for a few seconds.
+func (s *Stack) Notify(text string) {
+	s.expire(s.show(look.Tint(look.Icon("info"), look.Cool), "", text), noticeTime)
+}
+
+// Refuse shows why something was not done, for long enough to read it.
+func (s *Stack) Refuse(title, text string) {
+	s.expire(s.show(look.Tint(look.Icon("warning"), look.Warn), title, text), refusalTime)
+}
+
+// Fail shows an error until the user dismisses it.
+func (s *Stack) Fail(title, text string) {
+	s.show(look.Tint(look.Icon("error"), look.Bad), title, text)
+}
+
+func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
+	if at := slices.IndexFunc(s.messages, func(m message) bool { return m.text == title+text }); at >= 0 {
+		s.remove(s.messages[at].card)
+	}
+	if len(s.messages) == mostMessages {
+		s.remove(s.messages[0].card)
+	}
+	var card fyne.CanvasObject
+	body, row := ui.Column(2, ui.Lines(text, textWidth)), ui.Line(8, ui.Column(0, ui.NewIcon(icon)))
+	row.Add(body)
+	if title != "" {
+		heading := ui.Heading(ui.Elide(title, textWidth, look.TextSize, fyne.TextStyle{Bold: true}))
+		body.Objects = slices.Insert(body.Objects, 0, fyne.CanvasObject(heading))
+		row.Add(ui.Column(0, ui.NewToolButton(look.Icon("close"), "Dismiss", func() { s.remove(card) }).With(ui.Quiet)))
+	}
+	card = s.add(row)
+	s.messages = append(s.messages, message{title + text, card})
+	return card
+}
+
+func (s *Stack) add(content fyne.CanvasObject) fyne.CanvasObject {
+	card := ui.Card(look.Header, look.Line, ui.Inset(8, 10, content))
+	s.Layer.Add(card)
+	canvas.Refresh(s.Layer)
+	return card
+}
+
+func (s *Stack) expire(card fyne.CanvasObject, after time.Duration) {
+	time.AfterFunc(after, func() { fyne.Do(func() { s.remove(card) }) })
+}
+
+func (s *Stack) remove(card fyne.CanvasObject) {
+	s.messages = slices.DeleteFunc(s.messages, func(m message) bool { return m.card == card })
+	s.Layer.Remove(card)
+	canvas.Refresh(s.Layer)
+}
+
+// Progress shows a bar with a Cancel button. It returns a function that fills the bar, and one that removes it.
+func (s *Stack) Progress(title string, cancel func()) (advance func(fraction float64), remove func()) {
+	const barWidth, barHeight = 260, 4
+	track, fill := ui.Plate(look.Well), ui.Plate(look.Accent)
+	track.CornerRadius, fill.CornerRadius = 2, 2
+	track.Resize(fyne.NewSize(barWidth, barHeight))
+	advance = func(fraction float64) {
+		fill.Resize(fyne.NewSize(barWidth*float32(min(max(fraction, 0.04), 1)), barHeight))
+	}
+	advance(0)
+	bar := ui.Sized(barWidth, barHeight, container.NewWithoutLayout(track, fill))
+	card := s.add(ui.Line(12, ui.Column(6, ui.Lines(title, barWidth), bar), ui.NewButton(nil, "Cancel", cancel)))
+	return advance, func() { s.remove(card) }
+}
+
+type stackLayout struct{ stack *Stack }
+
+func (l stackLayout) Layout(cards []fyne.CanvasObject, room fyne.Size) {
+	if len(cards) == 0 {
+		return
+	}
+	foot := fyne.NewPos(room.Width/2, room.Height-24)
+	if anchor := l.stack.Anchor(); anchor != nil && !anchor.Size().IsZero() {
+		driver := fyne.CurrentApp().Driver()
+		corner := driver.AbsolutePositionForObject(anchor).Subtract(driver.AbsolutePositionForObject(l.stack.Layer))
+		foot = corner.AddXY(anchor.Size().Width/2, anchor.Size().Height-8)
+	}
+	for _, card := range slices.Backward(cards) {
+		size := card.MinSize()
+		foot.Y -= size.Height + 6
+		ui.Put(card, float32(int(foot.X-size.Width/2)), float32(int(foot.Y)), size.Width, size.Height)
+	}
+}
+
+func (stackLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
