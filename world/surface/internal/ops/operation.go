@@ -1,0 +1,123 @@
+// Package ops is the table of recipe operations. Each entry gives an operation's ports, types, cost and help,
+// and its three forms: CPU, WGSL and interval. Everything else in the language reads this table.
+package ops
+
+import "slices"
+
+// Type is the type of the values on a wire.
+type Type uint8
+
+// The types of the language. Any stands for either, or for one that is not known.
+const (
+	Any Type = iota
+	Float
+	Vec3
+)
+
+// String returns the name that messages and the manual use.
+func (t Type) String() string { return [...]string{"float or vec3", "float", "vec3"}[t] }
+
+// Operation describes one kind of node.
+type Operation struct {
+	Name, Title, Category, Help string
+	// Format is the first recipe format that has the operation.
+	Format int
+	// Cost is in admission units, with the default settings.
+	Cost     int
+	Ports    []Port
+	Settings []Setting
+	// Result is Any where it follows the node's Any ports, its value or its settings.
+	Result Type
+}
+
+// Port is one input of a node, or one output of a recipe. All Any ports of a node share one type.
+type Port struct {
+	Name, Label, Help string
+	Type              Type
+	// Default is the inline value that a new node starts with; it is the zero Value where a wire is expected.
+	Default  Value
+	Optional bool
+}
+
+// Setting is a field of a node that takes no wire.
+type Setting struct {
+	Name, Help string
+	Kind       SettingKind
+	// Choices lists the values of a ChoiceSetting. Default is empty when a file must give one.
+	Choices []string
+	Default string
+}
+
+// SettingKind says how a setting is stored and edited.
+type SettingKind uint8
+
+// The kinds of setting.
+const (
+	ValueSetting SettingKind = iota
+	ChoiceSetting
+	StopsSetting
+	PathSetting
+	RangeSetting
+)
+
+// Entry is one row of the table.
+type Entry struct {
+	Operation
+	// Kernel computes the node from its first three ports. It is nil for a node that only holds a value.
+	Kernel *Kernel
+	// Then, when set, takes the ports after the third, followed by Kernel's result.
+	Then *Kernel
+	// Reads names the surface inputs that follow the ports among Kernel's operands.
+	Reads []string
+	// ResultIn and CostIn are set where the node's mode changes its type or its cost.
+	ResultIn func(mode int) Type
+	CostIn   func(mode int) int
+}
+
+// Mode packs a node's choices into one number: four bits for each choice setting, the first lowest.
+// A value that is not among the choices counts as the first one.
+func (e *Entry) Mode(choice func(setting string) string) int {
+	mode, shift := 0, 0
+	for _, setting := range e.Settings {
+		if setting.Kind == ChoiceSetting {
+			mode |= max(slices.Index(setting.Choices, choice(setting.Name)), 0) << shift
+			shift += 4
+		}
+	}
+	return mode
+}
+
+func firstChoice(mode int) int  { return mode & 15 }
+func secondChoice(mode int) int { return mode >> 4 }
+
+// Table lists every operation, in the order of the palette and the manual.
+var Table = slices.Concat(valueEntries, arithmeticEntries, shapingEntries, vectorEntries, patternEntries)
+
+var byName = func() map[string]*Entry {
+	entries := make(map[string]*Entry, len(Table))
+	for _, entry := range Table {
+		entries[entry.Name] = entry
+	}
+	return entries
+}()
+
+// Find returns the entry with the given name, or nil.
+func Find(name string) *Entry { return byName[name] }
+
+func port(name, label string, accepts Type) Port {
+	return Port{Name: name, Label: label, Type: accepts}
+}
+
+func (p Port) preset(number float64) Port {
+	p.Default = Number(number)
+	return p
+}
+
+func (p Port) help(text string) Port {
+	p.Help = text
+	return p
+}
+
+func choice(name, fallback, help string, choices ...string) Setting {
+	return Setting{Name: name, Help: help, Kind: ChoiceSetting, Choices: choices, Default: fallback}
+}
