@@ -82,7 +82,9 @@ func codeObject(c *wire.Coder, o *Object) {
 	codeAsset(c, &o.Mesh.Model)
 	c.Ints(&o.Mesh.Part)
 	c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow)
-	wire.Byte(c, &o.Motion)
+	if wire.Byte(c, &o.Motion); o.Motion != Still {
+		codeVec3(c, &o.Pivot)
+	}
 	wire.Byte(c, &o.Detail)
 	codeMaterial(c, &o.Material)
 	wire.List(c, &o.Skin, MaxPalette, codeMatrix)

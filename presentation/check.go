@@ -138,6 +138,8 @@ func (c *checker) mesh(o *Object) {
 		c.matrix("a joint", &o.Skin[i])
 	}
 	c.require(o.Motion <= Flicker, "the motion is unknown")
+	c.point("the pivot", o.Pivot)
+	c.require(o.Motion != Still || o.Pivot == Vec3{}, "only a record with motion has a pivot")
 	c.require(o.Detail <= TerrainDetail, "the detail is unknown")
 	c.require(o.Detail != TerrainDetail || imported && !mesh.Skinned && o.Motion == Still,
 		"terrain detail is for imported meshes without skin or motion")

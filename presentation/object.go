@@ -17,14 +17,17 @@ type Object struct {
 	Mesh     Mesh     `json:"mesh,omitzero"`
 	Material Material `json:"material,omitzero"`
 	// Skin is the joint palette of a skinned part, applied before Matrix.
-	Skin          []Matrix `json:"skin,omitzero"`
-	Light         *Light   `json:"light,omitzero"`
-	Water         *Water   `json:"water,omitzero"`
-	Outline       *Outline `json:"outline,omitzero"`
-	Motion        Motion   `json:"motion,omitzero"`
-	Detail        Detail   `json:"detail,omitzero"`
-	CastShadow    bool     `json:"castShadow,omitzero"`
-	ReceiveShadow bool     `json:"receiveShadow,omitzero"`
+	Skin    []Matrix `json:"skin,omitzero"`
+	Light   *Light   `json:"light,omitzero"`
+	Water   *Water   `json:"water,omitzero"`
+	Outline *Outline `json:"outline,omitzero"`
+	Motion  Motion   `json:"motion,omitzero"`
+	// Pivot is the point in the world that Spin turns about and Bob takes its phase from,
+	// so that the records of one figure move as one.
+	Pivot         Vec3   `json:"pivot,omitzero"`
+	Detail        Detail `json:"detail,omitzero"`
+	CastShadow    bool   `json:"castShadow,omitzero"`
+	ReceiveShadow bool   `json:"receiveShadow,omitzero"`
 }
 
 // Mesh names geometry: a built-in shape, or one part of a model. The zero Mesh draws nothing.

@@ -20,7 +20,7 @@ func copyPointee[T any](p *T) *T {
 
 func sameObject(a, b *Object) bool {
 	return a == b || a.Matrix == b.Matrix && a.ID == b.ID && a.Owner == b.Owner && a.Mesh == b.Mesh &&
-		a.Motion == b.Motion && a.Detail == b.Detail &&
+		a.Motion == b.Motion && a.Pivot == b.Pivot && a.Detail == b.Detail &&
 		a.CastShadow == b.CastShadow && a.ReceiveShadow == b.ReceiveShadow &&
 		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) &&
 		samePointee(a.Light, b.Light) && samePointee(a.Water, b.Water) && samePointee(a.Outline, b.Outline)
