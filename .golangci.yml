@@ -1,0 +1,78 @@
+version: "2"
+
+run:
+  timeout: 20m
+  tests: true
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable: [copyloopvar, depguard, errorlint, gocognit, godox, intrange, nolintlint, revive, unconvert, usestdlibvars]
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Only what other programs can import has to document every name.
+      - path: (^|/)internal/
+        linters: [revive]
+        text: "^exported:"
+  settings:
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # The import rules of docs/architecture.md.
+    depguard:
+      rules:
+        fyne-stays-in-the-ui:
+          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/cmd/atelier/window.go"]
+          deny:
+            - {pkg: fyne.io/, desc: "only editor, workshop and viewport use Fyne"}
+            - {pkg: github.com/atelier/atelier/editor, desc: "it would bring Fyne along"}
+            - {pkg: github.com/atelier/atelier/workshop, desc: "it would bring Fyne along"}
+            - {pkg: github.com/atelier/atelier/viewport$, desc: "it would bring Fyne along"}
+        drafts-know-no-toolkit:
+          files: ["**/workshop/internal/draft/**"]
+          deny:
+            - {pkg: fyne.io/, desc: "the draft is UI-free"}
+        workers-start-from-main:
+          files: ["$all", "!$test", "!**/cmd/atelier/**"]
+          deny:
+            - {pkg: github.com/atelier/atelier/internal/worker/simworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/internal/worker/renderworker$, desc: "only cmd/atelier starts a worker's main"}
+        native-code-stays-out-of-the-editor:
+          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/tools/**", "**/internal/engine/**", "**/internal/projection/**", "**/internal/room/**", "!$test"]
+          deny:
+            - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
+            - {pkg: github.com/atelier/atelier/internal/sim$, desc: "physics can abort, so it runs in a worker"}
+            - {pkg: github.com/atelier/atelier/internal/sim/physics, desc: "physics can abort, so it runs in a worker"}
+        one-package-per-native-library:
+          files: ["$all", "!**/viewport/internal/wgpu/**", "!**/internal/sim/physics/**"]
+          deny:
+            - {pkg: github.com/ebitengine/purego, desc: "wgpu-native stays behind viewport/internal/wgpu"}
+            - {pkg: C$, desc: "Chipmunk stays behind internal/sim/physics"}
+        lower-layers-know-no-engine:
+          files: ["**/world/**", "**/assets/**", "**/presentation/**", "**/recovery/**", "**/viewport/**", "**/workshop/**", "**/internal/sim/**", "**/internal/projection/**", "**/internal/worker/**", "!**/editor/**", "!$test"]
+          deny:
+            - {pkg: github.com/atelier/atelier/internal/engine, desc: "the engine sequences these packages"}
+            - {pkg: github.com/atelier/atelier/internal/drill, desc: "drills sit above the engine"}
+            - {pkg: github.com/atelier/atelier/internal/room, desc: "rooms sit above the engine"}
+        the-document-knows-no-picture:
+          files: ["**/world/**", "!$test"]
+          deny:
+            - {pkg: github.com/atelier/atelier/presentation, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/viewport, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/internal/sim, desc: "the simulation reads the document"}
+        the-picture-knows-no-document:
+          files: ["**/presentation/**", "**/recovery/**", "**/viewport/render/**", "**/world/surface/**", "**/assets/**", "!$test"]
+          deny:
+            - {pkg: github.com/atelier/atelier/world$, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/world/edit, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/world/store, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/internal/sim, desc: "projection joins the two"}

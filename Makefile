@@ -1,0 +1,61 @@
+# TAGS=nogui builds without the editor, for machines with no X11.
+PREFIX ?= /usr/local
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+export TAGS PREFIX DESTDIR
+
+# The same flags everywhere, so that the slow first build of Fyne is shared by every target.
+export GOFLAGS := $(GOFLAGS) -trimpath
+LDFLAGS = -s -w -X github.com/atelier/atelier/internal/buildinfo.version=$(VERSION)
+WITH_WGPU = ATELIER_WGPU_LIB="$$PWD/.cache/wgpu/lib/libwgpu_native.so"
+ARCHIVE = atelier-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
+FIRST_BUILD = @echo "Compiling. The first time takes about five minutes on two cores, most of it Fyne." >&2
+
+.PHONY: build run setup test vet lint install dist bench bench-peer clean
+
+build: setup
+	$(FIRST_BUILD)
+	go build -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/atelier ./cmd/atelier
+	@install -m 644 .cache/wgpu/lib/libwgpu_native.so bin/
+
+run: build
+	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
+		bin/atelier; \
+	else \
+		echo "There is no display, so the editor cannot open. Running atelier demo instead." >&2; \
+		bin/atelier demo -o demo; \
+	fi
+
+setup:
+	@scripts/setup.sh
+
+test:
+	@scripts/setup.sh test
+	$(FIRST_BUILD)
+	$(WITH_WGPU) go test -vet=off -timeout 30m ./...
+
+vet: setup
+	go vet ./...
+	go vet -tags nogui ./cmd/...
+
+lint: setup
+	scripts/lint.sh
+
+install: build
+	@case "$$PREFIX" in "~"/*) PREFIX="$$HOME/$${PREFIX#"~"/}" ;; esac; \
+	PREFIX=$$(realpath -m "$$PREFIX"); \
+	scripts/install.sh "$$DESTDIR$$PREFIX" "$$PREFIX/bin/atelier" && echo "Installed $$PREFIX/bin/atelier"
+
+dist: build
+	rm -rf dist/$(ARCHIVE)
+	scripts/install.sh dist/$(ARCHIVE)
+	tar -C dist --owner=0 --group=0 -czf dist/$(ARCHIVE).tar.gz $(ARCHIVE)
+	rm -rf dist/$(ARCHIVE)
+
+bench: setup
+	$(WITH_WGPU) go test -p 1 -timeout 30m -run '^$$' -bench . ./...
+
+bench-peer: build
+	testdata/peer/compare.sh
+
+clean:
+	rm -rf bin dist demo .cache

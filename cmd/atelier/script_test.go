@@ -1,0 +1,58 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/atelier/atelier/internal/nativelib"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"atelier": main})
+}
+
+// TestCommands runs each script in testdata/script against the real program, with no display.
+func TestCommands(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Condition: func(name string) (bool, error) {
+			if name != "corpus" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return os.Getenv("ATELIER_CORPUS") != "", nil
+		},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("HOME", t.TempDir())
+			env.Setenv("ATELIER_WGPU_LIB", nativelib.Candidates()[0])
+			for _, name := range []string{"ATELIER_CORPUS", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"} {
+				if value, set := os.LookupEnv(name); set {
+					env.Setenv(name, value)
+				}
+			}
+			return nil
+		},
+	})
+}
+
+// expectStatus is "status N PROGRAM ARGS…", which runs a program and checks its exit status.
+func expectStatus(script *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) < 2 {
+		script.Fatalf("usage: status N program [args…]")
+	}
+	status := 0
+	err := script.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		status = exit.ExitCode()
+	} else {
+		script.Check(err)
+	}
+	if strconv.Itoa(status) != args[0] {
+		script.Fatalf("exit status %d, want %s", status, args[0])
+	}
+}
