@@ -27,14 +27,14 @@ type Pickup struct {
 // Dialogue is what an object says when a traveler interacts with it.
 type Dialogue struct {
 	Speaker string   `json:"speaker"`
-	Lines   []string `json:"lines"`
+	Lines   []string `json:"lines" limit:"256"`
 	Sets    string   `json:"sets" ref:"flag" help:"A story flag that hearing the last line sets."`
 }
 
 // Route makes an object, with its children, a platform that carries riders.
 // It starts at its own position and visits each waypoint in turn.
 type Route struct {
-	Waypoints []Vec3    `json:"waypoints" help:"Offsets from the object's own position, along the world's axes."`
+	Waypoints []Vec3    `json:"waypoints" limit:"256" range:"-1e6,1e6" help:"Offsets from the object's own position, along the world's axes."`
 	Speed     float64   `json:"speed" default:"2" range:"0.01,20" help:"Metres a second."`
 	Wait      float64   `json:"wait" default:"1" range:"0,600" help:"Seconds spent at each stop."`
 	Mode      RouteMode `json:"mode" default:"return" help:"Return retraces the route; loop goes straight back to the start."`

@@ -1,6 +1,11 @@
 package world
 
-import "github.com/atelier/atelier/world/surface"
+import (
+	"cmp"
+
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/world/surface"
+)
 
 // Object is a thing in a place. With no shape and no model it is a group, or just a light.
 type Object struct {
@@ -8,14 +13,14 @@ type Object struct {
 	Name     string    `json:"name"`
 	Parent   string    `json:"parent" ref:"object" help:"The object that this one moves with."`
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
-	Text     string    `json:"text" help:"What a lettering shape spells."`
+	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
 	Position Vec3      `json:"position" range:"-1e6,1e6"`
-	Rotation Vec3      `json:"rotation" help:"XYZ Euler angles in degrees."`
+	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" help:"XYZ Euler angles in degrees."`
 	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" help:"A negative scale mirrors."`
 
 	Material  Material   `json:"material"`
-	Parts     []Part     `json:"parts" help:"Recipes for single parts of a model."`
+	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
 	Animation *Animation `json:"animation"`
 	Light     *Light     `json:"light"`
 	Water     *Water     `json:"water"`
@@ -35,11 +40,24 @@ type Object struct {
 	Dialogue *Dialogue `json:"dialogue"`
 	Route    *Route    `json:"route"`
 	Gateway  *Gateway  `json:"gateway"`
-	Variants []Variant `json:"variants" help:"Other looks for the object; the first whose flag is set applies."`
+	Variants []Variant `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`
 
 	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`
 	Locked bool `json:"locked" help:"Cannot be picked or moved in the viewport."`
 }
+
+// NewObject returns an empty group with every default.
+func NewObject(id string) *Object {
+	o := fields.Default[Object]()
+	o.ID = id
+	return &o
+}
+
+// Label returns what people call the object: its name, or else its ID.
+func (o *Object) Label() string { return cmp.Or(o.Name, o.ID) }
+
+// Drawn reports whether the object has a shape or a model.
+func (o *Object) Drawn() bool { return o.Shape != "" || o.Model != "" }
 
 // Shape names a built-in mesh.
 type Shape string

@@ -1,5 +1,11 @@
 package world
 
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
 // Terrain is a square heightmap centred on the origin. Each of its grids has Cells+1 rows of Cells+1
 // samples, rows running along +X and following each other along +Z. A cell is split into two triangles
 // by the diagonal from its lowest to its highest X and Z.
@@ -32,5 +38,35 @@ const (
 	Lavender Deck = "lavender"
 )
 
-// Grid is rows of samples. A nil grid or a nil row is all zeros, and an edit shares the rows it leaves alone.
-type Grid [][]int16
+// HeightAt returns the height of the ground in metres. Outside the terrain it gives that of the nearest edge.
+func (t *Terrain) HeightAt(x, z float64) (metres float64, inside bool) {
+	metres, _, _ = t.surfaceAt(x, z)
+	return metres, math.Abs(x) <= t.Size/2 && math.Abs(z) <= t.Size/2
+}
+
+// NormalAt returns the unit normal of the triangle under a point.
+func (t *Terrain) NormalAt(x, z float64) Vec3 {
+	_, slopeX, slopeZ := t.surfaceAt(x, z)
+	return Vec3(mgl64.Vec3{-slopeX, 1, -slopeZ}.Normalize())
+}
+
+func (t *Terrain) surfaceAt(x, z float64) (metres, slopeX, slopeZ float64) {
+	column, alongX := t.cellAt(x)
+	row, alongZ := t.cellAt(z)
+	corner := func(dx, dz int) float64 { return float64(t.Heights.At(column+dx, row+dz)) / 100 }
+	low, high := corner(0, 0), corner(1, 1)
+	riseX, riseZ := corner(1, 0)-low, high-corner(1, 0)
+	if alongZ > alongX {
+		riseX, riseZ = high-corner(0, 1), corner(0, 1)-low
+	}
+	cell := t.Size / float64(t.Cells)
+	return low + riseX*alongX + riseZ*alongZ, riseX / cell, riseZ / cell
+}
+
+// cellAt returns the cell that a coordinate falls in, and how far across it.
+func (t *Terrain) cellAt(coordinate float64) (cell int, across float64) {
+	cells := float64(t.Cells)
+	at := mgl64.Clamp((coordinate/t.Size+0.5)*cells, 0, cells)
+	cell = min(int(at), t.Cells-1)
+	return cell, at - float64(cell)
+}

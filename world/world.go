@@ -3,17 +3,25 @@
 // Units are metres, seconds and degrees, with Y up in a right-handed frame.
 package world
 
-import "github.com/atelier/atelier/world/surface"
+import (
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/world/surface"
+)
 
 // Format is the newest world format that this build reads and writes.
 const Format = 1
 
 // World is the content of one NAME.world.json.
 type World struct {
-	Format int      `json:"format" required:"true"`
+	Schema string   `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
+	Format int      `json:"format" required:"true" range:"1,1"`
 	Name   string   `json:"name" help:"The title that players see."`
 	Start  string   `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
-	Places []*Place `json:"places" required:"true"`
+	Places []*Place `json:"places" required:"true" limit:"128"`
 }
 
 // Place is one scene, with its own objects, sky and recipe catalog.
@@ -24,30 +32,69 @@ type Place struct {
 	Spawn         Spawn                      `json:"spawn"`
 	Atmosphere    Atmosphere                 `json:"atmosphere"`
 	Terrain       *Terrain                   `json:"terrain"`
-	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs"`
-	Objects       Objects                    `json:"objects"`
+	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The place's recipes, by ID."`
+	Objects       Objects                    `json:"objects" limit:"131072"`
 }
-
-// Budget names a set of limits for a place.
-type Budget string
-
-// The budgets.
-const (
-	Standard Budget = "standard"
-	Extended Budget = "extended"
-)
 
 // Spawn is where a traveler appears.
 type Spawn struct {
-	Position Vec3    `json:"position" help:"Where the traveler's feet are."`
-	Yaw      float64 `json:"yaw" help:"The way the traveler faces, in degrees; 0 faces −Z."`
+	Position Vec3    `json:"position" range:"-1e6,1e6" help:"Where the traveler's feet are."`
+	Yaw      float64 `json:"yaw" range:"-1e6,1e6" help:"The way the traveler faces, in degrees; 0 faces −Z."`
 }
 
 // Vec3 is a position, a scale, or XYZ Euler angles in degrees.
 type Vec3 [3]float64
 
-// Color is an sRGB colour, written "#rrggbb".
-type Color [3]uint8
+// New returns a world with one empty place.
+func New(name string) *World {
+	return &World{Format: Format, Name: name, Start: "main", Places: []*Place{NewPlace("main")}}
+}
 
-// AssetPath is a slash-separated path inside the world's folder.
-type AssetPath string
+// NewPlace returns an empty place with every default.
+func NewPlace(id string) *Place {
+	p := fields.Default[Place]()
+	p.ID = id
+	return &p
+}
+
+// NewID returns an object ID that nothing else has.
+func NewID() string { return uuid.NewString() }
+
+// Place returns the place with an ID, or nil.
+func (w *World) Place(id string) *Place {
+	if i := w.placeIndex(id); i >= 0 {
+		return w.Places[i]
+	}
+	return nil
+}
+
+func (w *World) placeIndex(id string) int {
+	return slices.IndexFunc(w.Places, func(p *Place) bool { return p.ID == id })
+}
+
+// StartPlace returns the place where play begins. A valid world has one.
+func (w *World) StartPlace() *Place {
+	if w.Start == "" && len(w.Places) > 0 {
+		return w.Places[0]
+	}
+	return w.Place(w.Start)
+}
+
+// WithPlace returns the world with p instead of the place that has its ID, or else at the end. It validates nothing.
+func (w *World) WithPlace(p *Place) *World {
+	next := *w
+	next.Places = slices.Clone(w.Places)
+	if i := w.placeIndex(p.ID); i >= 0 {
+		next.Places[i] = p
+	} else {
+		next.Places = append(next.Places, p)
+	}
+	return &next
+}
+
+// WithObject returns the place with an object added or replaced. It validates nothing.
+func (p *Place) WithObject(o *Object) *Place {
+	next := *p
+	next.Objects = p.Objects.With(o)
+	return &next
+}

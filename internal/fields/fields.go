@@ -98,6 +98,12 @@ func LayoutOf(t reflect.Type) *Layout {
 // Of lists a struct's authored fields in the order of declaration.
 func Of(structType reflect.Type) []Field { return LayoutOf(structType).Fields }
 
+// Named returns the field of the struct T that has a name in files.
+func Named[T any](name string) Field {
+	layout := LayoutOf(reflect.TypeFor[T]())
+	return layout.Fields[layout.byName[name]]
+}
+
 // Default returns a T with every default applied.
 func Default[T any]() T {
 	var value T

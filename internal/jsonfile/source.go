@@ -97,16 +97,19 @@ func (s *Source) follows(path string) bool {
 
 // report completes the reader's own faults.
 func (s *Source) report(faults []fault) diag.Problems {
-	for i := range faults {
-		f := &faults[i]
+	var independent []fault
+	for _, f := range faults {
 		below := f.problem.Path
 		f.problem.Path = diag.Join(s.pathAt(f.offset), below)
-		f.offset = s.descend(f.offset, below)
+		if below != "" && s.refused[f.problem.Path] {
+			continue
+		}
 		if !f.problem.Warning {
 			s.refuse(f.problem.Path)
 		}
+		independent = append(independent, fault{s.descend(f.offset, below), f.problem})
 	}
-	return s.position(faults)
+	return s.position(independent)
 }
 
 // position gives each fault its line and column, in one pass over the text.

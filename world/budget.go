@@ -1,0 +1,66 @@
+package world
+
+import "github.com/atelier/atelier/internal/diag"
+
+// Budget names a set of limits for a place.
+type Budget string
+
+// The budgets.
+const (
+	Standard Budget = "standard"
+	Extended Budget = "extended"
+)
+
+// Values lists the budgets.
+func (Budget) Values() []string { return names(Standard, Extended) }
+
+// TravelerInstances is how many of a budget's instances are held for travelers.
+const TravelerInstances = 800
+
+// Usage is an amount of each thing that a budget limits.
+type Usage struct {
+	Instances, Lights, Recipes, Nodes, Cost, SkinMatrices int
+}
+
+// Limits returns the most that the budget allows. Instances includes the TravelerInstances.
+func (b Budget) Limits() Usage {
+	if b == Extended {
+		return Usage{Instances: 65536, Lights: 256, Recipes: 64, Nodes: 4096, Cost: 16384, SkinMatrices: 65536}
+	}
+	return Usage{Instances: 4096, Lights: 8, Recipes: 8, Nodes: 128, Cost: 384, SkinMatrices: 4096}
+}
+
+// Usage returns what the place takes of its budget, as far as the document tells: a model counts as
+// one instance and no skin matrices.
+func (p *Place) Usage() Usage {
+	usage := Usage{Instances: p.Objects.drawn, Lights: p.Objects.lights, Recipes: len(p.SurfaceGraphs)}
+	for _, recipe := range p.SurfaceGraphs {
+		if recipe != nil {
+			used := recipe.Usage()
+			usage.Nodes += used.Nodes
+			usage.Cost += used.Cost
+		}
+	}
+	return usage
+}
+
+// Exceeded says by how much a usage passes each limit of the budget. The paths are those within a place.
+func (b Budget) Exceeded(used Usage) (problems diag.Problems) {
+	limits, widest := b.Limits(), Extended.Limits()
+	check := func(path, what string, used, limit, widest int) {
+		if used <= limit {
+			return
+		}
+		problems.Addf(path, "%d %s are %d over the %s budget's limit of %d", used, what, used-limit, b, limit)
+		if used <= widest {
+			problems[len(problems)-1].Suggestion = `set the place's budget to "extended"`
+		}
+	}
+	check("objects", "instances", used.Instances, limits.Instances-TravelerInstances, widest.Instances-TravelerInstances)
+	check("objects", "lights", used.Lights, limits.Lights, widest.Lights)
+	check("objects", "skin matrices", used.SkinMatrices, limits.SkinMatrices, widest.SkinMatrices)
+	check("surfaceGraphs", "recipes", used.Recipes, limits.Recipes, widest.Recipes)
+	check("surfaceGraphs", "recipe nodes", used.Nodes, limits.Nodes, widest.Nodes)
+	check("surfaceGraphs", "units of recipe cost", used.Cost, limits.Cost, widest.Cost)
+	return problems
+}

@@ -1,0 +1,49 @@
+package world
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/jsonfile"
+)
+
+// Parse reads a world. file names it in the problems. The world is nil unless they are all warnings.
+func Parse(file string, data []byte) (*World, diag.Problems) {
+	w := new(World)
+	problems := jsonfile.Read(file, data, w, func(w *World) diag.Problems {
+		v := validator{world: w, fieldsChecked: true}
+		return v.since(&World{})
+	})
+	if problems.Err() != nil {
+		return nil, problems
+	}
+	return w.canonical(), problems
+}
+
+// Load reads the world in a file, as Parse does.
+func Load(path string) (*World, diag.Problems) {
+	data, err := jsonfile.ReadFile(path)
+	if err != nil {
+		return nil, diag.From(err)
+	}
+	return Parse(path, data)
+}
+
+// Marshal writes a world in canonical form.
+func Marshal(w *World) ([]byte, error) { return jsonfile.Encode(w.canonical()) }
+
+// canonical returns the world with each recipe's nodes in their canonical order.
+func (w *World) canonical() *World {
+	ordered := *w
+	ordered.Places = slices.Clone(w.Places)
+	for i, p := range w.Places {
+		place := *p
+		place.SurfaceGraphs = maps.Clone(p.SurfaceGraphs)
+		for id, recipe := range p.SurfaceGraphs {
+			place.SurfaceGraphs[id] = recipe.Canonical()
+		}
+		ordered.Places[i] = &place
+	}
+	return &ordered
+}

@@ -1,0 +1,132 @@
+package world
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/atelier/atelier/internal/diag"
+)
+
+// maxSamples is the longest side of a grid.
+const maxSamples = 513
+
+// Grid is rows of samples. A nil grid or a nil row is all zeros, and an edit shares the rows it leaves alone.
+//
+// In a file each row is a text of whole numbers between spaces, in which "7*20" stands for twenty sevens
+// and "" for a row of zeros. A row may also be given as a list of numbers.
+type Grid [][]int16
+
+// At returns one sample, and 0 outside the grid.
+func (g Grid) At(column, row int) int16 {
+	if row < 0 || row >= len(g) || column < 0 || column >= len(g[row]) {
+		return 0
+	}
+	return g[row][column]
+}
+
+// Compact returns the grid with nil for each row of zeros, or nil if all are. A grid that is so already is returned itself.
+func (g Grid) Compact() Grid {
+	compact, copied, empty := g, false, true
+	for i, row := range g {
+		if slices.ContainsFunc(row, func(sample int16) bool { return sample != 0 }) {
+			empty = false
+		} else if row != nil {
+			if !copied {
+				compact, copied = slices.Clone(g), true
+			}
+			compact[i] = nil
+		}
+	}
+	if empty {
+		return nil
+	}
+	return compact
+}
+
+// MarshalJSON writes a list with one text for each row.
+func (g Grid) MarshalJSON() ([]byte, error) {
+	out := []byte{'['}
+	for i, row := range g.Compact() {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(appendRow(append(out, '"'), row), '"')
+	}
+	return append(out, ']'), nil
+}
+
+func appendRow(out []byte, row []int16) []byte {
+	const shortestRun = 3
+	for at := 0; at < len(row); {
+		if at > 0 {
+			out = append(out, ' ')
+		}
+		out = strconv.AppendInt(out, int64(row[at]), 10)
+		run := 1
+		for at+run < len(row) && row[at+run] == row[at] {
+			run++
+		}
+		if run < shortestRun {
+			at++
+			continue
+		}
+		out, at = strconv.AppendInt(append(out, '*'), int64(run), 10), at+run
+	}
+	return out
+}
+
+// UnmarshalJSON reads a list of rows.
+func (g *Grid) UnmarshalJSON(data []byte) error {
+	// A fixed array bounds the memory: rows past its end are dropped, and the last one gives them away.
+	var rows [maxSamples + 1]json.RawMessage
+	if json.Unmarshal(data, &rows) != nil {
+		return errors.New("expected a list of rows")
+	}
+	count := slices.IndexFunc(rows[:], func(row json.RawMessage) bool { return row == nil })
+	if count < 0 {
+		return fmt.Errorf("holds more than the limit of %d rows", maxSamples)
+	}
+	var problems diag.Problems
+	grid := make(Grid, count)
+	for i := range grid {
+		var err error
+		if grid[i], err = parseRow(rows[i]); err != nil {
+			problems.Addf(strconv.Itoa(i), "%v", err)
+		}
+	}
+	if problems == nil {
+		*g = grid.Compact()
+	}
+	return problems.Err()
+}
+
+func parseRow(data json.RawMessage) (row []int16, err error) {
+	var text string
+	if data[0] == '[' {
+		text = strings.ReplaceAll(string(data[1:len(data)-1]), ",", " ")
+	} else if json.Unmarshal(data, &text) != nil {
+		return nil, errors.New(`expected a row such as "0 12 7*20"`)
+	}
+	for word := range strings.FieldsSeq(text) {
+		number, times, repeated := strings.Cut(word, "*")
+		value, err := strconv.ParseFloat(number, 64)
+		count := 1
+		if repeated && err == nil {
+			count, err = strconv.Atoi(times)
+		}
+		if err != nil || count < 1 || value != float64(int16(value)) {
+			return nil, fmt.Errorf("%.20q is not a whole number from -32768 to 32767, or a run such as 7*20", word)
+		}
+		if count > maxSamples-len(row) {
+			return nil, fmt.Errorf("holds more than the limit of %d samples", maxSamples)
+		}
+		for range count {
+			row = append(row, int16(value))
+		}
+	}
+	return row, nil
+}

@@ -1,0 +1,180 @@
+// Package treap is an immutable sorted map. A change copies one path and shares the rest, and the
+// tree's shape depends on its keys alone, so two versions are compared in the time of their difference.
+package treap
+
+import (
+	"hash/maphash"
+	"iter"
+	"slices"
+)
+
+// Key is what a map is sorted by.
+type Key[K any] interface {
+	comparable
+	Compare(other K) int
+}
+
+// Map is a sorted map. Its zero value is empty.
+type Map[K Key[K], V comparable] struct{ root *node[K, V] }
+
+// Entry is a key with its value.
+type Entry[K, V any] struct {
+	Key   K
+	Value V
+}
+
+type node[K Key[K], V comparable] struct {
+	Entry[K, V]
+	left, right *node[K, V]
+	priority    uint64
+}
+
+// seed differs in each process, so that no file can be made to unbalance a tree.
+var seed = maphash.MakeSeed()
+
+// From builds a map from entries with distinct keys, which it sorts in place.
+func From[K Key[K], V comparable](entries []Entry[K, V]) Map[K, V] {
+	slices.SortFunc(entries, func(a, b Entry[K, V]) int { return a.Key.Compare(b.Key) })
+	nodes := make([]node[K, V], len(entries))
+	var rightEdge []*node[K, V]
+	for i, entry := range entries {
+		n := &nodes[i]
+		n.Entry, n.priority = entry, maphash.Comparable(seed, entry.Key)
+		for len(rightEdge) > 0 && rightEdge[len(rightEdge)-1].priority < n.priority {
+			n.left, rightEdge = rightEdge[len(rightEdge)-1], rightEdge[:len(rightEdge)-1]
+		}
+		if len(rightEdge) > 0 {
+			rightEdge[len(rightEdge)-1].right = n
+		}
+		rightEdge = append(rightEdge, n)
+	}
+	if len(rightEdge) == 0 {
+		return Map[K, V]{}
+	}
+	return Map[K, V]{rightEdge[0]}
+}
+
+// Get returns the key's value, or the zero value.
+func (m Map[K, V]) Get(key K) (value V) {
+	for n := m.root; n != nil; {
+		switch order := key.Compare(n.Key); {
+		case order < 0:
+			n = n.left
+		case order > 0:
+			n = n.right
+		default:
+			return n.Value
+		}
+	}
+	return value
+}
+
+// With returns the map with the key set.
+func (m Map[K, V]) With(key K, value V) Map[K, V] {
+	return Map[K, V]{m.root.with(&node[K, V]{Entry: Entry[K, V]{key, value}, priority: maphash.Comparable(seed, key)})}
+}
+
+// Without returns the map with the key removed.
+func (m Map[K, V]) Without(key K) Map[K, V] {
+	below, _, above := m.root.split(key)
+	return Map[K, V]{below.join(above)}
+}
+
+// Ascend visits the entries from a key onwards, in order.
+func (m Map[K, V]) Ascend(from K) iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) { m.root.ascend(from, yield) }
+}
+
+// Before returns the last entry whose key is less than the given one, or the zero entry.
+func (m Map[K, V]) Before(key K) (last Entry[K, V]) {
+	for n := m.root; n != nil; {
+		if n.Key.Compare(key) < 0 {
+			last, n = n.Entry, n.right
+		} else {
+			n = n.left
+		}
+	}
+	return last
+}
+
+// Diff calls changed, in order of keys, for each key whose value differs. An absent key has the zero value.
+func (m Map[K, V]) Diff(next Map[K, V], changed func(before, after V)) {
+	diff(m.root, next.root, changed)
+}
+
+func (n *node[K, V]) above(left, right *node[K, V]) *node[K, V] {
+	if left == n.left && right == n.right {
+		return n
+	}
+	return &node[K, V]{n.Entry, left, right, n.priority}
+}
+
+func (n *node[K, V]) with(added *node[K, V]) *node[K, V] {
+	if n == nil || added.priority > n.priority {
+		added.left, _, added.right = n.split(added.Key)
+		return added
+	}
+	switch order := added.Key.Compare(n.Key); {
+	case order < 0:
+		return n.above(n.left.with(added), n.right)
+	case order > 0:
+		return n.above(n.left, n.right.with(added))
+	}
+	added.left, added.right = n.left, n.right
+	return added
+}
+
+func (n *node[K, V]) split(key K) (below *node[K, V], value V, above *node[K, V]) {
+	if n == nil {
+		return nil, value, nil
+	}
+	switch order := key.Compare(n.Key); {
+	case order < 0:
+		below, value, above = n.left.split(key)
+		return below, value, n.above(above, n.right)
+	case order > 0:
+		below, value, above = n.right.split(key)
+		return n.above(n.left, below), value, above
+	}
+	return n.left, n.Value, n.right
+}
+
+// join merges with a tree whose keys are all greater.
+func (n *node[K, V]) join(greater *node[K, V]) *node[K, V] {
+	switch {
+	case n == nil:
+		return greater
+	case greater == nil:
+		return n
+	case n.priority > greater.priority:
+		return n.above(n.left, n.right.join(greater))
+	}
+	return greater.above(n.join(greater.left), greater.right)
+}
+
+func (n *node[K, V]) ascend(from K, yield func(K, V) bool) bool {
+	if n == nil {
+		return true
+	}
+	if n.Key.Compare(from) >= 0 && (!n.left.ascend(from, yield) || !yield(n.Key, n.Value)) {
+		return false
+	}
+	return n.right.ascend(from, yield)
+}
+
+func diff[K Key[K], V comparable](old, next *node[K, V], changed func(before, after V)) {
+	if old == next {
+		return
+	}
+	pivot := old
+	if old == nil || next != nil && next.priority > old.priority {
+		pivot = next
+	}
+	oldBelow, before, oldAbove := old.split(pivot.Key)
+	nextBelow, after, nextAbove := next.split(pivot.Key)
+	diff(oldBelow, nextBelow, changed)
+	if before != after {
+		changed(before, after)
+	}
+	diff(oldAbove, nextAbove, changed)
+}

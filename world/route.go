@@ -1,0 +1,61 @@
+package world
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+)
+
+// legs returns how many trips between stops make one period.
+func (r *Route) legs() int {
+	if r.Mode == Loop && len(r.Waypoints) > 0 {
+		return len(r.Waypoints) + 1
+	}
+	return 2 * len(r.Waypoints)
+}
+
+// leg returns one trip between stops, and the seconds that it takes.
+func (r *Route) leg(i int) (from, to mgl64.Vec3, seconds float64) {
+	from, to = r.stop(i), r.stop(i+1)
+	return from, to, to.Sub(from).Len() / r.Speed
+}
+
+func (r *Route) stop(i int) mgl64.Vec3 {
+	if i > len(r.Waypoints) {
+		i = r.legs() - i
+	}
+	if i == 0 {
+		return mgl64.Vec3{}
+	}
+	return mgl64.Vec3(r.Waypoints[i-1])
+}
+
+// Period returns the seconds after which the route repeats.
+func (r *Route) Period() (period float64) {
+	for i := range r.legs() {
+		_, _, seconds := r.leg(i)
+		period += r.Wait + seconds
+	}
+	return period
+}
+
+// OffsetAt returns how far the platform is from its own position at a time, along the world's axes.
+// It waits at each stop, its own position first, then travels to the next at a steady speed.
+func (r *Route) OffsetAt(seconds float64) Vec3 {
+	period := r.Period()
+	if !(period > 0) {
+		return Vec3{}
+	}
+	left := seconds - period*math.Floor(seconds/period)
+	for i := range r.legs() {
+		from, to, travel := r.leg(i)
+		if left -= r.Wait; left <= 0 {
+			return Vec3(from)
+		}
+		if left < travel {
+			return Vec3(from.Add(to.Sub(from).Mul(left / travel)))
+		}
+		left -= travel
+	}
+	return Vec3{}
+}

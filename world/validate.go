@@ -1,0 +1,259 @@
+package world
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strconv"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Validate returns every problem in a world. Warnings mark settings that have no effect.
+func Validate(w *World) diag.Problems { return ValidateChange(&World{}, w) }
+
+// ValidateChange finds the errors that Validate would in next, given that old has none, at the cost of what changed.
+func ValidateChange(old, next *World) diag.Problems {
+	v := validator{world: next}
+	return v.since(old)
+}
+
+type validator struct {
+	world *World
+	// fieldsChecked is set when the reader has already applied the fields' own rules.
+	fieldsChecked bool
+	problems      diag.Problems
+	// suggested counts the searches for a near word, each of which may cost as much as the place is large.
+	suggested int
+}
+
+func (v *validator) since(old *World) diag.Problems {
+	v.checkWorld()
+	for i, p := range v.world.Places {
+		before := old.Place(p.ID)
+		if v.world.placeIndex(p.ID) != i {
+			v.problems.Addf(diag.Join("places", p.ID, "id"), "the ID %q is used by an earlier place", p.ID)
+		}
+		if before != p {
+			path := "places." + p.ID
+			if p.ID == "" {
+				path += strconv.Itoa(i)
+			}
+			(&placeValidator{validator: v, place: p, path: path}).since(before)
+		}
+	}
+	for _, before := range old.Places {
+		v.checkLostTargets(before, v.world.Place(before.ID))
+	}
+	return v.problems
+}
+
+func (v *validator) checkWorld() {
+	header := *v.world
+	header.Places = nil
+	v.checkFields("", &header)
+	switch limit := fields.Named[World]("places").Limit; {
+	case len(v.world.Places) == 0:
+		v.problems.Addf("places", "a world needs at least one place")
+	case len(v.world.Places) > limit:
+		v.problems.Addf("places", "holds more than the limit of %d places", limit)
+	case v.world.StartPlace() == nil:
+		v.unknown("start", "place", v.world.Start, v.placeIDs)
+	}
+}
+
+// checkLostTargets checks the doors and gateways, in any place, that named what one place no longer has.
+func (v *validator) checkLostTargets(before, after *Place) {
+	if before == after {
+		return
+	}
+	var lostKeys []string
+	for _, change := range Diff(before, after).Objects {
+		if change.Before != nil && change.Before.Pickup != nil && v.world.Pickup(change.ID) == nil {
+			lostKeys = append(lostKeys, change.ID)
+		}
+	}
+	for _, p := range v.world.Places {
+		for _, key := range lostKeys {
+			for door := range p.Objects.OpenedBy(key) {
+				v.problems.Addf(objectPath("places."+p.ID, door, "door.key"), "%q still needs %q as its key", door.Label(), before.Objects.Get(key).Label())
+			}
+		}
+		if after != nil {
+			continue
+		}
+		for gateway := range p.Objects.LeadingTo(before.ID) {
+			v.problems.Addf(objectPath("places."+p.ID, gateway, "gateway.place"), "%q still leads to the place %q", gateway.Label(), before.ID)
+		}
+	}
+}
+
+func (v *validator) checkFields(path string, value any) {
+	if !v.fieldsChecked {
+		v.problems = append(v.problems, fields.Check(value).Under(path)...)
+	}
+}
+
+func (v *validator) checkID(path, id string) {
+	if !ValidID(id) {
+		v.problems.Addf(path, "%.60q is not an ID: use 1 to 48 ASCII letters, digits, _ or -, and put any other text in a name", id)
+	}
+}
+
+// ValidID reports whether id can be the ID of an object or a place.
+func ValidID(id string) bool {
+	for _, char := range []byte(id) {
+		if letter := char | ' '; (letter < 'a' || letter > 'z') && (char < '0' || char > '9') && char != '_' && char != '-' {
+			return false
+		}
+	}
+	return id != "" && len(id) <= 48
+}
+
+// unknown reports a reference to something that does not exist.
+func (v *validator) unknown(path, kind, name string, known func() []string) {
+	v.problems = append(v.problems, diag.Problem{
+		Path: path, Message: fmt.Sprintf("there is no %s %.60q", kind, name), Suggestion: v.suggest(name, known),
+	})
+}
+
+func (v *validator) suggest(name string, known func() []string) string {
+	const mostSuggestions = 20
+	if v.suggested++; v.suggested > mostSuggestions {
+		return ""
+	}
+	return diag.Suggest(name, known())
+}
+
+func (v *validator) placeIDs() (ids []string) {
+	for _, p := range v.world.Places {
+		ids = append(ids, p.ID)
+	}
+	return ids
+}
+
+type placeValidator struct {
+	*validator
+	place *Place
+	path  string
+}
+
+func (v *placeValidator) since(before *Place) {
+	var changes Changes
+	if before == nil {
+		changes = Changes{Settings: true, Atmosphere: true, Terrain: true, Recipes: v.recipeIDs()}
+		for o := range v.place.Objects.All() {
+			v.checkObject(o)
+		}
+		v.checkHierarchy()
+	} else {
+		changes = Diff(before, v.place)
+		v.checkChangedObjects(changes)
+	}
+	v.checkSettings(changes)
+	for _, id := range changes.Recipes {
+		v.checkRecipe(id)
+	}
+	used := Usage{Instances: v.place.Objects.drawn, Lights: v.place.Objects.lights}
+	if changes.Settings || changes.Recipes != nil {
+		used = v.place.Usage()
+	}
+	v.problems = append(v.problems, v.place.Budget.Exceeded(used).Under(v.path)...)
+	if count, limit := v.place.Objects.Len(), fields.Named[Place]("objects").Limit; count > limit {
+		v.problems.Addf(v.path+".objects", "%d objects are %d over the limit of %d", count, count-limit, limit)
+	}
+}
+
+func (v *placeValidator) checkChangedObjects(changes Changes) {
+	checked := map[string]bool{}
+	for _, change := range changes.Objects {
+		if change.After != nil {
+			checked[change.ID] = true
+			v.checkObject(change.After)
+		}
+	}
+	for _, id := range changes.Recipes {
+		for user := range v.place.Objects.UsingRecipe(id) {
+			if !checked[user.ID] {
+				checked[user.ID] = true
+				v.checkLooks(user)
+			}
+		}
+	}
+	v.checkChangedHierarchy(changes.Objects)
+}
+
+func (v *placeValidator) checkSettings(changes Changes) {
+	if changes.Settings || changes.Atmosphere || changes.Terrain {
+		settings := *v.place
+		settings.Objects, settings.SurfaceGraphs = Objects{}, nil
+		v.checkID(v.path+".id", settings.ID)
+		v.checkFields(v.path, &settings)
+	}
+	if changes.Terrain && v.place.Terrain != nil {
+		v.checkTerrain(v.place.Terrain)
+	}
+}
+
+func (v *placeValidator) recipeIDs() []string { return slices.Sorted(maps.Keys(v.place.SurfaceGraphs)) }
+
+func (v *placeValidator) checkRecipe(id string) {
+	recipe, listed := v.place.SurfaceGraphs[id]
+	if !listed {
+		return
+	}
+	path := v.path + ".surfaceGraphs." + id
+	if !surface.ValidID(id) {
+		v.problems.Addf(path, "%.60q is not a recipe ID: use up to 48 ASCII letters, digits, _ or -, beginning with a letter or _", id)
+	}
+	if recipe == nil {
+		v.problems.Addf(path, "the recipe is missing")
+		return
+	}
+	problems := surface.Validate(recipe)
+	v.problems = append(v.problems, problems.Under(path)...)
+	for _, image := range recipe.Images() {
+		if fault := AssetPath(image).fault(); fault != "" && problems == nil {
+			v.problems.Addf(path, "%s", fault)
+		}
+	}
+}
+
+func (v *placeValidator) checkTerrain(t *Terrain) {
+	path := v.path + ".terrain."
+	if bits.OnesCount(uint(t.Cells)) != 1 {
+		v.problems.Addf(path+"cells", "must be a power of two, such as 64 or 128, not %d", t.Cells)
+		return
+	}
+	v.checkGrid(path+"heights", t.Heights, t.Cells+1, false)
+	for i, paint := range t.Paint {
+		v.checkGrid(path+"paint."+strconv.Itoa(i), paint, t.Cells+1, true)
+	}
+	if t.Foliage != nil {
+		v.checkGrid(path+"foliage.cleared", t.Foliage.Cleared, t.Cells+1, true)
+	}
+}
+
+// checkGrid reports a grid's first fault. A grid of amounts holds 0 to 255.
+func (v *placeValidator) checkGrid(path string, grid Grid, side int, amounts bool) {
+	if len(grid) != 0 && len(grid) != side {
+		v.problems.Addf(path, "has %d rows, but %d cells need %d", len(grid), side-1, side)
+		return
+	}
+	for i, row := range grid {
+		switch {
+		case len(row) == 0:
+			continue
+		case len(row) != side:
+			v.problems.Addf(path+"."+strconv.Itoa(i), "has %d samples, but %d cells need %d", len(row), side-1, side)
+		case amounts && (slices.Min(row) < 0 || slices.Max(row) > 255):
+			v.problems.Addf(path+"."+strconv.Itoa(i), "amounts must be from 0 to 255")
+		default:
+			continue
+		}
+		return
+	}
+}

@@ -1,0 +1,47 @@
+package world
+
+func names[T ~string](values ...T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = string(value)
+	}
+	return list
+}
+
+// Values lists the shapes.
+func (Shape) Values() []string {
+	return names(Box, Sphere, Cylinder, Cone, Plane, Ramp, Stairs, Arch, Lettering)
+}
+
+// Values lists the kinds of body.
+func (Body) Values() []string { return names(Static, Dynamic, NoBody) }
+
+// Values lists the colliders.
+func (Collider) Values() []string { return names(BoxCollider, CylinderCollider, PartsCollider) }
+
+// Values lists the motions.
+func (Motion) Values() []string { return names(NoMotion, Bob, Spin, Flicker) }
+
+// Values lists the kinds of detail.
+func (Detail) Values() []string { return names(FullDetail, TerrainDetail) }
+
+// Values lists the lighting models.
+func (Shading) Values() []string { return names(PBR, Lambert, Phong, Toon, Unlit) }
+
+// Values lists the kinds of light.
+func (LightKind) Values() []string { return names(Point, Spot) }
+
+// Values lists the ways a door moves.
+func (DoorKind) Values() []string { return names(Swing, Slide, Lift) }
+
+// Values lists the route modes.
+func (RouteMode) Values() []string { return names(Return, Loop) }
+
+// Values lists the grading presets.
+func (Grade) Values() []string { return names(Neutral, Warm, Cool, Vivid, Faded, Noir) }
+
+// Values lists the play cameras.
+func (Camera) Values() []string { return names(Follow, FirstPerson, Overhead) }
+
+// Values lists the decks.
+func (Deck) Values() []string { return names(Meadow, Clover, Alpine, Autumn, Lavender) }
