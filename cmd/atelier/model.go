@@ -1,3 +1,43 @@
 package main
 
-type modelCommands struct{}
+import (
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/atelier/atelier/internal/library"
+)
+
+type modelCommands struct {
+	Model struct {
+		Info modelInfoCommand `cmd:"" help:"Describe a glTF or GLB model as it is drawn at rest."`
+	} `cmd:"" help:"Look at models."`
+}
+
+type modelInfoCommand struct {
+	File string `arg:"" help:"A .gltf or .glb file."`
+	JSON bool   `help:"Print JSON."`
+}
+
+func (c *modelInfoCommand) Run(terminal *console) error {
+	model, err := library.Inspect(c.File)
+	if err != nil {
+		return err
+	}
+	for _, warning := range model.Warnings {
+		fmt.Fprintf(terminal.messages, "%s: warning: %s\n", c.File, warning)
+	}
+	info := model.Info()
+	if c.JSON {
+		text, err := json.Marshal(info)
+		if err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+		_, err = fmt.Fprintf(terminal.out, "%s\n", text)
+		return err
+	}
+	_, err = fmt.Fprintf(terminal.out, "triangles   %d\nmaterials   %d\nskins       %d (%d joints at most)\nanimations  %d %s\nbounds      %.6g to %.6g\n",
+		info.Triangles, info.Materials, info.Skins, info.MaxJoints, info.Animations, strings.Join(info.Clips, ", "), info.Bounds.Min, info.Bounds.Max)
+	return err
+}

@@ -1,0 +1,160 @@
+package gltf
+
+import (
+	"cmp"
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/picture"
+)
+
+const (
+	noMaterial  = -1
+	maxEmission = 1000
+)
+
+var (
+	alphaModes = map[string]mesh.AlphaMode{"MASK": mesh.Mask, "BLEND": mesh.Blend}
+	wraps      = map[int]mesh.Wrap{wrapClamp: mesh.Clamp, wrapMirror: mesh.Mirror}
+)
+
+// slot pairs a texture of the file's material with the same one of the model's.
+type slot struct {
+	use     **textureUse
+	texture **mesh.Texture
+}
+
+func slots(stored *material, surface *mesh.Material) []slot {
+	return []slot{
+		{&stored.PBR.ColorMap, &surface.ColorMap},
+		{&stored.PBR.MetalRoughMap, &surface.MetalRoughMap},
+		{&stored.NormalMap, &surface.NormalMap},
+		{&stored.OcclusionMap, &surface.OcclusionMap},
+		{&stored.EmissionMap, &surface.EmissionMap},
+	}
+}
+
+func (r *reader) material(index int) (*mesh.Material, error) {
+	return r.materials.get(index, func() (*mesh.Material, error) {
+		if index == noMaterial {
+			return mesh.DefaultMaterial(), nil
+		}
+		stored, _, err := entry(r.doc.Materials, "materials", index)
+		if err != nil {
+			return nil, err
+		}
+		surface := stored.factors()
+		for _, pair := range slots(stored, surface) {
+			if *pair.use == nil {
+				continue
+			}
+			if *pair.texture, err = r.texture(**pair.use); err != nil {
+				return nil, err
+			}
+		}
+		return surface, nil
+	})
+}
+
+func (m *material) factors() *mesh.Material {
+	surface := mesh.DefaultMaterial()
+	surface.Name, surface.DoubleSided, surface.Unlit = m.Name, m.DoubleSided, m.Extensions.Unlit != nil
+	surface.Alpha, surface.AlphaCutoff = alphaModes[m.AlphaMode], valueOr(m.AlphaCutoff, surface.AlphaCutoff)
+	surface.Roughness = saturate(valueOr(m.PBR.Roughness, surface.Roughness))
+	surface.Metalness = saturate(valueOr(m.PBR.Metalness, surface.Metalness))
+	for i, value := range valueOr(m.PBR.Color, surface.Color) {
+		surface.Color[i] = saturate(value)
+	}
+	for i, value := range m.Emission {
+		surface.Emission[i] = saturate(value) * mgl32.Clamp(valueOr(m.Extensions.Emissive.Strength, 1), 0, maxEmission)
+	}
+	if m.NormalMap != nil {
+		surface.NormalScale = valueOr(m.NormalMap.Scale, 1)
+	}
+	if m.OcclusionMap != nil {
+		surface.Occlusion = saturate(valueOr(m.OcclusionMap.Strength, 1))
+	}
+	return surface
+}
+
+func saturate(value float32) float32 { return mgl32.Clamp(value, 0, 1) }
+
+// texture returns nil for one whose image cannot be read, since the model is still worth having.
+func (r *reader) texture(use textureUse) (*mesh.Texture, error) {
+	stored, path, err := entry(r.doc.Textures, "textures", use.Index)
+	if err != nil {
+		return nil, err
+	}
+	source := cmp.Or(stored.Source, stored.Extensions.WebP.Source)
+	if source == nil {
+		r.warn("%s is left out: it has no PNG, JPEG or WebP image", path)
+		return nil, nil
+	}
+	pixels, err := r.images.get(*source, func() (*mesh.Image, error) { return r.image(*source) })
+	if pixels == nil {
+		return nil, err
+	}
+	sampled := mesh.NewTexture(pixels)
+	sampled.UVSet = use.UVSet
+	if moved := use.Extensions.Transform; moved != nil {
+		sampled.UVSet, sampled.Transform = valueOr(moved.UVSet, use.UVSet), moved.matrix()
+	}
+	if sampled.UVSet > 1 {
+		r.warn("%s is left out: only the first two UV sets are read", path)
+		return nil, nil
+	}
+	if stored.Sampler != nil {
+		how, _, err := entry(r.doc.Samplers, "samplers", *stored.Sampler)
+		if err != nil {
+			return nil, err
+		}
+		sampled.WrapU, sampled.WrapV, sampled.Nearest = wraps[how.WrapS], wraps[how.WrapT], how.MagFilter == filterNearest
+	}
+	return sampled, nil
+}
+
+func (t textureTransform) matrix() [2][3]float32 {
+	scale := valueOr(t.Scale, [2]float32{1, 1})
+	sin, cos := float32(math.Sin(t.Rotation)), float32(math.Cos(t.Rotation))
+	return [2][3]float32{
+		{cos * scale[0], sin * scale[1], t.Offset[0]},
+		{-sin * scale[0], cos * scale[1], t.Offset[1]},
+	}
+}
+
+func (r *reader) image(index int) (*mesh.Image, error) {
+	stored, path, err := entry(r.doc.Images, "images", index)
+	if err != nil {
+		return nil, err
+	}
+	pixels, err := r.decodeImage(*stored)
+	if _, tooMuch := errors.AsType[limitError](err); err == nil || tooMuch {
+		return pixels, err
+	}
+	r.warn("%s is left out: %v", path, err)
+	return nil, nil
+}
+
+func (r *reader) decodeImage(stored imageSource) (*mesh.Image, error) {
+	var data []byte
+	var err error
+	if stored.BufferView != nil {
+		data, _, err = r.view(*stored.BufferView)
+	} else {
+		data, err = r.resolve(stored.URI)
+	}
+	if err != nil {
+		return nil, err
+	}
+	size, err := picture.Measure(data)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.budget.pixels.spend(size); err != nil {
+		return nil, err
+	}
+	return picture.Decode(data)
+}

@@ -1,0 +1,214 @@
+package gltf
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/atelier/atelier/assets/mesh"
+)
+
+type meshKey struct {
+	mesh    int
+	skinned bool
+}
+
+// piece is a primitive, or as much of a skinned one as fits a palette.
+type piece struct {
+	mesh     *mesh.Mesh
+	material *mesh.Material
+	// joints gives, for each palette entry, its index in the skin.
+	joints []uint16
+}
+
+func (r *reader) pieces(key meshKey) ([]piece, error) {
+	return r.meshes.get(key, func() ([]piece, error) {
+		source, path, err := entry(r.doc.Meshes, "meshes", key.mesh)
+		if err != nil {
+			return nil, err
+		}
+		var pieces []piece
+		for i, part := range source.Primitives {
+			shape, err := r.geometry(part, key.skinned, fmt.Sprint(path, ".primitives.", i))
+			if err != nil {
+				return nil, err
+			}
+			if shape == nil {
+				continue
+			}
+			surface, err := r.material(valueOr(part.Material, noMaterial))
+			if err != nil {
+				return nil, err
+			}
+			for _, fitted := range splitByPalette(shape) {
+				fitted.material = surface
+				pieces = append(pieces, fitted)
+			}
+		}
+		return pieces, nil
+	})
+}
+
+// geometry returns nil for a primitive that has no triangles.
+func (r *reader) geometry(source primitive, skinned bool, path string) (*mesh.Mesh, error) {
+	mode := valueOr(source.Mode, modeTriangles)
+	if mode < modeTriangles || mode > modeFan || source.Attributes.Position == nil {
+		r.warn("points, lines and primitives without positions are not drawn")
+		return nil, nil
+	}
+	if len(source.Targets) > 0 {
+		r.warn("morph targets are ignored")
+	}
+	shape := &mesh.Mesh{}
+	var err error
+	if shape.Vertices, err = r.vertices(source.Attributes, path); err != nil {
+		return nil, err
+	}
+	if skinned {
+		if shape.Weights, err = r.weights(source.Attributes, len(shape.Vertices), path); err != nil {
+			return nil, err
+		}
+	}
+	corners, err := r.corners(source.Indices, len(shape.Vertices), path)
+	if err != nil || len(corners) < 3 {
+		return nil, err
+	}
+	shape.Indices = triangleList(corners, mode)
+	if source.Attributes.Normal == nil {
+		if err := r.budget.vertices.spend(max(len(shape.Indices)-len(shape.Vertices), 0)); err != nil {
+			return nil, err
+		}
+		shape = faceted(shape)
+	}
+	shape.Bounds = mesh.BoundsOf(shape.Vertices)
+	return shape, nil
+}
+
+func (r *reader) vertices(from attributes, path string) ([]mesh.Vertex, error) {
+	positions, _, err := entry(r.doc.Accessors, "accessors", *from.Position)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.budget.vertices.spend(positions.Count); err != nil {
+		return nil, err
+	}
+	vertices := slices.Repeat([]mesh.Vertex{{Color: [4]float32{1, 1, 1, 1}}}, positions.Count)
+	for _, attribute := range []struct {
+		accessor *int
+		types    []string
+		field    func(*mesh.Vertex) []float32
+	}{
+		{from.Position, []string{"VEC3"}, func(v *mesh.Vertex) []float32 { return v.Position[:] }},
+		{from.Normal, []string{"VEC3"}, func(v *mesh.Vertex) []float32 { return v.Normal[:] }},
+		{from.FirstUV, []string{"VEC2"}, func(v *mesh.Vertex) []float32 { return v.UV[0][:] }},
+		{from.SecondUV, []string{"VEC2"}, func(v *mesh.Vertex) []float32 { return v.UV[1][:] }},
+		{from.Color, []string{"VEC3", "VEC4"}, func(v *mesh.Vertex) []float32 { return v.Color[:] }},
+	} {
+		if attribute.accessor == nil {
+			continue
+		}
+		values, err := r.attribute(*attribute.accessor, len(vertices), path, attribute.types...)
+		if err != nil {
+			return nil, err
+		}
+		for i := range vertices {
+			copy(attribute.field(&vertices[i]), values.row(i))
+		}
+	}
+	for i := range vertices {
+		vertices[i].Normal = unitOr(vertices[i].Normal, up)
+	}
+	return vertices, nil
+}
+
+func (r *reader) attribute(index, vertices int, path string, types ...string) (table, error) {
+	values, err := r.table(index, types...)
+	if err == nil && values.rows < vertices {
+		err = fault(path, "accessor %d has %d elements for %d vertices", index, values.rows, vertices)
+	}
+	return values, err
+}
+
+// corners returns the order in which a primitive visits its vertices.
+func (r *reader) corners(accessor *int, vertices int, path string) ([]uint32, error) {
+	if accessor == nil {
+		return counting(vertices), nil
+	}
+	if declared, _, err := entry(r.doc.Accessors, "accessors", *accessor); err == nil && declared.Count > 3*maxTriangles {
+		return nil, limitError{r.budget.triangles.what, maxTriangles}
+	}
+	indices, err := r.table(*accessor, "SCALAR")
+	if err != nil {
+		return nil, err
+	}
+	corners := make([]uint32, indices.rows)
+	for i, index := range indices.numbers {
+		if index < 0 || index >= float32(vertices) {
+			return nil, fault(path, "an index names vertex %.0f of %d", index, vertices)
+		}
+		corners[i] = uint32(index)
+	}
+	return corners, nil
+}
+
+func counting(n int) []uint32 {
+	indices := make([]uint32, n)
+	for i := range indices {
+		indices[i] = uint32(i)
+	}
+	return indices
+}
+
+func triangleList(corners []uint32, mode int) []uint32 {
+	if mode == modeTriangles {
+		return corners[:len(corners)/3*3]
+	}
+	list := make([]uint32, 0, 3*(len(corners)-2))
+	for i := range len(corners) - 2 {
+		if mode == modeFan {
+			list = append(list, corners[0], corners[i+1], corners[i+2])
+		} else {
+			list = append(list, corners[i], corners[i+1+i%2], corners[i+2-i%2])
+		}
+	}
+	return list
+}
+
+// faceted gives each triangle its own vertices and its own normal, as glTF asks of a mesh without normals.
+func faceted(shape *mesh.Mesh) *mesh.Mesh {
+	flat := subset(shape, shape.Indices)
+	flat.Indices = counting(len(flat.Vertices))
+	for corner := range slices.Chunk(flat.Vertices, 3) {
+		toSecond, toThird := sides(corner[0], corner[1], corner[2])
+		normal := unitOr(toSecond.Cross(toThird), up)
+		corner[0].Normal, corner[1].Normal, corner[2].Normal = normal, normal, normal
+	}
+	return flat
+}
+
+// subset copies the listed vertices, with their weights, into a mesh that has no triangles yet.
+func subset(shape *mesh.Mesh, picks []uint32) *mesh.Mesh {
+	part := &mesh.Mesh{Vertices: make([]mesh.Vertex, len(picks))}
+	for i, pick := range picks {
+		part.Vertices[i] = shape.Vertices[pick]
+		if shape.Weights != nil {
+			part.Weights = append(part.Weights, shape.Weights[pick])
+		}
+	}
+	return part
+}
+
+var up = mgl32.Vec3{0, 1, 0}
+
+func sides(a, b, c mesh.Vertex) (toB, toC mgl32.Vec3) {
+	return mgl32.Vec3(b.Position).Sub(a.Position), mgl32.Vec3(c.Position).Sub(a.Position)
+}
+
+// unitOr normalises a direction, unless it is too short or too long for float32 to do so.
+func unitOr(direction, otherwise mgl32.Vec3) mgl32.Vec3 {
+	if length := direction.Len(); length > 1e-18 && length < 1e18 {
+		return direction.Mul(1 / length)
+	}
+	return otherwise
+}

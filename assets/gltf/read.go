@@ -1,0 +1,159 @@
+// Package gltf reads glTF 2.0 and GLB files into models, and writes models as GLB.
+package gltf
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"hash"
+	"io/fs"
+	"slices"
+	"strconv"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/diag"
+)
+
+// File is a model, with what was learned while reading it.
+type File struct {
+	Model *mesh.Model
+	// Warnings says what was left out, such as an optional extension or a texture that cannot be read.
+	Warnings []string
+	// Files names the model's file and each one that it refers to, whether or not that could be read.
+	Files []string
+	// Hash is the SHA-256 of everything read.
+	Hash string
+	// Materials and Skins count what the file declares; MaxJoints is the size of its largest skin.
+	Materials, Skins, MaxJoints int
+}
+
+// Read loads a model's default scene. The files that it refers to must lie within files.
+// After an error, the result holds only the names of the files that were tried.
+func Read(files fs.FS, name string) (*File, error) {
+	r := &reader{files: files, name: name, hash: sha256.New(), budget: newBudget()}
+	model, err := r.model()
+	if err != nil {
+		problem := diag.From(err)[0]
+		problem.File = name
+		return &File{Files: r.tried}, problem
+	}
+	file := &File{
+		Model: model, Warnings: r.warnings, Files: r.tried, Hash: hex.EncodeToString(r.hash.Sum(nil)),
+		Materials: len(r.doc.Materials), Skins: len(r.doc.Skins),
+	}
+	for _, skin := range r.doc.Skins {
+		file.MaxJoints = max(file.MaxJoints, len(skin.Joints))
+	}
+	return file, nil
+}
+
+type reader struct {
+	files    fs.FS
+	name     string
+	tried    []string
+	hash     hash.Hash
+	budget   budget
+	warnings []string
+
+	doc  *document
+	blob []byte
+	// order gives each of the file's nodes its index in the model.
+	order []int
+
+	buffers   memo[int, []byte]
+	images    memo[int, *mesh.Image]
+	materials memo[int, *mesh.Material]
+	meshes    memo[meshKey, []piece]
+	skins     memo[int, []mesh.Joint]
+}
+
+func (r *reader) model() (*mesh.Model, error) {
+	data, err := r.readFile(r.name)
+	if err != nil {
+		return nil, err
+	}
+	text, blob, err := unpack(data)
+	if err != nil {
+		return nil, err
+	}
+	r.blob = blob
+	if r.doc, err = parse(text); err != nil {
+		return nil, err
+	}
+	if err := r.checkExtensions(); err != nil {
+		return nil, err
+	}
+	model := &mesh.Model{}
+	if model.Nodes, err = r.nodes(); err != nil {
+		return nil, err
+	}
+	if model.Parts, err = r.parts(model.Nodes); err != nil {
+		return nil, err
+	}
+	model.Clips, err = r.clips(model.Nodes)
+	return model, err
+}
+
+var supported = []string{extensionTransform, extensionUnlit, extensionEmissive, "KHR_mesh_quantization", "EXT_texture_webp"}
+
+func (r *reader) checkExtensions() error {
+	for _, name := range r.doc.ExtensionsRequired {
+		if !slices.Contains(supported, name) && name != extensionLights {
+			return diag.Problem{
+				Path:       "extensionsRequired",
+				Message:    "the model needs " + name + ", which Atelier does not read",
+				Suggestion: remedyFor(name),
+			}
+		}
+	}
+	for _, name := range r.doc.ExtensionsUsed {
+		if !slices.Contains(supported, name) {
+			r.warn("the optional extension %s is ignored", name)
+		}
+	}
+	return nil
+}
+
+func remedyFor(extension string) string {
+	switch extension {
+	case "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression":
+		return "export it again with mesh compression turned off; in Blender, untick Data → Compression"
+	case "KHR_texture_basisu":
+		return "export it again with PNG or JPEG textures"
+	}
+	return "export it again without that extension"
+}
+
+const maxWarnings = 50
+
+func (r *reader) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); len(r.warnings) < maxWarnings && !slices.Contains(r.warnings, text) {
+		r.warnings = append(r.warnings, text)
+	}
+}
+
+func fault(path, format string, args ...any) error {
+	return diag.Problem{Path: path, Message: fmt.Sprintf(format, args...)}
+}
+
+// entry looks an index up in one of the file's lists, and returns its source path too.
+func entry[T any](list []T, listName string, index int) (*T, string, error) {
+	path := listName + "." + strconv.Itoa(index)
+	if index >= len(list) {
+		return nil, path, fault(path, "is referred to, but the list has %d entries", len(list))
+	}
+	return &list[index], path, nil
+}
+
+// names hands out names that differ from each other.
+type names map[string]int
+
+func (taken names) unique(wanted string) string {
+	name := wanted
+	for taken[name] > 0 {
+		taken[wanted]++
+		name = fmt.Sprintf("%s %d", wanted, taken[wanted])
+	}
+	taken[name] = 1
+	return name
+}

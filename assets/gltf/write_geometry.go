@@ -1,0 +1,102 @@
+package gltf
+
+import (
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl32"
+
+	"github.com/atelier/atelier/assets/mesh"
+)
+
+// layout is a mesh with the attributes that some material needs of it.
+type layout struct {
+	shape    *mesh.Mesh
+	secondUV bool
+	// tangentUV is the UV set that a normal map uses, or -1.
+	tangentUV int
+}
+
+func layoutFor(shape *mesh.Mesh, surface mesh.Material) layout {
+	needs := layout{shape: shape, tangentUV: -1}
+	for _, pair := range slots(&material{}, &surface) {
+		needs.secondUV = needs.secondUV || *pair.texture != nil && (*pair.texture).UVSet == 1
+	}
+	if surface.NormalMap != nil {
+		needs.tangentUV = surface.NormalMap.UVSet
+	}
+	return needs
+}
+
+func (w *writer) primitive(needs layout) primitive {
+	vertices := needs.shape.Vertices
+	attribute := func(kind string, value func(i int) []float32) *int { return new(w.floats(kind, len(vertices), value)) }
+	stored := attributes{
+		Position: attribute("VEC3", func(i int) []float32 { return vertices[i].Position[:] }),
+		Normal:   attribute("VEC3", func(i int) []float32 { return new(unitOr(vertices[i].Normal, up))[:] }),
+		FirstUV:  attribute("VEC2", func(i int) []float32 { return vertices[i].UV[0][:] }),
+	}
+	box := mesh.BoundsOf(vertices)
+	w.doc.Accessors[*stored.Position].Min, w.doc.Accessors[*stored.Position].Max = box.Min[:], box.Max[:]
+	if needs.secondUV {
+		stored.SecondUV = attribute("VEC2", func(i int) []float32 { return vertices[i].UV[1][:] })
+	}
+	if slices.ContainsFunc(vertices, func(v mesh.Vertex) bool { return v.Color != [4]float32{1, 1, 1, 1} }) {
+		stored.Color = attribute("VEC4", func(i int) []float32 {
+			c := vertices[i].Color
+			return []float32{saturate(c[0]), saturate(c[1]), saturate(c[2]), saturate(c[3])}
+		})
+	}
+	if needs.tangentUV >= 0 {
+		frames := tangents(needs.shape, needs.tangentUV)
+		stored.Tangent = attribute("VEC4", func(i int) []float32 { return frames[i][:] })
+	}
+	var data []byte
+	for _, index := range needs.shape.Indices {
+		data = little.AppendUint32(data, index)
+	}
+	indices := accessor{BufferView: new(w.view(data, targetIndices)), ComponentType: typeUint32, Count: len(needs.shape.Indices), Type: "SCALAR"}
+	return primitive{Attributes: stored, Indices: new(add(&w.doc.Accessors, indices))}
+}
+
+func (w *writer) floats(kind string, rows int, row func(int) []float32) int {
+	data := make([]byte, 0, 4*rows*widths[kind])
+	for i := range rows {
+		for _, number := range row(i) {
+			data = little.AppendUint32(data, math.Float32bits(number))
+		}
+	}
+	return add(&w.doc.Accessors, accessor{BufferView: new(w.view(data, targetVertices)), ComponentType: typeFloat32, Count: rows, Type: kind})
+}
+
+func (w *writer) view(data []byte, target int) int {
+	offset := len(w.blob)
+	w.blob = padded(append(w.blob, data...), 0)
+	return add(&w.doc.BufferViews, bufferView{ByteOffset: offset, ByteLength: len(data), Target: target})
+}
+
+// tangents returns each vertex's direction of increasing u, with the sign that makes
+// cross(normal, tangent) point up the image, where a normal map's green does.
+func tangents(shape *mesh.Mesh, set int) []mgl32.Vec4 {
+	alongU, alongV := make([]mgl32.Vec3, len(shape.Vertices)), make([]mgl32.Vec3, len(shape.Vertices))
+	for triangle := range slices.Chunk(shape.Indices, 3) {
+		a, b, c := shape.Vertices[triangle[0]], shape.Vertices[triangle[1]], shape.Vertices[triangle[2]]
+		toB, toC := sides(a, b, c)
+		uvB, uvC := mgl32.Vec2(b.UV[set]).Sub(a.UV[set]), mgl32.Vec2(c.UV[set]).Sub(a.UV[set])
+		sign := float32(math.Copysign(1, float64(uvB[0]*uvC[1]-uvC[0]*uvB[1])))
+		for _, corner := range triangle {
+			alongU[corner] = alongU[corner].Add(toB.Mul(uvC[1]).Sub(toC.Mul(uvB[1])).Mul(sign))
+			alongV[corner] = alongV[corner].Add(toC.Mul(uvB[0]).Sub(toB.Mul(uvC[0])).Mul(sign))
+		}
+	}
+	frames := make([]mgl32.Vec4, len(shape.Vertices))
+	for i, vertex := range shape.Vertices {
+		normal := unitOr(vertex.Normal, up)
+		tangent := unitOr(alongU[i].Sub(normal.Mul(normal.Dot(alongU[i]))), unitOr(up.Cross(normal), mgl32.Vec3{1, 0, 0}))
+		frames[i] = tangent.Vec4(1)
+		if normal.Cross(tangent).Dot(alongV[i]) > 0 {
+			frames[i][3] = -1
+		}
+	}
+	return frames
+}

@@ -1,0 +1,68 @@
+package gltf
+
+import (
+	"bytes"
+	"image"
+	"testing"
+
+	"github.com/go-gl/mathgl/mgl32"
+	"github.com/go-gl/mathgl/mgl64"
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/atelier/atelier/assets/mesh"
+)
+
+func texturedArch() *mesh.Model {
+	pixels := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+	copy(pixels.Pix, []byte{10, 20, 30, 40, 50, 60, 70, 255})
+	surface := mesh.DefaultMaterial()
+	surface.Name, surface.Emission, surface.Alpha, surface.AlphaCutoff = `"Stone" <1>`, [3]float32{4, 2, 0}, mesh.Mask, 0.25
+	surface.ColorMap, surface.NormalMap = mesh.NewTexture(mesh.NewImage(pixels)), mesh.NewTexture(mesh.NewImage(pixels))
+	surface.ColorMap.UVSet, surface.ColorMap.WrapU, surface.ColorMap.Nearest = 1, mesh.Mirror, true
+	surface.ColorMap.Transform = textureTransform{Offset: [2]float32{1, 2}, Rotation: 0.4, Scale: &[2]float32{2, -3}}.matrix()
+	arch, _ := mesh.Shape("arch")
+	return &mesh.Model{
+		Parts: []mesh.Part{{Name: "Arch", Mesh: arch, Material: surface}},
+		Nodes: []mesh.Node{{Parent: -1, Matrix: new(mgl64.Ident4())}},
+	}
+}
+
+func written(t testing.TB, model *mesh.Model) []byte {
+	t.Helper()
+	var glb bytes.Buffer
+	if err := Write(&glb, model); err != nil {
+		t.Fatal(err)
+	}
+	return glb.Bytes()
+}
+
+func TestAWrittenModelReadsBackTheSame(t *testing.T) {
+	turned := mgl64.Translate3D(1, 2, 3).Mul4(mgl64.HomogRotate3DY(0.5))
+	for name, matrix := range map[string]mgl64.Mat4{
+		"turned": turned, "mirrored": turned.Mul4(mgl64.Scale3D(1, -2, 1)), "sheared": mgl64.Scale3D(3, 1, 1).Mul4(turned),
+	} {
+		model := texturedArch()
+		model.Nodes[0].Matrix = &matrix
+		file, err := readText(string(written(t, model)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got, want := file.Model.Parts[0], model.Parts[0]
+		got.Mesh, want.Mesh = got.Mesh.Transformed(file.Model.Pose("", 0)[0].Matrix), want.Mesh.Transformed(matrix)
+		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash")); diff != "" {
+			t.Errorf("%s: %s", name, diff)
+		}
+	}
+}
+
+func TestTangentsPutGreenUpTheImage(t *testing.T) {
+	plane, _ := mesh.Shape("plane")
+	// The plane's u runs along +X and its v along +Z, so up the image is −Z.
+	for _, shape := range []*mesh.Mesh{plane, plane.Mirrored()} {
+		frame := tangents(shape, 0)[0]
+		if got := up.Cross(frame.Vec3()).Mul(frame.W()); got.Sub(mgl32.Vec3{0, 0, -1}).Len() > 1e-6 {
+			t.Errorf("the bitangent is %v", got)
+		}
+	}
+}
