@@ -16,7 +16,7 @@ func (g *graph) lower() (*program.Program, map[*vertex]int) {
 			steps[v] = p.AddConstant(id, v.node.Value)
 		case v.node.Op == opParameter:
 			p.Parameters = append(p.Parameters, program.Setting(v.node.parameter()))
-			steps[v] = p.Add(program.Step{Kind: program.Parameter, Index: len(p.Parameters) - 1, Node: id})
+			steps[v] = p.Add(program.Step{Kind: program.Parameter, Index: len(p.Parameters) - 1, Scalar: v.result == Float, Node: id})
 		case v.node.Op == opInput:
 			steps[v] = p.Add(program.Step{Kind: program.Input, Index: v.mode, Node: id})
 		default:

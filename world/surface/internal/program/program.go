@@ -30,6 +30,8 @@ type Step struct {
 	// Index is the step's place among the sources, constants, parameters or images; for a ramp, its first constant.
 	Index int
 	Table Table
+	// Scalar marks a constant or parameter that is a float.
+	Scalar bool
 	// Node is the ID of the node that the step belongs to.
 	Node string
 }
@@ -84,7 +86,7 @@ func (p *Program) Add(step Step) int {
 func (p *Program) AddConstant(node string, value ops.Value) int {
 	v := ops.VectorOf(value)
 	p.Constants = append(p.Constants, [4]float32{v.X, v.Y, v.Z})
-	return p.Add(Step{Kind: Constant, Index: len(p.Constants) - 1, Node: node})
+	return p.Add(Step{Kind: Constant, Index: len(p.Constants) - 1, Scalar: value.Type == ops.Float, Node: node})
 }
 
 // AddImage returns the index of a path among the program's images.
