@@ -2,6 +2,7 @@ package world
 
 import (
 	"math"
+	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 )
@@ -22,6 +23,32 @@ func (p *Place) worldMatrix(id string, levels int) mgl64.Mat4 {
 		return o.Matrix()
 	}
 	return p.worldMatrix(o.Parent, levels-1).Mul4(o.Matrix())
+}
+
+// Bounds returns the box, along the world's axes, around some objects and all below them. A shape or
+// a model counts as its unit cube. Where nothing is drawn, the box is around the objects' origins.
+func (p *Place) Bounds(ids ...string) (low, high Vec3) {
+	roots := p.Objects.Roots(ids...)
+	var drawn []*Object
+	for _, root := range roots {
+		drawn = slices.AppendSeq(append(drawn, root), p.Objects.Descendants(root.ID))
+	}
+	halfSide := 0.5
+	if drawn = slices.DeleteFunc(drawn, func(o *Object) bool { return !o.Drawn() }); len(drawn) == 0 {
+		drawn, halfSide = roots, 0
+	}
+	for i, o := range drawn {
+		m := p.WorldMatrix(o.ID)
+		for axis := range low {
+			centre := m.At(axis, 3)
+			reach := halfSide * (math.Abs(m.At(axis, 0)) + math.Abs(m.At(axis, 1)) + math.Abs(m.At(axis, 2)))
+			if i == 0 {
+				low[axis], high[axis] = centre, centre
+			}
+			low[axis], high[axis] = min(low[axis], centre-reach), max(high[axis], centre+reach)
+		}
+	}
+	return low, high
 }
 
 // Compose returns the matrix that scales, then rotates, then moves.

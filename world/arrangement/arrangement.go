@@ -1,0 +1,159 @@
+// Package arrangement holds reusable groups of objects, each with the recipes that it uses, as stored
+// in NAME.arrangement.json. Package edit places them in a world.
+package arrangement
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/internal/tidy"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Format is the newest arrangement format that this build reads and writes.
+const Format = 1
+
+// previewPlace is the ID of the one place in a preview.
+const previewPlace = "arrangement"
+
+// Arrangement is some objects around an origin, with their recipes. It is immutable.
+type Arrangement struct {
+	Schema        string                     `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
+	Format        int                        `json:"format" required:"true" range:"1,1"`
+	Name          string                     `json:"name"`
+	About         string                     `json:"about" help:"A sentence for the library."`
+	Origin        world.Vec3                 `json:"origin" range:"-1e7,1e7" help:"Where the origin was when captured; pasting puts it back there."`
+	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The recipes that the objects use, by ID."`
+	Objects       world.Objects              `json:"objects" required:"true" limit:"131072"`
+}
+
+// Parse reads an arrangement. It is nil unless the problems are all warnings.
+func Parse(file string, data []byte) (*Arrangement, diag.Problems) {
+	a := new(Arrangement)
+	problems := jsonfile.Read(file, data, a, (*Arrangement).validate)
+	if problems.Err() != nil {
+		return nil, problems
+	}
+	for id, recipe := range a.SurfaceGraphs {
+		a.SurfaceGraphs[id] = recipe.Canonical()
+	}
+	return a, problems
+}
+
+// Marshal writes an arrangement in canonical form.
+func Marshal(a *Arrangement) ([]byte, error) { return jsonfile.Encode(a) }
+
+func (a *Arrangement) validate() diag.Problems {
+	problems := world.Validate(a.Preview())
+	for i := range problems {
+		problems[i].Path = strings.TrimPrefix(problems[i].Path, "places."+previewPlace+".")
+	}
+	if a.Objects.Len() == 0 {
+		problems.Addf("objects", "an arrangement needs at least one object")
+	}
+	for o := range a.Objects.All() {
+		if a.lacksKey(o) {
+			problems.Warnf("objects."+o.ID+".door.key", "the key %q is not in the arrangement: the door is unlocked in a world without it", o.Door.Key)
+		}
+	}
+	return problems
+}
+
+func (a *Arrangement) lacksKey(o *world.Object) bool {
+	if o.Door == nil || o.Door.Key == "" {
+		return false
+	}
+	key := a.Objects.Get(o.Door.Key)
+	return key == nil || key.Pickup == nil
+}
+
+// Preview returns a world that holds the arrangement alone.
+func (a *Arrangement) Preview() *world.World {
+	place := world.NewPlace(previewPlace)
+	place.Budget, place.SurfaceGraphs, place.Objects = world.Extended, a.SurfaceGraphs, a.Objects
+	for o := range a.Objects.All() {
+		if o.Gateway == nil && !a.lacksKey(o) {
+			continue
+		}
+		alone := *o
+		if o.Gateway != nil {
+			alone.Gateway = &world.Gateway{Place: previewPlace}
+		}
+		if a.lacksKey(o) {
+			alone.Door = new(*o.Door)
+			alone.Door.Key = ""
+		}
+		place.Objects = place.Objects.With(&alone)
+	}
+	return &world.World{Format: world.Format, Name: a.Name, Places: []*world.Place{place}}
+}
+
+// Assets lists the models and images that the arrangement names, sorted.
+func (a *Arrangement) Assets() []world.AssetPath { return a.Preview().Assets() }
+
+// Capture makes an arrangement of some objects and all below them, with only the recipes that they use.
+// Its origin is under their middle, at the height of the lowest point of their unit cubes.
+func Capture(w *world.World, placeID, name string, ids ...string) (*Arrangement, error) {
+	place := w.Place(placeID)
+	if place == nil {
+		return nil, fmt.Errorf("there is no place %q", placeID)
+	}
+	roots := place.Objects.Roots(ids...)
+	if len(roots) == 0 {
+		return nil, errors.New("select at least one object")
+	}
+	a := &Arrangement{Format: Format, Name: name, Origin: footOf(place, roots), SurfaceGraphs: map[string]*surface.Recipe{}}
+	var members []*world.Object
+	for _, root := range roots {
+		members = append(members, detach(place, root, a.Origin)...)
+		members = slices.AppendSeq(members, place.Objects.Descendants(root.ID))
+	}
+	slices.SortStableFunc(members, func(x, y *world.Object) int { return place.Objects.Compare(x.ID, y.ID) })
+	a.Objects = world.NewObjects(members...)
+	for _, member := range members {
+		for _, id := range member.Recipes() {
+			a.SurfaceGraphs[id] = place.SurfaceGraphs[id]
+		}
+	}
+	return a, nil
+}
+
+// detach returns the object as a root in the same pose, measured from origin. A sheared pose needs
+// its parents, so those come too, as empty groups.
+func detach(place *world.Place, o *world.Object, origin world.Vec3) []*world.Object {
+	root := *o
+	if o.Parent != "" {
+		var ok bool
+		if root.Position, root.Rotation, root.Scale, ok = world.Decompose(place.WorldMatrix(o.ID), o.Scale); !ok {
+			parent := place.Objects.Get(o.Parent)
+			group := world.NewObject(parent.ID)
+			group.Name, group.Parent = parent.Name, parent.Parent
+			group.Position, group.Rotation, group.Scale = parent.Position, parent.Rotation, parent.Scale
+			return append(detach(place, group, origin), o)
+		}
+	}
+	root.Parent, root.Position = "", world.Vec3(mgl64.Vec3(root.Position).Sub(mgl64.Vec3(origin)))
+	return []*world.Object{tidy.Object(&root, o)}
+}
+
+func footOf(place *world.Place, roots []*world.Object) (foot world.Vec3) {
+	ids := make([]string, len(roots))
+	for i, root := range roots {
+		ids[i] = root.ID
+	}
+	low, high := place.Bounds(ids...)
+	for axis, coordinate := range []float64{(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2} {
+		// Whole centimetres keep round positions round.
+		foot[axis] = cmp.Or(math.Round(coordinate*100)/100, 0)
+	}
+	return foot
+}

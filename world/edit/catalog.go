@@ -1,0 +1,138 @@
+package edit
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// SetRecipe adds a recipe to a place's catalog, or replaces one. Objects' values for parameters that
+// the recipe no longer has, or no longer accepts, are dropped.
+func SetRecipe(place, id string, r *surface.Recipe) Op {
+	if r == nil {
+		return DeleteRecipe(place, id)
+	}
+	return inPlace(place, func(p *world.Place) error {
+		recipe := r.Canonical()
+		storeRecipe(p, id, recipe)
+		for user := range p.Objects.UsingRecipe(id) {
+			dropUnfitParameters(p, user, id, recipe)
+		}
+		return nil
+	})
+}
+
+func dropUnfitParameters(p *world.Place, o *world.Object, id string, recipe *surface.Recipe) {
+	unfit := func(l look) bool {
+		return *l.graph == id && len(l.parameters) > 0 && len(recipe.CheckOverrides(l.parameters)) > 0
+	}
+	if !slices.ContainsFunc(looksOf(o), unfit) {
+		return
+	}
+	rewrite(p, o, func(o *world.Object) {
+		for _, l := range looksOf(o) {
+			maps.DeleteFunc(l.parameters, func(name string, value surface.Value) bool {
+				return unfit(look{l.graph, map[string]surface.Value{name: value}})
+			})
+		}
+	})
+}
+
+// look is one place where an object can name a recipe.
+type look struct {
+	graph      *string
+	parameters map[string]surface.Value
+}
+
+func looksOf(o *world.Object) []look {
+	looks := []look{{&o.Material.Graph, o.Material.Parameters}}
+	for i := range o.Parts {
+		looks = append(looks, look{&o.Parts[i].Graph, o.Parts[i].Parameters})
+	}
+	for _, variant := range o.Variants {
+		if variant.Material != nil {
+			looks = append(looks, look{&variant.Material.Graph, variant.Material.Parameters})
+		}
+	}
+	return looks
+}
+
+// renameRecipes changes o itself.
+func renameRecipes(o *world.Object, renamed map[string]string) {
+	for _, l := range looksOf(o) {
+		if id, ok := renamed[*l.graph]; ok {
+			*l.graph = id
+		}
+	}
+}
+
+// storeRecipe gives the place a catalog of its own with the recipe set, or removed for nil.
+func storeRecipe(p *world.Place, id string, r *surface.Recipe) {
+	catalog := make(map[string]*surface.Recipe, len(p.SurfaceGraphs)+1)
+	maps.Copy(catalog, p.SurfaceGraphs)
+	if catalog[id] = r; r == nil {
+		delete(catalog, id)
+	}
+	p.SurfaceGraphs = catalog
+}
+
+// DuplicateRecipe adds a copy of a recipe under a new ID.
+func DuplicateRecipe(place, from, to string) Op {
+	return inPlace(place, func(p *world.Place) error {
+		switch {
+		case p.SurfaceGraphs[from] == nil:
+			return errNoRecipe(from)
+		case p.SurfaceGraphs[to] != nil:
+			return fmt.Errorf("there is already a recipe %q", to)
+		}
+		storeRecipe(p, to, p.SurfaceGraphs[from])
+		return nil
+	})
+}
+
+// RenameRecipe changes a recipe's ID, and every reference to it.
+func RenameRecipe(place, from, to string) Op {
+	if from == to {
+		return sequence()
+	}
+	return sequence(DuplicateRecipe(place, from, to), inPlace(place, func(p *world.Place) error {
+		for user := range p.Objects.UsingRecipe(from) {
+			rewrite(p, user, func(o *world.Object) { renameRecipes(o, map[string]string{from: to}) })
+		}
+		return nil
+	}), DeleteRecipe(place, from))
+}
+
+// DeleteRecipe removes a recipe from the catalog. It fails while any object names it.
+func DeleteRecipe(place, id string) Op {
+	const mostNamed = 3
+	return inPlace(place, func(p *world.Place) error {
+		if p.SurfaceGraphs[id] == nil {
+			return errNoRecipe(id)
+		}
+		users := slices.Collect(p.Objects.UsingRecipe(id))
+		if len(users) == 0 {
+			storeRecipe(p, id, nil)
+			return nil
+		}
+		var named []string
+		for _, user := range users[:min(len(users), mostNamed)] {
+			named = append(named, fmt.Sprintf("%q", user.Label()))
+		}
+		if len(users) > mostNamed {
+			named = append(named, fmt.Sprintf("and %d more", len(users)-mostNamed))
+		}
+		return fmt.Errorf("the recipe %q is still used by %s", id, strings.Join(named, ", "))
+	})
+}
+
+func errNoRecipe(id string) error { return fmt.Errorf("there is no recipe %q", id) }
+
+// FreeRecipeID returns a valid recipe ID, as near to the wanted text as it can be, that the place does not use.
+func FreeRecipeID(p *world.Place, wanted string) string {
+	return freeID(idFrom(wanted, "recipe", surface.ValidID), func(id string) bool { return p.SurfaceGraphs[id] != nil })
+}
