@@ -79,8 +79,8 @@ func adoptEnvironment(old, next *Environment) *Environment {
 func adoptRecipes(old, next map[string]*surface.Recipe) map[string]*surface.Recipe {
 	own := maps.Clone(next)
 	for id, recipe := range next {
-		if own[id] = old[id]; !sameRecipe(old[id], recipe) {
-			own[id] = copyRecipe(recipe)
+		if own[id] = old[id]; old[id] == nil || old[id] != recipe && !old[id].Equal(recipe) {
+			own[id] = recipe.Clone()
 		}
 	}
 	return own
