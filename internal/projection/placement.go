@@ -1,0 +1,61 @@
+package projection
+
+import (
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+// placement is what an object hands down to its children.
+type placement struct {
+	// authored is the world matrix in the document; offset carries it to where it is now.
+	authored, offset mgl64.Mat4
+	absent           bool
+	motion           presentation.Motion
+	pivot            presentation.Vec3
+}
+
+func (at placement) matrix() mgl64.Mat4 { return at.offset.Mul4(at.authored) }
+
+var motions = map[world.Motion]presentation.Motion{
+	world.Bob: presentation.Bob, world.Spin: presentation.Spin, world.Flicker: presentation.Flicker,
+}
+
+// inheritedChange reports whether an edit changes the object's placement, and so its descendants'.
+func inheritedChange(a, b *world.Object) bool {
+	return a.Parent != b.Parent || a.Position != b.Position || a.Rotation != b.Rotation || a.Scale != b.Scale ||
+		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route
+}
+
+func (w *pass) placementOf(object *world.Object) placement {
+	at := w.inherited(object.Parent)
+	at.authored = at.authored.Mul4(object.Matrix())
+	at.absent = at.absent || object.Hidden && !w.mode.showHidden
+	if w.state != nil {
+		live, _ := w.state.Object(object.ID)
+		at.absent = at.absent || live.Absent
+		if live.Moved {
+			at.offset = live.Offset
+		}
+	} else if object.Route != nil {
+		along := object.Route.OffsetAt(w.seconds)
+		at.offset = mgl64.Translate3D(along[0], along[1], along[2]).Mul4(at.offset)
+	}
+	if motion, moves := motions[object.Motion]; moves {
+		at.motion, at.pivot = motion, presentation.Vec3(at.matrix().Col(3).Vec3())
+	}
+	return at
+}
+
+func (w *pass) inherited(parentID string) placement {
+	if at, known := w.placements[parentID]; known {
+		return at
+	}
+	at := placement{authored: mgl64.Ident4(), offset: mgl64.Ident4()}
+	if parent := w.place.Objects.Get(parentID); parent != nil {
+		at = w.placementOf(parent)
+	}
+	w.placements[parentID] = at
+	return at
+}

@@ -1,0 +1,82 @@
+package projection
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
+)
+
+// troubles is what kept parts of the place from being drawn as authored.
+type troubles struct {
+	// objects and models are by object ID, and images by recipe ID.
+	objects map[string]string
+	models  map[string]missingFile
+	images  map[string][]missingFile
+}
+
+type missingFile struct {
+	path string
+	err  error
+}
+
+// Problems returns the warnings about the scene last projected.
+func (p *Projector) Problems() diag.Problems {
+	if p.place == nil {
+		return nil
+	}
+	var problems diag.Problems
+	// A file is one problem, however many use it.
+	reported := map[string]bool{}
+	report := func(where, standIn string, file missingFile) {
+		if !reported[file.path] {
+			reported[file.path] = true
+			problems.Warnf(where, "%s stands in for %s: %v", standIn, file.path, file.err)
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.troubles.models)) {
+		report(diag.Join("objects", id, "model"), "a placeholder", p.troubles.models[id])
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.troubles.images)) {
+		for _, file := range p.troubles.images[id] {
+			report(diag.Join("surfaceGraphs", id), "white", file)
+		}
+	}
+	for id, trouble := range p.troubles.objects {
+		problems.Warnf(diag.Join("objects", id), "%s %s", p.place.Objects.Get(id).Label(), trouble)
+	}
+	if len(p.crowdedOut) > 0 {
+		problems = append(problems, p.crowding())
+	}
+	slices.SortFunc(problems, func(a, b diag.Problem) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+	})
+	return problems.Under(diag.Join("places", p.place.ID))
+}
+
+func (p *Projector) crowding() diag.Problem {
+	first := slices.Min(slices.Collect(maps.Keys(p.crowdedOut)))
+	subject := p.place.Objects.Get(first).Label() + " is"
+	if others := len(p.crowdedOut) - 1; others > 0 {
+		subject = fmt.Sprintf("%s and %d more are", p.place.Objects.Get(first).Label(), others)
+	}
+	problem := diag.Problem{
+		Path: diag.Join("objects", first), Warning: true,
+		Message: fmt.Sprintf("%s not drawn: the models' parts and joints have used up the %s budget", subject, p.place.Budget),
+	}
+	if p.place.Budget != world.Extended {
+		problem.Suggestion = "give the place the extended budget"
+	}
+	return problem
+}
+
+type noFiles struct{}
+
+func (noFiles) Model(string) (*mesh.Model, string, error) { return nil, "", fs.ErrNotExist }
+
+func (noFiles) Image(string) (*mesh.Image, error) { return nil, fs.ErrNotExist }

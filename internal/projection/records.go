@@ -1,0 +1,200 @@
+package projection
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+var (
+	defaultMaterial = fields.Default[world.Material]()
+	unposed         = mesh.PartPose{Matrix: mgl64.Ident4()}
+
+	shadings = map[world.Shading]presentation.Shading{
+		world.Lambert: presentation.Lambert, world.Phong: presentation.Phong,
+		world.Toon: presentation.Toon, world.Unlit: presentation.Unlit,
+	}
+)
+
+// records returns what draws an object: one record for a shape or a lamp, and one for each part of a model.
+func (w *pass) records(object *world.Object, at placement) []*presentation.Object {
+	if object.Shape == "" && object.Model == "" && object.Light == nil {
+		return nil
+	}
+	look, matrix := w.materialOf(object), at.matrix()
+	pose := unposed.Under(matrix)
+	base := baseRecord(object, look, at)
+	base.Matrix = presentation.Matrix(pose.Matrix)
+
+	own := base
+	own.Light = lightOf(object.Light)
+	if object.Shape != "" {
+		own.Mesh = presentation.Mesh{Shape: string(object.Shape), Mirrored: pose.Mirrored}
+		if object.Shape == world.Lettering {
+			own.Mesh.Text = object.Text
+		}
+	} else {
+		own.Water, own.Outline = nil, nil
+	}
+	if err := own.Matrix.Check(); err != nil {
+		w.troubles.objects[object.ID] = "is not drawn, because of its transform: " + err.Error()
+		return nil
+	}
+	var records []*presentation.Object
+	if object.Shape != "" || object.Light != nil {
+		records = append(records, &own)
+	}
+	if object.Model != "" {
+		records = append(records, w.modelRecords(object, look, base, matrix)...)
+	}
+	return records
+}
+
+// materialOf returns the material of the variant in force, or else the object's own.
+func (w *pass) materialOf(object *world.Object) *world.Material {
+	if w.state != nil && len(object.Variants) > 0 {
+		live, _ := w.state.Object(object.ID)
+		if i := live.Variant - 1; i >= 0 && i < len(object.Variants) && object.Variants[i].Material != nil {
+			return object.Variants[i].Material
+		}
+	}
+	return &object.Material
+}
+
+func baseRecord(object *world.Object, look *world.Material, at placement) presentation.Object {
+	record := presentation.Object{
+		ID: object.ID, Owner: object.ID, Motion: at.motion, Pivot: at.pivot,
+		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
+		Material: presentation.Material{
+			Color: linear(look.Color, 1), Emission: linear(look.Emission, look.Glow),
+			Roughness: float32(look.Roughness), Metalness: float32(look.Metalness), Opacity: float32(look.Opacity),
+			Shading: shadings[look.Shading], Recipe: look.Graph,
+		},
+	}
+	if look.Graph != "" {
+		record.Material.Parameters = look.Parameters
+	}
+	if water := object.Water; water != nil {
+		record.Water = &presentation.Water{
+			Color: linear(water.Color, 1), Clarity: float32(water.Clarity), Ripples: float32(water.Ripples),
+		}
+	}
+	if outline := object.Outline; outline != nil {
+		record.Outline = &presentation.Outline{Color: linear(outline.Color, 1), Priority: outline.Priority}
+	}
+	return record
+}
+
+func lightOf(light *world.Light) *presentation.Light {
+	if light == nil {
+		return nil
+	}
+	lamp := &presentation.Light{
+		Color: linear(light.Color, 1), Intensity: float32(light.Intensity), Range: float32(light.Range),
+		Shadows: light.Shadows,
+	}
+	if light.Kind == world.Spot {
+		lamp.Angle = float32(light.Angle)
+	}
+	return lamp
+}
+
+func linear(color world.Color, strength float64) presentation.RGB {
+	c := color.Linear()
+	return presentation.RGB{float32(c[0] * strength), float32(c[1] * strength), float32(c[2] * strength)}
+}
+
+func (w *pass) modelRecords(
+	object *world.Object, look *world.Material, base presentation.Object, matrix mgl64.Mat4,
+) []*presentation.Object {
+	path := string(object.Model)
+	model, hash, err := w.assets.Model(path)
+	if err != nil {
+		w.troubles.models[object.ID] = missingFile{path, err}
+		return []*presentation.Object{placeholder(base)}
+	}
+	poses := w.pose(object, model)
+	records := make([]*presentation.Object, 0, len(poses))
+	for i, part := range model.Parts {
+		record, pose := base, poses[i].Under(matrix)
+		record.ID += "/" + strconv.Itoa(i)
+		// A clip may hide a part by scaling it to nothing.
+		if record.Matrix = presentation.Matrix(pose.Matrix); record.Matrix.Check() != nil {
+			continue
+		}
+		record.Skin = drawablePalette(pose.Palette)
+		record.Mesh = presentation.Mesh{
+			Model: presentation.Asset{Path: path, Hash: hash}, Part: i,
+			Mirrored: pose.Mirrored, Skinned: len(pose.Palette) > 0,
+		}
+		dressPart(&record.Material, part, object, look)
+		if object.Detail == world.TerrainDetail && !record.Mesh.Skinned && record.Motion == presentation.Still && !w.clips[object.ID] {
+			record.Detail = presentation.TerrainDetail
+		}
+		records = append(records, &record)
+	}
+	return records
+}
+
+func (w *pass) pose(object *world.Object, model *mesh.Model) []mesh.PartPose {
+	animation := object.Animation
+	if animation == nil || !slices.ContainsFunc(model.Clips, func(clip mesh.Clip) bool { return clip.Name == animation.Clip }) {
+		return model.Pose("", 0)
+	}
+	w.clips[object.ID] = true
+	return model.Pose(animation.Clip, w.seconds*animation.Speed)
+}
+
+// dressPart keeps the part's own factors where the object leaves them at their defaults, and gives it its recipe.
+func dressPart(material *presentation.Material, part mesh.Part, object *world.Object, look *world.Material) {
+	if look.Roughness == defaultMaterial.Roughness {
+		material.Roughness = min(max(part.Material.Roughness, 0), 1)
+	}
+	if look.Metalness == defaultMaterial.Metalness {
+		material.Metalness = min(max(part.Material.Metalness, 0), 1)
+	}
+	for _, override := range object.Parts {
+		if override.Name == part.Name && override.Graph != "" {
+			material.Recipe, material.Parameters = override.Graph, override.Parameters
+		}
+	}
+}
+
+// drawablePalette shrinks to a speck any joint that a clip has flattened.
+func drawablePalette(palette []mgl64.Mat4) []presentation.Matrix {
+	const speck = 1e-6
+	var skin []presentation.Matrix
+	for _, joint := range palette {
+		matrix := presentation.Matrix(joint)
+		if matrix.Check() != nil {
+			matrix = presentation.Matrix{0: speck, 5: speck, 10: speck, 15: 1}
+			copy(matrix[12:15], joint[12:15])
+		}
+		if matrix.Check() != nil {
+			matrix = presentation.Identity
+		}
+		skin = append(skin, matrix)
+	}
+	return skin
+}
+
+// placeholder stands for a missing model: a pink metre cube, since the object's scale suits a mesh of unknown size.
+func placeholder(base presentation.Object) *presentation.Object {
+	matrix := mgl64.Mat4(base.Matrix)
+	for axis := range 3 {
+		matrix.SetCol(axis, matrix.Col(axis).Normalize())
+	}
+	base.ID += "/missing"
+	base.Matrix = presentation.Matrix(matrix.Mul4(mgl64.Translate3D(0, 0.5, 0)))
+	base.Mesh, base.Water = presentation.Mesh{Shape: string(world.Box)}, nil
+	base.Material = presentation.Material{
+		Color: presentation.RGB{0.9, 0.05, 0.6}, Emission: presentation.RGB{0.25, 0, 0.15}, Roughness: 0.7, Opacity: 1,
+	}
+	return &base
+}
