@@ -29,12 +29,22 @@ const (
 	Traveled      EventKind = "traveled"
 )
 
+// Values lists the kinds of event.
+func (EventKind) Values() []string {
+	return []string{
+		string(Jumped), string(Landed), string(Respawned), string(DoorOpened), string(DoorClosed), string(DoorLocked),
+		string(PickedUp), string(PickupLost), string(FlagSet), string(DialogueBegan), string(DialogueEnded), string(Traveled),
+	}
+}
+
 // Condition is a circumstance that QA can wait for, to inject a fault.
 type Condition string
 
 // The conditions.
 const (
 	Airborne   Condition = "airborne"
+	Grounded   Condition = "grounded"
+	Moving     Condition = "moving"
 	Falling    Condition = "falling"
 	Landing    Condition = "landing"
 	Pushing    Condition = "pushing"
@@ -48,7 +58,7 @@ const (
 // Values lists the conditions.
 func (Condition) Values() []string {
 	return []string{
-		string(Airborne), string(Falling), string(Landing), string(Pushing), string(Riding),
+		string(Airborne), string(Grounded), string(Moving), string(Falling), string(Landing), string(Pushing), string(Riding),
 		string(Talking), string(DoorMoving), string(PickingUp), string(Traveling),
 	}
 }

@@ -5,6 +5,9 @@ import (
 	"sort"
 )
 
+// InputLifetime is how many ticks a player's input lasts unless it is renewed.
+const InputLifetime = 15
+
 // Input is what the player holds during one step. Jump and Interact act when they go from up to down.
 type Input struct {
 	// Move is world X and Z. Anything longer than 1 moves at full speed.
