@@ -63,7 +63,7 @@ func hashModels(sums map[world.AssetPath]string) string {
 }
 
 func isMachine(o *world.Object) bool { return o.Door != nil || o.Route != nil }
-func isProp(o *world.Object) bool    { return o.Body == world.Dynamic && !isMachine(o) }
+func isProp(o *world.Object) bool    { return o.Body == world.Dynamic }
 
 func hasZone(o *world.Object) bool {
 	return o.Door != nil || o.Pickup != nil || o.Gateway != nil || o.Dialogue != nil ||
@@ -173,7 +173,7 @@ func (c *compiler) addZones(e *entity) {
 	}
 	c.file(&collider{object: e.id, zone: true, piece: piece, owner: e, carrier: e.carrier})
 	// A door that has moved out of reach is still worked from its doorway.
-	if e.object.Door != nil && e.object.Route == nil {
+	if e.object.Door != nil {
 		c.file(&collider{object: e.id, zone: true, piece: piece, owner: e, carrier: e.above()})
 	}
 }

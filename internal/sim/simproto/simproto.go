@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/presentation"
 )
 
 // Request is one message to the worker; exactly one field is set.
@@ -20,6 +21,8 @@ type Request struct {
 	Traps   *Traps
 	Probe   *Probe
 	Ack     *Ack
+	Settle  *Settle
+	Remotes *Remotes
 }
 
 // Reply is one message from the worker; exactly one field is set.
@@ -30,6 +33,7 @@ type Reply struct {
 	Checkpoint *Checkpoint
 	Sprung     *Sprung
 	Alive      *Probe
+	Intents    *Intents
 }
 
 // Document is a world file's content and the folder that its asset paths start from.
@@ -51,6 +55,8 @@ type Start struct {
 	// Place and Spawn override where a fresh play starts.
 	Place string
 	Spawn *Spawn
+	// Quiet holds the first Frame back until a Run, Pause or Adopt has ended, so that a replay is not seen.
+	Quiet bool
 }
 
 // Spawn is a position for the feet and a yaw in degrees.
@@ -67,15 +73,12 @@ type Adopt struct {
 	Forget []string
 }
 
-// Input is what the player holds. It lapses after InputLifetime unless it is sent again with a higher
+// Input is what the player holds. It lapses after state.InputLifetime unless it is sent again with a higher
 // Sequence. A press that is released before the next tick still counts for that tick.
 type Input struct {
 	Sequence uint64
 	Input    state.Input
 }
-
-// InputLifetime is how many ticks an Input lasts.
-const InputLifetime = 15
 
 // Script supplies the input of every step up to and including the one that produces Until, in place of
 // the player's. Afterwards nothing is held. The worker also captures, unasked, at each of Checkpoints
@@ -136,12 +139,24 @@ const (
 // Probe is the watchdog's question, and the tick loop's answer.
 type Probe struct{ ID uint64 }
 
-// Ack releases the outstanding Frame.
-type Ack struct {
-	Delivery uint64
-	// Baseline asks for the whole scene in the next frame.
-	Baseline bool
+// Ack releases the outstanding Frame. It is what presentation.Reader returns for the frame's Scene.
+type Ack = presentation.Ack
+
+// Settle delivers a room's durable state. The first, and any with Join set, is a baseline: it drops the
+// pending interactions and ends a conversation.
+type Settle struct {
+	Authority state.Authority
+	Join      bool
 }
+
+// Remotes delivers the room's other travelers, and its clock in ticks, which the routes follow.
+type Remotes struct {
+	Travelers []state.Remote
+	Clock     state.Tick
+}
+
+// Intents is the interactions of the last tick, for the room to settle.
+type Intents struct{ Made []state.Intent }
 
 // Done answers Start, Adopt, Run and Pause with the state at that moment.
 type Done struct {
@@ -173,14 +188,14 @@ type Step struct {
 	Input    state.Input
 	Place    string
 	Position [3]float64
+	Yaw      float64
 	Grounded bool
 	Digest   string
 }
 
 // Frame is the newest picture of the simulation. No other is sent until it is acknowledged.
 type Frame struct {
-	Delivery uint64
-	// Scene is an encoded presentation message; it is empty when the scene has not changed.
+	// Scene is a transfer of the presentation channel whose epoch is Start.Generation.
 	Scene  []byte
 	Status Status
 	// Events are those that no acknowledged frame has carried.
