@@ -49,6 +49,15 @@ func Parse(file string, data []byte) (*Arrangement, diag.Problems) {
 	return a, problems
 }
 
+// Load reads the arrangement in a file, as Parse does.
+func Load(path string) (*Arrangement, diag.Problems) {
+	data, err := jsonfile.ReadFile(path)
+	if err != nil {
+		return nil, diag.From(err)
+	}
+	return Parse(path, data)
+}
+
 // Marshal writes an arrangement in canonical form.
 func Marshal(a *Arrangement) ([]byte, error) { return jsonfile.Encode(a) }
 

@@ -72,6 +72,11 @@ func Between(old, next *world.World) Patch {
 	return Patch{d}
 }
 
+// Equal reports whether two worlds would be written alike, at no more than the cost of Between.
+func Equal(a, b *world.World) bool {
+	return headerOf(a) == headerOf(b) && slices.EqualFunc(a.Places, b.Places, func(p, q *world.Place) bool { return world.Diff(p, q).Empty() })
+}
+
 func headerOf(w *world.World) header { return header{w.Schema, w.Name, w.Start} }
 
 func placeIDs(w *world.World) []string {

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/bounded"
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/arrangement"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// maxAssetBytes is past what the readers of models and images accept.
+const maxAssetBytes = 1 << 30
+
+// assetsToCarry reads the assets' files that one folder has and another lacks. A spare asset is
+// carried where it can be, and is no reason to fail.
+func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []atomicfile.File, err error) {
+	source, err := os.OpenRoot(from)
+	if err != nil || realPath(from) == realPath(to) {
+		// A folder that has gone takes its assets with it, and the world still has to be saved.
+		return nil, nil
+	}
+	defer source.Close()
+	seen, assets := map[string]bool{}, library.New(from)
+	for i, asset := range slices.Concat(needed, spare) {
+		for _, name := range assets.Files(string(asset)) {
+			if seen[name] {
+				continue
+			}
+			seen[name] = true
+			file, err := fileToCarry(source.FS(), to, name)
+			if err != nil && i < len(needed) {
+				return nil, err
+			}
+			files = append(files, file...)
+		}
+	}
+	return files, nil
+}
+
+// fileToCarry returns nothing for a file that is missing, or that the destination has already.
+func fileToCarry(source fs.FS, to, name string) ([]atomicfile.File, error) {
+	if _, err := fs.Stat(source, name); err != nil {
+		return nil, nil
+	}
+	data, err := bounded.ReadFile(source, name, maxAssetBytes)
+	if err != nil {
+		return nil, fmt.Errorf("cannot copy %s: %w", name, err)
+	}
+	if _, err := os.Lstat(filepath.Join(to, name)); err != nil {
+		return []atomicfile.File{{Name: name, Data: data}}, nil
+	}
+	if present, err := bounded.ReadFile(os.DirFS(to), name, len(data)); err != nil || !bytes.Equal(present, data) {
+		return nil, fmt.Errorf("the world needs its own %s, but %s has a different file of that name: choose another folder", name, to)
+	}
+	return nil, nil
+}
+
+// ExportArrangement writes an arrangement to a file, and copies its models and images from the world's
+// folder to that file's. It overwrites no asset: one whose name is taken gets another.
+func ExportArrangement(a *arrangement.Arrangement, worldFolder, path string) error {
+	moved, err := moveAssets(a, worldFolder, filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	data, err := arrangement.Marshal(moved)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, data)
+}
+
+// ImportArrangement reads an arrangement, and copies its models and images into a world's folder in
+// the same way. The result names the copies.
+func ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, error) {
+	a, problems := arrangement.Load(path)
+	if a == nil {
+		return nil, problems
+	}
+	return moveAssets(a, filepath.Dir(path), worldFolder)
+}
+
+func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {
+	// Everything is read first, and through the library, which reaches nothing outside the folder.
+	assets, paths := library.New(from), a.Assets()
+	for _, path := range paths {
+		if err := readAsset(assets, string(path)); err != nil {
+			return nil, fmt.Errorf("the arrangement needs %w", err)
+		}
+	}
+	copies := map[string]string{}
+	for _, path := range paths {
+		var err error
+		if copies[string(path)], err = copyAsset(filepath.Join(from, string(path)), to); err != nil {
+			return nil, err
+		}
+	}
+	return withAssets(a, copies), nil
+}
+
+func readAsset(assets *library.Library, path string) (err error) {
+	if library.IsImage(path) {
+		_, err = assets.Image(path)
+	} else {
+		_, _, err = assets.Model(path)
+	}
+	return err
+}
+
+func copyAsset(file, folder string) (string, error) {
+	if library.IsImage(file) {
+		return library.ImportImage(file, folder)
+	}
+	model, err := library.Inspect(file)
+	if err != nil {
+		return "", err
+	}
+	return model.CopyInto(folder)
+}
+
+func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangement.Arrangement {
+	moved := *a
+	moved.SurfaceGraphs = maps.Clone(a.SurfaceGraphs)
+	for id, recipe := range a.SurfaceGraphs {
+		recipe = recipe.Clone()
+		for i := range recipe.Nodes {
+			recipe.Nodes[i].Path = surface.ImagePath(copies[string(recipe.Nodes[i].Path)])
+		}
+		moved.SurfaceGraphs[id] = recipe
+	}
+	for o := range a.Objects.All() {
+		if o.Model != "" {
+			repointed := *o
+			repointed.Model = world.AssetPath(copies[string(o.Model)])
+			moved.Objects = moved.Objects.With(&repointed)
+		}
+	}
+	return &moved
+}

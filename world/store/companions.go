@@ -1,0 +1,126 @@
+package store
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// A world's companions lie in one hidden folder beside it. Each can be lost without harm to the world.
+const (
+	companionFolder = ".atelier"
+	historySuffix   = ".history"
+	viewSuffix      = ".view"
+	replacedSuffix  = ".replaced"
+)
+
+func companion(worldPath, suffix string) string {
+	return filepath.Join(filepath.Dir(worldPath), companionFolder, filepath.Base(worldPath)+suffix)
+}
+
+// writeCompanion follows no link, because a world's folder may have come from anyone.
+func writeCompanion(worldPath, suffix string, data []byte) error {
+	path := companion(worldPath, suffix)
+	folder := filepath.Dir(path)
+	if os.Mkdir(folder, 0o777) == nil {
+		if err := atomicfile.Write(filepath.Join(folder, ".gitignore"), []byte("*\n")); err != nil {
+			return err
+		}
+	}
+	for _, name := range []string{folder, path} {
+		if info, err := os.Lstat(name); err == nil && !info.IsDir() && !info.Mode().IsRegular() {
+			return fmt.Errorf("cannot write %s: it is a link or a device", name)
+		}
+	}
+	return atomicfile.Write(path, data)
+}
+
+// readHistory returns w's stored history, or else an empty one and a warning that says why.
+func readHistory(path string, w *world.World) (*edit.History, diag.Problems) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return edit.NewHistory(w), nil
+	}
+	history, err := parseHistory(path, w)
+	if err != nil {
+		message := "the undo history starts afresh, as the stored one cannot be used: " + diag.From(err)[0].Message
+		return edit.NewHistory(w), diag.Problems{{File: path, Message: message, Warning: true}}
+	}
+	return history, nil
+}
+
+func parseHistory(path string, w *world.World) (*edit.History, error) {
+	data, err := readRegular(path)
+	if err != nil {
+		return nil, err
+	}
+	// The stamp is of the canonical form, so that reformatting the file keeps its history.
+	canonical, err := world.Marshal(w)
+	if err != nil {
+		return nil, err
+	}
+	return edit.ParseHistory(data, w, hashOf(canonical))
+}
+
+// readRegular refuses a pipe or a device, which could keep a reader waiting for ever.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("it is not a file")
+	}
+	return jsonfile.ReadFile(path)
+}
+
+type viewFile struct {
+	Format int                        `json:"format"`
+	Views  map[string]json.RawMessage `json:"views"`
+}
+
+// readViews returns the stored view state. What cannot be read is simply not remembered.
+func readViews(path string) map[string]json.RawMessage {
+	var file viewFile
+	if data, err := readRegular(path); err != nil || json.Unmarshal(data, &file) != nil || file.Format != 1 {
+		return nil
+	}
+	return file.Views
+}
+
+// View returns the JSON that SetView last stored under a key, now or when the world was last open, or nil.
+func (d *Document) View(key string) []byte {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return d.views[key]
+}
+
+// SetView remembers view state, such as a camera or the positions of cards, beside the world and never
+// in it. Anything but JSON, such as nil, forgets the key.
+func (d *Document) SetView(key string, state []byte) {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	views := make(map[string]json.RawMessage, len(d.views)+1)
+	maps.Copy(views, d.views)
+	if views[key] = state; !json.Valid(state) {
+		delete(views, key)
+	}
+	d.views = views
+	d.note(viewsPending)
+}
+
+func (d *Document) writeViews(views map[string]json.RawMessage) error {
+	data, err := json.Marshal(viewFile{Format: 1, Views: views})
+	if err != nil {
+		return err
+	}
+	if path := d.Path(); path != "" {
+		return writeCompanion(path, viewSuffix, data)
+	}
+	return atomicfile.Write(d.session.file(sessionViews), data)
+}
