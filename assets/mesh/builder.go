@@ -12,6 +12,8 @@ type vec3 = mgl64.Vec3
 type builder struct {
 	Mesh
 	chartStarts []int
+	// segments is the number of facets around a round shape.
+	segments int
 }
 
 func (b *builder) beginChart() { b.chartStarts = append(b.chartStarts, len(b.Vertices)) }

@@ -14,10 +14,10 @@ const (
 	ArchCrown     = 0.36
 )
 
-const (
-	roundSegments = 32
-	archSegments  = 16
-)
+// RoundSegments is the number of facets around a sphere, a cylinder or a cone.
+const RoundSegments = 32
+
+const archSegments = 16
 
 var (
 	east, west   = vec3{1, 0, 0}, vec3{-1, 0, 0}
@@ -47,9 +47,20 @@ func Shape(name string) (*Mesh, bool) {
 	return build(), true
 }
 
+// Faceted returns a sphere, cylinder or cone with 4 to RoundSegments facets around it, and any other shape as it is.
+func Faceted(name string, segments int) (*Mesh, bool) {
+	describe, round := map[string]func(*builder){"sphere": sphere, "cylinder": cylinder, "cone": cone}[name]
+	if !round || segments >= RoundSegments {
+		return Shape(name)
+	}
+	b := builder{segments: max(segments, 4)}
+	describe(&b)
+	return b.finish(), true
+}
+
 func shared(describe func(*builder)) func() *Mesh {
 	return sync.OnceValue(func() *Mesh {
-		var b builder
+		b := builder{segments: RoundSegments}
 		describe(&b)
 		return b.finish()
 	})
@@ -73,7 +84,7 @@ func around(u float64) vec3 {
 }
 
 func sphere(b *builder) {
-	b.patch(roundSegments, roundSegments/2, func(u, v float64) (vec3, vec3) {
+	b.patch(b.segments, b.segments/2, func(u, v float64) (vec3, vec3) {
 		sin, cos := math.Sincos(math.Pi * v)
 		normal := around(u).Mul(sin).Add(above.Mul(cos))
 		return normal.Mul(0.5), normal
@@ -81,7 +92,7 @@ func sphere(b *builder) {
 }
 
 func cylinder(b *builder) {
-	b.patch(roundSegments, 1, func(u, v float64) (vec3, vec3) {
+	b.patch(b.segments, 1, func(u, v float64) (vec3, vec3) {
 		return around(u).Mul(0.5).Add(above.Mul(0.5 - v)), around(u)
 	})
 	disc(b, above)
@@ -90,16 +101,16 @@ func cylinder(b *builder) {
 
 func cone(b *builder) {
 	// Several rings keep the shading smooth towards the tip.
-	b.patch(roundSegments, 4, func(u, v float64) (vec3, vec3) {
+	b.patch(b.segments, max(b.segments/8, 1), func(u, v float64) (vec3, vec3) {
 		return around(u).Mul(0.5 * v).Add(above.Mul(0.5 - v)), around(u).Add(above.Mul(0.5))
 	})
 	disc(b, below)
 }
 
 func disc(b *builder, normal vec3) {
-	rim := make([]vec3, roundSegments)
+	rim := make([]vec3, b.segments)
 	for i := range rim {
-		rim[i] = around(float64(i) / roundSegments).Add(normal).Mul(0.5)
+		rim[i] = around(float64(i) / float64(b.segments)).Add(normal).Mul(0.5)
 	}
 	b.beginChart()
 	b.flat(normal, rim...)
