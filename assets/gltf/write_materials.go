@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"bytes"
+	"image"
 	"image/png"
 	"math"
 	"slices"
@@ -52,13 +53,7 @@ func (w *writer) material(surface mesh.Material) (int, error) {
 }
 
 func (w *writer) texture(sampled mesh.Texture) (textureUse, error) {
-	image, err := w.images.get(sampled.Image.Hash, func() (int, error) {
-		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, sampled.Image.Pixels); err != nil {
-			return 0, err
-		}
-		return add(&w.doc.Images, imageSource{MimeType: "image/png", BufferView: new(w.view(encoded.Bytes(), 0))}), nil
-	})
+	source, err := w.images.get(sampled.Image.Hash, func() (int, error) { return w.image(sampled.Image) })
 	if err != nil {
 		return textureUse{}, err
 	}
@@ -66,14 +61,28 @@ func (w *writer) texture(sampled mesh.Texture) (textureUse, error) {
 	if sampled.Nearest {
 		how.MagFilter = filterNearest
 	}
-	use := textureUse{UVSet: sampled.UVSet, Index: w.textures.once(sampledImage{image, how}, func() int {
-		return add(&w.doc.Textures, texture{Source: &image, Sampler: new(add(&w.doc.Samplers, how))})
+	use := textureUse{UVSet: sampled.UVSet, Index: w.textures.once(sampledImage{source, how}, func() int {
+		return add(&w.doc.Textures, texture{Source: &source, Sampler: new(add(&w.doc.Samplers, how))})
 	})}
 	if sampled.Transform != mesh.NewTexture(nil).Transform {
 		use.Extensions.Transform = transformOf(sampled.Transform)
 		w.uses(extensionTransform)
 	}
 	return use, nil
+}
+
+// image embeds a picture as it was read, if glTF allows that kind, and otherwise as a PNG.
+func (w *writer) image(picture *mesh.Image) (int, error) {
+	data := picture.Encoded
+	_, kind, _ := image.DecodeConfig(bytes.NewReader(data))
+	if kind != "png" && kind != "jpeg" {
+		var encoded bytes.Buffer
+		if err := png.Encode(&encoded, picture.Pixels); err != nil {
+			return 0, err
+		}
+		data, kind = encoded.Bytes(), "png"
+	}
+	return add(&w.doc.Images, imageSource{MimeType: "image/" + kind, BufferView: new(w.view(data, 0))}), nil
 }
 
 // transformOf is the inverse of textureTransform.matrix.

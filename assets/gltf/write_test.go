@@ -50,7 +50,7 @@ func TestAWrittenModelReadsBackTheSame(t *testing.T) {
 		}
 		got, want := file.Model.Parts[0], model.Parts[0]
 		got.Mesh, want.Mesh = got.Mesh.Transformed(file.Model.Pose("", 0)[0].Matrix), want.Mesh.Transformed(matrix)
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash")); diff != "" {
+		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash", "Encoded")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}

@@ -59,6 +59,8 @@ const (
 type Image struct {
 	Hash   string
 	Pixels *image.NRGBA
+	// Encoded is the file that holds the pixels, when it is at hand.
+	Encoded []byte
 }
 
 // DefaultMaterial returns glTF's default: white, rough, metallic and opaque.

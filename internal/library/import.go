@@ -42,7 +42,7 @@ func (c *Candidate) CopyInto(folder string) (string, error) {
 
 // ImportImage copies an image into a world's folder, unless it is there, and returns its asset path.
 func ImportImage(file, folder string) (string, error) {
-	_, data, err := readImage(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	decoded, err := readImage(os.DirFS(filepath.Dir(file)), filepath.Base(file))
 	if err != nil {
 		return "", err
 	}
@@ -51,7 +51,7 @@ func ImportImage(file, folder string) (string, error) {
 			return inside, nil
 		}
 	}
-	return copyInto(folder, "images", []atomicfile.File{{Name: filepath.Base(file), Data: data}}, false)
+	return copyInto(folder, "images", []atomicfile.File{{Name: filepath.Base(file), Data: decoded.Encoded}}, false)
 }
 
 func within(folder, file string) (string, bool) {

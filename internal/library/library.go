@@ -126,17 +126,19 @@ func (l *Library) read(name key, into *asset) error {
 	if name.isModel {
 		into.model, err = gltf.Read(root.FS(), name.path)
 	} else {
-		into.image, _, err = readImage(root.FS(), name.path)
+		into.image, err = readImage(root.FS(), name.path)
 	}
 	return err
 }
 
-func readImage(files fs.FS, name string) (decoded *mesh.Image, data []byte, err error) {
-	if data, err = bounded.ReadFile(files, name, picture.MaxBytes); err == nil {
-		decoded, err = picture.Decode(data)
-	}
+func readImage(files fs.FS, name string) (*mesh.Image, error) {
+	data, err := bounded.ReadFile(files, name, picture.MaxBytes)
 	if err != nil {
-		return nil, nil, fmt.Errorf("%s: %w", name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return decoded, data, nil
+	decoded, err := picture.Decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return decoded, nil
 }

@@ -47,7 +47,7 @@ func Decode(data []byte) (*mesh.Image, error) {
 		return nil, fmt.Errorf("the image is damaged: %w", err)
 	}
 	sum := sha256.Sum256(data)
-	return &mesh.Image{Hash: hex.EncodeToString(sum[:]), Pixels: unpremultiplied(decoded)}, nil
+	return &mesh.Image{Hash: hex.EncodeToString(sum[:]), Pixels: unpremultiplied(decoded), Encoded: data}, nil
 }
 
 func unpremultiplied(source image.Image) *image.NRGBA {
