@@ -1,3 +1,22 @@
 package main
 
-type workerCommands struct{}
+import (
+	"github.com/atelier/atelier/internal/worker"
+	"github.com/atelier/atelier/internal/worker/renderworker"
+	"github.com/atelier/atelier/internal/worker/simworker"
+)
+
+type workerCommands struct {
+	Worker workerCommand `cmd:"" hidden:"" help:"Run as a child process of Atelier."`
+}
+
+type workerCommand struct {
+	Kind worker.Kind `arg:"" enum:"simulation,renderer"`
+}
+
+func (c *workerCommand) Run() error {
+	if c.Kind == worker.Renderer {
+		return worker.Serve(renderworker.Main)
+	}
+	return worker.Serve(simworker.Main)
+}
