@@ -93,6 +93,7 @@ func (s *Simulation) awakeProps() []*entity {
 			s.wakeNear(e.box().Grown((e.body.Velocity.Len()+e.body.Carry.Len())*dt), e)
 		}
 	}
+	s.wakeLoads()
 	var awake []*entity
 	for _, e := range s.stage.props {
 		if e.body.index = physics.Immovable; !e.body.Asleep() && !e.absent {
@@ -100,6 +101,21 @@ func (s *Simulation) awakeProps() []*entity {
 		}
 	}
 	return awake
+}
+
+// wakeLoads wakes whatever rests on an awake prop, which may be about to move.
+func (s *Simulation) wakeLoads() {
+	for woke := true; woke; {
+		woke = false
+		for _, e := range s.stage.props {
+			if e.body.Support == "" || !e.body.Asleep() {
+				continue
+			}
+			if under := s.stage.byID[e.body.Support]; under.body != nil && !under.body.Asleep() && !under.absent {
+				e.body.Idle, woke = checkpoint.SleepTicks-1, true
+			}
+		}
+	}
 }
 
 // moveProps solves the contacts on the ground plane, then moves each prop after whatever it rests on.
@@ -129,7 +145,8 @@ func (s *Simulation) moveProp(e *entity, solved physics.Body) {
 	velocity, spin := motor.Limit(solved.Velocity.Sub(b.Carry), fastestProp), mgl64.Clamp(-solved.Spin, -fastestSpin, fastestSpin)
 	if b.Grounded {
 		velocity = motor.Limit(velocity, max(velocity.Len()-groundDrag, 0))
-		spin = math.Copysign(max(math.Abs(spin)-4*groundDrag/b.width, 0), spin)
+		// Enough drag that a push near the middle goes straight, and one near a corner turns.
+		spin = math.Copysign(max(math.Abs(spin)-groundDrag/b.width, 0), spin)
 	}
 	carried, turned := s.stage.byID[b.Support].motion(b.Position)
 	b.Velocity, b.Spin = solid.Raised(velocity, b.Velocity[1]), spin

@@ -60,6 +60,8 @@ func (m *mover) walk(travel mgl64.Vec2) {
 	for range int(strides) {
 		before := *m.Traveler
 		m.shift(travel)
+		// Rising first keeps a slope from being met as a wall.
+		m.Position[1] = max(m.Position[1], m.floor(m.stepHeight).height)
 		m.pushOut()
 		passable := m.leaveSteepTerrain()
 		m.followFloor()
@@ -220,14 +222,15 @@ func (m *mover) slideDownTerrain(from float64) {
 	if height, _, inside := m.terrain(); !inside || height <= m.Position[1] || height > from+m.stepHeight {
 		return
 	}
-	m.leaveSteepTerrain()
-	height, normal, inside := m.terrain()
-	if !inside || height <= m.Position[1] {
-		return
-	}
-	m.Position[1] = height
-	// Between two steep slopes there is no further down, so the crease is stood in.
-	if normal[1] >= solid.WalkableNormal || height >= from-skin/10 {
+	free := m.leaveSteepTerrain()
+	switch height, normal, inside := m.terrain(); {
+	case !inside || height <= m.Position[1]:
+	case normal[1] >= solid.WalkableNormal:
 		m.stand(footing{height: height})
+	case !free && height >= from-skin:
+		// Between two steep slopes there is no further down, so the crease is stood in.
+		m.stand(footing{height: height})
+	case !free:
+		m.Position[1] = height
 	}
 }
