@@ -9,35 +9,6 @@ import (
 	"github.com/atelier/atelier/world/surface/internal/program"
 )
 
-// Inputs is what a recipe knows about one point. Colours are linear, directions have unit length, and
-// Time is in seconds.
-type Inputs struct {
-	LocalPosition, WorldPosition [3]float32
-	Normal, LocalNormal, View    [3]float32
-	Size, UV                     [3]float32
-	Color, Emission              [3]float32
-	Roughness, Metalness, Alpha  float32
-	Time                         float64
-}
-
-// DefaultInputs is the origin of a plain white surface that faces up and is seen from above.
-func DefaultInputs() Inputs {
-	up, one := [3]float32{0, 1, 0}, [3]float32{1, 1, 1}
-	return Inputs{Normal: up, LocalNormal: up, View: up, Size: one, Color: one, Roughness: 0.8, Alpha: 1}
-}
-
-// sources follows the order of ops.Sources.
-func (in *Inputs) sources() [ops.FineTime + 1]ops.Vector {
-	coarse, fine := program.SplitTime(in.Time)
-	return [...]ops.Vector{
-		ops.FromArray(in.LocalPosition), ops.FromArray(in.WorldPosition), ops.FromArray(in.Normal),
-		{X: in.UV[0], Y: in.UV[1]}, ops.Splat(coarse + fine),
-		ops.FromArray(in.Color), ops.Splat(in.Roughness), ops.Splat(in.Metalness), ops.FromArray(in.Emission),
-		ops.Splat(in.Alpha), ops.FromArray(in.LocalNormal), ops.FromArray(in.View), ops.FromArray(in.Size),
-		ops.Splat(coarse), ops.Splat(fine),
-	}
-}
-
 // Surface is a recipe's result at one point, after clamps.
 type Surface struct {
 	Color, Emission, Offset             [3]float32

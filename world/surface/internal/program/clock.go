@@ -12,9 +12,10 @@ const ClockPeriod = 256
 // SplitTime returns whole clock periods, and the seconds since. Both are precise in float32, while their
 // sum after a day moves in steps of half a frame.
 func SplitTime(seconds float64) (coarse, fine float32) {
-	if !(math.Abs(seconds) <= ops.Limit) {
+	if math.IsNaN(seconds) {
 		return 0, 0
 	}
+	seconds = min(max(seconds, -ops.Limit), ops.Limit)
 	whole := math.Trunc(seconds/ClockPeriod) * ClockPeriod
 	return float32(whole), float32(seconds - whole)
 }
