@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/schollz/progressbar/v3"
+
+	"github.com/atelier/atelier/assets/bake"
+	"github.com/atelier/atelier/internal/library"
+)
+
+type recipeBakeCommand struct {
+	recipeUse
+	Output   string  `short:"o" required:"" placeholder:"DIR" help:"The folder to write to."`
+	Size     int     `default:"1024" help:"The width of the square maps, up to 8192."`
+	Mesh     string  `placeholder:"MODEL" xor:"layout" help:"Bake over the UVs of a .gltf or .glb model, not a flat tile."`
+	Seamless bool    `xor:"layout" help:"Make the tile repeat without a seam."`
+	Time     float64 `help:"The moment at which to freeze an animated recipe, in seconds."`
+}
+
+func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
+	if c.Size < 1 || c.Size > bake.MaxSize {
+		return usageError(fmt.Sprintf("--size must be from 1 to %d", bake.MaxSize))
+	}
+	if math.IsNaN(c.Time) || math.IsInf(c.Time, 0) {
+		return usageError("--time must be a finite number")
+	}
+	recipe, err := c.load(terminal)
+	if err != nil {
+		return err
+	}
+	options := bake.Options{
+		Size: c.Size, Seamless: c.Seamless, Time: c.Time, Parameters: recipe.overrides, Images: recipe.images,
+		Progress: progressOn(terminal, "baking"),
+	}
+	var warnings []string
+	if c.Mesh != "" {
+		model, err := library.Inspect(c.Mesh)
+		if err != nil {
+			return err
+		}
+		options.Model, warnings = model.Model, model.Warnings
+	}
+	bakeWarnings, err := bake.Write(ctx, c.Output, recipe.Recipe, options)
+	if err != nil {
+		return err
+	}
+	for _, warning := range append(warnings, bakeWarnings...) {
+		fmt.Fprintln(terminal.messages, "warning:", warning)
+	}
+	return nil
+}
+
+// progressOn returns a function that draws a progress bar, or nil when messages do not go to a terminal.
+func progressOn(terminal *console, label string) func(done, total int) {
+	file, isFile := terminal.messages.(*os.File)
+	if !isFile {
+		return nil
+	}
+	if info, err := file.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+		return nil
+	}
+	const steps = 100
+	bar := progressbar.NewOptions(steps, progressbar.OptionSetWriter(file), progressbar.OptionSetDescription(label), progressbar.OptionClearOnFinish())
+	return func(done, total int) {
+		_ = bar.Set(done * steps / total) // A bar that cannot be drawn is no reason to stop.
+	}
+}
