@@ -1,0 +1,28 @@
+package assets
+
+import "embed"
+
+//go:embed arrangements/*.arrangement.json
+var arrangements embed.FS
+
+// Arrangement is a ready-made group of objects.
+type Arrangement struct {
+	ID string
+	// Source is the text of its arrangement file, which holds its name and needs no other file beside it.
+	Source []byte
+}
+
+// Arrangements returns the library that ships with Atelier: scenery first, then things to play with.
+func Arrangements() []Arrangement {
+	ids := []string{
+		"archway", "pavilion", "fountain", "lamp-post", "bench", "oak", "pine", "campfire",
+		"crates", "locked-door", "ferry", "guide",
+	}
+	library := make([]Arrangement, len(ids))
+	for i, id := range ids {
+		// The files are embedded, and a test reads each one.
+		source, _ := arrangements.ReadFile("arrangements/" + id + ".arrangement.json")
+		library[i] = Arrangement{id, source}
+	}
+	return library
+}
