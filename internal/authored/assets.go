@@ -10,8 +10,25 @@ import (
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/surface"
 )
+
+func checkWorld(w *world.World, folder string) (problems diag.Problems) {
+	assets := library.New(folder)
+	for _, place := range w.Places {
+		problems = append(problems, checkPlace(place, assets).Under("places."+place.ID)...)
+	}
+	return problems
+}
+
+func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
+	return checkImages(recipe, library.New(folder))
+}
+
+func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
+	return checkPlace(a.Preview().StartPlace(), library.New(folder))
+}
 
 // checkPlace finds what the document alone cannot show: assets that do not load, clips and parts that
 // a model lacks, and a budget that the models' parts and joints overrun. Each file is reported once.

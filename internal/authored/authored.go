@@ -9,7 +9,6 @@ import (
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/surface"
@@ -31,44 +30,31 @@ type content struct {
 	checkNeighbours func(folder string) diag.Problems
 }
 
-// Kinds lists the authored formats.
+// Kinds lists the authored formats. Each one listed here is validated, formatted and given a schema.
 func Kinds() []Kind {
 	return []Kind{
-		{"world", reflect.TypeFor[world.World](), []string{"places", "start"}, parseWorld},
-		{"recipe", reflect.TypeFor[surface.Recipe](), []string{"nodes", "outputs"}, parseRecipe},
-		{"arrangement", reflect.TypeFor[arrangement.Arrangement](), []string{"objects", "surfaceGraphs", "origin", "about"}, parseArrangement},
+		newKind("world", []string{"places", "start"}, world.Parse, world.Marshal, checkWorld),
+		newKind("recipe", []string{"nodes", "outputs"}, surface.Parse, marshalRecipe, checkRecipe),
+		newKind("arrangement", []string{"objects", "surfaceGraphs", "origin", "about"}, arrangement.Parse, arrangement.Marshal, checkArrangement),
 	}
 }
 
-func parseWorld(path string, data []byte) (*content, diag.Problems) {
-	w, problems := world.Parse(path, data)
-	return &content{
-		func() ([]byte, error) { return world.Marshal(w) },
-		func(folder string) (problems diag.Problems) {
-			assets := library.New(folder)
-			for _, place := range w.Places {
-				problems = append(problems, checkPlace(place, assets).Under("places."+place.ID)...)
-			}
-			return problems
-		},
-	}, problems
+func newKind[T any](
+	name string, marks []string,
+	parse func(path string, data []byte) (*T, diag.Problems),
+	marshal func(*T) ([]byte, error),
+	checkNeighbours func(value *T, folder string) diag.Problems,
+) Kind {
+	return Kind{name, reflect.TypeFor[T](), marks, func(path string, data []byte) (*content, diag.Problems) {
+		value, problems := parse(path, data)
+		return &content{
+			func() ([]byte, error) { return marshal(value) },
+			func(folder string) diag.Problems { return checkNeighbours(value, folder) },
+		}, problems
+	}}
 }
 
-func parseRecipe(path string, data []byte) (*content, diag.Problems) {
-	recipe, problems := surface.Parse(path, data)
-	return &content{
-		func() ([]byte, error) { return surface.Marshal(recipe), nil },
-		func(folder string) diag.Problems { return checkImages(recipe, library.New(folder)) },
-	}, problems
-}
-
-func parseArrangement(path string, data []byte) (*content, diag.Problems) {
-	a, problems := arrangement.Parse(path, data)
-	return &content{
-		func() ([]byte, error) { return arrangement.Marshal(a) },
-		func(folder string) diag.Problems { return checkPlace(a.Preview().StartPlace(), library.New(folder)) },
-	}, problems
-}
+func marshalRecipe(recipe *surface.Recipe) ([]byte, error) { return surface.Marshal(recipe), nil }
 
 // File is an authored file that has been read and accepted.
 type File struct {
