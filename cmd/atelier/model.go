@@ -13,6 +13,7 @@ type modelCommands struct {
 	Model struct {
 		Info modelInfoCommand `cmd:"" help:"Describe a glTF or GLB model as it is drawn at rest."`
 	} `cmd:"" help:"Look at models."`
+	Export exportCommand `cmd:"" help:"Write a place as a GLB file, with its recipes baked."`
 }
 
 type modelInfoCommand struct {

@@ -1,0 +1,33 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/export"
+	"github.com/atelier/atelier/internal/library"
+)
+
+type exportCommand struct {
+	placeInWorld
+	Output string `short:"o" required:"" placeholder:"GLB" help:"The file to write."`
+}
+
+func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
+	_, place, err := c.load(terminal)
+	if err != nil {
+		return err
+	}
+	var glb bytes.Buffer
+	warnings, err := export.Place(ctx, &glb, place, library.New(filepath.Dir(c.World)), progressOn(terminal, "exporting"))
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.World, err)
+	}
+	for _, warning := range warnings {
+		fmt.Fprintln(terminal.messages, "warning:", warning)
+	}
+	return atomicfile.Write(c.Output, glb.Bytes())
+}
