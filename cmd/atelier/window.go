@@ -2,4 +2,16 @@
 
 package main
 
-type windowCommands struct{}
+import (
+	"context"
+
+	"github.com/atelier/atelier/editor"
+)
+
+func (c editCommand) Run(ctx context.Context) error {
+	return editor.Run(ctx, editor.Options{World: c.World})
+}
+
+func (c playCommand) Run(ctx context.Context) error {
+	return editor.Play(ctx, editor.PlayOptions{World: c.World, Room: c.Room})
+}

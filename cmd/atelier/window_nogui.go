@@ -2,4 +2,13 @@
 
 package main
 
-type windowCommands struct{}
+import "github.com/atelier/atelier/internal/lack"
+
+var errNoWindow = &lack.Error{
+	What:   "this build has no window: it was built with -tags nogui",
+	Remedy: `Build without that tag ("make build") for the editor and the player. Every other command works: see "atelier --help".`,
+}
+
+func (editCommand) Run() error { return errNoWindow }
+
+func (playCommand) Run() error { return errNoWindow }

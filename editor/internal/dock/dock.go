@@ -24,7 +24,7 @@ type Layout struct {
 	tools, banners, status   *fyne.Container
 	viewport, overlays       *fyne.Container
 	inspector, tabs, visible *fyne.Container
-	stage, dock              *fyne.Container
+	stage, dock, whole       *fyne.Container
 	dockEdge                 *edge
 	fold                     *ui.ToolButton
 
@@ -67,7 +67,15 @@ func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
 	middle = newEdge(right, 316, 280).split(ui.Backed(look.Panel, l.inspector), middle)
 	middle = newEdge(left, 232, 170).split(ui.Backed(look.Panel, f.Outliner), middle)
 	top := ui.Column(0, ui.Backed(look.Panel, f.Toolbar(l.tools)), l.banners, ui.Gap(0, gutter))
-	return ui.Backed(look.Backdrop, ui.Frame(top, middle, f.Status(l.status)))
+	l.whole = ui.Frame(top, middle, f.Status(l.status))
+	return ui.Backed(look.Backdrop, l.whole)
+}
+
+// Relayout makes room for a banner that was shown, or takes it back.
+func (l *Layout) Relayout() {
+	if l.whole != nil {
+		ui.Arrange(l.whole)
+	}
 }
 
 // Stage is the viewport with its overlays.

@@ -58,8 +58,7 @@ func (e *edge) setFolded(folded bool) {
 
 func (e *edge) arrange() {
 	if e.whole != nil {
-		e.whole.Layout.Layout(e.whole.Objects, e.whole.Size())
-		canvas.Refresh(e.whole)
+		ui.Arrange(e.whole)
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/look"
@@ -79,7 +78,7 @@ func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
 func (s *Stack) add(content fyne.CanvasObject) fyne.CanvasObject {
 	card := ui.Card(look.Header, look.Line, ui.Inset(8, 10, content))
 	s.Layer.Add(card)
-	canvas.Refresh(s.Layer)
+	ui.Repaint(s.Layer)
 	return card
 }
 
@@ -90,7 +89,7 @@ func (s *Stack) expire(card fyne.CanvasObject, after time.Duration) {
 func (s *Stack) remove(card fyne.CanvasObject) {
 	s.messages = slices.DeleteFunc(s.messages, func(m message) bool { return m.card == card })
 	s.Layer.Remove(card)
-	canvas.Refresh(s.Layer)
+	ui.Repaint(s.Layer)
 }
 
 // Progress shows a bar with a Cancel button. It returns a function that fills the bar, and one that removes it.

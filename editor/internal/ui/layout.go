@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/look"
 )
@@ -116,3 +117,33 @@ func (frameLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 func Empty(icon fyne.Resource, text string) *fyne.Container {
 	return container.NewCenter(Line(8, NewIcon(look.Tint(icon, look.Faint)), Caption(text)))
 }
+
+// Arrange lays a container out again. Unlike Refresh, it does not redraw everything inside.
+func Arrange(c *fyne.Container) {
+	c.Layout.Layout(c.Objects, c.Size())
+	Repaint(c)
+}
+
+// Repaint draws the window again after a container's list of objects has changed. Unlike canvas.Refresh,
+// it keeps the textures of all that is inside.
+func Repaint(c *fyne.Container) { c.Move(c.Position()) }
+
+// Named marks an area of the window, for tests and assistive tools to find.
+type Named struct {
+	widget.BaseWidget
+	name    string
+	content fyne.CanvasObject
+}
+
+// NewNamed gives content a name.
+func NewNamed(name string, content fyne.CanvasObject) *Named {
+	n := &Named{name: name, content: content}
+	n.ExtendBaseWidget(n)
+	return n
+}
+
+// AccessibleName returns the name.
+func (n *Named) AccessibleName() string { return n.name }
+
+// CreateRenderer implements fyne.Widget.
+func (n *Named) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(n.content) }

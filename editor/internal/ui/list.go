@@ -68,7 +68,7 @@ func (r *Rows[R]) Update() {
 		}
 		SetVisible(row, index < r.count)
 	}
-	canvas.Refresh(r.sheet)
+	Repaint(r.sheet)
 }
 
 // Layout implements fyne.Layout for the sheet that holds the rows.

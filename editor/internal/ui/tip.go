@@ -54,7 +54,7 @@ func HideTip() {
 	tips.pending = nil
 	if len(tips.layer.Objects) > 0 {
 		tips.layer.RemoveAll()
-		canvas.Refresh(tips.layer)
+		Repaint(tips.layer)
 	}
 }
 
@@ -70,7 +70,7 @@ func placeTip(owner fyne.CanvasObject, text string) {
 	}
 	Put(tip, max(min(at.X, room.Width-size.Width-4), 0), at.Y, size.Width, size.Height)
 	tips.layer.Add(tip)
-	canvas.Refresh(tips.layer)
+	Repaint(tips.layer)
 }
 
 // mostLines bounds the height of text that cannot be scrolled.

@@ -1,0 +1,85 @@
+package editor
+
+import (
+	"fmt"
+	"io"
+	"log"
+	"os"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"github.com/atelier/atelier/assets"
+	_ "github.com/atelier/atelier/editor/internal/locale" // Quiets Fyne's start.
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/internal/lack"
+)
+
+const appID = "atelier"
+
+// newApp returns the themed application, or a *lack.Error where no window can be opened.
+func newApp() (fyne.App, error) {
+	if err := probeDisplay(); err != nil {
+		return nil, err
+	}
+	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Atelier", Migrations: map[string]bool{"fyneDo": true}})
+	a := app.NewWithID(appID)
+	a.SetIcon(fyne.NewStaticResource("atelier.svg", assets.Icon()))
+	a.Settings().SetTheme(look.Theme())
+	return a, nil
+}
+
+// screenPixels is the primary screen's usable size, as probeDisplay found it.
+var screenPixels fyne.Size
+
+// fitScreen returns wanted, or as much of it as the screen has room for.
+func fitScreen(a fyne.App, wanted fyne.Size) fyne.Size {
+	if screenPixels.IsZero() {
+		return wanted
+	}
+	const share = 0.94
+	scale := share / a.Settings().Scale()
+	return wanted.Min(fyne.NewSize(screenPixels.Width*scale, screenPixels.Height*scale))
+}
+
+// probeDisplay opens a hidden window, because Fyne ends the process where it cannot.
+func probeDisplay() (err error) {
+	// GLFW logs some failures, and panics on the next call.
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.Discard)
+	defer func() {
+		if recover() != nil {
+			err = noDisplay()
+		}
+	}()
+	if glfw.Init() != nil {
+		return noDisplay()
+	}
+	defer glfw.Terminate()
+	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+		_, _, width, height := monitor.GetWorkarea()
+		screenPixels = fyne.NewSize(float32(width), float32(height))
+	}
+	glfw.WindowHint(glfw.Visible, glfw.False)
+	window, err := glfw.CreateWindow(1, 1, "", nil, nil)
+	if err != nil {
+		return &lack.Error{
+			What:   fmt.Sprintf("the display cannot show an OpenGL window: %v", err),
+			Remedy: "Install your graphics driver, or Mesa's. On Debian and Ubuntu: sudo apt install libgl1 libgl1-mesa-dri libglx-mesa0",
+		}
+	}
+	window.Destroy()
+	return nil
+}
+
+func noDisplay() error {
+	what := "there is no display to open a window on: DISPLAY is not set"
+	if name := os.Getenv("DISPLAY"); name != "" {
+		what = fmt.Sprintf("the display %q cannot be opened", name)
+	}
+	return &lack.Error{
+		What:   what,
+		Remedy: `Run this from a desktop session, or through "ssh -X". With no display, try "atelier demo -o DIR" or "atelier render".`,
+	}
+}

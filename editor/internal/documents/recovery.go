@@ -1,0 +1,74 @@
+package documents
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/world/store"
+)
+
+// OfferRecovery offers the unsaved work of editors that did not close, if there is any.
+func OfferRecovery(s *session.Session) { findRecoveries(s, false) }
+
+func findRecoveries(s *session.Session, asked bool) {
+	var found []store.Recovery
+	s.Background("Looking for unsaved work", func(context.Context, func(float64)) error {
+		found = s.Engine.Store().Recoveries()
+		return nil
+	}, func(error) {
+		if len(found) > 0 {
+			showRecoveries(s, found)
+		} else if asked {
+			s.Notify("No unsaved work was left behind.")
+		}
+	})
+}
+
+func showRecoveries(s *session.Session, found []store.Recovery) {
+	list, chosen := ui.NewList(), 0
+	var choose func(int)
+	choose = func(index int) {
+		chosen = index
+		items := make([]ui.Item, len(found))
+		for i, r := range found {
+			items[i] = ui.Item{
+				Icon: look.Icon("history"), Title: describeRecovery(r), Detail: r.Time.Local().Format("2 Jan 15:04"),
+				Selected: i == chosen, Tapped: func() { choose(i) },
+			}
+		}
+		list.SetItems(items)
+	}
+	choose(0)
+	intro := ui.Column(0, ui.Lines("Atelier did not close properly. It kept what you had not saved.", ui.MessageWidth), ui.Gap(0, 10))
+	rows := ui.Sized(480, float32(min(len(found), 6))*look.RowHeight, list.Scroll)
+	ui.ShowDialog(s.Window, ui.Dialog{
+		Title:   "Recover unsaved work?",
+		Content: ui.Frame(intro, ui.Card(look.Well, look.Line, ui.Inset(4, 4, rows)), nil),
+		Actions: []ui.Action{
+			{Title: "Discard", Danger: true, Run: func() { discard(s, found[chosen]) }},
+			{Title: "Later"},
+			{Title: "Recover", Primary: true, Run: func() {
+				replace(s, "the unsaved work", func(ctx context.Context) error { return s.Engine.Recover(ctx, found[chosen]) })
+			}},
+		},
+	})
+}
+
+func describeRecovery(r store.Recovery) string {
+	text := cmp.Or(r.Name, "Untitled")
+	if r.HasDraft {
+		text += ", with a recipe draft"
+	}
+	return text + " (" + cmp.Or(r.Path, "never saved") + ")"
+}
+
+func discard(s *session.Session, r store.Recovery) {
+	ui.Confirm(s.Window, "Discard this work?", describeRecovery(r)+" will be gone for good.", "Discard", func() {
+		if s.Succeeded("Cannot discard the unsaved work", s.Engine.Store().Discard(r)) {
+			OfferRecovery(s)
+		}
+	})
+}

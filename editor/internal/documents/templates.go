@@ -1,0 +1,64 @@
+package documents
+
+import (
+	"context"
+	"image"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/tile"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+// usualTemplate is the one that a new world starts from unless the user picks another.
+const usualTemplate = "meadow"
+
+var templateNotes = map[string]string{
+	"empty":  "A floor under the sky",
+	"meadow": "Grass to sculpt and build on",
+	"garden": "Walls, a pond and lanterns",
+	"keep":   "Doors, routes and gateways",
+}
+
+func showTemplates(s *session.Session) {
+	ctx, closed := context.WithCancel(context.Background())
+	chosen, tiles := "", map[string]*tile.Tile{}
+	choose := func(template string) {
+		chosen = template
+		for each, t := range tiles {
+			t.SetSelected(each == template)
+		}
+	}
+	grid := container.NewGridWithColumns(len(assets.Templates()))
+	for _, template := range assets.Templates() {
+		t := tile.New(session.Capitalize(template), templateNotes[template], fyne.NewSize(176, 116), func() { choose(template) })
+		t.Paint(ctx, s, func(ctx context.Context, size image.Point) (*image.RGBA, error) {
+			w, err := parseTemplate(template)
+			if err != nil {
+				return nil, err
+			}
+			return tile.Snapshot(ctx, s.Engine, w, size)
+		})
+		tiles[template] = t
+		grid.Add(t)
+	}
+	choose(usualTemplate)
+	name := ui.NewEntry("")
+	name.SetText("New world")
+	begin := func() {
+		closed()
+		title := strings.TrimSpace(name.Text)
+		replace(s, "a new world", func(context.Context) error { return create(s.Engine, chosen, title) })
+	}
+	ui.ShowDialog(s.Window, ui.Dialog{
+		Title:     "New world",
+		Content:   ui.Column(14, grid, container.NewBorder(nil, nil, ui.Caption("Name  "), nil, name)),
+		Actions:   []ui.Action{{Title: "Cancel", Run: closed}, {Title: "Create", Primary: true, Run: begin}},
+		Dismissed: closed,
+	})
+	name.Edit(s.Window.Canvas())
+}

@@ -1,0 +1,129 @@
+package objects
+
+import (
+	_ "embed"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/arrangement"
+	"github.com/atelier/atelier/world/edit"
+)
+
+//go:embed kit.arrangement.json
+var kitText []byte
+
+// kit holds each thing that can be added, standing on the origin.
+var kit = sync.OnceValue(func() world.Objects {
+	a, problems := arrangement.Parse("kit.arrangement.json", kitText)
+	if a == nil {
+		panic(problems)
+	}
+	return a.Objects
+})
+
+// piece returns copies of one of the kit's objects, first, and of all below it.
+func piece(id string) []*world.Object {
+	return fields.Clone(slices.AppendSeq([]*world.Object{kit().Get(id)}, kit().Descendants(id)))
+}
+
+// RegisterAdd fills the Add menu.
+func RegisterAdd(s *session.Session) {
+	offer := func(group, id, title, icon string, run func()) {
+		s.Register(session.Command{ID: "add." + id, Title: title, Menu: session.AddMenu, Group: group, Icon: look.Icon(icon), Run: run})
+	}
+	fromKit := func(group, id, title, icon string) {
+		offer(group, id, title, icon, func() { add(s, title, piece(id)) })
+	}
+	for _, shape := range world.Shape("").Values() {
+		if shape != "" {
+			fromKit("shapes", shape, session.Capitalize(shape), shape)
+		}
+	}
+	fromKit("shapes", "wall", "Wall", "wall")
+	fromKit("lights", "light", "Point light", "light")
+	fromKit("lights", "spot", "Spot light", "spot")
+	fromKit("lights", "lantern", "Lantern", "lantern")
+
+	gameplay := len(s.Commands())
+	fromKit("more", "crate", "Crate to push", "physics")
+	offer("more", "door", "Door", "door", func() { addDoor(s) })
+	fromKit("more", "key", "Key", "key")
+	offer("more", "lockedDoor", "Locked door and key", "lock", func() { addLockedDoor(s) })
+	fromKit("more", "platform", "Moving platform", "route")
+	fromKit("more", "speaker", "Speaker", "dialogue")
+	offer("more", "gateway", "Gateway…", "gateway", func() { addGateway(s) })
+	for _, c := range s.Commands()[gameplay:] {
+		c.Menu += "/Gameplay"
+	}
+	fromKit("more", "water", "Water", "water")
+	offer("more", "terrain", "Terrain", "terrain", func() { addTerrain(s) })
+	s.Command("add.terrain").Enabled = func() bool { return s.Place().Terrain == nil }
+	fromKit("more", "group", "Empty group", "group")
+}
+
+func add(s *session.Session, title string, objects []*world.Object, first ...edit.Op) {
+	Place(s, "Add "+strings.ToLower(title), &arrangement.Arrangement{Objects: world.NewObjects(objects...)}, first...)
+}
+
+// Place puts an arrangement in the middle of the view, after any other operations, and selects it.
+func Place(s *session.Session, label string, a *arrangement.Arrangement, first ...edit.Op) bool {
+	op, roots := edit.PlaceArrangement(a, s.State().Place, freeSpot(s.Place(), s.DropPoint()))
+	if !s.Apply(edit.New(label, append(first, op)...)) {
+		return false
+	}
+	s.Select(roots...)
+	return true
+}
+
+// freeSpot rounds a point to half metres across the ground, and steps it aside from objects that stand just there.
+func freeSpot(place *world.Place, at world.Vec3) world.Vec3 {
+	const grain, stride, mostStrides = 0.5, 1.5, 8
+	at[0], at[2] = math.Round(at[0]/grain)*grain, math.Round(at[2]/grain)*grain
+	taken := map[float64]bool{}
+	for o := range place.Objects.Children("") {
+		if o.Position[2] == at[2] && o.Position[1] >= at[1]-0.01 {
+			taken[o.Position[0]] = true
+		}
+	}
+	for n := 0; n < mostStrides && taken[at[0]]; n++ {
+		at[0] += stride
+	}
+	at[1] = math.Round(at[1]*100) / 100
+	return at
+}
+
+func addDoor(s *session.Session) {
+	door := piece("door")
+	door[0].Door.Key = ""
+	add(s, "Door", door)
+}
+
+func addLockedDoor(s *session.Session) {
+	key := piece("key")
+	key[0].Position[0], key[0].Position[2] = 2.5, 2.5
+	add(s, "Locked door and key", append(key, piece("door")...))
+	if roots := s.Selection(); len(roots) == 2 {
+		s.Select(roots[1])
+	}
+}
+
+func addGateway(s *session.Session) {
+	places.ChooseDestination(s, func(place string, create ...edit.Op) {
+		gateway := piece("gateway")
+		gateway[0].Gateway = &world.Gateway{Place: place}
+		add(s, "Gateway", gateway, create...)
+	})
+}
+
+func addTerrain(s *session.Session) {
+	if s.Apply(edit.New("Add terrain", edit.SetTerrain(s.State().Place, places.Meadow()))) {
+		s.Run("place.settings")
+	}
+}

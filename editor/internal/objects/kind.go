@@ -1,0 +1,58 @@
+// Package objects holds the commands that add and edit objects, and says what kind of thing an object is.
+package objects
+
+import (
+	"fmt"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/world"
+)
+
+// Kind is what an object mainly is.
+type Kind struct {
+	// Name is a word or two in lower case.
+	Name  string
+	icon  string
+	color color.NRGBA
+}
+
+// Icon returns the kind's icon in its colour: violet for play, yellow for light, blue for what is only seen.
+func (k Kind) Icon() fyne.Resource { return look.Tint(look.Icon(k.icon), k.color) }
+
+// KindOf names an object by what it does, or else by how it looks.
+func KindOf(o *world.Object) Kind {
+	switch {
+	case o.Door != nil:
+		return Kind{"door", "door", look.Violet}
+	case o.Pickup != nil:
+		return Kind{"pickup key", "key", look.Violet}
+	case o.Gateway != nil:
+		return Kind{"gateway", "gateway", look.Violet}
+	case o.Route != nil:
+		return Kind{"moving platform", "route", look.Violet}
+	case o.Dialogue != nil:
+		return Kind{"speaker", "dialogue", look.Violet}
+	case o.Light != nil && o.Light.Kind == world.Spot:
+		return Kind{"spot light", "spot", look.Warn}
+	case o.Light != nil:
+		return Kind{"point light", "light", look.Warn}
+	case o.Water != nil:
+		return Kind{"water", "water", look.Cool}
+	case o.Model != "":
+		return Kind{"model", "model", look.Good}
+	case o.Shape != "":
+		return Kind{string(o.Shape), string(o.Shape), look.Cool}
+	}
+	return Kind{"group", "group", look.Muted}
+}
+
+// Describe names some objects of a place, for a history step: one by its name, several by their number.
+func Describe(place *world.Place, ids []string) string {
+	if len(ids) == 1 {
+		return place.Objects.Get(ids[0]).Label()
+	}
+	return fmt.Sprintf("%d objects", len(ids))
+}

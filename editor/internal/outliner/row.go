@@ -1,0 +1,117 @@
+package outliner
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+const (
+	margin = 4
+	indent = 14
+	column = look.IconSize + 4
+	// rightMargin keeps the marks clear of the scroll bar.
+	rightMargin = 8
+)
+
+// face is what a row shows.
+type face struct {
+	label                      string
+	icon                       fyne.Resource
+	depth                      int
+	foldable, unfolded         bool
+	selected, active, hovered  bool
+	hidden, locked, outOfSight bool
+}
+
+// row draws one object. The tree takes the pointer, as rows are reused while it scrolls.
+type row struct {
+	widget.BaseWidget
+	face face
+}
+
+func newRow() *row {
+	r := &row{}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *row) set(f face) {
+	if f != r.face {
+		r.face = f
+		r.Refresh()
+	}
+}
+
+// arrowStart is where a row's content begins. Deep rows stop moving right, so that their names stay in view.
+func arrowStart(depth int, width float32) float32 { return min(margin+float32(depth)*indent, width/2) }
+func labelStart(depth int, width float32) float32 { return arrowStart(depth, width) + 2*column }
+func eyeStart(width float32) float32              { return width - rightMargin - column }
+func lockStart(width float32) float32             { return eyeStart(width) - column }
+
+func (r *row) AccessibleParts() map[string]fyne.Position {
+	width, at := r.Size().Width, func(x float32) fyne.Position { return fyne.NewPos(x+look.IconSize/2, look.RowHeight/2) }
+	return map[string]fyne.Position{
+		"Unfold " + r.face.label: at(arrowStart(r.face.depth, width)),
+		"Lock " + r.face.label:   at(lockStart(width)),
+		"Hide " + r.face.label:   at(eyeStart(width)),
+	}
+}
+
+// mark returns the icon of a switch: bright when on, faint when off and pointed at, and otherwise none.
+func (f face) mark(on bool, onIcon, offIcon string) fyne.Resource {
+	switch {
+	case on:
+		return look.Tint(look.Icon(onIcon), look.Muted)
+	case f.hovered:
+		return look.Tint(look.Icon(offIcon), look.Faint)
+	}
+	return nil
+}
+
+func (f face) arrow() fyne.Resource {
+	switch {
+	case !f.foldable:
+		return nil
+	case f.unfolded:
+		return look.Tint(look.Icon("chevron-down"), look.Muted)
+	}
+	return look.Tint(look.Icon("chevron-right"), look.Muted)
+}
+
+func (f face) ink() color.Color {
+	switch {
+	case f.active:
+		return look.Accent
+	case f.outOfSight:
+		return look.Faint
+	}
+	return look.Text
+}
+
+func (r *row) CreateRenderer() fyne.WidgetRenderer {
+	plate, label := canvas.NewRectangle(color.Transparent), &canvas.Text{TextSize: look.TextSize}
+	arrow, icon, lock, eye := ui.NewIcon(nil), ui.NewIcon(nil), ui.NewIcon(nil), ui.NewIcon(nil)
+	draw := func(size fyne.Size) {
+		f := r.face
+		ui.Fill(plate, ui.RowFill(f.selected, f.hovered))
+		plate.Resize(size)
+		x, end := arrowStart(f.depth, size.Width), size.Width-rightMargin
+		ui.PlaceIcon(arrow, f.arrow(), x, size.Height)
+		ui.PlaceIcon(icon, f.icon, x+column-2, size.Height)
+		ui.PlaceIcon(lock, f.mark(f.locked, "lock", "unlock"), lockStart(size.Width), size.Height)
+		ui.PlaceIcon(eye, f.mark(f.hidden, "eye-off", "eye"), eyeStart(size.Width), size.Height)
+		if f.hovered || f.hidden || f.locked {
+			end = lockStart(size.Width)
+		}
+		label.Color, x = f.ink(), labelStart(f.depth, size.Width)
+		ui.PlaceText(label, f.label, x, end-x, size.Height)
+	}
+	minSize := func() fyne.Size { return fyne.NewSize(0, look.RowHeight) }
+	return &ui.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, arrow, icon, label, lock, eye}, Min: minSize, Draw: draw}
+}

@@ -1,0 +1,104 @@
+package session
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/chooser"
+)
+
+type files struct {
+	lastFolder string
+	openers    map[string]func(path string)
+}
+
+// ChooseFile asks for a file that exists and ends in one of the suffixes.
+func (s *Session) ChooseFile(title string, suffixes []string, chosen func(path string)) {
+	s.choose(chooser.Request{Title: title, Suffixes: suffixes, Chosen: chosen})
+}
+
+// ChooseSavePath asks where to write, and before replacing anything. The path keeps the suggested name's suffix.
+func (s *Session) ChooseSavePath(title, suggestedName string, chosen func(path string)) {
+	request := chooser.Request{Title: title, Name: suggestedName, Chosen: chosen}
+	suffix := filepath.Ext(suggestedName)
+	if suffix == ".json" {
+		suffix = filepath.Ext(strings.TrimSuffix(suggestedName, suffix)) + suffix
+	}
+	if suffix != "" {
+		request.Suffixes = []string{suffix}
+	}
+	s.choose(request)
+}
+
+func (s *Session) choose(request chooser.Request) {
+	chosen := request.Chosen
+	request.Folder = s.startFolder()
+	request.Chosen = func(path string) {
+		s.files.lastFolder = filepath.Dir(path)
+		chosen(path)
+	}
+	chooser.Show(s.Window, request)
+}
+
+func (s *Session) startFolder() string {
+	if s.files.lastFolder != "" {
+		return s.files.lastFolder
+	}
+	if path := s.state.Document.Path; path != "" {
+		return filepath.Dir(path)
+	}
+	if folder, err := os.Getwd(); err == nil {
+		return folder
+	}
+	return string(filepath.Separator)
+}
+
+// OnDrop says what to do with a file that is dropped on the window, by the end of its name. The longest suffix wins.
+func (s *Session) OnDrop(suffix string, open func(path string)) {
+	if s.files.openers == nil {
+		s.files.openers = map[string]func(string){}
+	}
+	s.files.openers[suffix] = open
+}
+
+func (s *Session) dropped(_ fyne.Position, uris []fyne.URI) {
+	if s.page() != nil || s.Window.Canvas().Overlays().Top() != nil {
+		s.Notify("Finish what is open first, then drop the file again.")
+		return
+	}
+	for _, uri := range uris {
+		s.OpenFile(uri.Path())
+	}
+}
+
+// OpenFile does what dropping the file on the window does.
+func (s *Session) OpenFile(path string) {
+	suffixes := slices.Sorted(maps.Keys(s.files.openers))
+	best := ""
+	for _, suffix := range suffixes {
+		if strings.HasSuffix(strings.ToLower(path), suffix) && len(suffix) > len(best) {
+			best = suffix
+		}
+	}
+	if best == "" {
+		s.toasts.Refuse("Cannot open "+filepath.Base(path), "The editor opens files that end in "+strings.Join(suffixes, ", ")+".")
+		return
+	}
+	s.files.openers[best](path)
+}
+
+// FileName turns a title into a name that is safe for a file, without a suffix.
+func FileName(title string) string {
+	name := strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+		return r <= ' ' || strings.ContainsRune(`/\:*?"<>|.`, r)
+	}), "-")
+	if name == "" {
+		return "untitled"
+	}
+	return name
+}

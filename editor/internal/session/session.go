@@ -1,0 +1,204 @@
+// Package session is what every panel of the editor is given: the engine, its state as the UI thread sees it,
+// the selection, the commands, notices and the slots of the window. Use it on the UI thread only.
+package session
+
+import (
+	"sync/atomic"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/dock"
+	"github.com/atelier/atelier/editor/internal/toast"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Panel is one tab of the dock.
+type Panel = dock.Panel
+
+// Session is one window on one engine.
+type Session struct {
+	*dock.Layout
+	Engine *engine.Engine
+	Window fyne.Window
+	// DropPoint returns a point on the ground, or on whatever is there, in the middle of the view.
+	DropPoint func() world.Vec3
+
+	state     *engine.State
+	listeners []func(Change)
+	pending   *Change
+	notifying bool
+	queued    atomic.Bool
+	selection selection
+	commands  registry
+	toasts    *toast.Stack
+	notice    uint64
+	pages     *fyne.Container
+	files     files
+	closers   []func()
+	calm      bool
+}
+
+// Change says what differs since listeners were last called. With nothing set, only status changed.
+type Change struct {
+	// Opened means another document; Place, another place of it; World, any edit or preview.
+	Opened, World, Place   bool
+	Selection, Preferences bool
+	Before                 *engine.State
+}
+
+// New returns a session that follows the engine until Close.
+func New(e *engine.Engine, window fyne.Window) *Session {
+	s := &Session{
+		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
+		DropPoint: func() world.Vec3 { return world.Vec3{} },
+	}
+	s.Layout = dock.New(func() { s.publish(Change{}) })
+	s.toasts.Anchor = s.toastAnchor
+	s.OnClose(e.Subscribe(func(*engine.State, engine.Change) {
+		if !s.queued.Swap(true) {
+			fyne.Do(func() {
+				s.queued.Store(false)
+				s.Sync()
+			})
+		}
+	}))
+	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) { s.HandleKey(event) })
+	window.SetOnDropped(s.dropped)
+	return s
+}
+
+// Show makes content the window's own, under the toasts and tooltips, and tells the listeners that everything changed.
+func (s *Session) Show(content fyne.CanvasObject) {
+	s.pages.Objects = []fyne.CanvasObject{content}
+	s.Window.SetPadded(false)
+	s.Window.SetContent(ui.WithTips(container.NewStack(s.pages, s.toasts.Layer)))
+	s.publish(Change{Opened: true, World: true, Place: true, Selection: true, Preferences: true})
+}
+
+// Cover hides the editor behind a page until the returned function is called.
+func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
+	turn := func() {
+		s.Window.Canvas().Unfocus()
+		ui.HideTip()
+		for i, each := range s.pages.Objects {
+			ui.SetVisible(each, i == len(s.pages.Objects)-1)
+		}
+		s.Refresh()
+	}
+	s.pages.Add(page)
+	turn()
+	return func() {
+		s.pages.Remove(page)
+		turn()
+	}
+}
+
+// page returns what covers the editor, or nil.
+func (s *Session) page() fyne.CanvasObject {
+	if count := len(s.pages.Objects); count > 1 {
+		return s.pages.Objects[count-1]
+	}
+	return nil
+}
+
+// State returns the newest state delivered to the UI thread.
+func (s *Session) State() *engine.State { return s.state }
+
+// World returns the world on show, with any preview; nil while there is no document.
+func (s *Session) World() *world.World { return s.state.Document.Shown }
+
+// Place returns the place being edited, with any preview; nil while there is no document.
+func (s *Session) Place() *world.Place { return s.state.ShownPlace() }
+
+// OnChange adds a listener.
+func (s *Session) OnChange(listener func(Change)) { s.listeners = append(s.listeners, listener) }
+
+// Apply commits a transaction. If it is refused, Apply shows why and returns false.
+func (s *Session) Apply(t edit.Transaction) bool {
+	err := s.Engine.Apply(t)
+	if err != nil {
+		s.Engine.EndPreview()
+		s.Refuse("Not done: "+t.Label, err)
+	}
+	s.Sync()
+	return err == nil
+}
+
+// Sync takes the engine's newest state at once, for use after calling the engine directly.
+func (s *Session) Sync() {
+	before, now := s.state, s.Engine.State()
+	if now == before {
+		return
+	}
+	s.state = now
+	change := Change{Before: before, Opened: now.Document.Serial != before.Document.Serial}
+	change.Place = change.Opened || now.Place != before.Place
+	change.World = change.Place || now.Document.Shown != before.Document.Shown
+	switch {
+	case change.Place:
+		change.Selection = s.selection.set(nil)
+	case change.World:
+		change.Selection = s.selection.prune(before.ShownPlace(), now.ShownPlace())
+	}
+	s.showNotices()
+	s.publish(change)
+}
+
+// publish calls the listeners. A change that one of them causes is delivered after the current round.
+func (s *Session) publish(change Change) {
+	if s.pending == nil {
+		s.pending = &Change{Before: s.state}
+		if change.Before != nil {
+			s.pending.Before = change.Before
+		}
+	}
+	s.pending.merge(change)
+	if s.notifying {
+		return
+	}
+	s.notifying = true
+	defer func() { s.notifying = false }()
+	for s.pending != nil {
+		next := *s.pending
+		s.pending = nil
+		for _, listener := range s.listeners {
+			listener(next)
+		}
+	}
+	s.Refresh()
+}
+
+func (c *Change) merge(later Change) {
+	c.Opened = c.Opened || later.Opened
+	c.World = c.World || later.World
+	c.Place = c.Place || later.Place
+	c.Selection = c.Selection || later.Selection
+	c.Preferences = c.Preferences || later.Preferences
+}
+
+// ReducedMotion reports whether the user has asked for a still picture.
+func (s *Session) ReducedMotion() bool { return s.calm }
+
+// SetReducedMotion holds cosmetic time still, or lets it run.
+func (s *Session) SetReducedMotion(on bool) {
+	s.calm = on
+	s.Engine.SetReducedMotion(on)
+	s.publish(Change{Preferences: true})
+}
+
+// OnClose adds something to do when the window closes.
+func (s *Session) OnClose(closer func()) { s.closers = append(s.closers, closer) }
+
+// Close runs what OnClose was given, newest first. It leaves the engine open.
+func (s *Session) Close() {
+	for len(s.closers) > 0 {
+		last := s.closers[len(s.closers)-1]
+		s.closers = s.closers[:len(s.closers)-1]
+		last()
+	}
+	s.listeners = nil
+}

@@ -1,0 +1,77 @@
+// Package status reports on the editor's condition: the status bar, the budgets, the problems list, and the notice
+// that takes the viewport's place when there are no pictures.
+package status
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+// frameTimeRest is how long one frame time stays up, so that it can be read.
+const frameTimeRest = 400 * time.Millisecond
+
+// Bar returns the status bar, with a slot for other panels' items.
+func Bar(s *session.Session, items fyne.CanvasObject) fyne.CanvasObject {
+	renderer, simulation := newLamp(), newLamp()
+	adapter, frame := ui.NewLabel("", look.Muted).Small(), ui.NewLabel("", look.Muted).Small()
+	var frameShown time.Time
+	s.OnChange(func(session.Change) {
+		graphics, play := s.State().Graphics, s.State().Play
+		renderer.set(describeGraphics(graphics))
+		simulation.set("Simulation "+play.Phase.String(), playColors[play.Phase])
+		adapter.Set(graphics.Adapter, look.Muted)
+		if graphics.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
+			frameShown = time.Now()
+			frame.Set(fmt.Sprintf("%.1f ms a frame", graphics.FrameTime.Seconds()*1000), look.Muted)
+		}
+	})
+	left := ui.Line(14, renderer.view, simulation.view, ui.Sized(96, 0, frame))
+	return ui.Inset(1, 8, container.NewBorder(nil, nil, left, ui.Line(12, items, budgetSummary(s)), adapter))
+}
+
+var playColors = map[engine.PlayPhase]color.NRGBA{
+	engine.Stopped: look.Faint, engine.Starting: look.Warn, engine.Running: look.Good, engine.Paused: look.Cool,
+	engine.Recovering: look.Warn, engine.Recovered: look.Cool, engine.Failed: look.Bad,
+}
+
+func describeGraphics(g engine.Graphics) (string, color.NRGBA) {
+	text := "Renderer " + g.Status.String()
+	switch {
+	case g.Status == engine.GraphicsReady && g.Building:
+		return "Renderer building", look.Warn
+	case g.Status == engine.GraphicsReady:
+		return text, look.Good
+	case g.Status == engine.GraphicsStarting || g.Status == engine.GraphicsRecovering:
+		return text, look.Warn
+	}
+	return text, look.Bad
+}
+
+// lamp is a coloured dot with a word on a worker's condition.
+type lamp struct {
+	dot   *canvas.Rectangle
+	label *ui.Label
+	view  fyne.CanvasObject
+}
+
+func newLamp() lamp {
+	l := lamp{dot: ui.Plate(look.Faint), label: ui.NewLabel("", look.Muted).Small()}
+	l.dot.SetMinSize(fyne.NewSquareSize(2 * look.Radius))
+	l.view = ui.Line(6, container.NewCenter(l.dot), ui.Sized(114, 0, l.label))
+	return l
+}
+
+func (l lamp) set(text string, c color.NRGBA) {
+	l.label.Set(text, look.Muted)
+	ui.Fill(l.dot, c)
+}

@@ -1,0 +1,93 @@
+package status
+
+import (
+	"fyne.io/fyne/v2"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+const nearlyFull = 0.85
+
+type reading struct {
+	name        string
+	used, limit int
+}
+
+// readings measures the place being edited. The scene knows what models really take.
+func readings(s *session.Session) []reading {
+	place := s.Place()
+	used, limit := place.Usage(), place.Budget.Limits()
+	if state := s.State(); !state.Play.Phase.Active() {
+		drawn := state.Scene.Usage()
+		used.Instances, used.SkinMatrices = max(used.Instances, drawn.Instances), drawn.SkinMatrices
+	}
+	return []reading{
+		{"Instances", used.Instances, limit.Instances - world.TravelerInstances},
+		{"Lights", used.Lights, limit.Lights},
+		{"Recipes", used.Recipes, limit.Recipes},
+		{"Recipe nodes", used.Nodes, limit.Nodes},
+		{"Recipe cost", used.Cost, limit.Cost},
+		{"Skin matrices", used.SkinMatrices, limit.SkinMatrices},
+	}
+}
+
+func onUsageChange(s *session.Session, show func([]reading)) {
+	s.OnChange(func(change session.Change) {
+		if state := s.State(); change.World || state.Scene != change.Before.Scene && !state.Play.Phase.Active() {
+			show(readings(s))
+		}
+	})
+}
+
+// RegisterBudget adds the command that moves the place to the extended budget.
+func RegisterBudget(s *session.Session) {
+	s.Register(session.Command{
+		ID: "place.extend", Title: "Use the extended budget", Menu: session.EditMenu, Group: "places", Icon: look.Icon("gauge"),
+		Enabled: func() bool { return s.Place().Budget != world.Extended },
+		Run: func() {
+			s.Apply(edit.New("Use the extended budget", edit.UpdatePlace(s.State().Place, func(p *world.Place) { p.Budget = world.Extended })))
+		},
+	})
+}
+
+// Meters returns one meter for each limit of the place's budget.
+func Meters(s *session.Session) fyne.CanvasObject {
+	column, meters := ui.Column(6), map[string]*controls.Meter{}
+	for _, r := range readings(s) {
+		meters[r.name] = controls.NewMeter(r.name)
+		column.Add(meters[r.name])
+	}
+	onUsageChange(s, func(all []reading) {
+		for _, r := range all {
+			meters[r.name].Set(r.used, r.limit)
+		}
+	})
+	return column
+}
+
+// budgetSummary shows the main counts, and offers the extended budget once any limit is near.
+func budgetSummary(s *session.Session) fyne.CanvasObject {
+	printer := message.NewPrinter(language.English)
+	summary := ui.NewButton(look.Icon("gauge"), "", func() { s.Run("place.settings") }).With(ui.Quiet)
+	summary.SetTip("This place's budget")
+	extend := ui.NewButton(nil, "Extend", func() { s.Run("place.extend") }).With(ui.Quiet)
+	extend.SetTip("A limit is near. Move this place to the extended budget.")
+	extend.SetActive(true)
+	onUsageChange(s, func(all []reading) {
+		summary.SetText(printer.Sprintf("%d / %d instances  ·  %d / %d lights  ·  %d / %d recipes",
+			all[0].used, all[0].limit, all[1].used, all[1].limit, all[2].used, all[2].limit))
+		near := false
+		for _, r := range all {
+			near = near || float64(r.used) >= nearlyFull*float64(r.limit)
+		}
+		ui.SetVisible(extend, near && s.Place().Budget != world.Extended)
+	})
+	return ui.Line(2, summary, extend)
+}

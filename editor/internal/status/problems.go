@@ -1,0 +1,94 @@
+package status
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
+)
+
+const (
+	problemsPanel = "problems"
+	// checkPause lets a run of edits pass before the whole world is checked again.
+	checkPause = 250 * time.Millisecond
+)
+
+type problemList struct {
+	session  *session.Session
+	list     *ui.List
+	empty    fyne.CanvasObject
+	checked  *world.World
+	checking bool
+	warnings diag.Problems
+}
+
+// MountProblems adds the list of what is wrong with the world. A click goes to the object.
+func MountProblems(s *session.Session) {
+	p := &problemList{session: s, list: ui.NewList(), empty: ui.Empty(look.Icon("check"), "No problems.")}
+	s.AddPanel(session.Panel{ID: problemsPanel, Title: "Problems", Icon: look.Icon("warning"), Content: container.NewStack(ui.Inset(4, 4, p.list.Scroll), p.empty)})
+	s.OnChange(func(change session.Change) {
+		if change.Opened {
+			p.warnings = nil
+		}
+		if change.Opened || !slices.Equal(s.State().Problems, change.Before.Problems) {
+			p.show()
+		}
+		p.check()
+	})
+}
+
+// check validates the whole world off the UI thread, as an edit's own check looks for errors only.
+func (p *problemList) check() {
+	if p.checking || p.checked == p.session.State().Document.World {
+		return
+	}
+	p.checking = true
+	time.AfterFunc(checkPause, func() {
+		checked := p.session.Engine.State().Document.World
+		warnings := world.Validate(checked)
+		fyne.Do(func() {
+			p.session.Sync()
+			p.checking, p.checked, p.warnings = false, checked, warnings
+			p.show()
+			p.check()
+		})
+	})
+}
+
+func (p *problemList) show() {
+	// What the reader said about the places is out of date after an edit, and among the fresh warnings otherwise.
+	fromReader := func(problem diag.Problem) bool { return problem.Line > 0 && strings.HasPrefix(problem.Path, "places.") }
+	var items []ui.Item
+	for _, problem := range append(slices.DeleteFunc(slices.Clone(p.session.State().Problems), fromReader), p.warnings...) {
+		items = append(items, p.item(problem))
+	}
+	badge := ""
+	if len(items) > 0 {
+		badge = strconv.Itoa(len(items))
+	}
+	p.session.SetBadge(problemsPanel, badge)
+	ui.SetVisible(p.empty, len(items) == 0)
+	p.list.SetItems(items)
+}
+
+func (p *problemList) item(problem diag.Problem) ui.Item {
+	about := p.session.Explain(problem)
+	item := ui.Item{Icon: look.Tint(look.Icon("error"), look.Bad), Title: about.String()}
+	if problem.Warning {
+		item.Icon = look.Tint(look.Icon("warning"), look.Warn)
+	}
+	if about.Place != "" {
+		item.Detail = session.PlaceName(p.session.World().Place(about.Place))
+		item.Tapped = func() { p.session.Reveal(about.Place, about.Object) }
+	}
+	return item
+}

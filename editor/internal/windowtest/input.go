@@ -1,0 +1,176 @@
+package windowtest
+
+import (
+	"fmt"
+	"image"
+	"os"
+	"os/exec"
+	"slices"
+)
+
+// The X buttons.
+const (
+	leftButton  = 1
+	rightButton = 3
+	wheelUp     = 4
+	wheelDown   = 5
+)
+
+func (w *Window) xdotool(args ...any) *exec.Cmd {
+	command := exec.Command("xdotool")
+	for _, arg := range args {
+		command.Args = append(command.Args, fmt.Sprint(arg))
+	}
+	command.Env = append(os.Environ(), "DISPLAY="+w.display.name, "LC_ALL=C.UTF-8")
+	return command
+}
+
+func (w *Window) send(args ...any) {
+	w.t.Helper()
+	if output, err := w.xdotool(args...).CombinedOutput(); err != nil {
+		w.t.Fatalf("xdotool %v: %v\n%s", args, err, output)
+	}
+}
+
+// input sends events and waits until the editor has handled them.
+func (w *Window) input(args ...any) {
+	w.t.Helper()
+	w.send(args...)
+	w.look()
+}
+
+// MoveTo moves the pointer.
+func (w *Window) MoveTo(at image.Point) { w.input("mousemove", at.X, at.Y) }
+
+// MouseDown presses the left button where the pointer is.
+func (w *Window) MouseDown() { w.input("mousedown", leftButton) }
+
+// MouseUp releases the left button.
+func (w *Window) MouseUp() { w.input("mouseup", leftButton) }
+
+// ClickAt clicks a point.
+func (w *Window) ClickAt(at image.Point) { w.press(at, leftButton, 1) }
+
+// RightClickAt right-clicks a point.
+func (w *Window) RightClickAt(at image.Point) { w.press(at, rightButton, 1) }
+
+func (w *Window) press(at image.Point, button, times int) {
+	w.t.Helper()
+	w.input("mousemove", at.X, at.Y, "click", "--repeat", times, "--delay", 1, button)
+}
+
+// Click clicks a text.
+func (w *Window) Click(text string) {
+	w.t.Helper()
+	w.ClickAt(Centre(w.Find(text)))
+}
+
+// ClickIn clicks a text within a named area.
+func (w *Window) ClickIn(area, text string) {
+	w.t.Helper()
+	w.ClickAt(Centre(w.FindIn(area, text)))
+}
+
+// RightClick right-clicks a text.
+func (w *Window) RightClick(text string) {
+	w.t.Helper()
+	w.RightClickAt(Centre(w.Find(text)))
+}
+
+// Scroll turns the wheel over a point: down for positive notches.
+func (w *Window) Scroll(at image.Point, notches int) {
+	if notches < 0 {
+		w.press(at, wheelUp, -notches)
+	} else {
+		w.press(at, wheelDown, notches)
+	}
+}
+
+// BeginDrag presses the left button at one point and moves to another, without letting go.
+func (w *Window) BeginDrag(from, to image.Point) {
+	const steps = 4
+	w.input("mousemove", from.X, from.Y, "mousedown", leftButton)
+	for step := 1; step <= steps; step++ {
+		w.MoveTo(from.Add(to.Sub(from).Mul(step).Div(steps)))
+	}
+}
+
+// Drag drags with the left button.
+func (w *Window) Drag(from, to image.Point) {
+	w.BeginDrag(from, to)
+	w.MouseUp()
+}
+
+// Key presses and releases each key or chord in turn, in xdotool's names: "ctrl+s", "Return".
+func (w *Window) Key(chords ...string) {
+	for _, chord := range chords {
+		w.input("key", chord)
+	}
+}
+
+// Hold presses a key and keeps it down.
+func (w *Window) Hold(key string) { w.input("keydown", key) }
+
+// Release lets a key go.
+func (w *Window) Release(key string) { w.input("keyup", key) }
+
+// Type types text.
+func (w *Window) Type(text string) { w.input("type", "--delay", 1, "--", text) }
+
+// Enter replaces the text of the focused field and presses Enter.
+func (w *Window) Enter(text string) {
+	w.send("key", "ctrl+a")
+	w.send("type", "--delay", 1, "--", text)
+	w.Key("Return")
+}
+
+// Fill types into the fields to the right of a label, in turn. An empty text skips its field.
+func (w *Window) Fill(label string, texts ...string) {
+	w.t.Helper()
+	for i, text := range texts {
+		if text != "" {
+			w.ClickAt(Centre(w.Controls(label)[i]))
+			w.Enter(text)
+		}
+	}
+}
+
+// Choose picks an option of the drop-down to the right of a label.
+func (w *Window) Choose(label, option string) {
+	w.t.Helper()
+	w.ClickAt(Centre(w.Beside(label)))
+	w.Click(option)
+}
+
+// Menu chooses from the menu bar: a menu, any submenus, and an item, which it waits to be enabled.
+func (w *Window) Menu(path ...string) {
+	w.t.Helper()
+	var at image.Point
+	for depth, title := range path {
+		w.Until(fmt.Sprintf("the menu entry %q", path[:depth+1]), func() bool {
+			entries := slices.Clone(w.look().Menu)
+			if depth > 0 {
+				slices.Reverse(entries)
+			}
+			found := slices.IndexFunc(entries, func(e element) bool { return e.Name == title && !e.Disabled })
+			if found >= 0 {
+				at = entries[found].centre()
+			}
+			return found >= 0
+		})
+		if depth == 0 || depth == len(path)-1 {
+			w.ClickAt(at)
+		} else {
+			w.MoveTo(at)
+		}
+	}
+}
+
+// Command runs a command through the palette, by its title.
+func (w *Window) Command(title string) {
+	w.t.Helper()
+	w.Key("ctrl+k")
+	w.Wait("Type a command")
+	w.Type(title)
+	w.Key("Return")
+}

@@ -1,0 +1,52 @@
+package editor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/status"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+// PlayOptions say what the player runs.
+type PlayOptions struct {
+	// World is the path of a world file, which is never written.
+	World string
+	// Room is an invitation to a shared room; empty plays alone.
+	Room string
+}
+
+// Play runs a world without the editor, until its window closes or ctx ends. It has the same needs as Run.
+func Play(ctx context.Context, options PlayOptions) error {
+	if options.Room != "" {
+		return errors.New("this build cannot join a room")
+	}
+	a, err := newApp()
+	if err != nil {
+		return err
+	}
+	e := engine.New(engine.Options{})
+	defer e.Close()
+	if err := e.OpenReadOnly(ctx, options.World); err != nil {
+		return err
+	}
+	if err := e.StartPlay(engine.PlayOptions{Journey: true}); err != nil {
+		return err
+	}
+	window := a.NewWindow(cmp.Or(e.State().Document.World.Name, "Atelier"))
+	s := session.New(e, window)
+	defer s.Close()
+	mountViewport(s)
+	status.MountGraphicsNotice(s)
+	s.Show(s.Stage())
+	window.SetMaster()
+	window.Resize(fitScreen(a, fyne.NewSize(1280, 720)))
+	window.CenterOnScreen()
+	defer context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })()
+	window.ShowAndRun()
+	return nil
+}

@@ -1,0 +1,106 @@
+package editor
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/dock"
+	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/help"
+	"github.com/atelier/atelier/editor/internal/history"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/objects"
+	"github.com/atelier/atelier/editor/internal/outliner"
+	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/status"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+// mountAll fills the window. Commands and panels appear in the order in which they are mounted.
+func mountAll(s *session.Session) {
+	documents.Mount(s)
+	history.RegisterUndo(s)
+	objects.RegisterEdits(s)
+	objects.RegisterAdd(s)
+	outline := outliner.New(s)
+	places.Register(s)
+	status.RegisterBudget(s)
+	registerPlay(s)
+	mountViewport(s)
+	status.MountGraphicsNotice(s)
+	mountMaterials(s)
+	status.MountProblems(s)
+	history.MountPanel(s)
+	mountQA(s)
+	mountRooms(s)
+	registerView(s)
+	documents.RegisterQuit(s)
+	help.Mount(s)
+
+	s.Window.SetMainMenu(s.MainMenu())
+	s.Show(s.Assemble(dock.Fixtures{
+		Toolbar:   func(tools fyne.CanvasObject) fyne.CanvasObject { return toolbar(s, tools) },
+		Status:    func(items fyne.CanvasObject) fyne.CanvasObject { return status.Bar(s, items) },
+		Outliner:  outline,
+		Inspector: ui.Gap(0, 0),
+	}))
+}
+
+func toolbar(s *session.Session, tools fyne.CanvasObject) fyne.CanvasObject {
+	add := ui.NewButton(look.Icon("add"), "Add", nil).With(ui.Flat)
+	add.OnTapped = func() { ui.DropMenu(add, s.MenuItems(session.AddMenu)...) }
+	left := ui.Line(1, s.Button("file.open"), s.Button("file.save"), ui.Divider(), s.Button("edit.undo"), s.Button("edit.redo"), ui.Divider(), add)
+	right := ui.Line(6, s.Button("help.palette"), ui.Sized(78, 0, playButton(s)))
+	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, container.NewHScroll(tools)))
+}
+
+func playing(s *session.Session) bool { return s.State().Play.Phase.Active() }
+
+func registerPlay(s *session.Session) {
+	toggle := func() {
+		if playing(s) {
+			s.Engine.StopPlay()
+		} else if err := s.Engine.StartPlay(engine.PlayOptions{Place: s.State().Place}); err != nil {
+			s.Fail("Cannot play", err)
+		}
+	}
+	s.Register(session.Command{ID: "play.toggle", Title: "Play or stop", Menu: session.PlayMenu, Keys: "F5", Icon: look.Icon("play"), Run: toggle})
+}
+
+func playButton(s *session.Session) *ui.ToolButton {
+	button := ui.NewButton(nil, "", func() { s.Run("play.toggle") })
+	button.Keys = "F5"
+	s.OnChange(func(session.Change) {
+		text, icon, tip, emphasis := "Play", "play", "Play this place", ui.Primary
+		if playing(s) {
+			text, icon, tip, emphasis = "Stop", "stop", "Back to editing", ui.Danger
+		}
+		button.With(emphasis).SetIcon(look.Icon(icon))
+		button.SetText(text)
+		button.SetTip(tip)
+	})
+	return button
+}
+
+const reducedMotionKey = "reducedMotion"
+
+func registerView(s *session.Session) {
+	s.Register(session.Command{ID: "view.panels", Title: "Show or hide the panel", Menu: session.ViewMenu, Group: "panels", Keys: "Ctrl+J", Run: s.TogglePanels})
+	for _, panel := range s.Panels() {
+		s.Register(session.Command{
+			ID: "view.panel." + panel.ID, Title: panel.Title, Menu: session.ViewMenu + "/Panels", Group: "panels", Icon: panel.Icon,
+			Run: func() { s.ShowPanel(panel.ID) },
+		})
+	}
+	preferences := fyne.CurrentApp().Preferences()
+	s.SetReducedMotion(preferences.Bool(reducedMotionKey))
+	s.Register(session.Command{
+		ID: "view.reducedMotion", Title: "Reduce motion", Menu: session.ViewMenu, Group: "panels", Checked: s.ReducedMotion, Anywhere: true,
+		Run: func() {
+			s.SetReducedMotion(!s.ReducedMotion())
+			preferences.SetBool(reducedMotionKey, s.ReducedMotion())
+		},
+	})
+}
