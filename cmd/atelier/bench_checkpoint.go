@@ -1,3 +1,54 @@
 package main
 
-type benchCheckpointCommands struct{}
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/internal/sim/simbench"
+	"github.com/atelier/atelier/world"
+)
+
+type benchCheckpointCommands struct {
+	Checkpoint benchCheckpointCommand `cmd:"" help:"Time a world's ticks and checkpoints."`
+}
+
+type benchCheckpointCommand struct {
+	World   string `arg:"" help:"A world file."`
+	Samples int    `default:"100" placeholder:"N" help:"How many checkpoints to take and restore (100)."`
+	JSON    bool   `help:"Print JSON."`
+}
+
+const mostCheckpointSamples = 10_000
+
+func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) error {
+	if c.Samples < 1 || c.Samples > mostCheckpointSamples {
+		return usageError(fmt.Sprintf("--samples must be from 1 to %d", mostCheckpointSamples))
+	}
+	w, problems := world.Load(c.World)
+	if err := problems.Err(); err != nil {
+		return err
+	}
+	content, err := world.Marshal(w)
+	if err != nil {
+		return err
+	}
+	result, err := simbench.Measure(ctx, content, library.New(filepath.Dir(c.World)), c.Samples)
+	if err != nil {
+		return fmt.Errorf("%s: %w", c.World, err)
+	}
+	if c.JSON {
+		text, err := json.Marshal(result)
+		if err == nil {
+			_, err = fmt.Fprintf(terminal.out, "%s\n", text)
+		}
+		return err
+	}
+	_, err = fmt.Fprintf(terminal.out,
+		"%d objects, 95th percentile of %d samples\ntick     %8.3f ms\ncapture  %8.3f ms\nseal     %8.3f ms\nrestore  %8.3f ms\nload     %8.3f ms\nsize     %8d bytes\n",
+		result.Objects, result.Samples, result.TickMs, result.CaptureMs, result.SealMs, result.RestoreMs, result.LoadMs, result.Bytes)
+	return err
+}
