@@ -1,3 +1,153 @@
 package main
 
-type drillCommands struct{}
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/drill"
+	"github.com/atelier/atelier/internal/lack"
+)
+
+type drillCommands struct {
+	Drill  drillCommand  `cmd:"" help:"Run scripted plays, with faults and expectations, through real workers."`
+	Replay replayCommand `cmd:"" help:"Run a capsule again, and report the first difference."`
+}
+
+// drillFlags is what drill and replay share.
+type drillFlags struct {
+	JSON       bool `help:"Print each result as one line of JSON."`
+	NoGraphics bool `help:"Recover without a renderer, and so without verifying a frame."`
+}
+
+func (f drillFlags) options() drill.Options {
+	return drill.Options{NoGraphics: f.NoGraphics}
+}
+
+func (f drillFlags) print(terminal *console, result fmt.Stringer) error {
+	text := []byte(result.String())
+	if f.JSON {
+		var err error
+		if text, err = json.Marshal(result, jsontext.AllowInvalidUTF8(true)); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprintf(terminal.out, "%s\n", text)
+	return err
+}
+
+// explain adds the other way out to the remedy for missing graphics.
+func (drillFlags) explain(err error) error {
+	if _, ok := errors.AsType[*lack.Error](err); ok {
+		return fmt.Errorf("%w\nOr pass --no-graphics, to recover without verifying a frame", err)
+	}
+	return err
+}
+
+type drillCommand struct {
+	Files []string `arg:"" name:"file" help:"Drills, such as jump.drill.json."`
+	drillFlags
+	JUnit   string     `name:"junit" placeholder:"FILE" help:"Write the results as JUnit XML."`
+	Capsule string     `placeholder:"FILE" help:"Write the first drill that fails, or else the first, with all that it needs, as one file."`
+	Sweep   *tickRange `placeholder:"A:B" help:"Move the first fault to each tick from A to B, and compare each run with a clean one."`
+}
+
+type tickRange struct{ from, to int }
+
+func (r *tickRange) UnmarshalText(text []byte) error {
+	first, last, _ := strings.Cut(string(text), ":")
+	from, fromErr := strconv.Atoi(first)
+	to, toErr := strconv.Atoi(last)
+	if fromErr != nil || toErr != nil || from < 0 || to < from {
+		return fmt.Errorf("%q is not a range of ticks, such as 30:60", text)
+	}
+	r.from, r.to = from, to
+	return nil
+}
+
+func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
+	var results []*drill.Result
+	for _, path := range c.Files {
+		result, err := c.run(ctx, terminal, path)
+		if err != nil {
+			return c.explain(err)
+		}
+		if results = append(results, result); c.JSON || result.Problems == nil {
+			if err := c.print(terminal, result); err != nil {
+				return err
+			}
+		}
+	}
+	if err := errors.Join(c.writeJUnit(results), c.writeCapsule(terminal, results)); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(results, func(r *drill.Result) bool { return !r.Passed }) {
+		return errReported
+	}
+	return nil
+}
+
+func (c *drillCommand) run(ctx context.Context, terminal *console, path string) (*drill.Result, error) {
+	plan, problems := drill.Load(path)
+	if printProblems(terminal, problems); plan == nil {
+		return drill.Refused(path, problems), nil
+	}
+	options := c.options()
+	if options.Digests = c.Capsule != ""; c.Sweep == nil {
+		return drill.Run(ctx, plan, options)
+	}
+	return drill.Sweep(ctx, plan, c.Sweep.from, c.Sweep.to, options, progressOn(terminal, "Sweeping"))
+}
+
+func (c *drillCommand) writeJUnit(results []*drill.Result) error {
+	if c.JUnit == "" {
+		return nil
+	}
+	report, err := drill.JUnit(results)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(c.JUnit, report)
+}
+
+func (c *drillCommand) writeCapsule(terminal *console, results []*drill.Result) error {
+	ran := slices.DeleteFunc(slices.Clone(results), func(r *drill.Result) bool { return r.Problems != nil })
+	if c.Capsule == "" || len(ran) == 0 {
+		return nil
+	}
+	chosen := ran[max(slices.IndexFunc(ran, func(r *drill.Result) bool { return !r.Passed }), 0)]
+	if err := chosen.SaveCapsule(c.Capsule); err != nil {
+		return err
+	}
+	fmt.Fprintf(terminal.messages, "Wrote %s, from %s\n", c.Capsule, chosen.Drill)
+	return nil
+}
+
+type replayCommand struct {
+	Capsule string `arg:"" help:"A file that drill --capsule or the editor wrote."`
+	drillFlags
+}
+
+func (c *replayCommand) Run(ctx context.Context, terminal *console) error {
+	replayed, err := drill.Replay(ctx, c.Capsule, c.options())
+	if err != nil {
+		return c.explain(err)
+	}
+	if replayed.Warning != "" {
+		fmt.Fprintln(terminal.messages, "warning:", replayed.Warning)
+	}
+	if err := c.print(terminal, replayed); err != nil {
+		return err
+	}
+	if !replayed.Identical {
+		return errReported
+	}
+	return nil
+}

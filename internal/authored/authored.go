@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/drill"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -36,6 +37,7 @@ func Kinds() []Kind {
 		newKind("world", []string{"places", "start"}, world.Parse, world.Marshal, checkWorld),
 		newKind("recipe", []string{"nodes", "outputs"}, surface.Parse, marshalRecipe, checkRecipe),
 		newKind("arrangement", []string{"objects", "surfaceGraphs", "origin", "about"}, arrangement.Parse, arrangement.Marshal, checkArrangement),
+		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drill.Parse, drill.Marshal, (*drill.Drill).CheckWorlds),
 	}
 }
 

@@ -29,9 +29,17 @@ type injector struct {
 	rearm bool
 }
 
-// Inject strikes a fault now, or arms it. One armed before Play waits for the run; Stop disarms them all.
-func (e *Engine) Inject(fault Fault) error {
-	return e.call(func() error { return e.injector.arm(fault) })
+// Inject strikes faults now, or arms them, as far as the first that is refused. One armed before Play waits
+// for the run; Stop disarms them all.
+func (e *Engine) Inject(faults ...Fault) error {
+	return e.call(func() error {
+		for _, fault := range faults {
+			if err := e.injector.arm(fault); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // Disarm withdraws the faults that have not struck.

@@ -46,7 +46,7 @@ func (p *player) openJourney(options PlayOptions) journey {
 		return opened
 	}
 	opened.file = &journeyFile{path: journeyPath(p.workspace.path)}
-	if _, err := os.Stat(opened.file.path); opened.latest == nil && !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(opened.file.path); opened.latest == nil && !options.Fresh && !errors.Is(err, fs.ErrNotExist) {
 		if opened.latest, err = jsonfile.ReadFile(opened.file.path); err != nil {
 			p.complain("Cannot read the saved journey, so this one will not be saved over it", err)
 			opened.file = nil

@@ -41,6 +41,11 @@ func (e *Engine) OpenReadOnly(ctx context.Context, path string) error {
 	})
 }
 
+// OpenWorld is OpenReadOnly for a world that has been read already. Its assets are in a folder.
+func (e *Engine) OpenWorld(ctx context.Context, w *world.World, folder string) error {
+	return e.load(ctx, w.Name, func() (source, *edit.History, error) { return source{folder: folder}, edit.NewHistory(w), nil })
+}
+
 func fromStore(file *store.Document, history *edit.History, err error) (source, *edit.History, error) {
 	if err != nil {
 		return source{}, nil, err

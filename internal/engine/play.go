@@ -22,6 +22,8 @@ type PlayOptions struct {
 	Spawn *world.Spawn
 	// Journey resumes the light save of this world in the user's state directory, and keeps it up to date.
 	Journey bool
+	// Fresh begins a new journey, which replaces the saved one.
+	Fresh bool
 	// Resume is the content of a light save to start from, when it is not the user's own.
 	Resume []byte
 	Paused bool

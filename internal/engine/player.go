@@ -176,11 +176,12 @@ func (p *player) startSimulation(r *revision, start simproto.Start, then func(*s
 			p.inform(answer.Warning)
 		}
 		p.reader = presentation.NewReader(start.Generation, &p.receiver)
-		if !p.sim.watched {
-			p.sim.watched = true
-			p.sim.watch(simproto.Request{Probe: new(simproto.Probe)}, p.timeout)
-		}
+		started := p.sim
 		then(answer)
+		if !started.watched && !started.retired {
+			started.watched = true
+			started.watch(simproto.Request{Probe: new(simproto.Probe)}, p.timeout)
+		}
 	})
 }
 

@@ -136,6 +136,8 @@ func (p *player) recovered() {
 	record := p.supervisor.Record()
 	record.FrameVerified = p.graphics.Status != GraphicsMissing
 	p.account(record)
+	// Digests then tell of the state that play goes on from, not of the one that was lost.
+	p.log.restate(p.digest)
 	p.deadline.cancel()
 	p.resume(Recovered)
 	if !p.scripted() {

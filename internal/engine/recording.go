@@ -26,11 +26,19 @@ type Recording struct {
 	// Faults lists those that struck, each with its tick.
 	Faults []Fault
 	Policy recovery.Policy
+	// Checkpoints lists, in order, those that have been kept.
+	Checkpoints []Sealed
 	// Digests has an entry for each tick from First to Last; most are empty unless the script asked for them.
 	Digests []string
 	// Final is the state at Last, if it is known. Failed means that the run ended in Try again.
 	Final  *simproto.Status
 	Failed bool
+}
+
+// Sealed is the checkpoint of a tick.
+type Sealed struct {
+	Tick   state.Tick
+	Sealed []byte
 }
 
 // Revision is an edit that took effect once state Tick was complete.
@@ -64,6 +72,9 @@ func (p *player) record() *Recording {
 	}
 	for _, adopted := range log.adoptions[1:] {
 		r.Revisions = append(r.Revisions, Revision{Tick: adopted.tick, World: adopted.world})
+	}
+	for _, taken := range log.points {
+		r.Checkpoints = append(r.Checkpoints, Sealed{Tick: state.Tick(taken.Tick), Sealed: taken.Sealed})
 	}
 	for _, step := range log.path {
 		r.Digests = append(r.Digests, step.digest)

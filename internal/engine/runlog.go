@@ -73,6 +73,15 @@ func (l *runLog) step(step simproto.Step) {
 	l.path = append(l.path, footstep{place: place, position: step.Position, digest: step.Digest})
 }
 
+// restate replaces the digest of the last tick, if it has one and no edit has been adopted since.
+func (l *runLog) restate(digest string) {
+	last := len(l.path) - 1
+	if l.path[last].digest != "" && l.path[last].digest != digest && l.adoptions[len(l.adoptions)-1].tick < l.last {
+		l.path = slices.Clone(l.path)
+		l.path[last].digest = digest
+	}
+}
+
 func (l *runLog) keep(p point) {
 	if len(l.points) >= maxPoints {
 		thinned := make([]point, 0, maxPoints)
@@ -99,8 +108,16 @@ func (l *runLog) until(tick state.Tick) runLog {
 	return l.cut(tick, len(adoptions))
 }
 
-// backTo returns the log as it stood when a checkpoint was taken.
-func (l *runLog) backTo(p *point) runLog { return l.cut(state.Tick(p.Tick), p.Source+1) }
+// backTo returns the log as it stood when a checkpoint was taken. The faults since then have used up
+// attempts, so they stay, at its tick.
+func (l *runLog) backTo(p *point) runLog {
+	back := l.cut(state.Tick(p.Tick), p.Source+1)
+	back.faults = nil
+	for _, fault := range l.faults {
+		back.faults = append(back.faults, Fault{Kind: fault.Kind, Tick: new(min(*fault.Tick, p.Tick))})
+	}
+	return back
+}
 
 func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 	return runLog{
