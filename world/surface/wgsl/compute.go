@@ -3,9 +3,9 @@ package wgsl
 import (
 	_ "embed"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/atelier/atelier/world/surface"
@@ -15,7 +15,12 @@ import (
 //go:embed compute.wgsl
 var computeSource string
 
-const workgroupSize = 64
+// These follow compute.wgsl.
+const (
+	workgroupSize = 64
+	sampleLength  = 9
+	resultBytes   = 64
+)
 
 // Device runs the entry point "main" of a compute shader. The inputs are read-only storage buffers at
 // bindings 0 and up of group 0, and the output is at the next binding.
@@ -35,8 +40,8 @@ func (b *Bundle) Evaluate(device Device, code string, samples []Sample, images m
 	if len(samples) == 0 {
 		return nil, nil
 	}
-	data, packed := slices.Clone(b.Data), make([][9][4]float32, len(samples))
-	for i, sample := range samples {
+	data, packed := slices.Clone(b.Data), make([][4]float32, 0, sampleLength*len(samples))
+	for _, sample := range samples {
 		slot, known := b.Slots[sample.Recipe]
 		if !known {
 			return nil, fmt.Errorf("the bundle has no recipe %q", sample.Recipe)
@@ -45,44 +50,49 @@ func (b *Bundle) Evaluate(device Device, code string, samples []Sample, images m
 			slot.Parameters = uint32(len(data))
 			data = append(data, b.Overrides(sample.Recipe, sample.Overrides)...)
 		}
-		packed[i] = packSample(slot, &sample.Inputs)
+		packed = appendSample(packed, slot, &sample.Inputs)
 	}
-	dataBytes, dataErr := binary.Append(nil, binary.LittleEndian, data)
-	sampleBytes, sampleErr := binary.Append(nil, binary.LittleEndian, packed)
-	if err := errors.Join(dataErr, sampleErr); err != nil {
-		return nil, err
-	}
-	results := make([][4][4]float32, len(samples))
-	output, err := device.Compute(code+computeSource, [][]byte{dataBytes, sampleBytes, b.packImages(images)},
-		binary.Size(results), (len(samples)+workgroupSize-1)/workgroupSize)
+	output, err := device.Compute(code+computeSource, [][]byte{packFloats(data), packFloats(packed), b.packImages(images)},
+		resultBytes*len(samples), (len(samples)+workgroupSize-1)/workgroupSize)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := binary.Decode(output, binary.LittleEndian, results); err != nil {
-		return nil, err
-	}
-	return unpackResults(results), nil
+	return unpackResults(output), nil
 }
 
-func packSample(slot Slot, in *surface.Inputs) [9][4]float32 {
+func packFloats(entries [][4]float32) []byte {
+	packed := make([]byte, 0, 16*len(entries))
+	for _, entry := range entries {
+		for _, x := range entry {
+			packed = binary.LittleEndian.AppendUint32(packed, math.Float32bits(x))
+		}
+	}
+	return packed
+}
+
+func appendSample(packed [][4]float32, slot Slot, in *surface.Inputs) [][4]float32 {
 	with := func(xyz [3]float32, w float32) [4]float32 {
 		v := ops.FromArray(xyz).Bounded()
 		return [4]float32{v.X, v.Y, v.Z, ops.Splat(w).Bounded().X}
 	}
 	time := SplitTime(in.Time)
-	return [9][4]float32{
+	return append(packed,
 		with(in.LocalPosition, float32(slot.Index)), with(in.WorldPosition, float32(slot.Parameters)),
 		with(in.Normal, in.Roughness), with(in.LocalNormal, in.Metalness), with(in.View, in.Alpha),
 		with(in.Size, 0), with(in.Color, 0), with(in.Emission, 0), with([3]float32{in.UV[0], in.UV[1], time[0]}, time[1]),
-	}
+	)
 }
 
-func unpackResults(results [][4][4]float32) []surface.Surface {
-	surfaces := make([]surface.Surface, len(results))
-	for i, r := range results {
+func unpackResults(output []byte) []surface.Surface {
+	surfaces := make([]surface.Surface, len(output)/resultBytes)
+	for i := range surfaces {
+		var r [resultBytes / 4]float32
+		for n := range r {
+			r[n] = math.Float32frombits(binary.LittleEndian.Uint32(output[i*resultBytes+4*n:]))
+		}
 		surfaces[i] = surface.Surface{
-			Color: [3]float32(r[0][:3]), Roughness: r[0][3], Emission: [3]float32(r[1][:3]), Metalness: r[1][3],
-			Offset: [3]float32(r[2][:3]), Height: r[2][3], Alpha: r[3][0],
+			Color: [3]float32(r[0:]), Roughness: r[3], Emission: [3]float32(r[4:]), Metalness: r[7],
+			Offset: [3]float32(r[8:]), Height: r[11], Alpha: r[12],
 		}
 	}
 	return surfaces
