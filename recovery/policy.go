@@ -44,6 +44,6 @@ const (
 	CaptureDeadline = 10 * time.Second
 	// MaxCheckpointBytes is the size of the largest checkpoint that is retained.
 	MaxCheckpointBytes = 16 << 20
-	// AttemptDeadline is how long one recovery may take.
+	// AttemptDeadline is how long one recovery may take before the caller fails it with ErrDeadline.
 	AttemptDeadline = 45 * time.Second
 )

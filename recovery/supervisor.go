@@ -127,11 +127,6 @@ func (s *Supervisor) Fail(now time.Time, cause error) error {
 	return cause
 }
 
-// Overdue reports whether the attempt has passed its deadline, and should be failed with ErrDeadline.
-func (s *Supervisor) Overdue(now time.Time) bool {
-	return s.Phase() != Idle && now.Sub(s.record.Began) >= AttemptDeadline
-}
-
 // Record returns the account of the current or latest recovery.
 func (s *Supervisor) Record() Record {
 	record := s.record
