@@ -26,8 +26,8 @@ type Pickup struct {
 
 // Dialogue is what an object says when a traveler interacts with it.
 type Dialogue struct {
-	Speaker string   `json:"speaker"`
-	Lines   []string `json:"lines" limit:"256"`
+	Speaker string   `json:"speaker" help:"The name shown with the lines."`
+	Lines   []string `json:"lines" limit:"256" help:"What is said, one line at a time."`
 	Sets    string   `json:"sets" ref:"flag" help:"A story flag that hearing the last line sets."`
 }
 
@@ -51,15 +51,15 @@ const (
 
 // Gateway sends a traveler who walks into the object's bounds to another place.
 type Gateway struct {
-	Place   string `json:"place" required:"true" ref:"place"`
+	Place   string `json:"place" required:"true" ref:"place" help:"The place that the gateway leads to."`
 	Arrival *Spawn `json:"arrival" help:"Where the traveler appears; the place's spawn when left out."`
 }
 
 // Variant changes an object while a story flag is set.
 type Variant struct {
-	Flag     string    `json:"flag" required:"true" ref:"flag"`
+	Flag     string    `json:"flag" required:"true" ref:"flag" help:"The story flag that selects this variant."`
 	Unless   bool      `json:"unless" help:"Apply while the flag is not set instead."`
 	Absent   bool      `json:"absent" help:"Remove the object and its children from play."`
-	Material *Material `json:"material"`
-	Dialogue *Dialogue `json:"dialogue"`
+	Material *Material `json:"material" help:"Replaces the object's material."`
+	Dialogue *Dialogue `json:"dialogue" help:"Replaces the object's dialogue."`
 }

@@ -9,25 +9,25 @@ import (
 
 // Object is a thing in a place. With no shape and no model it is a group, or just a light.
 type Object struct {
-	ID       string    `json:"id" required:"true"`
-	Name     string    `json:"name"`
+	ID       string    `json:"id" required:"true" help:"Unique in the place."`
+	Name     string    `json:"name" help:"What people call the object."`
 	Parent   string    `json:"parent" ref:"object" help:"The object that this one moves with."`
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
 	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
-	Position Vec3      `json:"position" range:"-1e6,1e6"`
+	Position Vec3      `json:"position" range:"-1e6,1e6" help:"Metres from the parent's origin, along its axes."`
 	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" help:"XYZ Euler angles in degrees."`
 	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" help:"A negative scale mirrors."`
 
-	Material  Material   `json:"material"`
+	Material  Material   `json:"material" help:"How the surface looks."`
 	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
-	Animation *Animation `json:"animation"`
-	Light     *Light     `json:"light"`
-	Water     *Water     `json:"water"`
+	Animation *Animation `json:"animation" help:"Plays one of a model's clips."`
+	Light     *Light     `json:"light" help:"A lamp at the object's origin."`
+	Water     *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
 
-	CastShadow    bool     `json:"castShadow" default:"true"`
-	ReceiveShadow bool     `json:"receiveShadow" default:"true"`
-	Outline       *Outline `json:"outline"`
+	CastShadow    bool     `json:"castShadow" default:"true" help:"Whether the object casts shadows."`
+	ReceiveShadow bool     `json:"receiveShadow" default:"true" help:"Whether shadows fall on the object."`
+	Outline       *Outline `json:"outline" help:"Draws a line around the object."`
 	Motion        Motion   `json:"motion" default:"none" help:"Movement for the eye only; the collider stays put."`
 	Detail        Detail   `json:"detail" default:"full" help:"Terrain lets a static model be drawn coarser from afar."`
 
@@ -35,11 +35,11 @@ type Object struct {
 	Collider Collider `json:"collider" default:"box" help:"The solid that stands for a model."`
 	Mass     float64  `json:"mass" default:"20" range:"0.1,10000" help:"A dynamic body's mass in kilograms."`
 
-	Door     *Door     `json:"door"`
-	Pickup   *Pickup   `json:"pickup"`
-	Dialogue *Dialogue `json:"dialogue"`
-	Route    *Route    `json:"route"`
-	Gateway  *Gateway  `json:"gateway"`
+	Door     *Door     `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
+	Pickup   *Pickup   `json:"pickup" help:"Taken by walking into it."`
+	Dialogue *Dialogue `json:"dialogue" help:"What the object says when a traveler interacts."`
+	Route    *Route    `json:"route" help:"Moves the object, with its children, as a platform that carries riders."`
+	Gateway  *Gateway  `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
 	Variants []Variant `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`
 
 	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`
@@ -119,13 +119,13 @@ const (
 // Material is how an object's surface looks. On a model, Color tints and Emission adds to the model's
 // own, and Roughness and Metalness replace its own only where they differ from their defaults.
 type Material struct {
-	Color      Color                    `json:"color" default:"#ffffff"`
-	Roughness  float64                  `json:"roughness" default:"0.8" range:"0,1"`
-	Metalness  float64                  `json:"metalness" range:"0,1"`
+	Color      Color                    `json:"color" default:"#ffffff" help:"The base colour; it tints a model's own."`
+	Roughness  float64                  `json:"roughness" default:"0.8" range:"0,1" help:"0 is a mirror, 1 is matte."`
+	Metalness  float64                  `json:"metalness" range:"0,1" help:"1 for bare metal, 0 for anything else."`
 	Emission   Color                    `json:"emission" help:"The colour of the surface's own glow."`
 	Glow       float64                  `json:"glow" default:"1" range:"0,20" help:"How strong the emission is."`
-	Opacity    float64                  `json:"opacity" default:"1" range:"0,1"`
-	Shading    Shading                  `json:"shading" default:"pbr"`
+	Opacity    float64                  `json:"opacity" default:"1" range:"0,1" help:"Below 1 the surface is see-through."`
+	Shading    Shading                  `json:"shading" default:"pbr" help:"The lighting model."`
 	Graph      string                   `json:"graph" ref:"recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This object's values for the recipe's parameters."`
 }
@@ -144,25 +144,25 @@ const (
 
 // Part gives one named part of a model its own recipe.
 type Part struct {
-	Name       string                   `json:"name" required:"true" ref:"part"`
-	Graph      string                   `json:"graph" ref:"recipe"`
-	Parameters map[string]surface.Value `json:"parameters"`
+	Name       string                   `json:"name" required:"true" ref:"part" help:"The part's name in the model."`
+	Graph      string                   `json:"graph" ref:"recipe" help:"A recipe from the place's catalog."`
+	Parameters map[string]surface.Value `json:"parameters" help:"This part's values for the recipe's parameters."`
 }
 
 // Animation loops one of a model's clips. An unknown clip holds the rest pose.
 type Animation struct {
-	Clip  string  `json:"clip" ref:"clip"`
-	Speed float64 `json:"speed" default:"1" range:"0,10"`
+	Clip  string  `json:"clip" ref:"clip" help:"The clip to loop; an unknown one holds the rest pose."`
+	Speed float64 `json:"speed" default:"1" range:"0,10" help:"1 is the speed at which the clip was made."`
 }
 
 // Light is a lamp at the object's origin. A spot shines along the object's −Y.
 type Light struct {
-	Kind      LightKind `json:"kind" default:"point"`
-	Color     Color     `json:"color" default:"#ffffff"`
+	Kind      LightKind `json:"kind" default:"point" help:"A point shines all round; a spot shines along the object's −Y."`
+	Color     Color     `json:"color" default:"#ffffff" help:"The light's colour."`
 	Intensity float64   `json:"intensity" default:"20" range:"0,100000" help:"Brightness in candela."`
 	Range     float64   `json:"range" default:"10" range:"0.1,1000" help:"The distance at which the light has faded out."`
 	Angle     float64   `json:"angle" default:"35" range:"1,85" help:"A spot's half angle in degrees."`
-	Shadows   bool      `json:"shadows"`
+	Shadows   bool      `json:"shadows" help:"Whether the light casts shadows."`
 }
 
 // LightKind is the shape of a lamp's beam.
@@ -178,11 +178,11 @@ const (
 type Water struct {
 	Color   Color   `json:"color" default:"#1d4f5c" help:"The colour of deep water."`
 	Clarity float64 `json:"clarity" default:"1" range:"0.05,50" help:"The depth in metres at which the bed fades from sight."`
-	Ripples float64 `json:"ripples" default:"0.5" range:"0,1"`
+	Ripples float64 `json:"ripples" default:"0.5" range:"0,1" help:"How much the surface ripples."`
 }
 
 // Outline draws a line around the object.
 type Outline struct {
-	Color    Color `json:"color" default:"#ffe08a"`
+	Color    Color `json:"color" default:"#ffe08a" help:"The line's colour."`
 	Priority int   `json:"priority" range:"0,1000" help:"Past eight colours, the lowest priority is dropped."`
 }

@@ -15,14 +15,14 @@ type Terrain struct {
 	Colors  [4]Color `json:"colors" default:"[\"#55732f\",\"#7a6245\",\"#7d7b76\",\"#c9b98c\"]" help:"The four paints: grass, soil, rock and sand."`
 	Heights Grid     `json:"heights" help:"Centimetres above 0."`
 	Paint   [3]Grid  `json:"paint" help:"How much of the second, third and fourth paint covers the first, 0–255."`
-	Foliage *Foliage `json:"foliage"`
+	Foliage *Foliage `json:"foliage" help:"The grass and flowers that grow on it."`
 }
 
 // Foliage is the grass and flowers that grow on a terrain.
 type Foliage struct {
 	Deck    Deck    `json:"deck" default:"meadow" help:"The mix of plants."`
 	Blades  int     `json:"blades" default:"60000" range:"0,300000" help:"How many blades a fully grown terrain holds."`
-	Height  float64 `json:"height" default:"0.35" range:"0.05,2"`
+	Height  float64 `json:"height" default:"0.35" range:"0.05,2" help:"How tall the plants grow, in metres."`
 	Cleared Grid    `json:"cleared" help:"How much of the growth is removed, 0–255."`
 }
 

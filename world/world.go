@@ -18,22 +18,22 @@ const Format = 1
 // World is the content of one NAME.world.json.
 type World struct {
 	Schema string   `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
-	Format int      `json:"format" required:"true" range:"1,1"`
+	Format int      `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
 	Name   string   `json:"name" help:"The title that players see."`
 	Start  string   `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
-	Places []*Place `json:"places" required:"true" limit:"128"`
+	Places []*Place `json:"places" required:"true" limit:"128" help:"The world's scenes."`
 }
 
 // Place is one scene, with its own objects, sky and recipe catalog.
 type Place struct {
-	ID            string                     `json:"id" required:"true"`
-	Name          string                     `json:"name"`
+	ID            string                     `json:"id" required:"true" help:"Unique in the world."`
+	Name          string                     `json:"name" help:"What people call the place."`
 	Budget        Budget                     `json:"budget" default:"standard" help:"How many objects, lights and recipes the place may hold."`
-	Spawn         Spawn                      `json:"spawn"`
-	Atmosphere    Atmosphere                 `json:"atmosphere"`
-	Terrain       *Terrain                   `json:"terrain"`
+	Spawn         Spawn                      `json:"spawn" help:"Where a traveler appears."`
+	Atmosphere    Atmosphere                 `json:"atmosphere" help:"Sky, sun, weather and camera."`
+	Terrain       *Terrain                   `json:"terrain" help:"Ground that can be sculpted and painted."`
 	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The place's recipes, by ID."`
-	Objects       Objects                    `json:"objects" limit:"131072"`
+	Objects       Objects                    `json:"objects" limit:"131072" help:"Everything in the place; a child may come before its parent."`
 }
 
 // Spawn is where a traveler appears.

@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/authored"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/schema"
 	"github.com/atelier/atelier/world"
 )
 
@@ -20,6 +21,7 @@ type fileCommands struct {
 	New      newCommand      `cmd:"" help:"Write a new world from a template."`
 	Validate validateCommand `cmd:"" help:"Check worlds, recipes, drills and arrangements."`
 	Fmt      fmtCommand      `cmd:"" help:"Rewrite worlds, recipes, drills and arrangements in canonical form."`
+	Schema   schemaCommand   `cmd:"" help:"Print the JSON Schema of a file format, for a text editor."`
 }
 
 type newCommand struct {
@@ -140,4 +142,23 @@ func (c *fmtCommand) Run(terminal *console) error {
 		return errReported
 	}
 	return nil
+}
+
+type schemaCommand struct {
+	Format string `arg:"" help:"The format: world, recipe, drill or arrangement."`
+}
+
+func (c *schemaCommand) Run(terminal *console) error {
+	var names []string
+	for _, kind := range authored.Kinds() {
+		if names = append(names, kind.Name); !strings.EqualFold(kind.Name, c.Format) {
+			continue
+		}
+		text, err := schema.Generate(kind.Name, kind.Type)
+		if err == nil {
+			_, err = terminal.out.Write(text)
+		}
+		return err
+	}
+	return usageError(fmt.Sprintf("there is no format %q: choose one of %s", c.Format, strings.Join(names, ", ")))
 }

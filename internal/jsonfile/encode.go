@@ -20,7 +20,7 @@ func Encode(value any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return indent(compact), nil
+	return Indent(compact), nil
 }
 
 // Compact writes what Encode does, without whitespace.

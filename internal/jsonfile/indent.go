@@ -3,9 +3,9 @@ package jsonfile
 // inlineBytes is the longest that an object or list may be, without its spaces, and stay on one line.
 const inlineBytes = 88
 
-// indent lays out compact JSON. What is small stays on one line, except that the outermost value always
+// Indent lays out compact JSON. What is small stays on one line, except that the outermost value always
 // opens up, and each object in a list has a line of its own so that changing one changes no other.
-func indent(compact []byte) []byte {
+func Indent(compact []byte) []byte {
 	p := printer{cursor: cursor{text: compact}, out: make([]byte, 0, len(compact)*2)}
 	p.value(0)
 	return append(p.out, '\n')

@@ -28,12 +28,12 @@ const previewPlace = "arrangement"
 // Arrangement is some objects around an origin, with their recipes. It is immutable.
 type Arrangement struct {
 	Schema        string                     `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
-	Format        int                        `json:"format" required:"true" range:"1,1"`
-	Name          string                     `json:"name"`
+	Format        int                        `json:"format" required:"true" range:"1,1" help:"The version of the arrangement format."`
+	Name          string                     `json:"name" help:"What the library calls the arrangement."`
 	About         string                     `json:"about" help:"A sentence for the library."`
 	Origin        world.Vec3                 `json:"origin" range:"-1e7,1e7" help:"Where the origin was when captured; pasting puts it back there."`
 	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The recipes that the objects use, by ID."`
-	Objects       world.Objects              `json:"objects" required:"true" limit:"131072"`
+	Objects       world.Objects              `json:"objects" required:"true" limit:"131072" help:"The objects, positioned from the origin."`
 }
 
 // Parse reads an arrangement. It is nil unless the problems are all warnings.

@@ -91,39 +91,45 @@ func ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, erro
 func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {
 	// Everything is read first, and through the library, which reaches nothing outside the folder.
 	assets, paths := library.New(from), a.Assets()
-	for _, path := range paths {
-		if err := readAsset(assets, string(path)); err != nil {
+	copiers := make([]assetCopier, len(paths))
+	for i, path := range paths {
+		var err error
+		if copiers[i], err = readAsset(assets, string(path)); err != nil {
 			return nil, fmt.Errorf("the arrangement needs %w", err)
 		}
 	}
 	copies := map[string]string{}
-	for _, path := range paths {
+	for i, path := range paths {
 		var err error
-		if copies[string(path)], err = copyAsset(filepath.Join(from, string(path)), to); err != nil {
+		if copies[string(path)], err = copiers[i](to); err != nil {
 			return nil, err
 		}
 	}
 	return withAssets(a, copies), nil
 }
 
-func readAsset(assets *library.Library, path string) (err error) {
-	if library.IsImage(path) {
-		_, err = assets.Image(path)
-	} else {
-		_, _, err = assets.Model(path)
-	}
-	return err
-}
+// assetCopier copies one asset into a folder, and returns its path there.
+type assetCopier func(folder string) (string, error)
 
-func copyAsset(file, folder string) (string, error) {
-	if library.IsImage(file) {
-		return library.ImportImage(file, folder)
+func readAsset(assets *library.Library, path string) (assetCopier, error) {
+	file := filepath.Join(assets.Folder(), path)
+	if library.IsImage(path) {
+		_, err := assets.Image(path)
+		return func(folder string) (string, error) { return library.ImportImage(file, folder) }, err
+	}
+	_, hash, err := assets.Model(path)
+	if err != nil {
+		return nil, err
 	}
 	model, err := library.Inspect(file)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	return model.CopyInto(folder)
+	// An import reaches further than the library does, to textures in the folders beside a model's.
+	if model.Hash != hash {
+		return nil, fmt.Errorf("%s, which refers to files outside %s: move them into that folder", path, assets.Folder())
+	}
+	return model.CopyInto, nil
 }
 
 func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangement.Arrangement {
