@@ -25,7 +25,11 @@ func ReadFile(files fs.FS, name string, limit int) ([]byte, error) {
 
 func cause(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
-		return inner.Err
+		err = inner.Err
+	}
+	// os.Root does not export this error.
+	if err != nil && err.Error() == "path escapes from parent" {
+		return errors.New("it is a link that leads out of the folder")
 	}
 	return err
 }

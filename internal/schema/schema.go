@@ -11,6 +11,7 @@ import (
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/atelier/atelier/internal/drill"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
@@ -150,6 +151,7 @@ var ownForms = map[reflect.Type]func() *jsonschema.Schema{
 		samples := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "integer"}}
 		return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, samples}}}
 	},
+	reflect.TypeFor[drill.Patch]():   func() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} },
 	reflect.TypeFor[surface.Value](): func() *jsonschema.Schema { return &jsonschema.Schema{AnyOf: numberOrTriple()} },
 	reflect.TypeFor[surface.Link](): func() *jsonschema.Schema {
 		return &jsonschema.Schema{AnyOf: append(numberOrTriple(), &jsonschema.Schema{Type: "string"})}

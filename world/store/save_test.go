@@ -1,0 +1,134 @@
+package store_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/fstest"
+
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/internal/worldtest"
+	"github.com/atelier/atelier/world/store"
+)
+
+func TestSavingAnUnchangedWorldChangesNoByte(t *testing.T) {
+	byHand := append([]byte("// Written by hand.\r\n"), crateAt("0.0")...)
+	d := newDesk(t, byHand)
+	d.nudge()
+	undone, err := d.history.Undo()
+	d.check(err)
+	if d.check(d.document.Save(undone)); d.read(d.path) != string(byHand) || d.document.Dirty(undone.World()) {
+		t.Fatal(d.read(d.path))
+	}
+}
+
+func TestUndoAndViewsSurviveARestart(t *testing.T) {
+	d := newDesk(t, crateAt("0"))
+	d.nudge()
+	d.nudge()
+	d.document.SetView("camera", []byte(`{"yaw":3}`))
+	d.check(d.document.Save(d.history))
+	d.reopen()
+	first, err := d.history.GoTo(0)
+	if d.check(err); crateX(d.history.World()) != 2 || crateX(first.World()) != 0 {
+		t.Fatal(d.history.Labels())
+	}
+	if string(d.document.View("camera")) != `{"yaw":3}` || strings.Contains(d.read(d.path), "yaw") {
+		t.Fatal("the view belongs beside the world")
+	}
+	if !slices.Equal(d.store.Recent(), []string{d.path}) {
+		t.Fatal(d.store.Recent())
+	}
+}
+
+func TestWhatFormat1StoredStillOpens(t *testing.T) {
+	const pinned = "../../testdata/formats/saved-1/"
+	d := newDesk(t, crateAt("0"))
+	d.check(d.document.Close())
+	d.write(d.path, []byte(d.read(pinned+"yard.world.json")))
+	d.write(d.companion(".history"), []byte(d.read(pinned+"history")))
+	d.write(d.companion(".view"), []byte(d.read(pinned+"view")))
+	d.reopen()
+	first, err := d.history.GoTo(0)
+	d.check(err)
+	if worldtest.Bytes(t, first.World()) != d.read(pinned+"../every-field-1.world.json") || d.document.View("camera") == nil {
+		t.Fatal(d.document.Warnings(), d.history.Labels())
+	}
+
+	d.check(os.CopyFS(filepath.Join(d.state, "unsaved", "left"), os.DirFS(pinned+"unsaved")))
+	left := d.store.Recoveries()
+	if len(left) != 1 || left[0].Name != "Unsaved" {
+		t.Fatal(left)
+	}
+	if d.adopt(d.store.Recover(left[0])); crateX(d.history.World()) != 1 || d.history.Done() != 1 || string(d.document.Draft()) != "half wired" {
+		t.Fatal(d.document.Warnings())
+	}
+}
+
+func TestABadHistoryNeverStopsAWorldFromOpening(t *testing.T) {
+	for name, spoil := range map[string]func(d *desk, history string){
+		"cut short": func(d *desk, history string) { d.check(os.Truncate(history, 120)) },
+		"empty":     func(d *desk, history string) { d.write(history, nil) },
+		"newer":     func(d *desk, history string) { d.write(history, []byte(`{"format": 9}`)) },
+		"stale":     func(d *desk, _ string) { d.write(d.path, crateAt("7")) },
+		"a pipe": func(d *desk, history string) {
+			d.check(errors.Join(os.Remove(history), syscall.Mkfifo(history, 0o600)))
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDesk(t, crateAt("0"))
+			d.nudge()
+			d.check(errors.Join(d.document.Save(d.history), d.document.Close()))
+			spoil(d, d.companion(".history"))
+			if d.reopen(); d.history.Done() != 0 || !strings.Contains(d.document.Warnings().Error(), "starts afresh") {
+				t.Fatal(d.history.Labels(), d.document.Warnings())
+			}
+		})
+	}
+}
+
+func TestASecondEditorIsWarned(t *testing.T) {
+	d := newDesk(t, crateAt("0"))
+	first := d.document
+	d.adopt(store.New(d.state).Open(d.path))
+	if first.OpenElsewhere() || !d.document.OpenElsewhere() {
+		t.Fatal("only the second editor should be warned")
+	}
+	if d.check(first.Close()); d.document.OpenElsewhere() {
+		t.Fatal("the warning outlived the first editor")
+	}
+}
+
+func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
+	d := newDesk(t, crateAt("0"))
+	w := worldtest.With(t, `{"id": "statue", "model": "models/statue.glb"}`)
+	d.adopt(d.store.Create(w, fstest.MapFS{"models/statue.glb": {Data: []byte("mine")}}))
+	if err := d.document.Save(d.history); !errors.Is(err, store.ErrNeverSaved) {
+		t.Fatal(err)
+	}
+	d.write(d.beside("taken/models/statue.glb"), []byte("theirs"))
+	err := d.document.SaveAs(d.beside("taken/a.world.json"), d.history)
+	if _, written := os.Stat(d.beside("taken/a.world.json")); err == nil || written == nil || d.read(d.beside("taken/models/statue.glb")) != "theirs" {
+		t.Fatal(err)
+	}
+	d.check(d.document.SaveAs(d.beside("free/a.world.json"), d.history))
+	if saved, _ := world.Load(d.document.Path()); saved == nil || d.read(d.beside("free/models/statue.glb")) != "mine" {
+		t.Fatal("the world or its model is missing")
+	}
+}
+
+func TestAnArrangementReachesNothingOutsideItsFolder(t *testing.T) {
+	d := newDesk(t, crateAt("0"))
+	d.write(d.beside("private.glb"), []byte("private"))
+	d.write(d.beside("gift/a.arrangement.json"), []byte(`{"format": 1, "objects": [{"id": "a", "model": "link.glb"}]}`))
+	d.check(os.Symlink("../private.glb", d.beside("gift/link.glb")))
+	into := t.TempDir()
+	_, err := store.ImportArrangement(d.beside("gift/a.arrangement.json"), into)
+	if copied, _ := os.ReadDir(into); err == nil || !strings.Contains(err.Error(), "folder") || len(copied) > 0 {
+		t.Fatal(err, copied)
+	}
+}
