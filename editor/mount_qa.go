@@ -1,5 +1,12 @@
 package editor
 
-import "github.com/atelier/atelier/editor/internal/session"
+import (
+	"github.com/atelier/atelier/editor/internal/hud"
+	"github.com/atelier/atelier/editor/internal/qa"
+	"github.com/atelier/atelier/editor/internal/session"
+)
 
-func mountQA(*session.Session) {}
+func mountQA(s *session.Session) {
+	hud.Mount(s, hud.Creator)
+	qa.Mount(s)
+}

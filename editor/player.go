@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/internal/engine"
@@ -42,6 +43,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 	defer s.Close()
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
+	hud.Mount(s, hud.Player)
 	s.Show(s.Stage())
 	window.SetMaster()
 	window.Resize(fitScreen(a, fyne.NewSize(1280, 720)))

@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/atelier/atelier/internal/sim/state"
@@ -67,11 +66,8 @@ func (b *board) account(record recovery.Record) {
 		b.note(kind, record.Recover, fmt.Sprintf("No recovery from %s: %s", record.Fault, record.Err))
 		return
 	}
-	spans := make([]string, len(record.Phases))
-	for i, span := range record.Phases {
-		spans[i] = fmt.Sprintf("%v %d ms", span.Phase, span.Duration.Milliseconds())
-	}
-	b.note(kind, record.Recover, text+" ("+strings.Join(spans, ", ")+")")
+	b.note(kind, record.Recover, text)
+	b.timeline[len(b.timeline)-1].Phases = record.Phases
 }
 
 func (b *board) beginRun() {

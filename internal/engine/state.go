@@ -207,4 +207,6 @@ type Event struct {
 	At   time.Time
 	Took time.Duration
 	Text string
+	// Phases are those of a recovery that succeeded.
+	Phases []recovery.Span
 }

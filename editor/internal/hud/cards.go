@@ -1,0 +1,170 @@
+package hud
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/recovery"
+)
+
+const recoveryTitle = "Finding your place"
+
+var stepTexts = map[recovery.Phase]string{
+	recovery.Retiring:   "The simulation stopped. Clearing it away…",
+	recovery.Restoring:  "Restoring the last checkpoint…",
+	recovery.Replaying:  "Retracing your steps…",
+	recovery.Adopting:   "Bringing in the latest edits…",
+	recovery.Rejoining:  "Rejoining the room…",
+	recovery.Presenting: "Rebuilding the scene…",
+	recovery.Verifying:  "Checking the picture…",
+}
+
+// cards says why play is not running, and offers the ways on.
+type cards struct {
+	session      *session.Session
+	audience     Audience
+	shade        *canvas.Rectangle
+	card, banner *slot
+}
+
+func newCards(s *session.Session, audience Audience) *cards {
+	shade := canvas.NewRectangle(color.Transparent)
+	s.AddOverlay(shade)
+	return &cards{session: s, audience: audience, shade: shade, card: newSlot(s, anchor{0.5, 0.45}), banner: newSlot(s, anchor{0.5, 0})}
+}
+
+func (c *cards) show(play engine.Play) {
+	key, banner := "", ""
+	switch {
+	case play.Phase == engine.Starting:
+		banner = "Starting…"
+	case play.Phase == engine.Paused && c.audience == Creator:
+		banner = "Paused"
+	case play.Phase != engine.Stopped && play.Phase != engine.Running:
+		key = fmt.Sprint(play.Phase, play.Step, play.AttemptsLeft, play.Err)
+	}
+	c.banner.show(banner, func() fyne.CanvasObject {
+		if play.Phase == engine.Starting {
+			return glass(words(banner, look.Text))
+		}
+		return glass(ui.Line(12, icon("pause", look.Cool), words(banner, look.Text), keyed("Enter", "Play on")))
+	})
+	c.card.show(key, func() fyne.CanvasObject {
+		return ui.Card(look.Panel, look.Line, ui.Inset(16, 18, ui.Sized(lineWidth, 0, c.build(play))))
+	})
+	var dimming color.NRGBA
+	if key != "" {
+		dimming.A = 0x70
+	}
+	ui.Fill(c.shade, dimming)
+}
+
+func (c *cards) build(play engine.Play) fyne.CanvasObject {
+	switch play.Phase {
+	case engine.Recovering:
+		return c.recovery(icon("spawn", look.Accent), steps(play.Step, look.Accent), stepTexts[play.Step], "The keys are released until you continue.")
+	case engine.Recovered:
+		record := lastRecovery(play.Recoveries)
+		return c.recovery(icon("check", look.Good), steps(recovery.Verifying, look.Good), outcome(record), account(record, play.AttemptsLeft))
+	case engine.Failed:
+		return c.failure(play.Err)
+	default:
+		return c.pauseMenu()
+	}
+}
+
+func title(mark fyne.CanvasObject, text string) fyne.CanvasObject {
+	heading := ui.Heading(text)
+	heading.TextSize = 15
+	return ui.Line(8, mark, heading)
+}
+
+func (c *cards) button(text, command string, emphasis ui.Emphasis) fyne.CanvasObject {
+	s := c.session
+	button := ui.NewButton(nil, text, func() { s.Run(command) }).With(emphasis)
+	button.SetEnabled(s.Available(s.Command(command)))
+	return ui.Sized(84, 28, button)
+}
+
+func (c *cards) leave() fyne.CanvasObject {
+	if c.audience == Player {
+		return c.button("Quit", session.QuitCommand, ui.Raised)
+	}
+	return c.button("Stop", "play.toggle", ui.Raised)
+}
+
+// recovery keeps one shape from the first step to the last, so that Continue does not move under the pointer.
+func (c *cards) recovery(mark, progress fyne.CanvasObject, text, detail string) fyne.CanvasObject {
+	return ui.Column(12,
+		title(mark, recoveryTitle), progress,
+		ui.Column(4, words(text, look.Text), ui.Caption(detail)),
+		ui.Line(8, layout.NewSpacer(), c.leave(), c.button("Continue", continueCommand, ui.Primary)))
+}
+
+func (c *cards) failure(cause error) fyne.CanvasObject {
+	return ui.Column(12,
+		title(icon("error", look.Bad), "Play cannot go on by itself"),
+		ui.Lines(session.Capitalize(cause.Error())+".", lineWidth),
+		ui.Caption("Try again keeps your last saved position, pickups and doors."),
+		ui.Line(8, c.button("Export report…", ReportCommand, ui.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, ui.Primary)))
+}
+
+func (c *cards) pauseMenu() fyne.CanvasObject {
+	return ui.Column(14,
+		title(icon("pause", look.Cool), "Paused"), hints(),
+		ui.Column(6,
+			c.button("Continue", continueCommand, ui.Primary), c.button("New journey…", newJourneyCommand, ui.Raised),
+			c.button("Export playtest report…", ReportCommand, ui.Raised), c.leave()))
+}
+
+// steps draws one segment for each phase of a recovery, lit as far as the one it has reached.
+func steps(reached recovery.Phase, lit color.Color) fyne.CanvasObject {
+	bar := container.NewGridWithRows(1)
+	for phase := recovery.Retiring; phase <= recovery.Verifying; phase++ {
+		segment := &canvas.Rectangle{FillColor: look.Raised, CornerRadius: 2}
+		if phase <= reached {
+			segment.FillColor = lit
+		}
+		segment.SetMinSize(fyne.NewSize(0, 4))
+		bar.Add(segment)
+	}
+	return bar
+}
+
+func lastRecovery(records []recovery.Record) recovery.Record {
+	for _, record := range slices.Backward(records) {
+		if !record.Graphics {
+			return record
+		}
+	}
+	return recovery.Record{}
+}
+
+func outcome(record recovery.Record) string {
+	if record.Mode == recovery.Replay {
+		return "You are back where you were. No play was lost."
+	}
+	return fmt.Sprintf("You are back at the last checkpoint, %.1f seconds into the play.", float64(record.RestoredTick)/state.TicksPerSecond)
+}
+
+func account(record recovery.Record, attemptsLeft int) string {
+	left := fmt.Sprintf("%d automatic recoveries left", attemptsLeft)
+	switch attemptsLeft {
+	case 0:
+		left = "no automatic recovery left"
+	case 1:
+		left = "1 automatic recovery left"
+	}
+	return fmt.Sprintf("Recovered at tick %d in %d ms; %s.", record.ResumedTick, record.Recover.Milliseconds(), left)
+}

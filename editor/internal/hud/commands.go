@@ -1,0 +1,99 @@
+package hud
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+// The IDs of the commands that the QA panel offers too.
+const (
+	PauseCommand  = "play.pause"
+	ReportCommand = "play.report"
+)
+
+const (
+	continueCommand   = "play.continue"
+	tryAgainCommand   = "play.tryAgain"
+	newJourneyCommand = "play.newJourney"
+)
+
+// During returns a command's Enabled for some phases of Play.
+func During(s *session.Session, phases ...engine.PlayPhase) func() bool {
+	return func() bool { return slices.Contains(phases, s.State().Play.Phase) }
+}
+
+// Live is a command's Enabled for whenever the simulation takes orders.
+func Live(s *session.Session) func() bool {
+	return During(s, engine.Running, engine.Paused, engine.Recovered)
+}
+
+func registerPause(s *session.Session) {
+	s.Register(session.Command{
+		ID: PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: look.Icon("pause"), Enabled: Live(s),
+		Run: func() {
+			if s.State().Play.Phase == engine.Running {
+				s.Engine.Pause()
+			} else {
+				s.Engine.Continue()
+			}
+		},
+	}, session.Command{
+		ID: continueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: look.Icon("play"),
+		Enabled: During(s, engine.Paused, engine.Recovered), Run: s.Engine.Continue,
+	}, session.Command{
+		ID: tryAgainCommand, Title: "Try playing again", Icon: look.Icon("redo"), Enabled: During(s, engine.Failed), Run: s.Engine.TryAgain,
+	}, session.Command{
+		ID: ReportCommand, Title: "Export playtest report…", Menu: session.QAMenu, Group: "files", Icon: look.Icon("export"), Run: func() { exportReport(s) },
+	})
+}
+
+// exportReport describes the run as it is when asked, however long choosing a file takes.
+func exportReport(s *session.Session) {
+	const doing = "Cannot export the playtest report"
+	report, err := s.Engine.PlaytestReport()
+	if !s.Succeeded(doing, err) {
+		return
+	}
+	s.ChooseSavePath("Export a playtest report", session.FileName(s.World().Name)+".playtest.json", func(path string) {
+		name := filepath.Base(path)
+		s.Background("Saving "+name, func(context.Context, func(float64)) error { return atomicfile.Write(path, report) }, func(err error) {
+			if s.Succeeded(doing, err) {
+				s.Notify("Saved " + name)
+			}
+		})
+	})
+}
+
+func registerCreator(s *session.Session) {
+	s.Register(session.Command{
+		ID: "play.world", Title: "Play from the world's start", Menu: session.PlayMenu, Keys: "Ctrl+F5", Icon: look.Icon("world"),
+		Run: func() { s.Succeeded("Cannot play", s.Engine.StartPlay(engine.PlayOptions{})) },
+	})
+}
+
+func registerPlayer(s *session.Session) {
+	newJourney := func() {
+		s.Succeeded("Cannot begin a new journey", s.Engine.StartPlay(engine.PlayOptions{Journey: true, Fresh: true}))
+	}
+	s.Register(session.Command{
+		ID: "play.menu", Title: "Menu", Keys: string(fyne.KeyEscape), Run: func() { s.Run(PauseCommand) },
+	}, session.Command{
+		ID: newJourneyCommand, Title: "New journey…",
+		Run: func() {
+			ui.Confirm(s.Window, "Begin a new journey?", "Your saved position, pickups and doors in this world will be replaced.", "Begin", newJourney)
+		},
+	}, session.Command{
+		ID: "view.fullScreen", Title: "Full screen", Keys: "F11", Run: func() { s.Window.SetFullScreen(!s.Window.FullScreen()) },
+	}, session.Command{
+		ID: session.QuitCommand, Title: "Quit", Keys: "Ctrl+Q", Run: s.Window.Close,
+	})
+}

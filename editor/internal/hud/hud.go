@@ -1,0 +1,76 @@
+// Package hud is what lies over the picture during Play: the story's prompts, dialogue and inventory, and the cards
+// for a pause, a recovery and a failure.
+package hud
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+)
+
+// Audience is who is playing.
+type Audience uint8
+
+// The audiences.
+const (
+	// Creator plays inside the editor, where a pause leaves the picture clear to be studied.
+	Creator Audience = iota
+	// Player has only this window, so a pause opens a menu.
+	Player
+)
+
+// Mount adds the overlays and the commands that they offer.
+func Mount(s *session.Session, audience Audience) {
+	registerPause(s)
+	if audience == Player {
+		registerPlayer(s)
+	} else {
+		registerCreator(s)
+	}
+	story, cards := newStory(s), newCards(s, audience)
+	s.OnChange(func(session.Change) {
+		story.show(s.State().Play)
+		cards.show(s.State().Play)
+	})
+}
+
+// slot is one spot over the picture. It is rebuilt only when what it says changes, not on each tick.
+type slot struct {
+	layer *fyne.Container
+	key   string
+}
+
+func newSlot(s *session.Session, at anchor) *slot {
+	layer := container.New(at)
+	s.AddOverlay(layer)
+	return &slot{layer: layer}
+}
+
+// show builds the content that a key stands for. The empty key stands for nothing.
+func (s *slot) show(key string, build func() fyne.CanvasObject) {
+	if key == s.key {
+		return
+	}
+	s.key, s.layer.Objects = key, nil
+	if key != "" {
+		s.layer.Objects = []fyne.CanvasObject{build()}
+	}
+	ui.Arrange(s.layer)
+}
+
+// anchor is a layout that puts an object at a share of the spare width and height. It asks for no room itself.
+type anchor struct{ across, down float32 }
+
+func (a anchor) Layout(objects []fyne.CanvasObject, room fyne.Size) {
+	const margin = 14
+	for _, o := range objects {
+		size := o.MinSize()
+		x := margin + (room.Width-size.Width-2*margin)*a.across
+		y := margin + (room.Height-size.Height-2*margin)*a.down
+		ui.Put(o, float32(int(x)), float32(int(y)), size.Width, size.Height)
+	}
+}
+
+func (anchor) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }

@@ -1,0 +1,132 @@
+package hud
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/layout"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/internal/sim/simproto"
+	"github.com/atelier/atelier/internal/sim/state"
+)
+
+// Times are in ticks, so that a pause holds a message and a rewind brings it back.
+const (
+	hintTicks = 8 * state.TicksPerSecond
+	newsTicks = 3 * state.TicksPerSecond
+	mostNews  = 3
+	mostItems = 8
+)
+
+var controls = []session.Gesture{
+	{Input: "W A S D", Does: "Walk"}, {Input: "Shift", Does: "Run"}, {Input: "Space", Does: "Jump"},
+	{Input: interactKey, Does: "Use"}, {Input: "Drag", Does: "Look"},
+}
+
+const interactKey = "E"
+
+type story struct{ hints, inventory, news, prompt, speech *slot }
+
+func newStory(s *session.Session) story {
+	return story{
+		hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}), news: newSlot(s, anchor{0.5, 0.12}),
+		prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
+	}
+}
+
+func (v story) show(play engine.Play) {
+	// A recovery closes the dialogue and the prompts until play goes on.
+	var now simproto.Status
+	shown := play.State != nil && (play.Phase == engine.Running || play.Phase == engine.Paused)
+	if shown {
+		now = *play.State
+	}
+	told, news := now.Story, recentNews(play.Events, now.Tick)
+	v.hints.show(keyIf(shown && play.Phase == engine.Running && now.Tick < hintTicks && told.Speech == nil, controls), func() fyne.CanvasObject { return glass(hints()) })
+	v.inventory.show(keyIf(len(told.Inventory) > 0, told.Inventory), func() fyne.CanvasObject { return inventory(told.Inventory) })
+	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return newsLines(news) })
+	v.prompt.show(told.Prompt, func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })
+	v.speech.show(keyIf(told.Speech != nil, told.Speech), func() fyne.CanvasObject { return speech(*told.Speech) })
+}
+
+// keyIf returns a slot's key for some content, or the empty key.
+func keyIf[T any](shown bool, content T) string {
+	if !shown {
+		return ""
+	}
+	return fmt.Sprint(content)
+}
+
+func hints() fyne.CanvasObject {
+	line := ui.Line(12)
+	for _, control := range controls {
+		line.Add(keyed(control.Input, control.Does))
+	}
+	return line
+}
+
+func inventory(items []state.Item) fyne.CanvasObject {
+	column := ui.Column(4, ui.Caption("Carrying"))
+	hidden := max(len(items)-mostItems, 0)
+	for _, item := range items[hidden:] {
+		column.Add(ui.Line(6, icon("key", look.Accent), words(item.Name, look.Text)))
+	}
+	if hidden > 0 {
+		column.Add(ui.Caption(fmt.Sprintf("and %d more", hidden)))
+	}
+	return glass(column)
+}
+
+func speech(line state.Speech) fyne.CanvasObject {
+	speaker, next := words(line.Speaker, look.Accent), "Next"
+	speaker.TextStyle.Bold = true
+	if line.Line == line.Lines {
+		next = "Leave"
+	}
+	foot := ui.Line(0, ui.Caption(fmt.Sprintf("%d of %d", line.Line, line.Lines)), layout.NewSpacer(), keyed(interactKey, next))
+	return glass(ui.Inset(4, 4, ui.Column(8, speaker, ui.Sized(lineWidth, 0, ui.Lines(line.Text, lineWidth)), foot)))
+}
+
+func newsLines(news []string) fyne.CanvasObject {
+	column := ui.Column(3)
+	for _, text := range news {
+		line := words(text, look.Text)
+		line.Alignment = fyne.TextAlignCenter
+		column.Add(line)
+	}
+	return glass(column)
+}
+
+// recentNews words the latest events that a player should be told of, oldest first and each once.
+func recentNews(events []state.Event, now state.Tick) (news []string) {
+	for _, event := range slices.Backward(events) {
+		text := announce(event)
+		if text != "" && event.Tick <= now && now-event.Tick < newsTicks && len(news) < mostNews && !slices.Contains(news, text) {
+			news = append(news, text)
+		}
+	}
+	slices.Reverse(news)
+	return news
+}
+
+func announce(event state.Event) string {
+	switch event.Kind {
+	case state.PickedUp:
+		return "Picked up " + event.Label
+	case state.PickupLost:
+		return "Another traveler reached " + event.Label + " first"
+	case state.DoorLocked:
+		return event.Label + " is locked"
+	case state.Traveled:
+		return event.Label
+	case state.Respawned:
+		return "You fell, and are back at the start"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,182 @@
+package qa
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/hud"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/recovery"
+)
+
+var faultTitles = map[engine.FaultKind]string{
+	engine.Stall: "Stall simulation", engine.Freeze: "Freeze simulation", engine.Crash: "Crash simulation", engine.Kill: "Kill simulation",
+	engine.CorruptCheckpoint: "Corrupt the checkpoint", engine.DropDelta: "Drop a scene delta", engine.WithholdAck: "Withhold an acknowledgement",
+	engine.RendererKill: "Kill renderer", engine.RendererStall: "Stall renderer", engine.DeviceLost: "Lose the graphics device",
+	engine.CompileFail: "Fail a shader build", engine.CompileHang: "Hang a shader build",
+}
+
+func registerFaults(s *session.Session) {
+	for _, name := range engine.Stall.Values() {
+		kind := engine.FaultKind(name)
+		command := session.Command{
+			ID: "qa.fault." + name, Title: faultTitles[kind], Menu: session.QAMenu + "/Other faults", Group: "faults",
+			Enabled: func() bool { return canStrike(s, kind) }, Run: func() { inject(s, engine.Fault{Kind: kind}) },
+		}
+		if kind == engine.Stall {
+			command.Menu, command.Icon = session.QAMenu, look.Icon("warning")
+		}
+		s.Register(command)
+	}
+}
+
+func canStrike(s *session.Session, kind engine.FaultKind) bool {
+	if kind.NeedsPlay() {
+		return hud.Live(s)()
+	}
+	return s.State().Graphics.Status == engine.GraphicsReady
+}
+
+func inject(s *session.Session, fault engine.Fault) {
+	if err := s.Engine.Inject(fault); err != nil {
+		s.Refuse("Cannot inject "+string(fault.Kind), err)
+	}
+}
+
+// The moments that are not conditions.
+const (
+	rightNow = "now"
+	atATick  = "at tick"
+)
+
+// The same bounds as a drill's, so that any play can be saved as one.
+const (
+	mostWatchdogMs = 600_000
+	mostAttempts   = 4096
+	lastFaultTick  = 1_000_000
+)
+
+// form is the panel's left side: a fault to inject, and the policy that answers it.
+type form struct {
+	session                  *session.Session
+	kind, moment, resume     *ui.Choice
+	tick, watchdog, attempts *ui.Entry
+	strike                   *ui.ToolButton
+	view                     fyne.CanvasObject
+}
+
+func newForm(s *session.Session) *form {
+	f := &form{session: s, tick: ui.NewEntry("tick"), watchdog: ui.NewEntry("ms"), attempts: ui.NewEntry("")}
+	changed := func(string) { f.show() }
+	f.kind = ui.NewChoice(engine.Stall.Values(), changed)
+	f.moment = ui.NewChoice(slices.Concat([]string{rightNow, atATick}, engine.Revising.Values()), changed)
+	f.resume = ui.NewChoice(recovery.Replay.Values(), func(mode string) {
+		f.configure(func(p *recovery.Policy) { p.Resume = recovery.Mode(mode) })
+	})
+	f.kind.SetSelected(string(engine.Stall))
+	f.moment.SetSelected(rightNow)
+	f.strike = ui.NewButton(nil, "", f.inject).With(ui.Primary)
+	f.watchdog.OnCommit = f.wholeSetting("watchdog", 1, mostWatchdogMs, func(p *recovery.Policy, ms int) { p.Watchdog = time.Duration(ms) * time.Millisecond })
+	f.attempts.OnCommit = f.wholeSetting("attempts", 0, mostAttempts, func(p *recovery.Policy, n int) { p.Attempts = n })
+
+	f.view = ui.Column(3,
+		row("Fault", "What to break.", f.kind, ui.Sized(sideWidth, 0, f.strike)),
+		row("When", "Now, after a tick, or the first time that a condition holds. With both, the condition counts from that tick.", f.moment, ui.Sized(sideWidth, 0, f.tick)),
+		row("Watchdog", "How many milliseconds a worker may be silent.", f.watchdog, ui.Line(4, label("Attempts", "How many recoveries a play is given before it waits for Try again."), ui.Sized(sideWidth, 0, f.attempts))),
+		row("Resume", "Replay loses no play. Rollback continues from the checkpoint.", f.resume, nil))
+	return f
+}
+
+const sideWidth = 52
+
+func label(text, tip string) fyne.CanvasObject {
+	name := ui.NewLabel(text, look.Muted)
+	name.Tip = tip
+	return ui.Sized(60, 0, name)
+}
+
+func row(name, tip string, control, side fyne.CanvasObject) fyne.CanvasObject {
+	return container.NewBorder(nil, nil, label(name, tip), side, control)
+}
+
+func (f *form) show() {
+	kind, policy := engine.FaultKind(f.kind.Selected()), f.session.State().QA.Policy
+	immediate := f.moment.Selected() == rightNow
+	if immediate {
+		f.strike.SetText("Inject")
+	} else {
+		f.strike.SetText("Arm")
+	}
+	if f.tick.Disabled() != immediate {
+		if immediate {
+			f.tick.Disable()
+		} else {
+			f.tick.Enable()
+		}
+	}
+	f.strike.SetTip(kind.Help())
+	f.strike.SetEnabled(!immediate || canStrike(f.session, kind))
+	f.watchdog.Settle(strconv.FormatInt(policy.Watchdog.Milliseconds(), 10))
+	f.attempts.Settle(strconv.Itoa(policy.Attempts))
+	f.resume.SetSelected(string(policy.Resume))
+}
+
+func (f *form) inject() {
+	f.session.FinishTyping()
+	fault, err := faultFrom(f.kind.Selected(), f.moment.Selected(), f.tick.Text)
+	if err != nil {
+		f.session.Refuse("Cannot arm the fault", err)
+		return
+	}
+	inject(f.session, fault)
+}
+
+func faultFrom(kind, moment, tick string) (engine.Fault, error) {
+	fault := engine.Fault{Kind: engine.FaultKind(kind)}
+	if moment == rightNow {
+		return fault, nil
+	}
+	if moment != atATick {
+		if fault.When = engine.Condition(moment); strings.TrimSpace(tick) == "" {
+			return fault, nil
+		}
+	}
+	at, err := wholeNumber("tick", tick, 0, lastFaultTick)
+	fault.Tick = new(uint64(at))
+	return fault, err
+}
+
+func wholeNumber(name, text string, least, most int) (int, error) {
+	n, err := strconv.Atoi(strings.TrimSpace(text))
+	if err != nil || n < least || n > most {
+		return 0, fmt.Errorf("the %s must be a whole number from %d to %d, not %.20q", name, least, most, text)
+	}
+	return n, nil
+}
+
+func (f *form) wholeSetting(name string, least, most int, set func(*recovery.Policy, int)) func(string) {
+	return func(text string) {
+		if n, err := wholeNumber(name, text, least, most); err != nil {
+			f.session.Refuse("The "+name+" setting is unchanged", err)
+		} else {
+			f.configure(func(p *recovery.Policy) { set(p, n) })
+		}
+		f.show()
+	}
+}
+
+func (f *form) configure(change func(*recovery.Policy)) {
+	policy := f.session.State().QA.Policy
+	change(&policy)
+	f.session.Engine.Configure(policy)
+	f.session.Sync()
+}

@@ -1,0 +1,104 @@
+package qa
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/drill"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+func registerFiles(s *session.Session) {
+	command := func(id, title, icon string, enabled func() bool, run func()) session.Command {
+		return session.Command{ID: id, Title: title, Menu: session.QAMenu, Group: "files", Icon: look.Icon(icon), Enabled: enabled, Run: run}
+	}
+	run, open := func(path string) { runDrill(s, path) }, func(path string) { openCapsule(s, path) }
+	s.Register(
+		command(drillCommand, "Save the play as a drill…", "record", recorded(s), func() { savePlay(s, "drill", drill.Extension, writeDrill) }),
+		command("qa.runDrill", "Run a drill…", "check", nil, func() { s.ChooseFile("Run a drill", []string{drill.Extension}, run) }),
+		command("qa.saveCapsule", "Save the play as a capsule…", "save", recorded(s), func() { savePlay(s, "capsule", drill.CapsuleExtension, drill.SaveCapsule) }),
+		command("qa.openCapsule", "Open a capsule…", "open", nil, func() { s.ChooseFile("Open a capsule", []string{drill.CapsuleExtension}, open) }),
+	)
+	s.OnDrop(drill.Extension, run)
+	s.OnDrop(drill.CapsuleExtension, open)
+}
+
+func writeDrill(_ context.Context, recording *engine.Recording, path string) error {
+	plan, err := drill.FromRecording(recording)
+	if err != nil {
+		return err
+	}
+	return plan.Save(path)
+}
+
+// savePlay pauses first, so that the file ends where the user asked for it and not where they chose its name.
+func savePlay(s *session.Session, kind, suffix string, write func(context.Context, *engine.Recording, string) error) {
+	s.Engine.Pause()
+	s.ChooseSavePath("Save the play as a "+kind, session.FileName(s.World().Name)+suffix, func(path string) {
+		name := filepath.Base(path)
+		s.Background("Saving "+name, func(ctx context.Context, _ func(float64)) error {
+			recording, err := settledRecording(ctx, s.Engine)
+			if err != nil {
+				return err
+			}
+			return write(ctx, recording, path)
+		}, func(err error) {
+			if s.Succeeded("Cannot save "+name, err) {
+				s.Notify("Saved " + name)
+			}
+		})
+	})
+}
+
+func settledRecording(ctx context.Context, e *engine.Engine) (*engine.Recording, error) {
+	e.Pause()
+	if _, err := e.Await(ctx, func(now *engine.State) bool { return now.Play.AtRest || !now.Play.Phase.Active() }); err != nil {
+		return nil, err
+	}
+	return e.Recording()
+}
+
+// runDrill uses an engine of its own, so the open world and its play are left alone.
+func runDrill(s *session.Session, path string) {
+	name := filepath.Base(path)
+	var result *drill.Result
+	s.Background("Running "+name, func(ctx context.Context, _ func(float64)) (err error) {
+		plan, problems := drill.Load(path)
+		if plan == nil {
+			return problems
+		}
+		plan.Name = name
+		result, err = drill.Run(ctx, plan, drill.Options{NoGraphics: s.Engine.State().Graphics.Status == engine.GraphicsMissing})
+		return err
+	}, func(err error) {
+		if !s.Succeeded("Cannot run "+name, err) {
+			return
+		}
+		verdict := "The drill failed"
+		if result.Passed {
+			verdict = "The drill passed"
+		}
+		ui.Ask(s.Window, verdict, result.String(), ui.Action{Title: "Close", Primary: true})
+	})
+}
+
+func openCapsule(s *session.Session, path string) {
+	name := filepath.Base(path)
+	documents.AfterSaving(s, func() {
+		s.DismissAside()
+		var moment string
+		s.Background("Opening "+name, func(ctx context.Context, _ func(float64)) (err error) {
+			moment, err = drill.OpenCapsule(ctx, s.Engine, path)
+			return err
+		}, func(err error) {
+			if s.Succeeded("Cannot open "+name, err) {
+				s.ShowPanel(panelID)
+				ui.Ask(s.Window, "The capsule is paused at its tick", moment, ui.Action{Title: "Close", Primary: true})
+			}
+		})
+	})
+}

@@ -1,0 +1,68 @@
+package qa
+
+import (
+	"fmt"
+	"image/color"
+	"slices"
+	"time"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+)
+
+// eventLooks gives each kind of event its icon in the log, and one colour there and on the timeline.
+var eventLooks = map[engine.EventKind]struct {
+	icon string
+	ink  color.NRGBA
+}{
+	engine.CheckpointEvent: {"flag", look.Cool},
+	engine.FaultEvent:      {"bug", look.Bad},
+	engine.RecoveryEvent:   {"history", look.Good},
+	engine.GraphicsEvent:   {"camera", look.Good},
+	engine.RevisionEvent:   {"rename", look.Violet},
+	engine.RewindEvent:     {"undo", look.Muted},
+}
+
+func armedItems(armed []engine.Fault, disarm func()) (items []ui.Item) {
+	for _, fault := range armed {
+		items = append(items, ui.Item{
+			Icon: look.Tint(look.Icon("bug"), look.Warn), Title: session.Capitalize(fault.String()), Detail: "armed", Action: "Disarm all", Act: disarm,
+		})
+	}
+	return items
+}
+
+// eventItems lists the events, newest first, each recovery with its phases below it. Of the routine ones, which
+// would bury the rest, only the newest of each kind is listed.
+func eventItems(events []engine.Event, seek func(tick uint64)) (items []ui.Item) {
+	listed := map[engine.EventKind]bool{}
+	for _, event := range slices.Backward(events) {
+		if routine := event.Kind == engine.CheckpointEvent || event.Kind == engine.RewindEvent; routine && listed[event.Kind] {
+			continue
+		}
+		listed[event.Kind] = true
+		style, detail := eventLooks[event.Kind], fmt.Sprint("tick ", event.Tick)
+		if event.Took > 0 {
+			detail = duration(event.Took) + "  ·  " + detail
+		}
+		items = append(items, ui.Item{
+			Icon: look.Tint(look.Icon(style.icon), style.ink), Title: session.Capitalize(event.Text), Detail: detail, Tapped: func() { seek(event.Tick) },
+		})
+		for _, span := range event.Phases {
+			items = append(items, ui.Item{Icon: look.Icon("blank"), Title: session.Capitalize(span.Phase.String()), Detail: duration(span.Duration)})
+		}
+	}
+	return items
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d >= time.Second:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	case d >= 10*time.Millisecond:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+}

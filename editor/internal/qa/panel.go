@@ -1,0 +1,131 @@
+package qa
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/hud"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/internal/sim/simproto"
+)
+
+// readoutRest is how many ticks the numbers stay up for while play runs, so that they can be read.
+const readoutRest = 6
+
+type panel struct {
+	session         *session.Session
+	replay          *replay
+	form            *form
+	timeline        *timeline
+	log             *ui.List
+	empty           fyne.CanvasObject
+	pause, copy     *ui.ToolButton
+	readout, digest *ui.Label
+
+	readoutTick uint64
+	listed      listing
+}
+
+// listing identifies what the log was last built from. The timeline is only ever appended to or replaced.
+type listing struct {
+	events         int
+	newest         *engine.Event
+	armed, verdict string
+}
+
+func mountPanel(s *session.Session, replays *replay) {
+	p := &panel{
+		session: s, replay: replays, form: newForm(s), log: ui.NewList(),
+		timeline: newTimeline(func(tick uint64) { rewind(s, tick) }),
+		empty:    container.NewCenter(ui.Caption("Faults and recoveries go here.")),
+		readout:  ui.NewLabel("", look.Muted).Small(), digest: ui.NewLabel("", look.Muted).Small(),
+	}
+	p.pause = ui.NewToolButton(look.Icon("pause"), "Pause or continue", func() { s.Run(hud.PauseCommand) })
+	p.pause.Keys = "F6"
+	p.copy = ui.NewToolButton(look.Icon("copy"), "Copy the digest", func() { fyne.CurrentApp().Clipboard().SetContent(s.State().Play.Digest) }).With(ui.Quiet)
+	more := ui.NewToolButton(look.Icon("more"), "More QA commands", nil)
+	more.OnTapped = func() {
+		ui.DropMenu(more, s.ContextItems(clearGhostCommand, "", "qa.runDrill", "qa.saveCapsule", "qa.openCapsule", hud.ReportCommand)...)
+	}
+
+	transport := container.NewBorder(nil, nil,
+		container.NewCenter(ui.Line(1, s.Button(stepBackCommand), p.pause, s.Button(stepCommand))),
+		container.NewCenter(ui.Line(1, s.Button(replayCommand), s.Button(drillCommand), more)), p.timeline)
+	body := container.NewBorder(nil, nil, container.NewVScroll(ui.Inset(0, 2, p.form.view)), nil,
+		ui.Card(look.Well, look.Line, container.NewStack(ui.Inset(2, 2, p.log.Scroll), p.empty)))
+	foot := container.NewBorder(nil, nil, ui.Gap(0, 0), ui.Line(0, ui.Sized(128, 0, p.digest), p.copy), p.readout)
+	s.AddPanel(session.Panel{ID: panelID, Title: "QA", Icon: look.Icon("bug"), Content: ui.Inset(2, 6, ui.Frame(transport, ui.Inset(2, 0, body), foot))})
+	s.OnChange(func(session.Change) { p.show() })
+}
+
+func (p *panel) show() {
+	s, now := p.session, p.session.State()
+	badge := ""
+	if armed := len(now.QA.Armed); armed > 0 {
+		badge = fmt.Sprint(armed, " armed")
+	}
+	s.SetBadge(panelID, badge)
+	if !s.PanelShown(panelID) {
+		return
+	}
+	live := hud.Live(s)()
+	p.form.show()
+	p.timeline.show(now.QA, currentTick(now), live)
+	p.pause.SetEnabled(live)
+	if now.Play.Phase == engine.Running {
+		p.pause.SetIcon(look.Icon("pause"))
+	} else {
+		p.pause.SetIcon(look.Icon("play"))
+	}
+	p.showReadout(now)
+	p.showLog(now.QA)
+}
+
+func (p *panel) showReadout(now *engine.State) {
+	digest := ""
+	if now.Play.AtRest && now.Play.Phase != engine.Failed {
+		digest = fmt.Sprintf("Digest %.12s", now.Play.Digest)
+	}
+	p.digest.Set(digest, look.Muted)
+	p.copy.SetEnabled(digest != "")
+	switch tick := currentTick(now); {
+	case now.Play.State == nil && tick > 0:
+		p.readout.Set(fmt.Sprintf("The last play, of %d ticks, can still be replayed or saved.", tick), look.Muted)
+	case now.Play.State == nil:
+		p.readout.Set("Press Play. Every play is recorded.", look.Muted)
+	case now.Play.Phase != engine.Running || tick-p.readoutTick >= readoutRest:
+		p.readoutTick = tick
+		p.readout.Set(describeTraveler(now.Play.State), look.Muted)
+	}
+}
+
+func describeTraveler(status *simproto.Status) string {
+	at, footing := status.Traveler.Position, "airborne"
+	if status.Traveler.Grounded {
+		footing = "grounded"
+	}
+	return fmt.Sprintf("Tick %d  ·  %s  ·  %.2f, %.2f, %.2f in %s", status.Tick, footing, at[0], at[1], at[2], status.Place)
+}
+
+func (p *panel) showLog(qa engine.QA) {
+	next := listing{events: len(qa.Timeline), armed: fmt.Sprint(qa.Armed), verdict: p.replay.verdict}
+	if next.events > 0 {
+		next.newest = &qa.Timeline[next.events-1]
+	}
+	if next == p.listed {
+		return
+	}
+	p.listed = next
+	items := slices.Concat(armedItems(qa.Armed, p.session.Engine.Disarm), eventItems(qa.Timeline, p.timeline.seek))
+	if next.verdict != "" {
+		items = slices.Insert(items, 0, ui.Item{Icon: look.Tint(look.Icon("route"), look.Cool), Title: next.verdict})
+	}
+	ui.SetVisible(p.empty, len(items) == 0)
+	p.log.SetItems(items)
+}
