@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/sim"
+	"github.com/atelier/atelier/internal/sim/checkpoint"
 	"github.com/atelier/atelier/internal/sim/state"
 )
 
@@ -31,6 +33,10 @@ type Result struct {
 	Bytes     int     `json:"bytes"`
 	Objects   int     `json:"objects"`
 	Samples   int     `json:"samples"`
+	// What was measured: the build, its simulation profile and the SHA-256 of the world.
+	Atelier string `json:"atelier"`
+	Profile string `json:"profile"`
+	World   string `json:"world"`
 }
 
 // series is one cost's samples, in milliseconds.
@@ -74,6 +80,7 @@ func Measure(ctx context.Context, world []byte, models sim.Models, samples int) 
 	return Result{
 		TickMs: p95(m.tick), CaptureMs: p95(m.capture), SealMs: p95(m.seal), RestoreMs: p95(m.restore), LoadMs: p95(m.load),
 		Bytes: p95(m.sizes), Objects: content.World.StartPlace().Objects.Len(), Samples: samples,
+		Atelier: buildinfo.Version(), Profile: checkpoint.Profile, World: checkpoint.Hash(world),
 	}, nil
 }
 
