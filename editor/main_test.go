@@ -13,6 +13,9 @@ import (
 func TestMain(m *testing.M) {
 	workertest.RunIfWorker()
 	windowtest.RunIfEditor(func(args []string) error {
+		if len(args) == 2 && args[0] == "play" {
+			return editor.Play(context.Background(), editor.PlayOptions{World: args[1]})
+		}
 		var options editor.Options
 		if len(args) > 0 {
 			options.World = args[0]
