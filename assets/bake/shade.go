@@ -57,7 +57,7 @@ func (s *shader) row(l *layout, y int, baked *sheets) {
 		}
 		f := &l.faces[owner-1]
 		// The texel's centre, in the repeat of the maps where the face lies.
-		u, v := float64(f.left+wrap(x-f.left, l.size))+0.5, float64(f.top+wrap(y-f.top, l.size))+0.5
+		u, v := f.inside(float64(f.left+wrap(x-f.left, l.size))+0.5, float64(f.top+wrap(y-f.top, l.size))+0.5)
 		result := s.at(f, u, v)
 		s.peaks.include(peaksOf(&result))
 		baked.set(y*l.size+x, &result, s.normal(f, u, v, result.Height))
