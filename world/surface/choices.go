@@ -1,6 +1,7 @@
 package surface
 
 import (
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -87,8 +88,9 @@ func (p ImagePath) MarshalText() ([]byte, error) { return []byte(p), nil }
 
 // UnmarshalText reads a path written with either kind of slash.
 func (p *ImagePath) UnmarshalText(text []byte) error {
-	if *p = ""; len(text) > 0 {
-		*p = ImagePath(path.Clean(strings.ReplaceAll(string(text), `\`, "/")))
+	if len(text) == 0 {
+		return errors.New("expected the path of an image")
 	}
+	*p = ImagePath(path.Clean(strings.ReplaceAll(string(text), `\`, "/")))
 	return nil
 }

@@ -36,7 +36,7 @@ type Node struct {
 	Max        *float64   `json:"max"`
 	Source     Source     `json:"source"`
 	Axis       Axis       `json:"axis"`
-	Octaves    int        `json:"octaves"`
+	Octaves    int        `json:"octaves" range:"1,6"`
 	Feature    Feature    `json:"feature"`
 	Space      Space      `json:"space"`
 	Bond       Bond       `json:"bond"`

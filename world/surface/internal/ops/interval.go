@@ -20,6 +20,9 @@ func (b Box) Clamp(low, high float32) Box {
 	return Box{b[0].clamp(low, high), b[1].clamp(low, high), b[2].clamp(low, high)}
 }
 
+// Abs is the box of the absolute values.
+func (b Box) Abs() Box { return Box{b[0].abs(), b[1].abs(), b[2].abs()} }
+
 // Magnitude is the largest absolute value in the box.
 func (b Box) Magnitude() float32 { return max(b[0].abs().High, b[1].abs().High, b[2].abs().High) }
 
@@ -155,7 +158,7 @@ func dotBox(a, b, _ Box, _ Fixed) Box {
 }
 
 func lengthBox(a, _, _ Box, step Fixed) Box {
-	size := Box{a[0].abs(), a[1].abs(), a[2].abs()}
+	size := a.Abs()
 	squared := dotBox(size, size, size, step)[0]
 	return Cube(sqrt(squared.Low), sqrt(squared.High))
 }

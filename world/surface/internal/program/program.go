@@ -151,6 +151,10 @@ func (p *Program) Ranges(source func(index int) ops.Box) []ops.Box {
 			boxes[i] = ops.Cube(float32(p.Parameters[step.Index].Min), float32(p.Parameters[step.Index].Max))
 		case Compute:
 			a, b, c := boxes[step.Operands[0]], boxes[step.Operands[1]], boxes[step.Operands[2]]
+			if step.Kernel.Linearity == ops.Bilinear && step.Operands[0] == step.Operands[1] {
+				// A value times itself is never negative.
+				a, b = a.Abs(), b.Abs()
+			}
 			boxes[i] = step.Kernel.Range(a, b, c, p.Fixed(step)).Clamp(-ops.Limit, ops.Limit)
 		}
 	}

@@ -41,11 +41,11 @@ func (d *Dice) Value(of surface.Type) surface.Value {
 // Recipe draws a valid recipe.
 func (d *Dice) Recipe(format int) *surface.Recipe {
 	for {
-		b := builder{Dice: d, recipe: &surface.Recipe{Format: format}, made: map[surface.Type][]string{}, room: surface.LimitsOf(format).Nodes / 3}
+		b := builder{Dice: d, recipe: &surface.Recipe{Format: format}, made: map[surface.Type][]string{}, room: surface.LimitsOf(format).Nodes / 2}
 		outputs := surface.OutputPorts()
 		for _, i := range d.Perm(len(outputs)) {
 			if output := outputs[i]; !output.Optional || format > 1 && d.IntN(4) > 0 {
-				b.recipe.Outputs.Set(output.Name, b.node(output.Type, 2+d.IntN(4)))
+				b.recipe.Outputs.Set(output.Name, b.node(output.Type, 3+d.IntN(4)))
 			}
 		}
 		// Only a budget may refuse what the builder makes; any other refusal is for the tests to find.
