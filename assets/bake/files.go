@@ -38,12 +38,15 @@ func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string]
 		return nil, nil, err
 	}
 	pieces := piecesOf(&o)
+	if o.Unwrap && o.Model != nil {
+		unwrap(pieces, o.Size)
+	}
 	layout, err := rasterize(ctx, pieces, o.Size)
 	if err != nil {
 		return nil, nil, err
 	}
 	if layout.covered == 0 {
-		return nil, nil, errors.New("the model has no UVs to bake over: unwrap it first, or bake a flat tile")
+		return nil, nil, errors.New("the model has no UVs to bake over: have it unwrapped, or bake a flat tile")
 	}
 	// Encoding one map takes roughly an eighth of the time that shading does.
 	const rowWork, mapCount = 8, len(sheets{}.images)

@@ -84,13 +84,20 @@ func TestAModelIsBakedOverItsOwnUVsAndPadded(t *testing.T) {
 	}
 }
 
-func TestOverlappingAndMissingUVsAreWarnedOf(t *testing.T) {
+func TestOverlappingAndMissingUVsAreWarnedOfOrUnwrapped(t *testing.T) {
 	box, _ := mesh.Shape("box")
 	model := modelOf(box, nil)
 	model.Parts = append(model.Parts, mesh.Part{Name: "handle", Mesh: triangle([3][2]float32{})})
 	got := bakeFiles(t, surface.Original(), bake.Options{Size: 16, Model: model}).warnings
 	if !strings.Contains(got, "UVs overlap") || !strings.Contains(got, `"handle" has no UVs`) {
 		t.Errorf("got %q", got)
+	}
+	unwrapped := bakeFiles(t, locating(t), bake.Options{Size: 64, Model: model, Unwrap: true})
+	if unwrapped.warnings != "" || len(unwrapped.model.Parts) != 2 {
+		t.Errorf("got %d parts and %q", len(unwrapped.model.Parts), unwrapped.warnings)
+	}
+	for _, part := range unwrapped.model.Parts {
+		expectLocated(t, part.Mesh, mgl64.Ident4(), part.Material)
 	}
 }
 

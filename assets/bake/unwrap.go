@@ -18,10 +18,20 @@ type island struct {
 	low, high, at       mgl32.Vec2
 }
 
-// unwrap gives the piece a chart with no overlaps and the same density everywhere.
-func (p *piece) unwrap(size int) {
-	islands := p.islands()
-	scale := pack(islands, size)
+// unwrap gives the pieces charts that share the maps, with no overlaps and the same density everywhere.
+func unwrap(pieces []*piece, size int) {
+	islands := make([][]*island, len(pieces))
+	for i, p := range pieces {
+		islands[i] = p.islands()
+	}
+	scale := pack(slices.Concat(islands...), size)
+	for i, p := range pieces {
+		p.cutInto(islands[i], scale)
+	}
+}
+
+// cutInto gives each island vertices of its own, placed on the chart.
+func (p *piece) cutInto(islands []*island, scale float32) {
 	local, world := &mesh.Mesh{Bounds: p.local.Bounds}, &mesh.Mesh{}
 	var chart []mgl32.Vec2
 	for _, flat := range islands {

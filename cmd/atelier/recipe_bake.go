@@ -17,6 +17,7 @@ type recipeBakeCommand struct {
 	Output   string  `short:"o" required:"" placeholder:"DIR" help:"The folder to write to."`
 	Size     int     `default:"1024" help:"The width of the square maps, up to 8192."`
 	Mesh     string  `placeholder:"MODEL" xor:"layout" help:"Bake over the UVs of a .gltf or .glb model, not a flat tile."`
+	Unwrap   bool    `help:"Give the model new UVs, for one whose own overlap or are missing. The GLB holds them."`
 	Seamless bool    `xor:"layout" help:"Make the tile repeat without a seam."`
 	Time     float64 `help:"The moment at which to freeze an animated recipe, in seconds."`
 }
@@ -28,12 +29,15 @@ func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
 	if math.IsNaN(c.Time) || math.IsInf(c.Time, 0) {
 		return usageError("--time must be a finite number")
 	}
+	if c.Unwrap && c.Mesh == "" {
+		return usageError("--unwrap needs --mesh")
+	}
 	recipe, err := c.load(terminal)
 	if err != nil {
 		return err
 	}
 	options := bake.Options{
-		Size: c.Size, Seamless: c.Seamless, Time: c.Time, Parameters: recipe.overrides, Images: recipe.images,
+		Size: c.Size, Seamless: c.Seamless, Unwrap: c.Unwrap, Time: c.Time, Parameters: recipe.overrides, Images: recipe.images,
 		Progress: progressOn(terminal, "baking"),
 	}
 	var warnings []string
