@@ -2,10 +2,13 @@ package wgsl_test
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"testing"
 
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/internal/recipetest"
+	"github.com/atelier/atelier/world/surface/wgsl"
 )
 
 // largest returns a recipe that uses all of a format's nodes, depth and cost at once.
@@ -59,4 +62,34 @@ func TestShippedRecipesAgreeOnCPUAndGPU(t *testing.T) {
 		tr.add(dice, id, shipped(t, id), 64)
 	}
 	tr.agree(t, dice)
+}
+
+func TestARecipeWithTooManyLiveValuesRunsOnlyCompiled(t *testing.T) {
+	recipe := &surface.Recipe{Nodes: []surface.Node{{ID: "time", Op: "input", Source: "time"}}}
+	add := func(node surface.Node) surface.Link {
+		node.ID = fmt.Sprintf("n%d", len(recipe.Nodes))
+		recipe.Nodes = append(recipe.Nodes, node)
+		return surface.Link{Node: node.ID}
+	}
+	// Each phase is held in two parts, from the first sum until the second.
+	var phases []surface.Link
+	for range 40 {
+		phases = append(phases, add(surface.Node{Op: "multiply", A: surface.Link{Node: "time"}, B: surface.Link{Value: surface.Number(0.01)}}))
+	}
+	for _, output := range []string{"roughness", "metalness"} {
+		terms := slices.Clone(phases)
+		for len(terms) > 1 {
+			terms = append(terms[2:], add(surface.Node{Op: "add", A: terms[0], B: terms[1]}))
+		}
+		recipe.Outputs.Set(output, add(surface.Node{Op: "fract", A: terms[0]}).Node)
+	}
+	tr := &trial{
+		catalog: map[string]*surface.Recipe{"crowded": surface.Complete(recipe)},
+		samples: []wgsl.Sample{{Recipe: "crowded", Inputs: surface.Inputs{Time: 1, Metalness: 0.75}}},
+	}
+	results := tr.onGPU(t)
+	if bundleOf(t, tr.catalog).Slots["crowded"].Interpreted || results["interpreted"][0].Metalness != 0.75 ||
+		math.Abs(float64(results["compiled"][0].Metalness)-0.4) > tolerance {
+		t.Errorf("got %+v", results)
+	}
 }

@@ -105,7 +105,7 @@ var valueEntries = []*Entry{
 		Help: "A value, named by its node's ID, that each object may override.",
 		Settings: []Setting{
 			valueSetting,
-			{Name: "range", Kind: RangeSetting, Help: "`min` and `max` bound each component; they are 0 and 1 unless given."},
+			{Name: "range", Kind: RangeSetting, Help: "The lowest and highest that each component may be: 0 and 1 unless given."},
 		},
 	}},
 	{
