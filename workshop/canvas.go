@@ -1,0 +1,114 @@
+package workshop
+
+import (
+	"errors"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/workshop/internal/graphview"
+	"github.com/atelier/atelier/workshop/internal/inspector"
+	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/parts"
+	"github.com/atelier/atelier/workshop/internal/search"
+	"github.com/atelier/atelier/world/surface"
+)
+
+func (w *Workshop) canvasHooks() graphview.Hooks {
+	return graphview.Hooks{
+		Search: w.search, Menu: w.showMenu, Setting: w.editSetting, Field: w.field,
+		Name: func() { w.inspector.EditName() },
+		Hint: w.status.hint, Key: w.TypedKey, Shortcut: w.TypedShortcut,
+		Zoomed: func() {
+			w.status.showZoom()
+			w.paintThumbnails()
+		},
+	}
+}
+
+func (w *Workshop) search(at geom.Point, loose draft.Loose) {
+	on := paint.CanvasOf(w.view)
+	if on == nil {
+		return
+	}
+	prompt := "Add a node"
+	if loose != (draft.Loose{}) {
+		prompt = "Add a node that fits this wire"
+	}
+	search.Show(on, w.view.OnWindow(at), search.Request{
+		Prompt: prompt, Offers: w.desk.Graph().Fitting(loose), Format: w.Recipe().Format,
+		Chosen: func(offer draft.Offer) {
+			w.desk.Create(func(g *draft.Graph) ([]string, error) {
+				if loose == (draft.Loose{}) {
+					at = g.Vacancy(at, draft.ShapeOf(offer.Node.Op).Size())
+				}
+				id, err := g.Attach(offer.Node, at, loose)
+				return []string{id}, err
+			})
+			if added := w.Selected(); added != "" {
+				w.view.Reveal(added)
+			}
+			w.Focus()
+		},
+	})
+}
+
+func (w *Workshop) showMenu(at geom.Point) {
+	var items []*fyne.MenuItem
+	for _, id := range []string{"rename", "", "cut", "copy", "duplicate", "frame", "", "parameter", "upstream", "", "remove"} {
+		if id == "" {
+			items = append(items, fyne.NewMenuItemSeparator())
+			continue
+		}
+		command := w.command(id)
+		items = append(items, &fyne.MenuItem{Label: command.Title, Disabled: !command.Enabled(), Action: command.Run})
+	}
+	parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), items)
+}
+
+func (w *Workshop) selectionButtons() []fyne.CanvasObject {
+	var buttons []fyne.CanvasObject
+	for _, id := range []string{"duplicate", "frame", "copy", "remove"} {
+		buttons = append(buttons, parts.NewButton(w.command(id).Title, w.command(id).Run))
+	}
+	return buttons
+}
+
+// editSetting answers a click on a setting's row. A ramp needs nothing: the click has brought it up in the inspector.
+func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Point) {
+	switch setting.Kind {
+	case surface.ChoiceSetting:
+		parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.desk, card, setting))
+	case surface.PathSetting:
+		w.chooseImage(card)
+	}
+}
+
+func (w *Workshop) chooseImage(card string) {
+	if w.options.ChooseImage == nil {
+		w.desk.Refuse(errors.New("images cannot be chosen here"))
+		return
+	}
+	w.options.ChooseImage(func(path string) {
+		w.desk.Apply(func(g *draft.Graph) error {
+			return g.Update(card, func(n *surface.Node) { n.Path = surface.ImagePath(path) })
+		})
+	})
+}
+
+// field returns the control that lies over a card's value while it is edited there.
+func (w *Workshop) field(socket draft.Socket) graphview.Field {
+	graph := w.desk.Graph()
+	span, value := graph.Span(socket), graph.Value(socket)
+	if value.Type == surface.Vec3 {
+		field := inspector.ValueField(w.desk, socket, inspector.Style(span))
+		return graphview.Field{Control: field, Open: field.Open}
+	}
+	number := inspector.NumberField(w.desk, "", span.Min, span.Max, func(g *draft.Graph, x float64) error {
+		return g.SetValue(socket, surface.Number(x))
+	})
+	number.Slider = span.Declared
+	number.SetValue(value.XYZ[0])
+	return graphview.Field{Control: number, Scrubber: number, Open: func() { number.Tapped(nil) }}
+}

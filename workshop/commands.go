@@ -1,0 +1,176 @@
+package workshop
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/workshop/internal/paint"
+)
+
+// Command is something that the workshop can do, for its host's toolbar and help.
+type Command struct {
+	ID, Title string
+	// Keys is the shortcut, such as "Ctrl+D", or empty.
+	Keys    string
+	Enabled func() bool
+	// Run does nothing while the command is not enabled.
+	Run func()
+}
+
+// Commands lists the commands. Their IDs are add, undo, redo, cut, copy, paste, duplicate, remove, rename,
+// parameter, all, upstream, frame, note, tidy, arrange, fit, actual, in and out.
+func (w *Workshop) Commands() []Command { return slices.Clone(w.commands) }
+
+func (w *Workshop) command(id string) Command {
+	return w.commands[slices.IndexFunc(w.commands, func(c Command) bool { return c.ID == id })]
+}
+
+func (w *Workshop) listCommands() []Command {
+	d := w.desk
+	always := func() bool { return true }
+	some := func() bool { return len(w.editable()) > 0 }
+	commands := []Command{
+		{"add", "Add node", "Space", always, func() { w.search(w.view.Spot(), draft.Loose{}) }},
+		{"undo", "Undo", "Ctrl+Z", d.Draft().CanUndo, d.Undo},
+		{"redo", "Redo", "Ctrl+Shift+Z", d.Draft().CanRedo, d.Redo},
+		{"cut", "Cut", "Ctrl+X", some, func() { w.copy(); w.remove() }},
+		{"copy", "Copy", "Ctrl+C", some, w.copy},
+		{"paste", "Paste", "Ctrl+V", always, w.paste},
+		{"duplicate", "Duplicate", "Ctrl+D", some, func() {
+			d.Create(func(g *draft.Graph) ([]string, error) { return g.Duplicate(w.editable()...) })
+		}},
+		{"remove", "Remove", "Delete", some, w.remove},
+		{"rename", "Rename", "F2", func() bool { return len(w.editable()) == 1 }, func() { w.inspector.EditName() }},
+		{"parameter", "Constant or parameter", "P", w.holdsValue, func() {
+			d.Apply(func(g *draft.Graph) error { return g.ToggleParameter(w.Selected()) })
+		}},
+		{"all", "Select all", "Ctrl+A", always, func() { d.Select(d.Graph().Items()...) }},
+		{"upstream", "Select what feeds it", "U", func() bool { return len(d.Selection()) > 0 }, func() { d.Select(d.Graph().Upstream(d.Selection())...) }},
+		{"frame", "Add frame", "Ctrl+G", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddFrame(w.view.Spot(), d.Selection()...) }) }},
+		{"note", "Add note", "Ctrl+T", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddNote(w.view.Spot()) }) }},
+		{"tidy", "Remove unused nodes", "", func() bool { return len(d.Draft().Analysis().Unused) > 0 }, func() { w.edit((*draft.Graph).RemoveUnused) }},
+		{"arrange", "Arrange cards", "L", always, func() {
+			w.edit((*draft.Graph).Arrange)
+			w.view.Fit(d.Graph().Items())
+		}},
+		{"fit", "Zoom to fit", "F", always, w.fit},
+		{"actual", "Actual size", "1", always, w.actualSize},
+		{"in", "Zoom in", "=", always, func() { w.view.Zoom(1) }},
+		{"out", "Zoom out", "-", always, func() { w.view.Zoom(-1) }},
+	}
+	for i, command := range commands {
+		commands[i].Run = func() {
+			w.Focus()
+			if !w.view.Busy() && command.Enabled() {
+				command.Run()
+			}
+		}
+	}
+	return commands
+}
+
+// editable is the selection without the output card, which cannot be removed or copied.
+func (w *Workshop) editable() []string {
+	return slices.DeleteFunc(slices.Clone(w.desk.Selection()), func(id string) bool { return id == draft.Output })
+}
+
+func (w *Workshop) holdsValue() bool {
+	node, _ := w.desk.Graph().Node(w.Selected())
+	return node.Op == "constant" || node.Op == "parameter"
+}
+
+// edit makes a change that cannot be refused.
+func (w *Workshop) edit(change func(*draft.Graph)) {
+	w.desk.Apply(func(g *draft.Graph) error {
+		change(g)
+		return nil
+	})
+}
+
+func (w *Workshop) remove() { w.edit(func(g *draft.Graph) { g.Remove(w.editable()...) }) }
+
+func (w *Workshop) annotate(add func(*draft.Graph) string) {
+	w.desk.Create(func(g *draft.Graph) ([]string, error) { return []string{add(g)}, nil })
+	w.inspector.EditName()
+}
+
+func (w *Workshop) copy() {
+	text, err := w.desk.Graph().Copy(w.editable()...)
+	if err != nil {
+		w.desk.Refuse(err)
+		return
+	}
+	fyne.CurrentApp().Clipboard().SetContent(string(text))
+	w.status.say("Copied "+count(len(w.editable()), "item")+" as JSON.", false)
+}
+
+func (w *Workshop) paste() {
+	text := fyne.CurrentApp().Clipboard().Content()
+	w.desk.Create(func(g *draft.Graph) ([]string, error) { return g.Paste([]byte(text), w.view.Spot()) })
+}
+
+// fit frames the selection, or everything when the selection is framed already or empty.
+func (w *Workshop) fit() {
+	centre, zoom := w.view.Looking()
+	if selection := w.desk.Selection(); len(selection) > 0 {
+		w.view.Fit(selection)
+	}
+	if nowCentre, nowZoom := w.view.Looking(); nowCentre == centre && nowZoom == zoom {
+		w.view.Fit(w.desk.Graph().Items())
+	}
+}
+
+func (w *Workshop) actualSize() { w.view.LookAt(w.view.Spot(), 1) }
+
+// otherKeys are the shortcuts that no command advertises.
+var otherKeys = map[string]string{
+	"Ctrl+Y": "redo", "BackSpace": "remove", "Shift+A": "add", "Shift+D": "duplicate", "Home": "fit", "+": "in", "Shift+=": "in",
+}
+
+func (w *Workshop) press(keys string) {
+	for _, command := range w.commands {
+		if command.Keys == keys || command.ID == otherKeys[keys] {
+			command.Run()
+		}
+	}
+}
+
+// TypedKey handles a plain key. A host passes on those that arrive while nothing has the focus.
+func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
+	const nudge = 12
+	arrows := map[fyne.KeyName]geom.Point{fyne.KeyLeft: {-nudge, 0}, fyne.KeyRight: {nudge, 0}, fyne.KeyUp: {0, -nudge}, fyne.KeyDown: {0, nudge}}
+	step, isArrow := arrows[event.Name]
+	switch {
+	case event.Name == fyne.KeyEscape:
+		if !w.view.Cancel() {
+			call(w.options.OnEscape)
+		}
+	case w.view.Busy():
+	case isArrow && len(w.desk.Selection()) > 0:
+		w.edit(func(g *draft.Graph) { g.Move(step, w.desk.Selection()...) })
+	case isArrow:
+		w.view.Pan(fyne.NewDelta(float32(-4*step[0]), float32(-4*step[1])))
+	case paint.Held(fyne.KeyModifierShift):
+		w.press("Shift+" + string(event.Name))
+	case event.Name != fyne.KeyUnknown:
+		w.press(string(event.Name))
+	}
+}
+
+// TypedShortcut handles a key that is pressed with Ctrl, or Cmd on macOS.
+func (w *Workshop) TypedShortcut(shortcut fyne.Shortcut) {
+	standard := map[string]string{"Undo": "Z", "Redo": "Y", "Cut": "X", "Copy": "C", "Paste": "V", "SelectAll": "A"}
+	custom, isCustom := shortcut.(*desktop.CustomShortcut)
+	switch {
+	case !isCustom:
+		w.press("Ctrl+" + standard[shortcut.ShortcutName()])
+	case custom.Modifier == fyne.KeyModifierShortcutDefault:
+		w.press("Ctrl+" + string(custom.KeyName))
+	case custom.Modifier == fyne.KeyModifierShortcutDefault|fyne.KeyModifierShift:
+		w.press("Ctrl+Shift+" + string(custom.KeyName))
+	}
+}

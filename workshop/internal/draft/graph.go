@@ -1,0 +1,141 @@
+package draft
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Output is the ID of the card whose ports are the surface's outputs. No node can have it.
+const Output = "@output"
+
+const longestID = 48
+
+// Graph is a recipe, which may be half wired, and where its cards lie.
+type Graph struct {
+	Recipe *surface.Recipe
+	Layout Layout
+	// ownsRecipe is set once an edit has taken its own copy of the recipe.
+	ownsRecipe bool
+}
+
+// Node returns the node with an ID.
+func (g *Graph) Node(id string) (surface.Node, bool) {
+	if at := g.index(id); at >= 0 {
+		return g.Recipe.Nodes[at], true
+	}
+	return surface.Node{}, false
+}
+
+func (g *Graph) index(id string) int {
+	return slices.IndexFunc(g.Recipe.Nodes, func(n surface.Node) bool { return n.ID == id })
+}
+
+func (g *Graph) writable() *surface.Recipe {
+	if !g.ownsRecipe {
+		g.Recipe, g.ownsRecipe = g.Recipe.Clone(), true
+	}
+	return g.Recipe
+}
+
+// Update changes one node's settings.
+func (g *Graph) Update(id string, change func(*surface.Node)) error {
+	at := g.index(id)
+	if at < 0 {
+		return fmt.Errorf("there is no node %q", id)
+	}
+	change(&g.writable().Nodes[at])
+	return nil
+}
+
+// Add puts a node on the canvas, under its own ID if that is free, and returns the ID that it got.
+func (g *Graph) Add(node surface.Node, at geom.Point) (string, error) {
+	node.ID = g.freeID(node.ID, nil)
+	return node.ID, g.addAll([]surface.Node{node}, map[string]geom.Point{node.ID: at})
+}
+
+// addAll refuses nodes that the largest format has no room for, saying by how much.
+func (g *Graph) addAll(nodes []surface.Node, cards map[string]geom.Point) error {
+	if err := g.checkRoom(len(nodes)); err != nil {
+		return err
+	}
+	before, limit := g.Recipe.Usage().Cost, surface.LimitsOf(surface.NewestFormat).Cost
+	recipe := g.writable()
+	recipe.Nodes = append(recipe.Nodes, nodes...)
+	if cost := recipe.Usage().Cost; cost > limit && cost > before {
+		return fmt.Errorf("that makes the cost %d, %d over the limit of %d", cost, cost-limit, limit)
+	}
+	for id, at := range cards {
+		g.Layout.Cards[id] = onCanvas(at)
+	}
+	return nil
+}
+
+func (g *Graph) checkRoom(more int) error {
+	if total, limit := len(g.Recipe.Nodes)+more, surface.LimitsOf(surface.NewestFormat).Nodes; total > limit {
+		return fmt.Errorf("that makes %d nodes, %d over the limit of %d", total, total-limit, limit)
+	}
+	return nil
+}
+
+// freeID returns wanted, or the first numbered form of it that is neither in use nor reserved.
+func (g *Graph) freeID(wanted string, reserved map[string]bool) string {
+	stem := strings.TrimRight(wanted, "0123456789")
+	stem = stem[:min(len(stem), longestID-3)]
+	for id, n := wanted, 2; ; id, n = stem+strconv.Itoa(n), n+1 {
+		if g.index(id) < 0 && !reserved[id] {
+			return id
+		}
+	}
+}
+
+// Rename gives a node another ID. Its wires and its card follow.
+func (g *Graph) Rename(from, to string) error {
+	switch {
+	case from == to:
+		return nil
+	case !surface.ValidID(to):
+		return errors.New("a name is 1 to 48 ASCII letters, digits, _ and -, and starts with a letter or _")
+	case g.index(to) >= 0:
+		return fmt.Errorf("another node is called %q", to)
+	}
+	for _, wire := range g.Wires() {
+		if wire.From == from {
+			g.setLink(wire.To, surface.Link{Node: to})
+		}
+	}
+	g.Layout.Cards[to] = g.Layout.Cards[from]
+	delete(g.Layout.Cards, from)
+	return g.Update(from, func(n *surface.Node) { n.ID = to })
+}
+
+// Remove deletes nodes, frames and notes. It clears the wires that left the nodes, and touches no other node.
+func (g *Graph) Remove(ids ...string) {
+	g.Layout.Notes = slices.DeleteFunc(g.Layout.Notes, func(n Note) bool { return slices.Contains(ids, n.ID) })
+	for _, wire := range g.Wires() {
+		if slices.Contains(ids, wire.From) {
+			g.Disconnect(wire.To)
+		}
+	}
+	for _, id := range ids {
+		if at := g.index(id); at >= 0 {
+			recipe := g.writable()
+			recipe.Nodes = slices.Delete(recipe.Nodes, at, at+1)
+			delete(g.Layout.Cards, id)
+		}
+	}
+}
+
+// RemoveUnused deletes every node that feeds no output.
+func (g *Graph) RemoveUnused() { g.Remove(surface.Check(g.Recipe).Unused...) }
+
+// StartFrom replaces everything with a copy of another recipe, laid out afresh.
+func (g *Graph) StartFrom(recipe *surface.Recipe) {
+	g.Recipe, g.Layout, g.ownsRecipe = recipe.Clone(), Layout{}.clone(), true
+	g.Arrange()
+}

@@ -1,0 +1,338 @@
+package graphview
+
+import (
+	"image"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"golang.org/x/image/draw"
+
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/raster"
+	"github.com/atelier/atelier/world/surface"
+)
+
+const (
+	cardRadius   = 6
+	portRadius   = 4.5
+	plateMargin  = 8
+	spanWidth    = 56
+	remarkLine   = 13
+	remarkLines  = 3
+	rowTextSize  = 11.5
+	leastTitle   = 8.5
+	leastTitleAt = 0.3
+	// legible is the fewest pixels of height at which a row's text is worth drawing.
+	legible = 6.5
+)
+
+// look is all that decides a card's picture and texts, so a card is drawn again only when it changes.
+type look struct {
+	content
+	thumbnail *image.RGBA
+	probed    string
+	selected  bool
+	// lit is the row whose port is under the pointer, litResult or litNothing.
+	lit int
+	// unfit has a bit for each port that the wire in hand cannot go to, then one for the result.
+	unfit       uint16
+	zoom, scale float64
+}
+
+const (
+	litNothing = -1
+	litResult  = mostRows
+)
+
+// card is one node on the sheet.
+type card struct {
+	id    string
+	shape draft.Shape
+	at    geom.Point
+
+	wanted, drawn look
+	plate         plate
+	lettering     lettering
+	placedAt      geom.Point
+}
+
+func (c *card) rect() geom.Rect { return geom.Rect{Min: c.at, Max: c.at.Add(c.shape.Size())} }
+
+// reach is the most that the card's picture and texts may cover.
+func (c *card) reach() geom.Rect {
+	area := c.rect().Grown(plateMargin)
+	area.Max = area.Max.Add(geom.Point{spanWidth, (remarkLines + 1) * remarkLine})
+	return area
+}
+
+func (c *card) rowCount() int { return len(c.shape.Ports) + len(c.shape.Settings) }
+
+// field is the part of a row that is edited in place.
+func (c *card) field(row int) geom.Rect {
+	area := c.shape.Row(row)
+	return geom.Rect{Min: area.Min.Add(geom.Point{9, 1.5}), Max: area.Max.Sub(geom.Point{7, 1.5})}
+}
+
+// appendTo adds the card's objects to a frame's, first bringing them up to date.
+func (c *card) appendTo(objects []fyne.CanvasObject, colors *palette, on fyne.Canvas) []fyne.CanvasObject {
+	stale := c.wanted != c.drawn
+	if stale {
+		c.drawn = c.wanted
+		c.lettering.reset(c.drawn.zoom)
+		(&cardPainter{card: c, look: &c.drawn, palette: colors, density: c.drawn.zoom * c.drawn.scale}).draw(on)
+	}
+	if stale || c.placedAt != c.at {
+		origin := c.at.Times(c.drawn.zoom * c.drawn.scale).Rounded()
+		c.plate.put(origin, c.drawn.scale)
+		c.lettering.put(origin, c.drawn.scale)
+		c.placedAt = c.at
+	}
+	return c.lettering.appendTo(append(objects, c.plate.raster))
+}
+
+// cardPainter draws one card. Its areas are in graph units from the card's corner.
+type cardPainter struct {
+	*look
+	card    *card
+	palette *palette
+	density float64
+	picture *image.RGBA
+}
+
+func (p *cardPainter) detailed() bool { return rowTextSize*p.density >= legible }
+
+// pixels snaps an area to whole pixels, which keeps its edges sharp.
+func (p *cardPainter) pixels(area geom.Rect) geom.Rect {
+	area = area.Times(p.density)
+	return geom.Rect{Min: area.Min.Rounded(), Max: area.Max.Rounded()}
+}
+
+func (p *cardPainter) fill(area geom.Rect, radius float64, c color.NRGBA) {
+	raster.Fill(p.picture, p.pixels(area), radius*p.density, c)
+}
+
+// ink fades the texts of an unused card.
+func (p *cardPainter) ink(c color.NRGBA) color.NRGBA {
+	if p.unused {
+		return paint.Blend(c, p.palette.card, 0.3)
+	}
+	return c
+}
+
+func (p *cardPainter) draw(on fyne.Canvas) {
+	body := geom.Rect{Max: p.card.shape.Size()}
+	remark := p.remarkLines()
+	extent := body
+	if len(remark) > 0 {
+		extent.Max[1] += float64(len(remark))*remarkLine + 8
+	}
+	p.picture = p.card.plate.blank(raster.Pixels(extent.Times(p.density).Grown(max(plateMargin*p.density, 4))), on)
+
+	raster.Shadow(p.picture, p.pixels(extent.Moved(geom.Point{0, 2})), cardRadius*p.density, 5*p.density, color.NRGBA{A: 150})
+	p.drawRemark(remark, body, extent)
+	p.fill(body, cardRadius, p.palette.card)
+	p.drawThumbnail()
+	p.drawHeader(body)
+	for i := range p.card.rowCount() {
+		p.drawRow(i)
+	}
+	p.drawOutline(body)
+	p.drawPorts()
+}
+
+func (p *cardPainter) alarm() color.NRGBA {
+	if p.isError {
+		return p.palette.bad
+	}
+	return p.palette.warn
+}
+
+func (p *cardPainter) remarkStyle() textStyle {
+	return textStyle{size: 10, color: paint.Blend(p.alarm(), color.White, 0.45)}
+}
+
+func (p *cardPainter) remarkLines() []string {
+	switch {
+	case !p.detailed():
+	case p.remark != "":
+		return wrap(p.remark, draft.CardWidth-12, p.remarkStyle(), p.zoom, remarkLines)
+	case p.unused:
+		return []string{"Unused"}
+	}
+	return nil
+}
+
+// drawRemark hangs the card's first problem below it.
+func (p *cardPainter) drawRemark(lines []string, body, extent geom.Rect) {
+	if len(lines) == 0 {
+		return
+	}
+	back, style := paint.Blend(p.palette.ground, p.alarm(), 0.26), p.remarkStyle()
+	if p.remark == "" {
+		back, style.color = paint.Blend(p.palette.ground, p.palette.card, 0.6), p.palette.muted
+	}
+	p.fill(extent, cardRadius, back)
+	for i, line := range lines {
+		top := body.Max[1] + 4 + float64(i)*remarkLine
+		p.card.lettering.write(line, geom.Rect{Min: geom.Point{6, top}, Max: geom.Point{draft.CardWidth - 6, top + remarkLine}}, style)
+	}
+}
+
+func (p *cardPainter) drawThumbnail() {
+	area := geom.Rect{Min: geom.Point{0, draft.HeaderHeight}, Max: geom.Point{draft.CardWidth, draft.HeaderHeight + p.card.shape.Thumbnail}}
+	if p.thumbnail == nil {
+		p.fill(area, 0, p.palette.field)
+	} else {
+		draw.ApproxBiLinear.Scale(p.picture, raster.Pixels(p.pixels(area)), p.thumbnail, p.thumbnail.Rect, draw.Src, nil)
+	}
+	if p.unused {
+		p.fill(area, 0, paint.Fade(p.palette.card, 0.35))
+	}
+	if p.probed == "" || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
+		return
+	}
+	pill := geom.Rect{Min: geom.Point{4, area.Max[1] - 20}, Max: geom.Point{draft.CardWidth - 4, area.Max[1] - 4}}
+	text := geom.Rect{Min: pill.Min.Add(geom.Point{5, 0}), Max: pill.Max}
+	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(p.probed, text, textStyle{size: 10.5, color: p.palette.accent, bold: true})+5, pill.Max[0])
+	p.fill(pill, 4, paint.Fade(p.palette.ground, 0.88))
+}
+
+// drawHeader lets the header grow down over the thumbnail from afar, so that the name stays readable.
+func (p *cardPainter) drawHeader(body geom.Rect) {
+	header := geom.Rect{Max: geom.Point{draft.CardWidth, draft.HeaderHeight}}
+	titled := p.zoom >= leastTitleAt
+	if titled {
+		header.Max[1] = max(draft.HeaderHeight, (leastTitle+3)/p.zoom)
+	}
+	tint := p.header
+	if p.unused {
+		tint = paint.Blend(tint, p.palette.card, 0.45)
+	}
+	raster.Fill(raster.Clip(p.picture, p.pixels(header)), p.pixels(body), cardRadius*p.density, tint)
+	if !titled {
+		return
+	}
+	line := geom.Rect{Min: geom.Point{8, 0}, Max: header.Max.Sub(geom.Point{10, 0})}
+	white := color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+	line.Min[0] += 6 + p.card.lettering.write(p.title, line, textStyle{size: 12, least: leastTitle, bold: p.detailed(), color: p.ink(white)})
+	if !p.detailed() {
+		return
+	}
+	kind := textStyle{size: 10, color: paint.Blend(tint, white, 0.68), align: fyne.TextAlignTrailing}
+	if float64(fyne.MeasureText(p.kind, kind.sizeAt(p.zoom), fyne.TextStyle{}).Width) <= line.Size()[0]*p.zoom {
+		p.card.lettering.write(p.kind, line, kind)
+	}
+	above := geom.Rect{Min: geom.Point{draft.CardWidth + 7, -5}, Max: geom.Point{draft.CardWidth + 7 + spanWidth, 8}}
+	p.card.lettering.write(p.span, above, textStyle{size: 10, color: paint.Blend(TypeColor(p.result), p.palette.ground, 0.12)})
+}
+
+func (p *cardPainter) drawRow(index int) {
+	r, field := &p.rows[index], p.card.field(index)
+	line := geom.Rect{Min: field.Min.Add(geom.Point{5, 0}), Max: field.Max.Sub(geom.Point{5, 0})}
+	label, value := textStyle{size: rowTextSize, color: p.ink(p.palette.muted)}, textStyle{size: rowTextSize, color: p.ink(p.palette.text)}
+	switch r.kind {
+	case labelRow:
+		line.Min[0] -= 3
+		if r.wired || !r.optional {
+			label.color = value.color
+		}
+	case colorRow:
+		if r.label != "" {
+			line.Min[0], field.Min[0] = line.Min[0]-3, field.Centre()[0]
+			line.Max[0] = field.Min[0]
+		}
+		p.fill(field, 3, r.swatch)
+	case stopsRow:
+		DrawRamp(raster.Clip(p.picture, p.pixels(field)), r.stops[:r.stopCount])
+	case choiceRow, pathRow:
+		p.fill(field, 3, p.palette.edge)
+	case numberRow, vectorRow:
+		p.fill(field, 3, p.palette.field)
+		filled := geom.Rect{Min: field.Min, Max: geom.Point{field.Min[0] + field.Size()[0]*r.fill, field.Max[1]}}
+		raster.Fill(raster.Clip(p.picture, p.pixels(filled)), p.pixels(field), 3*p.density, paint.Fade(p.palette.accent, 0.3))
+	}
+	if !p.detailed() {
+		return
+	}
+	if r.kind == choiceRow {
+		line.Max[0] -= 11
+		p.drawChevron(geom.Point{field.Max[0] - 8, field.Centre()[1]})
+	}
+	if r.broken {
+		label.color, value.color = p.palette.bad, p.palette.bad
+	}
+	if r.label != "" {
+		value.align = fyne.TextAlignTrailing
+	} else if r.kind == vectorRow {
+		value.align = fyne.TextAlignCenter
+	}
+	line.Max[0] -= p.card.lettering.write(r.text, line, value) + 3
+	p.card.lettering.write(r.label, line, label)
+}
+
+func (p *cardPainter) drawChevron(at geom.Point) {
+	var points []geom.Point
+	for _, offset := range []geom.Point{{-3, -1.5}, {0, 1.5}, {3, -1.5}} {
+		points = append(points, at.Add(offset).Times(p.density))
+	}
+	raster.Polyline(p.picture, points, 1.3*p.density, p.palette.muted)
+}
+
+func (p *cardPainter) drawOutline(body geom.Rect) {
+	ink, width := paint.Fade(p.palette.text, 0.1), 1.0
+	switch {
+	case p.selected:
+		ink, width = p.palette.accent, 2
+	case p.remark != "":
+		ink, width = p.alarm(), 1.5
+	}
+	width = max(width*min(p.density, p.scale), 1)
+	raster.Outline(p.picture, p.pixels(body).Grown(float64(int(width-0.5))), (cardRadius+1)*p.density, width, ink)
+}
+
+func (p *cardPainter) drawPorts() {
+	for i, port := range p.card.shape.Ports {
+		r := &p.rows[i]
+		p.drawPort(p.card.shape.Input(port.Name), r.port, r.wired, i)
+	}
+	if !p.isOutput {
+		p.drawPort(p.card.shape.Result(), p.result, true, litResult)
+	}
+}
+
+// drawPort draws a number's port as a circle and a triple's as a square, so that colour is not the only sign.
+func (p *cardPainter) drawPort(at geom.Point, carries surface.Type, solid bool, index int) {
+	radius, ink := max(portRadius*p.density, 2), TypeColor(carries)
+	switch {
+	case p.unfit&(1<<index) != 0:
+		radius, ink = radius*0.7, p.palette.edge
+	case p.lit == index:
+		radius, ink = radius*1.35, paint.Blend(ink, color.White, 0.4)
+	}
+	mark := func(radius float64, c color.NRGBA) {
+		centre := at.Times(p.density)
+		if carries == surface.Vec3 {
+			raster.Fill(p.picture, geom.Rect{Min: centre, Max: centre}.Grown(radius*0.92), radius*0.35, c)
+		} else {
+			raster.Disc(p.picture, centre, radius, c)
+		}
+	}
+	mark(radius+p.density, p.palette.ground)
+	mark(radius, ink)
+	if !solid {
+		mark(radius-1.6*p.density, p.palette.ground)
+	}
+}
+
+// DrawRamp fills a picture with a colour ramp that runs from left to right.
+func DrawRamp(dst *image.RGBA, stops []surface.Stop) {
+	for x := dst.Rect.Min.X; x < dst.Rect.Max.X; x++ {
+		at := (float64(x-dst.Rect.Min.X) + 0.5) / float64(dst.Rect.Dx())
+		c := color.RGBA(paint.Opaque(paint.Hue(draft.RampColor(stops, at))))
+		for y := dst.Rect.Min.Y; y < dst.Rect.Max.Y; y++ {
+			dst.SetRGBA(x, y, c)
+		}
+	}
+}

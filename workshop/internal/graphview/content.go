@@ -1,0 +1,194 @@
+package graphview
+
+import (
+	"cmp"
+	"image/color"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/workshop/internal/desk"
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// OutputTitle is what the output card is called.
+const OutputTitle = "Surface"
+
+// mostRows is more than any operation has, and keeps content comparable.
+const mostRows = 8
+
+// content is everything on a card that comes from the recipe.
+type content struct {
+	title, kind string
+	header      color.NRGBA
+	isOutput    bool
+	result      surface.Type
+	// span is the range of the wires that leave the card; empty when none does.
+	span   string
+	unused bool
+	// remark is the card's first problem.
+	remark  string
+	isError bool
+	rows    [mostRows]row
+}
+
+type rowKind uint8
+
+const (
+	labelRow rowKind = iota
+	numberRow
+	vectorRow
+	colorRow
+	choiceRow
+	stopsRow
+	pathRow
+)
+
+// row is a port or a setting.
+type row struct {
+	kind        rowKind
+	label, text string
+	fill        float64
+	swatch      color.NRGBA
+	stops       [surface.MaxStops]surface.Stop
+	stopCount   int
+
+	port            surface.Type
+	wired, optional bool
+	// broken marks a wire of the wrong type, or a port that lacks one.
+	broken bool
+}
+
+func contentOf(d *desk.Desk, id string, feedsAny bool) content {
+	graph, analysis := d.Graph(), d.Draft().Analysis()
+	node, _ := graph.Node(id)
+	c := content{title: OutputTitle, kind: "Output", header: CategoryColor(""), isOutput: true}
+	if id != draft.Output {
+		operation, _ := surface.Describe(node.Op)
+		info := analysis.Nodes[id]
+		c = content{title: id, kind: operation.Title, header: CategoryColor(CategoryOf(node)), result: info.Type, unused: !info.Used}
+		if strings.EqualFold(strings.TrimRight(id, "0123456789"), operation.Name) {
+			c.kind = ""
+		}
+		if feedsAny {
+			c.span = spanText(info.Range)
+		}
+	}
+	if problems := d.Problems(id); len(problems) > 0 {
+		c.remark, c.isError = problems[0].Message, !problems[0].Warning
+	}
+	shape := graph.Shape(id)
+	for i, port := range shape.Ports {
+		c.rows[i] = portRow(graph, analysis, draft.Socket{Card: id, Port: port.Name}, c.isError)
+	}
+	for i, setting := range shape.Settings {
+		c.rows[len(shape.Ports)+i] = settingRow(graph, node, setting)
+	}
+	return c
+}
+
+// CategoryOf returns the category that a node is listed and coloured under.
+func CategoryOf(node surface.Node) string {
+	if node.Op == "input" {
+		return draft.InputCategory
+	}
+	operation, _ := surface.Describe(node.Op)
+	return operation.Category
+}
+
+func portRow(graph *draft.Graph, analysis *surface.Analysis, socket draft.Socket, cardHasError bool) row {
+	port, link := graph.Port(socket), graph.Link(socket)
+	var r row
+	switch {
+	case link.Node != "":
+		r.wired = true
+		r.broken = cardHasError && graph.CanConnect(draft.Wire{From: link.Node, To: socket}) != nil
+	case socket.Card == draft.Output:
+		r.broken = !port.Optional
+	default:
+		r = valueRow(graph, socket)
+	}
+	r.label, r.optional, r.port = port.Label, port.Optional, cmp.Or(port.Type, analysis.Nodes[socket.Card].Type)
+	return r
+}
+
+func valueRow(graph *draft.Graph, socket draft.Socket) row {
+	value := graph.Value(socket)
+	if value.Type == surface.Any {
+		return row{kind: numberRow, text: "–", broken: true}
+	}
+	span := graph.Span(socket)
+	r := row{kind: numberRow, text: draft.ValueText(value)}
+	switch {
+	case span.Color:
+		r = row{kind: colorRow, swatch: paint.Opaque(paint.Hue(value.XYZ))}
+	case value.Type == surface.Vec3:
+		r.kind = vectorRow
+	case span.Declared && span.Min < span.Max:
+		r.fill = min(max((value.XYZ[0]-span.Min)/(span.Max-span.Min), 0), 1)
+	}
+	return r
+}
+
+func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) row {
+	switch setting.Kind {
+	case surface.ChoiceSetting:
+		r := row{kind: choiceRow, text: ChoiceTitle(setting.Name, node.Choice(setting.Name))}
+		if len(r.text) < 10 && setting.Name != "source" {
+			r.label = draft.Words(setting.Name)
+		}
+		return r
+	case surface.StopsSetting:
+		r := row{kind: stopsRow}
+		r.stopCount = copy(r.stops[:], node.Stops)
+		return r
+	case surface.PathSetting:
+		if node.Path == "" {
+			return row{kind: pathRow, text: "Choose an image…", broken: true}
+		}
+		return row{kind: pathRow, text: path.Base(string(node.Path))}
+	default:
+		r := valueRow(graph, draft.OwnValue(node.ID))
+		if r.kind == numberRow {
+			r.label = "Value"
+		}
+		return r
+	}
+}
+
+// ChoiceTitle names one value of a choice setting for people.
+func ChoiceTitle(setting, choice string) string {
+	switch {
+	case setting == "source" || choice == "uv":
+		return draft.SourceTitle(choice)
+	case choice == "color":
+		return "Colour"
+	}
+	return draft.Words(choice)
+}
+
+// spanText writes a range to fit between two columns of cards.
+func spanText(r surface.Range) string {
+	const unbounded, slack = 1e7, 1e-5
+	end := func(x float64) string {
+		switch {
+		case x > unbounded:
+			return "∞"
+		case x < -unbounded:
+			return "−∞"
+		case x > -slack && x < slack:
+			return "0"
+		}
+		return draft.Brief(x, 2)
+	}
+	low, high := end(slices.Min(r.Min[:])), end(slices.Max(r.Max[:]))
+	switch {
+	case low == high:
+		return low
+	case low == "−"+high:
+		return "±" + high
+	}
+	return low + "…" + high
+}

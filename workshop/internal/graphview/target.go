@@ -1,0 +1,194 @@
+package graphview
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// How near the pointer must be, in Fyne's units whatever the zoom.
+const (
+	portReach = 10
+	wireReach = 5
+	gripReach = 14
+)
+
+type targetKind uint8
+
+const (
+	onNothing targetKind = iota
+	onCard
+	onInput
+	onResult
+	onField
+	onNote
+	onGrip
+	onWire
+)
+
+// target is what lies under a point.
+type target struct {
+	kind targetKind
+	// item is the card, frame or note.
+	item string
+	row  int
+	wire draft.Wire
+}
+
+// marks is what the pointer and the gesture in progress add to the picture.
+type marks struct {
+	hover target
+	// inHand is the wire being dragged, and lifted the socket that it was pulled from.
+	inHand curve
+	lifted draft.Socket
+	unfit  map[string]uint16
+	// insertOn is the socket whose wire the dragged card would be put on.
+	insertOn draft.Socket
+}
+
+func (m *marks) litRow(c *card) int {
+	switch {
+	case m.hover.item != c.id:
+	case m.hover.kind == onInput:
+		return m.hover.row
+	case m.hover.kind == onResult:
+		return litResult
+	}
+	return litNothing
+}
+
+func (v *View) targetAt(p geom.Point) target {
+	for _, c := range slices.Backward(v.stack) {
+		if t := v.targetOn(c, p); t.kind != onNothing {
+			return t
+		}
+	}
+	for _, note := range slices.Backward(v.desk.Graph().Layout.Notes) {
+		area := note.Rect()
+		switch {
+		case !area.Contains(p):
+		case area.Max.Distance(p) < gripReach/min(v.camera.zoom, 1):
+			return target{kind: onGrip, item: note.ID}
+		case !note.Frame || p[1] < area.Min[1]+draft.FrameTitleHeight:
+			return target{kind: onNote, item: note.ID}
+		}
+	}
+	if wire, ok := v.wireNear(p, wireReach, ""); ok {
+		return target{kind: onWire, wire: wire}
+	}
+	return target{}
+}
+
+func (v *View) targetOn(c *card, p geom.Point) target {
+	// From afar the reach is limited, or the ports would leave nothing of the card to take hold of.
+	reach := min(portReach/min(v.camera.zoom, 1), draft.CardWidth/5)
+	if !c.rect().Grown(reach).Contains(p) {
+		return target{}
+	}
+	local, found := p.Sub(c.at), target{item: c.id}
+	if c.rect().Contains(p) {
+		found.kind = onCard
+	}
+	for i := range c.rowCount() {
+		if c.wanted.rows[i].kind != labelRow && c.field(i).Contains(local) && rowTextSize*v.camera.density() >= legible {
+			found.kind, found.row = onField, i
+		}
+	}
+	for i, port := range c.shape.Ports {
+		if distance := c.shape.Input(port.Name).Distance(local); distance < reach {
+			found.kind, found.row, reach = onInput, i, distance
+		}
+	}
+	if c.id != draft.Output && c.shape.Result().Distance(local) < reach {
+		found.kind = onResult
+	}
+	return found
+}
+
+// wireNear returns the nearest wire within reach that does not belong to a card.
+func (v *View) wireNear(p geom.Point, reach float64, except string) (nearest draft.Wire, ok bool) {
+	p, reach = p.Times(v.camera.density()), reach*v.camera.scale
+	for _, s := range v.backdrop.strokes {
+		if s.wire.From == "" || s.wire.From == except || s.wire.To.Card == except || !s.bounds.Grown(reach).Contains(p) {
+			continue
+		}
+		if distance := s.distance(p); distance < reach {
+			nearest, reach, ok = s.wire, distance, true
+		}
+	}
+	return nearest, ok
+}
+
+// socket returns the port of a target's row or, for the row of a constant's value, that value.
+func (v *View) socket(t target) draft.Socket {
+	if ports := v.cards[t.item].shape.Ports; t.row < len(ports) {
+		return draft.Socket{Card: t.item, Port: ports[t.row].Name}
+	}
+	return draft.OwnValue(t.item)
+}
+
+// hint is a line about a target for the status bar.
+func (v *View) hint(t target) string {
+	graph := v.desk.Graph()
+	switch t.kind {
+	case onWire:
+		return v.describeResult(t.wire.From)
+	case onResult:
+		return v.describeResult(t.item)
+	case onInput:
+		port := graph.Port(v.socket(t))
+		return fmt.Sprintf("%s takes a %s. %s", port.Label, port.Type, port.Help)
+	case onCard, onField:
+		if problems := v.desk.Problems(t.item); len(problems) > 0 {
+			problems[0].Path = v.cards[t.item].wanted.title
+			return problems[0].Error()
+		}
+		node, _ := graph.Node(t.item)
+		return Help(node)
+	default:
+		return ""
+	}
+}
+
+// Help says what a node does; the zero node stands for the output card.
+func Help(node surface.Node) string {
+	operation, _ := surface.Describe(node.Op)
+	return cmp.Or(node.Source.Help(), operation.Help, "What the recipe gives each point of the surface.")
+}
+
+func (v *View) describeResult(node string) string {
+	info := v.desk.Draft().Analysis().Nodes[node]
+	return fmt.Sprintf("%s is a %s. Its range is %s.", node, info.Type, info.Range)
+}
+
+// AccessibleName names the canvas for tools that drive the window.
+func (v *View) AccessibleName() string { return "Node canvas" }
+
+// AccessibleParts locates what the canvas draws by itself, as "noise card", "noise result",
+// "noise input a" and "noise field value".
+func (v *View) AccessibleParts() map[string]fyne.Position {
+	parts := map[string]fyne.Position{}
+	for _, c := range v.stack {
+		name := c.wanted.title
+		locate := func(part string, at geom.Point) { parts[name+" "+part] = v.camera.toWidget(c.at.Add(at)) }
+		locate("card", geom.Point{draft.CardWidth / 2, draft.HeaderHeight / 2})
+		locate("result", c.shape.Result())
+		for i, port := range c.shape.Ports {
+			locate("input "+port.Name, c.shape.Input(port.Name))
+			locate("field "+port.Name, c.field(i).Centre())
+		}
+		for i, setting := range c.shape.Settings {
+			locate("field "+setting.Name, c.field(len(c.shape.Ports)+i).Centre())
+		}
+		if c.wanted.isError {
+			locate("error", geom.Point{draft.CardWidth / 2, c.shape.Size()[1]})
+		}
+	}
+	return parts
+}

@@ -1,0 +1,186 @@
+// Package search is the pop-up in which a node to add is found by typing.
+package search
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/graphview"
+	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/parts"
+	"github.com/atelier/atelier/workshop/internal/popover"
+)
+
+const (
+	width     = 290
+	rowsShown = 10
+	helpLines = 3
+)
+
+// Request says what to offer.
+type Request struct {
+	Prompt string
+	Offers []draft.Offer
+	// Format is the recipe's; offers that need a newer one are marked.
+	Format int
+	Chosen func(draft.Offer)
+}
+
+type box struct {
+	Request
+	popover *popover.Popover
+	matches []draft.Offer
+	// first is the match in the top row, and current the one that Enter takes.
+	first, current int
+	rows           [rowsShown]*row
+	thumb          *canvas.Rectangle
+	help           [helpLines]*parts.Label
+}
+
+// Show opens the search at a point of the window.
+func Show(on fyne.Canvas, at fyne.Position, request Request) {
+	b := &box{Request: request, thumb: &canvas.Rectangle{FillColor: theme.Color(theme.ColorNameScrollBar), CornerRadius: 1.5}}
+	list, help := container.NewWithoutLayout(), container.NewGridWrap(fyne.NewSize(width, 13))
+	for i := range b.rows {
+		b.rows[i] = &row{box: b, line: i}
+		b.rows[i].ExtendBaseWidget(b.rows[i])
+		paint.Place(b.rows[i], 0, float32(i*parts.RowHeight), width-6, parts.RowHeight)
+		list.Add(b.rows[i])
+	}
+	list.Add(b.thumb)
+	for i := range b.help {
+		b.help[i] = parts.NewLabel("", parts.Muted())
+		help.Add(b.help[i])
+	}
+	field := &query{box: b}
+	field.PlaceHolder, field.Scroll = request.Prompt, fyne.ScrollHorizontalOnly
+	field.ExtendBaseWidget(field)
+	field.OnChanged = b.filter
+	b.filter("")
+	b.popover = popover.Show(on, parts.Column(field, parts.Sized(width, rowsShown*parts.RowHeight, list), widget.NewSeparator(), help), at, nil)
+	on.Focus(field)
+}
+
+func (b *box) filter(text string) {
+	b.matches, b.first = draft.Search(b.Offers, text), 0
+	b.moveTo(0)
+}
+
+func (b *box) moveTo(index int) {
+	b.current = max(min(index, len(b.matches)-1), 0)
+	b.first = min(max(b.first, b.current-rowsShown+1), b.current)
+	for _, r := range b.rows {
+		r.Refresh()
+	}
+	share := rowsShown * parts.RowHeight / float32(max(len(b.matches), 1))
+	b.thumb.Hidden = len(b.matches) <= rowsShown
+	paint.Place(b.thumb, width-3, float32(b.first)*share, 3, rowsShown*share)
+
+	help := "No node matches."
+	if len(b.matches) > 0 {
+		help = b.matches[b.current].Help
+	}
+	words := strings.Fields(help)
+	for i, label := range b.help {
+		count := min(1, len(words))
+		for count < len(words) && (i == helpLines-1 || fyne.MeasureText(strings.Join(words[:count+1], " "), theme.TextSize(), fyne.TextStyle{}).Width <= width) {
+			count++
+		}
+		label.Set(strings.Join(words[:count], " "), parts.Muted())
+		words = words[count:]
+	}
+}
+
+func (b *box) choose(index int) {
+	if index < len(b.matches) {
+		b.popover.Close()
+		b.Chosen(b.matches[index])
+	}
+}
+
+// query is the text field, which also steers the list.
+type query struct {
+	widget.Entry
+	box *box
+}
+
+// TypedRune drops the space that opened the search.
+func (q *query) TypedRune(r rune) {
+	if r != ' ' || q.Text != "" {
+		q.Entry.TypedRune(r)
+	}
+}
+
+func (q *query) TypedKey(event *fyne.KeyEvent) {
+	steps := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -rowsShown, fyne.KeyPageDown: rowsShown}
+	switch {
+	case event.Name == fyne.KeyEscape:
+		q.box.popover.Escape()
+	case parts.IsEnter(event):
+		q.box.choose(q.box.current)
+	case steps[event.Name] != 0:
+		q.box.moveTo(q.box.current + steps[event.Name])
+	default:
+		q.Entry.TypedKey(event)
+	}
+}
+
+// row is one line of the list. It shows whichever match has been scrolled to it.
+type row struct {
+	widget.BaseWidget
+	box  *box
+	line int
+}
+
+func (r *row) index() int                  { return r.box.first + r.line }
+func (r *row) Tapped(*fyne.PointEvent)     { r.box.choose(r.index()) }
+func (r *row) MouseIn(*desktop.MouseEvent) {}
+func (r *row) MouseOut()                   {}
+
+func (r *row) MouseMoved(*desktop.MouseEvent) {
+	if r.index() != r.box.current && r.index() < len(r.box.matches) {
+		r.box.moveTo(r.index())
+	}
+}
+
+func (r *row) Scrolled(event *fyne.ScrollEvent) {
+	b, step := r.box, 3
+	if event.Scrolled.DY > 0 {
+		step = -step
+	}
+	b.first = max(min(b.first+step, len(b.matches)-rowsShown), 0)
+	b.moveTo(r.index())
+}
+
+func (r *row) CreateRenderer() fyne.WidgetRenderer {
+	plate, chip := &canvas.Rectangle{CornerRadius: 4}, &canvas.Rectangle{CornerRadius: 2}
+	title := &canvas.Text{TextSize: theme.TextSize(), Color: parts.Plain()}
+	detail := &canvas.Text{TextSize: theme.CaptionTextSize(), Color: parts.Muted(), Alignment: fyne.TextAlignTrailing}
+	draw := func(size fyne.Size) {
+		plate.FillColor, chip.FillColor, title.Text, detail.Text = color.Transparent, color.Transparent, "", ""
+		if r.index() < len(r.box.matches) {
+			offer := r.box.matches[r.index()]
+			chip.FillColor, title.Text, detail.Text = paint.Blend(graphview.CategoryColor(offer.Category), color.White, 0.15), offer.Title, offer.Category
+			if offer.Format > r.box.Format {
+				detail.Text = fmt.Sprintf("format %d · %s", offer.Format, offer.Category)
+			}
+			if r.index() == r.box.current {
+				plate.FillColor = theme.Color(theme.ColorNameSelection)
+			}
+		}
+		plate.Resize(size)
+		paint.Place(chip, 7, size.Height/2-4.5, 9, 9)
+		paint.Place(title, 23, 0, size.Width-30, size.Height)
+		paint.Place(detail, 23, 0, size.Width-30, size.Height)
+	}
+	return &parts.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, chip, title, detail}, Min: func() fyne.Size { return fyne.Size{} }, Draw: draw}
+}

@@ -1,0 +1,125 @@
+package workshop
+
+import (
+	"fmt"
+	"image/color"
+	"strings"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/parts"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// statusBar says what is under the pointer or what just happened, and how the recipe stands against its limits.
+type statusBar struct {
+	workshop           *Workshop
+	bar                *fyne.Container
+	line, format, zoom *parts.Label
+	problems, unused   *parts.Button
+	nodes, depth, cost *controls.Meter
+
+	// message stays up while the graph is that which it was about, and gives way to hints.
+	message, hinted string
+	refusal         bool
+	about           *draft.Graph
+}
+
+func newStatusBar(w *Workshop) *statusBar {
+	s := &statusBar{
+		workshop: w, line: parts.NewLabel("", parts.Muted()), format: parts.NewLabel("", parts.Muted()), zoom: parts.NewLabel("100%", parts.Muted()),
+		nodes: controls.NewMeter("Nodes"), depth: controls.NewMeter("Depth"), cost: controls.NewMeter("Cost"),
+		unused: parts.NewButton("", w.command("tidy").Run),
+	}
+	s.problems = parts.NewButton("", s.nextProblem)
+	right := container.New(layout.NewCustomPaddedHBoxLayout(10), s.unused, s.problems,
+		parts.Sized(92, 0, s.nodes), parts.Sized(82, 0, s.depth), parts.Sized(86, 0, s.cost), parts.Sized(54, 0, s.format), parts.Sized(32, 0, s.zoom))
+	s.bar = parts.Inset(2, 10, container.NewBorder(nil, nil, nil, parts.Sized(0, parts.RowHeight, right), s.line))
+	return s
+}
+
+func (s *statusBar) say(text string, refusal bool) {
+	first := []rune(text)
+	first[0] = unicode.ToUpper(first[0])
+	s.message, s.refusal, s.hinted, s.about = strings.ReplaceAll(string(first), "\n", "; "), refusal, "", s.workshop.desk.Draft().Applied()
+	s.showLine()
+}
+
+func (s *statusBar) hint(text string) {
+	s.hinted = text
+	s.showLine()
+}
+
+func (s *statusBar) showLine() {
+	switch {
+	case s.hinted != "" || s.about != s.workshop.desk.Draft().Applied():
+		s.line.Set(s.hinted, parts.Muted())
+	case s.refusal:
+		s.line.Set(s.message, theme.Color(theme.ColorNameError))
+	default:
+		s.line.Set(s.message, theme.Color(theme.ColorNamePrimary))
+	}
+}
+
+func (s *statusBar) showZoom() {
+	_, zoom := s.workshop.view.Looking()
+	s.zoom.Set(fmt.Sprintf("%.0f%%", 100*zoom), parts.Muted())
+}
+
+func (s *statusBar) sync() {
+	d := s.workshop.desk
+	analysis, format := d.Draft().Analysis(), d.Graph().Recipe.Format
+	limits := surface.LimitsOf(format)
+	s.nodes.Set(analysis.Usage.Nodes, limits.Nodes)
+	s.depth.Set(analysis.Usage.Depth, limits.Depth)
+	s.cost.Set(analysis.Usage.Cost, limits.Cost)
+	s.format.Set(fmt.Sprintf("Format %d", format), parts.Muted())
+	s.showLine()
+
+	findings, errs := d.Findings(), 0
+	for errs < len(findings) && !findings[errs].Warning {
+		errs++
+	}
+	if errs > 0 {
+		s.label(s.problems, errs, count(errs, "error"), theme.Color(theme.ColorNameError))
+	} else {
+		s.label(s.problems, len(findings), count(len(findings), "warning"), theme.Color(theme.ColorNameWarning))
+	}
+	s.label(s.unused, len(analysis.Unused), fmt.Sprintf("Remove %d unused", len(analysis.Unused)), parts.Plain())
+}
+
+// label shows a button while it has something to count.
+func (s *statusBar) label(button *parts.Button, amount int, text string, ink color.Color) {
+	if text != button.AccessibleName() {
+		button.Set(text, ink)
+		button.Hidden = amount == 0
+		s.bar.Refresh()
+	}
+}
+
+// nextProblem goes to each card that has a problem in turn.
+func (s *statusBar) nextProblem() {
+	d := s.workshop.desk
+	findings, next := d.Findings(), 0
+	for i, finding := range findings {
+		if d.Selected(finding.Card) {
+			next = (i + 1) % len(findings)
+		}
+	}
+	if len(findings) > 0 {
+		s.workshop.reveal(findings[next].Card)
+	}
+}
+
+func count(amount int, noun string) string {
+	if amount == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", amount, noun)
+}

@@ -1,0 +1,206 @@
+package workshop
+
+import (
+	"errors"
+	"fmt"
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/workshop/internal/desk"
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/graphview"
+	"github.com/atelier/atelier/workshop/internal/inspector"
+	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/thumbs"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Options connect a workshop to its host. Each may be left out.
+type Options struct {
+	// View is what an earlier workshop's View returned. One that cannot be read is ignored.
+	View []byte
+	// Preview is shown above the inspector.
+	Preview fyne.CanvasObject
+	// Incoming holds the colour, roughness and so on that the thumbnails start from.
+	Incoming *surface.Inputs
+	// Image returns a picture that the recipe names, or nil. It is called from other goroutines too.
+	Image func(path string) *image.NRGBA
+	// ChooseImage asks the user for a picture, and gives the path that the recipe should name.
+	ChooseImage func(chosen func(path string))
+
+	// OnChange is called after each edit, each step of a drag and each change of selection.
+	OnChange func()
+	// OnEdit is called when there is a new Snapshot to keep.
+	OnEdit func()
+	// OnEscape is called when Escape is pressed and there is no gesture for it to cancel.
+	OnEscape func()
+}
+
+// Workshop is the node canvas, with its inspector and status bar.
+type Workshop struct {
+	widget.BaseWidget
+	options    Options
+	desk       *desk.Desk
+	view       *graphview.View
+	inspector  *inspector.Inspector
+	status     *statusBar
+	thumbnails thumbs.Painter
+	commands   []Command
+	// reported is the graph that OnEdit was last called for.
+	reported *draft.Graph
+	probe    probe
+}
+
+// New opens a draft of a recipe.
+func New(recipe *surface.Recipe, options Options) *Workshop {
+	view, _ := draft.ParseView(options.View) // Without one, the cards are laid out afresh.
+	return open(draft.New(recipe, view.Layout), view, options)
+}
+
+// Resume reopens the draft that Snapshot returned.
+func Resume(snapshot []byte, options Options) (*Workshop, error) {
+	resumed, err := draft.Resume(snapshot)
+	if err != nil {
+		return nil, err
+	}
+	return open(resumed, draft.View{}, options), nil
+}
+
+func open(d *draft.Draft, view draft.View, options Options) *Workshop {
+	if options.Incoming == nil {
+		options.Incoming = new(surface.DefaultInputs())
+	}
+	w := &Workshop{options: options, desk: desk.New(d), reported: d.Applied()}
+	w.ExtendBaseWidget(w)
+	w.commands = w.listCommands()
+	w.status = newStatusBar(w)
+	w.view = graphview.New(w.desk, w.canvasHooks())
+	w.inspector = inspector.New(w.desk, inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Actions: w.selectionButtons})
+	w.thumbnails = thumbs.Painter{Post: fyne.Do, Done: w.view.SetThumbnails, Image: options.Image}
+	w.desk.OnChange, w.desk.OnMessage = w.changed, w.status.say
+	if view.Zoom > 0 {
+		w.view.LookAt(view.Centre, view.Zoom)
+	}
+	w.status.sync()
+	return w
+}
+
+func (w *Workshop) changed() {
+	w.evaluateProbe()
+	w.view.Sync()
+	w.inspector.Sync()
+	w.status.sync()
+	w.paintThumbnails()
+	call(w.options.OnChange)
+	if applied := w.desk.Draft().Applied(); applied != w.reported {
+		w.reported = applied
+		call(w.options.OnEdit)
+	}
+}
+
+func call(callback func()) {
+	if callback != nil {
+		callback()
+	}
+}
+
+func (w *Workshop) paintThumbnails() {
+	if !w.view.Size().IsZero() {
+		w.thumbnails.Paint(thumbs.Job{Recipe: w.Recipe(), Incoming: *w.options.Incoming, Density: w.view.ThumbnailDensity()})
+	}
+}
+
+// Recipe returns the draft as it is on show, which may be half wired; surface.Complete makes it fit to
+// preview. It must not be changed, and is the same pointer for as long as only cards move.
+func (w *Workshop) Recipe() *surface.Recipe { return w.desk.Graph().Recipe }
+
+// Selected returns the ID of the selected node, or "" unless there is exactly one.
+func (w *Workshop) Selected() string {
+	if selection := w.desk.Selection(); len(selection) == 1 {
+		node, _ := w.desk.Graph().Node(selection[0])
+		return node.ID
+	}
+	return ""
+}
+
+// Changed reports whether the draft differs from the recipe that it began with.
+func (w *Workshop) Changed() bool { return w.desk.Draft().Changed() }
+
+// Finish returns the draft as an admitted recipe. If it is not one, Finish shows the user why.
+func (w *Workshop) Finish() (*surface.Recipe, error) {
+	w.Focus()
+	w.view.Cancel()
+	recipe := w.desk.Draft().Applied().Recipe
+	err := surface.Validate(recipe).Err()
+	if err == nil {
+		return recipe.Canonical(), nil
+	}
+	if findings := w.desk.Findings(); len(findings) > 0 && !findings[0].Warning {
+		w.reveal(findings[0].Card)
+		w.desk.Refuse(errors.New("Repair this first. " + findings[0].Text))
+	} else {
+		w.desk.Select(w.desk.Draft().Analysis().Unused...)
+		w.desk.Refuse(fmt.Errorf("every node must feed the surface: wire or remove the %s", count(len(w.desk.Selection()), "unused node")))
+	}
+	return nil, err
+}
+
+// StartFrom replaces the whole draft with a recipe, as one step that can be undone.
+func (w *Workshop) StartFrom(recipe *surface.Recipe) {
+	w.desk.Create(func(g *draft.Graph) ([]string, error) {
+		g.StartFrom(recipe)
+		return nil, nil
+	})
+	w.view.Fit(w.desk.Graph().Items())
+}
+
+// Snapshot returns the draft as versioned JSON for Resume, without its undo history.
+func (w *Workshop) Snapshot() ([]byte, error) { return w.desk.Draft().Snapshot() }
+
+// View returns the places of the cards, the frames, the notes and the zoom, as versioned JSON.
+func (w *Workshop) View() ([]byte, error) {
+	view := draft.View{Layout: w.desk.Draft().Applied().Layout}
+	view.Centre, view.Zoom = w.view.Looking()
+	return view.Marshal()
+}
+
+// ShowShaderErrors puts a shader compiler's complaints on their nodes, until the recipe next changes.
+func (w *Workshop) ShowShaderErrors(byNode map[string]string) {
+	w.view.Redescribe()
+	w.desk.SetFaults(byNode)
+}
+
+// Focus gives the keyboard to the canvas, which commits any text being typed.
+func (w *Workshop) Focus() {
+	if on := paint.CanvasOf(w.view); on != nil {
+		on.Focus(w.view)
+	}
+}
+
+func (w *Workshop) reveal(card string) {
+	if card == "" {
+		w.desk.Select()
+		return
+	}
+	w.desk.Select(card)
+	w.view.Reveal(card)
+}
+
+// CreateRenderer implements fyne.Widget.
+func (w *Workshop) CreateRenderer() fyne.WidgetRenderer {
+	var side fyne.CanvasObject = w.inspector.Panel
+	if w.options.Preview != nil {
+		stacked := container.NewVSplit(w.options.Preview, side)
+		stacked.Offset = 0.48
+		side = stacked
+	}
+	body := container.NewHSplit(container.NewClip(w.view), side)
+	body.Offset = 0.73
+	back := canvas.NewRectangle(theme.Color(theme.ColorNameBackground))
+	return widget.NewSimpleRenderer(container.NewStack(back, container.NewBorder(nil, w.status.bar, nil, nil, body)))
+}
