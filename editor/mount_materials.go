@@ -1,5 +1,8 @@
 package editor
 
-import "github.com/atelier/atelier/editor/internal/session"
+import (
+	"github.com/atelier/atelier/editor/internal/material"
+	"github.com/atelier/atelier/editor/internal/session"
+)
 
-func mountMaterials(*session.Session) {}
+func mountMaterials(s *session.Session) { material.Mount(s) }

@@ -132,6 +132,9 @@ var otherKeys = map[string]string{
 }
 
 func (w *Workshop) press(keys string) {
+	if keys == "Ctrl+S" {
+		call(w.options.OnSave)
+	}
 	for _, command := range w.commands {
 		if command.Keys == keys || command.ID == otherKeys[keys] {
 			command.Run()

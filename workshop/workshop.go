@@ -39,6 +39,8 @@ type Options struct {
 	OnEdit func()
 	// OnEscape is called when Escape is pressed and there is no gesture for it to cancel.
 	OnEscape func()
+	// OnSave is called when Ctrl+S is pressed.
+	OnSave func()
 }
 
 // Workshop is the node canvas, with its inspector and status bar.

@@ -1,0 +1,108 @@
+package catalog
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/exchange"
+	"github.com/atelier/atelier/editor/internal/material/page"
+	"github.com/atelier/atelier/editor/internal/material/pending"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// action is something done to the chosen recipe.
+type action struct {
+	title, icon string
+	enabled     func() bool
+	run         func()
+}
+
+func (p *panel) actions() []action {
+	chosen := func() bool { return p.chosen != "" }
+	recipe := func() *surface.Recipe { return p.place().SurfaceGraphs[p.chosen] }
+	return []action{
+		{"Edit in the workshop", "brush", chosen, func() { p.openWorkshop(p.chosen) }},
+		{"Assign to the selection", "drop", func() bool { return chosen() && slices.ContainsFunc(p.Selected(), (*world.Object).Drawn) }, p.assign},
+		{"Select its objects", "select", func() bool { return p.uses[p.chosen] > 0 }, p.selectUsers},
+		{"Rename the recipe…", "rename", chosen, p.rename},
+		{"Duplicate the recipe", "copy", chosen, func() { p.add(p.chosen, recipe()) }},
+		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, p.chosen, recipe()) }},
+		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), nil) }},
+		{"Delete the recipe", "trash", chosen, func() {
+			p.Apply(edit.New("Delete the recipe "+p.chosen, edit.DeleteRecipe(p.place().ID, p.chosen)))
+		}},
+	}
+}
+
+func (p *panel) showMenu(at fyne.Position) {
+	menu := fyne.NewMenu("")
+	for _, a := range p.actions() {
+		menu.Items = append(menu.Items, &fyne.MenuItem{Label: a.title, Icon: look.Icon(a.icon), Disabled: !a.enabled(), Action: a.run})
+	}
+	widget.ShowPopUpMenuAtPosition(menu, p.Window.Canvas(), at)
+}
+
+// add puts a recipe in the catalog under a free ID near the name.
+func (p *panel) add(name string, recipe *surface.Recipe) {
+	place := p.place()
+	e := pending.Edit{Place: place.ID, Surface: &pending.Surface{ID: name, Source: recipe, New: true}}
+	id, _ := e.Recipe(place)
+	Commit(p.Session, e, func() {
+		p.ShowPanel(panelID)
+		p.choose(id)
+	})
+}
+
+func (p *panel) assign() {
+	e := pending.Edit{Place: p.place().ID}.Wearing(p.chosen)
+	for _, object := range p.Selected() {
+		if object.Drawn() {
+			e.Objects = append(e.Objects, object.ID)
+		}
+	}
+	p.Apply(e.Transaction(p.place()))
+}
+
+func (p *panel) selectUsers() {
+	var ids []string
+	for object := range p.place().Objects.UsingRecipe(p.chosen) {
+		ids = append(ids, object.ID)
+	}
+	p.Select(ids...)
+}
+
+func (p *panel) rename() {
+	place, from := p.place(), p.chosen
+	ui.AskText(p.Window, "Rename the recipe", "Every object that uses it follows.", from, "Rename", func(to string) error {
+		switch to = strings.TrimSpace(to); {
+		case !surface.ValidID(to):
+			return errors.New("use up to 48 ASCII letters, digits, _ and -, starting with a letter or _")
+		case to != from && place.SurfaceGraphs[to] != nil:
+			return fmt.Errorf("there is already a recipe %q", to)
+		}
+		if p.Apply(edit.New("Rename the recipe "+from, edit.RenameRecipe(place.ID, from, to))) {
+			p.Engine.StoreView(page.ViewKey(place.ID, to), p.Engine.StoredView(page.ViewKey(place.ID, from)))
+			p.choose(to)
+		}
+		return nil
+	})
+}
+
+// ShowUsers lists objects. Choosing one brings it into view.
+func ShowUsers(s *session.Session, objects []*world.Object) {
+	var items []ui.Item
+	for _, object := range objects {
+		items = append(items, ui.Item{Title: object.Label(), Tapped: func() { s.Reveal(s.State().Place, object.ID) }})
+	}
+	ui.ShowSearch(s.Window, "Objects that share the recipe", items)
+}

@@ -1,0 +1,148 @@
+// Package catalog is the panel that lists a place's recipes, and what can be done to them.
+package catalog
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/exchange"
+	"github.com/atelier/atelier/editor/internal/material/gallery"
+	"github.com/atelier/atelier/editor/internal/material/swatch"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world"
+)
+
+const (
+	panelID               = "recipes"
+	tileWidth, swatchSide = 112, 72
+)
+
+type panel struct {
+	*session.Session
+	openWorkshop func(id string)
+	// chosen is the recipe that the buttons act on.
+	chosen string
+	// shown is the place that the tiles were last brought up to date with.
+	shown *world.Place
+
+	tiles                map[string]*swatch.Swatch
+	uses                 map[string]int
+	grid, empty          *fyne.Container
+	recipes, nodes, cost *controls.Meter
+	followers            []func()
+}
+
+// Mount adds the panel and its commands. openWorkshop edits a recipe of the catalog, or a new one for "".
+func Mount(s *session.Session, openWorkshop func(id string)) {
+	p := &panel{
+		Session: s, openWorkshop: openWorkshop,
+		recipes: controls.NewMeter("Recipes"), nodes: controls.NewMeter("Nodes"), cost: controls.NewMeter("Cost"),
+		empty: ui.Empty(look.Icon("material"), "This place has no recipes yet. Add one from the gallery, or make your own."),
+	}
+	p.grid = container.NewGridWrap(swatch.New("", tileWidth, swatchSide, nil).MinSize())
+	command := func(id, title, icon string, run func()) session.Command {
+		return session.Command{ID: "material." + id, Title: title, Menu: session.MaterialMenu, Group: "catalog", Icon: look.Icon(icon), Run: run}
+	}
+	s.Register(
+		command("catalog", "Recipes of this place", "grid", func() { s.ShowPanel(panelID) }),
+		command("new", "New recipe…", "add", func() { openWorkshop("") }),
+		command("gallery", "Add from the gallery…", "material", func() { gallery.Show(s, func(e gallery.Entry) { p.add(e.ID, e.Recipe) }) }),
+		command("import", "Import a recipe…", "import", func() { exchange.ChooseImport(s, p.add) }),
+	)
+	s.OnDrop(exchange.Suffix, func(path string) { exchange.Import(s, path, p.add) })
+
+	tools := ui.Line(1, s.Button("material.new"), s.Button("material.gallery"), s.Button("material.import"), ui.Divider())
+	for _, a := range p.actions() {
+		button := ui.NewToolButton(look.Icon(a.icon), a.title, a.run)
+		p.followers = append(p.followers, func() { button.SetEnabled(a.enabled()) })
+		tools.Add(button)
+	}
+	meters := ui.Column(8, ui.Sized(124, 0, p.recipes), p.nodes, p.cost)
+	body := container.NewStack(container.NewVScroll(ui.Inset(2, 6, p.grid)), p.empty)
+	content := container.NewBorder(ui.Inset(3, 4, tools), nil, nil, ui.Inset(2, 10, meters), body)
+	s.AddPanel(session.Panel{ID: panelID, Title: "Recipes", Icon: look.Icon("material"), Content: ui.NewNamed("Catalog", content)})
+	s.OnChange(func(session.Change) { p.sync() })
+}
+
+// place returns the committed place: a preview is not part of the catalog yet.
+func (p *panel) place() *world.Place { return p.State().Document.World.Place(p.State().Place) }
+
+func (p *panel) choose(id string) {
+	p.chosen = id
+	p.sync()
+}
+
+func (p *panel) sync() {
+	place := p.place()
+	if !p.PanelShown(panelID) || place == nil {
+		return
+	}
+	if place != p.shown {
+		p.list(place)
+	}
+	if place.SurfaceGraphs[p.chosen] == nil {
+		p.chosen = ""
+	}
+	for id, tile := range p.tiles {
+		tile.Set(usesText(p.uses[id]), id == p.chosen)
+	}
+	for _, follow := range p.followers {
+		follow()
+	}
+}
+
+func (p *panel) list(place *world.Place) {
+	used, limits := place.Usage(), place.Budget.Limits()
+	p.recipes.Set(used.Recipes, limits.Recipes)
+	p.nodes.Set(used.Nodes, limits.Nodes)
+	p.cost.Set(used.Cost, limits.Cost)
+
+	var objects []fyne.CanvasObject
+	tiles := map[string]*swatch.Swatch{}
+	p.shown, p.uses = place, map[string]int{}
+	for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
+		if tiles[id] = p.tiles[id]; tiles[id] == nil {
+			tiles[id] = p.newTile(id)
+		}
+		recipe := place.SurfaceGraphs[id]
+		usage := recipe.Usage()
+		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
+		tiles[id].Paint(p.Session, recipe)
+		for range place.Objects.UsingRecipe(id) {
+			p.uses[id]++
+		}
+		objects = append(objects, tiles[id])
+	}
+	ui.SetVisible(p.empty, len(objects) == 0)
+	if p.tiles = tiles; !slices.Equal(objects, p.grid.Objects) {
+		p.grid.Objects = objects
+		p.grid.Refresh()
+	}
+}
+
+func (p *panel) newTile(id string) *swatch.Swatch {
+	tile := swatch.New(id, tileWidth, swatchSide, func() { p.choose(id) })
+	tile.OnDoubleTapped = func() { p.openWorkshop(id) }
+	tile.OnMenu = func(at fyne.Position) {
+		p.choose(id)
+		p.showMenu(at)
+	}
+	return tile
+}
+
+func usesText(count int) string {
+	switch count {
+	case 0:
+		return "unused"
+	case 1:
+		return "1 object"
+	}
+	return fmt.Sprintf("%d objects", count)
+}

@@ -1,0 +1,157 @@
+package material
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/catalog"
+	"github.com/atelier/atelier/editor/internal/material/pending"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
+)
+
+// dialog edits the material of some objects. It stands in the inspector's place, so the viewport is its preview.
+type dialog struct {
+	*studio
+	edit pending.Edit
+	// procedural shows the recipes on offer before one has been chosen.
+	procedural bool
+	// previewed is the world that the last preview gave, and refusal why there is none.
+	previewed *world.World
+	refusal   error
+
+	frame, form, footer *fyne.Container
+	scroll              *container.Scroll
+	save, discard       *ui.ToolButton
+	// The form and the footer are built again only when their outlines change, so that a field outlives its edits.
+	formOutline, footerOutline string
+	updaters                   []func()
+	closeAside                 func()
+}
+
+func (st *studio) showDialog(e pending.Edit) {
+	if e.Place != st.State().Place {
+		st.closeDialog()
+		st.Engine.ShowPlace(e.Place)
+		st.Sync()
+	}
+	if st.dialog == nil {
+		d := &dialog{studio: st, form: ui.Column(5), footer: ui.Column(6)}
+		d.scroll = container.NewVScroll(ui.Inset(8, 10, d.form))
+		d.save, d.discard = ui.NewButton(nil, "Save", d.commit).With(ui.Primary), ui.NewButton(nil, "Discard", d.giveUp)
+		d.frame = ui.Frame(nil, d.scroll, ui.Backed(look.Header, ui.Inset(8, 10, d.footer)))
+		d.closeAside = st.Aside("Material", ui.NewNamed("Material dialog", d.frame), st.closeDialog)
+		st.dialog = d
+	}
+	st.dialog.procedural = false
+	st.dialog.set(e)
+}
+
+// closeDialog ends the preview. The values stay for the next time.
+func (st *studio) closeDialog() {
+	if d := st.dialog; d != nil {
+		st.FinishTyping()
+		st.dialog = nil
+		d.closeAside()
+		st.Engine.EndPreview()
+		st.Sync()
+	}
+}
+
+func (d *dialog) committed() *world.Place { return d.place(d.edit) }
+
+// set makes a change, which is kept and previewed.
+func (d *dialog) set(e pending.Edit) {
+	d.edit = e
+	d.work.Keep(e)
+	d.keep()
+	d.preview(e)
+}
+
+// preview shows an edit in the viewport. One in progress is not kept.
+func (d *dialog) preview(e pending.Edit) {
+	if place := d.committed(); e.Changes(place) {
+		d.refusal = d.Engine.Preview(e.Transaction(place))
+	} else {
+		d.refusal = nil
+		d.Engine.EndPreview()
+	}
+	d.previewed = d.Engine.State().Document.Shown
+	d.refresh()
+	d.Sync()
+}
+
+// follow keeps up with the editor. With nothing unsaved, the dialog moves on to whatever is selected.
+func (d *dialog) follow(change session.Change) {
+	document := d.State().Document
+	switch {
+	case d.State().Place != d.edit.Place || len(d.edit.Targets(d.committed())) == 0:
+		d.closeDialog()
+	case change.Selection && !d.edit.Changes(d.committed()) && len(d.selected().Objects) > 0:
+		d.showDialog(d.selected())
+	case change.World && document.Shown == document.World && document.Shown != d.previewed:
+		// Some other edit has ended the preview.
+		d.preview(d.edit)
+	}
+}
+
+func (d *dialog) commit() {
+	d.FinishTyping()
+	if d.Apply(d.edit.Transaction(d.committed())) {
+		d.giveUp()
+	}
+}
+
+func (d *dialog) giveUp() {
+	d.closeDialog()
+	d.work.Forget(d.edit)
+	d.keep()
+}
+
+func (d *dialog) refresh() {
+	if outline := d.outline(); outline != d.formOutline {
+		d.formOutline, d.updaters = outline, nil
+		d.form.Objects = d.build()
+		d.scroll.Content.Refresh()
+		d.scroll.Refresh()
+	}
+	for _, update := range d.updaters {
+		update()
+	}
+	d.refreshFooter()
+}
+
+func (d *dialog) refreshFooter() {
+	place := d.committed()
+	changes, overrun := d.edit.Changes(place), d.edit.Overruns(place)
+	d.save.SetEnabled(changes && d.refusal == nil)
+	d.discard.SetText(map[bool]string{true: "Discard", false: "Close"}[changes])
+	note, ink := "Nothing has changed yet.", look.Faint
+	switch {
+	case overrun != nil:
+		note = catalog.OverrunText(overrun)
+	case d.refusal != nil:
+		note = d.Explain(diag.From(d.refusal)[0]).String()
+	case changes:
+		note, ink = "A preview, until you save.", look.Accent
+	}
+	if note == d.footerOutline {
+		return
+	}
+	d.footerOutline, d.footer.Objects = note, nil
+	var beside fyne.CanvasObject = ui.NewLabel(note, ink).Small()
+	if d.refusal != nil {
+		d.footer.Add(ui.Card(look.Fade(look.Bad, 0x28), look.Bad, ui.Inset(6, 8, ui.Lines(note, 236))))
+		if beside = ui.Gap(0, 0); overrun != nil && place.Budget == world.Standard {
+			beside = ui.Line(0, ui.NewButton(nil, catalog.ExtendTitle, func() {
+				d.edit.Extend = true
+				d.set(d.edit)
+			}))
+		}
+	}
+	d.footer.Add(container.NewBorder(nil, nil, nil, ui.Line(6, d.discard, ui.Sized(56, 0, d.save)), beside))
+	ui.Arrange(d.frame)
+}

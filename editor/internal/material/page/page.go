@@ -1,0 +1,170 @@
+// Package page covers the editor with the workshop, and joins it to the preview, the files and the autosave.
+package page
+
+import (
+	"cmp"
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/exchange"
+	"github.com/atelier/atelier/editor/internal/material/preview"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Request says what to edit, and what becomes of it.
+type Request struct {
+	// Place and ID say where the recipe is, or will be. Recipe is nil to start from the original surface.
+	Place, ID string
+	Recipe    *surface.Recipe
+	// Object is the one that the recipe is for, or nil.
+	Object *world.Object
+	// Snapshot, when set, is a draft to go on with.
+	Snapshot []byte
+
+	// Keep gets the draft after each edit, or nil when there is nothing to lose.
+	Keep func(snapshot []byte)
+	// Use gets the finished recipe, and calls taken if it takes it.
+	Use    func(recipe *surface.Recipe, taken func())
+	Closed func()
+}
+
+// Page is an open workshop.
+type Page struct {
+	widget.BaseWidget
+	session  *session.Session
+	request  Request
+	workshop *workshop.Workshop
+	preview  *preview.Preview
+	content  fyne.CanvasObject
+	// followers bring the toolbar up to date.
+	followers []func()
+	uncover   func()
+}
+
+// ViewKey is where the places of a recipe's cards are remembered.
+func ViewKey(place, id string) string { return "workshop/" + place + "/" + id }
+
+// Open shows the workshop. It fails only for a snapshot that cannot be read.
+func Open(s *session.Session, request Request) (*Page, error) {
+	p := &Page{session: s, request: request}
+	p.ExtendBaseWidget(p)
+	p.preview = preview.New(s, preview.Options{
+		Object: request.Object, Before: request.Recipe,
+		OnProbe:        func(at *surface.Inputs) { p.workshop.Probe(at) },
+		OnShaderErrors: func(byNode map[string]string) { p.workshop.ShowShaderErrors(byNode) },
+	})
+	if request.Snapshot == nil {
+		p.workshop = workshop.New(cmp.Or(request.Recipe, surface.Original()), p.options())
+	} else {
+		var err error
+		if p.workshop, err = workshop.Resume(request.Snapshot, p.options()); err != nil {
+			p.preview.Close()
+			return nil, err
+		}
+	}
+	p.content = ui.Backed(look.Backdrop, ui.Frame(ui.Column(0, ui.Backed(look.Panel, p.toolbar()), ui.Gap(0, 1)), p.workshop, nil))
+	p.changed()
+	p.uncover = s.Cover(p)
+	p.workshop.Focus()
+	return p, nil
+}
+
+func (p *Page) options() workshop.Options {
+	s, assets := p.session, p.session.State().Library
+	options := workshop.Options{
+		Preview: p.preview.Content, OnChange: p.changed, OnEdit: p.keep, OnEscape: p.Cancel,
+		OnSave:      func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
+		ChooseImage: func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
+		Image: func(path string) *image.NRGBA {
+			if picture, err := assets.Image(path); err == nil {
+				return picture.Pixels
+			}
+			return nil
+		},
+	}
+	if p.request.Recipe != nil {
+		options.View = s.Engine.StoredView(ViewKey(p.request.Place, p.request.ID))
+	}
+	if object := p.request.Object; object != nil {
+		options.Incoming = new(preview.Incoming(&object.Material))
+	}
+	return options
+}
+
+func (p *Page) changed() {
+	p.preview.Show(p.workshop.Recipe(), p.workshop.Selected())
+	for _, follow := range p.followers {
+		follow()
+	}
+}
+
+func (p *Page) keep() {
+	if !p.Changed() {
+		p.request.Keep(nil)
+	} else if snapshot, err := p.workshop.Snapshot(); p.session.Succeeded("Cannot autosave the draft", err) {
+		p.request.Keep(snapshot)
+	}
+}
+
+// Changed reports whether closing would lose edits to the recipe.
+func (p *Page) Changed() bool { return p.workshop.Changed() }
+
+// Use hands the recipe over and closes, unless it is refused.
+func (p *Page) Use() {
+	if recipe, err := p.workshop.Finish(); err == nil {
+		p.request.Use(recipe, func() {
+			p.rememberView()
+			p.Close()
+		})
+	}
+}
+
+// Cancel closes, after asking if that would lose anything.
+func (p *Page) Cancel() { p.Leave(func() {}) }
+
+// Leave is Cancel with something to do afterwards.
+func (p *Page) Leave(then func()) {
+	p.workshop.Focus()
+	leave := func() {
+		p.Close()
+		then()
+	}
+	if p.Changed() {
+		ui.Ask(p.session.Window, "Discard this draft?", "Your changes to the recipe will be lost. The world stays as it is.",
+			ui.Action{Title: "Keep editing", Primary: true, Run: p.workshop.Focus}, ui.Action{Title: "Discard", Danger: true, Run: leave})
+		return
+	}
+	if p.request.Recipe != nil {
+		p.rememberView()
+	}
+	leave()
+}
+
+func (p *Page) rememberView() {
+	if view, err := p.workshop.View(); err == nil {
+		p.session.Engine.StoreView(ViewKey(p.request.Place, p.request.ID), view)
+	}
+}
+
+// Close discards the draft without asking.
+func (p *Page) Close() {
+	p.preview.Close()
+	p.uncover()
+	p.request.Closed()
+}
+
+// TypedKey gets the keys that arrive while nothing has the focus.
+func (p *Page) TypedKey(event *fyne.KeyEvent) { p.workshop.TypedKey(event) }
+
+// TypedShortcut implements fyne.Shortcutable.
+func (p *Page) TypedShortcut(shortcut fyne.Shortcut) { p.workshop.TypedShortcut(shortcut) }
+
+// CreateRenderer implements fyne.Widget.
+func (p *Page) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(p.content) }

@@ -1,0 +1,115 @@
+package page
+
+import (
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/exchange"
+	"github.com/atelier/atelier/editor/internal/material/gallery"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// UseKeys is the shortcut for Use recipe.
+const UseKeys = "Ctrl+Return"
+
+func (p *Page) toolbar() fyne.CanvasObject {
+	commands := map[string]workshop.Command{}
+	for _, command := range p.workshop.Commands() {
+		commands[command.ID] = command
+	}
+	tool := func(id, icon string) *ui.ToolButton {
+		command := commands[id]
+		button := ui.NewToolButton(look.Icon(icon), command.Title, command.Run)
+		button.Keys = session.KeysLabel(command.Keys)
+		p.followers = append(p.followers, func() { button.SetEnabled(command.Enabled()) })
+		return button
+	}
+	add := tool("add", "add")
+	add.SetText("Add node")
+	left := ui.Line(1,
+		menuButton("material", "Start from", p.startItems), add, ui.Divider(), tool("undo", "undo"), tool("redo", "redo"), ui.Divider(),
+		tool("arrange", "align"), tool("fit", "focus"), tool("frame", "group"), tool("note", "dialogue"),
+		ui.NewToolButton(look.Icon("keyboard"), "All commands and their keys", p.showCommands), ui.Divider(),
+	)
+	use := ui.NewButton(look.Icon("check"), "Use recipe", p.Use).With(ui.Primary)
+	use.Keys = session.KeysLabel(UseKeys)
+	use.SetTip("Check the recipe and leave the workshop with it")
+	right := ui.Line(6, menuButton("export", "Export", p.exportItems), ui.NewButton(nil, "Cancel", p.Cancel), use)
+
+	title := p.request.ID
+	if p.request.Object != nil {
+		title += "  on  " + p.request.Object.Label()
+	}
+	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, ui.NewLabel(title, look.Muted)))
+}
+
+func menuButton(icon, text string, items func() []*fyne.MenuItem) *ui.ToolButton {
+	button := ui.NewButton(look.Icon(icon), text, nil).With(ui.Flat)
+	button.OnTapped = func() { ui.DropMenu(button, items()...) }
+	return button
+}
+
+func (p *Page) showCommands() {
+	var items []ui.Item
+	for _, command := range p.workshop.Commands() {
+		items = append(items, ui.Item{Title: command.Title, Detail: session.KeysLabel(command.Keys), Faded: !command.Enabled(), Tapped: command.Run})
+	}
+	ui.ShowSearch(p.session.Window, "Type a command", items)
+}
+
+func (p *Page) startItems() []*fyne.MenuItem {
+	s := p.session
+	start := func(_ string, recipe *surface.Recipe) {
+		p.workshop.StartFrom(recipe)
+		p.workshop.Focus()
+	}
+	item := func(title string, recipe *surface.Recipe) *fyne.MenuItem {
+		return fyne.NewMenuItem(title, func() { start(title, recipe) })
+	}
+	items := []*fyne.MenuItem{item("Original surface", surface.Original()), fyne.NewMenuItemSeparator()}
+	for _, starter := range gallery.Starters() {
+		items = append(items, item(starter.Title, starter.Recipe))
+	}
+	items = append(items, fyne.NewMenuItemSeparator(),
+		fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(e.ID, e.Recipe) }) }),
+		fyne.NewMenuItem("Recipe file…", func() { exchange.ChooseImport(s, start) }))
+	if place := s.State().Document.World.Place(p.request.Place); place != nil && len(place.SurfaceGraphs) > 0 {
+		own := fyne.NewMenu("")
+		for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
+			own.Items = append(own.Items, item(id, place.SurfaceGraphs[id]))
+		}
+		items = append(items, &fyne.MenuItem{Label: "This place", ChildMenu: own})
+	}
+	return items
+}
+
+func (p *Page) exportItems() []*fyne.MenuItem {
+	finished := func(export func(*surface.Recipe)) func() {
+		return func() {
+			if recipe, err := p.workshop.Finish(); err == nil {
+				export(recipe)
+			}
+		}
+	}
+	return []*fyne.MenuItem{
+		fyne.NewMenuItem("Texture maps and GLB…", finished(func(r *surface.Recipe) { exchange.Bake(p.session, p.request.ID, r, p.request.Object) })),
+		fyne.NewMenuItem("Recipe file…", finished(func(r *surface.Recipe) { exchange.Export(p.session, p.request.ID, r) })),
+	}
+}
+
+// Gestures lists what the pointer does in the workshop, for the shortcut sheet.
+var Gestures = []session.Gesture{
+	{Input: "Space or right-click", Does: "Add a node"},
+	{Input: "Drag a port", Does: "Wire it, or add a node that fits"},
+	{Input: "Alt+click a wire", Does: "Disconnect"},
+	{Input: "Middle or right drag", Does: "Pan"},
+	{Input: "Click the preview", Does: "Show every node's value there"},
+	{Input: "L, F", Does: "Arrange the cards, zoom to fit"},
+}

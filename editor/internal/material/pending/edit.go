@@ -1,0 +1,192 @@
+// Package pending is material changes that are previewed but not yet saved. It knows no UI toolkit.
+package pending
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Edit is what has been changed for some objects. It holds only the fields that were touched, so that
+// several objects keep what they do not share, and edits made elsewhere meanwhile survive.
+// It is a value: no method changes what a copy can see.
+type Edit struct {
+	Place string `json:"place" required:"true"`
+	// Objects ends with the one whose values are shown. It is empty when a recipe is edited for its own sake.
+	Objects []string `json:"objects"`
+
+	Color     *world.Color `json:"color"`
+	Roughness *float64     `json:"roughness"`
+	Metalness *float64     `json:"metalness"`
+	// Glowing makes each object glow in its own colour, or not at all.
+	Glowing *bool `json:"glowing"`
+
+	Surface *Surface `json:"surface"`
+	// Overrides and Defaults are the parameters that were given a value, and those that lost theirs.
+	Overrides map[string]surface.Value `json:"overrides"`
+	Defaults  []string                 `json:"defaults"`
+	// Extend raises the place's budget, to make room for the recipe.
+	Extend bool `json:"extend"`
+}
+
+// Surface is the recipe that the objects are to wear. The zero Surface is the original one.
+type Surface struct {
+	ID string `json:"id"`
+	// Source is nil while the catalog's recipe is unchanged.
+	Source *surface.Recipe `json:"source"`
+	// New keeps the source from replacing a recipe that has taken its ID in the meantime.
+	New bool `json:"new"`
+	// CopyOf is the recipe whose parameter values the objects take along.
+	CopyOf string `json:"copyOf"`
+}
+
+// Finish is a ready-made plain surface.
+type Finish struct {
+	Name                 string
+	Roughness, Metalness float64
+	Glowing              bool
+}
+
+// Finishes lists the finishes.
+var Finishes = []Finish{
+	{"Matte", 0.9, 0, false}, {"Satin", 0.5, 0, false}, {"Gloss", 0.15, 0, false},
+	{"Metal", 0.45, 1, false}, {"Mirror", 0.08, 1, false}, {"Glow", 0.6, 0, true},
+}
+
+const finishGlow = 3
+
+// Of reports whether a material has this finish.
+func (f Finish) Of(m world.Material) bool {
+	return m.Graph == "" && m.Roughness == f.Roughness && m.Metalness == f.Metalness && f.Glowing == (m.Emission != world.Color{})
+}
+
+// WithFinish gives the objects a finish in place of any recipe.
+func (e Edit) WithFinish(f Finish) Edit {
+	e.Roughness, e.Metalness, e.Glowing = &f.Roughness, &f.Metalness, &f.Glowing
+	return e.Wearing("")
+}
+
+// Wearing gives the objects a recipe from the catalog, or their original surface for "".
+func (e Edit) Wearing(id string) Edit {
+	e.Surface, e.Overrides, e.Defaults, e.Extend = &Surface{ID: id}, nil, nil, false
+	return e
+}
+
+// Starting gives the objects a recipe from outside the place. One that the catalog has already is shared.
+func (e Edit) Starting(place *world.Place, id string, recipe *surface.Recipe) Edit {
+	for _, known := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
+		if place.SurfaceGraphs[known].Equal(recipe) {
+			return e.Wearing(known)
+		}
+	}
+	e = e.Wearing(id)
+	e.Surface.Source, e.Surface.New = recipe, true
+	return e
+}
+
+// WithSource changes the recipe that the objects wear, for all who share it. If they wear none, it is a new one.
+func (e Edit) WithSource(place *world.Place, source *surface.Recipe) Edit {
+	next := e.surface(place)
+	if next.ID == "" {
+		next = Surface{ID: "surface", New: true}
+	}
+	next.Source = source
+	e.Surface = &next
+	return e
+}
+
+// Named gives the objects a recipe of their own under an ID, and leaves the catalog's to the others.
+func (e Edit) Named(place *world.Place, id string) Edit {
+	worn, source := e.Recipe(place)
+	next := e.surface(place)
+	if !next.New {
+		next.CopyOf = worn
+	}
+	next.ID, next.Source, next.New = id, source, true
+	e.Surface = &next
+	return e
+}
+
+// WithValue changes a constant of the recipe.
+func (e Edit) WithValue(place *world.Place, node string, value surface.Value) Edit {
+	_, source := e.Recipe(place)
+	if source == nil {
+		return e
+	}
+	source = source.Clone()
+	if at := slices.IndexFunc(source.Nodes, func(n surface.Node) bool { return n.ID == node }); at >= 0 {
+		source.Nodes[at].Value = value
+	}
+	return e.WithSource(place, source)
+}
+
+// Overriding gives the objects their own value for a parameter. The zero value brings the recipe's back.
+func (e Edit) Overriding(name string, value surface.Value) Edit {
+	overrides := map[string]surface.Value{}
+	maps.Copy(overrides, e.Overrides)
+	e.Defaults = slices.DeleteFunc(slices.Clone(e.Defaults), func(other string) bool { return other == name })
+	if overrides[name] = value; value == (surface.Value{}) {
+		delete(overrides, name)
+		e.Defaults = append(e.Defaults, name)
+	}
+	e.Overrides = overrides
+	return e
+}
+
+// Targets returns those of the objects that still exist.
+func (e Edit) Targets(place *world.Place) []*world.Object {
+	var objects []*world.Object
+	for _, id := range e.Objects {
+		if object := place.Objects.Get(id); object != nil {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+// Object returns the object whose values are shown, as the edit leaves it, or nil.
+func (e Edit) Object(place *world.Place) *world.Object {
+	targets := e.Targets(place)
+	if len(targets) == 0 {
+		return nil
+	}
+	object := *targets[len(targets)-1]
+	e.dresser(place)(&object)
+	return &object
+}
+
+func (e Edit) surface(place *world.Place) Surface {
+	if e.Surface != nil {
+		return *e.Surface
+	}
+	if targets := e.Targets(place); len(targets) > 0 {
+		return Surface{ID: targets[len(targets)-1].Material.Graph}
+	}
+	return Surface{}
+}
+
+// Recipe returns what the objects are to wear, under the ID that saving gives it; "" and nil for no recipe.
+func (e Edit) Recipe(place *world.Place) (id string, source *surface.Recipe) {
+	worn := e.surface(place)
+	if worn.New {
+		return edit.FreeRecipeID(place, worn.ID), worn.Source
+	}
+	return worn.ID, cmp.Or(worn.Source, place.SurfaceGraphs[worn.ID])
+}
+
+// Others lists the objects besides its own that share the recipe, in their materials, parts or variants.
+func (e Edit) Others(place *world.Place) []*world.Object {
+	id, _ := e.Recipe(place)
+	if id == "" {
+		return nil
+	}
+	own := make(map[string]bool, len(e.Objects))
+	for _, each := range e.Objects {
+		own[each] = true
+	}
+	return slices.DeleteFunc(slices.Collect(place.Objects.UsingRecipe(id)), func(o *world.Object) bool { return own[o.ID] })
+}

@@ -1,0 +1,70 @@
+package preview
+
+import (
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Incoming returns what a recipe is told of a plain surface with a material, which may be nil.
+func Incoming(material *world.Material) surface.Inputs {
+	in := surface.DefaultInputs()
+	if material != nil {
+		in.Color, in.Emission = narrow(material.Color.Linear()), narrow(mgl64.Vec3(material.Emission.Linear()).Mul(material.Glow))
+		in.Roughness, in.Metalness, in.Alpha = float32(material.Roughness), float32(material.Metalness), float32(material.Opacity)
+	}
+	return in
+}
+
+// inputsAt returns what a recipe is told at a point of the picture, given from −1 to 1 with Y up, or nil off the subject.
+func inputsAt(scene *presentation.Scene, view presentation.View, assets projection.Library, x, y float64) *surface.Inputs {
+	right, up, forward := view.Camera.Basis()
+	reach := math.Tan(mgl64.DegToRad(view.Camera.FOV) / 2)
+	aspect := float64(view.Width) / float64(view.Height)
+	ray := mgl64.Vec3(forward).Add(mgl64.Vec3(right).Mul(x * reach * aspect)).Add(mgl64.Vec3(up).Mul(y * reach)).Normalize()
+
+	var found *surface.Inputs
+	nearest := math.Inf(1)
+	for _, record := range scene.Objects() {
+		geometry, matrix := projection.Geometry(record, assets)
+		if geometry == nil || record.Material.Recipe == "" {
+			continue
+		}
+		toLocal := matrix.Inv()
+		hit, ok := geometry.Raycast(mgl64.TransformCoordinate(mgl64.Vec3(view.Camera.Eye), toLocal), mgl64.TransformNormal(ray, toLocal))
+		if !ok || hit.Distance >= nearest {
+			continue
+		}
+		m := record.Material
+		nearest, found = hit.Distance, &surface.Inputs{
+			LocalPosition: narrow(hit.Position), WorldPosition: narrow(mgl64.TransformCoordinate(hit.Position, matrix)),
+			LocalNormal: narrow(hit.Normal), Normal: narrow(mgl64.TransformNormal(hit.Normal, toLocal.Transpose()).Normalize()),
+			View: narrow(ray.Mul(-1)), UV: narrow(hit.UV.Vec3(0)),
+			Size:  narrow(mgl64.Vec3{matrix.Col(0).Len(), matrix.Col(1).Len(), matrix.Col(2).Len()}),
+			Color: m.Color, Emission: m.Emission, Roughness: m.Roughness, Metalness: m.Metalness, Alpha: m.Opacity,
+		}
+	}
+	return found
+}
+
+// isolated returns a recipe whose colour is the value of one node of a draft.
+func isolated(draft *surface.Recipe, node string) *surface.Recipe {
+	alone := draft.Clone()
+	alone.Outputs = surface.Outputs{Color: node}
+	if surface.Check(draft).Nodes[node].Type != surface.Vec3 {
+		grey := surface.Node{ID: "grey", Op: "combine", X: surface.Link{Node: node}, Y: surface.Link{Node: node}, Z: surface.Link{Node: node}}
+		for taken := surface.Check(draft).Nodes; taken[grey.ID].Depth > 0; {
+			grey.ID += "_"
+		}
+		alone.Nodes, alone.Outputs.Color = append(alone.Nodes, grey), grey.ID
+	}
+	alone.Format = surface.NewestFormat
+	return alone
+}
+
+func narrow(v [3]float64) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -1,0 +1,151 @@
+package material
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/catalog"
+	"github.com/atelier/atelier/editor/internal/material/gallery"
+	"github.com/atelier/atelier/editor/internal/material/pending"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// mostNamed is how many of the objects that share a recipe are named in the dialog itself.
+const mostNamed = 4
+
+func (d *dialog) recipeOutline() string {
+	place := d.committed()
+	id, recipe := d.edit.Recipe(place)
+	if recipe == nil {
+		return ""
+	}
+	var outline strings.Builder
+	fmt.Fprint(&outline, id, d.sharing())
+	for _, constant := range workshop.Constants(recipe) {
+		fmt.Fprint(&outline, constant.Node, constant.Value.Type, constant.Parameter, constant.Style)
+	}
+	return outline.String()
+}
+
+func (d *dialog) recipeRows() []fyne.CanvasObject {
+	start := func(entry gallery.Entry) { d.set(d.edit.Starting(d.committed(), entry.ID, entry.Recipe)) }
+	starters := container.NewGridWithColumns(3)
+	for _, entry := range gallery.Starters() {
+		tile := entry.Swatch(d.Session, 78, 60, func() { start(entry) })
+		d.onRefresh(func() {
+			id, _ := d.edit.Recipe(d.committed())
+			tile.Set("", strings.HasPrefix(id, entry.ID))
+		})
+		starters.Add(tile)
+	}
+	id, recipe := d.edit.Recipe(d.committed())
+	choice := ui.NewChoice(nil, func(id string) { d.set(d.edit.Wearing(id)) })
+	choice.Placeholder = "From this place…"
+	choice.SetSelected(id)
+	d.onRefresh(func() {
+		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
+		ui.SetVisible(choice, len(choice.Options) > 0 || recipe != nil)
+	})
+	rows := []fyne.CanvasObject{
+		starters, container.NewBorder(nil, nil, nil, ui.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }), choice),
+		ui.Sized(0, 30, ui.NewButton(look.Icon("material"), "Open visual workshop", func() {
+			d.FinishTyping()
+			d.openWorkshop(d.edit, nil)
+		})),
+	}
+	if recipe != nil {
+		rows = slices.Concat(rows, d.sharingRows(), d.valueRows(recipe), []fyne.CanvasObject{ui.Gap(0, 2)})
+	}
+	return append(rows, ui.NewButton(look.Icon("file"), "Advanced recipe source", d.editSource).With(ui.Flat))
+}
+
+// sharing says which other objects an edit to the recipe reaches, or "".
+func (d *dialog) sharing() string {
+	others := d.edit.Others(d.committed())
+	if len(others) == 0 {
+		return ""
+	}
+	var names []string
+	for _, object := range others[:min(len(others), mostNamed)] {
+		names = append(names, ui.Elide(object.Label(), 150, look.TextSize, fyne.TextStyle{}))
+	}
+	text := "Editing this recipe also changes " + strings.Join(names, ", ")
+	if rest := len(others) - len(names); rest > 0 {
+		text += fmt.Sprintf(" and %d more", rest)
+	}
+	return text + "."
+}
+
+func (d *dialog) sharingRows() []fyne.CanvasObject {
+	text := d.sharing()
+	if text == "" {
+		return nil
+	}
+	list := ui.NewButton(nil, "List them", func() { catalog.ShowUsers(d.Session, d.edit.Others(d.committed())) })
+	fork := ui.NewButton(look.Icon("copy"), "Edit a copy", func() {
+		id, _ := d.edit.Recipe(d.committed())
+		d.set(d.edit.Named(d.committed(), id))
+	})
+	body := ui.Column(6, ui.Lines(text, 236), container.NewGridWithColumns(2, list, fork))
+	return []fyne.CanvasObject{ui.Card(look.Fade(look.Cool, 0x18), look.Fade(look.Cool, 0x60), ui.Inset(7, 8, body))}
+}
+
+func (d *dialog) valueRows(recipe *surface.Recipe) []fyne.CanvasObject {
+	var parameters, constants []fyne.CanvasObject
+	for _, constant := range workshop.Constants(recipe) {
+		if constant.Parameter {
+			parameters = append(parameters, d.parameterRow(constant))
+		} else {
+			constants = append(constants, d.constantRow(constant))
+		}
+	}
+	if len(parameters) > 0 {
+		parameters = slices.Insert(parameters, 0, heading("Parameters, for this object only"))
+	}
+	if len(constants) > 0 {
+		constants = slices.Insert(constants, 0, heading("Constants of the recipe"))
+	}
+	return append(parameters, constants...)
+}
+
+// recipeValue returns the value that a node of the recipe holds.
+func (d *dialog) recipeValue(node string) surface.Value {
+	_, recipe := d.edit.Recipe(d.committed())
+	return recipe.Nodes[slices.IndexFunc(recipe.Nodes, func(n surface.Node) bool { return n.ID == node })].Value
+}
+
+func (d *dialog) valueField(constant workshop.Constant, with func(pending.Edit, surface.Value) pending.Edit) *controls.Value {
+	field := controls.NewValue(constant.Value, constant.Style)
+	field.OnLive, field.OnCommit, field.OnCancel = gesture(d, with)
+	field.OnRefuse = d.refuseValue
+	return field
+}
+
+func (d *dialog) constantRow(constant workshop.Constant) fyne.CanvasObject {
+	field := d.valueField(constant, func(e pending.Edit, value surface.Value) pending.Edit {
+		return e.WithValue(d.committed(), constant.Node, value)
+	})
+	d.onRefresh(func() { field.SetValue(d.recipeValue(constant.Node)) })
+	return ui.Row(constant.Title, field)
+}
+
+func (d *dialog) parameterRow(constant workshop.Constant) fyne.CanvasObject {
+	field := d.valueField(constant, func(e pending.Edit, value surface.Value) pending.Edit { return e.Overriding(constant.Node, value) })
+	reset := ui.NewToolButton(look.Icon("undo"), "Use the recipe's value", func() { d.set(d.edit.Overriding(constant.Node, surface.Value{})) }).With(ui.Quiet)
+	d.onRefresh(func() {
+		own, overridden := d.material().Parameters[constant.Node]
+		field.SetValue(cmp.Or(own, d.recipeValue(constant.Node)))
+		reset.SetEnabled(overridden)
+	})
+	return ui.Row(constant.Title, container.NewBorder(nil, nil, nil, reset, field))
+}

@@ -1,0 +1,171 @@
+// Package swatch is a small picture of a recipe, with a title, to be clicked.
+package swatch
+
+import (
+	"image"
+	"image/color"
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/world/surface"
+)
+
+const (
+	margin     = 6
+	lineHeight = 15
+)
+
+// painters leaves a core for the window.
+var painters = make(chan struct{}, max(runtime.NumCPU()-1, 1))
+
+// Swatch shows one recipe.
+type Swatch struct {
+	widget.BaseWidget
+	// Tip, OnDoubleTapped and OnMenu may be left out.
+	Tip            string
+	OnDoubleTapped func()
+	OnMenu         func(at fyne.Position)
+
+	title, note       string
+	size              fyne.Size
+	picture           *canvas.Image
+	recipe            *surface.Recipe
+	selected, hovered bool
+	tapped            func()
+	clicks            ui.Clicks
+}
+
+// New returns a swatch of a width, with room for a picture of some side above two lines of text.
+func New(title string, width, side float32, tapped func()) *Swatch {
+	w := &Swatch{title: title, size: fyne.NewSize(width, side), tapped: tapped, picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest}}
+	w.ExtendBaseWidget(w)
+	return w
+}
+
+// Paint draws a recipe in the background, unless it is on show already.
+func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe) {
+	if recipe == w.recipe {
+		return
+	}
+	w.recipe = recipe
+	side, assets := int(w.size.Height*s.Window.Canvas().Scale()), s.State().Library
+	go func() {
+		painters <- struct{}{}
+		picture := Draw(recipe, Images(recipe, assets), side)
+		<-painters
+		fyne.Do(func() {
+			if w.recipe == recipe {
+				w.picture.Image = picture
+				w.picture.Refresh()
+			}
+		})
+	}()
+}
+
+// Images returns those of a recipe's pictures that can be read.
+func Images(recipe *surface.Recipe, assets *library.Library) map[string]*image.NRGBA {
+	images := map[string]*image.NRGBA{}
+	for _, path := range recipe.Images() {
+		if picture, err := assets.Image(path); err == nil {
+			images[path] = picture.Pixels
+		}
+	}
+	return images
+}
+
+// Set changes the line below the title, and the outline.
+func (w *Swatch) Set(note string, selected bool) {
+	if note != w.note || selected != w.selected {
+		w.note, w.selected = note, selected
+		w.Refresh()
+	}
+}
+
+// AccessibleName is the title.
+func (w *Swatch) AccessibleName() string { return w.title }
+
+// Tapped implements fyne.Tappable.
+func (w *Swatch) Tapped(*fyne.PointEvent) {
+	ui.HideTip()
+	if w.clicks.Double(w.title) && w.OnDoubleTapped != nil {
+		w.OnDoubleTapped()
+	} else {
+		w.tapped()
+	}
+}
+
+// TappedSecondary implements fyne.SecondaryTappable.
+func (w *Swatch) TappedSecondary(event *fyne.PointEvent) {
+	if w.OnMenu != nil {
+		w.OnMenu(event.AbsolutePosition)
+	}
+}
+
+// MouseIn implements desktop.Hoverable.
+func (w *Swatch) MouseIn(*desktop.MouseEvent) {
+	w.hovered = true
+	w.Refresh()
+	if w.Tip != "" {
+		ui.ShowTip(w, w.Tip)
+	}
+}
+
+// MouseMoved implements desktop.Hoverable.
+func (*Swatch) MouseMoved(*desktop.MouseEvent) {}
+
+// MouseOut implements desktop.Hoverable.
+func (w *Swatch) MouseOut() {
+	w.hovered = false
+	w.Refresh()
+	ui.HideTip()
+}
+
+// lines returns the two lines of text. Without a note, a long title takes both.
+func (w *Swatch) lines(width float32) [2]string {
+	if w.note == "" && fyne.MeasureText(w.title, look.CaptionSize, fyne.TextStyle{}).Width > width {
+		for i := len(w.title) - 1; i > 0; i-- {
+			if w.title[i] == ' ' {
+				return [2]string{w.title[:i], w.title[i+1:]}
+			}
+		}
+	}
+	return [2]string{w.title, w.note}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (w *Swatch) CreateRenderer() fyne.WidgetRenderer {
+	plate, texts := ui.Plate(look.Well), [2]*canvas.Text{ui.Caption(""), ui.Caption("")}
+	plate.CornerRadius, plate.StrokeWidth = 6, 1.5
+	draw := func(size fyne.Size) {
+		plate.StrokeColor = color.Transparent
+		if w.selected {
+			plate.StrokeColor = look.Accent
+		} else if w.hovered {
+			plate.StrokeColor = look.Faint
+		}
+		plate.Resize(size)
+		plate.Refresh()
+		side := w.size.Height
+		ui.Put(w.picture, float32(int(size.Width-side)/2), margin, side, side)
+		for i, line := range w.lines(size.Width - margin) {
+			text := texts[i]
+			text.Alignment, text.Color = fyne.TextAlignCenter, look.Text
+			if i == 1 && w.note != "" {
+				text.Color = look.Muted
+			}
+			text.Text = ui.Elide(line, size.Width-margin, text.TextSize, text.TextStyle)
+			ui.Put(text, 0, side+margin+2+float32(i)*lineHeight, size.Width, lineHeight)
+			text.Refresh()
+		}
+	}
+	minSize := func() fyne.Size { return w.size.AddWidthHeight(0, 2*margin+2*lineHeight) }
+	return &ui.Renderer{Widget: w, Parts: []fyne.CanvasObject{plate, w.picture, texts[0], texts[1]}, Min: minSize, Draw: draw}
+}
