@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
@@ -111,9 +112,9 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 
 func pack(files []atomicfile.File) ([]byte, error) {
 	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
+	archive, now := zip.NewWriter(&packed), time.Now()
 	for _, file := range files {
-		entry, err := archive.Create(file.Name)
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: file.Name, Method: zip.Deflate, Modified: now})
 		if err == nil {
 			_, err = entry.Write(file.Data)
 		}

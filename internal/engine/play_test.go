@@ -42,6 +42,17 @@ func TestRealTimePlayPausesAndSteps(t *testing.T) {
 	}
 }
 
+func TestARecordingMadeAfterStopKnowsHowTheRunEnded(t *testing.T) {
+	r := headless(t)
+	r.must(r.StartPlay(PlayOptions{}))
+	r.await("a few ticks", func(s *State) bool { return s.Play.State != nil && s.Play.State.Tick > 2 })
+	r.StopPlay()
+	recording, err := r.Recording()
+	if r.must(err); recording.Final == nil || recording.Final.Tick != recording.Last || recording.Path != r.path {
+		t.Errorf("the recording is %+v", recording)
+	}
+}
+
 func TestARecipeEditLeavesTheSimulationAlone(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{Script: jump})

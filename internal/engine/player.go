@@ -384,6 +384,7 @@ func (p *player) stop() {
 	p.pulse.cancel()
 	p.deadline.cancel()
 	p.leaveRoom()
+	p.log = p.closedLog()
 	p.saveJourneyLast()
 	p.retire(nil)
 	p.graphics.coolDown()

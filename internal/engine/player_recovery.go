@@ -94,7 +94,7 @@ func (p *player) replace() {
 	retained := p.keeper.Retained()
 	if p.supervisor.Record().Mode == recovery.Rollback {
 		p.log = p.log.backTo(retained)
-		p.tick, p.script = p.log.last, p.script.releasedAfter(p.log.last)
+		p.tick, p.script, p.events = p.log.last, p.script.releasedAfter(p.log.last), nil
 	}
 	if err := p.spawn(); err != nil {
 		p.fail(err)

@@ -60,12 +60,26 @@ func (e *Engine) Recording() (*Recording, error) {
 	return recording, err
 }
 
+// closedLog is the log as it would stand if the run stopped now. It ends at the last state that was shown,
+// which in real time may be a tick or two behind the simulation.
+func (p *player) closedLog() runLog {
+	log := p.log
+	if p.phase.live() && !p.seeking && p.status.Tick < log.last {
+		log = log.until(p.status.Tick)
+	}
+	if p.status != nil && p.status.Tick == log.last {
+		log.final = p.status
+	}
+	log.failed = log.failed || p.phase == Failed
+	return log
+}
+
 func (p *player) record() *Recording {
-	log, w := &p.log, p.workspace
+	log, w := p.closedLog(), p.workspace
 	r := &Recording{
 		World: log.adoptions[0].world, Folder: w.folder, Place: p.options.Place, Spawn: p.options.Spawn, Resume: p.options.Resume,
 		First: log.first, Last: log.last, Inputs: slices.Clone(log.inputs), Faults: slices.Clone(log.faults),
-		Policy: p.policy, Failed: p.phase == Failed,
+		Policy: p.policy, Final: log.final, Failed: log.failed,
 	}
 	if w.file != nil && !w.file.Dirty(r.World) {
 		r.Path = w.path
@@ -78,9 +92,6 @@ func (p *player) record() *Recording {
 	}
 	for _, step := range log.path {
 		r.Digests = append(r.Digests, step.digest)
-	}
-	if p.status != nil && p.status.Tick == log.last {
-		r.Final = p.status
 	}
 	return r
 }

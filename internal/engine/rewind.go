@@ -47,7 +47,7 @@ func (p *player) wholeLog() *runLog {
 func (p *player) rewind() {
 	whole, began := *p.wholeLog(), p.now()
 	p.future, p.log = &whole, whole.until(min(*p.rewindTo, whole.last))
-	p.tick, p.rewindTo, p.script, p.held = p.log.last, nil, nil, state.Input{}
+	p.tick, p.rewindTo, p.script, p.held, p.events = p.log.last, nil, nil, state.Input{}, nil
 	from := p.log.points[len(p.log.points)-1]
 	if err := p.keeper.Offer(from); err != nil {
 		p.fail(err)

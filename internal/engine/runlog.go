@@ -51,6 +51,9 @@ type runLog struct {
 	adoptions []adoption
 	points    []point
 	faults    []Fault
+	// Once a run has stopped, final is its state at last, if that is known, and failed says that it ended in Try again.
+	final  *simproto.Status
+	failed bool
 }
 
 func newRunLog(start *revision, began *simproto.Done) runLog {
