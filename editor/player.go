@@ -21,18 +21,22 @@ type PlayOptions struct {
 	Room string
 }
 
-// Play runs a world without the editor, until its window closes or ctx ends. It has the same needs as Run.
+// Play runs a world without the editor, until its window closes or ctx ends. It has the same needs as Run,
+// and a renderer too.
 func Play(ctx context.Context, options PlayOptions) error {
 	if options.Room != "" {
 		return errors.New("this build cannot join a room")
+	}
+	e := engine.New(engine.Options{})
+	defer e.Close()
+	if err := e.OpenReadOnly(ctx, options.World); err != nil {
+		return err
 	}
 	a, err := newApp()
 	if err != nil {
 		return err
 	}
-	e := engine.New(engine.Options{})
-	defer e.Close()
-	if err := e.OpenReadOnly(ctx, options.World); err != nil {
+	if err := awaitRenderer(ctx, e); err != nil {
 		return err
 	}
 	if err := e.StartPlay(engine.PlayOptions{Journey: true}); err != nil {
@@ -51,4 +55,13 @@ func Play(ctx context.Context, options PlayOptions) error {
 	defer context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })()
 	window.ShowAndRun()
 	return nil
+}
+
+// awaitRenderer says what the machine lacks, if it cannot draw: unlike the editor, the player is then of no use.
+func awaitRenderer(ctx context.Context, e *engine.Engine) error {
+	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Graphics.Status != engine.GraphicsStarting })
+	if err == nil && now.Graphics.Status == engine.GraphicsMissing {
+		return now.Graphics.Err
+	}
+	return err
 }

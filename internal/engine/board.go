@@ -63,7 +63,7 @@ func (b *board) account(record recovery.Record) {
 		kind, text = GraphicsEvent, "Graphics recovered from "+record.Fault
 	}
 	if record.Err != "" {
-		b.note(kind, record.Recover, fmt.Sprintf("No recovery from %s: %s", record.Fault, record.Err))
+		b.note(FaultEvent, record.Recover, fmt.Sprintf("No recovery from %s: %s", record.Fault, record.Err))
 		return
 	}
 	b.note(kind, record.Recover, text)
