@@ -228,6 +228,12 @@ func (g *graphics) presentationTime() float64 {
 	return g.now().Sub(g.epoch).Seconds()
 }
 
+// PresentationTime returns the time, in seconds, that a picture asked for now would be drawn at.
+func (e *Engine) PresentationTime() (seconds float64) {
+	e.do(func() { seconds = e.graphics.presentationTime() })
+	return seconds
+}
+
 // retire fences the worker. The clients keep what they want, for the next one.
 func (g *graphics) retire(then func()) {
 	g.opened, g.Building = false, false
