@@ -20,7 +20,7 @@ const appID = "atelier"
 
 // newApp returns the themed application, or a *lack.Error where no window can be opened.
 func newApp() (fyne.App, error) {
-	if err := probeDisplay(); err != nil {
+	if err := CheckDisplay(); err != nil {
 		return nil, err
 	}
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Atelier", Migrations: map[string]bool{"fyneDo": true}})
@@ -30,7 +30,7 @@ func newApp() (fyne.App, error) {
 	return a, nil
 }
 
-// screenPixels is the primary screen's usable size, as probeDisplay found it.
+// screenPixels is the primary screen's usable size, as CheckDisplay found it.
 var screenPixels fyne.Size
 
 // fitScreen returns wanted, or as much of it as the screen has room for.
@@ -43,8 +43,9 @@ func fitScreen(a fyne.App, wanted fyne.Size) fyne.Size {
 	return wanted.Min(fyne.NewSize(screenPixels.Width*scale, screenPixels.Height*scale))
 }
 
-// probeDisplay opens a hidden window, because Fyne ends the process where it cannot.
-func probeDisplay() (err error) {
+// CheckDisplay says why no window can be opened, and what to do about it, or returns nil. It opens a hidden one,
+// because Fyne ends the process where it cannot. It must be called from the main goroutine.
+func CheckDisplay() (err error) {
 	// GLFW logs some failures, and panics on the next call.
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(io.Discard)

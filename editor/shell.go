@@ -4,11 +4,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/editor/internal/arrangements"
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/help"
 	"github.com/atelier/atelier/editor/internal/history"
+	"github.com/atelier/atelier/editor/internal/inspector"
 	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/outliner"
 	"github.com/atelier/atelier/editor/internal/places"
@@ -24,12 +27,14 @@ func mountAll(s *session.Session) {
 	history.RegisterUndo(s)
 	objects.RegisterEdits(s)
 	objects.RegisterAdd(s)
-	outline := outliner.New(s)
+	models.Register(s)
 	places.Register(s)
+	outline := outliner.New(s)
 	status.RegisterBudget(s)
 	registerPlay(s)
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
+	arrangements.Mount(s)
 	mountMaterials(s)
 	status.MountProblems(s)
 	history.MountPanel(s)
@@ -44,7 +49,7 @@ func mountAll(s *session.Session) {
 		Toolbar:   func(tools fyne.CanvasObject) fyne.CanvasObject { return toolbar(s, tools) },
 		Status:    func(items fyne.CanvasObject) fyne.CanvasObject { return status.Bar(s, items) },
 		Outliner:  outline,
-		Inspector: ui.Gap(0, 0),
+		Inspector: inspector.New(s),
 	}))
 }
 

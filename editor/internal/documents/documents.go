@@ -101,6 +101,10 @@ func windowTitle(d engine.Document) string {
 
 // AfterSaving calls proceed once the open world has no unsaved changes, or the user has given them up.
 func AfterSaving(s *session.Session, proceed func()) {
+	s.PassGuards(func() { askToSave(s, proceed) })
+}
+
+func askToSave(s *session.Session, proceed func()) {
 	s.Sync()
 	document := s.State().Document
 	if !document.Dirty {

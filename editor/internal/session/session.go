@@ -39,6 +39,7 @@ type Session struct {
 	pages     *fyne.Container
 	files     files
 	closers   []func()
+	guards    []func(proceed func())
 	calm      bool
 }
 
@@ -188,6 +189,18 @@ func (s *Session) SetReducedMotion(on bool) {
 	s.calm = on
 	s.Engine.SetReducedMotion(on)
 	s.publish(Change{Preferences: true})
+}
+
+// Guard adds a question to ask before the document is closed or replaced. It calls proceed once nothing would be lost.
+func (s *Session) Guard(ask func(proceed func())) { s.guards = append(s.guards, ask) }
+
+// PassGuards asks each guard in turn, and then calls proceed.
+func (s *Session) PassGuards(proceed func()) {
+	for _, ask := range s.guards {
+		next := proceed
+		proceed = func() { ask(next) }
+	}
+	proceed()
 }
 
 // OnClose adds something to do when the window closes.

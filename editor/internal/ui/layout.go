@@ -27,7 +27,7 @@ func HelpRow(label, help string, control fyne.CanvasObject) *fyne.Container {
 type rowLayout struct{}
 
 func (rowLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	column := float32(int(min(max(size.Width*0.3, 78), 150)))
+	column := float32(int(min(max(size.Width*0.31, 78), 150)))
 	Put(objects[0], 0, 0, column-4, min(size.Height, look.RowHeight+2))
 	Put(objects[1], column, 0, size.Width-column, size.Height)
 }

@@ -1,0 +1,172 @@
+package inspector
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/form"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// component is one of an object's optional abilities.
+type component struct {
+	title, icon string
+	slot        form.Slot
+	// rows, add and suits may be nil: for all of the fields, for the defaults, and for any object.
+	rows  func(form.Slot) form.Part
+	add   func()
+	suits func(*world.Object) bool
+}
+
+func (in *inspector) components() []component {
+	of := func(name, icon string, c component) component {
+		c.title, c.icon, c.slot = form.Label(name), icon, in.object.At(name)
+		return c
+	}
+	return []component{
+		of("light", "light", component{rows: in.lightRows}),
+		of("door", "door", component{rows: doorRows}),
+		of("pickup", "key", component{}),
+		of("dialogue", "dialogue", component{rows: dialogueRows, add: in.addDialogue}),
+		of("route", "route", component{rows: routeRows, add: in.addRoute}),
+		of("gateway", "gateway", component{rows: in.gatewayRows, add: in.addGateway}),
+		of("water", "water", component{suits: (*world.Object).Drawn}),
+		of("animation", "play", component{suits: isModel, add: in.addAnimation}),
+		of("outline", "outline", component{}),
+	}
+}
+
+func (c component) section() form.Part {
+	return form.When(c.slot.Present, func() form.Part {
+		return form.Section{Title: c.title, Icon: c.icon, Remove: c.slot.Remove}.Around(func() form.Part {
+			if c.rows == nil {
+				return form.Rows(c.slot)
+			}
+			return c.rows(c.slot)
+		})
+	})
+}
+
+func (in *inspector) addButton() fyne.CanvasObject {
+	add := ui.NewButton(look.Icon("add"), "Add a behaviour", nil)
+	add.OnTapped = func() {
+		var items []*fyne.MenuItem
+		for _, c := range in.components() {
+			item := &fyne.MenuItem{Label: c.title, Icon: look.Icon(c.icon), Action: c.slot.Add}
+			item.Disabled = c.slot.Present() || c.suits != nil && !in.all(c.suits)()
+			if c.add != nil {
+				item.Action = c.add
+			}
+			items = append(items, item)
+		}
+		ui.DropMenu(add, append(items, &fyne.MenuItem{Label: "Story variant", Icon: look.Icon("flag"), Action: in.addVariant})...)
+	}
+	return add
+}
+
+// give sets an optional field of each selected object that lacks it, to the defaults as start changes them.
+func give[T any](s form.Slot, verb string, start func(*T)) {
+	form.Change(s, verb, func(field **T) {
+		if *field == nil {
+			*field = new(fields.Default[T]())
+			start(*field)
+		}
+	})
+}
+
+func (in *inspector) lightRows(light form.Slot) form.Part {
+	return form.Stack(
+		form.Rows(light, "kind", "color", "intensity", "range"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Light.Kind == world.Spot }, light, "angle"),
+		form.Rows(light, "shadows"),
+	)
+}
+
+func doorRows(door form.Slot) form.Part {
+	return form.Stack(form.Rows(door, "key"), form.Row(door.At("flag").As("Needs flag")), form.Rows(door, "opens"), form.Row(door.At("open").As("Starts open")))
+}
+
+func dialogueRows(dialogue form.Slot) form.Part {
+	lines := dialogue.At("lines")
+	return form.Stack(form.Rows(dialogue, "speaker"), form.Labelled(lines, form.Lines(lines, "One line for each turn")), form.Rows(dialogue, "sets"))
+}
+
+const firstLine = "Good day, traveler."
+
+func (in *inspector) addDialogue() {
+	give(in.object.At("dialogue"), "Add dialogue to", func(d *world.Dialogue) { d.Lines = []string{firstLine} })
+}
+
+// stride is how far a new waypoint lies from the last.
+const stride = 4
+
+func (in *inspector) addRoute() {
+	give(in.object.At("route"), "Add a route to", func(r *world.Route) { r.Waypoints = []world.Vec3{{0, 0, -stride}} })
+}
+
+func routeRows(route form.Slot) form.Part {
+	waypoints := route.At("waypoints")
+	list := form.List(waypoints, "waypoint", func(i int, remove fyne.CanvasObject) form.Part {
+		waypoint := waypoints.Item(i).As(fmt.Sprint("Waypoint ", i+1))
+		return form.Labelled(waypoint, form.Beside(form.Control(waypoint), remove))
+	})
+	add := func() {
+		form.Change(waypoints, "Add a waypoint to", func(list *[]world.Vec3) {
+			var next world.Vec3
+			if len(*list) > 0 {
+				next = (*list)[len(*list)-1]
+			}
+			next[0] += stride
+			*list = append(*list, next)
+		})
+	}
+	return form.Stack(form.Rows(route, "speed", "wait", "mode"), list, button("add", "Add a waypoint", add))
+}
+
+func (in *inspector) addGateway() { places.ChooseDestination(in.session, in.leadTo) }
+
+// leadTo makes the selected objects gateways to a place, which the operations may create.
+func (in *inspector) leadTo(place string, create ...edit.Op) {
+	s := in.session
+	for _, id := range s.Selection() {
+		create = append(create, edit.Update(s.State().Place, id, func(o *world.Object) {
+			if o.Gateway == nil || o.Gateway.Place != place {
+				o.Gateway = &world.Gateway{Place: place}
+			}
+		}))
+	}
+	s.Apply(edit.New("Set where the gateway leads", create...))
+}
+
+func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
+	destination, arrival := gateway.At("place").As("Leads to"), gateway.At("arrival")
+	visit := func() {
+		place, _ := destination.Text()
+		in.session.Engine.ShowPlace(place)
+	}
+	arriveAtSpawn := func() {
+		form.Change(gateway.Inner(), "Set the arrival of", func(g *world.Gateway) { g.Arrival = new(in.session.World().Place(g.Place).Spawn) })
+	}
+	return form.Stack(
+		form.Labelled(destination, form.Beside(form.Control(destination), ui.NewToolButton(look.Icon("focus"), "Edit that place", visit).With(ui.Quiet))),
+		form.Labelled(arrival, form.Switch(arrival, "Not at the place's spawn", arriveAtSpawn)),
+		form.When(arrival.Present, func() form.Part {
+			return form.Stack(form.Row(arrival.At("position").As("Arrive at")), form.Rows(arrival, "yaw"))
+		}),
+	)
+}
+
+func (in *inspector) addAnimation() {
+	clips := in.clips()
+	give(in.object.At("animation"), "Add an animation to", func(a *world.Animation) {
+		if len(clips) > 0 {
+			a.Clip = clips[0]
+		}
+	})
+}

@@ -1,0 +1,117 @@
+// Package inspector edits every field of the selected objects or, with nothing selected, of the place and the world.
+package inspector
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/form"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/objects"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+type inspector struct {
+	session  *session.Session
+	selected []*world.Object
+	// object, place and world are the roots of the three forms.
+	object, place, world form.Slot
+	whole                form.Part
+}
+
+// New returns the inspector, which follows the session's selection.
+func New(s *session.Session) fyne.CanvasObject {
+	in := &inspector{session: s}
+	pickers := in.pickers()
+	in.object = form.Root(form.Subject[world.Object]{
+		Session: s, Pickers: pickers, Settled: in.update,
+		Values: func() []*world.Object { return in.selected },
+		Name:   func() string { return objects.Describe(s.Place(), s.Selection()) },
+		Edit: func(change func(*world.Object)) []edit.Op {
+			return objects.Update(s.Place(), s.Selection(), "", change).Ops
+		},
+	})
+	in.place = form.Root(form.Subject[world.Place]{
+		Session: s, Settled: in.update,
+		Values: func() []*world.Place { return []*world.Place{s.Place()} },
+		Name:   func() string { return session.PlaceName(s.Place()) },
+		Edit:   func(change func(*world.Place)) []edit.Op { return []edit.Op{edit.UpdatePlace(s.State().Place, change)} },
+	})
+	in.world = form.Root(form.Subject[world.World]{
+		Session: s, Settled: in.update,
+		Values: func() []*world.World { return []*world.World{s.World()} },
+		Name:   func() string { return "the world" },
+		Edit:   func(change func(*world.World)) []edit.Op { return []edit.Op{edit.UpdateWorld(change)} },
+	})
+
+	nothingSelected := func() bool { return !s.HasSelection() }
+	in.whole = form.Spaced(0, form.When(s.HasSelection, in.objectForm), form.When(nothingSelected, in.placeForm))
+	scroll := container.NewVScroll(in.whole.View)
+	hadSelection := false
+	s.OnChange(func(change session.Change) {
+		if change.World || change.Selection {
+			in.update()
+		}
+		if hadSelection != s.HasSelection() {
+			hadSelection = s.HasSelection()
+			scroll.ScrollToTop()
+		}
+	})
+	return ui.NewNamed("Inspector", scroll)
+}
+
+func (in *inspector) update() {
+	in.selected = in.session.Selected()
+	in.whole.Update()
+}
+
+// all returns the condition that every selected object passes a test.
+func (in *inspector) all(test func(*world.Object) bool) func() bool {
+	return func() bool {
+		for _, o := range in.selected {
+			if !test(o) {
+				return false
+			}
+		}
+		return len(in.selected) > 0
+	}
+}
+
+// rowsWhen shows some of an object's fields while every selected object passes a test.
+func (in *inspector) rowsWhen(test func(*world.Object) bool, s form.Slot, names ...string) form.Part {
+	return form.When(in.all(test), func() form.Part { return form.Rows(s, names...) })
+}
+
+// heading is the top of a form: an icon, a name to edit and a line about it.
+func heading(name form.Part, describe func() (fyne.Resource, string)) form.Part {
+	icon, note := ui.NewIcon(nil), ui.NewLabel("", look.Muted).Small()
+	left := ui.Inset(0, 3, icon)
+	view := ui.Column(2, container.NewBorder(nil, nil, left, nil, name.View), container.NewBorder(nil, nil, ui.Gap(27, 0), nil, note))
+	return form.Part{View: ui.Inset(6, 7, view), Update: func() {
+		name.Update()
+		resource, text := describe()
+		note.Set(text, look.Muted)
+		if icon.Resource != resource {
+			icon.Resource = resource
+			icon.Refresh()
+		}
+	}}
+}
+
+func (in *inspector) describeSelection() (fyne.Resource, string) {
+	if len(in.selected) > 1 {
+		return look.Tint(look.Icon("copy"), look.Accent), fmt.Sprintf("%d objects: each edit changes them all", len(in.selected))
+	}
+	o := in.selected[0]
+	kind := objects.KindOf(o)
+	return kind.Icon(), session.Capitalize(kind.Name) + "  ·  " + o.ID
+}
+
+func button(icon, text string, tapped func()) form.Part {
+	return form.Fixed(ui.NewButton(look.Icon(icon), text, tapped))
+}

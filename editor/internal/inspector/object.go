@@ -1,0 +1,93 @@
+package inspector
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/form"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/models"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/world"
+)
+
+func isModel(o *world.Object) bool { return o.Model != "" }
+
+func (in *inspector) objectForm() form.Part {
+	o := in.object
+	whenDrawn := func(section form.Section, build func() form.Part) form.Part {
+		return form.When(in.all((*world.Object).Drawn), func() form.Part { return section.Around(build) })
+	}
+	parts := []form.Part{
+		heading(form.Entry(o.At("name"), "Unnamed", o.At("name").SetText), in.describeSelection),
+		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
+	}
+	for _, c := range in.components() {
+		parts = append(parts, c.section())
+	}
+	return form.Spaced(0, append(parts,
+		in.variantsSection(),
+		form.Section{Title: "Form", Icon: "box"}.Around(in.formRows),
+		whenDrawn(form.Section{Title: "Surface", Icon: "material"}, in.surfaceRows),
+		whenDrawn(form.Section{Title: "Physics", Icon: "physics"}, in.physicsRows),
+		form.Section{Title: "Display", Icon: "eye", Folded: true}.Around(in.displayRows),
+		form.Fixed(ui.Inset(10, 10, in.addButton())),
+	)...)
+}
+
+func (in *inspector) formRows() form.Part {
+	o := in.object
+	notModel := func(o *world.Object) bool { return !isModel(o) }
+	shape := form.Picker{
+		Title:   form.Label,
+		Options: func() []form.Option { return form.Options(world.Shape("").Values(), form.Label) },
+		Choose: func(shape string) {
+			form.Change(o, "Change shape of", func(o *world.Object) { setShape(o, world.Shape(shape)) })
+		},
+		More: fyne.MenuItem{Label: "A model file…", Icon: look.Icon("model"), Action: in.chooseModel},
+	}
+	return form.Stack(
+		form.When(in.all(notModel), func() form.Part { return form.Labelled(o.At("shape"), shape.For(o.At("shape"))) }),
+		in.rowsWhen(func(o *world.Object) bool { return o.Shape == world.Lettering || o.Text != "" }, o, "text"),
+		form.When(in.all(isModel), func() form.Part {
+			file := shape
+			file.Title = func(path string) string { return path }
+			return form.Stack(form.Labelled(o.At("model"), file.For(o.At("model"))), form.Rows(o, "detail"))
+		}),
+	)
+}
+
+// setShape also drops what only the old form had a use for.
+func setShape(o *world.Object, shape world.Shape) {
+	o.Shape, o.Model, o.Parts, o.Animation = shape, "", nil, nil
+	switch {
+	case shape != world.Lettering:
+		o.Text = ""
+	case o.Text == "":
+		o.Text = "Hello"
+	}
+}
+
+func (in *inspector) chooseModel() {
+	models.Choose(in.session, func(path world.AssetPath) {
+		form.Change(in.object, "Change model of", func(o *world.Object) {
+			if o.Model != path {
+				o.Shape, o.Text, o.Model, o.Parts = "", "", path, nil
+			}
+		})
+	})
+}
+
+func (in *inspector) physicsRows() form.Part {
+	return form.Stack(
+		form.Rows(in.object, "body"),
+		in.rowsWhen(func(o *world.Object) bool { return isModel(o) && o.Body != world.NoBody }, in.object, "collider"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Body == world.Dynamic }, in.object, "mass"),
+	)
+}
+
+func (in *inspector) displayRows() form.Part {
+	return form.Stack(
+		in.rowsWhen((*world.Object).Drawn, in.object, "castShadow", "receiveShadow"),
+		form.Rows(in.object, "motion", "hidden", "locked"),
+	)
+}

@@ -1,0 +1,124 @@
+package inspector
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/form"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// overrides is one object's values for a recipe's parameters.
+type overrides = map[string]surface.Value
+
+func (in *inspector) surfaceRows() form.Part {
+	return form.Stack(
+		button("material", "Material…", func() { in.session.Run("material.edit") }),
+		in.materialRows(in.object.At("material")),
+		form.When(in.all(isModel), in.partRows),
+	)
+}
+
+func (in *inspector) materialRows(material form.Slot) form.Part {
+	recipe := in.recipeRows(material, func(id string) {
+		form.Change(material, "Change recipe of", func(m *world.Material) {
+			if m.Graph != id {
+				m.Graph, m.Parameters = id, nil
+			}
+		})
+	})
+	return form.Stack(recipe, form.Rows(material, "color", "roughness", "metalness", "emission", "glow", "opacity", "shading"))
+}
+
+// recipeRows is the choice of a recipe and the values of its parameters, for a material or a part.
+func (in *inspector) recipeRows(holder form.Slot, choose func(id string)) form.Part {
+	graph := holder.At("graph")
+	title := func(id string) string {
+		if id == "" {
+			return "None"
+		}
+		return id
+	}
+	picker := form.Picker{Title: title, Choose: choose, Options: func() []form.Option {
+		return form.Options(append([]string{""}, slices.Sorted(maps.Keys(in.session.Place().SurfaceGraphs))...), title)
+	}}
+	parameters := func() []surface.Parameter {
+		id, mixed := graph.Text()
+		if recipe := in.session.Place().SurfaceGraphs[id]; recipe != nil && !mixed {
+			return recipe.Parameters()
+		}
+		return nil
+	}
+	signature := func() string {
+		if list := parameters(); len(list) > 0 {
+			return fmt.Sprint(list)
+		}
+		return ""
+	}
+	return form.Stack(form.Labelled(graph, picker.For(graph)), form.Keyed(signature, func(string) form.Part {
+		var rows []form.Part
+		for _, p := range parameters() {
+			rows = append(rows, parameterRow(holder.At("parameters").As(form.Label(p.Name)), p))
+		}
+		return form.Stack(rows...)
+	}))
+}
+
+func parameterRow(s form.Slot, p surface.Parameter) form.Part {
+	field := controls.NewValue(p.Default, controls.ValueStyle{Min: p.Min, Max: p.Max, Slider: p.Max-p.Min < surface.MaxValue, Color: p.Min >= 0})
+	field.OnRefuse = s.Refuse
+	field.OnLive, field.OnCommit, field.OnCancel = form.Gesture(s, func(own *overrides, value surface.Value) {
+		if *own == nil {
+			*own = overrides{}
+		}
+		(*own)[p.Name] = value
+	})
+	reset := ui.NewToolButton(look.Icon("undo"), "Use the recipe's own "+p.Name, func() {
+		form.Change(s, "Reset "+p.Name+" of", func(own *overrides) { delete(*own, p.Name) })
+	}).With(ui.Quiet)
+	return form.Labelled(s, form.Beside(form.Part{View: field, Update: func() {
+		value, mixed := form.Common(s, func(own *overrides) surface.Value {
+			if value, set := (*own)[p.Name]; set {
+				return value
+			}
+			return p.Default
+		})
+		field.SetValue(value)
+		reset.SetEnabled(mixed || value != p.Default)
+	}}, reset))
+}
+
+// partRows lets single parts of a model take recipes of their own.
+func (in *inspector) partRows() form.Part {
+	parts := in.object.At("parts")
+	list := form.List(parts, "part", func(i int, remove fyne.CanvasObject) form.Part {
+		part := parts.Item(i)
+		name := part.At("name").As("Part")
+		return form.Stack(form.Labelled(name, form.Beside(form.Control(name), remove)), in.recipeRows(part, func(id string) {
+			form.Change(part, "Change a part's recipe of", func(p *world.Part) {
+				if p.Graph != id {
+					p.Graph, p.Parameters = id, nil
+				}
+			})
+		}))
+	})
+	add := func() {
+		names := in.partNames()
+		free := slices.IndexFunc(names, func(name string) bool {
+			return !slices.ContainsFunc(in.selected[0].Parts, func(p world.Part) bool { return p.Name == name })
+		})
+		if free < 0 {
+			in.session.Notify("This model has no other part.")
+			return
+		}
+		form.Change(parts, "List a part of", func(list *[]world.Part) { *list = append(*list, world.Part{Name: names[free]}) })
+	}
+	return form.Stack(list, button("add", "Give one part a recipe", add))
+}

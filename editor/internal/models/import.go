@@ -1,0 +1,169 @@
+// Package models brings glTF models into a world, and writes a place out as one.
+package models
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/objects"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/arrangement"
+)
+
+var suffixes = []string{".glb", ".gltf"}
+
+// Register adds the commands that import and export models, and takes dropped model files.
+func Register(s *session.Session) {
+	open := func(file string) { inspect(s, file, func(c *library.Candidate) { offer(s, c) }) }
+	choose := func() { s.ChooseFile("Import a model", suffixes, open) }
+	s.Register(
+		session.Command{ID: "file.importModel", Title: "Import a model…", Menu: session.FileMenu, Group: "exchange", Keys: "Ctrl+I", Icon: look.Icon("import"), Run: choose},
+		session.Command{ID: "add.model", Title: "Model from a file…", Menu: session.AddMenu, Group: "files", Icon: look.Icon("model"), Run: choose},
+		session.Command{ID: "file.exportPlace", Title: "Export this place as GLB…", Menu: session.FileMenu, Group: "exchange", Icon: look.Icon("export"), Run: func() { exportPlace(s) }},
+	)
+	for _, suffix := range suffixes {
+		s.OnDrop(suffix, open)
+	}
+}
+
+// Choose asks for a model file, and copies it into the world's folder.
+func Choose(s *session.Session, chosen func(world.AssetPath)) {
+	s.ChooseFile("Choose a model", suffixes, func(file string) {
+		inspect(s, file, func(c *library.Candidate) { copyIn(s, c, chosen) })
+	})
+}
+
+func inspect(s *session.Session, file string, read func(*library.Candidate)) {
+	var candidate *library.Candidate
+	name := filepath.Base(file)
+	s.Background("Reading "+name, func(ctx context.Context, _ func(float64)) (err error) {
+		if candidate, err = library.Inspect(file); err != nil {
+			return err
+		}
+		return ctx.Err()
+	}, func(err error) {
+		if s.Succeeded("Cannot import "+name, err) {
+			read(candidate)
+		}
+	})
+}
+
+// copyIn also has the library read the copy, so that the edit which names it need not wait for the disk.
+func copyIn(s *session.Session, c *library.Candidate, copied func(world.AssetPath)) {
+	state, name := s.State(), filepath.Base(c.Path)
+	var path string
+	s.Background("Importing "+name, func(ctx context.Context, progress func(float64)) (err error) {
+		if path, err = c.CopyInto(state.Document.Folder); err != nil {
+			return err
+		}
+		progress(0.5)
+		state.Library.Forget(path)
+		if _, _, err = state.Library.Model(path); err != nil {
+			return err
+		}
+		return ctx.Err()
+	}, func(err error) {
+		if s.Succeeded("Cannot import "+name, err) && s.State().Document.Serial == state.Document.Serial {
+			copied(world.AssetPath(path))
+		}
+	})
+}
+
+// choices is what the user decides about a model before it is placed.
+type choices struct {
+	name, collider, clip string
+	scale                float64
+}
+
+const (
+	noCollider = "none"
+	noClip     = "Stands still"
+)
+
+var colliderNotes = map[string]string{
+	"box": "One box around it", "cylinder": "A cylinder, as for a figure", "parts": "A box around each part", noCollider: "None: walk through it",
+}
+
+// offer shows what a model holds, with a scale and a collider to accept or change.
+func offer(s *session.Session, c *library.Candidate) {
+	info, file := c.Info(), filepath.Base(c.Path)
+	chosen := choices{collider: c.SuggestedCollider(), scale: c.SuggestedScale()}
+	name := ui.NewEntry("")
+	name.SetText(strings.TrimSuffix(file, filepath.Ext(file)))
+	summary := fmt.Sprintf("Triangles: %d  ·  Parts: %d  ·  Clips: %d", info.Triangles, len(info.Parts), len(info.Clips))
+	rows := ui.Column(5, ui.Caption(summary), ui.Gap(0, 2), ui.Row("Name", name), scaleRows(s, info, &chosen), colliderRow(&chosen))
+	if len(info.Clips) > 0 {
+		clip := ui.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
+		clip.SetSelected(noClip)
+		rows.Add(ui.Row("Animation", clip))
+	}
+	if len(c.Warnings) > 0 {
+		rows.Add(ui.NewLabel("Part of the file is left out:", look.Warn))
+		rows.Add(ui.Lines(strings.Join(c.Warnings, "\n"), ui.MessageWidth))
+	}
+	rows.Add(ui.Caption("The files are copied into the world's folder."))
+	place := func() {
+		chosen.name = strings.TrimSpace(name.Text)
+		copyIn(s, c, func(path world.AssetPath) {
+			objects.Place(s, "Import "+file, &arrangement.Arrangement{Objects: world.NewObjects(chosen.object(path, info))})
+		})
+	}
+	ui.ShowDialog(s.Window, ui.Dialog{
+		Title: "Import " + file, Content: ui.Sized(ui.MessageWidth, 0, rows),
+		Actions: []ui.Action{ui.Cancel, {Title: "Import", Primary: true, Run: place}},
+	})
+}
+
+func scaleRows(s *session.Session, info library.Info, chosen *choices) fyne.CanvasObject {
+	size, scale := ui.NewLabel("", look.Text), controls.NewNumber("×", chosen.scale)
+	scale.Min, scale.Max, scale.Step = 1e-6, 1e6, chosen.scale/100
+	set := func(factor float64) {
+		chosen.scale = factor
+		side := func(axis int) float64 { return (info.Bounds.Max[axis] - info.Bounds.Min[axis]) * factor }
+		size.Set(fmt.Sprintf("%.3g m wide, %.3g m high, %.3g m deep", side(0), side(1), side(2)), look.Text)
+	}
+	scale.OnLive, scale.OnCommit, scale.OnCancel = set, set, func() { set(scale.Value()) }
+	scale.OnRefuse = func(err error) { s.Refuse("The scale is unchanged", err) }
+	set(chosen.scale)
+	return ui.Column(5, ui.Row("Scale", scale), ui.Row("Size", size))
+}
+
+func colliderRow(chosen *choices) fyne.CanvasObject {
+	var notes []string
+	byNote := map[string]string{}
+	for _, collider := range append(world.Collider("").Values(), noCollider) {
+		notes, byNote[colliderNotes[collider]] = append(notes, colliderNotes[collider]), collider
+	}
+	choice := ui.NewChoice(notes, func(note string) { chosen.collider = byNote[note] })
+	choice.SetSelected(colliderNotes[chosen.collider])
+	return ui.Row("Collider", choice)
+}
+
+// object returns the model standing on the origin, wherever its own origin is.
+func (c choices) object(path world.AssetPath, info library.Info) *world.Object {
+	o := world.NewObject(world.NewID())
+	o.Name, o.Model, o.Scale = c.name, path, world.Vec3{c.scale, c.scale, c.scale}
+	low, high := info.Bounds.Min, info.Bounds.Max
+	for axis, foot := range []float64{(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2} {
+		o.Position[axis] = 0 - math.Round(foot*c.scale*100)/100
+	}
+	if c.collider == noCollider {
+		o.Body = world.NoBody
+	} else {
+		o.Collider = world.Collider(c.collider)
+	}
+	if c.clip != "" && c.clip != noClip {
+		o.Animation = &world.Animation{Clip: c.clip, Speed: 1}
+	}
+	return o
+}
