@@ -34,8 +34,8 @@ func recipeOf(t testing.TB, nodes string, outputs surface.Outputs) *surface.Reci
 		{"id": "u", "op": "channel", "a": "uv", "axis": "x"}, {"id": "v", "op": "channel", "a": "uv", "axis": "y"},
 		{"id": "normal", "op": "input", "source": "normal"}, `+nodes+`],
 		"outputs": {"color": "", "roughness": "", "metalness": "", "emission": ""}}`))
-	if draft == nil {
-		t.Fatal(problems)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
 	}
 	draft.Outputs = outputs
 	return surface.Complete(draft)

@@ -36,8 +36,8 @@ func draft(t testing.TB, nodes string, outputs surface.Outputs) *surface.Recipe 
 	t.Helper()
 	source := `{"format": 2, "nodes": [` + nodes + `], "outputs": {"color": "", "roughness": "", "metalness": "", "emission": ""}}`
 	recipe, problems := surface.ParseDraft("draft", []byte(source))
-	if recipe == nil {
-		t.Fatal(problems)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
 	}
 	recipe.Outputs = outputs
 	return recipe

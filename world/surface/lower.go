@@ -47,10 +47,12 @@ func (v *vertex) lowerKernels(p *program.Program, steps map[*vertex]int) int {
 	step := program.Step{Kind: program.Compute, Kernel: v.entry.Kernel, Mode: v.mode, Node: id}
 	taken := copy(step.Operands[:], operands)
 	for _, setting := range v.entry.Settings {
-		if setting.Kind == StopsSetting {
+		switch setting.Kind {
+		case StopsSetting:
 			v.lowerStops(p, &step)
-		} else if setting.Kind == PathSetting {
+		case PathSetting:
 			step.Table, step.Index = program.Images, p.AddImage(string(v.node.Path))
+		case ValueSetting, ChoiceSetting, RangeSetting:
 		}
 	}
 	result := p.Add(step)
