@@ -66,6 +66,15 @@ func (d *Device) Submit(record func(Encoder)) (Submission, error) {
 	return Submission(queueSubmit.call(d.queue, 1, uintptr(unsafe.Pointer(&commands)))), nil
 }
 
+// Wait returns when a submission has run, or the device is lost.
+func (d *Device) Wait(submission Submission) {
+	d.alive.RLock()
+	defer d.alive.RUnlock()
+	if !d.Lost() {
+		devicePoll.call(d.handle, 1, uintptr(unsafe.Pointer(&submission)))
+	}
+}
+
 // Copy copies the first size bytes of one buffer into another at an offset.
 func (e Encoder) Copy(from Buffer, to Readback, offset, size int) {
 	copyBuffer.call(uintptr(e), from.handle, 0, to.handle, uintptr(offset), uintptr(size))

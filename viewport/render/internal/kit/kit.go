@@ -1,0 +1,143 @@
+// Package kit is what every frame on a device shares: binding layouts, samplers, blank resources, and
+// the description of each pipeline.
+package kit
+
+import (
+	"image"
+	"slices"
+
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/sky"
+)
+
+// Group is the shape of one bind group.
+type Group uint8
+
+const (
+	FrameGroup Group = iota
+	LightGroup
+	MaterialGroup
+	RecipeGroup
+	DepthGroup
+	MultisampledDepthGroup
+	CullGroup
+	ClusterGroup
+	GrowGroup
+	FilterGroup
+	FinishGroup
+	groups
+)
+
+const (
+	// LightFormat holds linear light, and MaskFormat outline colours.
+	LightFormat = wgpu.RGBA16Float
+	MaskFormat  = wgpu.RGBA8
+	// Samples is the MSAA count, when there is any.
+	Samples = 4
+	// ViewStride is the distance between viewpoints in their uniform buffer.
+	ViewStride = 256
+	// MaterialMaps is how many textures a model's material has.
+	MaterialMaps = 5
+
+	blankBytes = 4096
+)
+
+// Kit is safe for goroutines.
+type Kit struct {
+	*wgpu.Device
+	Noise                          wgpu.Texture
+	Repeating, Clamping, Comparing wgpu.Sampler
+	// The blank textures stand in for those that a frame or a material does not have.
+	Black, White, NoShadows, NoClusters wgpu.Texture
+
+	layouts [groups]wgpu.Layout
+	blanks  [groups]wgpu.BindGroup
+	zeros   wgpu.Buffer
+	owned   []interface{ Release() }
+}
+
+// New returns the kit of a device.
+func New(device *wgpu.Device) *Kit {
+	k := &Kit{Device: device}
+	k.makeLayouts()
+	k.Repeating = own(k, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true}))
+	k.Clamping = own(k, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge}))
+	k.Comparing = own(k, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge, Compare: wgpu.GreaterEqual}))
+	k.Noise = own(k, k.Picture(sky.Noise(), wgpu.RGBA8))
+	k.makeBlanks()
+	return k
+}
+
+func own[R interface{ Release() }](k *Kit, resource R) R {
+	k.owned = append(k.owned, resource)
+	return resource
+}
+
+func (k *Kit) makeLayouts() {
+	const vertex, fragment, compute = wgpu.VertexStage, wgpu.FragmentStage, wgpu.ComputeStage
+	read, write, picture, sampler := wgpu.ReadStorageSlot, wgpu.WriteStorageSlot, wgpu.ImageSlot, wgpu.SamplerSlot
+	layout := func(group Group, stages wgpu.Stage, slots ...wgpu.Slot) {
+		k.layouts[group] = own(k, k.NewLayout(stages, slots...))
+	}
+	layout(FrameGroup, vertex|fragment|compute, wgpu.UniformSlot, wgpu.SlidingUniformSlot, wgpu.FloatTexelsSlot, picture, sampler)
+	layout(LightGroup, fragment|compute, wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot)
+	layout(MaterialGroup, fragment, append([]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{picture, sampler}, MaterialMaps)...)...)
+	layout(RecipeGroup, vertex|fragment, wgpu.ImageArraySlot, sampler)
+	layout(DepthGroup, fragment|compute, wgpu.DepthSlot(1))
+	layout(MultisampledDepthGroup, fragment|compute, wgpu.DepthSlot(Samples))
+	layout(CullGroup, compute, read, read, read, write, write, write)
+	layout(ClusterGroup, compute, wgpu.WriteImageSlot(wgpu.R32Uint))
+	layout(GrowGroup, compute, wgpu.UniformSlot, read, wgpu.FloatTexelsSlot, write)
+	layout(FilterGroup, compute, picture, picture, sampler, wgpu.WriteImageSlot(LightFormat))
+	layout(FinishGroup, compute, picture, picture, picture, sampler, write)
+}
+
+func (k *Kit) makeBlanks() {
+	texel := func(format wgpu.Format, layers, samples int, usage wgpu.TextureUsage) wgpu.Texture {
+		return own(k, k.NewTexture(wgpu.TextureSpec{Width: 1, Height: 1, Layers: layers, Samples: samples, Format: format, Usage: wgpu.Sampled | usage}))
+	}
+	white := &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
+	k.White, k.Black = own(k, k.Picture(white, wgpu.RGBA8)), texel(LightFormat, 0, 1, 0)
+	k.NoShadows, k.NoClusters = texel(wgpu.Depth32Float, 1, 1, wgpu.Attached), texel(wgpu.R32Uint, 0, 1, 0)
+	k.zeros = own(k, k.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
+
+	blank := func(group Group, resources ...wgpu.Resource) { k.blanks[group] = own(k, k.Bind(group, resources...)) }
+	blank(FrameGroup, k.zeros, k.zeros.Window(ViewStride), texel(wgpu.RGBA32Float, 0, 1, 0).View, k.Noise.View, k.Repeating)
+	blank(LightGroup, k.NoShadows.View, k.NoShadows.View, k.Comparing, k.NoClusters.View)
+	blank(MaterialGroup, append([]wgpu.Resource{k.zeros}, slices.Repeat([]wgpu.Resource{k.White.View, k.Repeating}, MaterialMaps)...)...)
+	blank(RecipeGroup, own(k, k.Pictures([]*image.NRGBA{white})).View, k.Repeating)
+	blank(DepthGroup, texel(wgpu.Depth32Float, 0, 1, wgpu.Attached).View)
+	blank(MultisampledDepthGroup, texel(wgpu.Depth32Float, 0, Samples, wgpu.Attached).View)
+}
+
+// Bind returns a new bind group, which the caller releases.
+func (k *Kit) Bind(group Group, resources ...wgpu.Resource) wgpu.BindGroup {
+	return k.NewBindGroup(k.layouts[group], resources...)
+}
+
+// Blank returns a bind group of blank resources, for any group that drawing uses.
+func (k *Kit) Blank(group Group) wgpu.BindGroup { return k.blanks[group] }
+
+// Reserve replaces a buffer that is smaller than size with a larger, empty one, and reports whether it did.
+func (k *Kit) Reserve(buffer *wgpu.Buffer, usage wgpu.BufferUsage, size int) bool {
+	if buffer.Size >= max(size, 1) {
+		return false
+	}
+	buffer.Release()
+	*buffer = k.NewBuffer(usage, (size+size/4+256)&^255)
+	return true
+}
+
+// Fill writes data at the start of a buffer, which grows if it must.
+func (k *Kit) Fill(buffer *wgpu.Buffer, usage wgpu.BufferUsage, data []byte) {
+	k.Reserve(buffer, usage, len(data))
+	k.Write(*buffer, 0, data)
+}
+
+// Close frees the kit and its device.
+func (k *Kit) Close() {
+	for _, resource := range slices.Backward(k.owned) {
+		resource.Release()
+	}
+	k.Device.Close()
+}

@@ -1,0 +1,100 @@
+package kit
+
+import (
+	"image"
+	"math"
+	"math/bits"
+	"sync"
+
+	"golang.org/x/image/draw"
+
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+)
+
+// maxLayerSide bounds the size that the pictures of one array are brought to.
+const maxLayerSide = 2048
+
+// Picture uploads a tightly packed image with its mipmaps.
+func (k *Kit) Picture(pixels *image.NRGBA, format wgpu.Format) wgpu.Texture {
+	texture := k.mipmapped(pixels.Rect.Size(), 0, format)
+	k.writeMips(texture, 0, pixels)
+	return texture
+}
+
+// Pictures uploads images as the layers of one texture, scaled to the size of the largest.
+func (k *Kit) Pictures(layers []*image.NRGBA) wgpu.Texture {
+	var size image.Point
+	for _, layer := range layers {
+		size = image.Pt(max(size.X, min(layer.Rect.Dx(), maxLayerSide)), max(size.Y, min(layer.Rect.Dy(), maxLayerSide)))
+	}
+	texture := k.mipmapped(size, len(layers), wgpu.RGBA8)
+	for i, layer := range layers {
+		if layer.Rect.Size() != size {
+			// Read as RGBA, the channels are scaled one by one, and colour under zero alpha survives.
+			scaled := image.NewRGBA(image.Rectangle{Max: size})
+			draw.BiLinear.Scale(scaled, scaled.Rect, (*image.RGBA)(layer), layer.Rect, draw.Src, nil)
+			layer = (*image.NRGBA)(scaled)
+		}
+		k.writeMips(texture, i, layer)
+	}
+	return texture
+}
+
+func (k *Kit) mipmapped(size image.Point, layers int, format wgpu.Format) wgpu.Texture {
+	return k.NewTexture(wgpu.TextureSpec{
+		Width: size.X, Height: size.Y, Layers: layers, Mips: bits.Len(uint(max(size.X, size.Y))),
+		Format: format, Usage: wgpu.Sampled | wgpu.Uploaded,
+	})
+}
+
+func (k *Kit) writeMips(texture wgpu.Texture, layer int, pixels *image.NRGBA) {
+	for mip := range texture.Mips {
+		k.WriteTexture(texture, wgpu.Rows{Mip: mip, Layer: layer, Count: pixels.Rect.Dy()}, pixels.Pix)
+		pixels = halved(pixels, texture.Format == wgpu.RGBA8SRGB)
+	}
+}
+
+type srgbTables struct {
+	decode [256]uint16
+	encode [1 << 12]uint8
+}
+
+var srgb = sync.OnceValue(func() *srgbTables {
+	tables := new(srgbTables)
+	for level := range tables.decode {
+		shown := float64(level) / 255
+		light := shown / 12.92
+		if shown > 0.04045 {
+			light = math.Pow((shown+0.055)/1.055, 2.4)
+		}
+		tables.decode[level] = uint16(math.Round(light * float64(len(tables.encode)-1)))
+	}
+	level := 0
+	for light := range tables.encode {
+		for level < 255 && int(tables.decode[level])+int(tables.decode[level+1]) < 2*light {
+			level++
+		}
+		tables.encode[light] = uint8(level)
+	}
+	return tables
+})
+
+// halved averages each two by two texels. Colours are averaged as light, so fine detail does not darken from afar.
+func halved(from *image.NRGBA, isSRGB bool) *image.NRGBA {
+	width, height, tables := from.Rect.Dx(), from.Rect.Dy(), srgb()
+	to := image.NewNRGBA(image.Rect(0, 0, max(width/2, 1), max(height/2, 1)))
+	right, down := 4*min(width-1, 1), from.Stride*min(height-1, 1)
+	for y := range to.Rect.Dy() {
+		row := to.Pix[y*to.Stride:][:to.Stride]
+		for i := range row {
+			at := 2*y*from.Stride + i/4*8 + i%4
+			a, b, c, d := from.Pix[at], from.Pix[at+right], from.Pix[at+down], from.Pix[at+down+right]
+			if isSRGB && i%4 < 3 {
+				row[i] = tables.encode[(tables.decode[a]+tables.decode[b]+tables.decode[c]+tables.decode[d]+2)/4]
+			} else {
+				row[i] = uint8((int(a) + int(b) + int(c) + int(d) + 2) / 4)
+			}
+		}
+	}
+	return to
+}

@@ -1,0 +1,123 @@
+// Package shader holds the renderer's WGSL and assembles it for a set of features.
+//
+// Features are left out of the text rather than branched over, because software drivers run both
+// sides of every branch. The files use four directives: "#include NAME", "#if A|B|!C", "#else" and "#end".
+package shader
+
+import (
+	"embed"
+	"slices"
+	"strings"
+)
+
+//go:embed wgsl/*.wgsl
+var files embed.FS
+
+// Features is a set of optional parts of a shader.
+type Features uint32
+
+// The features of a surface, then those of a frame.
+const (
+	Model Features = 1 << iota
+	ColorMap
+	AllMaps
+	Skinned
+	Masked
+	Blended
+	TwoSided
+	Terrain
+	Recipe
+	Bump
+	Offset
+	Lambert
+	Phong
+	Toon
+	Unlit
+
+	SunShadows
+	SoftShadows
+	Lamps
+	Spots
+	LampShadows
+	Fog
+	Channel
+	Bloom
+	Occlusion
+
+	Multisampled
+	ShapeOnly
+)
+
+// OfFrame is the features that follow the scene's lighting and the view. A pipeline built for other
+// such features still draws an acceptable picture.
+const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel | Bloom | Occlusion
+
+var names = map[string]Features{
+	"MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "SKINNED": Skinned, "MASKED": Masked,
+	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
+	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
+	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
+	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "BLOOM": Bloom, "OCCLUSION": Occlusion,
+	"MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+}
+
+// Has reports whether any of the given features is in the set.
+func (f Features) Has(some Features) bool { return f&some != 0 }
+
+// If returns the features when wanted, and none otherwise.
+func (f Features) If(wanted bool) Features {
+	if wanted {
+		return f
+	}
+	return 0
+}
+
+// Source returns the named file as WGSL.
+func Source(name string, features Features) string {
+	a := assembler{features: features, included: map[string]bool{}}
+	a.include(name)
+	return a.text.String()
+}
+
+type assembler struct {
+	features Features
+	included map[string]bool
+	text     strings.Builder
+}
+
+func (a *assembler) include(name string) {
+	if a.included[name] {
+		return
+	}
+	a.included[name] = true
+	content, err := files.ReadFile("wgsl/" + name + ".wgsl")
+	if err != nil {
+		panic(err)
+	}
+	var conditions []bool
+	for line := range strings.Lines(string(content)) {
+		directive, argument, _ := strings.Cut(strings.TrimSpace(line), " ")
+		switch last := len(conditions) - 1; {
+		case directive == "#if":
+			conditions = append(conditions, slices.ContainsFunc(strings.Split(argument, "|"), a.holds))
+		case directive == "#else":
+			conditions[last] = !conditions[last]
+		case directive == "#end":
+			conditions = conditions[:last]
+		case slices.Contains(conditions, false):
+		case directive == "#include":
+			a.include(argument)
+		default:
+			a.text.WriteString(line)
+		}
+	}
+}
+
+func (a *assembler) holds(term string) bool {
+	name, negated := strings.CutPrefix(term, "!")
+	feature, known := names[name]
+	if !known {
+		panic("shader: unknown feature " + name)
+	}
+	return a.features.Has(feature) != negated
+}

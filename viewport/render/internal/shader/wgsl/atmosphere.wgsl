@@ -1,0 +1,64 @@
+// One description of the sky serves the backdrop, ambient light, reflections and fog, so they always match.
+#include frame
+
+fn sky_above(direction: vec3f, blur: f32) -> vec3f {
+  let low = square(1.0 - saturate(direction.y));
+  let sunward = square(square(dot(direction, frame.glow_direction) * 0.5 + 0.5));
+  return mix(frame.zenith, frame.horizon, mix(low * low, 0.4, blur)) + frame.glow * (sunward * (0.2 + 0.8 * low));
+}
+
+fn sky_irradiance(normal: vec3f) -> vec3f {
+  let sunward = square(dot(normal, frame.glow_direction) * 0.5 + 0.5);
+  return (mix(frame.ground, frame.skylight, normal.y * 0.5 + 0.5) + frame.glow * (sunward * 0.22)) * frame.ambient;
+}
+
+// A smooth wave between -1 and 1 with a period of 1, far cheaper than sin on software drivers.
+fn wave(x: vec2f) -> vec2f {
+  let ramp = abs(fract(x) * 2.0 - 1.0);
+  return ramp * ramp * (6.0 - 4.0 * ramp) - 1.0;
+}
+
+// Polished metal only reads as metal with something to mirror, so reflections get banks of cloud and a skyline.
+fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
+  let blur = roughness * roughness;
+  let swirl = wave(direction.xz * 0.83 + direction.y * vec2f(0.9, -0.7) + vec2f(0.1, 0.35));
+  let bank = saturate(0.55 + swirl.x * swirl.y * 1.1 * square(1.0 - roughness));
+  let clear = sky_above(direction, blur);
+  let cloud = vec3f(luminance(frame.horizon) * 1.15) + frame.glow * 0.3;
+  let above = mix(mix(clear, vec3f(luminance(clear)), 0.35), cloud, bank * (0.5 + 0.5 * frame.clouds));
+  let skyline = direction.y - (0.05 + 0.035 * (swirl.x - swirl.y)) * (1.0 - roughness);
+  let below = frame.ground * (0.75 - 0.6 * direction.y);
+  return mix(below, above, saturate(0.5 + skyline / (0.03 + 2.0 * blur))) * frame.ambient;
+}
+
+fn haze_color(direction: vec3f) -> vec3f {
+  return mix(sky_above(vec3f(direction.x, 0.0, direction.z), 0.0), frame.fog_color, frame.fog_tinted);
+}
+
+fn fog_share(position: vec3f) -> f32 {
+  return 1.0 - exp(-frame.fog * length(position));
+}
+
+// Coverage is the alpha that color is premultiplied by.
+fn fogged(color: vec3f, position: vec3f, coverage: f32) -> vec3f {
+#if FOG
+  return mix(color, haze_color(unit(position)) * coverage, fog_share(position));
+#else
+  return color;
+#end
+}
+
+// The sky with its clouds, and how much of it they cover.
+fn clouded_sky(direction: vec3f) -> vec4f {
+  let overhead = direction.xz / (abs(direction.y) + 0.16) * 0.085 + vec2f(0.31, 0.12);
+  let broad = textureSampleLevel(noise, repeating, overhead, 0.0).r;
+  let fine = textureSampleLevel(noise, repeating, overhead * 3.7, 0.0).g;
+  let sunward = textureSampleLevel(noise, repeating, overhead + frame.sun.xz * 0.012, 0.0).r;
+  let thickness = broad * 0.85 + fine * 0.15 - mix(0.78, 0.12, sqrt(frame.clouds) * 0.5 + frame.clouds * 0.5);
+  let cover = smoothstep(0.0, 0.17, thickness) * smoothstep(0.0, 0.14, direction.y) * saturate(frame.clouds * 20.0);
+  let lit = saturate(0.8 + (broad - sunward) * 4.5 - thickness * 1.6);
+  let near_sun = square(square(dot(direction, frame.glow_direction) * 0.5 + 0.5));
+  let shade = mix(frame.horizon, frame.zenith, 0.3) * 0.55 + luminance(frame.horizon) * 0.22;
+  let bright = frame.horizon * 0.35 + luminance(frame.horizon) * 0.55 + min(frame.sunlight, vec3f(5.0)) * 0.11 + frame.glow * (0.2 + 0.8 * near_sun);
+  return vec4f(mix(sky_above(direction, 0.0), mix(shade, bright, lit), cover), cover);
+}

@@ -1,0 +1,12 @@
+#include frame
+
+#if MULTISAMPLED
+@group(2) @binding(0) var scene_depth: texture_depth_multisampled_2d;
+#else
+@group(2) @binding(0) var scene_depth: texture_depth_2d;
+#end
+
+// How far along the view axis the nearest opaque surface lies.
+fn scene_distance(pixel: vec2i) -> f32 {
+  return depth_to_distance(textureLoad(scene_depth, clamp(pixel, vec2i(0), vec2i(frame.size) - 1), 0));
+}

@@ -1,0 +1,111 @@
+// The vertex stage of everything drawn from a mesh.
+#include frame
+#if RECIPE
+#include recipe
+#end
+
+struct Vertex {
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+  @location(2) uv: vec4f,
+  @location(3) color: vec4f,
+#if SKINNED
+  @location(4) joints: vec4u,
+  @location(5) weights: vec4f,
+#end
+  @location(8) row_x: vec4f,
+  @location(9) row_y: vec4f,
+  @location(10) row_z: vec4f,
+  @location(11) tint: vec4f,
+  @location(12) emission_roughness: vec4f,
+  // Metalness, whether shadows are received, and the table addresses of the recipe and its parameters.
+  @location(13) finish: vec4f,
+  // The table address of the skin, then what only culling reads.
+  @location(14) palette: vec4f,
+}
+
+struct Fragment {
+  @builtin(position) pixel: vec4f,
+#if !SHAPE_ONLY|MASKED
+  @location(0) position: vec3f,
+  @location(1) normal: vec3f,
+#if MODEL|TERRAIN
+  @location(2) color: vec4f,
+#else
+  @location(2) @interpolate(flat) color: vec4f,
+#end
+  @location(3) @interpolate(flat) emission_roughness: vec4f,
+  @location(4) @interpolate(flat) finish: vec4f,
+#if MODEL
+  @location(9) vertex_alpha: f32,
+#end
+#if COLOR_MAP|RECIPE
+  @location(5) uv: vec4f,
+#end
+#if RECIPE
+  @location(6) local_position: vec3f,
+  @location(7) local_normal: vec3f,
+  @location(8) @interpolate(flat) size: vec3f,
+#end
+#end
+}
+
+// Cofactors keep normals true under uneven scale and shear.
+fn turn_normal(x: vec3f, y: vec3f, z: vec3f, normal: vec3f) -> vec3f {
+  return unit(normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y)));
+}
+
+#if SKINNED
+fn skin_row(v: Vertex, row: u32) -> vec4f {
+  let at = v.joints * 3u + u32(v.palette.x) + row;
+  return mat4x4f(table_at(at.x), table_at(at.y), table_at(at.z), table_at(at.w)) * v.weights;
+}
+#end
+
+@vertex
+fn vertex(v: Vertex) -> Fragment {
+  var position = v.position;
+  var normal = v.normal;
+#if SKINNED
+  let skin = mat3x4f(skin_row(v, 0u), skin_row(v, 1u), skin_row(v, 2u));
+  position = vec4f(position, 1.0) * skin;
+  normal = turn_normal(skin[0].xyz, skin[1].xyz, skin[2].xyz, normal);
+#end
+  position = position * mat3x3f(v.row_x.xyz, v.row_y.xyz, v.row_z.xyz) + (vec3f(v.row_x.w, v.row_y.w, v.row_z.w) - view.eye);
+  normal = turn_normal(v.row_x.xyz, v.row_y.xyz, v.row_z.xyz, normal);
+#if RECIPE
+  let size = sqrt(v.row_x.xyz * v.row_x.xyz + v.row_y.xyz * v.row_y.xyz + v.row_z.xyz * v.row_z.xyz);
+#end
+#if OFFSET
+  recipe_address = u32(v.finish.z);
+  position += surface_offset(RECIPE_SLOT, parameters_of(v.finish), SurfaceInput(
+    v.position, position + view.eye, normal, v.normal, -frame.forward, size, v.uv.xy, frame.time,
+    v.tint.rgb * v.color.rgb, v.emission_roughness.rgb, v.emission_roughness.a, v.finish.x, v.tint.a));
+#end
+
+  var out: Fragment;
+  out.pixel = view.matrix * vec4f(position, 1.0);
+#if !SHAPE_ONLY|MASKED
+  out.position = position;
+  out.normal = normal;
+  out.color = v.tint;
+#if TERRAIN
+  out.color = v.color;
+#end
+#if MODEL
+  out.color *= vec4f(v.color.rgb, 1.0);
+  out.vertex_alpha = v.color.a;
+#end
+  out.emission_roughness = v.emission_roughness;
+  out.finish = v.finish;
+#if COLOR_MAP|RECIPE
+  out.uv = v.uv;
+#end
+#if RECIPE
+  out.local_position = v.position;
+  out.local_normal = v.normal;
+  out.size = size;
+#end
+#end
+  return out;
+}
