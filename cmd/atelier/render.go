@@ -1,3 +1,142 @@
 package main
 
-type renderCommands struct{}
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"math"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render"
+)
+
+const maxPictureSide = 8192
+
+type renderCommands struct {
+	Render renderCommand `cmd:"" help:"Draw one frame of a world to a PNG file."`
+}
+
+// pictureSize is a flag such as 1280x720.
+type pictureSize image.Point
+
+func (s *pictureSize) UnmarshalText(text []byte) error {
+	width, height, _ := strings.Cut(strings.ReplaceAll(strings.ToLower(string(text)), "×", "x"), "x")
+	s.X, _ = strconv.Atoi(width)
+	s.Y, _ = strconv.Atoi(height)
+	if min(s.X, s.Y) < 1 || max(s.X, s.Y) > maxPictureSide {
+		return fmt.Errorf("%q is not a size such as 1280x720, with sides from 1 to %d", text, maxPictureSide)
+	}
+	return nil
+}
+
+// position is a flag such as 0,1.5,-4.
+type position presentation.Vec3
+
+func (p *position) UnmarshalText(text []byte) error {
+	parts := strings.Split(string(text), ",")
+	for axis := range p {
+		var err error
+		if len(parts) == len(p) {
+			p[axis], err = strconv.ParseFloat(strings.TrimSpace(parts[axis]), 64)
+		}
+		if len(parts) != len(p) || err != nil || !(math.Abs(p[axis]) <= 1e9) {
+			return fmt.Errorf("%q is not a position such as 0,1.5,-4", text)
+		}
+	}
+	return nil
+}
+
+// shot is the flags that say what to draw.
+type shot struct {
+	placeInWorld
+	Size   pictureSize `default:"1280x720" placeholder:"WxH" help:"The picture's size in pixels (1280x720)."`
+	Eye    *position   `placeholder:"X,Y,Z" help:"Where the camera is. By default it frames the place."`
+	Target *position   `placeholder:"X,Y,Z" help:"What the camera looks at."`
+	FOV    float64     `default:"50" placeholder:"DEGREES" help:"The vertical field of view (50)."`
+	Time   float64     `placeholder:"S" help:"The moment to show, in seconds (0)."`
+	MSAA   int         `default:"4" enum:"1,4" placeholder:"1|4" help:"Samples for each pixel (4)."`
+}
+
+// subject is a place made ready to draw.
+type subject struct {
+	scene  *presentation.Scene
+	assets *library.Library
+	view   presentation.View
+}
+
+func (s *shot) compose(terminal *console) (*subject, error) {
+	switch {
+	case !(s.FOV >= 1 && s.FOV <= 170):
+		return nil, usageError("--fov must be from 1 to 170 degrees")
+	case !(s.Time >= 0 && s.Time <= 1e9):
+		return nil, usageError("--time must be from 0 to 1e9 seconds")
+	case s.Eye != nil && s.Target != nil && *s.Eye == *s.Target:
+		return nil, usageError("--eye and --target must differ")
+	}
+	loaded, place, err := s.load(terminal)
+	if err != nil {
+		return nil, err
+	}
+	assets := library.New(filepath.Dir(s.World))
+	projector := projection.New(assets)
+	scene, err := projector.Project(projection.Input{World: loaded, Place: place.ID, Time: s.Time, ShowHidden: true})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", s.World, err)
+	}
+	printProblems(terminal, projector.Problems())
+	camera := projection.DefaultCamera(scene, place, assets, float64(s.Size.X)/float64(s.Size.Y))
+	if camera.FOV = s.FOV; s.Eye != nil {
+		camera.Eye = presentation.Vec3(*s.Eye)
+	}
+	if s.Target != nil {
+		camera.Target = presentation.Vec3(*s.Target)
+	}
+	return &subject{scene, assets, presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}}, nil
+}
+
+type renderCommand struct {
+	shot
+	Output string `short:"o" required:"" placeholder:"PNG" help:"The file to write."`
+}
+
+func (c *renderCommand) Run(ctx context.Context, terminal *console) error {
+	s, err := c.compose(terminal)
+	if err != nil {
+		return err
+	}
+	return s.writePicture(ctx, terminal, c.Output)
+}
+
+// writePicture draws the subject once, and saves it as a PNG file.
+func (s *subject) writePicture(ctx context.Context, terminal *console, file string) error {
+	renderer, err := render.Open(nil)
+	if err != nil {
+		return err
+	}
+	defer renderer.Close()
+	picture, err := renderer.Picture(ctx, s.scene, s.assets, s.view)
+	if err != nil {
+		return err
+	}
+	printNotices(terminal, renderer)
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, picture); err != nil {
+		return err
+	}
+	return atomicfile.Write(file, encoded.Bytes())
+}
+
+func printNotices(terminal *console, renderer *render.Renderer) {
+	for _, notice := range renderer.Notices() {
+		subject := strings.Trim(notice.Object+notice.Recipe+"."+notice.Node, ".")
+		fmt.Fprintln(terminal.messages, "warning:", strings.TrimPrefix(subject+": "+notice.Message, ": "))
+	}
+}

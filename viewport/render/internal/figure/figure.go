@@ -114,3 +114,9 @@ func (g *Gait) Pose(into []Piece, actor presentation.Actor) []Piece {
 	}
 	return p
 }
+
+// Holds reports whether a camera's eye is inside a traveler, whose figure would then only block the view.
+func Holds(actor presentation.Actor, camera presentation.Camera) bool {
+	offset := mgl64.Vec3(camera.Eye).Sub(mgl64.Vec3(actor.Position))
+	return !camera.Orthographic && math.Hypot(offset.X(), offset.Z()) < 0.55 && offset.Y() > 0 && offset.Y() < 2
+}

@@ -73,7 +73,7 @@ var programs = [...]program{
 	Surface:         {"surface", "", meshGroups, lights | perSample},
 	Caster:          {"caster", "", meshGroups, 0},
 	Wipe:            {"wipe", "", []Group{FrameGroup}, 0},
-	OutlineMask:     {"outline_mask", "", overlayGroups, perSample},
+	OutlineMask:     {"outline_mask", "", []Group{FrameGroup, LightGroup, depthGroup, RecipeGroup}, perSample},
 	Water:           {"water", "", overlayGroups, lights | perSample},
 	Sky:             {"sky", "", []Group{FrameGroup}, shader.Channel | perSample},
 	Grass:           {"grass", "", []Group{FrameGroup}, perSample},

@@ -74,7 +74,9 @@ type plot struct {
 }
 
 // Total returns the number of plants.
-func (s *Sowing) Total() int { return s.Plants[CurvedBlade] + s.Plants[StraightBlade] + s.Plants[Blossom] }
+func (s *Sowing) Total() int {
+	return s.Plants[CurvedBlade] + s.Plants[StraightBlade] + s.Plants[Blossom]
+}
 
 // Sow spreads at most budget plants over the ground in view. Density does not depend on the view
 // unless the budget would be passed, so plants keep their places as the camera moves.

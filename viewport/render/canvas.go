@@ -1,0 +1,228 @@
+package render
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"sync/atomic"
+	"time"
+	"unique"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/guard"
+	"github.com/atelier/atelier/viewport/render/internal/painter"
+	"github.com/atelier/atelier/viewport/render/internal/rack"
+	"github.com/atelier/atelier/viewport/render/internal/roster"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
+)
+
+// maxPixels is the largest picture that fits the storage buffer every adapter offers.
+const maxPixels = 1 << 25
+
+// Canvas draws one changing scene.
+type Canvas struct {
+	renderer *Renderer
+	assets   Assets
+	roster   *roster.Roster
+	rack     *rack.Rack
+	painter  *painter.Painter
+
+	candidate *candidate
+	// quality is what the last finished view asked for, and staging whether scenes arrive through Stage.
+	quality shader.Features
+	staging bool
+
+	// parked holds the code of the recipes that failed to build.
+	parked map[unique.Handle[string]]bool
+	guard  guard.Guard
+	// lastTook is the time of the last frame read, until the guard has heard of it.
+	lastTook atomic.Int64
+	// droppedOutlines holds the colours that have been reported as not fitting.
+	droppedOutlines map[presentation.RGB]bool
+}
+
+// NewCanvas returns a canvas with an empty scene. Assets may be nil if its scenes name no files.
+func (r *Renderer) NewCanvas(assets Assets) *Canvas {
+	c := &Canvas{
+		renderer: r, assets: assets, roster: roster.New(r.stock, assets), rack: rack.New(r.foundry), quality: r.quality,
+		parked: map[unique.Handle[string]]bool{}, droppedOutlines: map[presentation.RGB]bool{},
+	}
+	c.painter = painter.New(r.kit, c.roster, c.rack)
+	c.painter.Plain = func(recipe *roster.Recipe) bool { return c.parked[recipe.Code] || c.guard.Plain(recipe.ID) }
+	r.canvases = append(r.canvases, c)
+	return c
+}
+
+// Show takes up a scene at once, and drops any that is staged. It suits previews: a recipe that is
+// rewired appears in the next frame, through an interpreter, while its own pipeline is built.
+func (c *Canvas) Show(scene *presentation.Scene) {
+	c.painter.Interpret, c.staging = true, false
+	c.accept(scene)
+}
+
+func (c *Canvas) accept(scene *presentation.Scene) {
+	c.commit(scene, presentation.Diff(c.roster.Scene, scene))
+}
+
+func (c *Canvas) commit(scene *presentation.Scene, patch presentation.Patch) {
+	if patch.Environment != nil {
+		for id, recipe := range c.roster.Catalog {
+			if patch.Environment.Recipes[id] != recipe.Source {
+				c.guard.Forget(id)
+			}
+		}
+	}
+	c.roster.Follow(scene, patch)
+	c.discard()
+	if patch.Environment == nil {
+		return
+	}
+	c.rack.Prune(c.roster.Catalog.Has)
+	for code := range c.parked {
+		if !c.roster.Catalog.Has(code) {
+			delete(c.parked, code)
+		}
+	}
+}
+
+// Frame is a picture that the adapter is drawing.
+type Frame struct {
+	// Incomplete means that something is missing or stood in for until background work ends.
+	Incomplete bool
+	// Animated means that the view would look different at another time. Otherwise there is no need to
+	// draw again until the scene or the view changes.
+	Animated bool
+
+	canvas *Canvas
+	ticket *painter.Ticket
+	began  time.Time
+}
+
+// Timing is how long a frame took.
+type Timing struct {
+	// Took runs from the start of Draw to the end of Read.
+	Took time.Duration
+	// Passes is empty on an adapter without timestamps.
+	Passes []Pass
+}
+
+// Pass is the time that the adapter spent on one step of a frame.
+type Pass struct {
+	Name string
+	Took time.Duration
+}
+
+// Draw starts a frame of the accepted scene and returns without waiting for it. Each frame must be read.
+func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
+	began := time.Now()
+	if err := checkView(&view); err != nil {
+		return nil, err
+	}
+	if c.renderer.kit.Lost() {
+		return nil, ErrLost
+	}
+	if !view.Draft && view.Channel == presentation.Lit {
+		if c.quality = painter.Quality(&view); c.staging {
+			c.renderer.quality = c.quality
+		}
+	}
+	if took := time.Duration(c.lastTook.Swap(0)); took > 0 && c.staging {
+		c.pace(began, took)
+	}
+	c.hearFailures()
+	ticket, result, err := c.painter.Paint(&view)
+	if err != nil {
+		return nil, err
+	}
+	// A build that has failed since is only now parked, and the next frame shows the plain surface.
+	incomplete := c.hearFailures() || result.Incomplete
+	c.reportUndrawn(&view, result.Undrawn, began)
+	c.reportOutlines(result.DroppedOutlines)
+	return &Frame{Incomplete: incomplete, Animated: result.Animated, canvas: c, ticket: ticket, began: began}, nil
+}
+
+func checkView(view *presentation.View) error {
+	switch {
+	case min(view.Width, view.Height) < 1 || max(view.Width, view.Height) > wgpu.MaxTextureSize || view.Width*view.Height > maxPixels:
+		return fmt.Errorf("cannot draw %d×%d pixels: a side is 1 to %d, and the whole at most %d", view.Width, view.Height, wgpu.MaxTextureSize, maxPixels)
+	case !(view.Camera.FOV > 0 && view.Camera.FOV < 180):
+		return fmt.Errorf("the field of view is %g degrees, and must lie between 0 and 180", view.Camera.FOV)
+	}
+	return nil
+}
+
+// Read waits for the frame and copies it into pixels as tightly packed, opaque sRGB RGBA rows; nil throws
+// it away. It may run on another goroutine while the next frame is drawn, and must end before Close.
+func (f *Frame) Read(pixels []byte) (Timing, error) {
+	if f.ticket == nil {
+		return Timing{}, errors.New("the frame has already been read")
+	}
+	passes, err := f.ticket.Collect(pixels)
+	f.ticket = nil
+	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(passes))}
+	for i, pass := range passes {
+		timing.Passes[i] = Pass(pass)
+	}
+	if !f.Incomplete {
+		f.canvas.lastTook.Store(int64(timing.Took))
+	}
+	return timing, err
+}
+
+// Picture waits until the newest scene is accepted or rejected and nothing is missing, and returns a frame.
+func (c *Canvas) Picture(ctx context.Context, view presentation.View) (*image.RGBA, error) {
+	if err := checkView(&view); err != nil {
+		return nil, err
+	}
+	for {
+		if err := cmp.Or(c.renderer.Err(), ctx.Err()); err != nil {
+			return nil, err
+		}
+		staging := c.Advance()
+		if staging.Rejection != nil {
+			c.renderer.notify(*staging.Rejection)
+		}
+		if !staging.Building && c.painter.Prepare(&view) {
+			picture, complete, err := c.attempt(view)
+			if err != nil || complete {
+				return picture, err
+			}
+		}
+		select {
+		case <-c.renderer.settled:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *Canvas) attempt(view presentation.View) (picture *image.RGBA, complete bool, err error) {
+	frame, err := c.Draw(view)
+	if err != nil {
+		return nil, false, err
+	}
+	picture = image.NewRGBA(image.Rect(0, 0, view.Width, view.Height))
+	if _, err := frame.Read(picture.Pix); err != nil {
+		return nil, false, err
+	}
+	return picture, !frame.Incomplete, nil
+}
+
+// RedrawShadows makes the next frame draw every shadow map afresh, to measure a frame without their cache.
+func (c *Canvas) RedrawShadows() { c.painter.RedrawShadows() }
+
+// Close frees the canvas. Closing it again does nothing.
+func (c *Canvas) Close() {
+	at := slices.Index(c.renderer.canvases, c)
+	if at < 0 {
+		return
+	}
+	c.renderer.canvases = slices.Delete(c.renderer.canvases, at, at+1)
+	c.discard()
+	c.painter.Close()
+	c.rack.Close()
+	c.roster.Close()
+}

@@ -1,0 +1,122 @@
+package painter
+
+import (
+	"iter"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/kit"
+	"github.com/atelier/atelier/viewport/render/internal/rack"
+	"github.com/atelier/atelier/viewport/render/internal/roster"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
+)
+
+// Quality returns the features that a view asks for.
+func Quality(view *presentation.View) shader.Features {
+	return shader.Multisampled.If(view.Samples > 1) | shader.SoftShadows.If(!view.Draft) | shader.Occlusion.If(!view.Draft) |
+		shader.Channel.If(view.Channel != presentation.Lit)
+}
+
+// FrameFeatures returns the features that a sky and some lamps take at a quality.
+func FrameFeatures(quality shader.Features, sky *presentation.Sky, lamps iter.Seq[*presentation.Light]) shader.Features {
+	if quality.Has(shader.Channel) {
+		return quality & (shader.Channel | shader.Multisampled)
+	}
+	features := quality&^shader.Occlusion.If(sky.Occlusion == 0) |
+		shader.SunShadows.If(sky.SunShadows) | shader.Fog.If(sky.Fog > 0) | shader.Bloom.If(sky.Bloom > 0)
+	for lamp := range lamps {
+		features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows)
+	}
+	return features &^ shader.SoftShadows.If(!features.Has(shader.SunShadows|shader.LampShadows))
+}
+
+var shadings = [...]shader.Features{
+	presentation.Lambert: shader.Lambert, presentation.Phong: shader.Phong, presentation.Toon: shader.Toon, presentation.Unlit: shader.Unlit,
+}
+
+// Style is all that decides the pipelines of one look.
+type Style struct {
+	roster.Look
+	// Geometry is the features of the look's mesh and imported material.
+	Geometry shader.Features
+	Recipe   *roster.Recipe
+}
+
+func styleOf(batch *roster.Batch) Style {
+	return Style{batch.Look, batch.Geometry.Features, batch.Recipe}
+}
+
+func (s Style) blended() bool {
+	return s.Water || s.Glass || s.Geometry.Has(shader.Blended) || s.Recipe != nil && s.Recipe.Alpha
+}
+
+func (s Style) wearing(key kit.Key, outputs shader.Features) kit.Key {
+	if s.Recipe != nil {
+		key.Code = s.Recipe.Code
+		key.Features |= shader.Recipe | outputs&(shader.Bump.If(s.Recipe.Height)|shader.Offset.If(s.Recipe.Offset))
+	}
+	return key
+}
+
+// Surface returns the key that draws the style for the camera.
+func (s Style) Surface(frame shader.Features) kit.Key {
+	if s.Water {
+		key := kit.Water.With(frame)
+		key.Features |= s.Geometry & (shader.Skinned | shader.TwoSided)
+		return key
+	}
+	key := kit.Surface.With(frame)
+	key.Features |= s.Geometry | shadings[s.Shading] | shader.Blended.If(s.blended())
+	if key.Features.Has(shader.Unlit) {
+		key.Features &^= shader.Lambert | shader.Phong | shader.Toon | shader.OfFrame&^(shader.Fog|shader.Channel)
+	}
+	return s.wearing(key, shader.Bump|shader.Offset)
+}
+
+// Caster returns the key that draws the style's shadow.
+func (s Style) Caster() kit.Key {
+	key := kit.Key{Program: kit.Caster, Features: shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.TwoSided)}
+	holed := s.Recipe != nil && s.Recipe.Alpha
+	if holed || s.Geometry.Has(shader.Masked|shader.Blended) {
+		key.Features |= shader.Masked | s.Geometry&(shader.Model|shader.ColorMap)
+	}
+	if holed || s.Recipe != nil && s.Recipe.Offset {
+		return s.wearing(key, shader.Offset)
+	}
+	return key
+}
+
+func (s Style) outline(frame shader.Features) kit.Key {
+	key := kit.OutlineMask.With(frame)
+	key.Features |= shader.ShapeOnly | s.Geometry&shader.Skinned
+	if s.Recipe != nil && s.Recipe.Offset {
+		return s.wearing(key, shader.Offset)
+	}
+	return key
+}
+
+// interpreted returns the key that shows any recipe in place of a key's own, whichever outputs it wires.
+func interpreted(key kit.Key) kit.Key {
+	key.Code = rack.Interpreter
+	key.Features |= shader.Bump | shader.Offset
+	return key
+}
+
+var terrainCaster = kit.Key{Program: kit.Caster, Features: shader.ShapeOnly}
+
+func terrainSurface(frame shader.Features) kit.Key {
+	key := kit.Surface.With(frame)
+	key.Features |= shader.Terrain | shader.Lambert
+	return key
+}
+
+// Backdrop returns the keys that an environment needs whatever objects it holds.
+func Backdrop(environment *presentation.Environment, frame shader.Features) []kit.Key {
+	keys := []kit.Key{kit.Sky.With(frame), kit.Finish.With(frame)}
+	if terrain := environment.Terrain; terrain != nil {
+		keys = append(keys, terrainSurface(frame), terrainCaster)
+		if terrain.Foliage != nil {
+			keys = append(keys, kit.Grow.With(frame), kit.Grass.With(frame))
+		}
+	}
+	return keys
+}

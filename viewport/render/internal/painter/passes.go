@@ -1,0 +1,147 @@
+package painter
+
+import (
+	"image"
+
+	"github.com/atelier/atelier/viewport/internal/framegraph"
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/kit"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
+)
+
+const bloomLevels = 5
+
+// effects is the steps between the lit scene and the picture.
+type effects struct {
+	occlude, smooth, extract, shrink, spread wgpu.Pipeline
+	picture                                  framegraph.Handle
+}
+
+func (p *Painter) chooseForEffects() {
+	e := &p.effects
+	if p.features.Has(shader.Occlusion) {
+		e.occlude, e.smooth = p.program(kit.Occlude), p.program(kit.SmoothOcclusion)
+	}
+	if p.features.Has(shader.Bloom) {
+		e.extract, e.shrink, e.spread = p.program(kit.Extract), p.program(kit.Shrink), p.program(kit.Spread)
+	}
+	if p.guides.pipeline = (wgpu.Pipeline{}); p.view.Grid || len(p.view.Lines) > 0 {
+		p.guides.pipeline = p.program(kit.Guide)
+	}
+}
+
+func (p *Painter) declarePasses() {
+	lights := p.declareLights(p.declareShadows(), p.declareClusters())
+	light, depth := p.declareScene(lights, p.declareGrowth(lights))
+	occlusion, bloom := p.declareOcclusion(depth), p.declareBloom(light)
+	picture := p.graph.Import("picture")
+	p.graph.Add(framegraph.Pass{Name: "finish", Reads: handles{light, occlusion, bloom}, Writes: handles{picture}, Run: func() {
+		pass := p.compute("finish", 0)
+		pass.Bind(1, p.bind(kit.FinishGroup, p.graph.Get(light).View, p.seen(bloom, p.kit.Black), p.seen(occlusion, p.kit.Black), p.kit.Clamping, p.pixels))
+		pass.Dispatch(p.finish, groupsFor(p.camera.Size.X, 32), groupsFor(p.camera.Size.Y, 4))
+		pass.End()
+	}})
+	p.declareOutlines(depth, picture)
+	p.effects.picture = picture
+}
+
+// declareLights returns what a pass that uses the light group must read.
+func (p *Painter) declareLights(shadows, clusters framegraph.Handle) handles {
+	group := p.graph.Import("light group")
+	p.graph.Add(framegraph.Pass{Name: "lights", Reads: handles{shadows, clusters}, Writes: handles{group}, Run: func() {
+		p.lightGroup = p.bind(kit.LightGroup, p.shadows.sun.view(p.kit), p.shadows.lamps.view(p.kit), p.kit.Comparing, p.seen(clusters, p.kit.NoClusters))
+	}})
+	return handles{group, clusters}
+}
+
+// declareScene draws the solid things, then whatever is laid over them.
+func (p *Painter) declareScene(lights handles, plants framegraph.Handle) (light, depth framegraph.Handle) {
+	size, samples := p.camera.Size, kit.SamplesFor(p.features)
+	light = p.target("light", size, kit.LightFormat, 1, wgpu.Attached|wgpu.Sampled)
+	depth = p.target("depth", size, wgpu.Depth32Float, samples, wgpu.Attached|wgpu.Sampled)
+	color := light
+	if samples > 1 {
+		color = p.target("samples", size, kit.LightFormat, samples, wgpu.Attached)
+	}
+	p.sortGlass()
+	p.layGuides()
+	overlaid := len(p.meshes.glass) > 0 || len(p.guides.lines) > 0
+	targets := func(last bool) wgpu.Targets {
+		t := wgpu.Targets{Color: p.graph.Get(color).View, Depth: p.graph.Get(depth).View}
+		if last && color != light {
+			t.Resolve = p.graph.Get(light).View
+		}
+		return t
+	}
+	p.graph.Add(framegraph.Pass{Name: "solids", Reads: append(handles{plants}, lights...), Writes: handles{color, depth, light}, Run: func() {
+		p.cull(0)
+		pass := p.render("solids", 0, targets(!overlaid))
+		pass.Bind(1, p.lightGroup)
+		p.drawSolids(pass)
+		p.drawPlants(pass)
+		p.drawTerrain(pass)
+		pass.Use(p.sky)
+		pass.Draw(3, 0, 1)
+		pass.End()
+	}})
+	if overlaid {
+		p.graph.Add(framegraph.Pass{Name: "glass", Reads: append(handles{color, depth}, lights...), Writes: handles{color, light}, Run: func() {
+			t := targets(true)
+			t.Keep, t.ReadOnlyDepth = true, true
+			pass, behind := p.render("glass", 0, t), p.depthGroup(depth)
+			pass.Bind(1, p.lightGroup)
+			p.drawGlass(pass, behind)
+			p.drawGuides(pass, behind)
+			pass.End()
+		}})
+	}
+	return light, depth
+}
+
+func (p *Painter) depthGroup(depth framegraph.Handle) wgpu.BindGroup {
+	return p.bind(kit.DepthGroupFor(p.features), p.graph.Get(depth).View)
+}
+
+// filter declares a step that makes one image from others. Any of them may be the zero handle.
+func (p *Painter) filter(name string, pipeline wgpu.Pipeline, size image.Point, source, coarser, depth framegraph.Handle) framegraph.Handle {
+	result := p.target(name, size, kit.LightFormat, 1, wgpu.Stored|wgpu.Sampled)
+	p.graph.Add(framegraph.Pass{Name: name, Reads: handles{source, coarser, depth}, Writes: handles{result}, Run: func() {
+		pass := p.compute(name, 0)
+		pass.Bind(1, p.bind(kit.FilterGroup, p.seen(source, p.kit.Black), p.seen(coarser, p.kit.Black), p.kit.Clamping, p.graph.Get(result).View))
+		if depth != 0 {
+			pass.Bind(2, p.depthGroup(depth))
+		}
+		pass.Dispatch(pipeline, groupsFor(size.X, 8), groupsFor(size.Y, 8))
+		pass.End()
+	}})
+	return result
+}
+
+func shrunk(size image.Point, by int) image.Point {
+	return image.Pt(groupsFor(size.X, by), groupsFor(size.Y, by))
+}
+
+func (p *Painter) declareOcclusion(depth framegraph.Handle) framegraph.Handle {
+	e, half := &p.effects, shrunk(p.camera.Size, 2)
+	if !ready(e.occlude, e.smooth) {
+		return 0
+	}
+	return p.filter("occlusion", e.smooth, half, p.filter("occlusion", e.occlude, half, 0, 0, depth), 0, 0)
+}
+
+func (p *Painter) declareBloom(light framegraph.Handle) framegraph.Handle {
+	e := &p.effects
+	if !ready(e.extract, e.shrink, e.spread) {
+		return 0
+	}
+	var levels [bloomLevels]framegraph.Handle
+	levels[0] = p.filter("bloom", e.extract, shrunk(p.camera.Size, 4), light, 0, 0)
+	for i := 1; i < bloomLevels; i++ {
+		levels[i] = p.filter("bloom", e.shrink, shrunk(p.camera.Size, 4<<i), levels[i-1], 0, 0)
+	}
+	glow := levels[bloomLevels-1]
+	for i := bloomLevels - 2; i >= 0; i-- {
+		glow = p.filter("bloom", e.spread, shrunk(p.camera.Size, 4<<i), levels[i], glow, 0)
+	}
+	return glow
+}

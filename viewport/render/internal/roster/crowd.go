@@ -1,0 +1,71 @@
+package roster
+
+import (
+	"slices"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/figure"
+)
+
+// stillStep is how far the gait's clock runs for each frame while the view's time is held.
+const stillStep = 1.0 / 30
+
+type crowd struct {
+	travelers map[string]*traveler
+	clock     float64
+	pieces    []figure.Piece
+}
+
+type traveler struct {
+	gait    figure.Gait
+	actor   presentation.Actor
+	records []*Record
+}
+
+// walk poses the scene's travelers, and reports whether any has yet to come to rest.
+func (r *Roster) walk(view *presentation.View, elapsed float64) (unsettled bool) {
+	if elapsed <= 0 {
+		elapsed = stillStep
+	}
+	r.crowd.clock += elapsed
+	actors := r.Scene.Actors()
+	for id, t := range r.crowd.travelers {
+		if !slices.ContainsFunc(actors, func(actor presentation.Actor) bool { return actor.ID == id }) {
+			for _, record := range t.records {
+				r.leave(record)
+			}
+			delete(r.crowd.travelers, id)
+		}
+	}
+	for _, actor := range actors {
+		t := r.crowd.travelers[actor.ID]
+		if t == nil {
+			t = &traveler{}
+			r.crowd.travelers[actor.ID] = t
+		}
+		actor.Stamp = nil
+		moved, unseen := actor != t.actor || !t.gait.Settled(), figure.Holds(actor, view.Camera)
+		t.gait.Follow(actor, r.crowd.clock)
+		if t.actor = actor; moved || unseen != t.records[0].unseen {
+			r.pose(t, unseen)
+		}
+		unsettled = unsettled || !t.gait.Settled()
+	}
+	return unsettled
+}
+
+func (r *Roster) pose(t *traveler, unseen bool) {
+	r.crowd.pieces = t.gait.Pose(r.crowd.pieces[:0], t.actor)
+	for i, piece := range r.crowd.pieces {
+		if i == len(t.records) {
+			t.records = append(t.records, &Record{Object: &presentation.Object{}})
+		}
+		record := t.records[i]
+		*record.Object = presentation.Object{
+			Matrix: presentation.Matrix(piece.Matrix), Mesh: presentation.Mesh{Shape: piece.Shape}, CastShadow: true, ReceiveShadow: true,
+			Material: presentation.Material{Color: piece.Color, Roughness: 0.85, Opacity: 1},
+		}
+		record.unseen = unseen
+		r.place(record, record.Object, true)
+	}
+}
