@@ -18,6 +18,7 @@ type recipeCommands struct {
 	Recipe struct {
 		Compile recipeCompileCommand `cmd:"" help:"Print a recipe's WGSL."`
 		Eval    recipeEvalCommand    `cmd:"" help:"Print a recipe's outputs at one point, as JSON."`
+		Preview recipePreviewCommand `cmd:"" help:"Draw a recipe on a lit shape, to a PNG file."`
 		Bake    recipeBakeCommand    `cmd:"" help:"Bake a recipe to PNG maps and a GLB, with no GPU."`
 	} `cmd:"" help:"Compile, evaluate, preview and bake surface recipes."`
 }
@@ -82,6 +83,13 @@ func (u *recipeUse) load(terminal *console) (*usedRecipe, error) {
 		used.images[path] = picture.Pixels
 	}
 	return used, nil
+}
+
+func checkTime(seconds float64) error {
+	if !(seconds >= 0 && seconds <= 1e9) {
+		return usageError("--time must be from 0 to 1e9 seconds")
+	}
+	return nil
 }
 
 // namedValue reads NAME=V or NAME=V,V,V.

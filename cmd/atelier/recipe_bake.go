@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"os"
 
 	"github.com/schollz/progressbar/v3"
@@ -26,8 +25,8 @@ func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
 	if c.Size < 1 || c.Size > bake.MaxSize {
 		return usageError(fmt.Sprintf("--size must be from 1 to %d", bake.MaxSize))
 	}
-	if math.IsNaN(c.Time) || math.IsInf(c.Time, 0) {
-		return usageError("--time must be a finite number")
+	if err := checkTime(c.Time); err != nil {
+		return err
 	}
 	if c.Unwrap && c.Mesh == "" {
 		return usageError("--unwrap needs --mesh")
