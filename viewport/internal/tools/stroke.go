@@ -1,0 +1,94 @@
+package tools
+
+import (
+	"errors"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/viewport/internal/tools/brush"
+	"github.com/atelier/atelier/viewport/internal/tools/camera"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
+	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+var strokeLabels = map[brush.Effect]string{
+	brush.Raise: "Raise the terrain", brush.Lower: "Lower the terrain", brush.Smooth: "Smooth the terrain", brush.Flatten: "Flatten the terrain",
+	brush.Paint: "Paint the terrain", brush.Grow: "Paint foliage", brush.Clear: "Erase foliage",
+}
+
+var opposites = map[brush.Effect]brush.Effect{brush.Raise: brush.Lower, brush.Lower: brush.Raise, brush.Grow: brush.Clear, brush.Clear: brush.Grow}
+
+// brush returns the brush in hand. Ctrl reverses it, and Shift smooths instead of sculpting.
+func (c *Controller) brush() brush.Brush {
+	b := c.settings.Brush
+	switch opposite, reversible := opposites[b.Effect]; {
+	case c.pointer.Shift && b.Effect < brush.Paint:
+		b.Effect = brush.Smooth
+	case c.pointer.Ctrl && b.Effect == brush.Paint:
+		b.Paint = 0
+	case c.pointer.Ctrl && reversible:
+		b.Effect = opposite
+	}
+	return b
+}
+
+func (c *Controller) groundUnderPointer(terrain *world.Terrain) (mgl64.Vec2, bool) {
+	hit, ok := pick.Ground(terrain, c.lens().Ray(c.pointer.At), math.Inf(1))
+	return mgl64.Vec2{hit.Point[0], hit.Point[2]}, ok
+}
+
+// beginStroke aims at the terrain as it was, so that a rising hill does not creep towards the viewer.
+func (c *Controller) beginStroke() *editing {
+	place, base, b := c.content.Place.ID, c.content.Place.Terrain, c.brush()
+	at, ok := c.groundUnderPointer(base)
+	if !ok {
+		return nil
+	}
+	stroke, moved := brush.Begin(base, b, at), true
+	unchanged := func(w *world.World) (*world.World, error) {
+		if p := w.Place(place); p != nil && p.Terrain != base {
+			return nil, errors.New("the terrain changed during the stroke")
+		}
+		return w, nil
+	}
+	return &editing{
+		Controller: c,
+		again: func() {
+			if !moved {
+				stroke.Dab()
+			}
+			moved = false
+		},
+		propose: func() (edit.Transaction, string) {
+			if at, ok := c.groundUnderPointer(base); ok && stroke.MoveTo(at) {
+				moved = true
+			}
+			return edit.New(strokeLabels[b.Effect], unchanged, edit.SetTerrain(place, stroke.Terrain())), ""
+		},
+	}
+}
+
+// brushRing returns the outline of the brush, draped over the terrain under the pointer.
+func (c *Controller) brushRing(lens camera.Lens) (ring figure) {
+	terrain := c.content.Place.Terrain
+	centre, ok := c.groundUnderPointer(terrain)
+	if !ok {
+		return ring
+	}
+	var outline []mgl64.Vec2
+	for _, point := range sketch.Circle(mgl64.Vec2{}, 64) {
+		point = centre.Add(point.Mul(brush.Reach(c.settings.Brush.Radius, terrain) / 64))
+		height, _ := terrain.HeightAt(point[0], point[1])
+		if at, visible := lens.Visible(mgl64.Vec3{point[0], height, point[1]}, c.size.Len()); visible {
+			outline = append(outline, at.Sub(c.pointer.At))
+		}
+	}
+	ring = figure{At: c.pointer.At, Shapes: []sketch.Shape{sketch.Disc(sketch.Amber, mgl64.Vec2{}, 2)}}
+	if len(outline) > 2 {
+		ring.Shapes = sketch.Rimmed(append(ring.Shapes, sketch.Loop(sketch.Amber, 1.6, outline...))...)
+	}
+	return ring
+}

@@ -1,0 +1,194 @@
+// Package tools is everything that the viewport does with a pointer and some keys, free of any toolkit.
+// A Controller takes the input, and gives back transactions, a shot for the director and figures to lay over the picture.
+package tools
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/tools/brush"
+	"github.com/atelier/atelier/viewport/internal/tools/camera"
+	"github.com/atelier/atelier/viewport/internal/tools/director"
+	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
+	"github.com/atelier/atelier/viewport/internal/tools/guides"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Host owns the document and the selection. It may call SetContent before any of its methods returns.
+type Host interface {
+	Select(ids ...string)
+	Preview(edit.Transaction) error
+	EndPreview()
+	Apply(edit.Transaction) bool
+}
+
+// Content is what is on show.
+type Content struct {
+	World     *world.World
+	Place     *world.Place
+	Scene     *presentation.Scene
+	Assets    projection.Library
+	Selection []string
+	// Playing is set for the whole of a run, and Running while its ticks go by.
+	Playing, Running bool
+}
+
+// Tool is what the primary button does.
+type Tool uint8
+
+// The tools.
+const (
+	Select Tool = iota
+	Move
+	Rotate
+	Scale
+	Paint
+)
+
+// Settings is the user's choice of tool and guides.
+type Settings struct {
+	Tool                    Tool
+	Local, Snap             bool
+	Steps                   gizmo.Steps
+	Brush                   brush.Brush
+	Grid, Guides, Colliders bool
+	// Calm cuts where the camera would glide.
+	Calm bool
+}
+
+// Controller is used on one goroutine, but for its Director.
+type Controller struct {
+	Director director.Director
+
+	host     Host
+	now      func() time.Time
+	content  Content
+	settings Settings
+	size     mgl64.Vec2
+	pixels   image.Point
+
+	flight camera.Flight
+	// unframed is set while the camera still waits for a place, and a size, to frame.
+	unframed bool
+	// seen is the camera of the picture on the screen, if there is one.
+	seen *presentation.Camera
+
+	index   pick.Index
+	catalog guides.Catalog
+	derived derived
+
+	pointer   Pointer
+	hovering  bool
+	gesture   gesture
+	button    Button
+	lastClick click
+	// waypoint counts from 1 along the selected route; 0 is the object itself.
+	waypoint int
+	keys     Keys
+}
+
+// derived is worked out when it is first needed after a change.
+type derived struct {
+	// outlined is the selection with all below it.
+	outlined []string
+	members  map[string]bool
+	lines    []presentation.Line
+	handles  []handle
+
+	hasLines, hasHandles bool
+}
+
+// New returns a controller that shows nothing yet.
+func New(host Host, now func() time.Time) *Controller {
+	return &Controller{host: host, now: now, unframed: true, flight: camera.Flight{Goal: camera.Orbit{Distance: 10, Pitch: 20}}}
+}
+
+// SetContent follows the host. A drag is cancelled if what it holds is no longer selected or on show.
+func (c *Controller) SetContent(content Content) {
+	old := c.content
+	c.content = content
+	reselected := !slices.Equal(old.Selection, content.Selection)
+	if reselected || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing {
+		c.derived = derived{}
+	}
+	if reselected {
+		c.waypoint = 0
+	}
+	if old.Playing != content.Playing {
+		c.keys, c.seen = 0, nil
+	}
+	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || reselected && c.editing() {
+		c.Cancel()
+	}
+}
+
+func placeID(place *world.Place) string {
+	if place == nil {
+		return ""
+	}
+	return place.ID
+}
+
+// SetSettings changes the tool and the guides.
+func (c *Controller) SetSettings(settings Settings) {
+	if settings.Tool != c.settings.Tool {
+		c.Cancel()
+	}
+	c.settings, c.derived = settings, derived{}
+}
+
+// Resize gives the viewport's size in units of the screen, and in pixels.
+func (c *Controller) Resize(size mgl64.Vec2, pixels image.Point) {
+	if size != c.size {
+		c.derived.hasHandles = false
+	}
+	c.size, c.pixels = size, pixels
+}
+
+// Presented says which view the picture on the screen has. Handles are drawn and hit in that view, so they stay
+// on their objects however far the renderer lags.
+func (c *Controller) Presented(view presentation.View) {
+	if c.seen == nil || *c.seen != view.Camera {
+		c.seen, c.derived.hasHandles = &view.Camera, false
+	}
+	c.unframed = c.unframed && c.content.Playing
+}
+
+// Publish tells the director what to draw, and reports whether that needs a new frame.
+func (c *Controller) Publish() bool {
+	if c.unframed && c.editable() {
+		c.flight = camera.Flight{Goal: c.home()}
+	}
+	shot := director.Shot{
+		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight,
+		Busy: c.content.Running || c.gesture != nil && c.gesture.busy(),
+	}
+	if c.editable() {
+		shot.Selection, shot.Grid, shot.Lines = c.outlined(), c.settings.Grid, c.lines()
+	}
+	return c.Director.Want(shot)
+}
+
+func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
+
+func (c *Controller) lens() camera.Lens {
+	if c.seen != nil {
+		return camera.NewLens(*c.seen, c.size)
+	}
+	return camera.NewLens(c.flight.Goal.Camera(), c.size)
+}
+
+// steps returns what a drag rounds to. Ctrl turns snapping the other way.
+func (c *Controller) steps() gizmo.Steps {
+	if c.settings.Snap != c.pointer.Ctrl {
+		return c.settings.Steps
+	}
+	return gizmo.Fine
+}
