@@ -1,5 +1,8 @@
 package editor
 
-import "github.com/atelier/atelier/editor/internal/session"
+import (
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/stage"
+)
 
-func mountViewport(*session.Session) {}
+func mountViewport(s *session.Session) { stage.Mount(s) }

@@ -88,7 +88,7 @@ func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
 		for i, each := range s.pages.Objects {
 			ui.SetVisible(each, i == len(s.pages.Objects)-1)
 		}
-		s.Refresh()
+		s.publish(Change{})
 	}
 	s.pages.Add(page)
 	turn()
@@ -97,6 +97,9 @@ func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
 		turn()
 	}
 }
+
+// Covered reports whether a page hides the editor.
+func (s *Session) Covered() bool { return s.page() != nil }
 
 // page returns what covers the editor, or nil.
 func (s *Session) page() fyne.CanvasObject {

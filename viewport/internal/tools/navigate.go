@@ -82,7 +82,7 @@ func (c *Controller) Focus() {
 	margin := mgl64.Vec3{least, least, least}.Sub(box.Size().Mul(0.5))
 	for axis := range margin {
 		if margin[axis] = max(margin[axis], 0); !drawn {
-			margin[axis] += 1
+			margin[axis]++
 		}
 	}
 	box = mesh.Bounds{Min: mgl64.Vec3(box.Min).Sub(margin), Max: mgl64.Vec3(box.Max).Add(margin)}
@@ -97,13 +97,6 @@ func (c *Controller) Face(axis int, negative bool) {
 	goal := c.flight.Goal.Facing(axis, negative)
 	goal.Orthographic = true
 	c.glide(goal)
-}
-
-// SetOrthographic turns perspective off or on.
-func (c *Controller) SetOrthographic(on bool) {
-	goal := c.flight.Goal
-	goal.Orthographic = on
-	c.cut(goal)
 }
 
 // Scroll zooms towards what is under the pointer, by some notches of a wheel.

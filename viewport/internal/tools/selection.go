@@ -164,3 +164,13 @@ func (m *marquee) end() {
 	}
 	m.host.Select(ids...)
 }
+
+// Escape backs out of one thing: the drag, or else the active waypoint. It reports whether there was either.
+func (c *Controller) Escape() bool {
+	if c.Cancel() {
+		return true
+	}
+	was := c.onWaypoint()
+	c.activate(0)
+	return was
+}

@@ -167,14 +167,16 @@ func (c *Controller) Publish() bool {
 		c.flight = camera.Flight{Goal: c.home()}
 	}
 	shot := director.Shot{
-		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight,
-		Busy: c.content.Running || c.gesture != nil && c.gesture.busy(),
+		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight, Busy: c.Busy(),
 	}
 	if c.editable() {
 		shot.Selection, shot.Grid, shot.Lines = c.outlined(), c.settings.Grid, c.lines()
 	}
 	return c.Director.Want(shot)
 }
+
+// Busy reports whether the picture is about to change again: a drag is under way, or the simulation runs.
+func (c *Controller) Busy() bool { return c.content.Running || c.gesture != nil && c.gesture.busy() }
 
 func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
 

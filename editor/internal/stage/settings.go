@@ -1,0 +1,44 @@
+package stage
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/viewport"
+)
+
+// switches are the settings that outlast the window, by their keys in the user's preferences.
+func switches(s *viewport.Settings) map[string]*bool {
+	return map[string]*bool{"viewport.grid": &s.Grid, "viewport.guides": &s.Guides, "viewport.snap": &s.Snap, "viewport.local": &s.Local}
+}
+
+const stepKey = "viewport.step"
+
+func rememberedSettings() viewport.Settings {
+	preferences := fyne.CurrentApp().Preferences()
+	s := viewport.Settings{Tool: viewport.Move, Guides: true, BrushPaint: 1, MoveStep: preferences.Float(stepKey)}
+	for key, on := range switches(&s) {
+		*on = preferences.BoolWithFallback(key, *on)
+	}
+	return s
+}
+
+// set changes the settings, and everything that shows them.
+func (st *stage) set(change func(*viewport.Settings)) {
+	before := st.view.Settings()
+	s := before
+	change(&s)
+	st.view.SetSettings(s)
+	preferences, were := fyne.CurrentApp().Preferences(), switches(&before)
+	for key, on := range switches(&s) {
+		if *on != *were[key] {
+			preferences.SetBool(key, *on)
+		}
+	}
+	if s.MoveStep != before.MoveStep {
+		preferences.SetFloat(stepKey, s.MoveStep)
+	}
+	for _, follow := range st.followers {
+		follow(st.view.Settings())
+	}
+	st.Refresh()
+}

@@ -1,0 +1,166 @@
+package viewport
+
+import (
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/viewport/internal/tools"
+)
+
+var buttons = map[desktop.MouseButton]tools.Button{
+	desktop.MouseButtonPrimary: tools.Primary, desktop.MouseButtonSecondary: tools.Secondary, desktop.MouseButtonTertiary: tools.Middle,
+}
+
+var heldKeys = map[fyne.KeyName]tools.Keys{
+	fyne.KeyW: tools.Ahead, fyne.KeyS: tools.Back, fyne.KeyA: tools.Left, fyne.KeyD: tools.Right,
+	fyne.KeyUp: tools.Ahead, fyne.KeyDown: tools.Back, fyne.KeyLeft: tools.Left, fyne.KeyRight: tools.Right,
+	fyne.KeyE: tools.Rise, fyne.KeyQ: tools.Sink, fyne.KeySpace: tools.Jump,
+	desktop.KeyShiftLeft: tools.Fast, desktop.KeyShiftRight: tools.Fast,
+}
+
+// nudges are steps to the right, up and ahead.
+var nudges = map[fyne.KeyName][3]int{
+	fyne.KeyRight: {1, 0, 0}, fyne.KeyLeft: {-1, 0, 0}, fyne.KeyPageUp: {0, 1, 0}, fyne.KeyPageDown: {0, -1, 0},
+	fyne.KeyUp: {0, 0, 1}, fyne.KeyDown: {0, 0, -1},
+}
+
+func vector(p fyne.Position) mgl64.Vec2 { return mgl64.Vec2{float64(p.X), float64(p.Y)} }
+
+func position(v mgl64.Vec2) fyne.Position { return fyne.NewPos(float32(v[0]), float32(v[1])) }
+
+// heldModifiers asks the driver, because only presses carry their modifiers.
+func heldModifiers() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
+}
+
+func pointer(at fyne.Position, modifiers fyne.KeyModifier) tools.Pointer {
+	return tools.Pointer{At: vector(at), Shift: modifiers&fyne.KeyModifierShift != 0, Ctrl: modifiers&fyne.KeyModifierShortcutDefault != 0}
+}
+
+// MouseDown implements desktop.Mouseable.
+func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(v); c != nil && c.Focused() != v {
+		c.Focus(v)
+	}
+	if button, known := buttons[event.Button]; known {
+		v.tools.Press(button, pointer(event.Position, event.Modifier), func() { v.host.ShowMenu(event.Position) })
+		v.settle()
+	}
+}
+
+// MouseUp implements desktop.Mouseable.
+func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
+	v.tools.Release(buttons[event.Button])
+	v.settle()
+}
+
+// Dragged implements fyne.Draggable.
+func (v *Viewport) Dragged(event *fyne.DragEvent) {
+	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
+	v.settle()
+}
+
+// DragEnd implements fyne.Draggable. It is all that Fyne reports of a button let go outside the widget.
+func (v *Viewport) DragEnd() {
+	v.tools.Release(v.tools.Held())
+	v.settle()
+}
+
+// MouseIn implements desktop.Hoverable.
+func (v *Viewport) MouseIn(event *desktop.MouseEvent) { v.MouseMoved(event) }
+
+// MouseMoved implements desktop.Hoverable. Fyne reports a drag of the secondary button here, and not to Dragged.
+func (v *Viewport) MouseMoved(event *desktop.MouseEvent) {
+	if event.Button == 0 {
+		// Its release was outside the widget.
+		v.tools.Cancel()
+	}
+	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
+	v.settle()
+}
+
+// MouseOut implements desktop.Hoverable.
+func (v *Viewport) MouseOut() {
+	v.tools.Leave()
+	v.settle()
+}
+
+// Scrolled implements fyne.Scrollable.
+func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
+	// With Shift held, Fyne turns the wheel sideways.
+	distance, modifiers := event.Scrolled.DY, heldModifiers()
+	if distance == 0 && modifiers&fyne.KeyModifierShift != 0 {
+		distance = event.Scrolled.DX
+	}
+	v.tools.Scroll(float64(distance)/notch(), pointer(event.Position, modifiers))
+	v.settle()
+}
+
+// FocusGained implements fyne.Focusable.
+func (*Viewport) FocusGained() {}
+
+// FocusLost implements fyne.Focusable. No release will be heard from now on, so it lets go of everything.
+func (v *Viewport) FocusLost() {
+	clear(v.held)
+	v.tools.Hold(0)
+	v.tools.Cancel()
+	v.settle()
+}
+
+// KeyDown implements desktop.Keyable.
+func (v *Viewport) KeyDown(event *fyne.KeyEvent) { v.hold(event.Name, true) }
+
+// KeyUp implements desktop.Keyable.
+func (v *Viewport) KeyUp(event *fyne.KeyEvent) { v.hold(event.Name, false) }
+
+func (v *Viewport) hold(key fyne.KeyName, down bool) {
+	modifiers := heldModifiers()
+	// Ctrl+S saves, and does not step back.
+	v.held[key] = down && modifiers&^fyne.KeyModifierShift == 0
+	var keys tools.Keys
+	for name, meaning := range heldKeys {
+		if v.held[name] {
+			keys |= meaning
+		}
+	}
+	v.tools.Hold(keys)
+	p := pointer(fyne.Position{}, modifiers)
+	v.tools.Modify(p.Shift, p.Ctrl)
+	v.settle()
+}
+
+// TypedRune implements fyne.Focusable.
+func (*Viewport) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
+	defer v.settle()
+	steps, nudging := nudges[event.Name]
+	switch {
+	case v.playing && heldKeys[event.Name] != 0:
+	case v.playing:
+		v.host.TypedKey(event)
+	case event.Name == fyne.KeyEscape && v.tools.Escape():
+	case v.tools.Held() != 0:
+		// A key that changed the tool or the selection would pull them from under the drag.
+	case nudging:
+		v.tools.Nudge(steps[0], steps[1], steps[2])
+	case (event.Name == fyne.KeyDelete || event.Name == fyne.KeyBackspace) && v.tools.DeleteWaypoint():
+	default:
+		v.host.TypedKey(event)
+	}
+}
+
+// notch returns the distance that Fyne reports for one notch of a wheel.
+func notch() float64 {
+	if runtime.GOOS == "darwin" {
+		return 10
+	}
+	return 25
+}

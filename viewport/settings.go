@@ -1,0 +1,82 @@
+package viewport
+
+import (
+	"github.com/atelier/atelier/viewport/internal/tools"
+	"github.com/atelier/atelier/viewport/internal/tools/brush"
+	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
+)
+
+// Tool is what the primary button does. The first four all select; the rest are brushes for a terrain.
+type Tool uint8
+
+// The tools.
+const (
+	Select Tool = iota
+	Move
+	Rotate
+	Scale
+	Raise
+	Lower
+	Smooth
+	Flatten
+	Paint
+	GrowFoliage
+	ClearFoliage
+)
+
+// Settings is the user's choice of tool and guides. A number left at zero has its default.
+type Settings struct {
+	Tool Tool
+	// Local turns the move and rotate gizmos with the active object.
+	Local bool
+	// Snap rounds drags to the steps. Holding Ctrl does the opposite.
+	Snap bool
+	// MoveStep is in metres (0.5), TurnStep in degrees (15), and ScaleStep a share of the size (0.1).
+	MoveStep, TurnStep, ScaleStep float64
+
+	// BrushRadius is in metres (3), and BrushStrength from 0 to 1 (0.5).
+	BrushRadius, BrushStrength float64
+	// BrushPaint is which of the terrain's four colours Paint lays down.
+	BrushPaint int
+
+	// Guides shows icons for lamps and the spawn, and lines for routes and keys.
+	Grid, Guides, Colliders bool
+	// ReducedMotion cuts where the camera would glide.
+	ReducedMotion bool
+}
+
+var (
+	gizmos  = map[Tool]tools.Tool{Select: tools.Select, Move: tools.Move, Rotate: tools.Rotate, Scale: tools.Scale}
+	brushes = map[Tool]brush.Effect{
+		Raise: brush.Raise, Lower: brush.Lower, Smooth: brush.Smooth, Flatten: brush.Flatten, Paint: brush.Paint,
+		GrowFoliage: brush.Grow, ClearFoliage: brush.Clear,
+	}
+)
+
+func (s Settings) withDefaults() Settings {
+	positive := func(value *float64, usual float64) {
+		if !(*value > 0) {
+			*value = usual
+		}
+	}
+	positive(&s.MoveStep, 0.5)
+	positive(&s.TurnStep, 15)
+	positive(&s.ScaleStep, 0.1)
+	positive(&s.BrushRadius, 3)
+	positive(&s.BrushStrength, 0.5)
+	s.BrushStrength, s.BrushPaint = min(s.BrushStrength, 1), min(max(s.BrushPaint, 0), 3)
+	return s
+}
+
+func (s Settings) forTools() tools.Settings {
+	tool := gizmos[s.Tool]
+	effect, paints := brushes[s.Tool]
+	if paints {
+		tool = tools.Paint
+	}
+	return tools.Settings{
+		Tool: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
+		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint},
+		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, Calm: s.ReducedMotion,
+	}
+}

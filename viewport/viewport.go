@@ -1,0 +1,155 @@
+package viewport
+
+import (
+	"image"
+	"math"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/tools"
+	"github.com/atelier/atelier/viewport/internal/tools/pace"
+)
+
+// Viewport shows frames, lays handles and icons over them, and turns input into edits.
+type Viewport struct {
+	widget.BaseWidget
+
+	host     Host
+	tools    *tools.Controller
+	settings Settings
+	layers   *layers
+	frame    Frame
+
+	playing, covered bool
+	// scale is the pixels in one of Fyne's units.
+	scale   float64
+	held    map[fyne.KeyName]bool
+	steered Input
+	// sharpen asks for the frame that follows a draft, and dab keeps a resting brush at work.
+	sharpen, dab alarm
+}
+
+// New returns a viewport with nothing in it.
+func New(host Host) *Viewport {
+	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}}
+	v.layers = newLayers(v)
+	v.ExtendBaseWidget(v)
+	v.settings = Settings{}.withDefaults()
+	v.tools.SetSettings(v.settings.forTools())
+	return v
+}
+
+// CreateRenderer implements fyne.Widget.
+func (v *Viewport) CreateRenderer() fyne.WidgetRenderer { return v.layers }
+
+// SetContent changes what is shown. The camera stays where it is, but for the first place, which it frames.
+func (v *Viewport) SetContent(c Content) {
+	if c.Playing != v.playing {
+		clear(v.held)
+	}
+	v.playing, v.covered = c.Playing, c.Covered
+	v.tools.SetContent(tools.Content{
+		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Playing: c.Playing, Running: c.Running,
+	})
+	v.settle()
+}
+
+// Settings returns the settings, with their defaults filled in.
+func (v *Viewport) Settings() Settings { return v.settings }
+
+// SetSettings changes the tool and the guides.
+func (v *Viewport) SetSettings(s Settings) {
+	v.settings = s.withDefaults()
+	v.tools.SetSettings(v.settings.forTools())
+	v.settle()
+}
+
+// Direct returns the view in which to draw a scene now, and whether another frame should follow at once.
+// Call it just before each frame, from any goroutine. A view with no width needs no drawing.
+//
+// A scene that holds the local traveler is seen through its place's play camera. While things move on an adapter
+// too slow to keep up, the view is a small draft, and a sharp one is asked for once they rest.
+func (v *Viewport) Direct(scene *presentation.Scene) (view presentation.View, again bool) {
+	return v.tools.Director.Direct(scene, time.Now())
+}
+
+// Present shows a frame, and releases the one before it.
+func (v *Viewport) Present(frame Frame) {
+	v.replace(frame)
+	v.tools.Director.Measured(frame.View.Draft, frame.Took)
+	v.tools.Presented(frame.View)
+	v.settle()
+}
+
+func (v *Viewport) replace(frame Frame) {
+	if v.frame.Release != nil {
+		defer v.frame.Release()
+	}
+	v.frame = frame
+	v.sharpen.stop()
+	v.layers.picture.Refresh()
+}
+
+// Close abandons any drag and releases the frame on show.
+func (v *Viewport) Close() {
+	v.tools.Cancel()
+	v.dab.stop()
+	v.replace(Frame{})
+}
+
+// settle follows every change: it tells the host what that means for it, and redraws the overlay.
+func (v *Viewport) settle() {
+	const dabInterval = 70 * time.Millisecond
+	size := mgl64.Vec2{float64(v.Size().Width), float64(v.Size().Height)}
+	pixels := image.Pt(int(math.Round(size[0]*v.scale)), int(math.Round(size[1]*v.scale)))
+	if v.covered {
+		pixels = image.Point{}
+	}
+	v.tools.Resize(size, pixels)
+	if v.tools.Publish() {
+		v.host.Redraw()
+	}
+	if v.frame.View.Draft && !v.tools.Busy() {
+		v.sharpen.ensure(pace.Rest, v.host.Redraw)
+	}
+	if v.tools.Ticking() {
+		v.dab.ensure(dabInterval, func() { v.tools.Tick(); v.settle() })
+	}
+	held := v.tools.Input()
+	if input := (Input{Move: held.Move, Run: held.Run, Jump: held.Jump, Interact: held.Interact}); input != v.steered {
+		v.steered = input
+		v.host.Steer(input)
+	}
+	v.layers.drawOverlay()
+}
+
+// alarm runs a function on Fyne's goroutine after a delay.
+type alarm struct{ timer *time.Timer }
+
+// ensure sets the alarm unless it is set.
+func (a *alarm) ensure(delay time.Duration, ring func()) {
+	if a.timer != nil {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(delay, func() {
+		fyne.Do(func() {
+			if a.timer == timer {
+				a.timer = nil
+				ring()
+			}
+		})
+	})
+	a.timer = timer
+}
+
+func (a *alarm) stop() {
+	if a.timer != nil {
+		a.timer.Stop()
+		a.timer = nil
+	}
+}
