@@ -109,9 +109,15 @@ func terrainSurface(frame shader.Features) kit.Key {
 	return key
 }
 
+func skyOver(environment *presentation.Environment, frame shader.Features) kit.Key {
+	key := kit.Sky.With(frame)
+	key.Features |= shader.Terrain.If(environment.Terrain != nil)
+	return key
+}
+
 // Backdrop returns the keys that an environment needs whatever objects it holds.
 func Backdrop(environment *presentation.Environment, frame shader.Features) []kit.Key {
-	keys := []kit.Key{kit.Sky.With(frame), kit.Finish.With(frame)}
+	keys := []kit.Key{skyOver(environment, frame), kit.Finish.With(frame)}
 	if terrain := environment.Terrain; terrain != nil {
 		keys = append(keys, terrainSurface(frame), terrainCaster)
 		if terrain.Foliage != nil {

@@ -122,7 +122,8 @@ func (p *Painter) Paint(view *presentation.View) (*Ticket, Result, error) {
 
 // choose finds the frame's pipelines. While those for a new sample count are built, the old count stays.
 func (p *Painter) choose(quality shader.Features) {
-	features := FrameFeatures(quality, &p.roster.Scene.Environment().Sky, func(yield func(*presentation.Light) bool) {
+	environment := p.roster.Scene.Environment()
+	features := FrameFeatures(quality, &environment.Sky, func(yield func(*presentation.Light) bool) {
 		for lamp := range p.roster.Lamps {
 			if !yield(lamp.Light) {
 				return
@@ -130,7 +131,7 @@ func (p *Painter) choose(quality shader.Features) {
 		}
 	})
 	p.chooseFor(features)
-	if previous := features&^shader.Multisampled | p.samples; p.lacking && previous != features && p.rack.Covers(kit.Sky.With(previous)) {
+	if previous := features&^shader.Multisampled | p.samples; p.lacking && previous != features && p.rack.Covers(skyOver(environment, previous)) {
 		p.chooseFor(previous)
 	}
 	p.samples = p.features & shader.Multisampled
@@ -138,7 +139,8 @@ func (p *Painter) choose(quality shader.Features) {
 
 func (p *Painter) chooseFor(features shader.Features) {
 	p.features, p.lacking, p.hopeless, p.Undrawn = features, false, false, p.Undrawn[:0]
-	p.sky, p.finish = p.essential(kit.Sky), p.essential(kit.Finish)
+	p.sky, p.finish = p.pipeline(skyOver(p.roster.Scene.Environment(), features)), p.essential(kit.Finish)
+	p.hopeless = p.hopeless || !ready(p.sky)
 	p.chooseForMeshes()
 	p.chooseForGround()
 	if features.Has(shader.Lamps) {

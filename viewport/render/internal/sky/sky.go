@@ -45,7 +45,7 @@ var moonlight = rgb{0.055, 0.08, 0.14}
 
 const (
 	// sunGain lets the default sun of 3 light a white floor to just under white.
-	sunGain       = 1.2
+	sunGain       = 1.3
 	moonElevation = 38
 )
 
@@ -64,7 +64,7 @@ func At(sky *presentation.Sky, ground presentation.RGB) Daylight {
 		d.Source, d.Light = direction(sky.SunAzimuth+150, moonElevation), moonlight.Mul(night*sky.SunIntensity)
 	}
 	// Dim skies light a little more than they should, as an eye used to the dark would see it.
-	d.Overhead = paler(mix(d.Zenith, d.Horizon, 0.5), 0.4).Mul(0.72).Add(rgb{0.012, 0.017, 0.03})
+	d.Overhead = paler(mix(d.Zenith, d.Horizon, 0.5), 0.3).Mul(0.62).Add(rgb{0.012, 0.017, 0.03})
 	falling := d.Light.Mul(float32(max(d.Source.Y(), 0)) / math.Pi).Add(d.Overhead).Add(d.Glow.Mul(0.1))
 	d.Ground = times(falling, rgb(ground))
 	return d
@@ -101,8 +101,8 @@ type Grade struct {
 }
 
 var grades = map[string]Grade{
-	"neutral": {Gain: rgb{1, 1, 1}, Saturation: 1, Contrast: 0.2},
-	"warm":    {Gain: rgb{1.12, 1, 0.84}, Lift: rgb{0.012, 0.006, 0.01}, Saturation: 1.05, Contrast: 0.28},
+	"neutral": {Gain: rgb{1, 1, 1}, Saturation: 1, Contrast: 0.25},
+	"warm":    {Gain: rgb{1.12, 1, 0.84}, Lift: rgb{0.012, 0.006, 0.01}, Saturation: 1.05, Contrast: 0.34},
 	"cool":    {Gain: rgb{0.86, 0.99, 1.16}, Lift: rgb{0, 0.008, 0.022}, Saturation: 0.95, Contrast: 0.25},
 	"vivid":   {Gain: rgb{1.05, 1.05, 1.05}, Saturation: 1.25, Contrast: 0.42},
 	"faded":   {Gain: rgb{1.02, 1, 0.95}, Lift: rgb{0.11, 0.105, 0.11}, Saturation: 0.7},

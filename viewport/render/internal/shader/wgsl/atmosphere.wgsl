@@ -35,8 +35,10 @@ fn haze_color(direction: vec3f) -> vec3f {
   return mix(sky_above(vec3f(direction.x, 0.0, direction.z), 0.0), frame.fog_color, frame.fog_tinted);
 }
 
+// Fog gathers slowly at first, so that a thin haze leaves nearby colours their depth.
 fn fog_share(position: vec3f) -> f32 {
-  return 1.0 - exp(-frame.fog * length(position));
+  let depth = frame.fog * length(position);
+  return 1.0 - exp(-depth * depth / (depth + 0.4));
 }
 
 // Coverage is the alpha that color is premultiplied by.

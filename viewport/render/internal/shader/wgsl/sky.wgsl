@@ -13,6 +13,25 @@ fn starlight(direction: vec3f) -> f32 {
   return saturate(1.0 - length(fract(grid) - 0.5) * 3.6) * square(saturate(chance * 14.0 - 13.0)) * 3.0;
 }
 
+// Lays one range of hills over what is behind it. Nearer ranges lie lower, and less haze hides them.
+fn with_range(behind: vec3f, direction: vec3f, haze: vec3f, nearness: f32) -> vec3f {
+  let around = unit(vec3f(direction.x, 0.0, direction.z)).xz * (0.3 - 0.17 * nearness) + nearness * 1.7;
+  let relief = textureSampleLevel(noise, repeating, around, 0.0).r - 0.5;
+  let below = 0.03 - nearness * (0.1 + 0.17 * nearness) + relief * (0.1 + 0.08 * nearness) - direction.y;
+  let slopes = mix(frame.zenith * 0.5 + haze * 0.12, frame.ground * 0.75, nearness);
+  // Mist lies in the valleys.
+  let clear = (0.3 + 0.58 * nearness) * (1.0 - 0.4 * (1.0 - nearness * nearness) * saturate(below * 11.0));
+  return mix(behind, mix(haze, slopes, clear * exp(-frame.fog * 25.0)), saturate(below * frame.size.y));
+}
+
+// A terrain ends somewhere, and ranges of hills carry the eye on from there.
+fn distant_land(sky: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
+  var color = with_range(sky, direction, haze, 0.0);
+  color = with_range(color, direction, haze, 0.33);
+  color = with_range(color, direction, haze, 0.66);
+  return with_range(color, direction, haze, 1.0);
+}
+
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 #if CHANNEL
@@ -26,10 +45,15 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
   let disc = saturate((0.016 - from_sun) * 400.0) * 6.0 + 0.00012 / (square(from_sun) + 0.0005);
   let lights = frame.sunlight * disc + starlight(direction) * frame.stars * saturate(direction.y * 5.0);
   let haze = haze_color(direction);
-  let land = mix(frame.ground * 0.8 + haze * 0.1, haze, 1.0 / (1.0 + 14.0 * abs(direction.y) + 90.0 * square(direction.y)));
-  let color = select(land, sky.rgb + lights * (1.0 - sky.a), direction.y > 0.0);
+  let floor = vec3f(luminance(frame.ground)) * vec3f(0.3, 0.35, 0.42) + haze * 0.03;
+  let plain = mix(floor, haze, 1.0 / (1.0 + 16.0 * abs(direction.y) + 260.0 * square(direction.y)));
   // Fog is a layer some tens of metres deep, so it thins towards the zenith.
-  let fog = 1.0 - exp(-frame.fog * 18.0 / max(direction.y, 0.02));
-  return vec4f(mix(color, haze, fog), 0.0);
+  let fog = fog_share(direction * (14.0 / max(direction.y, 0.02)));
+  let color = mix(select(plain, sky.rgb + lights * (1.0 - sky.a), direction.y > 0.0), haze, fog);
+#if TERRAIN
+  return vec4f(distant_land(color, direction, haze), 0.0);
+#else
+  return vec4f(color, 0.0);
+#end
 #end
 }
