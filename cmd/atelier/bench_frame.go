@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -15,6 +16,7 @@ import (
 
 const (
 	warmUpFrames = 3
+	mostFrames   = 100_000
 	// In each frame the camera turns this many degrees around its target, and time moves on by a frame.
 	degreesPerFrame = 0.1
 	secondsPerFrame = 1.0 / 60
@@ -48,8 +50,8 @@ type passReport struct {
 }
 
 func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
-	if c.Frames < 1 {
-		return usageError("--frames must be at least 1")
+	if c.Frames < 1 || c.Frames > mostFrames {
+		return usageError(fmt.Sprintf("--frames must be from 1 to %d", mostFrames))
 	}
 	s, err := c.compose(terminal)
 	if err != nil {
@@ -79,7 +81,7 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 		}
 	}
 	if report.Adapter = renderer.Adapter().Name; c.JSON {
-		return printJSON(terminal, report)
+		return json.NewEncoder(terminal.out).Encode(report)
 	}
 	fmt.Fprintf(terminal.out, "%s, %d×%d, %d frames\n", report.Adapter, c.Size.X, c.Size.Y, c.Frames)
 	fmt.Fprintf(terminal.out, "median %.2f ms, p95 %.2f ms; %.2f ms with readback overlapped\n", report.MedianMs, report.P95Ms, report.OverlappedMs)

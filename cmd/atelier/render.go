@@ -127,6 +127,10 @@ func (s *subject) writePicture(ctx context.Context, terminal *console, file stri
 		return err
 	}
 	printNotices(terminal, renderer)
+	return writePNG(file, picture)
+}
+
+func writePNG(file string, picture image.Image) error {
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, picture); err != nil {
 		return err
