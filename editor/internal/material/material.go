@@ -46,6 +46,7 @@ func Mount(s *session.Session) {
 	s.DescribeGestures("Workshop", page.Gestures...)
 	catalog.Mount(s, func(id string) { st.openWorkshop(pending.Edit{Place: s.State().Place}.Wearing(id), nil) })
 	s.OnChange(st.changed)
+	s.Guard(st.guard)
 }
 
 // place returns the committed place that an edit is for, or nil if it has gone.

@@ -77,13 +77,11 @@ func checkNodes(nodes []surface.Node) diag.Problems {
 	seen := map[string]bool{}
 	for _, node := range nodes {
 		path := diag.Join("nodes", node.ID)
-		switch _, known := surface.Describe(node.Op); {
+		switch {
 		case !surface.ValidID(node.ID):
 			problems.Addf(path, "%q is not a valid ID", node.ID)
 		case seen[node.ID]:
 			problems.Addf(path, "two nodes are called %q", node.ID)
-		case !known:
-			problems.Addf(path, "there is no operation %q", node.Op)
 		}
 		seen[node.ID] = true
 	}

@@ -241,6 +241,7 @@ func (p *Preview) probe(at fyne.Position) {
 		p.endProbe()
 		return
 	}
+	inputs.Time = p.session.Engine.PresentationTime()
 	p.screen.marker = &at
 	p.screen.Refresh()
 	p.options.OnProbe(inputs)
