@@ -4,7 +4,6 @@ package material
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
@@ -28,7 +27,7 @@ type studio struct {
 // Mount adds the Material menu and the catalog panel.
 func Mount(s *session.Session) {
 	st := &studio{Session: s}
-	dressable := func() bool { return slices.ContainsFunc(s.Selected(), (*world.Object).Drawn) }
+	dressable := func() bool { return pending.AnySurface(s.Place(), s.Selection()) }
 	s.Register(
 		session.Command{
 			ID: "material.edit", Title: "Material…", Menu: session.MaterialMenu, Keys: "M", Icon: look.Icon("material"),
@@ -56,13 +55,7 @@ func (st *studio) place(e pending.Edit) *world.Place {
 
 // selected returns the unsaved edit of the selected objects that have a surface.
 func (st *studio) selected() pending.Edit {
-	var ids []string
-	for _, object := range st.Selected() {
-		if object.Drawn() {
-			ids = append(ids, object.ID)
-		}
-	}
-	return st.work.For(st.State().Place, ids)
+	return st.work.For(st.State().Place, pending.Surfaces(st.Place(), st.Selection()))
 }
 
 func (st *studio) changed(change session.Change) {
@@ -146,7 +139,7 @@ func (st *studio) openWorkshop(e pending.Edit, snapshot []byte) {
 	}
 	var err error
 	st.page, err = page.Open(st.Session, page.Request{
-		Place: e.Place, ID: id, Recipe: recipe, Object: e.Object(place), Snapshot: snapshot,
+		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.Wearer(place, id)), Snapshot: snapshot,
 		Keep: keep, Use: func(r *surface.Recipe, taken func()) { st.use(e, r, taken) },
 		Closed: func() {
 			st.page = nil

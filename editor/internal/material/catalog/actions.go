@@ -3,7 +3,6 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -32,12 +31,12 @@ func (p *panel) actions() []action {
 	recipe := func() *surface.Recipe { return p.place().SurfaceGraphs[p.chosen] }
 	return []action{
 		{"Edit in the workshop", "brush", chosen, func() { p.openWorkshop(p.chosen) }},
-		{"Assign to the selection", "drop", func() bool { return chosen() && slices.ContainsFunc(p.Selected(), (*world.Object).Drawn) }, p.assign},
+		{"Assign to the selection", "check", func() bool { return chosen() && pending.AnySurface(p.place(), p.Selection()) }, p.assign},
 		{"Select its objects", "select", func() bool { return p.uses[p.chosen] > 0 }, p.selectUsers},
 		{"Rename the recipe…", "rename", chosen, p.rename},
 		{"Duplicate the recipe", "copy", chosen, func() { p.add(p.chosen, recipe()) }},
 		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, p.chosen, recipe()) }},
-		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), nil) }},
+		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.Wearer(p.place(), p.chosen)) }},
 		{"Delete the recipe", "trash", chosen, func() {
 			p.Apply(edit.New("Delete the recipe "+p.chosen, edit.DeleteRecipe(p.place().ID, p.chosen)))
 		}},
@@ -64,12 +63,7 @@ func (p *panel) add(name string, recipe *surface.Recipe) {
 }
 
 func (p *panel) assign() {
-	e := pending.Edit{Place: p.place().ID}.Wearing(p.chosen)
-	for _, object := range p.Selected() {
-		if object.Drawn() {
-			e.Objects = append(e.Objects, object.ID)
-		}
-	}
+	e := pending.Edit{Place: p.place().ID, Objects: pending.Surfaces(p.place(), p.Selection())}.Wearing(p.chosen)
 	p.Apply(e.Transaction(p.place()))
 }
 

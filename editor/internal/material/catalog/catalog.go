@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,6 +13,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/gallery"
+	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/material/swatch"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
@@ -21,7 +23,9 @@ import (
 
 const (
 	panelID               = "recipes"
-	tileWidth, swatchSide = 112, 72
+	tileWidth, swatchSide = 108, 72
+	// labelledActions is how many buttons show their verb beside their icon.
+	labelledActions = 2
 )
 
 type panel struct {
@@ -59,8 +63,11 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	s.OnDrop(exchange.Suffix, func(path string) { exchange.Import(s, path, p.add) })
 
 	tools := ui.Line(1, s.Button("material.new"), s.Button("material.gallery"), s.Button("material.import"), ui.Divider())
-	for _, a := range p.actions() {
+	for i, a := range p.actions() {
 		button := ui.NewToolButton(look.Icon(a.icon), a.title, a.run)
+		if i < labelledActions {
+			button.SetText(strings.Fields(a.title)[0])
+		}
 		p.followers = append(p.followers, func() { button.SetEnabled(a.enabled()) })
 		tools.Add(button)
 	}
@@ -114,7 +121,7 @@ func (p *panel) list(place *world.Place) {
 		recipe := place.SurfaceGraphs[id]
 		usage := recipe.Usage()
 		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
-		tiles[id].Paint(p.Session, recipe)
+		tiles[id].Paint(p.Session, recipe, pending.Wearer(place, id))
 		for range place.Objects.UsingRecipe(id) {
 			p.uses[id]++
 		}

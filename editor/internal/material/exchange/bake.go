@@ -115,7 +115,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 			options.Model, warnings = file.Model, file.Warnings
 		}
 	case b.object != nil:
-		in := preview.Incoming(&b.object.Material)
+		in := preview.Incoming(b.object)
 		options.Material = mesh.DefaultMaterial()
 		options.Material.Color = [4]float32{in.Color[0], in.Color[1], in.Color[2], in.Alpha}
 		options.Material.Emission, options.Material.Roughness, options.Material.Metalness = in.Emission, in.Roughness, in.Metalness

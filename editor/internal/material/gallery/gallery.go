@@ -37,7 +37,7 @@ func Starters() []Entry { return entries()[:len(assets.Starters())] }
 func (e Entry) Swatch(s *session.Session, width, side float32, tapped func()) *swatch.Swatch {
 	w := swatch.New(e.Title, width, side, tapped)
 	w.Tip = e.About
-	w.Paint(s, e.Recipe)
+	w.Paint(s, e.Recipe, nil)
 	return w
 }
 

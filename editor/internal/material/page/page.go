@@ -80,6 +80,7 @@ func (p *Page) options() workshop.Options {
 	s, assets := p.session, p.session.State().Library
 	options := workshop.Options{
 		Preview: p.preview.Content, OnChange: p.changed, OnEdit: p.keep, OnEscape: p.Cancel,
+		Incoming:    new(preview.Incoming(p.request.Object)),
 		OnSave:      func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
 		ChooseImage: func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
 		Image: func(path string) *image.NRGBA {
@@ -91,9 +92,6 @@ func (p *Page) options() workshop.Options {
 	}
 	if p.request.Recipe != nil {
 		options.View = s.Engine.StoredView(ViewKey(p.request.Place, p.request.ID))
-	}
-	if object := p.request.Object; object != nil {
-		options.Incoming = new(preview.Incoming(&object.Material))
 	}
 	return options
 }

@@ -11,10 +11,11 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// Incoming returns what a recipe is told of a plain surface with a material, which may be nil.
-func Incoming(material *world.Material) surface.Inputs {
+// Incoming returns what a recipe is told of an object's own surface, or of a plain white one for nil.
+func Incoming(object *world.Object) surface.Inputs {
 	in := surface.DefaultInputs()
-	if material != nil {
+	if object != nil {
+		material := object.Material
 		in.Color, in.Emission = narrow(material.Color.Linear()), narrow(mgl64.Vec3(material.Emission.Linear()).Mul(material.Glow))
 		in.Roughness, in.Metalness, in.Alpha = float32(material.Roughness), float32(material.Metalness), float32(material.Opacity)
 	}

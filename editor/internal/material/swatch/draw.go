@@ -22,10 +22,10 @@ var (
 	toLight = mgl64.Vec3{-0.25, 0.8, 0.7}.Normalize()
 )
 
-// Draw returns a square picture of a recipe on a lit ball, or on a cube if its pattern is made for flat faces.
+// drawRecipe returns a square picture of a recipe on a lit ball, or on a cube if its pattern is made for flat faces.
 // It is an impression drawn on the CPU, so that a list of recipes neither waits for the renderer nor needs one.
-func Draw(recipe *surface.Recipe, images map[string]*image.NRGBA, side int) *image.RGBA {
-	painter := painter{evaluator: surface.Compile(recipe).Evaluator(nil, images), bumpy: recipe.Outputs.Height != "", hit: onBall, span: 1.04}
+func drawRecipe(recipe *surface.Recipe, incoming surface.Inputs, images map[string]*image.NRGBA, side int) *image.RGBA {
+	painter := painter{surface.Compile(recipe).Evaluator(nil, images), incoming, recipe.Outputs.Height != "", onBall, 1.04}
 	if slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool { return n.Op == "brick" || n.Op == "checker" || n.Source == "size" }) {
 		painter.hit, painter.span = onCube, 1.56
 	}
@@ -51,6 +51,7 @@ type point struct {
 
 type painter struct {
 	evaluator *surface.Evaluator
+	incoming  surface.Inputs
 	bumpy     bool
 	// hit follows a ray away from the eye, and span is the width of the picture in metres.
 	hit  func(through mgl64.Vec3) (point, bool)
@@ -75,7 +76,7 @@ func onCube(through mgl64.Vec3) (point, bool) {
 }
 
 func (p painter) evaluate(on point) surface.Surface {
-	in := surface.DefaultInputs()
+	in := p.incoming
 	in.LocalPosition, in.Normal, in.View = narrow(on.at), narrow(on.normal), narrow(toEye)
 	in.WorldPosition, in.LocalNormal, in.UV, in.Time = in.LocalPosition, in.Normal, narrow(on.uv.Vec3(0)), 1
 	return p.evaluator.Evaluate(&in)

@@ -12,9 +12,11 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -38,6 +40,7 @@ type Swatch struct {
 	size              fyne.Size
 	picture           *canvas.Image
 	recipe            *surface.Recipe
+	incoming          surface.Inputs
 	selected, hovered bool
 	tapped            func()
 	clicks            ui.Clicks
@@ -50,19 +53,20 @@ func New(title string, width, side float32, tapped func()) *Swatch {
 	return w
 }
 
-// Paint draws a recipe in the background, unless it is on show already.
-func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe) {
-	if recipe == w.recipe {
+// Paint draws a recipe in the background, unless it is on show already. Wearer, which may be nil, gives the incoming surface.
+func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world.Object) {
+	incoming := preview.Incoming(wearer)
+	if recipe == w.recipe && incoming == w.incoming {
 		return
 	}
-	w.recipe = recipe
+	w.recipe, w.incoming = recipe, incoming
 	side, assets := int(w.size.Height*s.Window.Canvas().Scale()), s.State().Library
 	go func() {
 		painters <- struct{}{}
-		picture := Draw(recipe, Images(recipe, assets), side)
+		picture := drawRecipe(recipe, incoming, readableImages(recipe, assets), side)
 		<-painters
 		fyne.Do(func() {
-			if w.recipe == recipe {
+			if w.recipe == recipe && w.incoming == incoming {
 				w.picture.Image = picture
 				w.picture.Refresh()
 			}
@@ -70,8 +74,7 @@ func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe) {
 	}()
 }
 
-// Images returns those of a recipe's pictures that can be read.
-func Images(recipe *surface.Recipe, assets *library.Library) map[string]*image.NRGBA {
+func readableImages(recipe *surface.Recipe, assets *library.Library) map[string]*image.NRGBA {
 	images := map[string]*image.NRGBA{}
 	for _, path := range recipe.Images() {
 		if picture, err := assets.Image(path); err == nil {

@@ -1,0 +1,56 @@
+package pending
+
+import (
+	"iter"
+
+	"github.com/atelier/atelier/world"
+)
+
+// Surfaces lists the objects that a material reaches when some are selected: each that is drawn, and all that
+// is drawn in each group.
+func Surfaces(place *world.Place, selection []string) []string {
+	var ids []string
+	seen := map[string]bool{}
+	for id := range surfaces(place, selection) {
+		if !seen[id] {
+			ids, seen[id] = append(ids, id), true
+		}
+	}
+	return ids
+}
+
+// AnySurface reports whether Surfaces lists anything.
+func AnySurface(place *world.Place, selection []string) bool {
+	for range surfaces(place, selection) {
+		return true
+	}
+	return false
+}
+
+func surfaces(place *world.Place, selection []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, id := range selection {
+			if object := place.Objects.Get(id); object != nil && object.Drawn() {
+				if !yield(id) {
+					return
+				}
+				continue
+			}
+			for member := range place.Objects.Descendants(id) {
+				if member.Drawn() && !yield(member.ID) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Wearer returns an object that has a recipe as its own material, or nil.
+func Wearer(place *world.Place, id string) *world.Object {
+	for object := range place.Objects.UsingRecipe(id) {
+		if object.Material.Graph == id {
+			return object
+		}
+	}
+	return nil
+}
