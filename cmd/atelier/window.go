@@ -15,3 +15,5 @@ func (c editCommand) Run(ctx context.Context) error {
 func (c playCommand) Run(ctx context.Context) error {
 	return editor.Play(ctx, editor.PlayOptions{World: c.World, Room: c.Room})
 }
+
+func checkDisplay() error { return editor.CheckDisplay() }

@@ -12,3 +12,5 @@ var errNoWindow = &lack.Error{
 func (editCommand) Run() error { return errNoWindow }
 
 func (playCommand) Run() error { return errNoWindow }
+
+func checkDisplay() error { return errNoWindow }
