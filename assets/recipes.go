@@ -29,7 +29,7 @@ func Gallery() []Recipe {
 		{ID: "flagstones", Title: "Flagstones", Shape: "box", About: "Irregular paving with moss in the joints."},
 		{ID: "crate-planks", Title: "Crate planks", Shape: "box", About: "Boards in a braced frame that fits any box."},
 		{ID: "wood", Title: "Wood", Shape: "sphere", About: "Solid oak, with growth rings and open pores."},
-		{ID: "marble", Title: "Marble", Shape: "sphere", About: "Polished white stone with grey veins."},
+		{ID: "marble", Title: "Marble", Shape: "box", About: "Polished white stone with grey veins."},
 		{ID: "brick", Title: "Brick", Shape: "box", About: "Unevenly fired red brick in running bond."},
 		{ID: "rusted-iron", Title: "Rusted iron", Shape: "sphere", About: "Bare metal giving way to flaking rust."},
 		{ID: "lava", Title: "Lava", Shape: "sphere", About: "Plates of crust over cracks that open and close."},

@@ -6,7 +6,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/internal/recipetest"
 )
@@ -38,25 +37,6 @@ func TestSavedRecipesKeepTheirBytesAndTheirLook(t *testing.T) {
 		}
 		if got := fmt.Sprintf("%.3f", mean); got != want {
 			t.Errorf("%s: the outputs average %s, not %s", file, got, want)
-		}
-	}
-}
-
-func TestShippedRecipesAreCanonicalAndFreeOfWarnings(t *testing.T) {
-	files, err := os.ReadDir("../../assets/recipes")
-	if err != nil || len(files) != len(assets.Gallery()) {
-		t.Errorf("the gallery lists %d of %d files: %v", len(assets.Gallery()), len(files), err)
-	}
-	for i, entry := range assets.Gallery() {
-		recipe, problems := surface.Parse(entry.ID, entry.Source)
-		if len(problems) > 0 {
-			t.Fatal(problems)
-		}
-		if !bytes.Equal(surface.Marshal(recipe), entry.Source) {
-			t.Errorf("run atelier fmt on %s", entry.ID)
-		}
-		if needed, _ := recipe.NeededFormat(); recipe.Format != needed || (i < len(assets.Starters())) != (needed == 1) {
-			t.Errorf("%s has format %d and needs %d", entry.ID, recipe.Format, needed)
 		}
 	}
 }

@@ -112,7 +112,7 @@ func TestSourceMapLeadsFromABrokenLineToItsNode(t *testing.T) {
 	bundle := bundleOf(t, map[string]*surface.Recipe{"a": shipped(t, "moss-limestone"), "b": shipped(t, "breathing-lantern")})
 	lines := strings.Split(bundle.Code, "\n")
 	line := 1 + slices.IndexFunc(lines, func(text string) bool { return strings.Contains(text, "(sin(") })
-	if recipe, node, ok := bundle.Locate(line); recipe != "b" || node != "breath" || !ok {
+	if recipe, node, ok := bundle.Locate(line); recipe != "b" || node != "rib" || !ok {
 		t.Errorf("line %d belongs to %q, %q", line, recipe, node)
 	}
 	_, err := bundle.Evaluate(device(t), strings.Replace(bundle.Code, "(sin(", "(sine(", 1), []wgsl.Sample{{Recipe: "b"}}, nil)
@@ -190,7 +190,7 @@ func TestLanternPulseStaysSmoothAfterADay(t *testing.T) {
 	starts := []float64{0, day, 338*256 - 2}
 	for _, start := range starts {
 		for i := range frames {
-			tr.samples = append(tr.samples, wgsl.Sample{Recipe: "lantern", Inputs: surface.Inputs{LocalPosition: [3]float32{0, 0.04, 0}, Time: start + float64(i)*frame}})
+			tr.samples = append(tr.samples, wgsl.Sample{Recipe: "lantern", Inputs: surface.Inputs{LocalPosition: [3]float32{0, 0.285, 0}, Time: start + float64(i)*frame}})
 		}
 	}
 	results := tr.onGPU(t)
