@@ -1,6 +1,9 @@
 package status
 
 import (
+	"fmt"
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
@@ -38,18 +41,12 @@ func readings(s *session.Session) []reading {
 	}
 }
 
-func onUsageChange(s *session.Session, show func([]reading)) {
-	s.OnChange(func(change session.Change) {
-		if state := s.State(); change.World || state.Scene != change.Before.Scene && !state.Play.Phase.Active() {
-			show(readings(s))
-		}
-	})
-}
-
-// RegisterBudget adds the command that moves the place to the extended budget.
+// RegisterBudget adds the commands that show the place's budget and extend it.
 func RegisterBudget(s *session.Session) {
 	s.Register(session.Command{
-		ID: "place.extend", Title: "Use the extended budget", Menu: session.EditMenu, Group: "places", Icon: look.Icon("gauge"),
+		ID: "place.budget", Title: "Budget…", Menu: session.EditMenu, Group: "places", Icon: look.Icon("gauge"), Run: func() { showBudget(s) },
+	}, session.Command{
+		ID: "place.extend", Title: "Use the extended budget", Icon: look.Icon("gauge"),
 		Enabled: func() bool { return s.Place().Budget != world.Extended },
 		Run: func() {
 			s.Apply(edit.New("Use the extended budget", edit.UpdatePlace(s.State().Place, func(p *world.Place) { p.Budget = world.Extended })))
@@ -57,30 +54,34 @@ func RegisterBudget(s *session.Session) {
 	})
 }
 
-// Meters returns one meter for each limit of the place's budget.
-func Meters(s *session.Session) fyne.CanvasObject {
-	column, meters := ui.Column(6), map[string]*controls.Meter{}
+func showBudget(s *session.Session) {
+	meters := ui.Column(8)
 	for _, r := range readings(s) {
-		meters[r.name] = controls.NewMeter(r.name)
-		column.Add(meters[r.name])
+		meter := controls.NewMeter(r.name)
+		meter.Set(r.used, r.limit)
+		meters.Add(meter)
 	}
-	onUsageChange(s, func(all []reading) {
-		for _, r := range all {
-			meters[r.name].Set(r.used, r.limit)
-		}
-	})
-	return column
+	actions := []ui.Action{{Title: "Close", Primary: true}}
+	if extend := s.Command("place.extend"); s.Available(extend) {
+		actions = slices.Insert(actions, 0, ui.Action{Title: extend.Title, Run: extend.Run})
+	}
+	title := fmt.Sprintf("%s: %s budget", session.PlaceName(s.Place()), s.Place().Budget)
+	ui.ShowDialog(s.Window, ui.Dialog{Title: title, Content: ui.Sized(ui.MessageWidth, 0, meters), Actions: actions})
 }
 
 // budgetSummary shows the main counts, and offers the extended budget once any limit is near.
 func budgetSummary(s *session.Session) fyne.CanvasObject {
 	printer := message.NewPrinter(language.English)
-	summary := ui.NewButton(look.Icon("gauge"), "", func() { s.Run("place.settings") }).With(ui.Quiet)
+	summary := ui.NewButton(look.Icon("gauge"), "", func() { s.Run("place.budget") }).With(ui.Quiet)
 	summary.SetTip("This place's budget")
 	extend := ui.NewButton(nil, "Extend", func() { s.Run("place.extend") }).With(ui.Quiet)
 	extend.SetTip("A limit is near. Move this place to the extended budget.")
 	extend.SetActive(true)
-	onUsageChange(s, func(all []reading) {
+	s.OnChange(func(change session.Change) {
+		if state := s.State(); !change.World && (state.Scene == change.Before.Scene || state.Play.Phase.Active()) {
+			return
+		}
+		all := readings(s)
 		summary.SetText(printer.Sprintf("%d / %d instances  ·  %d / %d lights  ·  %d / %d recipes",
 			all[0].used, all[0].limit, all[1].used, all[1].limit, all[2].used, all[2].limit))
 		near := false
