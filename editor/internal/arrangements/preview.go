@@ -23,11 +23,10 @@ var previewSize = fyne.NewSize(600, 380)
 
 // onFloor returns a world that holds the arrangement alone, with a floor to catch its shadow.
 func onFloor(e entry) *world.World {
-	floor := world.NewObject(world.NewID())
-	floor.Shape, floor.Position, floor.Scale = world.Box, world.Vec3{0, -0.11, 0}, world.Vec3{400, 0.2, 400}
-	floor.Material.Color = world.Color{0x6c, 0x70, 0x66}
 	w := e.Preview()
-	return w.WithPlace(w.StartPlace().WithObject(floor))
+	place := *w.StartPlace()
+	place.Terrain = &world.Terrain{Size: 400, Cells: 16, Colors: [4]world.Color{{0x6c, 0x70, 0x66}}}
+	return w.WithPlace(&place)
 }
 
 // engineFor returns an engine that can draw an entry. Models on the shelf need one of their own, as a renderer

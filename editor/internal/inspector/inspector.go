@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"github.com/google/uuid"
 
 	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/look"
@@ -109,6 +110,9 @@ func (in *inspector) describeSelection() (fyne.Resource, string) {
 	}
 	o := in.selected[0]
 	kind := objects.KindOf(o)
+	if uuid.Validate(o.ID) == nil {
+		return kind.Icon(), session.Capitalize(kind.Name)
+	}
 	return kind.Icon(), session.Capitalize(kind.Name) + "  ·  " + o.ID
 }
 

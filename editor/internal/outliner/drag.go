@@ -5,6 +5,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
@@ -29,7 +32,25 @@ type target struct {
 	before          bool
 }
 
-func (t *tree) Dragged(event *fyne.DragEvent) {
+// dragArea lies over the rows and hands drags to the tree, as their scroller would swallow them.
+type dragArea struct {
+	widget.BaseWidget
+	tree *tree
+}
+
+func newDragArea(t *tree) fyne.CanvasObject {
+	area := &dragArea{tree: t}
+	area.ExtendBaseWidget(area)
+	return container.New(layout.NewCustomPaddedLayout(0, 0, 0, rightMargin), area)
+}
+
+func (a *dragArea) Dragged(event *fyne.DragEvent) { a.tree.dragged(event) }
+func (a *dragArea) DragEnd()                      { a.tree.drop() }
+func (a *dragArea) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(ui.Gap(0, 0))
+}
+
+func (t *tree) dragged(event *fyne.DragEvent) {
 	if t.drag == nil {
 		t.beginDrag(event.Position.Y - event.Dragged.DY)
 	}
@@ -90,7 +111,7 @@ func (t *tree) cancelDrag() {
 	ui.Repaint(t.above)
 }
 
-func (t *tree) DragEnd() {
+func (t *tree) drop() {
 	if t.drag == nil {
 		return
 	}

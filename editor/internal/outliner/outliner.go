@@ -63,7 +63,7 @@ func New(s *session.Session) fyne.CanvasObject {
 func (t *tree) AccessibleName() string { return "Outliner" }
 
 func (t *tree) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewStack(t.rows.Scroll, container.NewCenter(t.empty), t.above))
+	return widget.NewSimpleRenderer(container.NewStack(t.rows.Scroll, newDragArea(t), container.NewCenter(t.empty), t.above))
 }
 
 func (t *tree) follow(change session.Change) {

@@ -54,6 +54,7 @@ func Centre(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 // sight is what the window shows. Top is the top overlay, or else the content.
 type sight struct {
 	Title     string
+	Size      image.Point
 	Top, Menu []element
 }
 
@@ -97,7 +98,7 @@ func look(window fyne.Window) sight {
 		s.visit(root, fyne.Position{}, element{Clip: s.pixels(fyne.Position{}, c.Size())})
 		return s.found
 	}
-	seen := sight{Title: window.Title()}
+	seen := sight{Title: window.Title(), Size: image.Pt(int(c.Size().Width*c.Scale()), int(c.Size().Height*c.Scale()))}
 	if top := c.Overlays().Top(); top != nil {
 		seen.Top = survey(top)
 		return seen

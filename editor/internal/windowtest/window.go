@@ -34,7 +34,9 @@ type Options struct {
 	Scale float64
 	// Home holds the user's state and settings. Give the same one again to restart as the same user.
 	Home string
-	Env  []string
+	// NoRenderer starts as on a machine without wgpu-native, which is much quicker where the picture does not matter.
+	NoRenderer bool
+	Env        []string
 }
 
 // Window is a running editor.
@@ -62,10 +64,7 @@ func Start(t *testing.T, options Options) *Window {
 	}
 	w.launchEditor(options)
 	t.Cleanup(w.finish)
-	w.Until("the window to fill the screen", func() bool {
-		top := w.look().Top
-		return len(top) > 0 && top[0].Clip.Dx() >= size.X-2
-	})
+	w.Until("the window to fill the screen", func() bool { return w.look().Size.Sub(size).In(image.Rect(-2, -2, 3, 3)) })
 	w.Until("the window to have the keyboard", func() bool {
 		out, err := w.xdotool("getwindowfocus", "getwindowname").Output()
 		return err == nil && strings.TrimSpace(string(out)) != ""
@@ -85,6 +84,9 @@ func (w *Window) launchEditor(options Options) {
 	editor.Env = append(os.Environ(), childVariable+"=1", "DISPLAY="+w.display.name, "FYNE_DISABLE_DPI_DETECTION=1",
 		fmt.Sprint("FYNE_SCALE=", cmp.Or(options.Scale, 1)),
 		"XDG_STATE_HOME="+filepath.Join(home, ".state"), "XDG_CONFIG_HOME="+filepath.Join(home, ".config"))
+	if options.NoRenderer {
+		editor.Env = append(editor.Env, "ATELIER_WGPU_LIB="+filepath.Join(home, "absent.so"))
+	}
 	editor.Env = append(editor.Env, options.Env...)
 
 	w.log = filepath.Join(w.display.folder, "editor.log")
