@@ -48,10 +48,10 @@ type requestAdapterOptions struct {
 
 type adapterInfo struct {
 	nextInChain  uintptr
-	vendor       stringView
-	architecture stringView
-	device       stringView
-	description  stringView
+	vendor       libraryText
+	architecture libraryText
+	device       libraryText
+	description  libraryText
 	backendType  uint32
 	adapterType  uint32
 	vendorID     uint32

@@ -22,14 +22,14 @@ var (
 )
 
 func makeCallbacks() {
-	requestCallback = purego.NewCallback(func(status uint32, subject uintptr, text *byte, length, id, _ uintptr) {
-		dispatch(id, status, subject, stringView{text, length})
+	requestCallback = purego.NewCallback(func(status uint32, subject uintptr, text, length, id, _ uintptr) {
+		dispatch(id, status, subject, libraryText{text, length})
 	})
-	mapCallback = purego.NewCallback(func(status uint32, text *byte, length, id, _ uintptr) {
-		dispatch(id, status, 0, stringView{text, length})
+	mapCallback = purego.NewCallback(func(status uint32, text, length, id, _ uintptr) {
+		dispatch(id, status, 0, libraryText{text, length})
 	})
-	deviceCallback = purego.NewCallback(func(_ uintptr, kind uint32, text *byte, length, id, _ uintptr) {
-		dispatch(id, kind, 0, stringView{text, length})
+	deviceCallback = purego.NewCallback(func(_ uintptr, kind uint32, text, length, id, _ uintptr) {
+		dispatch(id, kind, 0, libraryText{text, length})
 	})
 }
 
@@ -39,7 +39,7 @@ func listen(l listener) uintptr {
 	return id
 }
 
-func dispatch(id uintptr, status uint32, subject uintptr, message stringView) {
+func dispatch(id uintptr, status uint32, subject uintptr, message libraryText) {
 	found, _ := listeners.Load(id)
 	if l, ok := found.(listener); ok {
 		l(status, subject, message.String())
@@ -66,10 +66,14 @@ func viewOf(text string) stringView {
 	return stringView{unsafe.StringData(text), uintptr(len(text))}
 }
 
+// libraryText is a stringView that the library made. An empty one has the address 1, which must never be
+// held as a pointer: Go aborts on finding it when it moves a stack.
+type libraryText struct{ address, length uintptr }
+
 // String copies the text out of the library's memory.
-func (v stringView) String() string {
-	if v.data == nil || v.length == ^uintptr(0) {
+func (t libraryText) String() string {
+	if t.address == 0 || t.length == 0 || t.length == ^uintptr(0) {
 		return ""
 	}
-	return strings.Clone(unsafe.String(v.data, v.length))
+	return strings.Clone(unsafe.String(*(**byte)(unsafe.Pointer(&t.address)), t.length))
 }
