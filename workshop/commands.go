@@ -21,8 +21,8 @@ type Command struct {
 	Run func()
 }
 
-// Commands lists the commands. Their IDs are add, undo, redo, cut, copy, paste, duplicate, remove, rename,
-// parameter, all, upstream, frame, note, tidy, arrange, fit, actual, in and out.
+// Commands lists the commands. Their IDs are add, undo, redo, cut, copy, paste, duplicate, remove, dissolve,
+// rename, parameter, all, upstream, frame, note, tidy, arrange, fit, actual, in and out.
 func (w *Workshop) Commands() []Command { return slices.Clone(w.commands) }
 
 func (w *Workshop) command(id string) Command {
@@ -44,6 +44,7 @@ func (w *Workshop) listCommands() []Command {
 			d.Create(func(g *draft.Graph) ([]string, error) { return g.Duplicate(w.editable()...) })
 		}},
 		{"remove", "Remove", "Delete", some, w.remove},
+		{"dissolve", "Remove and join the wires", "X", some, func() { w.edit(func(g *draft.Graph) { g.Dissolve(w.editable()...) }) }},
 		{"rename", "Rename", "F2", func() bool { return len(w.editable()) == 1 }, func() { w.inspector.EditName() }},
 		{"parameter", "Constant or parameter", "P", w.holdsValue, func() {
 			d.Apply(func(g *draft.Graph) error { return g.ToggleParameter(w.Selected()) })

@@ -30,7 +30,7 @@ func (d *dialog) recipeOutline() string {
 		return ""
 	}
 	var outline strings.Builder
-	fmt.Fprint(&outline, id, d.sharing())
+	fmt.Fprint(&outline, id, place.SurfaceGraphs[id] == nil, d.sharing())
 	for _, constant := range workshop.Constants(recipe) {
 		fmt.Fprint(&outline, constant.Node, constant.Value.Type, constant.Parameter, constant.Style)
 	}
@@ -56,8 +56,13 @@ func (d *dialog) recipeRows() []fyne.CanvasObject {
 		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
 		ui.SetVisible(choice, len(choice.Options) > 0 || recipe != nil)
 	})
+	rename := ui.NewToolButton(look.Icon("rename"), "Name the new recipe…", func() {
+		catalog.AskID(d.Session, "Name the new recipe", d.committed(), id, func(to string) { d.set(d.edit.Named(d.committed(), to)) })
+	})
+	ui.SetVisible(rename, recipe != nil && d.committed().SurfaceGraphs[id] == nil)
+	more := ui.Line(2, rename, ui.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }))
 	rows := []fyne.CanvasObject{
-		starters, container.NewBorder(nil, nil, nil, ui.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }), choice),
+		starters, container.NewBorder(nil, nil, nil, more, choice),
 		ui.Sized(0, 30, ui.NewButton(look.Icon("material"), "Open visual workshop", func() {
 			d.FinishTyping()
 			d.openWorkshop(d.edit, nil)

@@ -44,8 +44,7 @@ func (d *Desk) Apply(edit draft.Edit) bool {
 	if err != nil {
 		d.Refuse(err)
 	} else if recipe := d.Graph().Recipe; recipe.Format > before {
-		_, reasons := recipe.NeededFormat()
-		d.OnMessage(fmt.Sprintf("This recipe now needs format %d: %s.", recipe.Format, strings.Join(reasons, "; ")), false)
+		d.OnMessage(fmt.Sprintf("This recipe now needs format %d: %s.", recipe.Format, draft.FormatReason(recipe)), false)
 	}
 	d.changed()
 	return err == nil
@@ -135,6 +134,12 @@ func (d *Desk) Problems(card string) diag.Problems {
 		problems.Addf(card, "shader error: %s", fault)
 	}
 	problems = append(problems, analysis.Nodes[card].Problems...)
+	for _, port := range d.Graph().Ports(card) {
+		// The language names a port by its field, and a card by its label.
+		for i := range problems {
+			problems[i].Message = strings.ReplaceAll(problems[i].Message, fmt.Sprintf("port %q", port.Name), port.Label)
+		}
+	}
 	if card == draft.Output {
 		for _, port := range surface.OutputPorts() {
 			problems = append(problems, analysis.Outputs[port.Name]...)

@@ -11,7 +11,7 @@ import (
 // zoomSteps are few because each one needs its own glyphs and pictures.
 var zoomSteps = []float64{0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.58, 0.66, 0.75, 0.85, 1, 1.25, 1.5, 2}
 
-const fitMargin = 24
+const fitMargin = 16
 
 // camera relates three spaces: the graph's, the sheet's, which is the graph in device pixels and does
 // not change while panning, and the widget's, in Fyne's units.
@@ -108,10 +108,14 @@ func (v *View) OnWindow(p geom.Point) fyne.Position {
 
 // Reveal brings a card into view at a zoom where it can be read, unless it is so already.
 func (v *View) Reveal(id string) {
-	const readable = 0.75
+	const readable = 0.5
 	area, inSight := v.desk.Graph().Rect(id), v.camera.window().Times(1/v.camera.density())
-	if inSight.Union(area) != inSight || v.camera.zoom < readable {
-		v.LookAt(area.Centre(), max(v.camera.zoom, readable))
+	switch {
+	case v.camera.zoom < readable:
+		v.LookAt(area.Centre(), readable)
+	case inSight.Union(area) != inSight:
+		both := inSight.Union(area.Grown(2 * fitMargin))
+		v.LookAt(v.camera.centre.Add(both.Min.Sub(inSight.Min)).Add(both.Max.Sub(inSight.Max)), v.camera.zoom)
 	}
 }
 

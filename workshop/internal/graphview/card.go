@@ -24,8 +24,8 @@ const (
 	rowTextSize  = 11.5
 	leastTitle   = 8.5
 	leastTitleAt = 0.3
-	// legible is the fewest pixels of height at which a row's text is worth drawing.
-	legible = 6.5
+	// leastText is the fewest pixels of height at which text can be read, and so the least that a row needs.
+	leastText = 8.5
 )
 
 // look is all that decides a card's picture and texts, so a card is drawn again only when it changes.
@@ -63,7 +63,7 @@ func (c *card) rect() geom.Rect { return geom.Rect{Min: c.at, Max: c.at.Add(c.sh
 // reach is the most that the card's picture and texts may cover.
 func (c *card) reach() geom.Rect {
 	area := c.rect().Grown(plateMargin)
-	area.Max = area.Max.Add(geom.Point{spanWidth, (remarkLines + 1) * remarkLine})
+	area.Max = area.Max.Add(geom.Point{spanWidth, 2 * (remarkLines + 1) * remarkLine})
 	return area
 }
 
@@ -101,7 +101,14 @@ type cardPainter struct {
 	picture *image.RGBA
 }
 
-func (p *cardPainter) detailed() bool { return rowTextSize*p.density >= legible }
+func (p *cardPainter) detailed() bool { return showsRows(p.density) }
+
+func showsRows(density float64) bool { return draft.RowHeight*density >= leastText }
+
+// style returns text that stays readable as the card shrinks.
+func (p *cardPainter) style(size float64, c color.NRGBA) textStyle {
+	return textStyle{size: size, color: c, least: leastText / p.scale}
+}
 
 // pixels snaps an area to whole pixels, which keeps its edges sharp.
 func (p *cardPainter) pixels(area geom.Rect) geom.Rect {
@@ -126,7 +133,7 @@ func (p *cardPainter) draw(on fyne.Canvas) {
 	remark := p.remarkLines()
 	extent := body
 	if len(remark) > 0 {
-		extent.Max[1] += float64(len(remark))*remarkLine + 8
+		extent.Max[1] += float64(len(remark))*p.remarkPitch() + 8
 	}
 	p.picture = p.card.plate.blank(raster.Pixels(extent.Times(p.density).Grown(max(plateMargin*p.density, 4))), on)
 
@@ -150,8 +157,10 @@ func (p *cardPainter) alarm() color.NRGBA {
 }
 
 func (p *cardPainter) remarkStyle() textStyle {
-	return textStyle{size: 10, color: paint.Blend(p.alarm(), color.White, 0.45)}
+	return p.style(10, paint.Blend(p.alarm(), color.White, 0.45))
 }
+
+func (p *cardPainter) remarkPitch() float64 { return max(remarkLine, (leastText+2)/p.density) }
 
 func (p *cardPainter) remarkLines() []string {
 	switch {
@@ -175,8 +184,8 @@ func (p *cardPainter) drawRemark(lines []string, body, extent geom.Rect) {
 	}
 	p.fill(extent, cardRadius, back)
 	for i, line := range lines {
-		top := body.Max[1] + 4 + float64(i)*remarkLine
-		p.card.lettering.write(line, geom.Rect{Min: geom.Point{6, top}, Max: geom.Point{draft.CardWidth - 6, top + remarkLine}}, style)
+		top := body.Max[1] + 4 + float64(i)*p.remarkPitch()
+		p.card.lettering.write(line, geom.Rect{Min: geom.Point{6, top}, Max: geom.Point{draft.CardWidth - 6, top + p.remarkPitch()}}, style)
 	}
 }
 
@@ -193,9 +202,9 @@ func (p *cardPainter) drawThumbnail() {
 	if p.probed == "" || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
 		return
 	}
-	pill := geom.Rect{Min: geom.Point{4, area.Max[1] - 20}, Max: geom.Point{draft.CardWidth - 4, area.Max[1] - 4}}
+	pill := geom.Rect{Min: geom.Point{4, area.Max[1] - 4 - max(16, (leastText+3)/p.density)}, Max: geom.Point{draft.CardWidth - 4, area.Max[1] - 4}}
 	text := geom.Rect{Min: pill.Min.Add(geom.Point{5, 0}), Max: pill.Max}
-	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(p.probed, text, textStyle{size: 10.5, color: p.palette.accent, bold: true})+5, pill.Max[0])
+	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(p.probed, text, p.style(11, p.palette.accent))+5, pill.Max[0])
 	p.fill(pill, 4, paint.Fade(p.palette.ground, 0.88))
 }
 
@@ -216,22 +225,30 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 	}
 	line := geom.Rect{Min: geom.Point{8, 0}, Max: header.Max.Sub(geom.Point{10, 0})}
 	white := color.NRGBA{R: 255, G: 255, B: 255, A: 255}
-	line.Min[0] += 6 + p.card.lettering.write(p.title, line, textStyle{size: 12, least: leastTitle, bold: p.detailed(), color: p.ink(white)})
+	line.Min[0] += 6 + p.card.lettering.write(p.title, line, textStyle{size: 12, least: leastTitle, bold: 12*p.density > leastText, color: p.ink(white)})
 	if !p.detailed() {
 		return
 	}
-	kind := textStyle{size: 10, color: paint.Blend(tint, white, 0.68), align: fyne.TextAlignTrailing}
-	if float64(fyne.MeasureText(p.kind, kind.sizeAt(p.zoom), fyne.TextStyle{}).Width) <= line.Size()[0]*p.zoom {
+	kind := p.style(10, paint.Blend(tint, white, 0.68))
+	kind.align = fyne.TextAlignTrailing
+	if p.fits(p.kind, line, kind) {
 		p.card.lettering.write(p.kind, line, kind)
 	}
-	above := geom.Rect{Min: geom.Point{draft.CardWidth + 7, -5}, Max: geom.Point{draft.CardWidth + 7 + spanWidth, 8}}
-	p.card.lettering.write(p.span, above, textStyle{size: 10, color: paint.Blend(TypeColor(p.result), p.palette.ground, 0.12)})
+	above := geom.Rect{Min: geom.Point{draft.CardWidth + 7, -9}, Max: geom.Point{draft.CardWidth + 7 + spanWidth, 5}}
+	// Half a range would mislead.
+	if span := p.style(10, paint.Blend(TypeColor(p.result), p.palette.ground, 0.12)); p.fits(p.span, above, span) {
+		p.card.lettering.write(p.span, above, span)
+	}
+}
+
+func (p *cardPainter) fits(text string, area geom.Rect, style textStyle) bool {
+	return float64(fyne.MeasureText(text, style.sizeAt(p.zoom), fyne.TextStyle{}).Width) <= area.Size()[0]*p.zoom
 }
 
 func (p *cardPainter) drawRow(index int) {
 	r, field := &p.rows[index], p.card.field(index)
 	line := geom.Rect{Min: field.Min.Add(geom.Point{5, 0}), Max: field.Max.Sub(geom.Point{5, 0})}
-	label, value := textStyle{size: rowTextSize, color: p.ink(p.palette.muted)}, textStyle{size: rowTextSize, color: p.ink(p.palette.text)}
+	label, value := p.style(rowTextSize, p.ink(p.palette.muted)), p.style(rowTextSize, p.ink(p.palette.text))
 	switch r.kind {
 	case labelRow:
 		line.Min[0] -= 3
@@ -257,8 +274,8 @@ func (p *cardPainter) drawRow(index int) {
 		return
 	}
 	if r.kind == choiceRow {
-		line.Max[0] -= 11
-		p.drawChevron(geom.Point{field.Max[0] - 8, field.Centre()[1]})
+		line.Max[0] -= 7
+		p.drawChevron(geom.Point{field.Max[0] - 7, field.Centre()[1]})
 	}
 	if r.broken {
 		label.color, value.color = p.palette.bad, p.palette.bad

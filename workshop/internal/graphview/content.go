@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"image/color"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/atelier/atelier/workshop/internal/desk"
@@ -73,7 +72,7 @@ func contentOf(d *desk.Desk, id string, feedsAny bool) content {
 			c.kind = ""
 		}
 		if feedsAny {
-			c.span = spanText(info.Range)
+			c.span = draft.RangeText(info.Range)
 		}
 	}
 	if problems := d.Problems(id); len(problems) > 0 {
@@ -167,28 +166,4 @@ func ChoiceTitle(setting, choice string) string {
 		return "Colour"
 	}
 	return draft.Words(choice)
-}
-
-// spanText writes a range to fit between two columns of cards.
-func spanText(r surface.Range) string {
-	const unbounded, slack = 1e7, 1e-5
-	end := func(x float64) string {
-		switch {
-		case x > unbounded:
-			return "∞"
-		case x < -unbounded:
-			return "−∞"
-		case x > -slack && x < slack:
-			return "0"
-		}
-		return draft.Brief(x, 2)
-	}
-	low, high := end(slices.Min(r.Min[:])), end(slices.Max(r.Max[:]))
-	switch {
-	case low == high:
-		return low
-	case low == "−"+high:
-		return "±" + high
-	}
-	return low + "…" + high
 }

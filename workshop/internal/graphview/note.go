@@ -38,7 +38,7 @@ func (c *caption) write(colors *palette) {
 		return
 	}
 	style := textStyle{size: 12, color: colors.text}
-	if style.size*c.zoom*c.scale < legible-2 {
+	if style.size*c.zoom*c.scale < leastText/2 {
 		return
 	}
 	line.Min[1], line.Max[1] = noteInset-2, noteInset-2+noteLine

@@ -96,7 +96,7 @@ func (v *View) targetOn(c *card, p geom.Point) target {
 		found.kind = onCard
 	}
 	for i := range c.rowCount() {
-		if c.wanted.rows[i].kind != labelRow && c.field(i).Contains(local) && rowTextSize*v.camera.density() >= legible {
+		if c.wanted.rows[i].kind != labelRow && c.field(i).Contains(local) && showsRows(v.camera.density()) {
 			found.kind, found.row = onField, i
 		}
 	}

@@ -29,6 +29,9 @@ func (in *Inspector) cardForm(id string) []fyne.CanvasObject {
 		in.name = parts.NewEntry(id, false, func(to string) bool { return in.desk.Rename(id, strings.TrimSpace(to)) }, in.hooks.Leave)
 		form = append(form, parts.Row("Name", in.name))
 	}
+	if len(operation.Ports) > 0 {
+		form = append(form, parts.Row("Operation", parts.NewDropDown(operation.Title, func() []*fyne.MenuItem { return in.swapMenu(node) })))
+	}
 	for _, port := range in.desk.Graph().Ports(id) {
 		form = append(form, in.portRows(draft.Socket{Card: id, Port: port.Name})...)
 	}
@@ -39,6 +42,18 @@ func (in *Inspector) cardForm(id string) []fyne.CanvasObject {
 		form = append(form, in.resultRows(id)...)
 	}
 	return form
+}
+
+// swapMenu offers the operations that can take a node's place with its wires as they are.
+func (in *Inspector) swapMenu(node surface.Node) []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, operation := range surface.Operations() {
+		op := surface.Op(operation.Name)
+		if swap := func(g *draft.Graph) error { return g.Swap(node.ID, op) }; len(operation.Ports) > 0 && in.desk.Graph().Allows(swap) {
+			items = append(items, &fyne.MenuItem{Label: operation.Title, Checked: op == node.Op, Action: func() { in.desk.Apply(swap) }})
+		}
+	}
+	return items
 }
 
 func (in *Inspector) portRows(socket draft.Socket) []fyne.CanvasObject {

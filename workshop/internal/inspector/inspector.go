@@ -3,6 +3,7 @@ package inspector
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -101,10 +102,11 @@ func (in *Inspector) outline() string {
 	}
 	switch len(selection) {
 	case 0:
-		format, reasons := graph.Recipe.NeededFormat()
-		fmt.Fprint(&outline, format, reasons)
-		for _, parameter := range graph.Recipe.Parameters() {
-			describe(draft.OwnValue(parameter.Name))
+		fmt.Fprint(&outline, draft.FormatReason(graph.Recipe))
+		for _, node := range graph.Recipe.Nodes {
+			if node.Value.Type != surface.Any {
+				describe(draft.OwnValue(node.ID))
+			}
 		}
 	case 1:
 		id := selection[0]
@@ -140,19 +142,26 @@ func (in *Inspector) noteForm(note draft.Note) []fyne.CanvasObject {
 
 func (in *Inspector) recipeForm() []fyne.CanvasObject {
 	recipe := in.desk.Draft().Applied().Recipe
-	format, reasons := recipe.NeededFormat()
 	about := "Press Space or right-click to add a node. Drag from a port to wire it. Pan with the middle or right button."
 	form := []fyne.CanvasObject{parts.Heading("Recipe"), explain(about)}
-	if format > 1 {
-		form = append(form, explain(fmt.Sprintf("It is stored as format %d: %s.", format, strings.Join(reasons, "; "))))
+	if recipe.Format > 1 {
+		form = append(form, explain(fmt.Sprintf("It is stored as format %d: %s.", recipe.Format, draft.FormatReason(recipe))))
 	}
-	if parameters := recipe.Parameters(); len(parameters) > 0 {
-		form = append(form, parts.Heading("Parameter defaults"))
-		for _, parameter := range parameters {
-			form = append(form, parts.Row(draft.Words(parameter.Name), in.valueField(draft.OwnValue(parameter.Name), true)))
+	return slices.Concat(form, in.valueRows("Parameter defaults", "parameter"), in.valueRows("Constants", "constant"))
+}
+
+// valueRows gathers the values of one operation's nodes under a heading.
+func (in *Inspector) valueRows(heading string, op surface.Op) []fyne.CanvasObject {
+	rows := []fyne.CanvasObject{parts.Heading(heading)}
+	for _, node := range in.desk.Draft().Applied().Recipe.Nodes {
+		if node.Op == op {
+			rows = append(rows, parts.Row(draft.Words(node.ID), in.valueField(draft.OwnValue(node.ID), true)))
 		}
 	}
-	return form
+	if len(rows) == 1 {
+		return nil
+	}
+	return rows
 }
 
 func (in *Inspector) node(id string) surface.Node {

@@ -45,7 +45,7 @@ func (in *Inspector) rampRows(id string) []fyne.CanvasObject {
 		strip.Refresh()
 	})
 	return []fyne.CanvasObject{
-		strip, parts.Row("Colour", shade), parts.Row("Position", container.NewBorder(nil, nil, nil, remove, position)),
+		strip, parts.Row("Stop colour", shade), parts.Row("Stop at", container.NewBorder(nil, nil, nil, remove, position)),
 	}
 }
 

@@ -82,7 +82,7 @@ func aim(in *surface.Inputs, x, y float64) float32 {
 	return float32(1 - 0.45*max(1-fromRim/1.2, 0))
 }
 
-// samples is one card's values, with the span that they and 0–1 cover.
+// samples is one card's values, with the span that they cover.
 type samples struct {
 	card      string
 	values    [][3]float32
@@ -91,7 +91,7 @@ type samples struct {
 }
 
 func newSamples(card string, bounds image.Rectangle) *samples {
-	return &samples{card: card, values: make([][3]float32, 0, bounds.Dx()*bounds.Dy()), high: 1}
+	return &samples{card: card, values: make([][3]float32, 0, bounds.Dx()*bounds.Dy()), low: math.MaxFloat32, high: -math.MaxFloat32}
 }
 
 func (s *samples) add(value surface.Value) {
@@ -99,7 +99,8 @@ func (s *samples) add(value surface.Value) {
 	for _, x := range v {
 		if x < s.low {
 			s.low = x
-		} else if x > s.high {
+		}
+		if x > s.high {
 			s.high = x
 		}
 	}
@@ -117,13 +118,18 @@ var srgbTones = sync.OnceValue(func() *[toneSteps + 1]uint8 {
 })
 
 // picture squeezes values that stray outside 0–1 back in, so that a wave or a position still shows its
-// shape. Triples are shown as colours, and numbers as even greys.
+// shape, and stretches a number that varies too little to see, such as a height. Triples are shown as colours, and numbers as even greys.
 func (s *samples) picture(bounds image.Rectangle, rim []float32) *image.RGBA {
 	picture, tones := image.NewRGBA(bounds), srgbTones()
+	const faint = 0.05
+	low, high := min(s.low, 0), max(s.high, 1)
+	if !s.triple && s.low < s.high && s.high-s.low < faint {
+		low, high = s.low, s.high
+	}
 	for i, v := range s.values {
 		pixel := picture.Pix[4*i : 4*i+4]
 		for channel, x := range v {
-			level := (x - s.low) / (s.high - s.low)
+			level := (x - low) / (high - low)
 			tone := level * 255
 			if s.triple {
 				tone = float32(tones[int(level*toneSteps)])

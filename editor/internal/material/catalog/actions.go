@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -77,17 +76,26 @@ func (p *panel) selectUsers() {
 
 func (p *panel) rename() {
 	place, from := p.place(), p.chosen
-	ui.AskText(p.Window, "Rename the recipe", "Every object that uses it follows.", from, "Rename", func(to string) error {
-		switch to = strings.TrimSpace(to); {
-		case !surface.ValidID(to):
-			return errors.New("use up to 48 ASCII letters, digits, _ and -, starting with a letter or _")
-		case to != from && place.SurfaceGraphs[to] != nil:
-			return fmt.Errorf("there is already a recipe %q", to)
-		}
+	AskID(p.Session, "Rename the recipe", place, from, func(to string) {
 		if p.Apply(edit.New("Rename the recipe "+from, edit.RenameRecipe(place.ID, from, to))) {
-			p.Engine.StoreView(page.ViewKey(place.ID, to), p.Engine.StoredView(page.ViewKey(place.ID, from)))
 			p.choose(to)
 		}
+	})
+}
+
+// AskID asks for a free ID in place of a recipe's present one. The places of its cards go along.
+func AskID(s *session.Session, title string, place *world.Place, from string, chosen func(to string)) {
+	ui.AskText(s.Window, title, "Up to 48 ASCII letters, digits, _ and -, starting with a letter or _.", from, "Rename", func(to string) error {
+		switch to = strings.TrimSpace(to); {
+		case to == from:
+			return nil
+		case !surface.ValidID(to):
+			return fmt.Errorf("%q cannot be a recipe's name", to)
+		case place.SurfaceGraphs[to] != nil:
+			return fmt.Errorf("there is already a recipe %q", to)
+		}
+		s.Engine.StoreView(page.ViewKey(place.ID, to), s.Engine.StoredView(page.ViewKey(place.ID, from)))
+		chosen(to)
 		return nil
 	})
 }

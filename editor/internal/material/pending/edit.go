@@ -88,11 +88,15 @@ func (e Edit) Starting(place *world.Place, id string, recipe *surface.Recipe) Ed
 	return e
 }
 
-// WithSource changes the recipe that the objects wear, for all who share it. If they wear none, it is a new one.
+// WithSource changes the recipe that the objects wear, for all who share it. If they wear none, it is a
+// new one, named after them.
 func (e Edit) WithSource(place *world.Place, source *surface.Recipe) Edit {
 	next := e.surface(place)
 	if next.ID == "" {
 		next = Surface{ID: "surface", New: true}
+		if targets := e.Targets(place); len(targets) == 1 && targets[0].Name != "" {
+			next.ID = targets[0].Name
+		}
 	}
 	next.Source = source
 	e.Surface = &next

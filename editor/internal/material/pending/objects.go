@@ -2,18 +2,21 @@ package pending
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/atelier/atelier/world"
 )
 
 // Surfaces lists the objects that a material reaches when some are selected: each that is drawn, and all that
-// is drawn in each group.
+// is drawn in each group. A group's first member comes last, to be the one on show.
 func Surfaces(place *world.Place, selection []string) []string {
 	var ids []string
 	seen := map[string]bool{}
-	for id := range surfaces(place, selection) {
-		if !seen[id] {
-			ids, seen[id] = append(ids, id), true
+	for _, selected := range selection {
+		for _, id := range slices.Backward(slices.Collect(surfaces(place, selected))) {
+			if !seen[id] {
+				ids, seen[id] = append(ids, id), true
+			}
 		}
 	}
 	return ids
@@ -21,25 +24,23 @@ func Surfaces(place *world.Place, selection []string) []string {
 
 // AnySurface reports whether Surfaces lists anything.
 func AnySurface(place *world.Place, selection []string) bool {
-	for range surfaces(place, selection) {
-		return true
+	for _, selected := range selection {
+		for range surfaces(place, selected) {
+			return true
+		}
 	}
 	return false
 }
 
-func surfaces(place *world.Place, selection []string) iter.Seq[string] {
+func surfaces(place *world.Place, id string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, id := range selection {
-			if object := place.Objects.Get(id); object != nil && object.Drawn() {
-				if !yield(id) {
-					return
-				}
-				continue
-			}
-			for member := range place.Objects.Descendants(id) {
-				if member.Drawn() && !yield(member.ID) {
-					return
-				}
+		if object := place.Objects.Get(id); object != nil && object.Drawn() {
+			yield(id)
+			return
+		}
+		for member := range place.Objects.Descendants(id) {
+			if member.Drawn() && !yield(member.ID) {
+				return
 			}
 		}
 	}

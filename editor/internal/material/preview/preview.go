@@ -89,6 +89,11 @@ func New(s *session.Session, options Options) *Preview {
 		p.endProbe()
 		p.stage()
 	})
+	if options.Object != nil && options.Object.Model != "" {
+		p.subject.SetSelected(objectSubject)
+	} else if options.Before != nil && ForFlatFaces(options.Before) {
+		p.subject.SetSelected("Cube")
+	}
 	p.lighting, p.channel = choice(lightings, p.stage), choice(channelNames, p.stage)
 	p.compare = ui.NewButton(nil, "A|B", p.toggleCompare).With(ui.Flat)
 	p.compare.SetTip("Compare with the surface before these edits")
@@ -96,6 +101,13 @@ func New(s *session.Session, options Options) *Preview {
 	p.Content = ui.Frame(nil, p.screen, ui.Inset(4, 6, bar))
 	p.after = p.newSide(&p.screen.after)
 	return p
+}
+
+// ForFlatFaces guesses whether a recipe's pattern is made for a cube rather than a ball.
+func ForFlatFaces(recipe *surface.Recipe) bool {
+	return recipe.Outputs.Offset == "" && slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool {
+		return n.Op == "brick" || n.Op == "checker" || n.Source == "localNormal"
+	})
 }
 
 func (p *Preview) newSide(shown **image.RGBA) *side {

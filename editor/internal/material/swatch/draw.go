@@ -4,10 +4,10 @@ import (
 	"image"
 	"image/color"
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -26,7 +26,7 @@ var (
 // It is an impression drawn on the CPU, so that a list of recipes neither waits for the renderer nor needs one.
 func drawRecipe(recipe *surface.Recipe, incoming surface.Inputs, images map[string]*image.NRGBA, side int) *image.RGBA {
 	painter := painter{surface.Compile(recipe).Evaluator(nil, images), incoming, recipe.Outputs.Height != "", onBall, 1.04}
-	if slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool { return n.Op == "brick" || n.Op == "checker" || n.Source == "size" }) {
+	if preview.ForFlatFaces(recipe) {
 		painter.hit, painter.span = onCube, 1.56
 	}
 	picture := image.NewRGBA(image.Rect(0, 0, side, side))

@@ -62,15 +62,18 @@ func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world
 	w.recipe, w.incoming = recipe, incoming
 	side, assets := int(w.size.Height*s.Window.Canvas().Scale()), s.State().Library
 	go func() {
-		painters <- struct{}{}
-		picture := drawRecipe(recipe, incoming, readableImages(recipe, assets), side)
-		<-painters
-		fyne.Do(func() {
-			if w.recipe == recipe && w.incoming == incoming {
-				w.picture.Image = picture
-				w.picture.Refresh()
-			}
-		})
+		// Painters take turns, so every swatch gets its rough picture before any gets its sharp one.
+		for _, pixels := range []int{side / 4, side} {
+			painters <- struct{}{}
+			picture := drawRecipe(recipe, incoming, readableImages(recipe, assets), pixels)
+			<-painters
+			fyne.Do(func() {
+				if w.recipe == recipe && w.incoming == incoming {
+					w.picture.Image = picture
+					w.picture.Refresh()
+				}
+			})
+		}
 	}()
 }
 
