@@ -93,3 +93,21 @@ func TestARecipeWithTooManyLiveValuesRunsOnlyCompiled(t *testing.T) {
 		t.Errorf("got %+v", results)
 	}
 }
+
+func TestEveryNodeClampsToATrillionOnTheGPU(t *testing.T) {
+	position := surface.Link{Node: "position"}
+	recipe := &surface.Recipe{Outputs: surface.Outputs{Offset: "small"}, Nodes: []surface.Node{
+		{ID: "position", Op: "input", Source: "worldPosition"},
+		{ID: "square", Op: "multiply", A: position, B: position},
+		{ID: "small", Op: "scale", A: surface.Link{Node: "square"}, Factor: surface.Link{Value: surface.Number(1e-12)}},
+	}}
+	tr := &trial{
+		catalog: map[string]*surface.Recipe{"square": surface.Complete(recipe)},
+		samples: []wgsl.Sample{{Recipe: "square", Inputs: surface.Inputs{WorldPosition: [3]float32{5e5, 1e7, -1e30}}}},
+	}
+	for way, surfaces := range tr.onGPU(t) {
+		if got := fmt.Sprintf("%.3f", surfaces[0].Offset); got != "[0.250 1.000 1.000]" {
+			t.Errorf("%s: got %s", way, got)
+		}
+	}
+}
