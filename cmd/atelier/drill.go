@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/drill"
 	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/room"
 )
 
 type drillCommands struct {
@@ -28,7 +29,7 @@ type drillFlags struct {
 }
 
 func (f drillFlags) options() drill.Options {
-	return drill.Options{NoGraphics: f.NoGraphics}
+	return drill.Options{NoGraphics: f.NoGraphics, OpenRoom: room.OpenPrivate}
 }
 
 func (f drillFlags) print(terminal *console, result fmt.Stringer) error {

@@ -14,8 +14,12 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-func checkWorld(w *world.World, folder string) (problems diag.Problems) {
-	assets := library.New(folder)
+func checkWorld(w *world.World, folder string) diag.Problems {
+	return CheckAssets(w, library.New(folder))
+}
+
+// CheckAssets finds the problems with the models and images of a valid world.
+func CheckAssets(w *world.World, assets *library.Library) (problems diag.Problems) {
 	for _, place := range w.Places {
 		problems = append(problems, checkPlace(place, assets).Under("places."+place.ID)...)
 	}

@@ -26,6 +26,7 @@ type Result struct {
 	Seconds  float64      `json:"seconds"`
 
 	plan      *Plan
+	room      Room
 	recording *engine.Recording
 }
 

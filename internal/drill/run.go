@@ -10,7 +10,6 @@ import (
 
 	"github.com/atelier/atelier/internal/engine"
 	"github.com/atelier/atelier/internal/sim/state"
-	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
@@ -21,16 +20,18 @@ type Options struct {
 	// Digests records every tick's digest, which Result.SaveCapsule needs.
 	Digests bool
 	// OpenRoom makes the private room of a drill that asks for one.
-	OpenRoom func(ctx context.Context, w *world.World, assetFolder string, travelers int) (Room, error)
+	OpenRoom func(ctx context.Context, scripted *engine.Engine, travelers int) (Room, error)
 }
 
 // Room is a private room, with its other travelers already in it.
 type Room interface {
 	// Link is the connection of the scripted traveler.
 	Link() engine.RoomLink
+	// Publish makes the scripted engine's world the room's next revision.
+	Publish(ctx context.Context) error
 	// Converge waits, once the script has ended, until every traveler agrees on the shared state. Its error
 	// says on what they do not.
-	Converge(ctx context.Context, scripted *engine.Engine) error
+	Converge(ctx context.Context) error
 	Close()
 }
 
@@ -72,13 +73,13 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{Drill: plan.Name, Passed: true, plan: plan}
+	result := &Result{Drill: plan.Name, Passed: true, plan: plan, room: room}
 	end, err := follow(ctx, r.Engine, plan, plan.Drill.Ticks, result)
 	if err != nil {
 		return nil, err
 	}
 	if room != nil && end.Play.Phase != engine.Failed {
-		err := room.Converge(ctx, r.Engine)
+		err := room.Converge(ctx)
 		if result.Room = (&RoomResult{Converged: err == nil}); err != nil {
 			result.fail(end.Play.State.Tick, "the room did not converge: %v", err)
 		}
@@ -105,7 +106,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 		if r.options.OpenRoom == nil {
 			return nil, errors.New("a drill with a room cannot be run from here")
 		}
-		if room, err = r.options.OpenRoom(ctx, plan.worlds[0], plan.folder, d.Room.Travelers); err != nil {
+		if room, err = r.options.OpenRoom(ctx, r.Engine, d.Room.Travelers); err != nil {
 			return nil, fmt.Errorf("opening the drill's room: %w", err)
 		}
 		options.Room = room.Link()
@@ -161,7 +162,11 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 			return nil, err
 		}
 		for ; now.Play.Phase != engine.Failed && edited < len(d.Edits) && d.Edits[edited].Tick == stop; edited++ {
-			if err := e.Apply(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1]))); err != nil {
+			err := e.Apply(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])))
+			if err == nil && result.room != nil {
+				err = result.room.Publish(ctx)
+			}
+			if err != nil {
 				result.fail(state.Tick(stop), "the edit was refused: %v", err)
 			}
 			if now, err = reach(ctx, e, stop); err != nil {

@@ -36,7 +36,9 @@ type Engine struct {
 	graphics  *graphics
 	player    *player
 	injector  *injector
-	closing   sync.Once
+	// room, if set, is where Play runs take place.
+	room    RoomLink
+	closing sync.Once
 }
 
 // New starts an engine with no world open.

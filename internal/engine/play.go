@@ -57,6 +57,9 @@ func (e *Engine) startPlay(options PlayOptions) error {
 	case options.Place != "" && w.shown().Place(options.Place) == nil:
 		return fmt.Errorf("the world has no place %q", options.Place)
 	}
+	if options.Room == nil && options.Script == nil {
+		options.Room = e.room
+	}
 	e.player.stop()
 	e.beginRun()
 	e.injector.fired = nil

@@ -1,6 +1,12 @@
 package engine
 
-import "github.com/atelier/atelier/internal/sim/simproto"
+import (
+	"context"
+
+	"github.com/atelier/atelier/internal/sim/simproto"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
 
 // RoomLink connects a Play run to a shared room. Its methods are called on the engine's goroutine: they
 // must not block, nor call the engine. Revisions from the room arrive like any edit, through Apply.
@@ -48,6 +54,52 @@ func (port *RoomPort) Ready() {
 // Fail ends the run in Try again.
 func (port *RoomPort) Fail(cause error) {
 	port.whileCurrent(func() { port.player.fail(cause) })
+}
+
+// SetRoom makes later runs take place in a room, unless they are scripted; nil makes them solo again.
+// A run in the room that is given up is stopped.
+func (e *Engine) SetRoom(link RoomLink) {
+	e.do(func() {
+		if e.room != nil && e.room != link && e.player.options.Room == e.room {
+			e.stopPlay()
+		}
+		e.room = link
+	})
+}
+
+// Adopt switches a world that was opened read-only to another revision, whose assets are in a folder.
+// The world and its assets change together or not at all, and a Play run carries on.
+func (e *Engine) Adopt(ctx context.Context, next *world.World, folder string) error {
+	transaction, before := edit.New("Revision from the room", edit.Replace(next)), e.State()
+	if folder == before.Document.Folder {
+		return e.Apply(transaction)
+	}
+	place := before.Place
+	if next.Place(place) == nil {
+		place = ""
+	}
+	staged, err := stage(ctx, next, place, folder, func(*Progress) {})
+	if err != nil {
+		return err
+	}
+	if staged.undrawable != nil {
+		return staged.undrawable
+	}
+	return e.call(func() error {
+		w := e.workspace
+		if w.history == nil || w.serial != before.Document.Serial {
+			return ErrNoWorld
+		}
+		history, err := w.history.Apply(transaction)
+		if err != nil {
+			return err
+		}
+		w.folder, w.staging = folder, staged
+		w.mark(FileChanged)
+		w.show(history, nil)
+		e.graphics.useFolder(folder)
+		return nil
+	})
 }
 
 // keepingUp is the goal of a simulation that is paused in a room, where the world goes on.

@@ -53,7 +53,7 @@ type Relay struct {
 	server  *http.Server
 	memory  *semaphore.Weighted
 	// address is where the relay listens, and door what every invitation to it has in common.
-	address net.Addr
+	address *net.TCPAddr
 	door    protocol.Invitation
 
 	ctx   context.Context
@@ -135,6 +135,18 @@ func (r *Relay) Open(ctx context.Context, room string) (Invitations, error) {
 		return invitation
 	}
 	return Invitations{Traveler: invite(record.TravelerToken), Editor: invite(record.EditorToken)}, nil
+}
+
+// Local returns an invitation as this machine can use it, whatever address is advertised to others.
+func (r *Relay) Local(invitation protocol.Invitation) protocol.Invitation {
+	address := *r.address
+	if address.IP.IsUnspecified() {
+		address.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if invitation.Address = address.String(); invitation.TLS {
+		invitation.Pin = protocol.BlobOf(r.options.Certificate.Certificate[0]).Hash
+	}
+	return invitation
 }
 
 // Close ends every session and waits for them. Their clients try again until a relay is back.

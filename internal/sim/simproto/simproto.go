@@ -150,6 +150,7 @@ type Settle struct {
 }
 
 // Remotes delivers the room's other travelers, and its clock in ticks, which the routes follow.
+// A Clock of 0 leaves them on their own.
 type Remotes struct {
 	Travelers []state.Remote
 	Clock     state.Tick

@@ -141,7 +141,9 @@ func (l *loop) handleInPlay(r simproto.Request) {
 		l.settle(r.Settle)
 	case r.Remotes != nil:
 		l.play.SetRemotes(r.Remotes.Travelers)
-		l.play.SetClock(r.Remotes.Clock)
+		if r.Remotes.Clock != 0 {
+			l.play.SetClock(r.Remotes.Clock)
+		}
 		l.showIfStill()
 	}
 }
