@@ -11,7 +11,6 @@ import (
 
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools"
-	"github.com/atelier/atelier/viewport/internal/tools/pace"
 )
 
 // Viewport shows frames, lays handles and icons over them, and turns input into edits.
@@ -114,7 +113,7 @@ func (v *Viewport) settle() {
 		v.host.Redraw()
 	}
 	if v.frame.View.Draft && !v.tools.Busy() {
-		v.sharpen.ensure(pace.Rest, v.host.Redraw)
+		v.sharpen.ensure(v.tools.Director.Rest(), v.host.Redraw)
 	}
 	if v.tools.Ticking() {
 		v.dab.ensure(dabInterval, func() { v.tools.Tick(); v.settle() })

@@ -61,7 +61,9 @@ func (c *Controller) aspect() float64 {
 }
 
 func (c *Controller) home() camera.Orbit {
-	return camera.OrbitOf(projection.DefaultCamera(c.content.Scene, c.content.Place, c.content.Assets, c.aspect()))
+	// In a viewport narrowed by panels, losing the place's flanks is better than seeing it from far away.
+	const widescreen = 16.0 / 9
+	return camera.OrbitOf(projection.DefaultCamera(c.content.Scene, c.content.Place, c.content.Assets, min(1.5*c.aspect(), max(c.aspect(), widescreen))))
 }
 
 // FrameAll glides to the opening view of the place.

@@ -79,6 +79,13 @@ func (d *Director) Heading() (yaw float64, following bool) {
 	return d.follow.Yaw, d.place != ""
 }
 
+// Rest returns how long after a draft to ask for the sharp frame.
+func (d *Director) Rest() time.Duration {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.pacer.Rest()
+}
+
 // Measured records what a frame cost.
 func (d *Director) Measured(draft bool, took time.Duration) {
 	d.mu.Lock()

@@ -3,15 +3,17 @@ package pace
 
 import (
 	"image"
+	"math"
 	"time"
 )
 
 const (
-	// Rest is how long the picture must have been still before it is drawn sharp.
-	Rest = 200 * time.Millisecond
+	shortestRest, longestRest = 200 * time.Millisecond, 1500 * time.Millisecond
 	// A sharp frame slower than fluid cannot follow a drag, and one slower than prompt cannot answer a click.
 	fluid  = 34 * time.Millisecond
 	prompt = 150 * time.Millisecond
+	// A draft shrinks when it is slower than tolerable, and grows when it would still be fluid.
+	tolerable = 50 * time.Millisecond
 	// fewestRows is the height below which a draft would no longer show what is being edited.
 	fewestRows = 220
 )
@@ -39,9 +41,13 @@ type Pacer struct {
 	retried bool
 }
 
+// Rest returns how long the picture must have been still before it is drawn sharp. A frame cannot be interrupted,
+// so the dearer it is, the surer the pause must be.
+func (p *Pacer) Rest() time.Duration { return min(max(p.sharp, shortestRest), longestRest) }
+
 // Plan returns the size at which to draw a picture that fills some pixels, and whether to draw it as a draft.
 func (p *Pacer) Plan(now time.Time, activity Activity, pixels image.Point) (size image.Point, draft bool) {
-	recent := now.Sub(p.stirred) < Rest
+	recent := now.Sub(p.stirred) < p.Rest()
 	if activity != Still {
 		p.stirred = now
 	}
@@ -70,15 +76,17 @@ func (p *Pacer) Plan(now time.Time, activity Activity, pixels image.Point) (size
 // Measured records what a frame cost.
 func (p *Pacer) Measured(draft bool, took time.Duration) {
 	took = max(took, 1)
+	drawn := scales[p.step]
+	costAt := func(step int) time.Duration { return time.Duration(float64(took) * math.Pow(scales[step]/drawn, 2)) }
 	switch {
 	case !draft:
-		if p.sharp = took; took > prompt && p.step == 0 {
-			p.step = 2
+		p.sharp = took
+	case took > tolerable:
+		for p.step < len(scales)-1 && costAt(p.step) > tolerable {
+			p.step++
 		}
-	case took > fluid*3/2:
-		p.step = min(p.step+1, len(scales)-1)
 	case p.step > 0:
-		if growth := scales[p.step-1] / scales[p.step]; float64(took)*growth*growth < float64(fluid) {
+		if costAt(p.step-1) < fluid {
 			p.step--
 		}
 	case took < fluid/2 && !p.retried:
