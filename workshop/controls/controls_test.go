@@ -1,6 +1,7 @@
 package controls
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"slices"
@@ -11,6 +12,15 @@ import (
 	"fyne.io/fyne/v2/test"
 	"pgregory.net/rapid"
 )
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "10", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
 
 // watchedNumber is a field in a window, with a log of its callbacks.
 type watchedNumber struct {

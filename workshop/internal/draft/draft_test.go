@@ -307,6 +307,42 @@ func TestANodeDroppedOnAWireGoesBetweenItsEnds(t *testing.T) {
 	}
 }
 
+func TestSwappingAnOperationKeepsTheWires(t *testing.T) {
+	d := newDraft(t)
+	wires := d.Graph().Wires()
+	apply(t, d, func(g *Graph) error { return g.Swap("cover", "add") })
+	if node, _ := d.Graph().Node("cover"); node.Op != "add" || !slices.Equal(d.Graph().Wires(), wires) {
+		t.Errorf("got %s with the wires %v", node.Op, d.Graph().Wires())
+	}
+	refused(t, d, "no port", func(g *Graph) error { return g.Swap("cover", "sin") })
+	refused(t, d, "vec3", func(g *Graph) error { return g.Swap("cover", "dot") })
+	refused(t, d, "vec3", func(g *Graph) error { return g.Swap("rough", "combine") })
+}
+
+func TestDissolvingANodeJoinsItsWires(t *testing.T) {
+	d := newDraft(t)
+	apply(t, d, func(g *Graph) error {
+		g.Dissolve("cover", "u", "rough")
+		return nil
+	})
+	// Nothing that fed u is a number, so the factor is left open.
+	if g := d.Graph(); g.Link(Socket{Output, "roughness"}).Node != "amount" || g.Link(Socket{"blend", "factor"}).Node != "" {
+		t.Errorf("the wires are %v", g.Wires())
+	}
+}
+
+func TestRangesAreRoundedOutwards(t *testing.T) {
+	for want, span := range map[string][2]float64{
+		"0…1": {0, 1}, "0.12…0.35": {0.129, 0.341}, "−0.01…0": {-0.0004, 0}, "±1.9": {-1.9, 1.9}, "0…0.3": {0, float64(float32(0.3))},
+		"−130…∞": {-121, 1e12}, "2.65": {2.65, 2.65},
+	} {
+		low, high := span[0], span[1]
+		if got := RangeText(surface.Range{Min: [3]float64{low, low, low}, Max: [3]float64{high, high, high}}); got != want {
+			t.Errorf("%v is written %q, want %q", span, got, want)
+		}
+	}
+}
+
 func TestALooseWireIsOfferedOnlyNodesThatFit(t *testing.T) {
 	g := newDraft(t).Graph()
 	for _, c := range []struct {

@@ -21,7 +21,7 @@ func randomEdit(random *rand.Rand, g *Graph) error {
 	node, card, at := pick(random, g.Recipe.Nodes), pick(random, g.Cards()), geom.Point{float64(random.IntN(900)), float64(random.IntN(900))}
 	socket := Socket{card, pick(random, g.Ports(card)).Name}
 	var err error
-	switch choice := random.IntN(12); {
+	switch choice := random.IntN(14); {
 	case choice < 2 || node.ID == "":
 		_, err = g.Add(pick(random, Offers()).Node, at)
 	case choice < 5:
@@ -39,6 +39,10 @@ func randomEdit(random *rand.Rand, g *Graph) error {
 		err = g.Insert(node.ID, pick(random, g.Wires()).To)
 	case choice == 10 && node.Value.Type != surface.Any:
 		err = g.SetValue(OwnValue(node.ID), Retyped(node.Value, pick(random, []surface.Type{surface.Float, surface.Vec3})))
+	case choice == 11:
+		err = g.Swap(node.ID, pick(random, Offers()).Node.Op)
+	case choice == 12:
+		g.Dissolve(node.ID)
 	default:
 		g.AddFrame(at, card)
 		g.Arrange()

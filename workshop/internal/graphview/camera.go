@@ -9,7 +9,7 @@ import (
 )
 
 // zoomSteps are few because each one needs its own glyphs and pictures.
-var zoomSteps = []float64{0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.58, 0.66, 0.75, 0.85, 1, 1.25, 1.5, 2}
+var zoomSteps = []float64{0.1, 0.125, 0.15, 0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.56, 0.64, 0.75, 0.85, 1, 1.25, 1.5, 2}
 
 const fitMargin = 16
 

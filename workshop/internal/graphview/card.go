@@ -32,7 +32,7 @@ const (
 type look struct {
 	content
 	thumbnail *image.RGBA
-	probed    string
+	probed    surface.Value
 	selected  bool
 	// lit is the row whose port is under the pointer, litResult or litNothing.
 	lit int
@@ -199,12 +199,16 @@ func (p *cardPainter) drawThumbnail() {
 	if p.unused {
 		p.fill(area, 0, paint.Fade(p.palette.card, 0.35))
 	}
-	if p.probed == "" || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
+	if p.probed.Type == surface.Any || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
 		return
 	}
 	pill := geom.Rect{Min: geom.Point{4, area.Max[1] - 4 - max(16, (leastText+3)/p.density)}, Max: geom.Point{draft.CardWidth - 4, area.Max[1] - 4}}
 	text := geom.Rect{Min: pill.Min.Add(geom.Point{5, 0}), Max: pill.Max}
-	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(p.probed, text, p.style(11, p.palette.accent))+5, pill.Max[0])
+	style, reading := p.style(11, p.palette.accent), draft.ValueText(p.probed)
+	if x := p.probed.XYZ; !p.fits(reading, text, style) {
+		reading = draft.Brief(x[0], 2) + " " + draft.Brief(x[1], 2) + " " + draft.Brief(x[2], 2)
+	}
+	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(reading, text, style)+5, pill.Max[0])
 	p.fill(pill, 4, paint.Fade(p.palette.ground, 0.88))
 }
 

@@ -128,9 +128,7 @@ func (v *View) syncCards() {
 			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: v.desk.Selected(id),
 			lit: v.marks.litRow(c), unfit: v.marks.unfit[id], zoom: v.camera.zoom, scale: v.camera.scale,
 		}
-		if value, ok := v.desk.Probed(id); ok {
-			c.wanted.probed = draft.ValueText(value)
-		}
+		c.wanted.probed, _ = v.desk.Probed(id)
 		v.stack = append(v.stack, c)
 	}
 	slices.SortStableFunc(v.stack, func(a, b *card) int { return a.layer() - b.layer() })
