@@ -7,13 +7,14 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/qa"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/engine"
 )
 
 // Options say what the editor opens.
 type Options struct {
-	// World is the path of a world file. Empty opens an unsaved copy of the sample world.
+	// World is the path of a world file or a capsule. Empty opens an unsaved copy of the sample world.
 	World string
 }
 
@@ -24,8 +25,12 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	first, started := options.World, documents.OfferRecovery
+	if qa.IsCapsule(first) {
+		first, started = "", func(s *session.Session) { s.OpenFile(options.World) }
+	}
 	e := engine.New(engine.Options{})
-	if err := documents.OpenFirst(ctx, e, options.World); err != nil {
+	if err := documents.OpenFirst(ctx, e, first); err != nil {
 		e.Close()
 		return err
 	}
@@ -35,7 +40,7 @@ func Run(ctx context.Context, options Options) error {
 	window.SetMaster()
 	window.Resize(fitScreen(a, fyne.NewSize(1440, 900)))
 	window.CenterOnScreen()
-	a.Lifecycle().SetOnStarted(func() { documents.OfferRecovery(s) })
+	a.Lifecycle().SetOnStarted(func() { started(s) })
 	defer context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })()
 	window.ShowAndRun()
 	s.Close()

@@ -16,7 +16,7 @@ type windowCommands struct {
 }
 
 type editCommand struct {
-	World string `arg:"" optional:"" help:"A world file; a copy of the sample world when left out."`
+	World string `arg:"" optional:"" help:"A world file or a capsule; a copy of the sample world when left out."`
 	// Surplus lets a mistyped command with arguments get as far as Validate.
 	Surplus []string `arg:"" optional:"" passthrough:"partial" hidden:"" name:"_"`
 }

@@ -3,6 +3,7 @@ package qa
 import (
 	"context"
 	"path/filepath"
+	"strings"
 
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/look"
@@ -25,6 +26,11 @@ func registerFiles(s *session.Session) {
 	)
 	s.OnDrop(drill.Extension, run)
 	s.OnDrop(drill.CapsuleExtension, open)
+}
+
+// IsCapsule reports whether a path names a capsule, which the editor opens as it does a dropped one.
+func IsCapsule(path string) bool {
+	return strings.EqualFold(filepath.Ext(path), drill.CapsuleExtension)
 }
 
 func writeDrill(_ context.Context, recording *engine.Recording, path string) error {

@@ -15,8 +15,9 @@ import (
 	"github.com/atelier/atelier/internal/sim/simproto"
 )
 
-// readoutRest is how many ticks the numbers stay up for while play runs, so that they can be read.
-const readoutRest = 6
+// restTicks is how long the numbers and the playhead stay put while play runs: they can then be read, and the
+// window is not repainted for each tick.
+const restTicks = 5
 
 type panel struct {
 	session         *session.Session
@@ -28,8 +29,8 @@ type panel struct {
 	pause, copy     *ui.ToolButton
 	readout, digest *ui.Label
 
-	readoutTick uint64
-	listed      listing
+	shownTick uint64
+	listed    listing
 }
 
 // listing identifies what the log was last built from. The timeline is only ever appended to or replaced.
@@ -76,14 +77,17 @@ func (p *panel) show() {
 	}
 	live := hud.Live(s)()
 	p.form.show()
-	p.timeline.show(now.QA, currentTick(now), live)
 	p.pause.SetEnabled(live)
 	if now.Play.Phase == engine.Running {
 		p.pause.SetIcon(look.Icon("pause"))
 	} else {
 		p.pause.SetIcon(look.Icon("play"))
 	}
-	p.showReadout(now)
+	if tick := currentTick(now); now.Play.Phase != engine.Running || tick-p.shownTick >= restTicks {
+		p.shownTick = tick
+		p.timeline.show(now.QA, tick, live)
+		p.showReadout(now)
+	}
 	p.showLog(now.QA)
 }
 
@@ -99,8 +103,7 @@ func (p *panel) showReadout(now *engine.State) {
 		p.readout.Set(fmt.Sprintf("The last play, of %d ticks, can still be replayed or saved.", tick), look.Muted)
 	case now.Play.State == nil:
 		p.readout.Set("Press Play. Every play is recorded.", look.Muted)
-	case now.Play.Phase != engine.Running || tick-p.readoutTick >= readoutRest:
-		p.readoutTick = tick
+	default:
 		p.readout.Set(describeTraveler(now.Play.State), look.Muted)
 	}
 }

@@ -68,7 +68,7 @@ func (r *replay) start() {
 	r.session.Sync()
 	played := r.latest
 	if r.session.Succeeded("Cannot replay", r.session.Engine.ReplayInput()) {
-		r.awaited, r.verdict = &played, ""
+		r.awaited, r.latest, r.verdict = &played, ending{}, ""
 	}
 }
 
@@ -79,7 +79,10 @@ func (r *replay) follow(now *engine.State) {
 	if now.Play.State == nil || currentTick(now) != now.QA.LastTick {
 		return
 	}
-	r.latest = endingOf(now.Play)
+	// The first digest of a tick stands: a rewind or an edit that follows is no part of the play.
+	if end := endingOf(now.Play); end.tick != r.latest.tick || r.latest.digest == "" {
+		r.latest = end
+	}
 	// A play that was cut off while it ran may have gone a few ticks past the last one seen, so it has no verdict.
 	if r.awaited != nil && r.awaited.tick == r.latest.tick && now.Play.AtRest {
 		r.verdict, r.awaited = r.awaited.compare(r.latest), nil
