@@ -48,7 +48,7 @@ func (g *graphics) lost(how failure) {
 
 func (g *graphics) verifyReplacement() {
 	g.supervisor.Advance(g.now())
-	g.viewport.verify(func(err error) {
+	g.viewport.await(verification{ofWorker: true, done: func(err error) {
 		if g.supervisor.Phase() != recovery.Verifying {
 			return
 		}
@@ -61,7 +61,7 @@ func (g *graphics) verifyReplacement() {
 		g.account(g.supervisor.Record())
 		g.setStatus(GraphicsReady, nil)
 		g.viewport.catchUp()
-	})
+	}})
 }
 
 func (g *graphics) failAttempt(cause error) {

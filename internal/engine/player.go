@@ -58,6 +58,8 @@ type tenure struct {
 	// adopting is the revision on its way to the worker, and seeking is set while its past is replayed.
 	adopting *revision
 	seeking  bool
+	// unshown means that the worker has answered from a state whose scene is still to come.
+	unshown bool
 	// afterScene and afterCapture run when the next of each arrives.
 	afterScene, afterCapture func()
 	asides                   map[uint64]func(*simproto.Checkpoint)
@@ -108,7 +110,7 @@ func (p *player) atRest() bool {
 	}
 	ticking := p.goal != nil || (p.running != nil && !p.followsRoom())
 	return p.phase.live() && !ticking && p.pauses == 0 && !p.seeking && p.rewindTo == nil && p.adopting == nil &&
-		p.afterScene == nil && p.sabotage == nil && p.withholding == nil
+		!p.unshown && p.afterScene == nil && p.sabotage == nil && p.withholding == nil
 }
 
 func (p *player) begin(options PlayOptions) {
@@ -309,7 +311,7 @@ func (p *player) ran(goal *simproto.Run, answer *simproto.Done) {
 }
 
 func (p *player) rested(answer *simproto.Done) {
-	p.status, p.digest = &answer.Status, answer.Digest
+	p.status, p.digest, p.unshown = &answer.Status, answer.Digest, true
 	p.mark(Ticked | PlayChanged)
 }
 

@@ -57,7 +57,7 @@ func (p *player) framed(frame *simproto.Frame) {
 	if p.seeking || ack.Baseline {
 		return
 	}
-	p.scene, p.status = p.receiver.Scene(), &frame.Status
+	p.scene, p.status, p.unshown = p.receiver.Scene(), &frame.Status, false
 	p.events = appendBounded(p.events, maxPlayEvents, frame.Events...)
 	p.mark(Ticked)
 	if then := p.afterScene; then != nil {

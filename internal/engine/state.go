@@ -169,7 +169,7 @@ type Play struct {
 	Recoveries   []recovery.Record
 	AttemptsLeft int
 	PID          int
-	// AtRest means that the run is Paused, Recovered or Failed, with no edit, rewind or fault still on its way.
+	// AtRest means that the run is Paused, Recovered or Failed, with no edit, rewind, fault or scene still on its way.
 	AtRest bool
 	// Digest is that of the simulation's state while AtRest.
 	Digest string

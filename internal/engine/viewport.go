@@ -25,7 +25,9 @@ type Director func(*presentation.Scene) (view presentation.View, again bool)
 type verification struct {
 	// serial is the transfer that the frame has to show, or 0 until a frame has been asked for.
 	serial uint64
-	done   func(error)
+	// ofWorker asks only whether the worker can draw, so the fallback scene will do.
+	ofWorker bool
+	done     func(error)
 }
 
 // viewport draws the engine's own scene into shared memory.
@@ -59,13 +61,15 @@ func (v *viewport) fallBack() {
 
 func (v *viewport) catchUp() { v.fallback, v.stale = nil, true }
 
-func (v *viewport) verify(done func(error)) {
+func (v *viewport) verify(done func(error)) { v.await(verification{done: done}) }
+
+func (v *viewport) await(wanted verification) {
 	if cause := v.down(); cause != nil {
-		done(cause)
+		wanted.done(cause)
 	} else if v.scene == nil {
-		done(nil)
+		wanted.done(nil)
 	} else {
-		v.verifications, v.stale = append(v.verifications, verification{done: done}), true
+		v.verifications, v.stale = append(v.verifications, wanted), true
 	}
 }
 
@@ -117,8 +121,8 @@ func (v *viewport) request(scene *presentation.Scene, verifying bool) bool {
 		return false
 	}
 	view.Time, view.Lines = v.presentationTime(), slices.Concat(view.Lines, v.guides)
-	for i := range v.verifications {
-		if v.verifications[i].serial == 0 {
+	for i, waiting := range v.verifications {
+		if waiting.serial == 0 && (waiting.ofWorker || v.fallback == nil) {
 			v.verifications[i].serial = v.serial
 		}
 	}
