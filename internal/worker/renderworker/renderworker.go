@@ -1,5 +1,5 @@
 // Package renderworker is the main of the renderer's child process. One goroutine takes requests and submits
-// frames, so a probe is answered exactly as long as the renderer can be driven; another collects the pixels.
+// frames, and another collects the pixels.
 package renderworker
 
 import (
@@ -20,6 +20,7 @@ type loop struct {
 	renderer *render.Renderer
 	shared   []byte
 	assets   assets
+	pulse    pulse
 	canvases map[uint64]*canvas
 	// tasks run on the loop. Each of afterFrames runs beside it, once the frames before it have been sent.
 	tasks, afterFrames *mailbox.Mailbox[func()]
@@ -45,6 +46,7 @@ func Main(link *Link) error {
 		return err
 	}
 	adapter := l.renderer.Adapter()
+	l.pulse.software, l.pulse.alive = adapter.Software, func() { l.send(renderproto.Reply{Alive: true}) }
 	l.send(renderproto.Reply{Opened: &renderproto.Opened{Adapter: adapter.Name, Software: adapter.Software}})
 
 	go l.receive()
@@ -53,10 +55,12 @@ func Main(link *Link) error {
 		<-l.tasks.Ready()
 		for _, task := range l.tasks.Take() {
 			if l.ending == nil {
+				l.pulse.enter()
 				task()
 				l.breakOn(l.renderer.Err())
 			}
 		}
+		l.pulse.leave()
 	}
 	return l.ending
 }
@@ -67,6 +71,9 @@ func (l *loop) receive() {
 		if err != nil {
 			l.tasks.Put(func() { l.ending = err })
 			return
+		}
+		if request.Probe {
+			l.pulse.probe()
 		}
 		l.tasks.Put(func() { l.handle(request) })
 	}
@@ -94,7 +101,7 @@ func (l *loop) breakOn(cause error) {
 func (l *loop) handle(r renderproto.Request) {
 	switch {
 	case r.Probe:
-		l.send(renderproto.Reply{Alive: true})
+		l.pulse.answer()
 	case r.Assets != nil:
 		l.assets.refresh(r.Assets)
 	case r.Scene != nil:
@@ -104,6 +111,7 @@ func (l *loop) handle(r renderproto.Request) {
 	case r.Close != 0:
 		l.close(r.Close)
 	case r.Fault == renderproto.Stall:
+		l.pulse.leave()
 		worker.Stall()
 	case r.Fault != 0:
 		l.renderer.Inject(faults[r.Fault])
