@@ -20,6 +20,7 @@ import (
 type drillCommands struct {
 	Drill  drillCommand  `cmd:"" help:"Run scripted plays, with faults and expectations, through real workers."`
 	Replay replayCommand `cmd:"" help:"Run a capsule again, and report the first difference."`
+	Demo   demoCommand   `cmd:"" help:"With no display, render the sample world, its recipes and a recovered stall."`
 }
 
 // drillFlags is what drill and replay share.

@@ -29,6 +29,9 @@ func TestCommands(t *testing.T) {
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", t.TempDir())
+			if cache, err := os.UserCacheDir(); err == nil {
+				env.Setenv("MESA_SHADER_CACHE_DIR", cache) // Otherwise each script compiles every shader again.
+			}
 			env.Setenv("ATELIER_WGPU_LIB", nativelib.Candidates()[0])
 			for _, name := range []string{"ATELIER_CORPUS", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"} {
 				if value, set := os.LookupEnv(name); set {

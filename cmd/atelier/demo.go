@@ -1,0 +1,33 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/demo"
+)
+
+type demoCommand struct {
+	Output string      `short:"o" required:"" placeholder:"DIR" help:"The folder to write the pictures, the world and the drill to."`
+	Size   pictureSize `default:"1280x720" placeholder:"WxH" help:"The size of the world's pictures (1280x720)."`
+}
+
+func (c *demoCommand) Run(ctx context.Context, terminal *console) error {
+	outcome, err := demo.Run(ctx, demo.Options{
+		Width: c.Size.X, Height: c.Size.Y,
+		Progress: func(step string) { fmt.Fprintln(terminal.messages, step+"…") },
+	})
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.WriteAll(c.Output, outcome.Files); err != nil {
+		return err
+	}
+	fmt.Fprintln(terminal.out, outcome.Recovery)
+	for _, file := range outcome.Files {
+		fmt.Fprintln(terminal.out, "Wrote", filepath.Join(c.Output, file.Name))
+	}
+	return nil
+}
