@@ -44,8 +44,9 @@ type run struct {
 	future   *runLog
 	// refused is a revision that the simulation would not adopt.
 	refused *revision
-	// warmedFor is the place whose gateways have been warmed.
+	// warmedFor is the place whose gateways have been warmed, and warmedIn the revision.
 	warmedFor string
+	warmedIn  *revision
 }
 
 // tenure is the part of the player that lasts for one worker.
@@ -274,9 +275,9 @@ func (p *player) advance() {
 	case p.sabotage == nil && !(p.goal.Fast && (p.adopting != nil || p.traps.busy())):
 		p.steer(p.goal)
 	}
-	if place := p.status.Place; place != p.warmedFor {
-		p.warmedFor = place
-		p.graphics.warmBeyond(p.log.current().world, place, p.workspace.library)
+	if place, current := p.status.Place, p.log.current(); place != p.warmedFor || current != p.warmedIn {
+		p.warmedFor, p.warmedIn = place, current
+		p.graphics.warmBeyond(current.world, place, p.workspace.library)
 	}
 }
 

@@ -16,6 +16,7 @@ const maxWarmed = 4
 // warmer has the renderer load and build a place that a traveler may be about to enter.
 type warmer struct {
 	*hop
+	place *world.Place
 	scene *presentation.Scene
 }
 
@@ -29,19 +30,30 @@ func (*warmer) drawn(drawing, *renderproto.Frame) {}
 
 func (*warmer) unavailable(error) {}
 
-// warmBeyond warms the places behind the gateways of one place, instead of those warmed before.
+// warmBeyond warms the places behind the gateways of one place, and lets go of those that are no longer
+// there, or have been edited.
 func (g *graphics) warmBeyond(w *world.World, place string, assets *library.Library) {
-	g.coolDown()
-	if g.down() != nil || len(w.Places) < 2 {
-		return
+	var wanted []*world.Place
+	if len(w.Places) > 1 && !g.options.NoGraphics {
+		for _, id := range destinations(w.Place(place)) {
+			wanted = append(wanted, w.Place(id))
+		}
 	}
-	for _, destination := range destinations(w.Place(place)) {
-		waiting := &warmer{hop: g.newHop(renderproto.Warming)}
+	g.warmed = slices.DeleteFunc(g.warmed, func(old *warmer) bool {
+		if at := slices.Index(wanted, old.place); at >= 0 {
+			wanted = slices.Delete(wanted, at, at+1)
+			return false
+		}
+		g.dismiss(old)
+		return true
+	})
+	for _, destination := range wanted {
+		waiting := &warmer{hop: g.newHop(renderproto.Warming), place: destination}
 		g.warmed = append(g.warmed, waiting)
 		g.enlist(waiting)
 		g.background.Go(func() {
 			// A place that cannot be projected is simply not warmed; arriving there reports why.
-			if scene, err := projection.New(assets).Project(projection.Input{World: w, Place: destination, ShowHidden: true}); err == nil {
+			if scene, err := projection.New(assets).Project(projection.Input{World: w, Place: destination.ID, ShowHidden: true}); err == nil {
 				g.post(func() { waiting.scene = scene })
 			}
 		})
