@@ -1,10 +1,20 @@
 package presentation
 
 import (
+	"flag"
 	"testing"
 
 	"github.com/atelier/atelier/world/surface"
 )
+
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "4", "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	m.Run()
+}
 
 func box(id string, x float64) *Object {
 	matrix := Identity

@@ -53,6 +53,14 @@ func (l *Library) Model(path string) (*mesh.Model, string, error) {
 	return loaded.model.Model, loaded.model.Hash, nil
 }
 
+// Loaded reports whether Model would answer without reading anything.
+func (l *Library) Loaded(path string) bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	known := l.assets[key{path, true}]
+	return known != nil && known.files != nil
+}
+
 // Warnings says what was left out of a model that loads.
 func (l *Library) Warnings(path string) []string {
 	if loaded := l.get(key{path, true}); loaded.err == nil {

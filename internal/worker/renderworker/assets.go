@@ -6,6 +6,7 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/internal/worker/renderproto"
+	"github.com/atelier/atelier/presentation"
 )
 
 // assets is the library of whichever world is open. The canvases outlive worlds, and load in the background.
@@ -29,3 +30,17 @@ func (a *assets) refresh(change *renderproto.Assets) {
 func (a *assets) Model(path string) (*mesh.Model, string, error) { return a.current.Load().Model(path) }
 
 func (a *assets) Image(path string) (*mesh.Image, error) { return a.current.Load().Image(path) }
+
+// describe tells a receiver what to check a palette against. It never waits for a model to load.
+func (a *assets) describe(name presentation.Mesh) (facts presentation.MeshFacts, known bool) {
+	current := a.current.Load()
+	if !current.Loaded(name.Model.Path) {
+		return facts, false
+	}
+	model, hash, err := current.Model(name.Model.Path)
+	if err != nil || hash != name.Model.Hash || name.Part >= len(model.Parts) {
+		return facts, false
+	}
+	part := model.Parts[name.Part]
+	return presentation.MeshFacts{Joints: len(part.Joints), Min: part.Mesh.Bounds.Min, Max: part.Mesh.Bounds.Max}, true
+}

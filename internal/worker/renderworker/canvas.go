@@ -22,6 +22,7 @@ func (l *loop) canvasFor(scene *renderproto.Scene) *canvas {
 	c := l.canvases[scene.Canvas]
 	if c == nil {
 		c = &canvas{Canvas: l.renderer.NewCanvas(&l.assets), use: scene.Use, staging: renderproto.Staging{Canvas: scene.Canvas}}
+		c.receiver.CheckMeshes(l.assets.describe)
 		c.reader = presentation.NewReader(scene.Epoch, &c.receiver)
 		l.canvases[scene.Canvas] = c
 	}
