@@ -22,7 +22,7 @@ func (v *Viewport) ResetCamera() {
 	v.settle()
 }
 
-// FrameAll glides to the opening view of the place.
+// FrameAll glides to a view of the whole place.
 func (v *Viewport) FrameAll() {
 	v.tools.FrameAll()
 	v.settle()

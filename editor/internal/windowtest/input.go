@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 )
 
 // The X buttons.
@@ -173,4 +174,23 @@ func (w *Window) Command(title string) {
 	w.Wait("Type a command")
 	w.Type(title)
 	w.Key("Return")
+}
+
+// Swing drags with the right button.
+func (w *Window) Swing(from, to image.Point) {
+	w.input("mousemove", from.X, from.Y, "mousedown", rightButton)
+	w.MoveTo(from.Add(to).Div(2))
+	w.MoveTo(to)
+	w.input("mouseup", rightButton)
+}
+
+// Away gives the keyboard to no window while something is done, as switching to another program would.
+func (w *Window) Away(meanwhile func()) {
+	w.t.Helper()
+	id, err := w.xdotool("getwindowfocus").Output()
+	must(w.t, err)
+	window := strings.TrimSpace(string(id))
+	w.input("windowminimize", "--sync", window)
+	meanwhile()
+	w.input("windowactivate", "--sync", window)
 }

@@ -29,7 +29,7 @@ func (c *Controller) SetCamera(to presentation.Camera) {
 // Reframe cuts to the opening view of the place, and keeps that fitted to the viewport until a picture arrives.
 func (c *Controller) Reframe() {
 	c.Cancel()
-	c.unframed, c.seen = true, nil
+	c.unframed, c.framedFor, c.seen = true, nil, nil
 }
 
 func (c *Controller) orbit() camera.Orbit {
@@ -60,16 +60,30 @@ func (c *Controller) aspect() float64 {
 	return c.size[0] / c.size[1]
 }
 
-func (c *Controller) home() camera.Orbit {
-	// In a viewport narrowed by panels, losing the place's flanks is better than seeing it from far away.
-	const widescreen = 16.0 / 9
-	return camera.OrbitOf(projection.DefaultCamera(c.content.Scene, c.content.Place, c.content.Assets, min(1.5*c.aspect(), max(c.aspect(), widescreen))))
+func (c *Controller) whole(aspect float64) camera.Orbit {
+	return camera.OrbitOf(projection.DefaultCamera(c.content.Scene, c.content.Place, c.content.Assets, aspect))
 }
 
-// FrameAll glides to the opening view of the place.
+// opening shows all of a small place. Of a large one it gives up the outskirts, to show the heart from nearer.
+func (c *Controller) opening() camera.Orbit {
+	const large, widescreen, nearer = 64, 16.0 / 9, 0.85
+	if c.content.Scene.Len() < large {
+		return c.whole(c.aspect())
+	}
+	orbit := c.whole(max(c.aspect(), widescreen))
+	orbit.Distance *= nearer
+	if terrain, eye := c.content.Place.Terrain, orbit.Eye(); terrain != nil {
+		if ground, inside := terrain.HeightAt(eye[0], eye[2]); inside && eye[1] < ground+1 {
+			return c.whole(c.aspect())
+		}
+	}
+	return orbit
+}
+
+// FrameAll glides to a view of the whole place.
 func (c *Controller) FrameAll() {
 	if c.editable() {
-		c.glide(c.home())
+		c.glide(c.whole(c.aspect()))
 	}
 }
 

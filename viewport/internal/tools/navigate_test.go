@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"image"
 	"testing"
 	"time"
 
@@ -133,4 +134,21 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 		t.Fatalf("after a quarter turn to the right, the input is %+v", d.Input())
 	}
 	d.wantSelection("left")
+}
+
+func TestTheOpeningViewFitsTheViewportButIgnoresEdits(t *testing.T) {
+	d := newDesk(t, yard)
+	d.Reframe()
+	d.Resize(mgl64.Vec2{200, 600}, image.Pt(200, 600))
+	d.Publish()
+	for _, id := range []string{"left", "right"} {
+		if _, visible := d.lens().Visible(d.origin(id), 0); !visible {
+			t.Fatalf("%s is out of view", id)
+		}
+	}
+	opening := d.Camera()
+	d.Select("left")
+	if d.Nudge(-50, 0, 0); d.Camera() != opening {
+		t.Fatal("with no picture yet, an edit moved the camera")
+	}
 }

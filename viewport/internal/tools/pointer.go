@@ -118,6 +118,7 @@ func (c *Controller) Press(button Button, p Pointer, menu func()) {
 	}
 	c.Cancel()
 	c.pointer, c.button, c.hovering = p, button, true
+	c.unframed = c.unframed && c.content.Playing
 	switch {
 	case c.content.Playing:
 		c.gesture = &press{Controller: c, from: p.At, drag: c.lookAround}

@@ -75,8 +75,9 @@ type Controller struct {
 	pixels   image.Point
 
 	flight camera.Flight
-	// unframed is set while the camera still waits for a place, and a size, to frame.
-	unframed bool
+	// unframed is set until the opening view has been seen or touched. Till then it is fitted to each new size.
+	unframed  bool
+	framedFor *mgl64.Vec2
 	// seen is the camera of the picture on the screen, if there is one.
 	seen *presentation.Camera
 
@@ -163,8 +164,8 @@ func (c *Controller) Presented(view presentation.View) {
 
 // Publish tells the director what to draw, and reports whether that needs a new frame.
 func (c *Controller) Publish() bool {
-	if c.unframed && c.editable() {
-		c.flight = camera.Flight{Goal: c.home()}
+	if c.unframed && c.editable() && (c.framedFor == nil || *c.framedFor != c.size) {
+		c.flight, c.framedFor, c.derived = camera.Flight{Goal: c.opening()}, new(c.size), derived{}
 	}
 	shot := director.Shot{
 		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight, Busy: c.Busy(),
