@@ -1,6 +1,7 @@
 package editor_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -85,4 +86,43 @@ func TestAFailedSaveKeepsTheWorkAndASecondEditorIsWarned(t *testing.T) {
 	w.Click("Save as…")
 	w.GivePath(elsewhere)
 	objectNamed(t, w.WaitSaved(elsewhere).StartPlace(), "Ramp")
+}
+
+// waitAutosave waits until the unsaved work under a home holds a text.
+func waitAutosave(w *windowtest.Window, home, text string) {
+	w.Until("the autosave to hold "+text, func() (found bool) {
+		_ = filepath.WalkDir(filepath.Join(home, ".state"), func(path string, entry fs.DirEntry, err error) error {
+			// Files come and go while they are replaced, and a hidden one is not in place yet.
+			if err == nil && entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".") {
+				data, _ := os.ReadFile(path)
+				found = found || strings.Contains(string(data), text)
+			}
+			return nil
+		})
+		return found
+	})
+}
+
+func TestACrashLosesNothingOfAWorldNeverSaved(t *testing.T) {
+	home := t.TempDir()
+	w := windowtest.Start(t, windowtest.Options{Home: home, NoRenderer: true})
+	added := []string{"Box", "Cone", "Ramp", "Stairs", "Cylinder"}
+	for _, shape := range added {
+		w.Command(shape)
+	}
+	w.Key("F2")
+	w.Enter("Last of five")
+	waitAutosave(w, home, "Last of five")
+	w.Kill()
+
+	w = windowtest.Start(t, windowtest.Options{Home: home, NoRenderer: true})
+	w.Click("Recover")
+	w.Until("the work to be back", w.Dirty)
+	path := filepath.Join(home, "recovered.world.json")
+	w.Key("ctrl+s")
+	w.GivePath(path)
+	recovered := w.WaitSaved(path).StartPlace()
+	for _, name := range append(added[:4], "Last of five") {
+		objectNamed(t, recovered, name)
+	}
 }

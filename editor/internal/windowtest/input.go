@@ -88,9 +88,17 @@ func (w *Window) Scroll(at image.Point, notches int) {
 }
 
 // BeginDrag presses the left button at one point and moves to another, without letting go.
-func (w *Window) BeginDrag(from, to image.Point) {
+func (w *Window) BeginDrag(from, to image.Point) { w.pull(from, to, leftButton) }
+
+// RightDrag drags with the right button.
+func (w *Window) RightDrag(from, to image.Point) {
+	w.pull(from, to, rightButton)
+	w.input("mouseup", rightButton)
+}
+
+func (w *Window) pull(from, to image.Point, button int) {
 	const steps = 4
-	w.input("mousemove", from.X, from.Y, "mousedown", leftButton)
+	w.input("mousemove", from.X, from.Y, "mousedown", button)
 	for step := 1; step <= steps; step++ {
 		w.MoveTo(from.Add(to.Sub(from).Mul(step).Div(steps)))
 	}

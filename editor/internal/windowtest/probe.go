@@ -56,6 +56,7 @@ type sight struct {
 	Title     string
 	Size      image.Point
 	Top, Menu []element
+	Overlaid  bool
 }
 
 // answer describes the window for each byte that the test sends. It only reads: all input comes through X.
@@ -100,7 +101,7 @@ func look(window fyne.Window) sight {
 	}
 	seen := sight{Title: window.Title(), Size: image.Pt(int(c.Size().Width*c.Scale()), int(c.Size().Height*c.Scale()))}
 	if top := c.Overlays().Top(); top != nil {
-		seen.Top = survey(top)
+		seen.Top, seen.Overlaid = survey(top), true
 		return seen
 	}
 	seen.Top = survey(c.Content())
