@@ -179,6 +179,9 @@ func (w *Workshop) ShowShaderErrors(byNode map[string]string) {
 
 // Focus gives the keyboard to the canvas, which commits any text being typed.
 func (w *Workshop) Focus() {
+	if paint.CanvasOf(w.view) == nil {
+		paint.Adopt()
+	}
 	if on := paint.CanvasOf(w.view); on != nil {
 		on.Focus(w.view)
 	}

@@ -3,6 +3,7 @@ package draft
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/atelier/atelier/workshop/internal/geom"
@@ -149,17 +150,27 @@ func (g *Graph) settleCards() {
 	}
 }
 
-// Vacancy returns the first place, from a point downwards, where something of a size covers no card.
+// Vacancy returns the place nearest a point where something of a size covers no card.
 func (g *Graph) Vacancy(at, size geom.Point) geom.Point {
-	for moved := true; moved; {
-		moved = false
-		for id := range g.Layout.Cards {
-			if taken := g.Rect(id); taken.Grown(rowGap - 1).Overlaps(geom.Rect{Min: at, Max: at.Add(size)}) {
-				at[1], moved = taken.Max[1]+rowGap, true
+	// The nearest such place is the point itself, or lies against the edge of a card along one axis or both.
+	var taken []geom.Rect
+	xs, ys := []float64{at[0]}, []float64{at[1]}
+	for _, id := range g.Cards() {
+		if _, placed := g.Layout.Cards[id]; placed {
+			area := g.Rect(id).Grown(rowGap)
+			taken, xs, ys = append(taken, area.Grown(-1)), append(xs, area.Min[0]-size[0], area.Max[0]), append(ys, area.Min[1]-size[1], area.Max[1])
+		}
+	}
+	var best geom.Point
+	nearest := math.Inf(1)
+	for _, x := range xs {
+		for _, y := range ys {
+			if p := (geom.Point{x, y}); p.Distance(at) < nearest && !slices.ContainsFunc(taken, geom.Rect{Min: p, Max: p.Add(size)}.Overlaps) {
+				best, nearest = p, p.Distance(at)
 			}
 		}
 	}
-	return at
+	return best
 }
 
 // makeRoom pushes what feeds a newly inserted card to the left, and the card too, until their wires run forwards.

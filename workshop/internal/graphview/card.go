@@ -278,7 +278,7 @@ func (p *cardPainter) drawRow(index int) {
 		return
 	}
 	if r.kind == choiceRow {
-		line.Max[0] -= 7
+		line.Min[0], line.Max[0] = line.Min[0]-1, line.Max[0]-6
 		p.drawChevron(geom.Point{field.Max[0] - 7, field.Centre()[1]})
 	}
 	if r.broken {

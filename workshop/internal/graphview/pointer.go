@@ -200,12 +200,11 @@ func (v *View) openField(t target) {
 	v.editor.Objects, v.editor.Hidden = []fyne.CanvasObject{field.Control}, false
 	paint.Place(v.editor, max(min(corner.X, v.Size().Width-size.Width), 0), corner.Y, size.Width, size.Height)
 	v.editor.Refresh()
+	paint.Adopt()
 	field.Open()
 }
 
-// CloseField takes away the control that lies over a card, if there is one.
-func (v *View) CloseField() { v.closeEditor() }
-
+// closeEditor takes away the control that lies over a card, if there is one.
 func (v *View) closeEditor() {
 	if v.editor.Hidden {
 		return

@@ -102,6 +102,7 @@ func (v *View) SetThumbnails(pictures map[string]*image.RGBA) {
 		}
 	}
 	v.thumbnails = pictures
+	v.Refresh() // The first layout may have come before the window's scale was known.
 	v.Sync()
 }
 

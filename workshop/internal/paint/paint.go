@@ -71,3 +71,13 @@ func Fit(object *canvas.Text, text string) {
 func CanvasOf(object fyne.CanvasObject) fyne.Canvas {
 	return fyne.CurrentApp().Driver().CanvasForObject(object)
 }
+
+// Adopt makes CanvasOf work for objects that were only just put in a window. Fyne otherwise finds them at its
+// next frame, and until then they can neither take the keyboard nor tell where they are.
+func Adopt() {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		if walker, ok := window.Canvas().(interface{ EnsureMinSize() bool }); ok {
+			walker.EnsureMinSize()
+		}
+	}
+}

@@ -129,6 +129,7 @@ func NewEntry(text string, multiLine bool, commit func(string) bool, leave func(
 
 // Edit takes the focus with all of the text selected.
 func (e *Entry) Edit() {
+	paint.Adopt()
 	if on := paint.CanvasOf(e); on != nil {
 		on.Focus(e)
 		e.TypedShortcut(&fyne.ShortcutSelectAll{})
