@@ -86,6 +86,9 @@ func report(messages io.Writer, err error) int {
 	if err == nil {
 		return exitDone
 	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
 	if !errors.Is(err, errReported) {
 		fmt.Fprintln(messages, "atelier:", err)
 	}

@@ -49,6 +49,7 @@ func (p *player) fail(cause error) {
 	p.deadline.cancel()
 	p.pulse.cancel()
 	p.retire(nil)
+	p.graphics.coolDown()
 	p.err = cause
 	p.setPhase(Failed)
 }
