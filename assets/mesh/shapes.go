@@ -47,13 +47,13 @@ func Shape(name string) (*Mesh, bool) {
 	return build(), true
 }
 
-// Faceted returns a sphere, cylinder or cone with 4 to RoundSegments facets around it, and any other shape as it is.
+// Faceted returns a sphere, cylinder or cone with 4 to 256 facets around it, and any other shape as it is.
 func Faceted(name string, segments int) (*Mesh, bool) {
 	describe, round := map[string]func(*builder){"sphere": sphere, "cylinder": cylinder, "cone": cone}[name]
-	if !round || segments >= RoundSegments {
+	if !round || segments == RoundSegments {
 		return Shape(name)
 	}
-	b := builder{segments: max(segments, 4)}
+	b := builder{segments: min(max(segments, 4), 256)}
 	describe(&b)
 	return b.finish(), true
 }

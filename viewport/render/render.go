@@ -26,8 +26,9 @@ import (
 )
 
 const (
-	buildDeadline   = 15 * time.Second
-	stagingDeadline = 20 * time.Second
+	buildDeadline = 15 * time.Second
+	// stagingGrace is how much longer than one build a whole scene may take.
+	stagingGrace = 5 * time.Second
 )
 
 // After either of these errors a renderer should be closed and another opened.
@@ -94,7 +95,7 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 	}
 	r := &Renderer{
 		kit: kit.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
-		quality: shader.Multisampled | shader.SoftShadows | shader.Occlusion, patience: stagingDeadline,
+		quality: shader.Multisampled | shader.SoftShadows | shader.Occlusion, patience: deadline + stagingGrace,
 	}
 	r.stock, r.foundry = stock.New(r.kit, r.hear), rack.NewFoundry(r.kit, deadline, r.hear)
 	return r, nil

@@ -39,7 +39,7 @@ func (c *Chain) add(indices []uint32, strays float32) {
 // OfShape returns the chain of a built-in shape; only the round ones have coarser versions.
 func OfShape(name string, mirrored bool) (Chain, bool) {
 	var chain Chain
-	for _, segments := range [MaxLevels]int{mesh.RoundSegments, 16, 10, 6} {
+	for _, segments := range [MaxLevels]int{2 * mesh.RoundSegments, 24, 12, 6} {
 		version, known := mesh.Faceted(name, segments)
 		if !known || len(chain.Levels) > 0 && len(version.Indices) == chain.Levels[0].Count {
 			return chain, known
