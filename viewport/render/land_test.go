@@ -113,7 +113,8 @@ func TestWaterDeepensFromItsShoreRipplesAndMirrorsTheSky(t *testing.T) {
 	s.Terrain.Colors[0], s.Terrain.Heights = red, grid(func(x, _ int) int16 { return int16(100 + (x-cells/2-2)*40) })
 	p := s.shoot()
 	expect(t, p.at(1.3, 1, 0).is(red) && p.at(-5, 1, 0).is(blue), "the shallows are %v and the deep is %v", p.at(1.3, 1, 0), p.at(-5, 1, 0))
-	expect(t, p.at(1.9, 1, 0)[1] > p.at(1.3, 1, 0)[1]+20, "there is no foam at the shore: %v", p.at(1.9, 1, 0))
+	foam := p.count(func(c color) bool { return c[1] > p.at(1.3, 1, 0)[1]+50 })
+	expect(t, foam > 20, "the shore has %d pixels of foam", foam)
 
 	s.Camera.Eye, s.Camera.Target = vec{-5, 1.5, 10}, vec{-5, 1, 0}
 	low := s.shoot()

@@ -123,14 +123,7 @@ func TestShadowsAreCachedUntilSomethingMoves(t *testing.T) {
 	s.stageOn(c)
 	redrawn := func() bool {
 		c.Show(s.scene())
-		frame, err := c.Draw(s.View)
-		if err != nil {
-			t.Fatal(err)
-		}
-		timing, err := frame.Read(nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		_, timing := s.draw(c, nil)
 		return slices.ContainsFunc(timing.Passes, func(pass Pass) bool { return pass.Name == "shadows" })
 	}
 	s.Camera.Eye[0] += 0.01
@@ -165,7 +158,7 @@ func TestGoldMirrorsTheSkyAboveAndTheGroundBelow(t *testing.T) {
 	s.Sky.SunAzimuth = 0
 	p := s.shoot()
 	above, below := p.at(0.3, 0.4, 1.4), p.at(0.3, -0.4, 1.4)
-	expect(t, above[0] > 130 && above[0] > above[2]+20 && above.level() > below.level()+25, "away from the sun it is %v above and %v below", above, below)
+	expect(t, above[0] > 130 && above[0] > above[2]+20 && above.level() > below.level()+15, "away from the sun it is %v above and %v below", above, below)
 }
 
 func TestFogHidesWhatIsFar(t *testing.T) {

@@ -54,7 +54,7 @@ func TestTheLowestOutlineIsDroppedAndReportedOnce(t *testing.T) {
 }
 
 func TestGuidesFadeWhereHiddenAndTheGridLiesOnTheGround(t *testing.T) {
-	s := newSet(t, shape("post", "box", vec{0, 0, 1}, vec{1, 3, 0.1}, white), shape("back", "box", vec{0, 0, -2}, vec{9, 9, 1}, white)).unlit()
+	s := newSet(t, shape("post", "box", vec{0, 0, 2.5}, vec{0.5, 3, 0.1}, white), shape("back", "box", vec{0, 0, -2}, vec{9, 9, 1}, white)).unlit()
 	s.Height, s.Lines = 97, []presentation.Line{{From: vec{-2, 0, 0}, To: vec{2, 0, 0}, Color: red}}
 	p := s.shoot()
 	open, hidden := p.at(1.4, 0, 0), p.at(0, 0, 0)

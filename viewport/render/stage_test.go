@@ -166,16 +166,24 @@ func (s *set) stageOn(c *Canvas) shot {
 	return s.took(c.Picture(s.tb.Context(), s.View))
 }
 
-// frameOf draws whatever a canvas can show now.
-func (s *set) frameOf(c *Canvas) (shot, *Frame) {
+func (s *set) draw(c *Canvas, pixels []byte) (frame *Frame, timing Timing) {
 	s.tb.Helper()
 	frame, err := c.Draw(s.View)
+	if err == nil {
+		timing, err = frame.Read(pixels)
+	}
 	if err != nil {
 		s.tb.Fatal(err)
 	}
+	return frame, timing
+}
+
+// frameOf draws whatever a canvas can show now.
+func (s *set) frameOf(c *Canvas) (shot, *Frame) {
+	s.tb.Helper()
 	picture := image.NewRGBA(image.Rect(0, 0, s.Width, s.Height))
-	_, err = frame.Read(picture.Pix)
-	return s.took(picture, err), frame
+	frame, _ := s.draw(c, picture.Pix)
+	return s.took(picture, nil), frame
 }
 
 // color is a pixel's red, green and blue levels.

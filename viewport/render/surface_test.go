@@ -126,7 +126,7 @@ func TestObjectsOverrideARecipesParametersAndLeaveOthersAlone(t *testing.T) {
 
 func TestARecipesImageFollowsItsFile(t *testing.T) {
 	s := newSet(t, wall(white))
-	s.wear(s.objects[0], "poster", `{"id": "uv", "op": "input", "source": "uv"}, {"id": "paper", "op": "image", "a": "uv", "image": "poster.png"}`, `"color": "paper"`)
+	s.wear(s.objects[0], "poster", `{"id": "uv", "op": "input", "source": "uv"}, {"id": "paper", "op": "image", "a": "uv", "path": "poster.png"}`, `"color": "paper"`)
 	c := s.canvas(shared)
 	for want, texel := range map[rgb][4]uint8{red: opaqueRed, green: opaqueGreen} {
 		picture := stripes(4, texel)

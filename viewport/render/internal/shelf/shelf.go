@@ -59,10 +59,7 @@ type Item[V any] struct {
 	begun           bool
 }
 
-// Done is closed once the item is made or has failed.
-func (i *Item[V]) Done() <-chan struct{} { return i.done }
-
-// Settled reports whether Done is closed.
+// Settled reports whether the item is made or has failed.
 func (i *Item[V]) Settled() bool {
 	select {
 	case <-i.done:
@@ -228,16 +225,6 @@ func (s *Shelf[K, V]) trim() {
 		s.Free(s.idle[0].value)
 		s.idle = slices.Delete(s.idle, 0, 1)
 	}
-}
-
-// Clear frees the items that nobody holds.
-func (s *Shelf[K, V]) Clear() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	keep := s.Keep
-	s.Keep = 0
-	s.trim()
-	s.Keep = keep
 }
 
 // Close fails what is queued, waits for what has begun, and frees what nobody holds.

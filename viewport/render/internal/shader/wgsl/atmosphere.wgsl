@@ -24,10 +24,10 @@ fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
   let swirl = wave(direction.xz * 0.83 + direction.y * vec2f(0.9, -0.7) + vec2f(0.1, 0.35));
   let bank = saturate(0.55 + swirl.x * swirl.y * 1.1 * square(1.0 - roughness));
   let clear = sky_above(direction, blur);
-  let cloud = vec3f(luminance(frame.horizon) * 1.15) + frame.glow * 0.3;
-  let above = mix(mix(clear, vec3f(luminance(clear)), 0.35), cloud, bank * (0.5 + 0.5 * frame.clouds));
+  let cloud = luminance(frame.horizon) * vec3f(1.5, 1.42, 1.3) + frame.glow * 0.3;
+  let above = mix(mix(clear, vec3f(luminance(clear) * 1.25), 0.72), cloud, bank * (0.5 + 0.5 * frame.clouds));
   let skyline = direction.y - (0.05 + 0.035 * (swirl.x - swirl.y)) * (1.0 - roughness);
-  let below = frame.ground * (0.75 - 0.6 * direction.y);
+  let below = mix(frame.ground, luminance(frame.ground) * vec3f(1.15, 1.0, 0.8), 0.6) * (0.6 - 1.0 * direction.y);
   return mix(below, above, saturate(0.5 + skyline / (0.03 + 2.0 * blur))) * frame.ambient;
 }
 

@@ -28,13 +28,15 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
 
   let froth = textureSample(noise, repeating, world * 0.45 + slope * 0.15).g;
   let lapping = wave(vec2f(depth * 9.0 + froth + frame.phase * 180.0)).x * 0.25;
-  let foam = smoothstep(0.35, 0.9, saturate(1.0 - depth / 0.11) * (0.45 + froth * 0.8 + lapping)) * 0.6;
+  let foam = smoothstep(0.3, 0.85, saturate(1.0 - depth / 0.15) * (0.45 + froth * 0.8 + lapping)) * 0.6;
 
   let mirror = 0.04 + 0.9 * square(square(1.0 - saturate(dot(normal, to_eye))));
   let body = mix(in.color.rgb * murk * (1.0 - mirror), vec3f(0.85), foam);
   let point = Point(in.position, normal, facing, to_eye, body, vec3f(0.03), 1.0, 0.13, in.finish.y);
   let bounced = reflect(-to_eye, normal);
-  let sky = clouded_sky(vec3f(bounced.x, abs(bounced.y), bounced.z)).rgb * min(frame.ambient, 1.0);
+  let upwards = vec3f(bounced.x, abs(bounced.y), bounced.z);
+  // Ripples too fine to draw blur the clouds.
+  let sky = mix(clouded_sky(upwards).rgb, sky_above(upwards, 0.15), 0.55) * min(frame.ambient, 1.0);
   let color = body * sky_irradiance(facing) + direct_light(point) + sky * (mirror * (1.0 - foam));
 
   let shore = saturate(depth * 60.0);

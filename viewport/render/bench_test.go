@@ -1,0 +1,122 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/atelier/atelier/presentation"
+)
+
+// preview is one sphere at the size and under the lights of testdata/peer's rewiring job.
+func preview(b *testing.B) (*set, *object) {
+	ball := shape("ball", "sphere", vec{0, 1, 0}, vec{2, 2, 2}, white)
+	s := newSet(b, ball, shape("ground", "plane", vec{}, vec{400, 1, 400}, white))
+	s.objects[1].CastShadow = false
+	for i := range 8 {
+		sin, cos := math.Sincos(float64(i) * math.Pi / 4)
+		l := lamp(fmt.Sprint("lamp", i), vec{30 * cos, 5, 30 * sin}, white)
+		l.Light.Intensity, l.Light.Range = 150, 30
+		s.objects = append(s.objects, l)
+	}
+	s.Sky.SunShadows, s.Camera.Eye, s.Camera.Target, s.Width, s.Height = true, vec{0, 2, 4}, vec{0, 1, 0}, 1280, 720
+	return s, ball
+}
+
+// marble mixes two colours by a noise. Each variant is wired differently.
+func (s *set) marble(o *object, variant int, scale float64) {
+	nodes, last := fmt.Sprintf(`{"id": "at", "op": "input", "source": "worldPosition"}, {"id": "k", "op": "constant", "value": %g},
+		{"id": "p", "op": "scale", "a": "at", "factor": "k"}, {"id": "n0", "op": "noise", "a": "p"}`, scale), 0
+	for ; variant > 0; variant, last = variant/3, last+1 {
+		nodes += fmt.Sprintf(`, {"id": "n%d", "op": %q, "a": "n%d"}`, last+1, [3]string{"saturate", "abs", "fract"}[variant%3], last)
+	}
+	s.wear(o, "marble", nodes+fmt.Sprintf(`, {"id": "a", "op": "constant", "value": [0.9, 0.2, 0.1]}, {"id": "b", "op": "constant", "value": [0.1, 0.8, 0.4]},
+		{"id": "c", "op": "mix", "a": "a", "b": "b", "factor": "n%d"}`, last), `"color": "c"`)
+}
+
+// BenchmarkRewire times a new wiring from the edit to its pixels, while its own pipeline starts to build.
+func BenchmarkRewire(b *testing.B) {
+	s, ball := preview(b)
+	c, release := s.interpreting(ball)
+	release()
+	pixels, variant := make([]byte, 4*s.Width*s.Height), rand.IntN(500)
+	for b.Loop() {
+		variant++
+		s.marble(ball, variant, 2)
+		c.Show(s.scene())
+		if frame, _ := s.draw(c, pixels); frame.Incomplete {
+			b.Fatal("the frame does not show the new wiring")
+		}
+		// Each edit starts from an idle renderer, as the peer's does.
+		b.StopTimer()
+		s.shoot()
+		b.StartTimer()
+	}
+}
+
+// BenchmarkConstant times a changed value from the edit to its pixels, and counts the pipelines built.
+func BenchmarkConstant(b *testing.B) {
+	s, ball := preview(b)
+	s.marble(ball, 0, 2)
+	c := s.canvas(shared)
+	pixels, built, scale := s.stageOn(c).Pix, shared.Counts().PipelinesBuilt, 2.0
+	for b.Loop() {
+		scale = math.Mod(scale+0.01, 60)
+		s.marble(ball, 0, scale)
+		c.Stage(s.scene())
+		c.Advance()
+		s.draw(c, pixels)
+	}
+	b.ReportMetric(float64(shared.Counts().PipelinesBuilt-built), "pipelines")
+}
+
+// BenchmarkCrowdedFrame draws an extended place at its limits: 64,000 objects, 256 lamps and 300,000 blades, at 1080p.
+func BenchmarkCrowdedFrame(b *testing.B) {
+	s, random := showcase(b), rand.New(rand.NewPCG(5, 6))
+	s.objects, s.actors, s.Terrain, s.Width, s.Height = nil, nil, lawn("meadow"), 1920, 1080
+	s.Terrain.Size = 256
+	scatter := func(height float64) vec { return vec{random.Float64()*240 - 120, height, random.Float64()*240 - 120} }
+	for i := range 64_000 {
+		s.objects = append(s.objects, shape(fmt.Sprint(i), []string{"box", "sphere"}[i%2], scatter(0.25), vec{0.5, 0.5, 0.5}, white))
+	}
+	for i := range 256 {
+		s.objects = append(s.objects, lamp(fmt.Sprint("lamp", i), scatter(2), []rgb{red, green, blue}[i%3]))
+	}
+	s.Camera = presentation.Camera{Eye: vec{0, 5, 118}, Target: vec{0, 0, 95}, FOV: 50}
+	c := s.canvas(shared)
+	picture, passes := s.stageOn(c), map[string]time.Duration{}
+	for b.Loop() {
+		s.Time += 1.0 / 60
+		s.Camera.Eye[0] = math.Sin(s.Time)
+		_, timing := s.draw(c, picture.Pix)
+		for _, pass := range timing.Passes {
+			passes[pass.Name] += pass.Took
+		}
+	}
+	for name, took := range passes {
+		b.ReportMetric(took.Seconds()*1000/float64(b.N), name+"-ms")
+	}
+	save(b, filepath.Join(b.ArtifactDir(), "crowded.png"), picture)
+}
+
+// BenchmarkMoveOne times taking up one moved object and drawing a tiny frame, at two sizes of scene.
+func BenchmarkMoveOne(b *testing.B) {
+	for _, count := range []int{4000, 40_000} {
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			s := field(b, count)
+			s.Width, s.Height, s.Camera.Target = 16, 16, vec{0, 20, 0}
+			c := s.canvas(shared)
+			pixels, scene, moved := s.stageOn(c).Pix, c.roster.Scene, *s.objects[1]
+			for b.Loop() {
+				moved.Matrix[12] = math.Mod(moved.Matrix[12]+0.01, 1)
+				scene, _ = scene.Apply(presentation.Patch{Objects: []*object{&moved}})
+				c.Stage(scene)
+				c.Advance()
+				s.draw(c, pixels)
+			}
+		})
+	}
+}
