@@ -25,9 +25,9 @@ fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
   let bank = saturate(0.55 + swirl.x * swirl.y * 1.1 * square(1.0 - roughness));
   let clear = sky_above(direction, blur);
   let cloud = luminance(frame.horizon) * vec3f(1.5, 1.42, 1.3) + frame.glow * 0.3;
-  let above = mix(mix(clear, vec3f(luminance(clear) * 1.25), 0.72), cloud, bank * (0.5 + 0.5 * frame.clouds));
+  let above = mix(mix(clear, vec3f(luminance(clear) * 1.45), 0.75), cloud, bank * (0.5 + 0.5 * frame.clouds));
   let skyline = direction.y - (0.05 + 0.035 * (swirl.x - swirl.y)) * (1.0 - roughness);
-  let below = mix(frame.ground, luminance(frame.ground) * vec3f(1.15, 1.0, 0.8), 0.6) * (0.6 - 1.0 * direction.y);
+  let below = mix(frame.ground, luminance(frame.ground) * vec3f(1.15, 1.0, 0.8), 0.6) * (0.42 - 0.7 * direction.y);
   return mix(below, above, saturate(0.5 + skyline / (0.03 + 2.0 * blur))) * frame.ambient;
 }
 
