@@ -73,7 +73,9 @@ func TestAModelsMapsEachTakeEffect(t *testing.T) {
 	expect(t, up.level() > plain.level()+10 && down.level() < plain.level()-10, "tilted up %v, flat %v, tilted down %v", up, plain, down)
 	occluded := with("occluded", func(m *mesh.Material, texture *mesh.Texture) { m.OcclusionMap, m.Occlusion = texture, 1 }, opaqueGreen)
 	expect(t, occluded.level() < plain.level()-10, "occluded %v, plain %v", occluded, plain)
-	glowing := with("glowing", func(m *mesh.Material, texture *mesh.Texture) { m.EmissionMap, m.Emission = texture, [3]float32{1, 1, 1} }, opaqueRed)
+	glowing := with("glowing", func(m *mesh.Material, texture *mesh.Texture) {
+		m.EmissionMap, m.Emission = texture, [3]float32{1, 1, 1}
+	}, opaqueRed)
 	expect(t, glowing.is(red), "glowing %v", glowing)
 	metal := with("metal", func(m *mesh.Material, texture *mesh.Texture) { m.MetalRoughMap = texture }, [4]uint8{0, 30, 255, 255})
 	expect(t, metal.level() < plain.level()-10, "polished metal %v, plain %v", metal, plain)
