@@ -42,10 +42,12 @@ func graphicsNotice(s *session.Session, graphics engine.Graphics) fyne.CanvasObj
 	if graphics.Err != nil {
 		why = session.Capitalize(graphics.Err.Error())
 	}
+	comfort := ui.Caption("You can still edit and save.")
+	ui.SetVisible(comfort, s.Command("file.save") != nil)
 	return ui.Column(10,
 		ui.Line(8, ui.NewIcon(look.Tint(look.Icon("warning"), look.Warn)), ui.Heading(title)),
 		ui.Lines(why, noticeWidth),
-		ui.Caption("You can still edit and save."),
+		comfort,
 		ui.Line(8,
 			ui.NewButton(nil, "Try again", s.Engine.RetryGraphics).With(ui.Primary),
 			ui.NewButton(look.Icon("copy"), "Copy the message", func() { fyne.CurrentApp().Clipboard().SetContent(why) })),

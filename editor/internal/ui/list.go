@@ -15,7 +15,7 @@ import (
 
 // Rows scrolls through any number of rows of one height, making widgets only for those in view.
 type Rows[R fyne.CanvasObject] struct {
-	*container.Scroll
+	*Scroll
 	create func() R
 	fill   func(row R, index int)
 	count  int
@@ -23,11 +23,27 @@ type Rows[R fyne.CanvasObject] struct {
 	sheet  *fyne.Container
 }
 
+// Scroll tells its rows when it grows, which leaves the size of their sheet as it was.
+type Scroll struct {
+	container.Scroll
+	resized func()
+}
+
+// Resize implements fyne.CanvasObject.
+func (s *Scroll) Resize(size fyne.Size) {
+	if size != s.Size() {
+		s.Scroll.Resize(size)
+		s.resized()
+	}
+}
+
 // NewRows returns an empty list. Put its Scroll in the window.
 func NewRows[R fyne.CanvasObject](create func() R, fill func(row R, index int)) *Rows[R] {
 	r := &Rows[R]{create: create, fill: fill}
 	r.sheet = container.New(r)
-	r.Scroll = container.NewVScroll(r.sheet)
+	r.Scroll = &Scroll{resized: r.Update}
+	r.Content, r.Direction = r.sheet, container.ScrollVerticalOnly
+	r.ExtendBaseWidget(r.Scroll)
 	r.OnScrolled = func(fyne.Position) { r.Update() }
 	return r
 }

@@ -142,7 +142,7 @@ func (s *surveyor) visit(o fyne.CanvasObject, origin fyne.Position, parent eleme
 		}
 	}
 	switch o.(type) {
-	case *container.Scroll, *container.Clip:
+	case fyne.Scrollable, *container.Clip:
 		if clip := e.Clip.Intersect(e.Box); !clip.Empty() {
 			e.Clip = clip
 		}

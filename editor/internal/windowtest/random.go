@@ -44,7 +44,8 @@ func (w *Window) ActAtRandom(random *rand.Rand, avoided []string) string {
 	target := targets[random.IntN(len(targets))]
 	switch {
 	case roll < 45 && !menuOpen:
-		w.Drag(target.centre(), target.centre().Add(image.Pt(random.IntN(161)-80, random.IntN(61)-10)))
+		to := target.centre().Add(image.Pt(random.IntN(161)-80, random.IntN(61)-10))
+		w.Drag(target.centre(), image.Pt(max(to.X, 0), max(to.Y, 0)))
 		return "drag " + target.Name
 	case roll < 50 && !menuOpen:
 		w.RightClickAt(target.centre())

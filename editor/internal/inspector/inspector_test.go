@@ -1,0 +1,199 @@
+package inspector
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/test"
+
+	"github.com/atelier/atelier/editor/internal/form"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/sessiontest"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/world"
+)
+
+// everything sets every optional part of the format.
+const everything = `{"format": 1, "places": [{"id": "yard", "atmosphere": {"fogColor": "#abc"}, "terrain": {"foliage": {}},
+ "surfaceGraphs": {"worn": {"format": 2,
+  "nodes": [{"id": "wear", "op": "parameter", "value": 0.5, "min": 0, "max": 1}, {"id": "tint", "op": "input", "source": "color"}],
+  "outputs": {"color": "tint", "roughness": "wear", "metalness": "wear", "emission": "tint"}}},
+ "objects": [
+  {"id": "sign", "shape": "lettering", "text": "Hi", "light": {"kind": "spot"}, "water": {}, "outline": {}, "door": {}, "pickup": {"sets": "seen"},
+   "dialogue": {"lines": ["Hello"]}, "gateway": {"place": "yard", "arrival": {}}, "material": {"graph": "worn"},
+   "variants": [{"flag": "seen", "material": {}, "dialogue": {"lines": ["Again"]}}]},
+  {"id": "fox", "model": "fox.glb", "body": "dynamic", "animation": {}, "parts": [{"name": "tail"}]},
+  {"id": "ferry", "shape": "box", "route": {"waypoints": [[1, 0, 0], [2, 0, 0], [3, 0, 0]]}}]}]}`
+
+func open(t *testing.T) (*session.Session, fyne.CanvasObject) {
+	t.Helper()
+	w, problems := world.Parse("everything", []byte(everything))
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
+	}
+	s := sessiontest.New(t, w)
+	view := New(s)
+	s.Show(view)
+	return s, view
+}
+
+// shown lists what is visible, each thing before its contents.
+func shown(o fyne.CanvasObject) []fyne.CanvasObject {
+	if !o.Visible() {
+		return nil
+	}
+	all, children := []fyne.CanvasObject{o}, []fyne.CanvasObject(nil)
+	switch o := o.(type) {
+	case *fyne.Container:
+		children = o.Objects
+	case fyne.Widget:
+		children = test.WidgetRenderer(o).Objects()
+	}
+	for _, child := range children {
+		all = append(all, shown(child)...)
+	}
+	return all
+}
+
+func name(o fyne.CanvasObject) string {
+	switch o := o.(type) {
+	case interface{ AccessibleName() string }:
+		return o.AccessibleName()
+	case *canvas.Text:
+		return o.Text
+	}
+	return ""
+}
+
+// nearest returns the first T from a name on, or else with back set, the last T before it.
+func nearest[T fyne.CanvasObject](t *testing.T, view fyne.CanvasObject, text string, back bool) T {
+	t.Helper()
+	all := shown(view)
+	if back {
+		slices.Reverse(all)
+	}
+	if at := slices.IndexFunc(all, func(o fyne.CanvasObject) bool { return name(o) == text }); at >= 0 {
+		for _, o := range all[at:] {
+			if found, ok := o.(T); ok {
+				return found
+			}
+		}
+	}
+	t.Fatalf("nothing is shown at %q", text)
+	panic("unreachable")
+}
+
+type tappable interface {
+	fyne.CanvasObject
+	fyne.Tappable
+}
+
+func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
+	s, view := open(t)
+	labels := map[string]bool{}
+	collect := func(unfold ...string) {
+		for _, section := range unfold {
+			test.Tap(nearest[tappable](t, view, section, true))
+		}
+		for _, o := range shown(view) {
+			labels[name(o)] = true
+		}
+	}
+	collect("Traveler", "Land", "World")
+	s.Select("sign")
+	collect("Display")
+	for _, id := range []string{"fox", "ferry"} {
+		s.Select(id)
+		collect()
+	}
+
+	// These are shown under other words. An empty text marks a field that other panels edit, or that only files have.
+	otherwise := map[string]string{
+		"World.$schema": "", "World.format": "", "World.name": "Title", "World.start": "Starts in", "World.places": "",
+		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.objects": "",
+		"Terrain.colors": "Soil", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
+		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
+		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
+		"Door.flag": "Needs flag", "Door.open": "Starts open", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
+	}
+	var check func(reflect.Type)
+	check = func(parent reflect.Type) {
+		for _, field := range fields.Of(parent) {
+			label, special := otherwise[parent.Name()+"."+field.Name]
+			if !special {
+				label = form.Label(field.Name)
+			}
+			if label == "" {
+				continue
+			}
+			if !labels[label] {
+				t.Errorf("%s.%s has no row %q", parent.Name(), field.Name, label)
+			}
+			inner := field.Type
+			for inner.Kind() == reflect.Pointer || inner.Kind() == reflect.Slice {
+				inner = inner.Elem()
+			}
+			if inner.Kind() == reflect.Struct {
+				check(inner)
+			}
+		}
+	}
+	for _, root := range []reflect.Type{reflect.TypeFor[world.World](), reflect.TypeFor[world.Place](), reflect.TypeFor[world.Object]()} {
+		check(root)
+	}
+}
+
+func TestRemovingAWaypointLeavesTheOthersAndTheHistory(t *testing.T) {
+	s, view := open(t)
+	s.Select("ferry")
+	before := s.Selected()[0]
+	test.Tap(nearest[*ui.ToolButton](t, view, "Remove waypoint 2", false))
+	if got := s.Selected()[0].Route.Waypoints; !slices.Equal(got, []world.Vec3{{1, 0, 0}, {3, 0, 0}}) {
+		t.Errorf("the waypoints are %v", got)
+	}
+	if got := before.Route.Waypoints; !slices.Equal(got, []world.Vec3{{1, 0, 0}, {2, 0, 0}, {3, 0, 0}}) {
+		t.Errorf("the earlier version's waypoints became %v", got)
+	}
+}
+
+func TestAParameterIsOverriddenForOneObjectAndReset(t *testing.T) {
+	s, view := open(t)
+	s.Select("sign")
+	wear := nearest[*controls.Number](t, view, "Wear", false)
+	wear.Resize(fyne.NewSize(100, 24))
+	wear.Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(20, 0)})
+	wear.DragEnd()
+	if got := s.Selected()[0].Material.Parameters["wear"].XYZ[0]; got != 0.7 {
+		t.Errorf("wear is %v, want 0.7", got)
+	}
+	test.Tap(nearest[*ui.ToolButton](t, view, "Use the recipe's own wear", false))
+	if got := s.Selected()[0].Material.Parameters; len(got) != 0 || wear.Value() != 0.5 {
+		t.Errorf("after the reset the parameters are %v, and the field shows %v", got, wear.Value())
+	}
+}
+
+func TestChangingTheCellsKeepsTheShapeOfTheLand(t *testing.T) {
+	terrain := fields.Default[world.Terrain]()
+	terrain.Cells, terrain.Heights = 16, make(world.Grid, 17)
+	for row := range terrain.Heights {
+		for column := range 17 {
+			terrain.Heights[row] = append(terrain.Heights[row], int16(40*column-8*row))
+		}
+	}
+	finer := terrain
+	setCells(&finer, 64)
+	for _, at := range [][2]float64{{-32, -32}, {3, 7}, {32, 32}} {
+		want, _ := terrain.HeightAt(at[0], at[1])
+		if got, _ := finer.HeightAt(at[0], at[1]); got-want > 1e-9 || want-got > 1e-9 {
+			t.Errorf("the height at %v went from %v to %v", at, want, got)
+		}
+	}
+	if setCells(&finer, 16); !fields.Equal(finer, terrain) {
+		t.Error("going to more cells and back changed the terrain")
+	}
+}
