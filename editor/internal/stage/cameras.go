@@ -54,14 +54,17 @@ func (c *cameras) recall(state *engine.State) {
 	}
 }
 
-func (c *cameras) remember() {
+// remember stores the camera, and reports whether it has left an earlier resting place.
+func (c *cameras) remember() (moved bool) {
 	camera := c.view.Camera()
 	now := viewpoint{camera.Eye, camera.Target, camera.Orthographic}
 	if c.place == "" || now == c.known || c.engine.State().Document.Serial != c.serial {
-		return
+		return false
 	}
+	moved = c.known.usable()
 	c.known, c.byPlace[c.place] = now, now
 	if data, err := json.Marshal(c.byPlace); err == nil {
 		c.engine.StoreView(camerasKey, data)
 	}
+	return moved
 }

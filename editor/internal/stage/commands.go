@@ -121,10 +121,8 @@ func (st *stage) mountToolbar() {
 	})
 	st.followers = append(st.followers, func(s viewport.Settings) { step.SetSelected(label(s.MoveStep)) })
 	camera := ui.NewToolButton(look.Icon("camera"), "Camera", nil)
-	camera.OnTapped = func() {
-		st.Refresh()
-		ui.DropMenu(camera, st.MenuItems(cameraMenu)...)
-	}
+	camera.OnTapped = func() { ui.DropMenu(camera, st.MenuItems(cameraMenu)...) }
+	st.OnChange(func(session.Change) { camera.SetEnabled(st.editing()) })
 	st.AddTools(st.Button("tool.select"), st.Button("tool.move"), st.Button("tool.rotate"), st.Button("tool.scale"), st.Button("tool.terrain"), st.Button("tool.foliage"))
 	st.AddTools(st.Button("tool.local"), st.Button("tool.snap"), step)
 	st.AddTools(st.Button("view.grid"), st.Button("view.guides"), st.Button("view.colliders"), camera)

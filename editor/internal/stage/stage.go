@@ -45,13 +45,14 @@ func Mount(s *session.Session) {
 	st.mountToolbar()
 	st.mountBrushes()
 	st.mountScrubber()
+	learned := st.mountHint()
 
 	s.Engine.SetDirector(st.view.Direct)
 	s.Engine.OnFrame(func(frame *engine.Frame) {
 		fyne.Do(func() {
 			st.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Release: frame.Release})
-			if !frame.View.Draft && !st.playing() {
-				st.cameras.remember()
+			if !frame.View.Draft && !st.playing() && st.cameras.remember() {
+				learned()
 			}
 		})
 	})

@@ -24,6 +24,7 @@ func crowd(b *testing.B, count int) *desk {
 	}
 	place := world.NewPlace("yard")
 	place.Budget, place.Objects = world.Extended, world.NewObjects(objects...)
+	place.Spawn.Position[2] = 50
 	w := world.New("Crowd")
 	w.Start, w.Places = place.ID, []*world.Place{place}
 	d := deskOn(b, w, nil)

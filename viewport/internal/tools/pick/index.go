@@ -22,6 +22,7 @@ type Index struct {
 	assets projection.Library
 	leaves map[string]*node
 	owned  map[string][]*node
+	shapes map[presentation.Mesh]*shape
 }
 
 // Follow brings the index up to a scene, at the cost of what changed. The scene may be nil.
@@ -56,7 +57,7 @@ func (x *Index) Follow(scene *presentation.Scene, assets projection.Library) {
 }
 
 func (x *Index) rebuild() {
-	x.root, x.leaves, x.owned = nil, nil, nil
+	x.root, x.leaves, x.owned, x.shapes = nil, nil, nil, nil
 	if x.scene == nil {
 		return
 	}
@@ -120,12 +121,12 @@ func (x *Index) Cast(ray camera.Ray, limit float64, accept func(*presentation.Ob
 }
 
 func (x *Index) strike(record *presentation.Object, ray camera.Ray) (Hit, bool) {
-	geometry, matrix := projection.Geometry(record, x.assets)
+	geometry, matrix := x.shapeOf(record)
 	if geometry == nil {
 		return Hit{}, false
 	}
 	inverse := Inverse(matrix.Mat3())
-	hit, ok := geometry.Raycast(inverse.Mul3x1(ray.From.Sub(matrix.Col(3).Vec3())), inverse.Mul3x1(ray.Along))
+	hit, ok := geometry.raycast(camera.Ray{From: inverse.Mul3x1(ray.From.Sub(matrix.Col(3).Vec3())), Along: inverse.Mul3x1(ray.Along)})
 	if !ok {
 		return Hit{}, false
 	}
@@ -145,7 +146,7 @@ func Inverse(m mgl64.Mat3) mgl64.Mat3 {
 // Bounds returns the box that fits the vertices of what an object draws.
 func (x *Index) Bounds(owner string) (whole mesh.Bounds, drawn bool) {
 	for _, leaf := range x.owned[owner] {
-		geometry, matrix := projection.Geometry(leaf.record, x.assets)
+		geometry, matrix := x.shapeOf(leaf.record)
 		if geometry == nil {
 			continue
 		}

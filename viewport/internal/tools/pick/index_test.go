@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/world"
@@ -65,6 +66,22 @@ func TestTheTreeFindsWhatTryingEveryRecordFinds(t *testing.T) {
 	}
 	if hits < 200 {
 		t.Fatalf("only %d rays met anything", hits)
+	}
+}
+
+func TestAShapeFindsWhatTryingEveryTriangleFinds(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 4))
+	for _, name := range []string{"sphere", "arch", "plane"} {
+		geometry, _ := mesh.Shape(name)
+		s := newShape(geometry, mgl64.Ident4())
+		for range 300 {
+			from := within(r, -2, 2)
+			along := within(r, -0.5, 0.5).Sub(from)
+			want, hits := geometry.Raycast(from, along)
+			if got, found := s.raycast(camera.Ray{From: from, Along: along}); found != hits || found && math.Abs(got.Distance-want.Distance) > 1e-9 {
+				t.Fatalf("in the %s, the tree finds %+v, want %+v", name, got, want)
+			}
+		}
 	}
 }
 

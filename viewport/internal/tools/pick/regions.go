@@ -89,7 +89,7 @@ func (x *Index) Nearest(point mgl64.Vec3, count int) (owners []string) {
 	seen, open := map[string]bool{}, &frontier{{node: x.root}}
 	for open.Len() > 0 && len(owners) < count {
 		n := heap.Pop(open).(candidate).node
-		if n.record == nil {
+		if !n.isLeaf() {
 			for _, child := range n.children {
 				heap.Push(open, candidate{child, gap(child.box, point)})
 			}

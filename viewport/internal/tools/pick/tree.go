@@ -8,13 +8,16 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 )
 
-// node is a box around one record, or around two other nodes.
+// node is a box around two other nodes, or a leaf: one record, or a run of one mesh's triangles.
 type node struct {
-	box      mesh.Bounds
-	parent   *node
-	children [2]*node
-	record   *presentation.Object
+	box       mesh.Bounds
+	parent    *node
+	children  [2]*node
+	record    *presentation.Object
+	triangles []uint32
 }
+
+func (n *node) isLeaf() bool { return n.children[0] == nil }
 
 // build joins leaves into a tree, halving the space that their centres span at each level.
 func build(leaves []*node) *node {
@@ -74,7 +77,7 @@ func (t *tree) insert(leaf *node) (depth int) {
 	}
 	growth := func(n *node) float64 { return girth(n.box.Union(leaf.box)) - girth(n.box)/2 }
 	sibling := t.root
-	for ; sibling.record == nil; depth++ {
+	for ; !sibling.isLeaf(); depth++ {
 		if a, b := sibling.children[0], sibling.children[1]; growth(a) <= growth(b) {
 			sibling = a
 		} else {
@@ -123,7 +126,7 @@ func (t *tree) replace(parent, old, next *node) {
 func (n *node) walk(test func(mesh.Bounds) bool, visit func(*node)) {
 	switch {
 	case n == nil || !test(n.box):
-	case n.record != nil:
+	case n.isLeaf():
 		visit(n)
 	default:
 		n.children[0].walk(test, visit)
@@ -133,7 +136,7 @@ func (n *node) walk(test func(mesh.Bounds) bool, visit func(*node)) {
 
 // cast visits the leaves that a ray enters before *limit, nearer ones first; visit may lower the limit.
 func (n *node) cast(ray *camera.Ray, limit *float64, visit func(*node)) {
-	if n.record != nil {
+	if n.isLeaf() {
 		visit(n)
 		return
 	}
