@@ -40,7 +40,7 @@ type Ledger struct {
 	files   jetstream.ObjectStore
 }
 
-// Open makes the streams if need be, with as many replicas as the servers allow, up to three.
+// Open makes the streams if need be, with three replicas on a cluster. Streams that exist are used as they are.
 func Open(ctx context.Context, conn *nats.Conn) (*Ledger, error) {
 	js, err := jetstream.New(conn)
 	if err != nil {
@@ -55,7 +55,7 @@ func Open(ctx context.Context, conn *nats.Conn) (*Ledger, error) {
 		if l.records, err = js.Stream(ctx, RecordStream); errors.Is(err, jetstream.ErrStreamNotFound) {
 			l.records, err = js.CreateStream(ctx, jetstream.StreamConfig{
 				Name: RecordStream, Subjects: []string{recordPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: replicas,
-				RePublish: &jetstream.RePublish{Source: recordPrefix + "*", Destination: storedPrefix + "*"},
+				RePublish: &jetstream.RePublish{Source: recordPrefix + ">", Destination: storedPrefix + ">"},
 			})
 		}
 		if err != nil {
