@@ -16,6 +16,9 @@ func TestMain(m *testing.M) {
 		if len(args) == 2 && args[0] == "play" {
 			return editor.Play(context.Background(), editor.PlayOptions{World: args[1]})
 		}
+		if len(args) == 3 && args[0] == "join" {
+			return editor.Play(context.Background(), editor.PlayOptions{Name: args[1], Room: args[2]})
+		}
 		var options editor.Options
 		if len(args) > 0 {
 			options.World = args[0]

@@ -3,33 +3,44 @@ package editor
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/hud"
+	"github.com/atelier/atelier/editor/internal/rooms"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/internal/room/protocol"
 )
 
 // PlayOptions say what the player runs.
 type PlayOptions struct {
 	// World is the path of a world file, which is never written.
 	World string
-	// Room is an invitation to a shared room; empty plays alone.
+	// Room is an invitation to a shared room, whose world is played; empty plays alone. World may then be
+	// empty, or a copy whose assets need not be downloaded.
 	Room string
+	// Name is what the others in the room see; empty is the one last used.
+	Name string
+	// Progress, which may be nil, is told how many bytes of the room's world have arrived.
+	Progress func(done, total int64)
 }
 
 // Play runs a world without the editor, until its window closes or ctx ends. It has the same needs as Run,
 // and a renderer too.
 func Play(ctx context.Context, options PlayOptions) error {
-	if options.Room != "" {
-		return errors.New("this build cannot join a room")
-	}
 	e := engine.New(engine.Options{})
 	defer e.Close()
-	if err := e.OpenReadOnly(ctx, options.World); err != nil {
+	var invitation protocol.Invitation
+	var err error
+	if options.Room == "" {
+		err = e.OpenReadOnly(ctx, options.World)
+	} else {
+		invitation, err = protocol.ParseInvitation(options.Room)
+	}
+	if err != nil {
 		return err
 	}
 	a, err := newApp()
@@ -38,6 +49,13 @@ func Play(ctx context.Context, options PlayOptions) error {
 	}
 	if err := awaitRenderer(ctx, e); err != nil {
 		return err
+	}
+	var member *room.Member
+	if options.Room != "" {
+		if member, err = joinAsPlayer(ctx, e, invitation, options); err != nil {
+			return err
+		}
+		defer member.Leave()
 	}
 	if err := e.StartPlay(engine.PlayOptions{Journey: true}); err != nil {
 		return err
@@ -48,6 +66,9 @@ func Play(ctx context.Context, options PlayOptions) error {
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
 	hud.Mount(s, hud.Player)
+	if member != nil {
+		rooms.MountPlayer(s, member)
+	}
 	s.Show(s.Stage())
 	window.SetMaster()
 	window.Resize(fitScreen(a, fyne.NewSize(1280, 720)))

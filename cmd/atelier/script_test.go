@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -20,7 +21,7 @@ func TestMain(m *testing.M) {
 func TestCommands(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"await": awaitFile, "status": expectStatus},
 		Condition: func(name string) (bool, error) {
 			if name != "corpus" {
 				return false, errors.New("unknown condition " + name)
@@ -58,4 +59,14 @@ func expectStatus(script *testscript.TestScript, negated bool, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		script.Fatalf("exit status %d, want %s", status, args[0])
 	}
+}
+
+// awaitFile is "await FILE", which waits until a program in the background has written a file.
+func awaitFile(script *testscript.TestScript, _ bool, args []string) {
+	for deadline := time.Now().Add(3 * time.Minute); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if _, err := os.Stat(script.MkAbs(args[0])); err == nil {
+			return
+		}
+	}
+	script.Fatalf("%s never appeared", args[0])
 }

@@ -12,8 +12,14 @@ func (c editCommand) Run(ctx context.Context) error {
 	return editor.Run(ctx, editor.Options{World: c.World})
 }
 
-func (c playCommand) Run(ctx context.Context) error {
-	return editor.Play(ctx, editor.PlayOptions{World: c.World, Room: c.Room})
+func (c playCommand) Run(ctx context.Context, terminal *console) error {
+	options := editor.PlayOptions{World: c.World, Room: c.Room, Name: c.Name}
+	if c.Room != "" {
+		if bar := progressOn(terminal, "downloading"); bar != nil {
+			options.Progress = func(done, total int64) { bar(int(done), int(total)) }
+		}
+	}
+	return editor.Play(ctx, options)
 }
 
 func checkDisplay() error { return editor.CheckDisplay() }

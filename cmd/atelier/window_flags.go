@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -39,6 +40,15 @@ func (c editCommand) Validate(parsed *kong.Context) error {
 }
 
 type playCommand struct {
-	World string `arg:"" help:"A world file."`
+	World string `arg:"" optional:"" help:"A world file. With --room it is not needed, and only saves downloading its assets."`
 	Room  string `placeholder:"URL" help:"An invitation to a shared room."`
+	Name  string `help:"What the others in the room call you."`
+}
+
+// Validate asks for something to play.
+func (c playCommand) Validate() error {
+	if c.World == "" && c.Room == "" {
+		return errors.New("give a world file, or an invitation with --room")
+	}
+	return nil
 }

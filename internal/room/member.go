@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/user"
 	"path/filepath"
 	"sync"
 
@@ -29,7 +30,7 @@ type Options struct {
 	StateDir string
 	// Nearby is a folder whose files, where they have the right hashes, need not be downloaded.
 	Nearby string
-	// Progress, which may be nil, is told how many bytes of a revision have arrived.
+	// Progress, which may be nil, is told how many bytes of the world have arrived while joining.
 	Progress func(done, total int64)
 	// ownClock keeps the routes off the room's clock, for a run that is faster than real time.
 	ownClock bool
@@ -77,7 +78,7 @@ type Member struct {
 // same. An editor who finds the room empty publishes the open world instead. ctx bounds the joining alone.
 func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, error) {
 	if options.Progress == nil {
-		options.Progress = func(int64, int64) {}
+		options.Progress = quiet
 	}
 	locker, err := openLocker(cmp.Or(options.StateDir, filepath.Join(xdg.StateHome, "atelier", "rooms")), options.Invitation)
 	if err != nil {
@@ -99,7 +100,7 @@ func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, erro
 		return nil, err
 	}
 	ctx, m.stop = context.WithCancel(context.Background())
-	m.link.ctx = ctx
+	m.link.ctx, m.options.Progress = ctx, quiet
 	e.SetRoom(m.link)
 	context.AfterFunc(ctx, e.Subscribe(func(_ *engine.State, change engine.Change) {
 		if change.Has(engine.WorldChanged) {
@@ -110,6 +111,8 @@ func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, erro
 	m.tasks.Go(func() { m.relayNews(ctx) })
 	return m, nil
 }
+
+func quiet(int64, int64) {}
 
 func signal(wake chan struct{}) {
 	select {
@@ -200,18 +203,6 @@ func (m *Member) current() *snapshot {
 	return m.base
 }
 
-// Places returns where each traveler who is playing is, by ID, with the member's own.
-func (m *Member) Places() map[string]string {
-	places := map[string]string{}
-	for id, motion := range m.client.Others() {
-		places[id] = motion.Place
-	}
-	if play := m.engine.State().Play; play.State != nil {
-		places[m.client.View().Self.ID] = play.State.Place
-	}
-	return places
-}
-
 // Say sends a line of chat.
 func (m *Member) Say(text string) error { return m.client.Say(text) }
 
@@ -222,4 +213,12 @@ func (m *Member) StartOver() error { return m.client.StartOver() }
 func (m *Member) SetLive(live bool) {
 	m.update(func() { m.live = live })
 	signal(m.wake)
+}
+
+// DefaultName is the name of the user's account, where that will do.
+func DefaultName() string {
+	if account, err := user.Current(); err == nil && protocol.CheckName(account.Username) == nil {
+		return account.Username
+	}
+	return "Traveler"
 }

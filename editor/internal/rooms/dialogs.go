@@ -1,0 +1,170 @@
+package rooms
+
+import (
+	"context"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/internal/room/protocol"
+)
+
+const (
+	nameKey      = "roomName"
+	thisComputer = "This computer only"
+	theNetwork   = "Anyone who can reach this computer (TLS)"
+)
+
+// Name returns the name that the user last went by, or else that of their account.
+func Name() string {
+	return fyne.CurrentApp().Preferences().StringWithFallback(nameKey, room.DefaultName())
+}
+
+// form asks for a name and more, until accept takes the answers.
+func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept func(name string) error) (name *ui.Entry) {
+	name, complaint := ui.NewEntry(""), ui.NewLabel("", look.Bad)
+	name.SetText(Name())
+	var closeDialog func()
+	submit := func() {
+		chosen := strings.TrimSpace(name.Text)
+		err := protocol.CheckName(chosen)
+		if err == nil {
+			err = accept(chosen)
+		}
+		if err != nil {
+			complaint.Set(session.Capitalize(err.Error()), look.Bad)
+			return
+		}
+		fyne.CurrentApp().Preferences().SetString(nameKey, chosen)
+		closeDialog()
+	}
+	closeDialog = ui.ShowDialog(v.Window, ui.Dialog{
+		Title:   title,
+		Content: ui.Sized(ui.MessageWidth, 0, ui.Column(8, ui.Lines(about, ui.MessageWidth), row, ui.Row("Your name", name), complaint)),
+		Actions: []ui.Action{ui.Cancel, {Title: verb, Primary: true, Stay: true, Run: submit}},
+	})
+	return name
+}
+
+func (v *visit) askToHost() {
+	const about = "Whoever you invite can play this world with you, or edit it. The room lasts until you leave it."
+	reach := ui.NewChoice([]string{thisComputer, theNetwork}, nil)
+	reach.SetSelected(thisComputer)
+	v.form("Host a room", about, "Host", ui.Row("Open to", reach), func(name string) error {
+		v.host(name, reach.Selected() == theNetwork)
+		return nil
+	}).Edit(v.Window.Canvas())
+}
+
+func (v *visit) host(name string, beyondLoopback bool) {
+	var hosted *room.Hosted
+	var member *room.Member
+	v.work("Opening a room", func(ctx context.Context, _ func(float64)) (err error) {
+		if hosted, err = room.Host(ctx, beyondLoopback); err != nil {
+			return err
+		}
+		options := hosted.Options(hosted.Editor, name)
+		options.Edit = true
+		if member, err = room.Join(ctx, v.Engine, options); err != nil {
+			hosted.Close()
+		}
+		return err
+	}, func(err error) {
+		if v.Succeeded("Cannot host a room", err) {
+			v.arrive(member, hosted)
+			v.showInvitations()
+		}
+	})
+}
+
+func (v *visit) askToJoin() {
+	const about = "The room's world opens in place of this one. A travelers' invitation lets you play it, and an editors' lets you change it too."
+	text := ui.NewEntry("atelier://…")
+	v.form("Join a room", about, "Join", ui.Row("Invitation", text), func(name string) error {
+		invitation, err := protocol.ParseInvitation(text.Text)
+		if err == nil {
+			documents.AfterSaving(v.Session, func() { v.join(invitation, name) })
+		}
+		return err
+	})
+	text.Edit(v.Window.Canvas())
+}
+
+func (v *visit) join(invitation protocol.Invitation, name string) {
+	var member *room.Member
+	v.DismissAside()
+	v.work("Joining the room", func(ctx context.Context, progress func(float64)) (err error) {
+		member, err = room.Join(ctx, v.Engine, room.Options{
+			Invitation: invitation, Name: name, Edit: true,
+			Progress: func(done, total int64) { progress(float64(done) / float64(total)) },
+		})
+		return err
+	}, func(err error) {
+		if v.Succeeded("Cannot join the room", err) {
+			v.arrive(member, nil)
+		}
+	})
+}
+
+func (v *visit) showInvitations() {
+	offer := func(who, may string, invitation protocol.Invitation) fyne.CanvasObject {
+		button := ui.NewButton(look.Icon("copy"), "Copy", nil)
+		button.OnTapped = func() {
+			fyne.CurrentApp().Clipboard().SetContent(invitation.Reveal())
+			button.SetIcon(look.Icon("check"))
+		}
+		link := ui.Card(look.Well, look.Line, ui.Inset(0, 8, ui.NewLabel(invitation.Reveal(), look.Muted).Small()))
+		return ui.Column(4, ui.Line(8, ui.Heading(who), ui.Caption(may)), container.NewBorder(nil, nil, nil, button, link))
+	}
+	const about = `Guests paste one into Room › Join a room, or run "atelier play --room INVITATION". Anyone who has it can enter.`
+	ui.ShowDialog(v.Window, ui.Dialog{
+		Title: "Invite",
+		Content: ui.Sized(ui.MessageWidth, 0, ui.Column(12, ui.Lines(about, ui.MessageWidth),
+			offer("Travelers", "play and chat", v.hosted.Traveler), offer("Editors", "also publish changes to your world", v.hosted.Editor))),
+		Actions: []ui.Action{{Title: "Done", Primary: true}},
+	})
+}
+
+// chatEntry returns a field that sends its line on Enter. Finished is called after Enter or Escape.
+func (v *visit) chatEntry(finished func()) *ui.Entry {
+	entry := ui.NewEntry("Say something")
+	entry.OnKey = func(event *fyne.KeyEvent) bool {
+		switch event.Name {
+		case fyne.KeyReturn, fyne.KeyEnter:
+			if text := strings.TrimSpace(entry.Text); text != "" && v.member != nil {
+				if err := v.member.Say(text); err != nil {
+					v.Refuse("Not sent", err)
+					return true
+				}
+			}
+			entry.SetText("")
+			finished()
+			return true
+		case fyne.KeyEscape:
+			finished()
+		}
+		return false
+	}
+	return entry
+}
+
+// askForLine lends the keyboard to the chat, then gives it back to whatever had it.
+func (v *visit) askForLine() {
+	c := v.Window.Canvas()
+	previous := c.Focused()
+	var closeDialog func()
+	finished := func() {
+		closeDialog()
+		fyne.Do(func() { c.Focus(previous) })
+	}
+	entry := v.chatEntry(finished)
+	closeDialog = ui.ShowDialog(v.Window, ui.Dialog{Content: ui.Sized(ui.MessageWidth, 0, entry), Light: true, Dismissed: finished})
+	// The key that opened the field has yet to be typed.
+	fyne.Do(func() { c.Focus(entry) })
+}

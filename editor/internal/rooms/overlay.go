@@ -1,0 +1,102 @@
+package rooms
+
+import (
+	"fmt"
+	"image/color"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/room"
+)
+
+const (
+	shownNames = 6
+	shownLines = 5
+	// linger is how long the chat stays over the picture after its last line.
+	linger    = 20 * time.Second
+	chatWidth = 240
+)
+
+// overlay shows who is here and what has been said, in a corner of the picture during Play.
+type overlay struct {
+	*visit
+	layer *fyne.Container
+	// key stands for what is shown, which is rebuilt only when that changes.
+	key     string
+	heard   int
+	heardAt time.Time
+}
+
+func newOverlay(v *visit) *overlay {
+	o := &overlay{visit: v, layer: container.New(topLeft{})}
+	v.AddOverlay(o.layer)
+	return o
+}
+
+func (o *overlay) show() {
+	status := o.status
+	if status.Heard != o.heard {
+		o.heard, o.heardAt = status.Heard, time.Now()
+	}
+	// The room's pings bring this round every second.
+	talking := time.Since(o.heardAt) < linger
+	key := ""
+	if o.inRoom() && o.playing() {
+		key = fmt.Sprint(status.Roster, status.Heard, talking, status.Away != nil, status.Ended != nil)
+	}
+	if key == o.key {
+		return
+	}
+	if o.key, o.layer.Objects = key, nil; key != "" {
+		o.layer.Objects = []fyne.CanvasObject{ui.Card(look.Fade(look.Backdrop, 0xd0), look.Fade(look.Text, 0x20), ui.Inset(7, 11, build(status, talking)))}
+	}
+	ui.Arrange(o.layer)
+	ui.Repaint(o.layer)
+}
+
+func words(text string, ink color.Color) *canvas.Text {
+	return &canvas.Text{Text: text, Color: ink, TextSize: look.TextSize}
+}
+
+func build(status room.Status, talking bool) fyne.CanvasObject {
+	rows := ui.Column(3)
+	switch {
+	case status.Ended != nil:
+		rows.Add(words("No longer in the room", look.Bad))
+	case status.Away != nil:
+		rows.Add(words("Reconnecting to the room…", look.Warn))
+	default:
+		rows.Add(ui.Caption(fmt.Sprintf("%d in the room · T to chat", len(status.Roster))))
+	}
+	for _, peer := range status.Roster[:min(len(status.Roster), shownNames)] {
+		rows.Add(words(peer.Name, room.Color(peer)))
+	}
+	if more := len(status.Roster) - shownNames; more > 0 {
+		rows.Add(ui.Caption(fmt.Sprintf("and %d more", more)))
+	}
+	if talking {
+		rows.Add(ui.Gap(0, 4))
+		for _, line := range status.Chat[max(len(status.Chat)-shownLines, 0):] {
+			rows.Add(ui.Lines(line.From.Name+": "+line.Text, chatWidth))
+		}
+	}
+	return rows
+}
+
+// topLeft is a layout that asks for no room itself.
+type topLeft struct{}
+
+func (topLeft) Layout(objects []fyne.CanvasObject, _ fyne.Size) {
+	const margin = 14
+	for _, o := range objects {
+		size := o.MinSize()
+		ui.Put(o, margin, margin, size.Width, size.Height)
+	}
+}
+
+func (topLeft) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }

@@ -1,0 +1,153 @@
+// Package rooms is shared play in a window: hosting and joining, the Room panel, and the chat over the picture.
+package rooms
+
+import (
+	"context"
+	"sync/atomic"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/internal/room"
+)
+
+// visit is a window's time in rooms, one after another.
+type visit struct {
+	*session.Session
+	// member is nil outside a room, and hosted is nil unless this window runs the room's relay.
+	member *room.Member
+	hosted *room.Hosted
+	// serial is that of the document which is the room's.
+	serial uint64
+	// busy is set while a room is being entered or left, and publishing while a revision is on its way.
+	busy, publishing bool
+
+	status room.Status
+	views  []func()
+	queued atomic.Bool
+}
+
+// Mount adds rooms to the editor.
+func Mount(s *session.Session) {
+	v := newVisit(s)
+	v.registerCommands()
+	s.OnClose(func() { hangUp(v.member, v.hosted) })
+	v.views = append(v.views, newPanel(v).show)
+	s.OnChange(func(change session.Change) {
+		if v.member != nil && s.State().Document.Serial != v.serial {
+			s.Notify("You have left the room, as another world is open")
+			v.leave()
+		} else if change.Opened || s.State().Document.World != change.Before.Document.World {
+			v.refresh()
+		}
+	})
+	v.refresh()
+}
+
+// MountPlayer adds the chat to a window that is in a room from the start.
+func MountPlayer(s *session.Session, member *room.Member) {
+	newVisit(s).enter(member, nil)
+}
+
+func newVisit(s *session.Session) *visit {
+	v := &visit{Session: s}
+	s.Register(session.Command{
+		ID: "room.chat", Title: "Say something…", Menu: session.RoomMenu, Group: "talk", Keys: "T", Icon: look.Icon("dialogue"),
+		Enabled: v.inRoom, Run: v.askForLine,
+	})
+	overlay := newOverlay(v)
+	v.views = append(v.views, overlay.show)
+	s.OnChange(func(change session.Change) {
+		if change.Before.Play.Phase != s.State().Play.Phase {
+			overlay.show()
+		}
+	})
+	return v
+}
+
+func (v *visit) inRoom() bool  { return v.member != nil }
+func (v *visit) editing() bool { return v.status.Editing }
+func (v *visit) playing() bool { return v.State().Play.Phase.Active() }
+
+func (v *visit) enter(member *room.Member, hosted *room.Hosted) {
+	v.member, v.hosted, v.serial = member, hosted, v.Engine.State().Document.Serial
+	v.status = member.Status()
+	member.Watch(func() {
+		if !v.queued.Swap(true) {
+			fyne.Do(func() {
+				v.queued.Store(false)
+				v.refresh()
+			})
+		}
+	})
+}
+
+// arrive is enter for the editor, where a traveler begins to play at once and a solo run moves into the room.
+func (v *visit) arrive(member *room.Member, hosted *room.Hosted) {
+	v.enter(member, hosted)
+	if !v.editing() {
+		v.Succeeded("Cannot play", v.Engine.StartPlay(engine.PlayOptions{}))
+	} else if v.playing() {
+		v.Succeeded("Cannot play", v.Engine.StartPlay(engine.PlayOptions{Place: v.State().Place}))
+	}
+	v.ShowPanel(panelID)
+}
+
+func hangUp(member *room.Member, hosted *room.Hosted) {
+	if member != nil {
+		member.Leave()
+	}
+	if hosted != nil {
+		hosted.Close()
+	}
+}
+
+func (v *visit) leave() {
+	member, hosted := v.member, v.hosted
+	v.member, v.hosted = nil, nil
+	v.work("Leaving the room", func(context.Context, func(float64)) error {
+		hangUp(member, hosted)
+		return nil
+	}, func(error) {})
+}
+
+// work enters or leaves a room in the background, with the commands for both switched off meanwhile.
+func (v *visit) work(title string, do func(context.Context, func(float64)) error, done func(error)) {
+	v.busy = true
+	v.refresh()
+	v.Background(title, do, func(err error) {
+		v.busy = false
+		done(err)
+		v.refresh()
+	})
+}
+
+func (v *visit) refresh() {
+	before := v.status
+	if v.status = (room.Status{}); v.member != nil {
+		v.status = v.member.Status()
+		v.announce(before, v.status)
+	}
+	for _, show := range v.views {
+		show()
+	}
+	v.Refresh()
+}
+
+// announce tells of what would otherwise go unnoticed.
+func (v *visit) announce(before, now room.Status) {
+	if now.Trouble != nil && (before.Trouble == nil || before.Trouble.Error() != now.Trouble.Error()) && !v.publishing {
+		v.explain("Out of step with the room", now.Trouble)
+	}
+	if now.Refusal != before.Refusal && now.Refusal != nil {
+		v.Refuse("The room refused", now.Refusal)
+	}
+	if now.Ended != nil && before.Ended == nil {
+		v.Fail("You are no longer in the room", now.Ended)
+	}
+	if newest := now.State.Revision; now.Revision > before.Revision && now.Revision == newest.Number && newest.Author != now.Self.Name {
+		v.Notify(newest.Author + " published a change")
+	}
+}
