@@ -170,8 +170,10 @@ func (v *View) syncBackdrop() {
 	}
 	var plain, raised []*stroke
 	kept := make(map[curve]*stroke, len(v.wires)+1)
+	obstacles := v.obstacles()
 	for _, wire := range v.wires {
 		c, stress, ok := v.curveOf(wire)
+		c.route = routeAround(c.from, c.to, wire.From, obstacles)
 		switch {
 		case !ok:
 		case stress:
@@ -200,7 +202,7 @@ func (v *View) curveOf(wire draft.Wire) (c curve, stress, ok bool) {
 	if from == nil || wire.To == v.marks.lifted {
 		return curve{}, false, false
 	}
-	c = curve{from.at.Add(from.shape.Result()), to.at.Add(to.shape.Input(wire.To.Port)), TypeColor(from.wanted.result), wireWidth}
+	c = curve{from: from.at.Add(from.shape.Result()), to: to.at.Add(to.shape.Input(wire.To.Port)), color: TypeColor(from.wanted.result), width: wireWidth}
 	switch {
 	case wire.To == v.marks.insertOn:
 		c.color, c.width = v.palette.accent, 2*wireWidth

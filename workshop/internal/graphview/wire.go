@@ -13,6 +13,7 @@ const wireWidth = 2
 // curve is a wire's shape and look, in graph units.
 type curve struct {
 	from, to geom.Point
+	route    route
 	color    color.NRGBA
 	width    float64
 }
@@ -25,27 +26,41 @@ type stroke struct {
 	bounds geom.Rect
 }
 
-// flatten returns points along a curve that leaves to the right and arrives from the left, in pixels.
+// flatten returns points along the wire, in pixels, and the area that it covers.
 func (c curve) flatten(density float64) ([]geom.Point, geom.Rect) {
-	span := c.to.Sub(c.from)
+	var points []geom.Point
+	from := c.from
+	for _, l := range c.route.lanes[:c.route.count] {
+		points, from = appendBend(points, from, geom.Point{l.left, l.y}, density), geom.Point{l.right, l.y}
+	}
+	points = appendBend(points, from, c.to, density)
+	bounds := geom.Between(points[0], points[0])
+	for _, p := range points {
+		bounds = bounds.Union(geom.Between(p, p))
+	}
+	return points, bounds.Grown(c.pixelWidth(density))
+}
+
+// appendBend adds a curve that leaves to the right and arrives from the left.
+func appendBend(points []geom.Point, from, to geom.Point, density float64) []geom.Point {
+	span := to.Sub(from)
 	pull := geom.Point{max(math.Abs(span[0])/2, min(math.Abs(span[1])/3, 44)), 0}
 	if span[0] < 0 {
 		pull[0] = min(pull[0]+40, 220)
 	}
-	controls := [4]geom.Point{c.from, c.from.Add(pull), c.to.Sub(pull), c.to}
+	controls := [4]geom.Point{from, from.Add(pull), to.Sub(pull), to}
 	// The error of a chord falls with the square of their number.
 	segments := 4 + int(1.6*math.Sqrt((math.Abs(span[1])+pull[0]-min(span[0]/2, pull[0]))*density))
-	points := make([]geom.Point, segments+1)
-	bounds := geom.Between(c.from, c.from).Times(density)
-	for i := range points {
+	for i := range segments + 1 {
 		t := float64(i) / float64(segments)
 		u := 1 - t
+		var p geom.Point
 		for k, weight := range [4]float64{u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t} {
-			points[i] = points[i].Add(controls[k].Times(weight * density))
+			p = p.Add(controls[k].Times(weight * density))
 		}
-		bounds = bounds.Union(geom.Between(points[i], points[i]))
+		points = append(points, p)
 	}
-	return points, bounds.Grown(c.pixelWidth(density))
+	return points
 }
 
 func (c curve) pixelWidth(density float64) float64 { return c.width * max(density, 0.55) }
