@@ -87,9 +87,6 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	waitReadout(w, "Tick 1 ")
 	w.Key("F8")
 	w.Wait("The replay ended in the same state.")
-	w.Menu("QA", "Run a drill…")
-	w.GivePath(drillPath)
-	w.Wait("The drill passed")
 }
 
 func TestAFailedPlayWaitsForTryAgainAndItsCapsuleOpensThere(t *testing.T) {
@@ -114,6 +111,14 @@ func TestAFailedPlayWaitsForTryAgainAndItsCapsuleOpensThere(t *testing.T) {
 	w.Menu("QA", "Save the play as a capsule…")
 	w.GivePath(capsule)
 	waitWritten(w, capsule)
+	drillPath := filepath.Join(filepath.Dir(path), "lane.drill.json")
+	w.Menu("QA", "Save the play as a drill…")
+	w.GivePath(drillPath)
+	waitWritten(w, drillPath)
+	w.Menu("QA", "Run a drill…")
+	w.GivePath(drillPath)
+	w.Wait("The drill passed")
+	w.Click("Close")
 	// The notice about the missing renderer has a Try again too, so this one is found by its neighbour.
 	w.ClickAt(windowtest.Centre(w.Controls("Export report…")[1]))
 	w.Wait("Simulation running")

@@ -51,7 +51,12 @@ func registerPause(s *session.Session) {
 		Enabled: During(s, engine.Paused, engine.Recovered), Run: s.Engine.Continue,
 	}, session.Command{
 		ID: tryAgainCommand, Title: "Try playing again", Icon: look.Icon("redo"), Enabled: During(s, engine.Failed), Run: s.Engine.TryAgain,
-	}, session.Command{
+	})
+}
+
+// RegisterReport adds the command that exports a playtest report. The editor's QA menu does so among its own.
+func RegisterReport(s *session.Session) {
+	s.Register(session.Command{
 		ID: ReportCommand, Title: "Export playtest report…", Menu: session.QAMenu, Group: "files", Icon: look.Icon("export"), Run: func() { exportReport(s) },
 	})
 }
@@ -81,6 +86,7 @@ func registerCreator(s *session.Session) {
 }
 
 func registerPlayer(s *session.Session) {
+	RegisterReport(s)
 	newJourney := func() {
 		s.Succeeded("Cannot begin a new journey", s.Engine.StartPlay(engine.PlayOptions{Journey: true, Fresh: true}))
 	}

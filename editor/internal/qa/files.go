@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
@@ -20,10 +21,11 @@ func registerFiles(s *session.Session) {
 	run, open := func(path string) { runDrill(s, path) }, func(path string) { openCapsule(s, path) }
 	s.Register(
 		command(drillCommand, "Save the play as a drill…", "record", recorded(s), func() { savePlay(s, "drill", drill.Extension, writeDrill) }),
-		command("qa.runDrill", "Run a drill…", "check", nil, func() { s.ChooseFile("Run a drill", []string{drill.Extension}, run) }),
+		command("qa.runDrill", "Run a drill…", "play", nil, func() { s.ChooseFile("Run a drill", []string{drill.Extension}, run) }),
 		command("qa.saveCapsule", "Save the play as a capsule…", "save", recorded(s), func() { savePlay(s, "capsule", drill.CapsuleExtension, drill.SaveCapsule) }),
 		command("qa.openCapsule", "Open a capsule…", "open", nil, func() { s.ChooseFile("Open a capsule", []string{drill.CapsuleExtension}, open) }),
 	)
+	hud.RegisterReport(s)
 	s.OnDrop(drill.Extension, run)
 	s.OnDrop(drill.CapsuleExtension, open)
 }
