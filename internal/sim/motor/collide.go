@@ -95,13 +95,13 @@ func (m *mover) buried() bool {
 
 func (m *mover) pushOut() {
 	for range pushRounds {
-		clear := true
+		free := true
 		for _, o := range m.Obstacles {
 			outward, depth := m.wall(o)
 			if depth <= 1e-9 {
 				continue
 			}
-			clear = false
+			free = false
 			// A mover shoves by less than the radius at a time, so it cannot force the traveler through a wall.
 			if o.Mover != "" {
 				depth = min(depth, radius-stride-skin)
@@ -109,7 +109,7 @@ func (m *mover) pushOut() {
 			m.shift(outward.Mul(min(depth, radius)))
 			m.deflect(outward, max(o.Velocity.Sub(m.Drift).Dot(outward.Mul(-1)), 0))
 		}
-		if clear {
+		if free {
 			return
 		}
 	}
