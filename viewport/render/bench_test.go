@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/atelier/atelier/presentation"
 )
@@ -71,35 +69,6 @@ func BenchmarkConstant(b *testing.B) {
 		s.draw(c, pixels)
 	}
 	b.ReportMetric(float64(shared.Counts().PipelinesBuilt-built), "pipelines")
-}
-
-// BenchmarkCrowdedFrame draws an extended place at its limits: 64,000 objects, 256 lamps and 300,000 blades, at 1080p.
-func BenchmarkCrowdedFrame(b *testing.B) {
-	s, random := showcase(b), rand.New(rand.NewPCG(5, 6))
-	s.objects, s.actors, s.Terrain, s.Width, s.Height = nil, nil, lawn("meadow"), 1920, 1080
-	s.Terrain.Size = 256
-	scatter := func(height float64) vec { return vec{random.Float64()*240 - 120, height, random.Float64()*240 - 120} }
-	for i := range 64_000 {
-		s.objects = append(s.objects, shape(fmt.Sprint(i), []string{"box", "sphere"}[i%2], scatter(0.25), vec{0.5, 0.5, 0.5}, white))
-	}
-	for i := range 256 {
-		s.objects = append(s.objects, lamp(fmt.Sprint("lamp", i), scatter(2), []rgb{red, green, blue}[i%3]))
-	}
-	s.Camera = presentation.Camera{Eye: vec{0, 5, 118}, Target: vec{0, 0, 95}, FOV: 50}
-	c := s.canvas(shared)
-	picture, passes := s.stageOn(c), map[string]time.Duration{}
-	for b.Loop() {
-		s.Time += 1.0 / 60
-		s.Camera.Eye[0] = math.Sin(s.Time)
-		_, timing := s.draw(c, picture.Pix)
-		for _, pass := range timing.Passes {
-			passes[pass.Name] += pass.Took
-		}
-	}
-	for name, took := range passes {
-		b.ReportMetric(took.Seconds()*1000/float64(b.N), name+"-ms")
-	}
-	save(b, filepath.Join(b.ArtifactDir(), "crowded.png"), picture)
 }
 
 // BenchmarkMoveOne times taking up one moved object and drawing a tiny frame, at two sizes of scene.

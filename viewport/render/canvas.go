@@ -41,6 +41,7 @@ type Canvas struct {
 	guard  guard.Guard
 	// lastTook is the time of the last frame read, until the guard has heard of it.
 	lastTook atomic.Int64
+	waits    map[*roster.Batch]*wait
 	// droppedOutlines holds the colours that have been reported as not fitting.
 	droppedOutlines map[presentation.RGB]bool
 }

@@ -92,16 +92,30 @@ func (c *Canvas) hearFailures() (parked bool) {
 	return parked
 }
 
+// wait is a run of frames in which a batch has not been drawn.
+type wait struct {
+	since    time.Time
+	reported bool
+}
+
 // reportUndrawn names an object in view of each batch that has failed or is overdue, and the stage it is stuck at.
 func (c *Canvas) reportUndrawn(view *presentation.View, undrawn []*roster.Batch, now time.Time) {
+	before := c.waits
+	if c.waits = nil; len(undrawn) > 0 {
+		c.waits = make(map[*roster.Batch]*wait, len(undrawn))
+	}
 	for _, batch := range undrawn {
+		waiting := before[batch]
+		if waiting == nil {
+			waiting = &wait{since: now}
+		}
 		var stage string
-		switch {
-		case batch.Reported:
+		switch c.waits[batch] = waiting; {
+		case waiting.reported:
 			continue
 		case batch.Loading.Err() != nil:
 			stage = "its mesh could not be loaded: " + batch.Loading.Err().Error()
-		case now.Sub(batch.Since) < c.renderer.patience:
+		case now.Sub(waiting.since) < c.renderer.patience:
 			continue
 		case batch.Geometry == nil:
 			stage = "its mesh is still loading"
@@ -111,7 +125,7 @@ func (c *Canvas) reportUndrawn(view *presentation.View, undrawn []*roster.Batch,
 		camera := lens.Of(view)
 		frustum := camera.Frustum(camera.Picture())
 		if at := slices.IndexFunc(batch.Records, func(r *roster.Record) bool { return frustum.Touches(r.Bounds) }); at >= 0 {
-			batch.Reported = true
+			waiting.reported = true
 			c.renderer.notify(Notice{Object: batch.Records[at].ID, Message: "the object is in view but is not drawn: " + stage})
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the pinned picture")
 
-func save(t testing.TB, file string, picture image.Image) {
+func save(t *testing.T, file string, picture image.Image) {
 	t.Helper()
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, picture); err != nil {
@@ -30,7 +30,7 @@ func save(t testing.TB, file string, picture image.Image) {
 }
 
 // showcase has most of what the renderer can do in one picture.
-func showcase(t testing.TB) *set {
+func showcase(t *testing.T) *set {
 	gold := shape("gold", "sphere", vec{-1.6, 0.9, 0}, vec{1.5, 1.5, 1.5}, rgb{1, 0.71, 0.29})
 	gold.Material.Metalness, gold.Material.Roughness = 1, 0.18
 	glass := shape("glass", "cylinder", vec{0.3, 0.7, 0.6}, vec{0.9, 1.4, 0.9}, rgb{0.2, 0.5, 0.8})

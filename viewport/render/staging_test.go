@@ -83,6 +83,29 @@ func TestAHeldBuildKeepsTheLastPictureAndOnlyTheLatestFollows(t *testing.T) {
 	expect(t, after.differing(s.shoot()) == 0, "the last picture does not show the last value")
 }
 
+func TestAStagedEditNeverBlanksThePicture(t *testing.T) {
+	r, err := open(nil, testPatience)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	s := newSet(t)
+	c := r.NewCanvas(nil)
+	s.stageOn(c)
+	for step, edit := range []func(){
+		func() { s.objects = append(s.objects, wall(red)) },
+		func() { s.objects = append(s.objects, lamp("lamp", vec{0, 0, 2}, white)) },
+		func() { s.Sky.SunShadows = true },
+		func() { s.Samples = 4 },
+	} {
+		edit()
+		c.Stage(s.scene())
+		await(t, r, func() bool { return !c.Advance().Building })
+		p, _ := s.frameOf(c)
+		expect(t, p.at(0, 0, 0).is(red), "the first frame after edit %d shows %v", step, p.at(0, 0, 0))
+	}
+}
+
 func TestConstantsChangeWithoutBuilding(t *testing.T) {
 	s := newSet(t, wall(white))
 	s.dye(s.objects[0], red, 0)
@@ -160,7 +183,9 @@ func TestAModelThatNeverLoadsIsRejectedAtTheDeadline(t *testing.T) {
 	expect(t, after.differing(before) == 0 && len(notices) == 1 && strings.Contains(notices[0].Message, "not ready"), "the notices are %+v", notices)
 
 	c.Show(s.scene())
-	c.roster.Batches[1].Since = time.Time{}
+	s.frameOf(c)
+	expect(t, len(shared.Notices()) == 0, "it is reported as soon as it begins to wait")
+	c.waits[c.roster.Batches[1]].since = time.Time{}
 	_, frame := s.frameOf(c)
 	notices = shared.Notices()
 	expect(t, frame.Incomplete && len(notices) == 1 && strings.Contains(notices[0].Message, "still loading"), "shown regardless, the notices are %+v", notices)

@@ -95,7 +95,7 @@ func (p *Painter) selectLamps() {
 }
 
 func (p *Painter) declareClusters() framegraph.Handle {
-	if !p.features.Has(shader.Lamps) {
+	if !p.features.Has(shader.Lamps) || !ready(p.lamps.assign) {
 		return 0
 	}
 	rows := clusterSlices * max(groupsFor(len(p.lamps.lit), lampsPerWord), 1)

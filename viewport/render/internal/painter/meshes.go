@@ -8,7 +8,6 @@ import (
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/detail"
 	"github.com/atelier/atelier/viewport/render/internal/kit"
-	"github.com/atelier/atelier/viewport/render/internal/rack"
 	"github.com/atelier/atelier/viewport/render/internal/roster"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/shelf"
@@ -49,9 +48,7 @@ func (p *Painter) chooseForMeshes() {
 	m := &p.meshes
 	clear(m.calls)
 	m.calls, m.castersPending, m.group = m.calls[:0], false, 0
-	if len(p.roster.Batches) > 0 {
-		m.classify, m.count, m.gather = p.essential(kit.Classify), p.essential(kit.Count), p.essential(kit.Gather)
-	}
+	m.classify, m.count, m.gather = p.essential(kit.Classify), p.essential(kit.Count), p.essential(kit.Gather)
 	for _, batch := range p.roster.Batches {
 		c := call{Batch: batch}
 		if batch.Geometry != nil {
@@ -105,10 +102,9 @@ func (p *Painter) chooseForBatch(c *call) {
 func (p *Painter) surface(style Style) wgpu.Pipeline {
 	key := style.Surface(p.features)
 	if p.Interpret && style.Recipe != nil && style.Recipe.Interpreted {
-		if pipeline, fit := p.rack.Get(interpreted(key), shelf.Spare); fit == rack.Exact {
-			if own, fit := p.rack.Get(key, shelf.Soon); fit == rack.Exact {
-				return own
-			}
+		_, own := p.rack.Get(key, shelf.Soon)
+		if pipeline, fit := p.rack.Get(interpreted(key), shelf.Spare); fit.Usable() && fit > own {
+			p.Incomplete = p.Incomplete || fit.Pending()
 			return pipeline
 		}
 	}

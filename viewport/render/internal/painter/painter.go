@@ -144,10 +144,10 @@ func (p *Painter) chooseFor(features shader.Features) {
 	p.chooseForMeshes()
 	p.chooseForGround()
 	if features.Has(shader.Lamps) {
-		p.lamps.assign = p.essential(kit.Cluster)
+		p.lamps.assign = p.program(kit.Cluster)
 	}
 	if features.Has(shader.SunShadows | shader.LampShadows) {
-		p.shadows.wipe = p.essential(kit.Wipe)
+		p.shadows.wipe = p.program(kit.Wipe)
 	}
 	p.chooseForEffects()
 }

@@ -135,6 +135,9 @@ func (p *Painter) declareShadows() framegraph.Handle {
 			if m.Stale.Empty() {
 				continue
 			}
+			if !ready(p.shadows.wipe) {
+				m.Stale = m.Lens.Picture()
+			}
 			part, view := m.Stale, p.addView(&m.Lens, m.Stale, roster.ForLights)
 			p.graph.Add(framegraph.Pass{Name: "shadows", Writes: handles{maps}, Run: func() { p.drawShadow(a.layers[i], &m.Lens, part, view) }})
 			if !p.meshes.castersPending {

@@ -3,7 +3,6 @@ package roster
 import (
 	"math"
 	"slices"
-	"time"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
@@ -43,9 +42,6 @@ type Batch struct {
 	Recipe   *Recipe
 	Records  []*Record
 	Casters  int
-	Since    time.Time
-	// Reported is set once the batch has been named as never drawn.
-	Reported bool
 	chunks   []int
 }
 
@@ -61,7 +57,7 @@ type chunk struct {
 func (r *Roster) batchFor(look Look) *Batch {
 	batch := r.batches[look]
 	if batch == nil {
-		batch = &Batch{Look: look, Loading: r.stock.Geometry(look.Form, r.assets, shelf.Soon), Recipe: r.Catalog[look.RecipeID], Since: time.Now()}
+		batch = &Batch{Look: look, Loading: r.stock.Geometry(look.Form, r.assets, shelf.Soon), Recipe: r.Catalog[look.RecipeID]}
 		batch.Geometry, _ = batch.Loading.Value()
 		r.batches[look], r.Batches, r.regrouped = batch, append(r.Batches, batch), true
 	}
