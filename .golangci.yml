@@ -21,6 +21,9 @@ linters:
       - path: (^|/)internal/
         linters: [revive]
         text: "^exported:"
+      # These structs mirror C's, field for field.
+      - path: viewport/internal/wgpu/abi_
+        linters: [unused]
   settings:
     gocognit:
       min-complexity: 30

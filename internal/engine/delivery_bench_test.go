@@ -49,7 +49,9 @@ func BenchmarkDelivery(b *testing.B) {
 				b.Fatal(problems)
 			}
 			for _, mode := range []string{"one-at-a-time", "streamed"} {
-				b.Run(mode, func(b *testing.B) { deliver(b, w, presentation.Camera{Eye: c.eye, Target: c.target, FOV: 50}, mode == "streamed") })
+				b.Run(mode, func(b *testing.B) {
+					deliver(b, w, presentation.Camera{Eye: c.eye, Target: c.target, FOV: 50}, mode == "streamed")
+				})
 			}
 		})
 	}
