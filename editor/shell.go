@@ -56,9 +56,22 @@ func mountAll(s *session.Session) {
 func toolbar(s *session.Session, tools fyne.CanvasObject) fyne.CanvasObject {
 	add := ui.NewButton(look.Icon("add"), "Add", nil).With(ui.Flat)
 	add.OnTapped = func() { ui.DropMenu(add, s.MenuItems(session.AddMenu)...) }
-	left := ui.Line(1, s.Button("file.open"), s.Button("file.save"), ui.Divider(), s.Button("edit.undo"), s.Button("edit.redo"), ui.Divider(), add)
+	left := ui.Line(1, s.Button("file.open"), saveButton(s), ui.Divider(), s.Button("edit.undo"), s.Button("edit.redo"), ui.Divider(), add)
 	right := ui.Line(6, s.Button("help.palette"), ui.Sized(78, 0, playButton(s)))
 	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, container.NewHScroll(tools)))
+}
+
+// saveButton lights up while there are unsaved changes.
+func saveButton(s *session.Session) *ui.ToolButton {
+	button, saved, unsaved := s.Button("file.save"), look.Icon("save"), look.Tint(look.Icon("save"), look.Accent)
+	s.OnChange(func(session.Change) {
+		if s.State().Document.Dirty {
+			button.SetIcon(unsaved)
+		} else {
+			button.SetIcon(saved)
+		}
+	})
+	return button
 }
 
 func playing(s *session.Session) bool { return s.State().Play.Phase.Active() }

@@ -90,13 +90,13 @@ func (p *panel) load(path string) {
 func (p *panel) show(ctx context.Context, entries []entry) {
 	p.entries, p.tiles, p.grid.Objects = entries, nil, nil
 	for i, e := range entries {
-		note := fmt.Sprint("Objects: ", e.Objects.Len())
+		note, key := fmt.Sprint("Objects: ", e.Objects.Len()), "arrangement "+e.title
 		if e.path != "" {
-			note = "Yours  ·  " + note
+			note, key = "Yours  ·  "+note, ""
 		}
 		t := tile.New(e.title, note, pictureSize, func() { p.choose(i) })
 		t.OnDoubleTapped = func() { p.place(e) }
-		t.Paint(ctx, p.session, func(ctx context.Context, size image.Point) (*image.RGBA, error) {
+		t.Paint(ctx, p.session, key, func(ctx context.Context, size image.Point) (*image.RGBA, error) {
 			drawer, release, err := p.engineFor(ctx, e)
 			if err != nil {
 				return nil, err

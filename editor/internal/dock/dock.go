@@ -39,7 +39,7 @@ type Layout struct {
 // New returns empty slots. changed is called when another panel of the dock comes into view.
 func New(changed func()) *Layout {
 	l := &Layout{
-		tools: ui.Line(1), banners: ui.Column(0), status: ui.Line(12), tabs: ui.Line(0),
+		tools: ui.Line(1), banners: ui.Column(0), status: ui.Line(12), tabs: ui.TabBar(),
 		viewport: container.NewStack(), overlays: container.NewStack(),
 		inspector: container.NewStack(), visible: container.NewStack(),
 		tabOf: map[string]*ui.Tab{}, changed: changed,
@@ -48,7 +48,7 @@ func New(changed func()) *Layout {
 	l.fold = ui.NewToolButton(look.Icon("chevron-up"), "Show or hide the panel", l.TogglePanels).With(ui.Quiet)
 	bar := container.NewBorder(nil, nil, nil, ui.Inset(0, 4, l.fold), container.NewHScroll(l.tabs))
 	l.dock = ui.Frame(ui.Backed(look.Well, bar), ui.Backed(look.Panel, container.NewClip(l.visible)), nil)
-	l.dockEdge = newEdge(bottom, 220, 28)
+	l.dockEdge = newEdge(bottom, 240, 28)
 	l.dockEdge.folded = true
 	return l
 }

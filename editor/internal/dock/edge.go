@@ -29,6 +29,11 @@ const (
 	largestShare = 0.6
 )
 
+// usualShares is the most of its room that each panel takes until the user drags its edge.
+var usualShares = [...]float32{left: 0.19, right: 0.36, bottom: 0.38}
+
+var preferenceKeys = [...]string{left: "outlinerWidth", right: "inspectorWidth", bottom: "dockHeight"}
+
 // edge is the draggable border of a side panel. Unlike Fyne's split, it keeps the panel's size, not its share,
 // when the window grows.
 type edge struct {
@@ -36,12 +41,17 @@ type edge struct {
 	side          side
 	extent, least float32
 	folded        bool
-	whole         *fyne.Container
-	line          *canvas.Rectangle
+	// chosen means that the user has set the extent, now or in an earlier run.
+	chosen bool
+	whole  *fyne.Container
+	line   *canvas.Rectangle
 }
 
 func newEdge(at side, extent, least float32) *edge {
 	e := &edge{side: at, extent: extent, least: least, line: canvas.NewRectangle(color.Transparent)}
+	if remembered := fyne.CurrentApp().Preferences().Float(preferenceKeys[at]); remembered > 0 {
+		e.extent, e.chosen = float32(remembered), true
+	}
 	e.ExtendBaseWidget(e)
 	return e
 }
@@ -71,12 +81,19 @@ func (e *edge) extentIn(room fyne.Size) float32 {
 	if e.side == bottom {
 		length = room.Height
 	}
-	return float32(int(max(min(e.extent, length*largestShare), e.least)))
+	share := usualShares[e.side]
+	if e.chosen {
+		share = largestShare
+	}
+	return float32(int(max(min(e.extent, length*share), e.least)))
 }
 
 func (e *edge) Dragged(event *fyne.DragEvent) {
 	if e.folded {
 		return
+	}
+	if !e.chosen {
+		e.extent, e.chosen = e.extentIn(e.whole.Size()), true
 	}
 	e.extent += map[side]float32{left: event.Dragged.DX, right: -event.Dragged.DX, bottom: -event.Dragged.DY}[e.side]
 	e.arrange()
@@ -85,6 +102,7 @@ func (e *edge) Dragged(event *fyne.DragEvent) {
 func (e *edge) DragEnd() {
 	if !e.folded {
 		e.extent = e.extentIn(e.whole.Size())
+		fyne.CurrentApp().Preferences().SetFloat(preferenceKeys[e.side], float64(e.extent))
 	}
 }
 

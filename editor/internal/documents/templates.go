@@ -36,7 +36,7 @@ func showTemplates(s *session.Session) {
 	grid := container.NewGridWithColumns(len(assets.Templates()))
 	for _, template := range assets.Templates() {
 		t := tile.New(session.Capitalize(template), templateNotes[template], fyne.NewSize(176, 116), func() { choose(template) })
-		t.Paint(ctx, s, func(ctx context.Context, size image.Point) (*image.RGBA, error) {
+		t.Paint(ctx, s, "template "+template, func(ctx context.Context, size image.Point) (*image.RGBA, error) {
 			w, err := parseTemplate(template)
 			if err != nil {
 				return nil, err
@@ -54,11 +54,17 @@ func showTemplates(s *session.Session) {
 		title := strings.TrimSpace(name.Text)
 		replace(s, "a new world", func(context.Context) error { return create(s.Engine, chosen, title) })
 	}
-	ui.ShowDialog(s.Window, ui.Dialog{
+	closeDialog := ui.ShowDialog(s.Window, ui.Dialog{
 		Title:     "New world",
 		Content:   ui.Column(14, grid, container.NewBorder(nil, nil, ui.Caption("Name  "), nil, name)),
 		Actions:   []ui.Action{{Title: "Cancel", Run: closed}, {Title: "Create", Primary: true, Run: begin}},
 		Dismissed: closed,
 	})
+	for _, t := range tiles {
+		t.OnDoubleTapped = func() {
+			closeDialog()
+			begin()
+		}
+	}
 	name.Edit(s.Window.Canvas())
 }

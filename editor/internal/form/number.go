@@ -84,6 +84,10 @@ func (n *numberField) update() {
 		}
 		return field.Float()
 	})
+	if n.slot.field.Name == "scale" {
+		// A model made in centimetres needs finer steps than a wall.
+		n.Step = min(math.Abs(n.first), 1) * feels["scale"].step
+	}
 	if n.mixed {
 		n.SetMixed(n.first)
 	} else {

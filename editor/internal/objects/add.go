@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -82,17 +84,20 @@ func Place(s *session.Session, label string, a *arrangement.Arrangement, first .
 	return true
 }
 
-// freeSpot rounds a point to half metres across the ground, and steps it aside from objects that stand just there.
+// freeSpot rounds a point to half metres across the ground, and steps it aside from the spawn and from objects that stand there.
 func freeSpot(place *world.Place, at world.Vec3) world.Vec3 {
 	const grain, stride, mostStrides = 0.5, 1.5, 8
 	at[0], at[2] = math.Round(at[0]/grain)*grain, math.Round(at[2]/grain)*grain
-	taken := map[float64]bool{}
-	for o := range place.Objects.Children("") {
-		if o.Position[2] == at[2] && o.Position[1] >= at[1]-0.01 {
-			taken[o.Position[0]] = true
+	taken := func() bool {
+		near := func(p world.Vec3) bool { return math.Hypot(p[0]-at[0], p[2]-at[2]) < grain && p[1] >= at[1]-0.01 }
+		for o := range place.Objects.Children("") {
+			if near(o.Position) {
+				return true
+			}
 		}
+		return near(place.Spawn.Position)
 	}
-	for n := 0; n < mostStrides && taken[at[0]]; n++ {
+	for n := 0; n < mostStrides && taken(); n++ {
 		at[0] += stride
 	}
 	at[1] = math.Round(at[1]*100) / 100
@@ -102,15 +107,37 @@ func freeSpot(place *world.Place, at world.Vec3) world.Vec3 {
 func addDoor(s *session.Session) {
 	door := piece("door")
 	door[0].Door.Key = ""
-	add(s, "Door", door)
+	hang(s, "Add door", door)
 }
 
 func addLockedDoor(s *session.Session) {
 	key := piece("key")
 	key[0].Position[0], key[0].Position[2] = 2.5, 2.5
-	add(s, "Locked door and key", append(key, piece("door")...))
-	if roots := s.Selection(); len(roots) == 2 {
-		s.Select(roots[1])
+	hang(s, "Add locked door and key", append(key, piece("door")...))
+}
+
+// hang adds objects whose last root is a door, and selects it. With an arch selected, the door fills its opening.
+func hang(s *session.Session, label string, objects []*world.Object) {
+	place := s.Place()
+	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, freeSpot(place, s.DropPoint()))
+	ops, door := []edit.Op{op}, roots[len(roots)-1]
+	if selected := s.Selected(); len(selected) == 1 && selected[0].Shape == world.Arch {
+		ops = append(ops, edit.Update(place.ID, door, func(o *world.Object) { fitInArch(o, selected[0]) }))
+	}
+	if s.Apply(edit.New(label, ops...)) {
+		s.Select(door)
+	}
+}
+
+// fitInArch sets a door in an arch as the kit's door stands in the kit's arch.
+func fitInArch(door, arch *world.Object) {
+	model, frame := kit().Get("door"), kit().Get("arch")
+	centre := arch.Matrix().Mul4x1(mgl64.Vec4{0, (model.Position[1] - frame.Position[1]) / frame.Scale[1], 0, 1})
+	millimetres := func(metres float64) float64 { return math.Round(metres*1000) / 1000 }
+	door.Parent, door.Rotation = arch.Parent, arch.Rotation
+	for axis := range 3 {
+		door.Position[axis] = millimetres(centre[axis])
+		door.Scale[axis] = millimetres(model.Scale[axis] / frame.Scale[axis] * arch.Scale[axis])
 	}
 }
 

@@ -35,7 +35,7 @@ func Bar(s *session.Session, items fyne.CanvasObject) fyne.CanvasObject {
 			frame.Set(fmt.Sprintf("%.1f ms a frame", graphics.FrameTime.Seconds()*1000), look.Muted)
 		}
 	})
-	left := ui.Line(14, renderer.view, simulation.view, ui.Sized(96, 0, frame))
+	left := ui.Line(14, renderer.view, simulation.view, ui.Sized(106, 0, frame))
 	return ui.Inset(1, 8, container.NewBorder(nil, nil, left, ui.Line(12, items, budgetSummary(s)), adapter))
 }
 

@@ -46,18 +46,33 @@ func New(title, note string, pictureSize fyne.Size, tapped func()) *Tile {
 	return t
 }
 
+// painted keeps the pictures of what ships with Atelier, which a software renderer takes seconds to draw again.
+var painted = map[string]*image.RGBA{}
+
 // Paint gets the tile's picture in the background. Without a renderer the tile keeps its icon.
-func (t *Tile) Paint(ctx context.Context, s *session.Session, draw func(context.Context, image.Point) (*image.RGBA, error)) {
+// key names a subject that never changes, and is empty for any other.
+func (t *Tile) Paint(ctx context.Context, s *session.Session, key string, draw func(context.Context, image.Point) (*image.RGBA, error)) {
+	if picture := painted[key]; picture != nil {
+		t.show(picture)
+		return
+	}
 	scale := s.Window.Canvas().Scale()
 	go func() {
 		if picture, err := draw(ctx, image.Pt(int(t.pictureSize.Width*scale), int(t.pictureSize.Height*scale))); err == nil {
 			fyne.Do(func() {
-				t.picture.Image = picture
-				t.picture.Show()
-				t.picture.Refresh()
+				if key != "" {
+					painted[key] = picture
+				}
+				t.show(picture)
 			})
 		}
 	}()
+}
+
+func (t *Tile) show(picture *image.RGBA) {
+	t.picture.Image = picture
+	t.picture.Show()
+	t.picture.Refresh()
 }
 
 // Stage returns the scene of a world's first place, and a view of all of it. It may read models from the disk.

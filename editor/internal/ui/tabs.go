@@ -3,18 +3,21 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/look"
 )
 
+const tabMargin = 10
+
 // Tab is one title in a row of tabs.
 type Tab struct {
 	widget.BaseWidget
-	tapped       func()
-	icon         fyne.Resource
-	title, badge string
-	active       bool
+	tapped          func()
+	icon            fyne.Resource
+	title, badge    string
+	active, compact bool
 }
 
 // NewTab returns an inactive tab; icon may be nil.
@@ -35,16 +38,15 @@ func (t *Tab) Tapped(*fyne.PointEvent) { t.tapped() }
 
 // CreateRenderer implements fyne.Widget.
 func (t *Tab) CreateRenderer() fyne.WidgetRenderer {
-	const margin, height = 10, 28
+	const height = 28
 	plate, rule, icon := canvas.NewRectangle(look.Panel), canvas.NewRectangle(look.Accent), NewIcon(nil)
 	title, badge := &canvas.Text{Text: t.title, TextSize: look.TextSize}, Heading("")
 	badge.Color = look.Warn
-	start := float32(margin)
-	if t.icon != nil {
-		start += look.IconSize + iconGap
-	}
 	draw := func(size fyne.Size) {
-		ink := look.Muted
+		ink, picture, start := look.Muted, t.icon, float32(tabMargin+look.IconSize+iconGap)
+		if t.compact || t.icon == nil {
+			picture, start = nil, tabMargin
+		}
 		if t.active {
 			ink = look.Text
 		}
@@ -52,18 +54,44 @@ func (t *Tab) CreateRenderer() fyne.WidgetRenderer {
 		Put(rule, 0, 0, size.Width, 2)
 		SetVisible(plate, t.active)
 		SetVisible(rule, t.active)
-		PlaceIcon(icon, look.Tint(t.icon, ink), margin, size.Height)
+		PlaceIcon(icon, look.Tint(picture, ink), tabMargin, size.Height)
 		title.Color = ink
 		width := title.MinSize().Width
 		PlaceText(title, t.title, start, width, size.Height)
 		PlaceText(badge, t.badge, start+width+iconGap, 60, size.Height)
 	}
 	minSize := func() fyne.Size {
-		width := start + title.MinSize().Width + margin
+		width := title.MinSize().Width + 2*tabMargin
 		if t.badge != "" {
 			width += iconGap + badge.MinSize().Width
 		}
 		return fyne.NewSize(width, height)
 	}
 	return &Renderer{Widget: t, Parts: []fyne.CanvasObject{plate, rule, icon, title, badge}, Min: minSize, Draw: draw}
+}
+
+// TabBar returns an empty row for tabs, which leaves their icons out when it is short of room.
+func TabBar() *fyne.Container { return container.New(tabBarLayout{}) }
+
+type tabBarLayout struct{}
+
+func (l tabBarLayout) Layout(tabs []fyne.CanvasObject, size fyne.Size) {
+	const iconRoom = look.IconSize + iconGap
+	compact := l.MinSize(tabs).Width+float32(len(tabs))*iconRoom > size.Width
+	var x float32
+	for _, o := range tabs {
+		tab, width := o.(*Tab), o.MinSize().Width
+		if update(tab, &tab.compact, compact); !compact && tab.icon != nil {
+			width += iconRoom
+		}
+		Put(tab, x, 0, width, size.Height)
+		x += width
+	}
+}
+
+func (tabBarLayout) MinSize(tabs []fyne.CanvasObject) (size fyne.Size) {
+	for _, tab := range tabs {
+		size = fyne.NewSize(size.Width+tab.MinSize().Width, tab.MinSize().Height)
+	}
+	return size
 }
