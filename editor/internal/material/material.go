@@ -4,6 +4,7 @@ package material
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
@@ -139,7 +140,7 @@ func (st *studio) openWorkshop(e pending.Edit, snapshot []byte) {
 	}
 	var err error
 	st.page, err = page.Open(st.Session, page.Request{
-		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.Wearer(place, id)), Snapshot: snapshot,
+		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.Wearer(place, id)), About: wearers(e, place), Snapshot: snapshot,
 		Keep: keep, Use: func(r *surface.Recipe, taken func()) { st.use(e, r, taken) },
 		Closed: func() {
 			st.page = nil
@@ -147,6 +148,18 @@ func (st *studio) openWorkshop(e pending.Edit, snapshot []byte) {
 		},
 	})
 	st.Succeeded("Cannot reopen the recipe draft", err)
+}
+
+// wearers says whom an edit to a recipe will reach.
+func wearers(e pending.Edit, place *world.Place) string {
+	own, others := len(e.Targets(place)) > 0, len(e.Others(place))
+	switch {
+	case own && others > 0:
+		return fmt.Sprintf("for %s, shared with %d more", e.Subject(place), others)
+	case own:
+		return "for " + e.Subject(place)
+	}
+	return catalog.UsesText(others)
 }
 
 // use takes a recipe from the workshop: to the dialog when it is for objects, and otherwise straight into the catalog.

@@ -98,7 +98,7 @@ func (p *panel) sync() {
 		p.chosen = ""
 	}
 	for id, tile := range p.tiles {
-		tile.Set(usesText(p.uses[id]), id == p.chosen)
+		tile.Set(UsesText(p.uses[id]), id == p.chosen)
 	}
 	for _, follow := range p.followers {
 		follow()
@@ -144,7 +144,8 @@ func (p *panel) newTile(id string) *swatch.Swatch {
 	return tile
 }
 
-func usesText(count int) string {
+// UsesText says how many objects use a recipe.
+func UsesText(count int) string {
 	switch count {
 	case 0:
 		return "unused"

@@ -43,11 +43,8 @@ func (p *Page) toolbar() fyne.CanvasObject {
 	use.SetTip("Check the recipe and leave the workshop with it")
 	right := ui.Line(6, menuButton("export", "Export", p.exportItems), ui.NewButton(nil, "Cancel", p.Cancel), use)
 
-	title := "Recipe " + p.request.ID
-	if p.request.Object != nil {
-		title += "  ·  on " + p.request.Object.Label()
-	}
-	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, ui.NewLabel(title, look.Muted)))
+	title := ui.NewLabel(p.request.ID+"  ·  "+p.request.About, look.Muted)
+	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, title))
 }
 
 func menuButton(icon, text string, items func() []*fyne.MenuItem) *ui.ToolButton {

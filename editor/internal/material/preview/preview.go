@@ -2,7 +2,6 @@
 package preview
 
 import (
-	"errors"
 	"image"
 	"slices"
 	"strings"
@@ -130,19 +129,20 @@ func (p *Preview) newSide(shown **image.RGBA) *side {
 
 // failed keeps the last good picture, and takes a shader's errors to their nodes.
 func (p *Preview) failed(err error, ofDraft bool) {
-	var problems diag.Problems
-	if !errors.As(err, &problems) {
-		p.screen.message = "No picture: " + strings.SplitN(err.Error(), "\n", 2)[0]
-		return
+	p.screen.message = "No picture: " + strings.SplitN(diag.From(err)[0].Message, "\n", 2)[0]
+	if byNode := nodeErrors(err); ofDraft && len(byNode) > 0 {
+		p.options.OnShaderErrors(byNode)
 	}
-	p.screen.message = "The shader did not build."
+}
+
+func nodeErrors(err error) map[string]string {
 	byNode := map[string]string{}
-	for _, problem := range problems {
-		if _, node, ok := strings.Cut(problem.Path, ".nodes."); ok && ofDraft {
+	for _, problem := range diag.From(err) {
+		if _, node, ok := strings.Cut(problem.Path, ".nodes."); ok {
 			byNode[node] = problem.Message
 		}
 	}
-	p.options.OnShaderErrors(byNode)
+	return byNode
 }
 
 // Show previews a draft, which may be half wired. Node is the one that is selected, or "".

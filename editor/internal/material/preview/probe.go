@@ -55,11 +55,11 @@ func inputsAt(scene *presentation.Scene, view presentation.View, assets projecti
 
 // isolated returns a recipe whose colour is the value of one node of a draft.
 func isolated(draft *surface.Recipe, node string) *surface.Recipe {
-	alone := draft.Clone()
+	alone, nodes := draft.Clone(), surface.Check(draft).Nodes
 	alone.Outputs = surface.Outputs{Color: node}
-	if surface.Check(draft).Nodes[node].Type != surface.Vec3 {
+	if nodes[node].Type != surface.Vec3 {
 		grey := surface.Node{ID: "grey", Op: "combine", X: surface.Link{Node: node}, Y: surface.Link{Node: node}, Z: surface.Link{Node: node}}
-		for taken := surface.Check(draft).Nodes; taken[grey.ID].Depth > 0; {
+		for nodes[grey.ID].Depth > 0 {
 			grey.ID += "_"
 		}
 		alone.Nodes, alone.Outputs.Color = append(alone.Nodes, grey), grey.ID

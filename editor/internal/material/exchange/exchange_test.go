@@ -1,0 +1,98 @@
+package exchange
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+const pictured = `{"format": 2, "nodes": [
+  {"id": "uv", "op": "input", "source": "uv"}, {"id": "bark", "op": "image", "a": "uv", "path": "écorce.png"},
+  {"id": "half", "op": "constant", "value": 0.5}, {"id": "glow", "op": "input", "source": "emission"}],
+ "outputs": {"color": "bark", "roughness": "half", "metalness": "half", "emission": "glow"}}`
+
+var brown = color.NRGBA{R: 120, G: 60, B: 20, A: 255}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// recipeFile writes a recipe, and the one-pixel picture that it names, into a new folder.
+func recipeFile(t *testing.T, source string) string {
+	t.Helper()
+	folder, picture := t.TempDir(), image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	picture.SetNRGBA(0, 0, brown)
+	var encoded bytes.Buffer
+	must(t, png.Encode(&encoded, picture))
+	must(t, os.WriteFile(filepath.Join(folder, "écorce.png"), encoded.Bytes(), 0o600))
+	must(t, os.WriteFile(filepath.Join(folder, "bark"+Suffix), []byte(source), 0o600))
+	return filepath.Join(folder, "bark"+Suffix)
+}
+
+func bakedColor(t *testing.T, b baking) color.Color {
+	t.Helper()
+	folder := t.TempDir()
+	b.size, b.layout = 4, flatTile
+	_, err := b.write(t.Context(), folder, func(float64) {})
+	must(t, err)
+	data, err := os.ReadFile(filepath.Join(folder, "color.png"))
+	must(t, err)
+	picture, err := png.Decode(bytes.NewReader(data))
+	must(t, err)
+	return color.NRGBAModel.Convert(picture.At(1, 1))
+}
+
+func TestARecipeTakesItsImagesAlong(t *testing.T) {
+	first, second, exported := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "out"+Suffix)
+	recipe, err := readRecipe(recipeFile(t, pictured), first)
+	must(t, err)
+	must(t, writeRecipe(recipe, first, exported))
+	must(t, os.RemoveAll(first))
+	recipe, err = readRecipe(exported, second)
+	must(t, err)
+	if got := bakedColor(t, baking{recipe: recipe, assets: library.New(second)}); got != brown {
+		t.Errorf("baked %v, want %v", got, brown)
+	}
+}
+
+func TestARefusedImportNamesTheNodeAndCopiesNothing(t *testing.T) {
+	for _, path := range []string{"absent.png", "../écorce.png", "bark" + Suffix} {
+		folder := t.TempDir()
+		_, err := readRecipe(recipeFile(t, strings.Replace(pictured, "écorce.png", path, 1)), folder)
+		if copied, _ := os.ReadDir(folder); err == nil || !strings.Contains(err.Error(), "nodes.bark") || len(copied) > 0 {
+			t.Errorf("%s gave the error %v, and copied %v", path, err, copied)
+		}
+	}
+}
+
+func TestABakeStartsFromTheObjectsOwnSurface(t *testing.T) {
+	object := world.NewObject("trunk")
+	object.Material.Color = world.Color{brown.R, brown.G, brown.B}
+	if got := bakedColor(t, baking{recipe: surface.Original(), object: object}); got != brown {
+		t.Errorf("baked %v, want %v", got, brown)
+	}
+}
+
+func TestACancelledBakeWritesNothing(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	folder := filepath.Join(t.TempDir(), "maps")
+	_, err := baking{recipe: surface.Original(), size: 256, layout: seamlessTile}.write(ctx, folder, func(float64) { cancel() })
+	if _, absent := os.Stat(folder); !errors.Is(err, context.Canceled) || absent == nil {
+		t.Errorf("got %v, and looking for the folder gave %v", err, absent)
+	}
+}
