@@ -2,6 +2,7 @@ package workshop
 
 import (
 	"errors"
+	"slices"
 
 	"fyne.io/fyne/v2"
 
@@ -39,15 +40,19 @@ func (w *Workshop) search(at geom.Point, loose draft.Loose) {
 	search.Show(on, w.view.OnWindow(at), search.Request{
 		Prompt: prompt, Offers: w.desk.Graph().Fitting(loose), Format: w.Recipe().Format,
 		Chosen: func(offer draft.Offer) {
+			before := len(w.Recipe().Nodes)
 			w.desk.Create(func(g *draft.Graph) ([]string, error) {
 				if loose == (draft.Loose{}) {
 					at = g.Vacancy(at, draft.ShapeOf(offer.Node.Op).Size())
 				}
 				id, err := g.Attach(offer.Node, at, loose)
+				if err == nil {
+					g.Locate(id)
+				}
 				return []string{id}, err
 			})
-			if added := w.Selected(); added != "" {
-				w.view.Reveal(added)
+			for _, added := range slices.Backward(w.Recipe().Nodes[before:]) {
+				w.view.Reveal(added.ID)
 			}
 			w.Focus()
 		},
@@ -81,7 +86,8 @@ func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Poi
 	case surface.ChoiceSetting:
 		parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.desk, card, setting))
 	case surface.PathSetting:
-		w.chooseImage(card)
+		// Once this click is over, Fyne would take the keyboard from a dialog that it had opened.
+		fyne.Do(func() { w.chooseImage(card) })
 	}
 }
 

@@ -53,6 +53,19 @@ func TestAWireDroppedOnTheCanvasGetsANewNode(t *testing.T) {
 	}
 }
 
+func TestANewPatternIsGivenAPosition(t *testing.T) {
+	r := newRig(t, nil)
+	r.add("noise")
+	r.add("checker")
+	r.add("brick")
+	r.expectWire("position", "noise", "a")
+	r.expectWire("position", "checker", "a")
+	r.expectWire("uv", "brick", "a")
+	if r.command("undo").Run(); len(r.Recipe().Nodes) != 11 {
+		t.Errorf("%d nodes are left, want the 8 from before, two patterns and their position", len(r.Recipe().Nodes))
+	}
+}
+
 func TestACardDroppedOnAWireIsInsertedAndCanBeDissolved(t *testing.T) {
 	r := newRig(t, nil)
 	r.add("sine")

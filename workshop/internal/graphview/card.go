@@ -279,6 +279,9 @@ func (p *cardPainter) drawRow(index int) {
 	}
 	if r.kind == choiceRow {
 		line.Min[0], line.Max[0] = line.Min[0]-1, line.Max[0]-6
+		if r.label != "" {
+			line.Min[0], line.Max[0] = line.Min[0]+1, line.Max[0]-3
+		}
 		p.drawChevron(geom.Point{field.Max[0] - 7, field.Centre()[1]})
 	}
 	if r.broken {

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -59,6 +60,8 @@ type Preview struct {
 	before, after *side
 	// refusal says why the picture is not that of the draft.
 	refusal string
+	// late runs from the asking for a picture until one comes.
+	late *time.Timer
 }
 
 // side is one of the two pictures.
@@ -116,6 +119,9 @@ func (p *Preview) newSide(shown **image.RGBA) *side {
 			if made != p.before && made != p.after {
 				return
 			}
+			if made == p.after {
+				p.late = nil
+			}
 			if p.screen.message = p.refusal; err == nil {
 				*shown = picture
 			} else {
@@ -160,7 +166,7 @@ func (p *Preview) Close() {
 			each.canvas.Close()
 		}
 	}
-	p.before, p.after = nil, nil
+	p.before, p.after, p.late = nil, nil, nil
 }
 
 func (p *Preview) toggleCompare() {
@@ -233,8 +239,27 @@ func (p *Preview) draw() {
 	for _, each := range []*side{p.after, p.before} {
 		if each != nil && each.scene != nil {
 			each.canvas.Show(each.scene, p.view())
+			p.expectPicture()
 		}
 	}
+}
+
+// expectPicture says so if the picture is slow to come, as the first of its kind is on a software driver.
+func (p *Preview) expectPicture() {
+	const patience = 400 * time.Millisecond
+	if p.late != nil {
+		return
+	}
+	var timer *time.Timer
+	timer = time.AfterFunc(patience, func() {
+		fyne.Do(func() {
+			if p.late == timer {
+				p.screen.message = "Drawing…"
+				p.screen.Refresh()
+			}
+		})
+	})
+	p.late = timer
 }
 
 // moved draws from a new viewpoint, from which the marker would point at something else.
