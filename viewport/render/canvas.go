@@ -168,7 +168,10 @@ func (f *Frame) Read(pixels []byte) (Timing, error) {
 	for i, pass := range passes {
 		timing.Passes[i] = Pass(pass)
 	}
-	if !f.Incomplete {
+	if f.Incomplete {
+		f.canvas.renderer.respite.Store(int64(min(3*timing.Took, longestRespite)))
+	} else {
+		f.canvas.renderer.respite.Store(0)
 		f.canvas.lastTook.Store(int64(timing.Took))
 	}
 	return timing, err

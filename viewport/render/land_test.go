@@ -122,3 +122,12 @@ func TestWaterDeepensFromItsShoreRipplesAndMirrorsTheSky(t *testing.T) {
 	s.Time = 2
 	expect(t, s.shoot().differing(low) > 200, "it does not ripple")
 }
+
+func TestWaterMirrorsWhatStandsBesideIt(t *testing.T) {
+	pond := shape("pond", "plane", vec{}, vec{30, 1, 30}, white)
+	pond.Water = &presentation.Water{Clarity: 1}
+	s := newSet(t, pond, shape("tower", "box", vec{0, 1, -4}, vec{2, 2, 1}, red))
+	s.Camera.Eye, s.Camera.Target = vec{0, 1, 4}, vec{0, 0.5, -4}
+	p := s.shoot()
+	expect(t, p.at(0, -1, -3.5).is(red) && !p.at(2.5, -1, -3.5).is(red), "below the tower it is %v, and beside it %v", p.at(0, -1, -3.5), p.at(2.5, -1, -3.5))
+}

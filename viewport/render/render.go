@@ -12,6 +12,7 @@ import (
 	"errors"
 	"image"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/kit"
+	"github.com/atelier/atelier/viewport/render/internal/painter"
 	"github.com/atelier/atelier/viewport/render/internal/rack"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/shelf"
@@ -28,7 +30,8 @@ import (
 const (
 	buildDeadline = 15 * time.Second
 	// stagingGrace is how much longer than one build a whole scene may take.
-	stagingGrace = 5 * time.Second
+	stagingGrace   = 5 * time.Second
+	longestRespite = 3 * time.Second
 )
 
 // After either of these errors a renderer should be closed and another opened.
@@ -71,6 +74,11 @@ type Renderer struct {
 	settled chan struct{}
 	closing chan struct{}
 	late    atomic.Bool
+	// respite is how long news of a build may wait while more are queued. On a slow adapter, drawing an
+	// incomplete frame again after every one would take longer than the builds.
+	respite    atomic.Int64
+	postponed  atomic.Bool
+	messengers sync.WaitGroup
 
 	canvases []*Canvas
 	notices  []Notice
@@ -95,7 +103,7 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 	}
 	r := &Renderer{
 		kit: kit.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
-		quality: shader.Multisampled | shader.SoftShadows | shader.Occlusion, patience: deadline + stagingGrace,
+		quality: shader.Multisampled | painter.Sharp, patience: deadline + stagingGrace,
 	}
 	r.stock, r.foundry = stock.New(r.kit, r.hear), rack.NewFoundry(r.kit, deadline, r.hear)
 	return r, nil
@@ -109,8 +117,19 @@ func (r *Renderer) hear(outcome error) {
 	case r.settled <- struct{}{}:
 	default:
 	}
-	if r.changed != nil {
+	switch respite := time.Duration(r.respite.Load()); {
+	case r.changed == nil:
+	case outcome != nil || respite == 0 || !r.foundry.Queued():
 		r.changed()
+	case r.postponed.CompareAndSwap(false, true):
+		r.messengers.Go(func() {
+			select {
+			case <-time.After(respite):
+				r.postponed.Store(false)
+				r.changed()
+			case <-r.closing:
+			}
+		})
 	}
 }
 
@@ -181,5 +200,6 @@ func (r *Renderer) Close() {
 	}
 	r.foundry.Close()
 	r.stock.Close()
+	r.messengers.Wait()
 	r.kit.Close()
 }

@@ -126,9 +126,10 @@ func (p ComputePass) End() {
 // Targets is what a render pass draws into. Cleared colour and depth are zero.
 type Targets struct {
 	Color View
-	// Resolve receives Color with its samples averaged, after which Color is discarded.
-	Resolve View
-	Depth   View
+	// Resolve receives Color with its samples averaged, after which Color is discarded unless it is Retained.
+	Resolve  View
+	Retained bool
+	Depth    View
 	// Keep draws over what the targets hold instead of clearing them.
 	Keep bool
 	// ReadOnlyDepth lets the pass's shaders read the depth buffer that it tests against.
@@ -144,7 +145,7 @@ func (e Encoder) Render(targets Targets, timer Timer) RenderPass {
 	if targets.Keep {
 		load = opLoad
 	}
-	if targets.Resolve != 0 {
+	if targets.Resolve != 0 && !targets.Retained {
 		store = opDiscard
 	}
 	descriptor := &renderPassDescriptor{timestampWrites: timer.writes()}

@@ -18,6 +18,7 @@ const (
 	LightGroup
 	MaterialGroup
 	RecipeGroup
+	MirrorGroup
 	DepthGroup
 	MultisampledDepthGroup
 	CullGroup
@@ -83,6 +84,7 @@ func (k *Kit) makeLayouts() {
 	layout(LightGroup, fragment|compute, wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot)
 	layout(MaterialGroup, fragment, append([]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{picture, sampler}, MaterialMaps)...)...)
 	layout(RecipeGroup, vertex|fragment, wgpu.ImageArraySlot, sampler)
+	layout(MirrorGroup, fragment, picture, sampler)
 	layout(DepthGroup, fragment|compute, wgpu.DepthSlot(1))
 	layout(MultisampledDepthGroup, fragment|compute, wgpu.DepthSlot(Samples))
 	layout(CullGroup, compute, read, read, read, write, write, write)
@@ -106,6 +108,7 @@ func (k *Kit) makeBlanks() {
 	blank(LightGroup, k.NoShadows.View, k.NoShadows.View, k.Comparing, k.NoClusters.View)
 	blank(MaterialGroup, append([]wgpu.Resource{k.zeros}, slices.Repeat([]wgpu.Resource{k.White.View, k.Repeating}, MaterialMaps)...)...)
 	blank(RecipeGroup, own(k, k.Pictures([]*image.NRGBA{white})).View, k.Repeating)
+	blank(MirrorGroup, k.Black.View, k.Clamping)
 	blank(DepthGroup, texel(wgpu.Depth32Float, 0, 1, wgpu.Attached).View)
 	blank(MultisampledDepthGroup, texel(wgpu.Depth32Float, 0, Samples, wgpu.Attached).View)
 }

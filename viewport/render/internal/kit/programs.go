@@ -74,7 +74,7 @@ var programs = [...]program{
 	Caster:          {"caster", "", meshGroups, 0},
 	Wipe:            {"wipe", "", []Group{FrameGroup}, 0},
 	OutlineMask:     {"outline_mask", "", []Group{FrameGroup, LightGroup, depthGroup, RecipeGroup}, perSample},
-	Water:           {"water", "", overlayGroups, lights | perSample},
+	Water:           {"water", "", []Group{FrameGroup, LightGroup, depthGroup, MirrorGroup}, lights | perSample | shader.Reflections},
 	Sky:             {"sky", "", []Group{FrameGroup}, shader.Channel | perSample},
 	Grass:           {"grass", "", []Group{FrameGroup}, perSample},
 	Guide:           {"guide", "", overlayGroups, perSample},

@@ -10,10 +10,12 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
+// Sharp is the features that a draft goes without.
+const Sharp = shader.SoftShadows | shader.Occlusion | shader.Reflections
+
 // Quality returns the features that a view asks for.
 func Quality(view *presentation.View) shader.Features {
-	return shader.Multisampled.If(view.Samples > 1) | shader.SoftShadows.If(!view.Draft) | shader.Occlusion.If(!view.Draft) |
-		shader.Channel.If(view.Channel != presentation.Lit)
+	return shader.Multisampled.If(view.Samples > 1) | Sharp.If(!view.Draft) | shader.Channel.If(view.Channel != presentation.Lit)
 }
 
 // FrameFeatures returns the features that a sky and some lamps take at a quality.

@@ -221,13 +221,14 @@ func (p *Painter) layerOf(record *roster.Record) int {
 	return inAir
 }
 
-func (p *Painter) drawGlass(pass wgpu.RenderPass, behind wgpu.BindGroup) {
+func (p *Painter) drawGlass(pass wgpu.RenderPass, behind, mirror wgpu.BindGroup) {
 	pass.SetVertices(kit.InstanceSlot, p.roster.Instances)
 	var current *call
 	for _, g := range p.meshes.glass {
 		if c := g.call; c != current {
 			if current = c; c.Water {
 				c.prepare(pass, c.surface, behind)
+				pass.Bind(3, mirror)
 			} else {
 				c.prepare(pass, c.surface, c.Geometry.Material)
 			}

@@ -2,6 +2,7 @@ package painter
 
 import (
 	"image"
+	"slices"
 
 	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
@@ -24,6 +25,9 @@ func (p *Painter) chooseForEffects() {
 	}
 	if p.features.Has(shader.Bloom) {
 		e.extract, e.shrink, e.spread = p.program(kit.Extract), p.program(kit.Shrink), p.program(kit.Spread)
+	}
+	if p.features.Has(shader.Reflections) && len(p.ground.ponds) > 0 {
+		e.shrink = p.program(kit.Shrink)
 	}
 	if p.guides.pipeline = (wgpu.Pipeline{}); p.view.Grid || len(p.view.Lines) > 0 {
 		p.guides.pipeline = p.program(kit.Guide)
@@ -66,16 +70,19 @@ func (p *Painter) declareScene(lights handles, plants framegraph.Handle) (light,
 	p.sortGlass()
 	p.layGuides()
 	overlaid := len(p.meshes.glass) > 0 || len(p.guides.lines) > 0
-	targets := func(last bool) wgpu.Targets {
+	mirroring := p.features.Has(shader.Reflections) && ready(p.effects.shrink) && slices.ContainsFunc(p.ground.ponds, p.frustum.Touches)
+	targets := func(resolved bool) wgpu.Targets {
 		t := wgpu.Targets{Color: p.graph.Get(color).View, Depth: p.graph.Get(depth).View}
-		if last && color != light {
+		if resolved && color != light {
 			t.Resolve = p.graph.Get(light).View
 		}
 		return t
 	}
 	p.graph.Add(framegraph.Pass{Name: "solids", Reads: append(handles{plants}, lights...), Writes: handles{color, depth, light}, Run: func() {
 		p.cull(0)
-		pass := p.render("solids", 0, targets(!overlaid))
+		t := targets(!overlaid || mirroring)
+		t.Retained = overlaid
+		pass := p.render("solids", 0, t)
 		pass.Bind(1, p.lightGroup)
 		p.drawSolids(pass)
 		p.drawPlants(pass)
@@ -84,13 +91,17 @@ func (p *Painter) declareScene(lights handles, plants framegraph.Handle) (light,
 		pass.Draw(3, 0, 1)
 		pass.End()
 	}})
+	var mirror framegraph.Handle
+	if mirroring {
+		mirror, p.values.mirrored = p.filter("mirror", p.effects.shrink, shrunk(size, 2), light, 0, 0), 1
+	}
 	if overlaid {
-		p.graph.Add(framegraph.Pass{Name: "glass", Reads: append(handles{color, depth}, lights...), Writes: handles{color, light}, Run: func() {
+		p.graph.Add(framegraph.Pass{Name: "glass", Reads: append(handles{color, depth, mirror}, lights...), Writes: handles{color, light}, Run: func() {
 			t := targets(true)
 			t.Keep, t.ReadOnlyDepth = true, true
 			pass, behind := p.render("glass", 0, t), p.depthGroup(depth)
 			pass.Bind(1, p.lightGroup)
-			p.drawGlass(pass, behind)
+			p.drawGlass(pass, behind, p.bind(kit.MirrorGroup, p.seen(mirror, p.kit.Black), p.kit.Clamping))
 			p.drawGuides(pass, behind)
 			pass.End()
 		}})

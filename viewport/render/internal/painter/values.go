@@ -74,10 +74,10 @@ type frameValues struct {
 	sliceStart, sliceStep int32
 	lamps, shadowedLamps  uint32
 
-	paints        [4]vec4
-	foliage       vec4
-	outlineOrigin [2]uint32
-	lineWidth, _  float32
+	paints              [4]vec4
+	foliage             vec4
+	outlineOrigin       [2]uint32
+	lineWidth, mirrored float32
 }
 
 // viewValues is frame.wgsl's View.

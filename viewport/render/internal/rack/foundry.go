@@ -44,6 +44,9 @@ func (f *Foundry) Tamper(with func(source string) string) { f.tamper.Store(&with
 // Built counts the pipelines made so far.
 func (f *Foundry) Built() int { return int(f.built.Load()) }
 
+// Queued reports whether any build has yet to begin.
+func (f *Foundry) Queued() bool { return f.builtIn.Queued() || f.recipes.Queued() }
+
 // Specialised reports whether a key is for one recipe's own code.
 func Specialised(key kit.Key) bool {
 	return key.Code != unique.Handle[string]{} && key.Code != Interpreter

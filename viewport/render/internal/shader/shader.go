@@ -43,6 +43,7 @@ const (
 	Channel
 	Bloom
 	Occlusion
+	Reflections
 
 	Multisampled
 	ShapeOnly
@@ -50,7 +51,7 @@ const (
 
 // OfFrame is the features that follow the scene's lighting and the view. A pipeline built for other
 // such features still draws an acceptable picture.
-const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel | Bloom | Occlusion
+const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel | Bloom | Occlusion | Reflections
 
 var names = map[string]Features{
 	"MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "SKINNED": Skinned, "MASKED": Masked,
@@ -58,7 +59,7 @@ var names = map[string]Features{
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "BLOOM": Bloom, "OCCLUSION": Occlusion,
-	"MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+	"REFLECTIONS": Reflections, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
 }
 
 // Has reports whether any of the given features is in the set.

@@ -227,6 +227,13 @@ func (s *Shelf[K, V]) trim() {
 	}
 }
 
+// Queued reports whether any item waits for a worker.
+func (s *Shelf[K, V]) Queued() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return len(s.queue) > 0
+}
+
 // Close fails what is queued, waits for what has begun, and frees what nobody holds.
 func (s *Shelf[K, V]) Close() {
 	s.mu.Lock()

@@ -34,6 +34,8 @@ struct Frame {
   paints: array<vec4f, 4>,
   foliage: vec4f,
   outline_origin: vec2u, line_width: f32,
+  // 1 when water has a picture of the solids to mirror.
+  mirrored: f32,
 }
 
 // One viewpoint: the camera, a shadow cascade or a face of a lamp.

@@ -13,6 +13,39 @@ fn ripple_slope(world: vec2f) -> vec2f {
   return (broad - 0.5) + (fine - 0.5) * 0.8;
 }
 
+#if REFLECTIONS
+@group(3) @binding(0) var solids: texture_2d<f32>;
+@group(3) @binding(1) var clamping: sampler;
+
+fn uv_of(position: vec3f) -> vec2f {
+  let clip = view.matrix * vec4f(position, 1.0);
+  return clip.xy / max(clip.w, 1e-4) * vec2f(0.5, -0.5) + 0.5;
+}
+
+// How far a point lies behind the solid that covers it.
+fn buried(position: vec3f) -> f32 {
+  return dot(position, frame.forward) - scene_distance(vec2i(uv_of(position) * frame.size));
+}
+
+// Marches a ray through the picture of the solids. Alpha is how far the colour that it meets can be trusted.
+fn mirrored_solid(origin: vec3f, direction: vec3f) -> vec4f {
+  var span = vec2f(0.0, 0.12);
+  var met = false;
+  for (var i = 0; i < 18 && !met; i++) {
+    let depth = buried(origin + direction * span.y);
+    met = depth > 0.0 && depth < span.y * 0.5 + 0.25;
+    span = select(vec2f(span.y, span.y * 1.42), span, met);
+  }
+  for (var i = 0; i < 4; i++) {
+    let middle = (span.x + span.y) * 0.5;
+    span = select(vec2f(middle, span.y), vec2f(span.x, middle), buried(origin + direction * middle) > 0.0);
+  }
+  let uv = uv_of(origin + direction * span.y);
+  let margin = min(uv, 1.0 - uv);
+  return vec4f(textureSampleLevel(solids, clamping, uv, 0.0).rgb, f32(met) * saturate(margin.y * 12.0) * saturate(margin.x * 40.0 + 0.6) * frame.mirrored);
+}
+#end
+
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
   let world = (in.position + view.eye).xz;
@@ -30,13 +63,18 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
   let lapping = wave(vec2f(depth * 9.0 + froth + frame.phase * 180.0)).x * 0.25;
   let foam = smoothstep(0.3, 0.85, saturate(1.0 - depth / 0.15) * (0.45 + froth * 0.8 + lapping)) * 0.6;
 
-  let mirror = 0.04 + 0.9 * square(square(1.0 - saturate(dot(normal, to_eye))));
+  let mirror = mix(0.06, 0.92, pow(1.0 - clamp(dot(normal, to_eye), 0.0, 0.999), 3.0));
   let body = mix(in.color.rgb * murk * (1.0 - mirror), vec3f(0.85), foam);
   let point = Point(in.position, normal, facing, to_eye, body, vec3f(0.03), 1.0, 0.13, in.finish.y);
   let bounced = reflect(-to_eye, normal);
   let upwards = vec3f(bounced.x, abs(bounced.y), bounced.z);
   // Ripples too fine to draw blur the clouds.
-  let sky = mix(clouded_sky(upwards).rgb, sky_above(upwards, 0.15), 0.55) * min(frame.ambient, 1.0);
+  var sky = mix(clouded_sky(upwards).rgb, sky_above(upwards, 0.15), 0.55) * min(frame.ambient, 1.0);
+#if REFLECTIONS
+  // Calmer ripples keep the shapes recognisable.
+  let solid = mirrored_solid(in.position, reflect(-to_eye, unit(mix(facing, normal, 0.3))));
+  sky = mix(sky, solid.rgb, solid.a);
+#end
   let color = body * sky_irradiance(facing) + direct_light(point) + sky * (mirror * (1.0 - foam));
 
   let shore = saturate(depth * 60.0);
