@@ -26,10 +26,10 @@ const (
 type panel struct {
 	*visit
 	outside, inside *fyne.Container
-	summary         *ui.Label
+	summary, alert  *ui.Label
 	live            *ui.Check
 	buttons         map[string]*ui.ToolButton
-	bar             *fyne.Container
+	alertRow        *fyne.Container
 	roster, chat    *ui.List
 	// listed is what the roster shows. Heard counts the lines that the chat shows, and read those seen.
 	listed      []string
@@ -37,16 +37,18 @@ type panel struct {
 }
 
 func newPanel(v *visit) *panel {
-	p := &panel{visit: v, summary: ui.NewLabel("", look.Muted), roster: ui.NewList(), chat: ui.NewList(), buttons: map[string]*ui.ToolButton{}}
+	p := &panel{visit: v, roster: ui.NewList(), chat: ui.NewList(), buttons: map[string]*ui.ToolButton{}}
 	button := func(id, text string) *ui.ToolButton {
 		p.buttons[id] = ui.NewButton(nil, text, func() { v.Run(id) })
 		return p.buttons[id]
 	}
+	p.summary, p.alert = ui.NewLabel("", look.Muted), ui.NewLabel("", look.Warn)
+	p.alertRow = container.NewBorder(nil, nil, nil, button(takeCommand, "Take the room's…"), p.alert)
 	p.live = ui.NewCheck("Live", func(bool) { v.Run(liveCommand) })
-	actions := ui.Line(6, button(takeCommand, "Take the room's…"), p.live, button(publishCommand, "Publish"), button(inviteCommand, "Invite…"), button(leaveCommand, "Leave"))
-	p.bar = container.NewBorder(nil, nil, nil, actions, p.summary)
+	actions := ui.Line(6, p.live, button(publishCommand, "Publish"), button(inviteCommand, "Invite…"), button(leaveCommand, "Leave"))
+	bar := container.NewBorder(nil, nil, nil, actions, p.summary)
 	talk := ui.Frame(nil, p.chat.Scroll, v.chatEntry(func() {}))
-	p.inside = ui.Inset(4, 8, ui.Frame(ui.Column(0, p.bar, ui.Gap(0, 4)), container.NewBorder(nil, nil, ui.Sized(rosterWidth, 0, p.roster.Scroll), nil, talk), nil))
+	p.inside = ui.Inset(4, 8, ui.Frame(ui.Column(4, bar, p.alertRow, ui.Gap(0, 0)), container.NewBorder(nil, nil, ui.Sized(rosterWidth, 0, p.roster.Scroll), nil, talk), nil))
 	p.outside = container.NewCenter(ui.Column(10,
 		container.NewCenter(ui.Caption("Play and edit this world with other people.")),
 		container.NewCenter(ui.Line(8, button(hostCommand, "Host a room…"), button(joinCommand, "Join a room…")))))
@@ -62,16 +64,19 @@ func (p *panel) show() {
 		button.SetEnabled(p.Command(id).Enabled())
 	}
 	_, conflict := errors.AsType[*room.Conflict](p.status.Trouble)
+	alert, ink := alertFor(p.status)
+	p.alert.Set(alert, ink)
 	rearranged := false
 	for o, visible := range map[fyne.CanvasObject]bool{
-		p.buttons[takeCommand]: conflict, p.buttons[publishCommand]: p.editing(), p.live: p.editing(), p.buttons[inviteCommand]: p.hosted != nil,
+		p.alertRow: alert != "", p.buttons[takeCommand]: conflict,
+		p.buttons[publishCommand]: p.editing(), p.live: p.editing(), p.buttons[inviteCommand]: p.hosted != nil,
 	} {
 		rearranged = rearranged || o.Visible() != visible
 		ui.SetVisible(o, visible)
 	}
-	emphasis := ui.Raised
+	summary, emphasis := fmt.Sprint("Revision ", p.status.Revision), ui.Raised
 	if p.status.Unpublished {
-		emphasis = ui.Primary
+		summary, emphasis = summary+", with your edits", ui.Primary
 	}
 	if publish := p.buttons[publishCommand]; publish.Emphasis != emphasis {
 		publish.With(emphasis).Refresh()
@@ -80,12 +85,12 @@ func (p *panel) show() {
 		p.inside.Refresh()
 	}
 	p.live.Set(p.status.Live, false)
-	p.summary.Set(summarize(p.status))
+	p.summary.Set(summary, look.Muted)
 	p.showRoster()
 	p.showChat()
 }
 
-func summarize(status room.Status) (string, color.Color) {
+func alertFor(status room.Status) (string, color.Color) {
 	conflict, conflicting := errors.AsType[*room.Conflict](status.Trouble)
 	switch {
 	case status.Ended != nil:
@@ -93,13 +98,11 @@ func summarize(status room.Status) (string, color.Color) {
 	case status.Away != nil:
 		return "Reconnecting: " + status.Away.Error(), look.Warn
 	case conflicting:
-		return fmt.Sprintf("Your edits conflict with %s's. Undo them, or take the room's world.", conflict.Revision.Author), look.Warn
+		return fmt.Sprintf("Your edits conflict with %s's.", conflict.Revision.Author), look.Warn
 	case status.Trouble != nil:
 		return session.Capitalize(status.Trouble.Error()), look.Bad
-	case status.Unpublished:
-		return fmt.Sprintf("Revision %d, with edits of yours to publish", status.Revision), look.Text
 	}
-	return fmt.Sprintf("Revision %d", status.Revision), look.Muted
+	return "", look.Muted
 }
 
 func (p *panel) showRoster() {

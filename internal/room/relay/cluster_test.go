@@ -25,7 +25,7 @@ import (
 )
 
 // The test binary also stands in for a NATS server and for a relay, so that they can be killed outright.
-// Each prints its addresses on a line, and ends when its input does.
+// Each prints its addresses on a line, and its cost for each line of input, and ends when that does.
 func TestMain(m *testing.M) {
 	var err error
 	switch args := os.Args[1:]; {
@@ -40,7 +40,9 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	_, _ = io.Copy(io.Discard, os.Stdin)
+	for asked := bufio.NewScanner(os.Stdin); asked.Scan(); {
+		reportCost()
+	}
 }
 
 func runNode(name, store, routes string) error {
@@ -69,6 +71,8 @@ func runRelay(options relay.Options) error {
 type process struct {
 	*exec.Cmd
 	addresses []string
+	in        io.Writer
+	out       *bufio.Reader
 }
 
 func spawn(t testing.TB, args ...string) *process {
@@ -77,13 +81,14 @@ func spawn(t testing.TB, args ...string) *process {
 	check(t, err)
 	p := &process{Cmd: exec.Command(executable, args...)}
 	p.Stderr = os.Stderr
-	_, err = p.StdinPipe()
+	p.in, err = p.StdinPipe()
 	check(t, err)
 	out, err := p.StdoutPipe()
 	check(t, err)
 	check(t, p.Start())
 	t.Cleanup(p.kill)
-	line, err := bufio.NewReader(out).ReadString('\n')
+	p.out = bufio.NewReader(out)
+	line, err := p.out.ReadString('\n')
 	check(t, err)
 	p.addresses = strings.Fields(line)
 	return p
