@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -40,7 +41,8 @@ func BenchmarkDelivery(b *testing.B) {
 		source      []byte
 		eye, target presentation.Vec3
 	}{
-		{"garden", garden, presentation.Vec3{1, 2.2, 11}, presentation.Vec3{0, 1.6, -6}},
+		{name: "garden-as-opened", source: garden},
+		{"garden-at-eye-level", garden, presentation.Vec3{1, 2.2, 11}, presentation.Vec3{0, 1.6, -6}},
 		{"crowded", crowdedField(), presentation.Vec3{0, 5, 118}, presentation.Vec3{0, 0, 95}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
@@ -48,9 +50,17 @@ func BenchmarkDelivery(b *testing.B) {
 			if w == nil {
 				b.Fatal(problems)
 			}
+			camera := presentation.Camera{Eye: c.eye, Target: c.target, FOV: projection.DefaultFOV}
+			if c.eye == c.target {
+				scene, err := projection.New(nil).Project(projection.Input{World: w})
+				if err != nil {
+					b.Fatal(err)
+				}
+				camera = projection.DefaultCamera(scene, w.StartPlace(), nil, 16.0/9)
+			}
 			for _, mode := range []string{"one-at-a-time", "streamed"} {
 				b.Run(mode, func(b *testing.B) {
-					deliver(b, w, presentation.Camera{Eye: c.eye, Target: c.target, FOV: 50}, mode == "streamed")
+					deliver(b, w, camera, mode == "streamed")
 				})
 			}
 		})
@@ -74,7 +84,7 @@ func deliver(b *testing.B, w *world.World, camera presentation.Camera, streamed 
 		}
 	})
 	// The director draws only what was asked for, so that the wind does not start frames of its own.
-	drawn := int64(0)
+	drawn, sway := int64(0), 0.0
 	e.SetDirector(func(*presentation.Scene) (presentation.View, bool) {
 		view := presentation.View{Camera: camera, Width: 1920, Height: 1080, Samples: 4}
 		if timing.Load() && !streamed {
@@ -83,7 +93,8 @@ func deliver(b *testing.B, w *world.World, camera presentation.Camera, streamed 
 			}
 			drawn++
 		}
-		camera.Eye[0] = math.Mod(camera.Eye[0]+0.002, 2)
+		sway += 0.002
+		view.Camera.Eye[0] += math.Sin(sway)
 		return view, streamed && timing.Load()
 	})
 	if err := e.AwaitFrame(b.Context()); err != nil {

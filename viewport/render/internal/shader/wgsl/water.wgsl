@@ -27,20 +27,30 @@ fn buried(position: vec3f) -> f32 {
   return dot(position, frame.forward) - scene_distance(vec2i(uv_of(position) * frame.size));
 }
 
-// Marches a ray through the picture of the solids. Alpha is how far the colour that it meets can be trusted.
-fn mirrored_solid(origin: vec3f, direction: vec3f) -> vec4f {
-  var span = vec2f(0.0, 0.12);
-  var met = false;
-  for (var i = 0; i < 18 && !met; i++) {
-    let depth = buried(origin + direction * span.y);
-    met = depth > 0.0 && depth < span.y * 0.5 + 0.25;
-    span = select(vec2f(span.y, span.y * 1.42), span, met);
-  }
+// Narrows down where between two distances a ray goes behind something.
+fn crossing(origin: vec3f, direction: vec3f, between: vec2f) -> f32 {
+  var span = between;
   for (var i = 0; i < 4; i++) {
     let middle = (span.x + span.y) * 0.5;
     span = select(vec2f(middle, span.y), vec2f(span.x, middle), buried(origin + direction * middle) > 0.0);
   }
-  let uv = uv_of(origin + direction * span.y);
+  return span.y;
+}
+
+// Marches a ray through the picture of the solids. Alpha is how far the colour that it meets can be trusted.
+fn mirrored_solid(origin: vec3f, direction: vec3f) -> vec4f {
+  const STRIDE = 1.42;
+  var met = false;
+  var end = origin;
+  for (var along = 0.15; along < 50.0 && !met; along *= STRIDE) {
+    let depth = buried(origin + direction * along);
+    if depth > 0.0 && depth < along * 0.4 + 0.25 {
+      // A ray that only passes behind something thin, such as a blade of grass, goes on.
+      end = origin + direction * crossing(origin, direction, vec2f(along / STRIDE, along));
+      met = buried(end) < along * 0.03 + 0.15;
+    }
+  }
+  let uv = uv_of(end);
   let margin = min(uv, 1.0 - uv);
   return vec4f(textureSampleLevel(solids, clamping, uv, 0.0).rgb, f32(met) * saturate(margin.y * 12.0) * saturate(margin.x * 40.0 + 0.6) * frame.mirrored);
 }
