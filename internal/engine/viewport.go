@@ -182,7 +182,9 @@ func (v *viewport) drawn(request drawing, frame *renderproto.Frame) {
 }
 
 func (v *viewport) measured(frame *renderproto.Frame) {
-	v.FrameTime = frame.Took
+	if !frame.Incomplete {
+		v.FrameTime = frame.Took
+	}
 	if frame.Counts != nil {
 		v.PipelinesBuilt, v.GPUObjects = frame.Counts.PipelinesBuilt, frame.Counts.GPUObjects
 	}
