@@ -34,6 +34,8 @@ type Watchdog struct {
 	counted time.Time
 	allowed time.Duration
 	missed  bool
+	// excused is when the worker was last seen to be starved.
+	excused time.Time
 }
 
 // Interval is how often Poll should be called.
@@ -63,7 +65,10 @@ func (w *Watchdog) Poll(now time.Time) Verdict {
 		return Wait
 	}
 	if waited < starvationLimit*w.allowed && w.Starved != nil && w.Starved() {
-		w.missed = false
+		w.missed, w.excused = false, now
+	}
+	// A starved worker that has just answered looks idle while its answer is still on the way.
+	if now.Sub(w.excused) < w.allowed/4 {
 		return Wait
 	}
 	if !w.missed {

@@ -81,6 +81,16 @@ func TestAStarvedWorkerIsExcusedButNotForEver(t *testing.T) {
 	}
 }
 
+func TestAWorkerThatWasStarvedGetsTimeToBeHeard(t *testing.T) {
+	o, starved := newObserver(time.Second), true
+	o.Starved = func() bool { return starved }
+	o.stallsWithin(2 * time.Second)
+	starved = false
+	if o.stallsWithin(250*time.Millisecond) || !o.stallsWithin(250*time.Millisecond) {
+		t.Errorf("the alarm came after %v", o.Silence(o.now))
+	}
+}
+
 func TestAWorkerThatAnswersInTimeIsNeverCalledStalled(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		o := newObserver(time.Duration(rapid.IntRange(20, 5000).Draw(t, "timeout")) * time.Millisecond)
