@@ -45,7 +45,7 @@ linters:
           deny:
             - {pkg: fyne.io/, desc: "the draft is UI-free"}
         workers-start-from-main:
-          files: ["$all", "!$test", "!**/cmd/atelier/**"]
+          files: ["$all", "!$test", "!**/cmd/atelier/**", "!**/workertest/**"]
           deny:
             - {pkg: github.com/atelier/atelier/internal/worker/simworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/internal/worker/renderworker$, desc: "only cmd/atelier starts a worker's main"}

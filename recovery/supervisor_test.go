@@ -79,7 +79,8 @@ func TestSuccessfulAttemptsCountUntilTheyAreReset(t *testing.T) {
 func TestAFaultThatRecursInReplayFallsBackOnce(t *testing.T) {
 	s := &Supervisor{Policy: DefaultPolicy()}
 	begin(t, s, stall)
-	for s.Advance(epoch) != Replaying {
+	for s.Phase() != Replaying {
+		s.Advance(epoch)
 	}
 	begin(t, s, stall)
 	if phases, record := finish(s), s.Record(); slices.Contains(phases, Replaying) || record.Mode != Rollback || record.ResumedTick != 35 {

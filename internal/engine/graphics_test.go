@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/internal/lack"
 	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/internal/worker/renderproto"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world"
@@ -256,6 +257,53 @@ func TestCanvasesAndSnapshotsShareTheRendererAndLeaveNothingBehind(t *testing.T)
 	if held[0] == 0 || slices.Max(held) > held[0] {
 		t.Errorf("the GPU objects went %v", held)
 	}
+}
+
+func TestARemoteTravelerIsPlayedOutToItsLastSample(t *testing.T) {
+	s := newScreen(t)
+	s.SetReducedMotion(false)
+	s.Configure(recovery.Policy{Watchdog: 1000 * time.Hour})
+	var latest atomic.Pointer[image.RGBA]
+	canvas := s.NewCanvas(func(p *image.RGBA, _ error) { latest.Store(p) })
+	view := atPillar
+	view.Camera = presentation.Camera{Eye: presentation.Vec3{0, 1, 2}, Target: presentation.Vec3{0, 0.9, 0}, FOV: 50}
+	show := func(x float64, sequence uint64) {
+		stamp := &presentation.Stamp{Stream: "guest", Sequence: sequence, TimeMs: 50 * float64(sequence)}
+		guest := presentation.Actor{ID: "guest", Color: presentation.RGB{0, 1, 0}, Position: presentation.Vec3{x, 0, 0}, Yaw: 180, Stamp: stamp}
+		scene, err := s.State().Scene.Apply(presentation.Patch{Actors: &[]presentation.Actor{guest}})
+		s.must(err)
+		canvas.Show(scene, view)
+	}
+	show(-0.8, 1)
+	if s.elapse("a picture", func(*State) bool { return latest.Load() != nil }); hue(latest.Load()) == "green" {
+		t.Fatal("the guest is in the middle from the start")
+	}
+	show(0, 2)
+	s.elapse("the guest to arrive", func(*State) bool { return hue(latest.Load()) == "green" })
+}
+
+func TestHeldFramesAreNeverDrawnOverAndOutliveTheEngine(t *testing.T) {
+	s := newScreen(t)
+	s.look()
+	frames := make(chan *Frame, 2*renderproto.Slots)
+	s.OnFrame(func(frame *Frame) { frames <- frame })
+	first := <-frames
+	pixels := slices.Clone(first.Image.Pix)
+	s.must(s.Apply(s.repaint(tinted(0.05, 0.8, 0.05))))
+	for range renderproto.Slots + 1 {
+		s.look()
+	}
+	if len(frames) != renderproto.Slots-1 {
+		t.Errorf("%d more frames came, with room for %d", len(frames), renderproto.Slots-1)
+	}
+	s.Close()
+	for len(frames) > 0 {
+		(<-frames).Release()
+	}
+	if !bytes.Equal(first.Image.Pix, pixels) {
+		t.Error("a held frame changed")
+	}
+	first.Release()
 }
 
 func TestWithoutADriverEditingAndRecoveryStillWork(t *testing.T) {

@@ -272,7 +272,7 @@ func (p *player) advance() {
 		p.steer(keepingUp)
 	case p.running != nil || p.goal == nil:
 		p.steer(p.goal)
-	case p.sabotage == nil && !(p.goal.Fast && (p.adopting != nil || p.traps.busy())):
+	case p.sabotage == nil && (!p.goal.Fast || (p.adopting == nil && !p.traps.busy())):
 		p.steer(p.goal)
 	}
 	if place, current := p.status.Place, p.log.current(); place != p.warmedFor || current != p.warmedIn {
