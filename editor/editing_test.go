@@ -107,7 +107,7 @@ func TestArrangementsGoFromOneWorldToAnother(t *testing.T) {
 	exported := filepath.Join(t.TempDir(), "vault.arrangement.json")
 	w.Click("Export to a file…")
 	w.GivePath(exported)
-	w.Wait("Exported vault.arrangement.json.")
+	waitFile(w, exported)
 	a, problems := arrangement.Load(exported)
 	mustDo(t, problems.Err())
 	expect(t, "the arrangement's name", a.Name, "Vault")

@@ -59,3 +59,11 @@ func scrubField(w *windowtest.Window, label string, index, pixels int) {
 	from := windowtest.Centre(w.Controls(label)[index])
 	w.BeginDrag(from, from.Add(image.Pt(pixels, 0)))
 }
+
+// waitFile waits for a file that the editor writes, which appears whole.
+func waitFile(w *windowtest.Window, path string) {
+	w.Until(path, func() bool {
+		_, err := os.Stat(path)
+		return err == nil
+	})
+}

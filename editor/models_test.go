@@ -33,7 +33,7 @@ func TestModelsAreRefusedMissedFoundAndExported(t *testing.T) {
 
 	w.Menu("File", "Export this place as GLB…")
 	w.GivePath(filepath.Join(folder, "hall"))
-	w.Wait("Exported hall.glb.")
+	waitFile(w, filepath.Join(folder, "hall.glb"))
 	exported, err := library.Inspect(filepath.Join(folder, "hall.glb"))
 	mustDo(t, err)
 	expect(t, "the number of exported parts", len(exported.Info().Parts), 2)

@@ -43,7 +43,7 @@ func TestOutsideEditsAreNeverOverwritten(t *testing.T) {
 	mine := filepath.Join(t.TempDir(), "mine.world.json")
 	w.Click("Save a copy…")
 	w.GivePath(mine)
-	w.Wait("Your version is in mine.world.json.")
+	waitFile(w, mine)
 	expect(t, "the copy's floor", windowtest.ReadWorld(t, mine).StartPlace().Objects.Get("floor").Name, "Floor")
 	w.Key("ctrl+s")
 	w.Wait("The file has changed")

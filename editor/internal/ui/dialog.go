@@ -100,6 +100,10 @@ func (m *modal) close() {
 		return
 	}
 	above := slices.Clone(overlays.List()[at+1:])
+	if len(above) == 0 {
+		// A field that kept the focus would go on blinking unseen, and repaint the window each time.
+		m.canvas.Unfocus()
+	}
 	overlays.Remove(m)
 	for _, overlay := range above {
 		overlays.Add(overlay)
