@@ -38,13 +38,6 @@ func saveMaterial(w *windowtest.Window, path string) *world.Place {
 	return w.SaveWorld(path).Places[0]
 }
 
-func waitFile(w *windowtest.Window, path string) {
-	w.Until(path, func() bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
-}
-
 func roughnessOf(recipe *surface.Recipe) float32 {
 	return surface.Compile(recipe).Evaluator(nil, nil).Evaluate(new(surface.DefaultInputs())).Roughness
 }
