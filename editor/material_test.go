@@ -79,6 +79,10 @@ func TestTheMaterialDialogKeepsValuesAndRefusesBadSource(t *testing.T) {
 
 	w.Key("m")
 	w.Click("Gloss")
+	w.ClickIn("Outliner", "Crate")
+	w.Key("Delete")
+	w.WaitGone("Crate")
+	w.FindIn("Material dialog", "West")
 	w.RequestClose()
 	w.Click("Keep")
 	w.Wait("Save your changes?")

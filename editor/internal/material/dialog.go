@@ -22,6 +22,8 @@ type dialog struct {
 	// previewed is the world that the last preview gave, and refusal why there is none.
 	previewed *world.World
 	refusal   error
+	// typed is source text that Escape put aside, and typedOver the text that it was an edit of.
+	typed, typedOver string
 
 	frame, form, footer *fyne.Container
 	scroll              *container.Scroll
@@ -61,18 +63,31 @@ func (st *studio) closeDialog() {
 	}
 }
 
-func (d *dialog) committed() *world.Place { return d.place(d.edit) }
+// committed returns the place without the preview; an empty one once it has gone.
+func (d *dialog) committed() *world.Place {
+	if place := d.place(d.edit); place != nil {
+		return place
+	}
+	return world.NewPlace(d.edit.Place)
+}
+
+// alive is false for a picker or a field that outlasts the dialog or its objects, as after an outside edit.
+func (d *dialog) alive() bool { return d.dialog == d && len(d.edit.Targets(d.committed())) > 0 }
 
 // set makes a change, which is kept and previewed.
 func (d *dialog) set(e pending.Edit) {
-	d.edit = e
-	d.work.Keep(e)
-	d.keep()
-	d.preview(e)
+	if d.edit = e; d.alive() {
+		d.work.Keep(e)
+		d.keep()
+		d.preview(e)
+	}
 }
 
 // preview shows an edit in the viewport. One in progress is not kept.
 func (d *dialog) preview(e pending.Edit) {
+	if !d.alive() {
+		return
+	}
 	if place := d.committed(); e.Changes(place) {
 		d.refusal = d.Engine.Preview(e.Transaction(place))
 	} else {
@@ -88,7 +103,7 @@ func (d *dialog) preview(e pending.Edit) {
 func (d *dialog) follow(change session.Change) {
 	document := d.State().Document
 	switch {
-	case d.State().Place != d.edit.Place || len(d.edit.Targets(d.committed())) == 0:
+	case d.State().Place != d.edit.Place || !d.alive():
 		d.closeDialog()
 	case change.Selection && !d.edit.Changes(d.committed()) && len(d.selected().Objects) > 0:
 		d.showDialog(d.selected())

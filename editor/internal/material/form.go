@@ -2,6 +2,7 @@ package material
 
 import (
 	"fmt"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -11,12 +12,13 @@ import (
 	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // outline describes all that decides which controls the form has.
 func (d *dialog) outline() string {
 	place := d.committed()
-	return fmt.Sprint(d.edit.Subject(place), d.isProcedural(), d.recipeOutline())
+	return fmt.Sprint(d.edit.Subject(place), d.isProcedural(), d.sourcesRead(), d.recipeOutline())
 }
 
 func (d *dialog) isProcedural() bool {
@@ -44,7 +46,22 @@ func (d *dialog) build() []fyne.CanvasObject {
 		return append(form, heading("Finish"), d.finishes(), heading("Surface"), d.colorRow(), d.roughnessRow(), d.metalnessRow())
 	}
 	form = append(form, d.recipeRows()...)
-	return append(form, heading("Surface under the recipe"), d.colorRow(), d.roughnessRow(), d.metalnessRow(), heading("Or a plain finish"), d.finishes())
+	rows := map[surface.Source]func() fyne.CanvasObject{"color": d.colorRow, "roughness": d.roughnessRow, "metalness": d.metalnessRow}
+	for i, source := range d.sourcesRead() {
+		if i == 0 {
+			form = append(form, heading("Surface under the recipe"))
+		}
+		form = append(form, rows[source]())
+	}
+	return append(form, heading("Or a plain finish"), d.finishes())
+}
+
+// sourcesRead lists those of the object's own values that the recipe reads. The others would make no difference.
+func (d *dialog) sourcesRead() []surface.Source {
+	_, recipe := d.edit.Recipe(d.committed())
+	return slices.DeleteFunc([]surface.Source{"color", "roughness", "metalness"}, func(source surface.Source) bool {
+		return recipe == nil || !slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool { return n.Source == source })
+	})
 }
 
 func heading(text string) fyne.CanvasObject {

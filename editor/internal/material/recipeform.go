@@ -49,12 +49,19 @@ func (d *dialog) recipeRows() []fyne.CanvasObject {
 		starters.Add(tile)
 	}
 	id, recipe := d.edit.Recipe(d.committed())
-	choice := ui.NewChoice(nil, func(id string) { d.set(d.edit.Wearing(id)) })
+	choice := ui.NewChoice(nil, func(chosen string) {
+		if chosen != id {
+			d.set(d.edit.Wearing(chosen))
+		}
+	})
 	choice.Placeholder = "From this place…"
 	choice.SetSelected(id)
 	d.onRefresh(func() {
 		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
-		ui.SetVisible(choice, len(choice.Options) > 0 || recipe != nil)
+		if recipe != nil && !slices.Contains(choice.Options, id) {
+			choice.Options = append(choice.Options, id)
+		}
+		ui.SetVisible(choice, len(choice.Options) > 0)
 	})
 	rename := ui.NewToolButton(look.Icon("rename"), "Name the new recipe…", func() {
 		catalog.AskID(d.Session, "Name the new recipe", d.committed(), id, func(to string) { d.set(d.edit.Named(d.committed(), to)) })

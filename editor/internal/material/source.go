@@ -20,6 +20,10 @@ func (d *dialog) editSource() {
 	text, list := ui.NewTextArea("", 8), ui.NewList()
 	text.TextStyle.Monospace, text.Wrapping, text.Scroll = true, fyne.TextWrapOff, fyne.ScrollBoth
 	text.SetText(initial)
+	if d.typedOver == initial {
+		text.SetText(d.typed)
+	}
+	d.typedOver = ""
 	complaints := ui.Inset(4, 0, ui.Card(look.Well, look.Bad, ui.Inset(3, 3, ui.Sized(0, 3*look.RowHeight, list.Scroll))))
 	complaints.Hide()
 	content := ui.Frame(nil, ui.NewNamed("Recipe source", text), complaints)
@@ -34,9 +38,7 @@ func (d *dialog) editSource() {
 		parsed, problems := surface.Parse("", []byte(text.Text))
 		if parsed != nil {
 			closeDialog()
-			if d.dialog == d {
-				d.set(d.edit.WithSource(d.committed(), parsed))
-			}
+			d.set(d.edit.WithSource(d.committed(), parsed))
 			return
 		}
 		problems = slices.DeleteFunc(problems, func(p diag.Problem) bool { return p.Warning })
@@ -51,6 +53,7 @@ func (d *dialog) editSource() {
 	}
 	closeDialog = ui.ShowDialog(d.Window, ui.Dialog{
 		Title: "Advanced recipe source", Content: content, Size: fyne.NewSize(820, 720),
-		Actions: []ui.Action{ui.Cancel, {Title: "Use source", Primary: true, Stay: true, Run: apply}},
+		Dismissed: func() { d.typed, d.typedOver = text.Text, initial },
+		Actions:   []ui.Action{ui.Cancel, {Title: "Use source", Primary: true, Stay: true, Run: apply}},
 	})
 }

@@ -28,6 +28,9 @@ const (
 	leastText = 8.5
 )
 
+// spanArea is where the range of a card's result is written, above its wires.
+var spanArea = geom.Rect{Min: geom.Point{draft.CardWidth + 7, -9}, Max: geom.Point{draft.CardWidth + 7 + spanWidth, 5}}
+
 // look is all that decides a card's picture and texts, so a card is drawn again only when it changes.
 type look struct {
 	content
@@ -62,8 +65,8 @@ func (c *card) rect() geom.Rect { return geom.Rect{Min: c.at, Max: c.at.Add(c.sh
 
 // reach is the most that the card's picture and texts may cover.
 func (c *card) reach() geom.Rect {
-	area := c.rect().Grown(plateMargin)
-	area.Max = area.Max.Add(geom.Point{spanWidth, 2 * (remarkLines + 1) * remarkLine})
+	area := c.rect().Union(spanArea.Moved(c.at)).Grown(plateMargin)
+	area.Max = area.Max.Add(geom.Point{0, 2 * (remarkLines + 1) * remarkLine})
 	return area
 }
 
@@ -135,7 +138,11 @@ func (p *cardPainter) draw(on fyne.Canvas) {
 	if len(remark) > 0 {
 		extent.Max[1] += float64(len(remark))*p.remarkPitch() + 8
 	}
-	p.picture = p.card.plate.blank(raster.Pixels(extent.Times(p.density).Grown(max(plateMargin*p.density, 4))), on)
+	covered := extent
+	if p.span != "" && p.detailed() {
+		covered = covered.Union(spanArea)
+	}
+	p.picture = p.card.plate.blank(raster.Pixels(covered.Times(p.density).Grown(max(plateMargin*p.density, 4))), on)
 
 	raster.Shadow(p.picture, p.pixels(extent.Moved(geom.Point{0, 2})), cardRadius*p.density, 5*p.density, color.NRGBA{A: 150})
 	p.drawRemark(remark, body, extent)
@@ -238,10 +245,11 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 	if p.fits(p.kind, line, kind) {
 		p.card.lettering.write(p.kind, line, kind)
 	}
-	above := geom.Rect{Min: geom.Point{draft.CardWidth + 7, -9}, Max: geom.Point{draft.CardWidth + 7 + spanWidth, 5}}
-	// Half a range would mislead.
-	if span := p.style(10, paint.Blend(TypeColor(p.result), p.palette.ground, 0.12)); p.fits(p.span, above, span) {
-		p.card.lettering.write(p.span, above, span)
+	// Half a range would mislead. The plate keeps wires from striking it through.
+	if span := p.style(10, TypeColor(p.result)); p.span != "" && p.fits(p.span, spanArea, span) {
+		plate := spanArea
+		plate.Min[0], plate.Max[0] = plate.Min[0]-2, plate.Min[0]+p.card.lettering.write(p.span, spanArea, span)+2
+		p.fill(plate, 3, paint.Fade(p.palette.ground, 0.85))
 	}
 }
 

@@ -109,7 +109,8 @@ func shade(s surface.Surface, normal mgl64.Vec3) (light mgl64.Vec3) {
 	rough, metal := float64(s.Roughness), float64(s.Metalness)
 	facing, lit := max(normal.Dot(toEye), 0), max(normal.Dot(toLight), 0)
 	halfway, spread := max(normal.Dot(toLight.Add(toEye).Normalize()), 0), math.Pow(max(rough, 0.2), 4)
-	highlight := lit * spread / (2.5 * math.Pow(halfway*halfway*(spread-1)+1, 2))
+	falloff := halfway*halfway*(spread-1) + 1
+	highlight := lit * spread / (2.5 * falloff * falloff)
 	mirrored := 2*facing*normal[1] - toEye[1]
 	sky := 0.45 + 0.35*math.Tanh(mirrored/(0.1+rough))
 	grazing := math.Pow(1-min(facing, 1), 5) * (1 - rough)
