@@ -49,6 +49,9 @@ func New(title, note string, pictureSize fyne.Size, tapped func()) *Tile {
 // painted keeps the pictures of what ships with Atelier, which a software renderer takes seconds to draw again.
 var painted = map[string]*image.RGBA{}
 
+// lastTurn is closed once the tile that asked last has been dealt with, so that tiles fill in reading order.
+var lastTurn chan struct{}
+
 // Paint gets the tile's picture in the background. Without a renderer the tile keeps its icon.
 // key names a subject that never changes, and is empty for any other.
 func (t *Tile) Paint(ctx context.Context, s *session.Session, key string, draw func(context.Context, image.Point) (*image.RGBA, error)) {
@@ -57,7 +60,16 @@ func (t *Tile) Paint(ctx context.Context, s *session.Session, key string, draw f
 		return
 	}
 	scale := s.Window.Canvas().Scale()
+	earlier, turn := lastTurn, make(chan struct{})
+	lastTurn = turn
 	go func() {
+		defer close(turn)
+		if earlier != nil {
+			<-earlier
+		}
+		if ctx.Err() != nil {
+			return
+		}
 		if picture, err := draw(ctx, image.Pt(int(t.pictureSize.Width*scale), int(t.pictureSize.Height*scale))); err == nil {
 			fyne.Do(func() {
 				if key != "" {
