@@ -29,7 +29,8 @@ func (c *checker) failf(format string, args ...any) {
 }
 
 func within[N int | float32 | float64](c *checker, what string, value, low, high N) {
-	if !(value >= low && value <= high) {
+	// Written this way round, NaN is outside.
+	if inside := value >= low && value <= high; !inside {
 		c.failf("%s is %v, outside %v to %v", what, value, low, high)
 	}
 }

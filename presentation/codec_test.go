@@ -99,7 +99,7 @@ func TestTheBinaryFormRefusesAnyOtherLength(t *testing.T) {
 	messages, _ := history(t)
 	good := must(messages[0].AppendBinary(nil))(t)
 	var read Message
-	for length := range len(good) {
+	for length := range good {
 		if read.UnmarshalBinary(good[:length]) == nil {
 			t.Fatalf("%d of %d bytes were taken for a message", length, len(good))
 		}

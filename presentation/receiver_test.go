@@ -248,6 +248,15 @@ func randomScene(t *rapid.T, scene *Scene) *Scene {
 	return scene
 }
 
+func overTheWire(t *rapid.T, message *Message) *Message {
+	var read Message
+	data, _ := message.AppendBinary(nil)
+	if err := read.UnmarshalBinary(data); err != nil {
+		t.Fatal(err)
+	}
+	return &read
+}
+
 func TestTheReceiverHoldsAPublishedSceneAndConverges(t *testing.T) {
 	start := newLink(t).source.Scene()
 	rapid.Check(t, func(t *rapid.T) {
@@ -261,12 +270,7 @@ func TestTheReceiverHoldsAPublishedSceneAndConverges(t *testing.T) {
 			}
 		}
 		deliver := func(message *Message) Outcome {
-			var read Message
-			data, _ := message.AppendBinary(nil)
-			if err := read.UnmarshalBinary(data); err != nil {
-				t.Fatal(err)
-			}
-			receipt, err := receiver.Receive(&read)
+			receipt, err := receiver.Receive(overTheWire(t, message))
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/sim/solid"
 )
 
 const yard = `
@@ -127,7 +128,8 @@ func (wedges) Model(string) (*mesh.Model, string, error) {
 	}, "0123456789abcdef0123456789abcdef0123456789abcdef0123456789abcdef", nil
 }
 
-func TestMirroredPartsArePickedWhereTheyAreDrawnAndHaveColliders(t *testing.T) {
+func TestMirroredPartsArePickedWhereTheyAreDrawnAndAreSolid(t *testing.T) {
+	model, _, _ := wedges{}.Model("")
 	for _, scale := range []string{"[1, 1, 1]", "[-1, 1, 1]"} {
 		d := deskOn(t, parse(t, `"objects": [{"id": "pair", "model": "pair.glb", "collider": "parts", "scale": `+scale+`}]`), wedges{})
 		d.set(func(s *Settings) { s.Tool, s.Colliders = Select, true })
@@ -137,6 +139,13 @@ func TestMirroredPartsArePickedWhereTheyAreDrawnAndHaveColliders(t *testing.T) {
 			d.wantSelection("pair")
 			d.click(d.screen(mgl64.Vec3{0.6 * side, 0.3, 0.5}))
 			d.wantSelection()
+			blocks := func(s solid.Solid) bool {
+				distance, hit := s.Raycast(mgl64.Vec3{side, 3, 0}, mgl64.Vec3{0, -1, 0})
+				return hit && mgl64.Abs(distance-2.5) < 1e-6
+			}
+			if !slices.ContainsFunc(solid.Of(d.object("pair"), d.place().WorldMatrix("pair"), model), blocks) {
+				t.Fatalf("at scale %s, nothing can stand on the part at x = %v", scale, side)
+			}
 		}
 		if edges := len(d.lines()); edges != 24 {
 			t.Fatalf("the colliders have %d edges, want those of two boxes", edges)

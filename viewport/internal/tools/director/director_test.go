@@ -54,13 +54,13 @@ func TestTheCameraStaysInFrontOfAWallAndEasesBackOut(t *testing.T) {
 	if eye, _ := s.watch("yard", mgl64.Vec3{}, 0); eye[2] < 2.5 || eye[2] > 2.9 {
 		t.Fatalf("with a wall 2.9 m behind, the eye is at %v", eye)
 	}
-	clear := mgl64.Vec3{4, 0, 0}
-	eye, again := s.watch("yard", clear, 0)
+	open := mgl64.Vec3{4, 0, 0}
+	eye, again := s.watch("yard", open, 0)
 	if !again || eye[2] > 3.3 {
 		t.Fatalf("just past the wall the eye jumps to %v, and again is %v", eye, again)
 	}
 	for frames := 0; again; frames++ {
-		if eye, again = s.watch("yard", clear, 0); frames > 120 {
+		if eye, again = s.watch("yard", open, 0); frames > 120 {
 			t.Fatal("the camera never comes to rest")
 		}
 	}

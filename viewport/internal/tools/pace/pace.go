@@ -3,7 +3,6 @@ package pace
 
 import (
 	"image"
-	"math"
 	"time"
 )
 
@@ -77,7 +76,10 @@ func (p *Pacer) Plan(now time.Time, activity Activity, pixels image.Point) (size
 func (p *Pacer) Measured(draft bool, took time.Duration) {
 	took = max(took, 1)
 	drawn := scales[p.step]
-	costAt := func(step int) time.Duration { return time.Duration(float64(took) * math.Pow(scales[step]/drawn, 2)) }
+	costAt := func(step int) time.Duration {
+		side := scales[step] / drawn
+		return time.Duration(float64(took) * side * side)
+	}
 	switch {
 	case !draft:
 		p.sharp = took
