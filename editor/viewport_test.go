@@ -123,7 +123,7 @@ func TestLookingAndPlayingChangeNoByteAndNoKeySticks(t *testing.T) {
 func TestABrushStrokeIsOneUndoStep(t *testing.T) {
 	path := windowtest.WriteWorld(t, `{"format": 1, "places": [{"id": "yard", "objects": []}]}`)
 	w := windowtest.Start(t, windowtest.Options{World: path, NoRenderer: true})
-	w.Key("t")
+	w.Key("h")
 	w.Click("Add a terrain")
 	w.Wait("Strength")
 	view := w.Find("Viewport")

@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/viewport"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -116,7 +116,7 @@ func (b *brushCard) controls() []fyne.CanvasObject {
 }
 
 func (b *brushCard) addTerrain() {
-	b.Apply(edit.New("Add a terrain", edit.SetTerrain(b.State().Place, new(fields.Default[world.Terrain]()))))
+	b.Apply(edit.New("Add terrain", edit.SetTerrain(b.State().Place, places.Meadow())))
 }
 
 func (b *brushCard) effects(tools []viewport.Tool, more ...fyne.CanvasObject) fyne.CanvasObject {

@@ -43,7 +43,7 @@ func (st *stage) registerTools() {
 	st.registerTool("move", "Move tool", "W", viewport.Move)
 	st.registerTool("rotate", "Rotate tool", "E", viewport.Rotate)
 	st.registerTool("scale", "Scale tool", "R", viewport.Scale)
-	st.registerTool("terrain", "Terrain brush", "T", terrainTools...)
+	st.registerTool("terrain", "Terrain brush", "H", terrainTools...)
 	st.registerTool("foliage", "Foliage brush", "B", foliageTools...)
 	st.registerSwitch(session.Command{ID: "tool.local", Title: "Use the object's own axes", Menu: toolMenu, Group: "options", Keys: "L", Icon: look.Icon("local")},
 		func(s *viewport.Settings) *bool { return &s.Local })
