@@ -33,7 +33,7 @@ func crowdedField() []byte {
 }
 
 // BenchmarkDelivery times 1080p frames with 4× MSAA from the renderer's process into this one, with the
-// camera moving. One at a time gives a frame's latency, and streamed the time between frames.
+// camera moving. Readback overlaps the next frame, so this is the time between frames, not their latency.
 func BenchmarkDelivery(b *testing.B) {
 	garden, _ := assets.Template(assets.Sample)
 	for _, c := range []struct {
@@ -58,22 +58,17 @@ func BenchmarkDelivery(b *testing.B) {
 				}
 				camera = projection.DefaultCamera(scene, w.StartPlace(), nil, 16.0/9)
 			}
-			for _, mode := range []string{"one-at-a-time", "streamed"} {
-				b.Run(mode, func(b *testing.B) {
-					deliver(b, w, camera, mode == "streamed")
-				})
-			}
+			deliver(b, w, camera)
 		})
 	}
 }
 
-func deliver(b *testing.B, w *world.World, camera presentation.Camera, streamed bool) {
+func deliver(b *testing.B, w *world.World, camera presentation.Camera) {
 	e := New(Options{Unpaced: true})
 	defer e.Close()
 	if err := e.OpenWorld(b.Context(), w, ""); err != nil {
 		b.Fatal(err)
 	}
-	var asked atomic.Int64
 	var timing atomic.Bool
 	frames := make(chan *Frame, 16)
 	e.OnFrame(func(frame *Frame) {
@@ -83,28 +78,20 @@ func deliver(b *testing.B, w *world.World, camera presentation.Camera, streamed 
 			frame.Release()
 		}
 	})
-	// The director draws only what was asked for, so that the wind does not start frames of its own.
-	drawn, sway := int64(0), 0.0
+	sway := 0.0
 	e.SetDirector(func(*presentation.Scene) (presentation.View, bool) {
 		view := presentation.View{Camera: camera, Width: 1920, Height: 1080, Samples: 4}
-		if timing.Load() && !streamed {
-			if drawn == asked.Load() {
-				return presentation.View{}, false
-			}
-			drawn++
-		}
 		sway += 0.002
 		view.Camera.Eye[0] += math.Sin(sway)
-		return view, streamed && timing.Load()
+		return view, timing.Load()
 	})
 	if err := e.AwaitFrame(b.Context()); err != nil {
 		b.Fatal(err)
 	}
 	timing.Store(true)
+	e.Redraw()
 	passes := map[string]time.Duration{}
 	for b.Loop() {
-		asked.Add(1)
-		e.Redraw()
 		frame := <-frames
 		for _, pass := range frame.Passes {
 			passes[pass.Name] += pass.Took

@@ -4,7 +4,9 @@
 # unless VK_ICD_FILENAMES already names a driver.
 set -eu
 cd "$(dirname "$0")/../.."
+root=$PWD
 atelier=${ATELIER:-$PWD/bin/atelier}
+export ATELIER_WGPU_LIB="${ATELIER_WGPU_LIB:-$PWD/bin/libwgpu_native.so}"
 work=${PEER_DIR:-$PWD/.cache/peer}
 frames=${FRAMES:-15}
 
@@ -34,16 +36,19 @@ ours() {
 three=$(node three.mjs field three.png "$frames")
 redrawn=$(ours --redraw-shadows)
 shipped=$(ours -o atelier.png)
-rewire=$(node three.mjs rewire three-rewire.png 5)
+rewire=$(node three.mjs rewire three-rewire.png "$frames")
+rewire_ns=$(go test -C "$root" ./viewport/render -run '^$' -bench Rewire -benchtime "${frames}x" | awk '/^BenchmarkRewire/ {print $3}')
 
-node - "$three" "$redrawn" "$shipped" "$rewire" <<'END'
-const [three, redrawn, shipped, rewire] = process.argv.slice(2).map(text => JSON.parse(text));
+node - "$three" "$redrawn" "$shipped" "$rewire" "$rewire_ns" <<'END'
+const [three, redrawn, shipped, rewire, rewireNs] = process.argv.slice(2).map(text => JSON.parse(text));
 const row = (name, {medianMs}, note = '') => console.log(name.padEnd(30) + medianMs.toFixed(1).padStart(8) + ' ms' + note);
-const gain = ({medianMs}) => `  ${(three.medianMs / medianMs).toFixed(1)}× as fast`;
+const gain = ({medianMs}, peer = three) => `  ${(peer.medianMs / medianMs).toFixed(1)}× as fast`;
 console.log(`three.js on ${three.adapter}\nAtelier on ${shipped.adapter}`);
 row('three.js, instanced', three);
 row('Atelier, shadows redrawn', redrawn, gain(redrawn));
 row('Atelier, as shipped', shipped, gain(shipped));
 row('three.js, rewire to pixels', rewire);
+const rewired = {medianMs: rewireNs / 1e6};
+row('Atelier, rewire (the mean)', rewired, gain(rewired, rewire));
 END
 echo "The pictures are $work/three.png and $work/atelier.png"

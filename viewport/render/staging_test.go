@@ -142,7 +142,16 @@ func TestARewiredPreviewShowsInTheNextFrame(t *testing.T) {
 	c.Show(s.scene())
 	interpreted, frame := s.frameOf(c)
 	expect(t, interpreted.at(0, 0, 0).is(green) && !frame.Incomplete, "with the build held it is %v", interpreted.at(0, 0, 0))
+	begun, code := make(chan struct{}, 8), c.roster.Catalog["dye"].Code.Value()
+	tamper(t, func(source string) string {
+		if strings.Contains(source, code) {
+			begun <- struct{}{}
+		}
+		return source
+	})
 	release()
+	s.frameOf(c)
+	<-begun
 	expect(t, interpreted.differing(s.shoot()) == 0, "the compiled recipe looks different")
 }
 

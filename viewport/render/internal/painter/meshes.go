@@ -8,6 +8,7 @@ import (
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/detail"
 	"github.com/atelier/atelier/viewport/render/internal/kit"
+	"github.com/atelier/atelier/viewport/render/internal/rack"
 	"github.com/atelier/atelier/viewport/render/internal/roster"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/shelf"
@@ -24,6 +25,8 @@ type meshes struct {
 	// calls has one entry for each batch.
 	calls []call
 	glass []pane
+	// postponed lists the builds that this frame put off, and overdue those that the last one did.
+	postponed, overdue []kit.Key
 	// castersPending is set while a shadow is drawn otherwise than it will be.
 	castersPending bool
 }
@@ -47,6 +50,7 @@ type pane struct {
 func (p *Painter) chooseForMeshes() {
 	m := &p.meshes
 	clear(m.calls)
+	m.postponed, m.overdue = m.overdue[:0], m.postponed
 	m.calls, m.castersPending, m.group = m.calls[:0], false, 0
 	m.classify, m.count, m.gather = p.essential(kit.Classify), p.essential(kit.Count), p.essential(kit.Gather)
 	for _, batch := range p.roster.Batches {
@@ -102,10 +106,15 @@ func (p *Painter) chooseForBatch(c *call) {
 func (p *Painter) surface(style Style) wgpu.Pipeline {
 	key := style.Surface(p.features)
 	if p.Interpret && style.Recipe != nil && style.Recipe.Interpreted {
-		_, own := p.rack.Get(key, shelf.Soon)
-		if pipeline, fit := p.rack.Get(interpreted(key), shelf.Spare); fit.Usable() && fit > own {
+		interpreter, fit := p.rack.Get(interpreted(key), shelf.Spare)
+		// The build begins a frame late, so that it takes no time from the frame that shows the edit.
+		if fit == rack.Exact && !p.rack.Holds(key) && !slices.Contains(p.meshes.overdue, key) {
+			p.meshes.postponed = append(p.meshes.postponed, key)
+			return interpreter
+		}
+		if _, own := p.rack.Get(key, shelf.Soon); fit.Usable() && fit > own {
 			p.Incomplete = p.Incomplete || fit.Pending()
-			return pipeline
+			return interpreter
 		}
 	}
 	pipeline := p.pipeline(key)

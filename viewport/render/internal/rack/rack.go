@@ -67,6 +67,9 @@ func (r *Rack) Get(key kit.Key, urgency shelf.Urgency) (wgpu.Pipeline, Fit) {
 	return pipeline, Exact
 }
 
+// Holds reports whether a key has been asked for.
+func (r *Rack) Holds(key kit.Key) bool { return r.held[key] != nil }
+
 // Covers reports whether the rack has a pipeline that can draw for a key. It starts nothing.
 func (r *Rack) Covers(key kit.Key) bool {
 	_, found := r.standIns[underAnyLight(key)]
