@@ -20,6 +20,7 @@ type traveler struct {
 	gait    figure.Gait
 	actor   presentation.Actor
 	records []*Record
+	tag     nameTag
 }
 
 // walk poses the scene's travelers, and reports whether any has yet to come to rest.
@@ -34,6 +35,7 @@ func (r *Roster) walk(view *presentation.View, elapsed float64) (unsettled bool)
 			for _, record := range t.records {
 				r.leave(record)
 			}
+			r.leave(&t.tag.Record)
 			delete(r.crowd.travelers, id)
 		}
 	}
@@ -49,6 +51,7 @@ func (r *Roster) walk(view *presentation.View, elapsed float64) (unsettled bool)
 		if t.actor = actor; moved || unseen != t.records[0].unseen {
 			r.pose(t, unseen)
 		}
+		r.tag(t, view.Camera, unseen)
 		unsettled = unsettled || !t.gait.Settled()
 	}
 	return unsettled
