@@ -13,7 +13,9 @@ func TestANamedTravelerHasATagFromEverySide(t *testing.T) {
 		s.actors = []presentation.Actor{{ID: "guest", Color: red, Grounded: true}}
 		nameless := s.shoot()
 		s.actors[0].Name = "Traveler 2"
-		named := s.shoot().differing(nameless)
-		expect(t, named > 100, "from %v a name changes %d pixels", eye, named)
+		named := s.shoot()
+		s.actors[0].Name = "2 Traveler"
+		tag, letters := named.differing(nameless), s.shoot().differing(named)
+		expect(t, tag > 100 && letters > 40, "from %v a name changes %d pixels, and another name %d", eye, tag, letters)
 	}
 }

@@ -228,3 +228,14 @@ func TestRecordFormat1IsPinned(t *testing.T) {
 	_, err = ledger.ParseRecord([]byte(`{"format": 2}`), 1)
 	expectRefusal(t, err, protocol.Invalid, "format 2")
 }
+
+func TestARelayMovesOnFromARememberedPortThatIsTaken(t *testing.T) {
+	t.Parallel()
+	store, taken := t.TempDir(), roomtest.NewCable(t, "").Address()
+	memo := filepath.Join(store, "port")
+	check(t, os.WriteFile(memo, []byte(strings.TrimPrefix(taken, "127.0.0.1:")), 0o600))
+	address := roomtest.Relay(t, relay.Options{Store: store}).Address()
+	if port, err := os.ReadFile(memo); err != nil || address == taken || "127.0.0.1:"+string(port) != address+"\n" {
+		t.Errorf("it listens on %s, and remembers %q: %v", address, port, err)
+	}
+}

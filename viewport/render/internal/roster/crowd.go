@@ -35,7 +35,7 @@ func (r *Roster) walk(view *presentation.View, elapsed float64) (unsettled bool)
 			for _, record := range t.records {
 				r.leave(record)
 			}
-			r.leave(&t.tag.Record)
+			r.untag(t)
 			delete(r.crowd.travelers, id)
 		}
 	}
