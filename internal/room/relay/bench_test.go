@@ -152,7 +152,7 @@ func BenchmarkInteraction(b *testing.B) {
 			var processes []*process
 			if store == "cluster" {
 				nodes := startCluster(b)
-				options = relay.Options{NATS: nodes.urls}
+				options = relay.Options{NATS: nodes.urls()}
 				for _, node := range nodes.nodes {
 					processes = append(processes, node)
 				}

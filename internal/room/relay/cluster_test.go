@@ -101,33 +101,44 @@ func (p *process) kill() {
 
 // cluster is three NATS servers, by name.
 type cluster struct {
-	nodes map[string]*process
-	urls  string
+	nodes  map[string]*process
+	routes map[string]*roomtest.Cable
+}
+
+func (c cluster) urls() string {
+	var urls []string
+	for _, node := range c.nodes {
+		urls = append(urls, node.addresses[0])
+	}
+	return strings.Join(urls, ",")
+}
+
+func (c cluster) kill(name string) {
+	c.nodes[name].kill()
+	c.routes[name].Plug("")
+	delete(c.nodes, name)
 }
 
 func startCluster(t testing.TB) cluster {
 	t.Helper()
 	// A server needs its routes before it has a port, so they lead through cables.
-	var cables []*roomtest.Cable
-	var routes, urls []string
-	for range 3 {
-		cable := roomtest.NewCable(t, "")
-		cables, routes = append(cables, cable), append(routes, "nats://"+cable.Address())
+	c := cluster{map[string]*process{}, map[string]*roomtest.Cable{}}
+	var routes []string
+	for _, name := range []string{"a", "b", "c"} {
+		c.routes[name] = roomtest.NewCable(t, "")
+		routes = append(routes, "nats://"+c.routes[name].Address())
 	}
-	nodes := map[string]*process{}
-	for i, cable := range cables {
-		name := fmt.Sprint("node", i)
-		nodes[name] = spawn(t, "node", name, t.TempDir(), strings.Join(routes, ","))
-		urls = append(urls, nodes[name].addresses[0])
-		cable.Plug(nodes[name].addresses[1])
+	for name, cable := range c.routes {
+		c.nodes[name] = spawn(t, "node", name, t.TempDir(), strings.Join(routes, ","))
+		cable.Plug(c.nodes[name].addresses[1])
 	}
-	return cluster{nodes, strings.Join(urls, ",")}
+	return c
 }
 
 // leader waits until the records' stream has a leader and a number of followers that are up to date.
 func (c cluster) leader(t *testing.T, followers int) (name string) {
 	t.Helper()
-	conn, err := nats.Connect(c.urls, nats.Timeout(time.Minute), nats.MaxReconnects(-1))
+	conn, err := nats.Connect(c.urls(), nats.Timeout(time.Minute), nats.MaxReconnects(-1))
 	check(t, err)
 	defer conn.Close()
 	js, err := jetstream.New(conn)
@@ -172,8 +183,8 @@ func inFlight(t *testing.T, rivals []*client.Client, from, to int, strike func()
 func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	t.Parallel()
 	ctx, nodes := roomtest.Context(t), startCluster(t)
-	steady := roomtest.Relay(t, relay.Options{NATS: nodes.urls})
-	doomed := spawn(t, "relay", nodes.urls, "")
+	steady := roomtest.Relay(t, relay.Options{NATS: nodes.urls()})
+	doomed := spawn(t, "relay", nodes.urls(), "")
 	room, cable := furnished(t, steady, "main", coins(100)), roomtest.NewCable(t, doomed.addresses[0])
 	ann, bob := join(t, room.Editor, "Ann"), join(t, via(cable.Address(), room.Editor), "Bob")
 	rivals, bobAtFirst := []*client.Client{ann, bob}, bob.View().Self
@@ -186,7 +197,7 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	check(t, err)
 
 	leader := nodes.leader(t, 2)
-	acknowledged := inFlight(t, rivals, 0, 60, nodes.nodes[leader].kill)
+	acknowledged := inFlight(t, rivals, 0, 60, func() { nodes.kill(leader) })
 	if next := nodes.leader(t, 1); next == leader {
 		t.Errorf("%s still leads", next)
 	}
@@ -196,7 +207,7 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	acknowledged = append(acknowledged, inFlight(t, rivals, 60, 120, func() {
 		doomed.kill()
 		cable.Plug("")
-		cable.Plug(spawn(t, "relay", nodes.urls, "").addresses[0])
+		cable.Plug(spawn(t, "relay", nodes.urls(), "").addresses[0])
 	})...)
 
 	story := agreeOnWinners(t, rivals, 120)

@@ -160,7 +160,7 @@ func TestAnIntentThatArrivesTwiceCountsOnce(t *testing.T) {
 
 func bytesIn(t *testing.T, folder string) (total int64) {
 	t.Helper()
-	check(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+	check(t, filepath.WalkDir(folder, func(path string, _ fs.DirEntry, _ error) error {
 		if info, err := os.Stat(path); err == nil && strings.HasSuffix(path, ".blk") {
 			total += info.Size()
 		}
