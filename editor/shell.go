@@ -47,7 +47,7 @@ func mountAll(s *session.Session) {
 	s.Window.SetMainMenu(s.MainMenu())
 	s.Show(s.Assemble(dock.Fixtures{
 		Toolbar:   func(tools fyne.CanvasObject) fyne.CanvasObject { return toolbar(s, tools) },
-		Status:    func(items fyne.CanvasObject) fyne.CanvasObject { return status.Bar(s, items) },
+		Status:    status.Bar(s),
 		Outliner:  outline,
 		Inspector: inspector.New(s),
 	}))

@@ -21,7 +21,7 @@ type Panel struct {
 
 // Layout holds the slots that panels are mounted in.
 type Layout struct {
-	tools, banners, status   *fyne.Container
+	tools, banners           *fyne.Container
 	viewport, overlays       *fyne.Container
 	inspector, tabs, visible *fyne.Container
 	stage, dock, whole       *fyne.Container
@@ -39,7 +39,7 @@ type Layout struct {
 // New returns empty slots. changed is called when another panel of the dock comes into view.
 func New(changed func()) *Layout {
 	l := &Layout{
-		tools: ui.Line(1), banners: ui.Column(0), status: ui.Line(12), tabs: ui.TabBar(),
+		tools: ui.Line(1), banners: ui.Column(0), tabs: ui.TabBar(),
 		viewport: container.NewStack(), overlays: container.NewStack(),
 		inspector: container.NewStack(), visible: container.NewStack(),
 		tabOf: map[string]*ui.Tab{}, changed: changed,
@@ -55,9 +55,9 @@ func New(changed func()) *Layout {
 
 // Fixtures are the parts of the window that are always there.
 type Fixtures struct {
-	// Toolbar and Status are given the slots that they must hold.
-	Toolbar, Status     func(slot fyne.CanvasObject) fyne.CanvasObject
-	Outliner, Inspector fyne.CanvasObject
+	// Toolbar is given the slot that it must hold.
+	Toolbar                     func(slot fyne.CanvasObject) fyne.CanvasObject
+	Outliner, Inspector, Status fyne.CanvasObject
 }
 
 // Assemble returns the window's content.
@@ -67,7 +67,7 @@ func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
 	middle = newEdge(right, 316, 280).split(ui.Backed(look.Panel, l.inspector), middle)
 	middle = newEdge(left, 232, 170).split(ui.Backed(look.Panel, f.Outliner), middle)
 	top := ui.Column(0, ui.Backed(look.Panel, f.Toolbar(l.tools)), l.banners, ui.Gap(0, gutter))
-	l.whole = ui.Frame(top, middle, f.Status(l.status))
+	l.whole = ui.Frame(top, middle, f.Status)
 	return ui.Backed(look.Backdrop, l.whole)
 }
 
@@ -94,9 +94,6 @@ func (l *Layout) AddTools(objects ...fyne.CanvasObject) {
 		l.tools.Add(o)
 	}
 }
-
-// AddStatus adds an item to the status bar.
-func (l *Layout) AddStatus(o fyne.CanvasObject) { l.status.Add(o) }
 
 // AddBanner adds a strip below the toolbar, which its owner shows and hides.
 func (l *Layout) AddBanner(o fyne.CanvasObject) { l.banners.Add(o) }

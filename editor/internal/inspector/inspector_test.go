@@ -71,7 +71,7 @@ func name(o fyne.CanvasObject) string {
 }
 
 // nearest returns the first T from a name on, or else with back set, the last T before it.
-func nearest[T fyne.CanvasObject](t *testing.T, view fyne.CanvasObject, text string, back bool) T {
+func nearest[T fyne.CanvasObject](t *testing.T, view fyne.CanvasObject, text string, back bool) (none T) {
 	t.Helper()
 	all := shown(view)
 	if back {
@@ -85,7 +85,7 @@ func nearest[T fyne.CanvasObject](t *testing.T, view fyne.CanvasObject, text str
 		}
 	}
 	t.Fatalf("nothing is shown at %q", text)
-	panic("unreachable")
+	return none
 }
 
 type tappable interface {

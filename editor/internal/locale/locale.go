@@ -1,4 +1,4 @@
-// Package locale, when imported, keeps Fyne from logging an error at start under a locale such as C.UTF-8.
+// Package locale is imported to keep Fyne from logging an error at start under a locale such as C.UTF-8.
 // It imports so little that Go initialises it before Fyne's lang package.
 package locale
 

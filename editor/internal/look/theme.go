@@ -16,7 +16,7 @@ var (
 	Header   = rgb(0x2b2926)
 	Raised   = rgb(0x383531)
 	Line     = rgb(0x3b3834)
-	Faint    = rgb(0x77716a)
+	Faint    = rgb(0x857e76)
 	Muted    = rgb(0xa69f95)
 	Text     = rgb(0xe9e4dc)
 
@@ -54,6 +54,14 @@ func Fade(c color.NRGBA, alpha uint8) color.NRGBA {
 	return c
 }
 
+// foreground looks like Text. Fyne colours a menu's shortcuts with the low bytes of it, and of 95% of its alpha,
+// which for Text itself are almost transparent; here they spell Muted.
+func foreground() color.Color {
+	const nearlyOpaque = 65482
+	both := func(high, low uint8) uint16 { return uint16(high)<<8 | uint16(low) }
+	return color.RGBA64{R: both(Text.R, Muted.R), G: both(Text.G, Muted.G), B: both(Text.B, Muted.B), A: nearlyOpaque}
+}
+
 var colors = map[fyne.ThemeColorName]color.Color{
 	theme.ColorNameBackground:          Panel,
 	theme.ColorNameButton:              Raised,
@@ -61,7 +69,7 @@ var colors = map[fyne.ThemeColorName]color.Color{
 	theme.ColorNameDisabled:            Faint,
 	theme.ColorNameError:               Bad,
 	theme.ColorNameFocus:               Fade(Accent, 0x48),
-	theme.ColorNameForeground:          Text,
+	theme.ColorNameForeground:          foreground(),
 	theme.ColorNameForegroundOnError:   OnAccent,
 	theme.ColorNameForegroundOnPrimary: OnAccent,
 	theme.ColorNameForegroundOnSuccess: OnAccent,

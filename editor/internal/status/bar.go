@@ -20,8 +20,8 @@ import (
 // frameTimeRest is how long one frame time stays up, so that it can be read.
 const frameTimeRest = 400 * time.Millisecond
 
-// Bar returns the status bar, with a slot for other panels' items.
-func Bar(s *session.Session, items fyne.CanvasObject) fyne.CanvasObject {
+// Bar returns the status bar.
+func Bar(s *session.Session) fyne.CanvasObject {
 	renderer, simulation := newLamp(), newLamp()
 	adapter, frame := ui.NewLabel("", look.Muted).Small(), ui.NewLabel("", look.Muted).Small()
 	var frameShown time.Time
@@ -32,11 +32,18 @@ func Bar(s *session.Session, items fyne.CanvasObject) fyne.CanvasObject {
 		adapter.Set(graphics.Adapter, look.Muted)
 		if graphics.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
 			frameShown = time.Now()
-			frame.Set(fmt.Sprintf("%.1f ms a frame", graphics.FrameTime.Seconds()*1000), look.Muted)
+			frame.Set(describeFrameTime(graphics.FrameTime), look.Muted)
 		}
 	})
 	left := ui.Line(14, renderer.view, simulation.view, ui.Sized(106, 0, frame))
-	return ui.Inset(1, 8, container.NewBorder(nil, nil, left, ui.Line(12, items, budgetSummary(s)), adapter))
+	return ui.Inset(1, 8, container.NewBorder(nil, nil, left, budgetSummary(s), adapter))
+}
+
+func describeFrameTime(took time.Duration) string {
+	if took >= 100*time.Millisecond {
+		return fmt.Sprintf("%d ms a frame", took.Milliseconds())
+	}
+	return fmt.Sprintf("%.1f ms a frame", took.Seconds()*1000)
 }
 
 var playColors = map[engine.PlayPhase]color.NRGBA{

@@ -38,9 +38,6 @@ func (c *Choice) Selected() string { return c.selected }
 // SetSelected shows an option without calling OnChanged.
 func (c *Choice) SetSelected(option string) { update(c, &c.selected, option) }
 
-// SetPlaceholder changes what shows while nothing is selected.
-func (c *Choice) SetPlaceholder(text string) { update(c, &c.Placeholder, text) }
-
 // Tapped implements fyne.Tappable.
 func (c *Choice) Tapped(*fyne.PointEvent) {
 	if c.Open != nil {

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/look"
@@ -23,20 +22,6 @@ func Caption(text string) *canvas.Text {
 // Heading returns one line of bold text.
 func Heading(text string) *canvas.Text {
 	return &canvas.Text{Text: text, Color: look.Text, TextSize: look.TextSize, TextStyle: fyne.TextStyle{Bold: true}}
-}
-
-// Note returns muted text that wraps.
-func Note(text string) *widget.RichText { return wrapped(text, theme.ColorNamePlaceHolder) }
-
-// Paragraph returns plain text that wraps.
-func Paragraph(text string) *widget.RichText { return wrapped(text, theme.ColorNameForeground) }
-
-func wrapped(text string, colorName fyne.ThemeColorName) *widget.RichText {
-	style := widget.RichTextStyleInline
-	style.ColorName = colorName
-	paragraph := widget.NewRichText(&widget.TextSegment{Text: text, Style: style})
-	paragraph.Wrapping = fyne.TextWrapWord
-	return paragraph
 }
 
 // longestLine is more characters than fit across any screen.

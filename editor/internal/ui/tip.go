@@ -76,7 +76,7 @@ func placeTip(owner fyne.CanvasObject, text string) {
 // mostLines bounds the height of text that cannot be scrolled.
 const mostLines = 12
 
-// Lines returns text broken between words into lines no wider than width. Unlike a Paragraph, it knows its size at once.
+// Lines returns text broken between words into lines no wider than width. Unlike wrapped rich text, it knows its size at once.
 func Lines(text string, width float32) *fyne.Container {
 	lines := wrap(text, width)
 	if len(lines) > mostLines {

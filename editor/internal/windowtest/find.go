@@ -53,7 +53,7 @@ func (w *Window) WaitPrefix(prefix string) (text string) {
 // Find waits for an enabled text, scrolls to it and returns where it is. Of several, it prefers one that takes clicks.
 func (w *Window) Find(text string) image.Rectangle {
 	w.t.Helper()
-	return w.find(text, func(e element) bool { return true }, true).Box
+	return w.find(text, func(element) bool { return true }, true).Box
 }
 
 // FindIn is Find within the columns that a named area, such as "Outliner", spans.

@@ -72,12 +72,6 @@ func (w *Window) ClickIn(area, text string) {
 	w.ClickAt(Centre(w.FindIn(area, text)))
 }
 
-// RightClick right-clicks a text.
-func (w *Window) RightClick(text string) {
-	w.t.Helper()
-	w.RightClickAt(Centre(w.Find(text)))
-}
-
 // Scroll turns the wheel over a point: down for positive notches.
 func (w *Window) Scroll(at image.Point, notches int) {
 	if notches < 0 {

@@ -216,9 +216,3 @@ func Changed(area image.Rectangle, before, after *image.RGBA) float64 {
 	}
 	return float64(count) / float64(max(area.Dx()*area.Dy(), 1))
 }
-
-// WaitPixels waits until a hundredth of the area differs from an earlier screenshot.
-func (w *Window) WaitPixels(area image.Rectangle, before *image.RGBA) {
-	w.t.Helper()
-	w.Until("the picture to change", func() bool { return Changed(area, before, w.Screenshot()) >= 0.01 })
-}
