@@ -35,7 +35,7 @@ func Mount(s *session.Session) {
 			Enabled: dressable, Run: func() { st.showDialog(st.selected()) },
 		},
 		session.Command{
-			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M",
+			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M", Icon: look.Icon("brush"),
 			Enabled: dressable, Run: func() { st.openWorkshop(st.selected(), nil) },
 		},
 		session.Command{

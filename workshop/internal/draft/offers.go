@@ -72,6 +72,9 @@ func SourceTitle(source string) string {
 	return Words(source)
 }
 
+// spelling makes labels made from IDs agree with the rest.
+var spelling = strings.NewReplacer("color", "colour", "Color", "Colour")
+
 // Words turns "localPosition" or "moss_cover" into "Local position" or "Moss cover".
 func Words(name string) string {
 	var words []rune
@@ -87,7 +90,7 @@ func Words(name string) string {
 			words = append(words, r)
 		}
 	}
-	return strings.Join(strings.Fields(string(words)), " ")
+	return spelling.Replace(strings.Join(strings.Fields(string(words)), " "))
 }
 
 // Search returns the offers that match every word of a query, best first.

@@ -159,11 +159,8 @@ func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) 
 
 // ChoiceTitle names one value of a choice setting for people.
 func ChoiceTitle(setting, choice string) string {
-	switch {
-	case setting == "source" || choice == "uv":
+	if setting == "source" || choice == "uv" {
 		return draft.SourceTitle(choice)
-	case choice == "color":
-		return "Colour"
 	}
 	return draft.Words(choice)
 }
