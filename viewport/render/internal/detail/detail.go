@@ -52,19 +52,20 @@ func OfShape(name string, mirrored bool) (Chain, bool) {
 			continue
 		}
 		// Facets cut inside the true surface. Moving them out by most of the gap keeps the silhouette's area.
+		const outset, radius = 0.7, 0.5
 		gap := float32(1 - math.Cos(math.Pi/float64(segments)))
 		indices := slices.Clone(version.Indices)
 		for i := range indices {
 			indices[i] += uint32(len(chain.Vertices))
 		}
 		for _, v := range version.Vertices {
-			v.Position[0], v.Position[2] = v.Position[0]*(1+gap*0.7), v.Position[2]*(1+gap*0.7)
+			v.Position[0], v.Position[2] = v.Position[0]*(1+gap*outset), v.Position[2]*(1+gap*outset)
 			if name == "sphere" {
-				v.Position[1] *= 1 + gap*0.7
+				v.Position[1] *= 1 + gap*outset
 			}
 			chain.Vertices = append(chain.Vertices, v)
 		}
-		chain.add(indices, gap*0.5)
+		chain.add(indices, gap*outset*radius)
 	}
 	return chain, true
 }
