@@ -6,6 +6,7 @@
 //	default   the value when left out, as JSON or a bare string
 //	range     "lowest,highest" for a number, or for each number of a list
 //	limit     the most items of a list or map, or characters of a string
+//	filled    "true" for a list that is left out rather than empty
 //	ref       what a string names, such as "place" or "recipe"
 //	help      one sentence for people
 package fields
@@ -30,6 +31,7 @@ type Field struct {
 	Ranged          bool
 	Min, Max        float64
 	Limit           int
+	Filled          bool
 	// Values lists what an enumerated string may hold.
 	Values []string
 	// Default is shared, and must not be changed.
@@ -173,7 +175,7 @@ func (l *Layout) describeFields() {
 		field := Field{
 			Name: name, Help: declared.Tag.Get("help"), Ref: declared.Tag.Get("ref"),
 			Index: i, Type: declared.Type, Layout: describe(declared.Type),
-			Required: declared.Tag.Get("required") == "true", Default: l.Default.Field(i),
+			Required: declared.Tag.Get("required") == "true", Filled: declared.Tag.Get("filled") == "true", Default: l.Default.Field(i),
 		}
 		field.Values = field.Layout.Values
 		field.Default.Set(field.Layout.Default)

@@ -226,6 +226,9 @@ func (d *decoder) items(v reflect.Value, layout *fields.Layout, rules *fields.Fi
 			v.SetLen(count)
 		}
 	}
+	if rules.Filled && v.IsNil() {
+		d.refusef(start, "the list is empty: fill it, or leave the field out")
+	}
 	return true
 }
 

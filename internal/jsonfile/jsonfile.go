@@ -92,5 +92,29 @@ func Decode[T any](file string, data []byte, into *T) (*Source, diag.Problems) {
 	if !d.value(target, layout, &fields.Field{}) || d.stopped {
 		source.readable = false
 	}
+	if len(d.faults) > 0 {
+		if mistake := otherKind(layout, source.Keys()); mistake != "" {
+			source.readable = false
+			return source, diag.Problems{{File: file, Line: 1, Column: 1, Message: mistake}}
+		}
+	}
 	return source, append(problems, source.report(d.faults)...)
+}
+
+// kinds gives the field that marks each authored format.
+var kinds = []struct{ mark, name string }{{"places", "a world"}, {"nodes", "a recipe"}, {"ticks", "a drill"}, {"objects", "an arrangement"}}
+
+// otherKind says so if a file is of one format where another is wanted, which a list of its fields would not.
+func otherKind(wanted *fields.Layout, keys []string) string {
+	for _, own := range kinds {
+		if !slices.Contains(wanted.Names(), own.mark) || slices.Contains(keys, own.mark) {
+			continue
+		}
+		for _, other := range kinds {
+			if slices.Contains(keys, other.mark) && !slices.Contains(wanted.Names(), other.mark) {
+				return fmt.Sprintf("this looks like %s, not %s: it has %q, and %q is missing", other.name, own.name, other.mark, own.mark)
+			}
+		}
+	}
+	return ""
 }

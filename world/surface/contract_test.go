@@ -58,6 +58,7 @@ func TestEachMistakeIsRefusedAtItsPathAndLine(t *testing.T) {
 		{`"format": 1`, `"format": 0`, "format", "0", 1},
 		{`"axis": "x"`, `"axis": "x", "colour": 1`, "nodes.u.colour", "unknown field", 4},
 		{`"axis": "x"`, `"axis": "x", "b": "uv"`, "nodes.u.b", "unknown field", 4},
+		{`"axis": "x"`, `"axis": "x", "stops": []`, "nodes.u.stops", "leave the field out", 4},
 		{`"axis": "x"`, `"axis": "x", "octaves": 0`, "nodes.u.octaves", "", 4},
 		{`"axis": "x"`, `"axis": "x", "path": ""`, "nodes.u.path", "", 4},
 		{`"axis": "x"`, `"axis": "x", "axis": "y"`, "nodes.u.axis", "", 4},

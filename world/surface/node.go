@@ -43,7 +43,7 @@ type Node struct {
 	Path       ImagePath  `json:"path" ref:"image"`
 	Content    Content    `json:"content"`
 	Projection Projection `json:"projection"`
-	Stops      []Stop     `json:"stops" limit:"256"`
+	Stops      []Stop     `json:"stops" limit:"256" filled:"true"`
 }
 
 // Stop is one linear colour of a ramp, at a position within 0–1.
