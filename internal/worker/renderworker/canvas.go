@@ -62,7 +62,14 @@ func (c *canvas) take(scene *presentation.Scene) {
 
 // advance tells the engine how far a canvas has got, if that is news.
 func (l *loop) advance(c *canvas, news bool) {
-	now, staging := c.Advance(), c.staging
+	if staging := c.progress(c.Advance(), news); staging != nil {
+		l.send(renderproto.Reply{Staging: staging})
+	}
+}
+
+// progress records what the renderer has made of the newest scene. It returns nil if there is nothing to tell.
+func (c *canvas) progress(now render.Staging, news bool) *renderproto.Staging {
+	staging := c.staging
 	staging.Building = now.Building
 	if !now.Building && staging.Settled < c.newest {
 		staging.Settled = c.newest
@@ -71,11 +78,11 @@ func (l *loop) advance(c *canvas, news bool) {
 		}
 	}
 	if !news && staging == c.staging && now.Rejection == nil {
-		return
+		return nil
 	}
 	c.staging = staging
 	staging.Rejection = (*renderproto.Notice)(now.Rejection)
-	l.send(renderproto.Reply{Staging: &staging})
+	return &staging
 }
 
 func (l *loop) close(id uint64) {
