@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +15,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/authored"
+	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/drill"
 	"github.com/atelier/atelier/internal/lack"
 	"github.com/atelier/atelier/internal/room"
@@ -75,6 +80,9 @@ func (r *tickRange) UnmarshalText(text []byte) error {
 }
 
 func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
+	if err := cmp.Or(c.checkOutput("junit", c.JUnit), c.checkOutput("capsule", c.Capsule)); err != nil {
+		return err
+	}
 	var results []*drill.Result
 	for _, path := range c.Files {
 		result, err := c.run(ctx, terminal, path)
@@ -96,11 +104,52 @@ func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
 	return nil
 }
 
+// checkOutput refuses, before the time is spent, a file that cannot be written or is someone's work: in
+// `--junit *.drill.json` the shell hands the flag the first drill.
+func (c *drillCommand) checkOutput(flag, path string) error {
+	if path == "" {
+		return nil
+	}
+	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
+		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
+	}
+	target, err := os.Stat(path)
+	if err == nil && target.IsDir() {
+		return fmt.Errorf("cannot write %s: it is a folder", path)
+	}
+	isInput := err == nil && slices.ContainsFunc(c.Files, func(file string) bool {
+		input, err := os.Stat(file)
+		return err == nil && os.SameFile(input, target)
+	})
+	if isInput || (err == nil && target.Mode().IsRegular() && isAuthored(path)) {
+		return usageError(fmt.Sprintf("--%s would overwrite %s; name a file of its own", flag, path))
+	}
+	if c.JUnit == c.Capsule {
+		return usageError("--junit and --capsule need a file each")
+	}
+	return nil
+}
+
+func isAuthored(path string) bool {
+	file, _ := authored.Read(path)
+	return file != nil || strings.HasSuffix(path, drill.Extension)
+}
+
 func (c *drillCommand) run(ctx context.Context, terminal *console, path string) (*drill.Result, error) {
 	plan, problems := drill.Load(path)
 	if printProblems(terminal, problems); plan == nil {
 		return drill.Refused(path, problems), nil
 	}
+	result, err := c.try(ctx, terminal, plan)
+	if _, lacking := errors.AsType[*lack.Error](err); err == nil || lacking || ctx.Err() != nil {
+		return result, err
+	}
+	problems = diag.Problems{{File: path, Message: err.Error()}}
+	printProblems(terminal, problems)
+	return drill.Refused(path, problems), nil
+}
+
+func (c *drillCommand) try(ctx context.Context, terminal *console, plan *drill.Plan) (*drill.Result, error) {
 	options := c.options()
 	if options.Digests = c.Capsule != ""; c.Sweep == nil {
 		return drill.Run(ctx, plan, options)

@@ -26,8 +26,7 @@ func capsuleOf(t *testing.T, plan *Plan) (string, *Result) {
 
 const failing = jumping + `, "faults": [{"tick": 40, "kind": "kill"}], "expect": [{"tick": 42, "grounded": true}]`
 
-// repack rewrites a capsule with its entries changed.
-func repack(t *testing.T, path string, change func(entries map[string]string)) string {
+func unpack(t testing.TB, path string) map[string]string {
 	t.Helper()
 	archive, err := zip.OpenReader(path)
 	must(t, err)
@@ -38,6 +37,13 @@ func repack(t *testing.T, path string, change func(entries map[string]string)) s
 		must(t, err)
 		entries[file.Name] = string(data)
 	}
+	return entries
+}
+
+// repack rewrites a capsule with its entries changed.
+func repack(t *testing.T, path string, change func(entries map[string]string)) string {
+	t.Helper()
+	entries := unpack(t, path)
 	change(entries)
 	var files []atomicfile.File
 	for name, text := range entries {
@@ -137,7 +143,7 @@ func TestADamagedCapsuleIsRefused(t *testing.T) {
 
 // Digests are exact for one build only, so the pinned capsule has to give its verdict, not its bits.
 func TestThePinnedCapsuleStillRuns(t *testing.T) {
-	replayed, err := Replay(patient(t), "../../testdata/formats/gate-1.capsule", headless)
+	replayed, err := Replay(patient(t), pinnedCapsule, headless)
 	if must(t, err); !replayed.Result.Passed || len(replayed.Result.Recoveries) == 0 {
 		t.Error(replayed)
 	}

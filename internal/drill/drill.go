@@ -51,6 +51,7 @@ type Input struct {
 	Run      bool       `json:"run"`
 	Jump     bool       `json:"jump"`
 	Interact bool       `json:"interact"`
+	Leave    bool       `json:"leave" help:"Ends a conversation without setting its flag, as a rollback does."`
 }
 
 // Fault strikes once: after state Tick is complete, or the first time from then on that When holds.
@@ -155,7 +156,7 @@ func (d *Drill) policy() recovery.Policy {
 func (d *Drill) playOptions(digests bool) (options engine.PlayOptions, err error) {
 	script := &engine.Script{Until: state.Tick(d.Ticks), Digests: digests}
 	for _, in := range d.orderedInputs() {
-		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact}
+		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave}
 		script.Inputs = append(script.Inputs, state.Entry{Tick: state.Tick(in.Tick), Input: held})
 	}
 	for _, tick := range d.Checkpoints {

@@ -13,7 +13,11 @@ import (
 	"github.com/atelier/atelier/internal/worker/workertest"
 )
 
-const examples = "../../testdata/drills"
+const (
+	examples      = "../../testdata/drills"
+	pinnedDrill   = "../../testdata/formats/every-field-1.drill.json"
+	pinnedCapsule = "../../testdata/formats/gate-1.capsule"
+)
 
 // headless is for the tests that are not about graphics.
 var headless = Options{NoGraphics: true}

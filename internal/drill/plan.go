@@ -33,6 +33,9 @@ type Plan struct {
 
 // Load reads a drill and its worlds. The plan is nil unless the problems are all warnings.
 func Load(path string) (*Plan, diag.Problems) {
+	if strings.HasSuffix(path, CapsuleExtension) {
+		return nil, diag.Problems{{File: path, Message: "this is a capsule, not a drill", Suggestion: "run it with atelier replay"}}
+	}
 	data, err := jsonfile.ReadFile(path)
 	if err != nil {
 		return nil, diag.From(err)

@@ -59,7 +59,7 @@ func playedIn(r *engine.Recording) (*Plan, error) {
 	}
 	for _, entry := range r.Inputs {
 		in := entry.Input
-		d.Inputs = append(d.Inputs, Input{Tick: int(entry.Tick), Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact})
+		d.Inputs = append(d.Inputs, Input{Tick: int(entry.Tick), Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave})
 	}
 	worlds := []*world.World{r.World}
 	for _, revision := range r.Revisions {

@@ -54,6 +54,8 @@ type Final struct {
 type Fired struct {
 	Tick state.Tick       `json:"tick"`
 	Kind engine.FaultKind `json:"kind"`
+	// Outcome says how a fault that needed no recovery ended.
+	Outcome string `json:"outcome,omitempty"`
 }
 
 // RoomResult says whether all the travelers of the room ended with the same shared state.
@@ -68,6 +70,23 @@ func Refused(name string, problems diag.Problems) *Result {
 
 func (r *Result) fail(tick state.Tick, format string, args ...any) {
 	r.Passed, r.Failures = false, append(r.Failures, Failure{Tick: tick, Message: fmt.Sprintf(format, args...)})
+}
+
+func firedIn(qa engine.QA) (fired []Fired) {
+	outcomes := map[engine.FaultKind][]string{}
+	for _, event := range qa.Timeline {
+		if event.Survived != "" {
+			outcomes[event.Survived] = append(outcomes[event.Survived], event.Text)
+		}
+	}
+	for _, fault := range qa.Fired {
+		struck := Fired{Tick: state.Tick(*fault.Tick), Kind: fault.Kind}
+		if waiting := outcomes[fault.Kind]; len(waiting) > 0 {
+			struck.Outcome, outcomes[fault.Kind] = waiting[0], waiting[1:]
+		}
+		fired = append(fired, struck)
+	}
+	return fired
 }
 
 func finalOf(play engine.Play) *Final {
@@ -100,7 +119,8 @@ func (r *Result) String() string {
 // notes tells what happened on the way.
 func (r *Result) notes() (lines []string) {
 	for _, fault := range r.Faults {
-		lines = append(lines, fmt.Sprintf("%s struck at tick %d", fault.Kind, fault.Tick))
+		line := fmt.Sprintf("%s struck at tick %d", fault.Kind, fault.Tick)
+		lines = append(lines, line+choose(fault.Outcome == "", "", ". ")+fault.Outcome)
 	}
 	for _, recovered := range r.Recoveries {
 		if recovered.Error != "" || r.Sweep != nil {

@@ -210,9 +210,7 @@ func (r *Result) expect(now *engine.State, due func(Expectation) bool) {
 func (r *Result) conclude(end *engine.State) {
 	last := state.Tick(end.QA.LastTick)
 	r.Final, r.Recoveries = finalOf(end.Play), engine.ReportRecoveries(end.Play.Recoveries)
-	for _, fault := range end.QA.Fired {
-		r.Faults = append(r.Faults, Fired{Tick: state.Tick(*fault.Tick), Kind: fault.Kind})
-	}
+	r.Faults = firedIn(end.QA)
 	switch {
 	case end.Play.Phase == engine.Failed:
 		r.TryAgain = end.Play.Err.Error()

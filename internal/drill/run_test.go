@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,6 +32,20 @@ func TestARollbackLosesTheHeldInput(t *testing.T) {
 	faulted, clean := run(t, plan, headless), run(t, plan.withoutFaults(), headless)
 	if r := faulted.Recoveries; !faulted.Passed || len(r) != 1 || r[0].ResumedTick != 35 || faulted.Final.Position[0] >= clean.Final.Position[0] {
 		t.Errorf("with the fault:\n%v\nwithout:\n%v", faulted, clean)
+	}
+}
+
+func TestAFaultThatARollbackUndoesWaitsForItsTickAgain(t *testing.T) {
+	result := run(t, planOf(t, jumping+`, "resume": "rollback", "faults": [{"tick": 40, "kind": "kill"}, {"tick": 40, "kind": "crash"}]`), headless)
+	if want := []Fired{{Tick: 40, Kind: engine.Kill}, {Tick: 40, Kind: engine.Crash}}; !result.Passed || !slices.Equal(result.Faults, want) {
+		t.Error(result)
+	}
+}
+
+func TestAFaultThatNeedsNoRecoveryTellsItsOutcome(t *testing.T) {
+	result := run(t, planOf(t, `"ticks": 5, "watchdogMs": 400, "faults": [{"tick": 5, "kind": "withhold-ack"}]`), headless)
+	if !result.Passed || !strings.Contains(result.String(), "no false alarm") {
+		t.Error(result)
 	}
 }
 
@@ -176,7 +191,7 @@ func TestARecordedPlayIsADrillThatEndsTheSame(t *testing.T) {
 }
 
 func TestThePinnedDrillReadsAndWritesUnchanged(t *testing.T) {
-	const path = "../../testdata/formats/every-field-1.drill.json"
+	const path = pinnedDrill
 	pinned, err := os.ReadFile(path)
 	must(t, err)
 	plan := load(t, path)

@@ -74,7 +74,7 @@ func Sweep(ctx context.Context, plan *Plan, from, to int, options Options, progr
 	case plan.Drill.Room != nil:
 		return nil, errors.New("a drill in a room cannot be swept: shared play does not repeat exactly")
 	case to > plan.Drill.Ticks:
-		return nil, fmt.Errorf("cannot sweep to tick %d: %s ends at tick %d", to, plan.Name, plan.Drill.Ticks)
+		return nil, fmt.Errorf("cannot sweep to tick %d: the drill ends at tick %d", to, plan.Drill.Ticks)
 	}
 	began := time.Now()
 	options.Digests = true

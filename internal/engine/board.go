@@ -54,6 +54,12 @@ func (b *board) noteAt(tick state.Tick, kind EventKind, took time.Duration, text
 	b.mark(QAChanged)
 }
 
+// outlive notes the end of an injected fault that needed no new worker.
+func (b *board) outlive(fault FaultKind, kind EventKind, took time.Duration, how string) {
+	b.note(kind, took, how)
+	b.timeline[len(b.timeline)-1].Survived = fault
+}
+
 // account files a finished recovery.
 func (b *board) account(record recovery.Record) {
 	b.recoveries = append(b.recoveries, record)

@@ -102,6 +102,6 @@ func (g *graphics) strike(kind FaultKind) {
 
 // survived ends a fault that needed no new worker.
 func (g *graphics) survived(how string) {
-	g.note(GraphicsEvent, g.now().Sub(g.sabotage.at), how)
+	g.outlive(g.sabotage.kind, GraphicsEvent, g.now().Sub(g.sabotage.at), how)
 	g.sabotage = nil
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -94,6 +95,18 @@ func (i *injector) release(ready func(armedFault) bool) {
 		}
 	}
 	i.armed = without(i.armed, ready)
+}
+
+// postpone arms again the faults that were waiting their turn at a tick which a rollback has undone.
+func (i *injector) postpone() {
+	undone := func(fault armedFault) bool { return fault.When == "" && !i.reached(fault) }
+	for _, fault := range i.due {
+		if undone(fault) {
+			i.armed = append(i.armed, fault)
+		}
+	}
+	slices.SortFunc(i.armed, func(a, b armedFault) int { return cmp.Compare(a.id, b.id) })
+	i.due = without(i.due, undone)
 }
 
 func (i *injector) sprung(id uint64) {
@@ -244,7 +257,7 @@ func (p *player) withhold(ack presentation.Ack) bool {
 		if p.withholding == held {
 			p.withholding = nil
 			p.sim.Send(simproto.Request{Ack: &ack})
-			p.note(FaultEvent, delay, "The withheld acknowledgement was sent, with no false alarm")
+			p.outlive(WithholdAck, RecoveryEvent, delay, "The withheld acknowledgement was sent, with no false alarm")
 		}
 	})
 	return true

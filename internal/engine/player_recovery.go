@@ -93,19 +93,22 @@ func (p *player) perform(phase recovery.Phase) {
 
 func (p *player) replace() {
 	retained := p.keeper.Retained()
-	if p.supervisor.Record().Mode == recovery.Rollback {
+	rollback := p.supervisor.Record().Mode == recovery.Rollback
+	if rollback {
 		p.log = p.log.backTo(retained)
 		p.tick, p.script, p.events = p.log.last, p.script.releasedAfter(p.log.last), nil
+		p.traps.postpone()
 	}
 	if err := p.spawn(); err != nil {
 		p.fail(err)
 		return
 	}
-	p.restore(retained, p.proceed)
+	p.restore(retained, rollback, p.proceed)
 }
 
-func (p *player) restore(from *point, then func()) {
-	p.startSimulation(p.log.adoptions[from.Source].revision, simproto.Start{Checkpoint: from.Sealed}, func(*simproto.Done) { then() })
+func (p *player) restore(from *point, rollback bool, then func()) {
+	start := simproto.Start{Checkpoint: from.Sealed, Rollback: rollback}
+	p.startSimulation(p.log.adoptions[from.Source].revision, start, func(*simproto.Done) { then() })
 }
 
 // releasedAfter lets go of what is held at a tick, until the script's next entry.

@@ -54,6 +54,28 @@ func TestRollbackRestoresTheAirborneCheckpointWithInputCleared(t *testing.T) {
 	}
 }
 
+func TestARollbackClosesTheConversationAndTheJournalRepeatsThat(t *testing.T) {
+	r := headless(t)
+	r.resumeBy(recovery.Rollback)
+	r.start(PlayOptions{Script: &Script{Until: 60, Checkpoints: []state.Tick{25}, Inputs: state.Script{
+		{Tick: 1, Input: state.Input{Move: [2]float64{0, 1}}}, {Tick: 20, Input: state.Input{Interact: true}}, {Tick: 21},
+	}}})
+	if r.runTo(30).Play.State.Story.Speech == nil {
+		t.Fatal("the sage is not speaking")
+	}
+	if story := r.strike(Kill).Play.State.Story; story.Speech != nil || story.Prompt == "" {
+		t.Fatalf("after the rollback the story is %+v", story)
+	}
+	end := r.runTo(40).Play
+	if story := end.State.Story; story.Speech != nil || len(story.Flags) > 0 {
+		t.Fatalf("on going on the story is %+v", story)
+	}
+	r.must(r.Rewind(40))
+	if again := r.rest().Play; again.Digest != end.Digest {
+		t.Errorf("replayed from the checkpoint, the story is %+v", again.State.Story)
+	}
+}
+
 func TestInputIsReleasedFromTheFaultUntilContinue(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{})

@@ -54,7 +54,7 @@ func (p *player) rewind() {
 		return
 	}
 	p.sim.Send(simproto.Request{Traps: new(simproto.Traps)})
-	p.restore(&from, func() {
+	p.restore(&from, false, func() {
 		p.sim.replay(p.log, &from, func(err error) {
 			if err != nil {
 				p.fail(err)

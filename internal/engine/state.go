@@ -209,4 +209,6 @@ type Event struct {
 	Text string
 	// Phases are those of a recovery that succeeded.
 	Phases []recovery.Span
+	// Survived names the injected fault whose end this is, if that needed no new worker.
+	Survived FaultKind
 }

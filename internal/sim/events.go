@@ -49,7 +49,7 @@ func (s *Simulation) Holds(condition state.Condition) bool {
 	case state.Riding:
 		return traveler.Support != "" && traveler.Grounded && isMachine(s.stage.byID[traveler.Support].object)
 	case state.Talking:
-		return s.play.Talk != nil
+		return s.talking()
 	case state.DoorMoving:
 		return slices.ContainsFunc(s.play.Doors, func(d checkpoint.Door) bool { return d.Travel != restingTravel(d.Open) })
 	case state.PickingUp:

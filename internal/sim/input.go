@@ -36,7 +36,15 @@ func (s *Simulation) StepHeld() (state.Input, error) {
 		Move: held.Move, Run: held.Run,
 		Jump:     button(held.Jump, &held.Jumped, s.play.Traveler.JumpHeld),
 		Interact: button(held.Interact, &held.Interacted, s.play.InteractHeld),
+		Leave:    s.interrupted,
 	}
+	return in, s.Step(in)
+}
+
+// StepScripted advances one tick with a script's input, and returns what that came to.
+func (s *Simulation) StepScripted(script state.Script) (state.Input, error) {
+	in := script.At(s.play.Tick + 1).Clean()
+	in.Leave = in.Leave || s.interrupted
 	return in, s.Step(in)
 }
 

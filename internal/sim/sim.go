@@ -34,8 +34,10 @@ type Simulation struct {
 	posed []*entity
 	// unfinished names the system that is running, or that failed and left the tick half done.
 	unfinished string
-	changes    journal
-	room       room
+	// interrupted hides the conversation, which the next tick is to leave.
+	interrupted bool
+	changes     journal
+	room        room
 }
 
 // Start says where a play begins. The zero value is the world's own start, at tick 0.

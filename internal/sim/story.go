@@ -90,7 +90,16 @@ func (s *Simulation) target() *entity {
 	return best
 }
 
+// Interrupt closes the conversation at once for the player, and in the state with the next tick. That goes
+// through the tick's input, so that a rewind, a later recovery and a saved drill all repeat it.
+func (s *Simulation) Interrupt() { s.interrupted = s.play.Talk != nil }
+
+func (s *Simulation) talking() bool { return s.play.Talk != nil && !s.interrupted }
+
 func (s *Simulation) interact() {
+	if s.interrupted = false; s.input.Leave {
+		s.endTalk()
+	}
 	pressed := s.input.Interact && !s.play.InteractHeld
 	if s.play.InteractHeld = s.input.Interact; !pressed {
 		return
@@ -142,7 +151,7 @@ func (s *Simulation) workDoor(e *entity) {
 func (s *Simulation) prompt() string {
 	e := s.target()
 	switch {
-	case e == nil || s.play.Talk != nil:
+	case e == nil || s.talking():
 		return ""
 	case e.object.Door != nil && s.door(s.play.Place, e.object).Open:
 		return "Close " + label(e.object, "the door")

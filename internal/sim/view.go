@@ -99,7 +99,7 @@ func (s *Simulation) Story() state.Story {
 	for _, id := range s.play.Inventory {
 		story.Inventory = append(story.Inventory, state.Item{ID: id, Name: label(s.content.pickups[id], "Item")})
 	}
-	if talk := s.play.Talk; talk != nil {
+	if talk := s.play.Talk; s.talking() {
 		speaker := s.stage.byID[talk.Object]
 		lines := speaker.dialogue().Lines
 		story.Speech = &state.Speech{Speaker: speaker.speaker(), Text: lines[talk.Line], Line: talk.Line + 1, Lines: len(lines)}

@@ -52,6 +52,8 @@ type Start struct {
 	// Checkpoint is restored when set. Otherwise Journey is resumed when set; otherwise play starts afresh.
 	Checkpoint []byte
 	Journey    []byte
+	// Rollback means that play goes on from the checkpoint itself, so its conversation is closed.
+	Rollback bool
 	// Place and Spawn override where a fresh play starts.
 	Place string
 	Spawn *Spawn

@@ -15,6 +15,8 @@ type Input struct {
 	Run      bool
 	Jump     bool
 	Interact bool
+	// Leave ends a conversation without its flag. No key does this: it is how a rollback gets into the journal.
+	Leave bool
 }
 
 // Clean returns the input as the simulation uses it: each axis finite, within ±1 and never −0.

@@ -70,7 +70,9 @@ func (l *loop) start(start *simproto.Start) {
 		if err != nil {
 			return nil, err
 		}
-		simulation.ClearInput()
+		if simulation.ClearInput(); start.Rollback {
+			simulation.Interrupt()
+		}
 		simulation.SetPaused(true)
 		next := &play{simulation, newPresenter(simulation, assets, start.Generation, l.send)}
 		if _, err := next.sample(); err != nil {

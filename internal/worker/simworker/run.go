@@ -86,8 +86,7 @@ func (l *loop) tick() {
 
 func (l *loop) step(scripted bool) (step simproto.Step, err error) {
 	if scripted {
-		step.Input = l.script.Entries.At(l.play.Tick() + 1).Clean()
-		err = l.play.Step(step.Input)
+		step.Input, err = l.play.StepScripted(l.script.Entries)
 	} else {
 		step.Input, err = l.play.StepHeld()
 	}
