@@ -101,10 +101,10 @@ func TestLookingAndPlayingChangeNoByteAndNoKeySticks(t *testing.T) {
 	aside := middle.Add(image.Pt(-150, 100))
 	w.Until("the block to be drawn", func() bool { return blue(middle) && !blue(aside) })
 	w.Hold("shift")
-	w.Swing(middle, aside)
+	w.RightDrag(middle, aside)
 	w.Release("shift")
 	w.Until("the block to follow the pan", func() bool { return blue(aside) && !blue(middle) })
-	w.Swing(middle, middle.Add(image.Pt(80, 30)))
+	w.RightDrag(middle, middle.Add(image.Pt(80, 30)))
 	w.Scroll(middle, -2)
 
 	w.Key("F9", "F5")

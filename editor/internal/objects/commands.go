@@ -26,7 +26,7 @@ func RegisterEdits(s *session.Session) {
 		onSelection(session.EditMenu, "clipboard", "edit.delete", "Delete", "Delete", "trash", func() { e.remove("Delete") }),
 		session.Command{ID: "edit.selectAll", Title: "Select all", Menu: session.EditMenu, Group: "select", Keys: "Ctrl+A", Run: e.selectAll},
 		onSelection(session.EditMenu, "select", "edit.selectNone", "Select none", "Ctrl+Shift+A", "blank", func() { s.Select() }),
-		onSelection(session.EditMenu, "select", "edit.selectParent", "Select parent", "Ctrl+U", "blank", e.selectParents),
+		onSelection(session.EditMenu, "select", "edit.selectParent", "Select parent", "Ctrl+P", "blank", e.selectParents),
 		onSelection(session.ObjectMenu, "structure", "object.group", "Group", "Ctrl+G", "group", e.group),
 		onSelection(session.ObjectMenu, "structure", "object.ungroup", "Ungroup", "Ctrl+Shift+G", "blank", e.ungroup),
 		onSelection(session.ObjectMenu, "marks", "object.hide", "Hide or show", "Ctrl+H", "eye", func() { ToggleHidden(s, s.Selection()) }),

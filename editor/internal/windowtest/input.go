@@ -178,14 +178,6 @@ func (w *Window) Command(title string) {
 	w.Key("Return")
 }
 
-// Swing drags with the right button.
-func (w *Window) Swing(from, to image.Point) {
-	w.input("mousemove", from.X, from.Y, "mousedown", rightButton)
-	w.MoveTo(from.Add(to).Div(2))
-	w.MoveTo(to)
-	w.input("mouseup", rightButton)
-}
-
 // Away gives the keyboard to no window while something is done, as switching to another program would.
 func (w *Window) Away(meanwhile func()) {
 	w.t.Helper()
