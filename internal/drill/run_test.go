@@ -18,7 +18,7 @@ import (
 )
 
 func TestTheExamplesPassAndEndAsACleanRunDoes(t *testing.T) {
-	for _, name := range []string{"jump", "gate"} {
+	for _, name := range []string{"jump", "gate", "keep"} {
 		plan := load(t, filepath.Join(examples, name+Extension))
 		faulted, clean := run(t, plan, headless), run(t, plan.withoutFaults(), headless)
 		if !faulted.Passed || len(faulted.Recoveries) != len(plan.Drill.Faults) || faulted.Final.Digest != clean.Final.Digest {

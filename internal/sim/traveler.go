@@ -20,7 +20,7 @@ func (s *Simulation) moveTraveler() {
 	traveler := &s.play.Traveler
 	carried, turn := s.stage.byID[traveler.Support].motion(traveler.Position)
 	traveler.Yaw = math.Remainder(traveler.Yaw+mgl64.RadToDeg(turn), 360)
-	outcome := s.session.Motor.Step(traveler, s.input, carried, s.surroundings(s.session.Motor.Reach(traveler, carried)))
+	outcome := s.stepMotor(carried)
 	if outcome.Jumped {
 		s.emit(state.Jumped, "", "")
 	}
@@ -29,6 +29,20 @@ func (s *Simulation) moveTraveler() {
 	}
 	if !traveler.Grounded && s.stage.fallenOut(traveler.Position) {
 		s.respawn()
+	}
+}
+
+// stepMotor looks further and steps again if a shove has taken the traveler beyond the solids that it knew of.
+func (s *Simulation) stepMotor(carried mgl64.Vec3) motor.Outcome {
+	const further, mostTries = 2, 8
+	traveler, before := &s.play.Traveler, s.play.Traveler
+	reach := s.session.Motor.Reach(traveler, carried)
+	for try := 1; ; try++ {
+		outcome := s.session.Motor.Step(traveler, s.input, carried, s.surroundings(reach))
+		if reach.Union(motor.Body(traveler.Position)) == reach || try == mostTries {
+			return outcome
+		}
+		*traveler, reach = before, reach.Grown(further)
 	}
 }
 

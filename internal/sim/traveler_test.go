@@ -121,6 +121,44 @@ func TestCeilings(t *testing.T) {
 	g.want("a step with no headroom to stop the traveler", g.feet()[2] > -2 && g.feet()[1] <= 0.32)
 }
 
+func TestALiftThatReachesACeilingLeavesTheTravelerInItsShaft(t *testing.T) {
+	objects := []string{
+		`{"id": "lift", "shape": "box", "position": [0, 0.1, 0], "scale": [2, 0.2, 2], "route": {"waypoints": [[0, 5, 0]], "speed": 2, "wait": 0}}`,
+		`{"id": "roof", "shape": "box", "position": [0, 4, 0], "scale": [30, 0.2, 30]}`,
+	}
+	for i, side := range [][2]float64{{1.1, 0}, {-1.1, 0}, {0, 1.1}, {0, -1.1}} {
+		objects = append(objects, fmt.Sprintf(`{"id": "wall-%d", "shape": "box", "position": [%g, 2, %g], "scale": [%g, 4, %g]}`,
+			i, side[0], side[1], 2.4-2*math.Abs(side[0]), 2.4-2*math.Abs(side[1])))
+	}
+	g, peak := begin(t, yard(objects...)), 0.0
+	for range 200 {
+		g.hold(state.Input{}, 1)
+		peak = max(peak, g.feet()[1])
+		g.want("to stay in the shaft", max(math.Abs(g.feet()[0]), math.Abs(g.feet()[2])) < 0.71)
+	}
+	g.wantNear("the highest that the feet got", peak, 3.9-state.TravelerHeight, 0.02)
+}
+
+func TestTheCreaseBetweenTwoSteepSolidsIsStoodIn(t *testing.T) {
+	g := begin(t, worldOf(`{"id": "gully", "spawn": {"position": [0.2, 14, 0]}, "objects": [
+		{"id": "east", "shape": "box", "position": [1, 3, 0], "rotation": [0, 0, -20], "scale": [0.1, 6, 20]},
+		{"id": "west", "shape": "box", "position": [-1, 3, 0], "rotation": [0, 0, 20], "scale": [0.1, 6, 20]}]}`))
+	g.hold(state.Input{}, 60)
+	g.hold(north, 30)
+	g.want("to walk along the crease", g.play.Traveler.Grounded && g.feet()[2] < -3 && g.count(state.Respawned) == 0)
+	g.hold(jump, 8)
+	g.want("to jump from it", g.feet()[1] > 1.5)
+}
+
+func TestAGapIsPassedOnlyIfTheTravelerFits(t *testing.T) {
+	for width, fits := range map[float64]bool{0.55: false, 0.62: true} {
+		const post = `{"id": %q, "shape": "box", "position": [%g, 2, -3], "scale": [2, 4, 0.05]}`
+		g := begin(t, yard(fmt.Sprintf(post, "east", 1.1+width/2), fmt.Sprintf(post, "west", -0.9-width/2)))
+		g.hold(state.Input{Move: north.Move, Run: true}, 60)
+		g.want(fmt.Sprintf("a gap of %g m to be passed: %v", width, fits), (g.feet()[2] < -3) == fits)
+	}
+}
+
 func TestAWallIsSlidAlongEvenAcrossItsSeams(t *testing.T) {
 	var blocks []string
 	for i := range 12 {

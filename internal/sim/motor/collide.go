@@ -62,8 +62,7 @@ func (m *mover) walk(travel mgl64.Vec2) {
 		m.shift(travel)
 		// Rising first keeps a slope from being met as a wall.
 		m.Position[1] = max(m.Position[1], m.floor(m.stepHeight).height)
-		m.pushOut()
-		passable := m.leaveSteepTerrain()
+		passable := (m.pushOut() || !m.wedgedSince(before)) && m.leaveSteepTerrain()
 		m.followFloor()
 		noHeadroom := m.Position[1] > before.Position[1] && m.Position[1]+state.TravelerHeight-skin > m.ceiling(before.Position[1])
 		if !passable || noHeadroom {
@@ -93,7 +92,8 @@ func (m *mover) buried() bool {
 	return false
 }
 
-func (m *mover) pushOut() {
+// pushOut moves the traveler out of the walls, and reports whether it is sure that they are all left.
+func (m *mover) pushOut() bool {
 	for range pushRounds {
 		free := true
 		for _, o := range m.Obstacles {
@@ -110,9 +110,26 @@ func (m *mover) pushOut() {
 			m.deflect(outward, max(o.Velocity.Sub(m.Drift).Dot(outward.Mul(-1)), 0))
 		}
 		if free {
-			return
+			return true
 		}
 	}
+	return false
+}
+
+// wedgedSince reports whether a move has taken the traveler deeper between fixed walls too close to pass.
+func (m *mover) wedgedSince(before Traveler) bool {
+	earlier := mover{Traveler: &before, Surroundings: m.Surroundings, stepHeight: m.stepHeight}
+	return m.squeeze() > max(earlier.squeeze(), skin)+1e-9
+}
+
+func (m *mover) squeeze() (deepest float64) {
+	for _, o := range m.Obstacles {
+		if o.Mover == "" {
+			_, depth := m.wall(o)
+			deepest = max(deepest, depth)
+		}
+	}
+	return deepest
 }
 
 // deflect takes away the speed into a surface, down to that at which the surface gives way.
@@ -167,6 +184,14 @@ func (m *mover) ceiling(feet float64) float64 {
 	return lowest
 }
 
+// riseWithin cuts a lift short at a ceiling, which would otherwise be met as a wall and throw the traveler out.
+func (m *mover) riseWithin(lift float64) float64 {
+	if lift <= 0 {
+		return lift
+	}
+	return min(lift, max(m.ceiling(m.Position[1])-state.TravelerHeight-m.Position[1], 0))
+}
+
 // fly moves up or down. Floors and ceilings are sought along the whole way, so no speed passes one.
 func (m *mover) fly() {
 	speed := m.Velocity[1]
@@ -184,9 +209,14 @@ func (m *mover) fly() {
 		m.stand(floor)
 		return
 	}
+	before := *m.Traveler
 	m.Position[1] = to
 	m.slideDownTerrain(from)
-	m.pushOut()
+	if !m.pushOut() && m.wedgedSince(before) {
+		// Between two steep solids there is no further down, so the crease is stood in.
+		*m.Traveler = before
+		m.stand(footing{height: from})
+	}
 }
 
 func (m *mover) terrain() (height float64, normal mgl64.Vec3, inside bool) {

@@ -77,7 +77,7 @@ func Limit(v mgl64.Vec2, most float64) mgl64.Vec2 {
 	return v
 }
 
-// Reach returns the box that holds everything that the next step can touch.
+// Reach returns the box that holds everything that the next step can touch, unless it is shoved.
 func (s Settings) Reach(t *Traveler, carried mgl64.Vec3) solid.Box {
 	speed := t.Velocity.Len() + t.Drift.Len() + s.JumpSpeed
 	return Body(t.Position).Grown(speed*dt + carried.Len() + s.StepHeight)
@@ -96,7 +96,7 @@ func (s Settings) Step(t *Traveler, in state.Input, carried mgl64.Vec3, around S
 	m := mover{Traveler: t, Surroundings: around, stepHeight: s.StepHeight}
 	if t.Grounded {
 		t.Drift = solid.Ground(carried).Mul(1 / dt)
-		t.Position[1] += carried[1]
+		t.Position[1] += m.riseWithin(carried[1])
 	}
 	s.steer(t, in)
 	outcome := Outcome{Jumped: s.jump(t, in.Jump, carried[1]/dt)}
