@@ -51,6 +51,21 @@ func BenchmarkRewire(b *testing.B) {
 	}
 }
 
+// BenchmarkFirstImage times a recipe's first image from the edit to its pixels. A driver keeps what it has
+// compiled, so only a run with -benchtime 1x and without a shader cache says anything.
+func BenchmarkFirstImage(b *testing.B) {
+	s, ball := preview(b)
+	s.Width, s.Height = 400, 240
+	c, _ := s.interpreting(ball)
+	picture := stripes(300, opaqueGreen)
+	s.files.images["poster.png"], s.Images = picture, map[string]presentation.Asset{"poster.png": {Path: "poster.png", Hash: picture.Hash}}
+	s.wear(ball, "poster", `{"id": "uv", "op": "input", "source": "uv"}, {"id": "paper", "op": "image", "a": "uv", "path": "poster.png"}`, `"color": "paper"`)
+	for b.Loop() {
+		c.Show(s.scene())
+		s.took(c.Picture(b.Context(), s.View))
+	}
+}
+
 // BenchmarkConstant times a changed value from the edit to its pixels, and counts the pipelines built.
 func BenchmarkConstant(b *testing.B) {
 	s, ball := preview(b)

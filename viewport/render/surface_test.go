@@ -138,6 +138,15 @@ func TestARecipesImageFollowsItsFile(t *testing.T) {
 	}
 }
 
+func TestAnImageOfAnySizeKeepsItsLayout(t *testing.T) {
+	s := newSet(t, shape("card", "box", vec{}, vec{3, 1, 0.1}, white))
+	s.wear(s.objects[0], "poster", `{"id": "uv", "op": "input", "source": "uv"}, {"id": "paper", "op": "image", "a": "uv", "path": "poster.png"}`, `"color": "paper"`)
+	picture := stripes(3, opaqueRed, opaqueGreen, [4]uint8{0, 0, 255, 255})
+	s.files.images["poster.png"], s.Images = picture, map[string]presentation.Asset{"poster.png": {Path: "poster.png", Hash: picture.Hash}}
+	p := s.shoot()
+	expect(t, p.at(-1, 0, 0).is(red) && p.at(0, 0, 0).is(green) && p.at(1, 0, 0).is(blue), "the thirds are %v, %v and %v", p.at(-1, 0, 0), p.at(0, 0, 0), p.at(1, 0, 0))
+}
+
 func TestChannelsShowOnePropertyUnlit(t *testing.T) {
 	s := newSet(t, wall(rgb{1, 0, 0})).unlit()
 	s.objects[0].Material.Roughness = 0.4

@@ -27,6 +27,9 @@ func (k *Kit) Pictures(layers []*image.NRGBA) wgpu.Texture {
 	for _, layer := range layers {
 		size = image.Pt(max(size.X, min(layer.Rect.Dx(), maxLayerSide)), max(size.Y, min(layer.Rect.Dy(), maxLayerSide)))
 	}
+	if k.Software {
+		size = image.Pt(powerOfTwo(size.X), powerOfTwo(size.Y))
+	}
 	texture := k.mipmapped(size, len(layers), wgpu.RGBA8)
 	for i, layer := range layers {
 		if layer.Rect.Size() != size {
@@ -39,6 +42,10 @@ func (k *Kit) Pictures(layers []*image.NRGBA) wgpu.Texture {
 	}
 	return texture
 }
+
+// powerOfTwo rounds a side up, to at least two. A software driver compiles a shader again, in the middle of
+// a frame, for a texture that differs from the rehearsed one in having mipmaps or such sides.
+func powerOfTwo(side int) int { return max(1<<bits.Len(uint(side-1)), 2) }
 
 func (k *Kit) mipmapped(size image.Point, layers int, format wgpu.Format) wgpu.Texture {
 	return k.NewTexture(wgpu.TextureSpec{
