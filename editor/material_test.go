@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/editor/internal/windowtest"
+	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -119,6 +121,25 @@ func TestTheCatalogRenamesAssignsExportsAndImports(t *testing.T) {
 	mustDo(t, err)
 	red, green, _, _ := colors.At(9, 9).RGBA()
 	expect(t, "the baked size and colour", fmt.Sprint(colors.Bounds().Dx(), red, green), "256 65535 0")
+
+	model := filepath.Join(folder, "maps", "material.glb")
+	w.Click("Export texture maps…")
+	w.Choose("Pixels a side", "256")
+	w.Choose("Bake over", "A model file…")
+	w.Click("Unwrap it afresh")
+	w.Click("Bake…")
+	w.GivePath(model)
+	w.Wait("Name a folder for the maps")
+	w.GivePath(filepath.Join(folder, "unwrapped"))
+	inspected, err := library.Inspect(model)
+	mustDo(t, err)
+	recipe, _ := surface.Parse("", []byte(paintRecipe))
+	files, _, err := bake.Files(t.Context(), recipe, bake.Options{Size: 256, Model: inspected.Model, Unwrap: true})
+	mustDo(t, err)
+	for name, want := range files {
+		waitFile(w, filepath.Join(folder, "unwrapped", name))
+		expect(t, name+" being the command line's", fileText(t, filepath.Join(folder, "unwrapped", name)) == string(want), true)
+	}
 
 	w.Click("Delete the recipe")
 	w.Wait("Not done: Delete the recipe enamel")

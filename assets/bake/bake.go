@@ -27,6 +27,8 @@ type Options struct {
 	Seamless bool
 	// Model is baked over its own UVs, in its rest pose. Without one, the tile is a square metre facing +Z.
 	Model *mesh.Model
+	// Scale stretches the model, so that patterns have the size that they have on an object of that scale. Zero is none.
+	Scale mgl64.Vec3
 	// Unwrap lays the model out afresh, for one whose UVs overlap or are missing. The maps then fit only the baked GLB.
 	Unwrap bool
 	// Material is the incoming surface of a flat tile; nil means plain white.
@@ -65,7 +67,7 @@ func (o *Options) admit(r *surface.Recipe) error {
 
 // Part bakes a recipe over one mesh. It returns a copy of the mesh whose first UVs fit the maps, laid out
 // afresh if the mesh's own overlap or are missing, and the material to draw it with. Of the options,
-// Model, Unwrap, Material and Seamless do not apply.
+// Model, Scale, Unwrap, Material and Seamless do not apply.
 func Part(ctx context.Context, r *surface.Recipe, target Target, o Options) (*mesh.Mesh, *mesh.Material, []string, error) {
 	o.Model, o.Seamless = nil, false
 	if err := o.admit(r); err != nil {

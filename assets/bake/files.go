@@ -72,6 +72,9 @@ func piecesOf(o *Options) []*piece {
 	}
 	var pieces []*piece
 	for i, pose := range o.Model.Pose("", 0) {
+		if o.Scale != (mgl64.Vec3{}) {
+			pose = pose.Under(mgl64.Scale3D(o.Scale.Elem()))
+		}
 		part := o.Model.Parts[i]
 		shape := part.Mesh
 		if pose.Mirrored {

@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"image"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"fyne.io/fyne/v2/container"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/assets/mesh"
@@ -36,6 +40,8 @@ type baking struct {
 	time   float64
 	// modelFile is set when the layout is otherModel.
 	layout, modelFile string
+	// unwrap gives a model new UVs, and overridden uses the object's own values for the recipe's parameters.
+	unwrap, overridden bool
 }
 
 // Bake asks how and where to bake a recipe to texture maps. Object, which may be nil, gives the incoming surface.
@@ -48,19 +54,30 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 	if object != nil && object.Model != "" {
 		layouts = append(layouts, ownModel)
 	}
-	size, layout, moment := ui.NewChoice(sizes, func(string) {}), ui.NewChoice(append(layouts, otherModel), func(string) {}), controls.NewNumber("", 0)
+	unwrap, overridden := ui.NewCheck("Unwrap it afresh", func(bool) {}), ui.NewCheck("The object's own values", func(bool) {})
+	uvs := ui.HelpRow("UVs", "For a model whose UVs overlap or are missing. The maps then fit only the GLB.", unwrap)
+	uvs.Hide()
+	layout := ui.NewChoice(append(layouts, otherModel), func(chosen string) { ui.SetVisible(uvs, chosen == ownModel || chosen == otherModel) })
+	size, moment := ui.NewChoice(sizes, func(string) {}), controls.NewNumber("", 0)
 	size.SetSelected(strconv.Itoa(bake.DefaultSize))
 	layout.SetSelected(flatTile)
 	moment.Unit, moment.Min, moment.Max = " s", 0, 1e6
 
 	about := "Writes colour, metallic-roughness, emission and normal maps as PNG, and a GLB that holds them all, into one folder."
-	form := ui.Column(6, ui.Lines(about, ui.MessageWidth), ui.Gap(0, 2), ui.Row("Pixels a side", size), ui.Row("Bake over", layout))
+	form := ui.Column(6, ui.Lines(about, ui.MessageWidth), ui.Gap(0, 2), ui.Row("Pixels a side", size))
+	if object != nil && len(object.Material.Parameters) > 0 {
+		form.Add(ui.HelpRow("Parameters", "Bake what is set on "+object.Label()+", in place of the recipe's defaults.", overridden))
+	}
 	if recipe.Animated() {
 		form.Add(ui.Row("Freeze at", moment))
 		form.Add(ui.NewLabel("Maps cannot move, so they hold this one moment.", look.Warn))
 	}
+	// The dialog keeps its size, so the last row's place is held for it.
+	form.Add(ui.Row("Bake over", layout))
+	form.Add(container.NewStack(ui.Gap(0, uvs.MinSize().Height), uvs))
 	start := func() {
 		job := baking{recipe: recipe, object: object, assets: s.State().Library, time: moment.Value(), layout: layout.Selected()}
+		job.unwrap, job.overridden = unwrap.Checked(), overridden.Checked()
 		job.size, _ = strconv.Atoi(size.Selected())
 		if job.layout != otherModel {
 			job.askFolder(s, id)
@@ -100,15 +117,21 @@ func (b baking) askFolder(s *session.Session, id string) {
 
 func (b baking) write(ctx context.Context, folder string, progress func(float64)) (warnings []string, err error) {
 	options := bake.Options{
-		Size: b.size, Seamless: b.layout == seamlessTile, Time: b.time,
+		Size: b.size, Seamless: b.layout == seamlessTile, Unwrap: b.unwrap, Time: b.time,
 		Progress: func(done, total int) { progress(float64(done) / float64(total)) },
 	}
 	if options.Images, err = readImages(b.recipe, b.assets); err != nil {
 		return nil, err
 	}
+	if b.overridden {
+		options.Parameters = b.object.Material.Parameters
+	}
 	switch {
 	case b.layout == ownModel:
-		options.Model, _, err = b.assets.Model(string(b.object.Model))
+		var model *mesh.Model
+		if model, _, err = b.assets.Model(string(b.object.Model)); err == nil {
+			options.Model, options.Scale = dressed(model, b.object), mgl64.Vec3(b.object.Scale)
+		}
 	case b.layout == otherModel:
 		var file *library.Candidate
 		if file, err = library.Inspect(b.modelFile); err == nil {
@@ -125,6 +148,32 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 	}
 	more, err := bake.Write(ctx, folder, b.recipe, options)
 	return append(warnings, more...), err
+}
+
+// dressed returns a model with its materials as an object changes them.
+func dressed(model *mesh.Model, object *world.Object) *mesh.Model {
+	copied, own, untouched := *model, preview.Incoming(object), world.NewObject("").Material
+	copied.Parts = slices.Clone(model.Parts)
+	materials := map[*mesh.Material]*mesh.Material{}
+	for i, part := range copied.Parts {
+		if materials[part.Material] == nil {
+			material := *part.Material
+			for channel := range own.Color {
+				material.Color[channel] *= own.Color[channel]
+				material.Emission[channel] += own.Emission[channel]
+			}
+			material.Color[3] *= own.Alpha
+			if object.Material.Roughness != untouched.Roughness {
+				material.Roughness = own.Roughness
+			}
+			if object.Material.Metalness != untouched.Metalness {
+				material.Metalness = own.Metalness
+			}
+			materials[part.Material] = &material
+		}
+		copied.Parts[i].Material = materials[part.Material]
+	}
+	return &copied
 }
 
 func readImages(recipe *surface.Recipe, assets *library.Library) (map[string]*image.NRGBA, error) {

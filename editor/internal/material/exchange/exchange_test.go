@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"image"
@@ -12,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -46,7 +48,7 @@ func recipeFile(t *testing.T, source string) string {
 func bakedColor(t *testing.T, b baking) color.Color {
 	t.Helper()
 	folder := t.TempDir()
-	b.size, b.layout = 4, flatTile
+	b.size, b.layout = 4, cmp.Or(b.layout, flatTile)
 	_, err := b.write(t.Context(), folder, func(float64) {})
 	must(t, err)
 	data, err := os.ReadFile(filepath.Join(folder, "color.png"))
@@ -84,6 +86,27 @@ func TestABakeStartsFromTheObjectsOwnSurface(t *testing.T) {
 	object.Material.Color = world.Color{brown.R, brown.G, brown.B}
 	if got := bakedColor(t, baking{recipe: surface.Original(), object: object}); got != brown {
 		t.Errorf("baked %v, want %v", got, brown)
+	}
+}
+
+func TestABakeOverTheObjectsModelHasItsColourScaleAndValues(t *testing.T) {
+	folder := t.TempDir()
+	_, err := bake.Write(t.Context(), folder, surface.Original(), bake.Options{Size: 4})
+	must(t, err)
+	recipe, problems := surface.Parse("", []byte(`{"format": 2, "nodes": [
+	  {"id": "own", "op": "input", "source": "color"}, {"id": "size", "op": "input", "source": "size"},
+	  {"id": "sized", "op": "multiply", "a": "own", "b": "size"}, {"id": "gain", "op": "parameter", "value": 0, "min": 0, "max": 1},
+	  {"id": "shown", "op": "scale", "a": "sized", "factor": "gain"}],
+	 "outputs": {"color": "shown", "roughness": "gain", "metalness": "gain", "emission": "own"}}`))
+	must(t, problems.Err())
+	object := world.NewObject("slab")
+	object.Model, object.Scale, object.Material.Color = "material.glb", world.Vec3{1, 0.5, 1}, world.Color{0, 255, 255}
+	object.Material.Parameters = map[string]surface.Value{"gain": surface.Number(1)}
+	for overridden, want := range map[bool]color.NRGBA{false: {A: 255}, true: {G: 188, B: 255, A: 255}} {
+		job := baking{recipe: recipe, object: object, assets: library.New(folder), layout: ownModel, overridden: overridden}
+		if got := bakedColor(t, job); got != want {
+			t.Errorf("with the object's values (%v) it baked %v, want %v", overridden, got, want)
+		}
 	}
 }
 
