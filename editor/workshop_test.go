@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -50,6 +51,7 @@ func TestARecipeIsBuiltRepairedSavedAndReopened(t *testing.T) {
 	options := windowtest.Options{World: path, Home: t.TempDir()}
 	w := windowtest.Start(t, options)
 	openWorkshopOn(w, "urn")
+	w.WaitPrefix("Press Space or right-click")
 	pale := func(c color.RGBA) bool { return c.B > 130 && !reddish(c) }
 	waitPreview(w, "pale", pale)
 
@@ -61,7 +63,15 @@ func TestARecipeIsBuiltRepairedSavedAndReopened(t *testing.T) {
 	w.Key("ctrl+shift+z")
 	waitPreview(w, "red again", reddish)
 
+	w.Menu("QA", "Other faults", "Fail a shader build")
+	w.Wait("The shader failed to build.")
+	w.Until("the compiler's words on a card", func() bool {
+		return slices.ContainsFunc(w.TextsIn(w.Find("Node canvas")), func(text string) bool { return strings.Contains(text, "injected_fault") })
+	})
+	waitPreview(w, "red still", reddish)
+
 	addCard(w, "number", 150)
+	w.WaitGone("The shader failed to build.")
 	w.Click("Surface card")
 	w.Choose("Roughness", "number")
 	w.Click("number card")
@@ -131,6 +141,8 @@ func holds(folder, text string) (found bool) {
 func TestAHalfWiredDraftSurvivesACrashAndGuardsTheExit(t *testing.T) {
 	options := windowtest.Options{World: windowtest.WriteWorld(t, urnYard), Home: t.TempDir(), NoRenderer: true}
 	w := windowtest.Start(t, options)
+	w.Click("Recipes")
+	expect(t, "the empty catalog's meters being in view", w.Find("0 / 384").Max.X <= w.Find("Viewport").Max.X, true)
 	openWorkshopOn(w, "urn")
 	addCard(w, "mix", 30)
 	dragWire(w, "color result", "mix input a")

@@ -37,12 +37,12 @@ type Notice struct {
 
 // Notices returns what has been noticed since the last call.
 func (r *Renderer) Notices() []Notice {
-	r.doomed = slices.DeleteFunc(r.doomed, func(build *rack.Build) bool {
+	r.doomed = slices.DeleteFunc(r.doomed, func(build doomed) bool {
 		if !build.Settled() {
 			return false
 		}
 		if r.Err() == nil {
-			r.notify(buildNotice(kit.Key{}, build.Err()))
+			r.notify(buildNotice(build.key, build.Err(), build.catalog))
 		}
 		build.Release()
 		return true

@@ -82,7 +82,7 @@ type Renderer struct {
 
 	canvases []*Canvas
 	notices  []Notice
-	doomed   []*rack.Build
+	doomed   []doomed
 	// quality is what the last staged canvas was drawn at, which places are warmed for.
 	quality shader.Features
 	// patience is how long a scene may take to stage.
@@ -161,32 +161,6 @@ func (r *Renderer) Picture(ctx context.Context, scene *presentation.Scene, asset
 	defer canvas.Close()
 	canvas.accept(scene)
 	return canvas.Picture(ctx, view)
-}
-
-// Fault is something that a renderer can do to itself, to try out what its owner does about it.
-type Fault uint8
-
-// The faults.
-const (
-	// LoseDevice destroys the device, as a driver reset would.
-	LoseDevice Fault = iota + 1
-	// FailBuild gives the compiler a broken shader, which ends in a notice.
-	FailBuild
-	// HangBuild starts a build that never ends, which ends in [ErrLate].
-	HangBuild
-)
-
-// Inject makes a fault happen now.
-func (r *Renderer) Inject(fault Fault) {
-	switch fault {
-	case LoseDevice:
-		r.kit.Destroy()
-		r.hear(ErrLost)
-	case FailBuild:
-		r.doomed = append(r.doomed, r.foundry.Doom(func(source string) string { return source + "fn broken( {" }))
-	case HangBuild:
-		r.doomed = append(r.doomed, r.foundry.Doom(func(source string) string { <-r.closing; return source }))
-	}
 }
 
 // Close closes the canvases, waits for the builds that have begun, and frees the device.

@@ -29,7 +29,7 @@ func registerFaults(s *session.Session) {
 	for _, name := range engine.Stall.Values() {
 		kind := engine.FaultKind(name)
 		command := session.Command{
-			ID: "qa.fault." + name, Title: faultTitles[kind], Menu: session.QAMenu + "/Other faults", Group: "faults",
+			ID: "qa.fault." + name, Title: faultTitles[kind], Menu: session.QAMenu + "/Other faults", Group: "faults", Anywhere: !kind.NeedsPlay(),
 			Enabled: func() bool { return canStrike(s, kind) }, Run: func() { inject(s, engine.Fault{Kind: kind}) },
 		}
 		if kind == engine.Stall {

@@ -102,7 +102,7 @@ func (in *Inspector) outline() string {
 	}
 	switch len(selection) {
 	case 0:
-		fmt.Fprint(&outline, draft.FormatReason(graph.Recipe))
+		fmt.Fprint(&outline, "the recipe ", draft.FormatReason(graph.Recipe))
 		for _, node := range graph.Recipe.Nodes {
 			if node.Value.Type != surface.Any {
 				describe(draft.OwnValue(node.ID))

@@ -48,7 +48,7 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	p := &panel{
 		Session: s, openWorkshop: openWorkshop,
 		recipes: controls.NewMeter("Recipes"), nodes: controls.NewMeter("Nodes"), cost: controls.NewMeter("Cost"),
-		empty: ui.Empty(look.Icon("material"), "This place has no recipes yet. Add one from the gallery, or make your own."),
+		empty: ui.Empty(look.Icon("material"), "No recipes yet. Add one from the gallery, or make one."),
 	}
 	p.grid = container.NewGridWrap(swatch.New("", tileWidth, swatchSide, nil).MinSize())
 	command := func(id, title, icon string, run func()) session.Command {

@@ -137,6 +137,8 @@ func (p *Preview) newSide(shown **image.RGBA) *side {
 func (p *Preview) failed(err error, ofDraft bool) {
 	p.screen.message = "No picture: " + strings.SplitN(diag.From(err)[0].Message, "\n", 2)[0]
 	if byNode := nodeErrors(err); ofDraft && len(byNode) > 0 {
+		p.refusal = "The shader failed to build."
+		p.screen.message = p.refusal
 		p.options.OnShaderErrors(byNode)
 	}
 }
@@ -145,7 +147,7 @@ func nodeErrors(err error) map[string]string {
 	byNode := map[string]string{}
 	for _, problem := range diag.From(err) {
 		if _, node, ok := strings.Cut(problem.Path, ".nodes."); ok {
-			byNode[node] = problem.Message
+			byNode[node] = strings.TrimPrefix(problem.Message, "the recipe's shader failed to build: ")
 		}
 	}
 	return byNode

@@ -60,10 +60,10 @@ func (f *Foundry) Hold(key kit.Key, urgency shelf.Urgency) *Build {
 	return f.recipes.Hold(key, urgency, func() (wgpu.Pipeline, error) { return f.build(key, f.tamper.Load()) })
 }
 
-// Doom starts a recipe build whose source goes through spoil.
-func (f *Foundry) Doom(spoil func(source string) string) *Build {
-	key := kit.Key{Program: kit.Wipe, Code: unique.Make(time.Now().String())}
-	return f.recipes.Hold(key, shelf.Soon, func() (wgpu.Pipeline, error) { return f.build(key, &spoil) })
+// Doom starts a build of a key whose source goes through spoil. No draw is ever given it.
+func (f *Foundry) Doom(key kit.Key, spoil func(source string) string) *Build {
+	apart := kit.Key{Program: kit.Wipe, Code: unique.Make(time.Now().String())}
+	return f.recipes.Hold(apart, shelf.Soon, func() (wgpu.Pipeline, error) { return f.build(key, &spoil) })
 }
 
 func (f *Foundry) build(key kit.Key, tamper *func(string) string) (wgpu.Pipeline, error) {
