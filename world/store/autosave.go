@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
@@ -120,7 +118,7 @@ func (d *Document) flush(work pending) (err error) {
 	if work&worldPending != 0 && (draft != nil || d.Dirty(latest.World())) {
 		err = errors.Join(err, d.session.keepWorld(info, latest))
 	} else if work&worldPending != 0 {
-		err = errors.Join(err, d.session.keep(sessionWorld, nil))
+		err = errors.Join(err, d.session.shelveWorld())
 	}
 	if work&viewsPending != 0 {
 		err = errors.Join(err, d.writeViews(views))
@@ -131,19 +129,4 @@ func (d *Document) flush(work pending) (err error) {
 		d.pending |= work
 	}
 	return err
-}
-
-func (s *session) keepWorld(info sessionInfo, h *edit.History) error {
-	data, err := world.Marshal(h.World())
-	if err != nil {
-		return err
-	}
-	steps, err := h.Marshal(hashOf(data))
-	if err != nil {
-		return err
-	}
-	if err := writeState(s.file(sessionAbout), info); err != nil {
-		return err
-	}
-	return atomicfile.WriteAll(s.dir, []atomicfile.File{{Name: sessionWorld, Data: data}, {Name: sessionHistory, Data: steps}})
 }

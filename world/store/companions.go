@@ -46,11 +46,11 @@ func writeCompanion(worldPath, suffix string, data []byte) error {
 }
 
 // readHistory returns w's stored history, or else an empty one and a warning that says why.
-func readHistory(path string, w *world.World) (*edit.History, diag.Problems) {
+func readHistory(path string, w *world.World, stampOf func(*world.World) (string, error)) (*edit.History, diag.Problems) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return edit.NewHistory(w), nil
 	}
-	history, err := parseHistory(path, w)
+	history, err := parseHistory(path, w, stampOf)
 	if err != nil {
 		message := "the undo history starts afresh, as the stored one cannot be used: " + diag.From(err)[0].Message
 		return edit.NewHistory(w), diag.Problems{{File: path, Message: message, Warning: true}}
@@ -58,17 +58,22 @@ func readHistory(path string, w *world.World) (*edit.History, diag.Problems) {
 	return history, nil
 }
 
-func parseHistory(path string, w *world.World) (*edit.History, error) {
+func parseHistory(path string, w *world.World, stampOf func(*world.World) (string, error)) (*edit.History, error) {
 	data, err := readRegular(path)
 	if err != nil {
 		return nil, err
 	}
-	// The stamp is of the canonical form, so that reformatting the file keeps its history.
-	canonical, err := world.Marshal(w)
+	stamp, err := stampOf(w)
 	if err != nil {
 		return nil, err
 	}
-	return edit.ParseHistory(data, w, hashOf(canonical))
+	return edit.ParseHistory(data, w, stamp)
+}
+
+// canonicalHash stamps a saved world's history, so that reformatting the file keeps it.
+func canonicalHash(w *world.World) (string, error) {
+	canonical, err := world.Marshal(w)
+	return hashOf(canonical), err
 }
 
 // readRegular refuses a pipe or a device, which could keep a reader waiting for ever.

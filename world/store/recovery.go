@@ -20,6 +20,8 @@ import (
 // The files in a session's directory. It holds unsaved work exactly when it holds a world.
 const (
 	sessionWorld   = "unsaved.world.json"
+	sessionShelved = "shelved.world.json"
+	sessionChanges = "changes.json"
 	sessionAbout   = "session.json"
 	sessionHistory = "history.json"
 	sessionDraft   = "draft"
@@ -32,6 +34,8 @@ const (
 type session struct {
 	dir  string
 	lock *flock.Flock
+	// snapshot is guarded by its document's disk.
+	snapshot snapshot
 }
 
 type sessionInfo struct {
@@ -130,10 +134,11 @@ func inspectSession(dir string) (Recovery, bool) {
 		return Recovery{}, false
 	}
 	info := dead.info()
-	work := Recovery{Name: info.Name, Path: info.Path, Time: kept.ModTime(), dir: dir}
-	if draft, err := os.Stat(dead.file(sessionDraft)); err == nil {
-		work.HasDraft = true
-		work.Time = slices.MaxFunc([]time.Time{work.Time, draft.ModTime()}, time.Time.Compare)
+	work := Recovery{Name: info.Name, Path: info.Path, Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
+	for _, name := range []string{sessionChanges, sessionDraft} {
+		if later, err := os.Stat(dead.file(name)); err == nil && later.ModTime().After(work.Time) {
+			work.Time = later.ModTime()
+		}
 	}
 	return work, true
 }
@@ -153,18 +158,17 @@ func (s *Store) Recover(r Recovery) (*Document, *edit.History, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	w, problems := world.Load(session.file(sessionWorld))
-	if w == nil {
+	history, problems := session.readWork()
+	if history == nil {
 		return nil, nil, errors.Join(fmt.Errorf("the unsaved work cannot be read: %w", problems), session.release())
 	}
-	history, dropped := readHistory(session.file(sessionHistory), w)
-	d := s.newDocument(session, history, append(problems, dropped...))
+	d := s.newDocument(session, history, problems)
 	d.draft, _ = os.ReadFile(session.file(sessionDraft)) // Most sessions have none.
 	d.views = readViews(session.file(sessionViews))
 	if info := session.info(); info.Path != "" {
 		d.saved.hash, d.views = info.Base, readViews(companion(info.Path, viewSuffix))
 		if onDisk, _ := readVersion(info.Path); onDisk.world != nil && onDisk.hash == info.Base {
-			d.saved.world = sharingWith(w, onDisk.world)
+			d.saved.world = sharingWith(history.World(), onDisk.world)
 		}
 		d.moveTo(info.Path)
 	}

@@ -41,7 +41,7 @@ func (s *Store) Open(path string) (*Document, *edit.History, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	history, dropped := readHistory(companion(path, historySuffix), onDisk.world)
+	history, dropped := readHistory(companion(path, historySuffix), onDisk.world, canonicalHash)
 	d, err := s.begin(history, append(warnings, dropped...))
 	if err != nil {
 		return nil, nil, err
