@@ -94,7 +94,7 @@ func (e *Engine) advance() {
 	if e.player.scene != nil {
 		scene = e.player.scene
 	}
-	e.graphics.show(scene, e.player.ghost.lines(scene))
+	e.graphics.show(scene, e.player.ghost.lines(scene), e.player.inRealTime())
 	e.graphics.advance()
 
 	previous := e.State()

@@ -200,11 +200,11 @@ func (g *graphics) forget(paths []string) {
 	}
 }
 
-func (g *graphics) show(scene *presentation.Scene, guides []presentation.Line) {
+func (g *graphics) show(scene *presentation.Scene, guides []presentation.Line, ticking bool) {
 	if scene != g.viewport.scene && g.troubles.prune(scene) {
 		g.mark(ProblemsChanged)
 	}
-	g.viewport.show(scene, guides)
+	g.viewport.show(scene, guides, ticking)
 }
 
 func (g *graphics) advance() {

@@ -81,7 +81,7 @@ func (h *hop) sync(scene *presentation.Scene) bool {
 		sample := func() (*presentation.Scene, error) { return h.sent, nil }
 		h.channel = presentation.NewChannel(h.generation, presentation.NewSource(h.generation), sample, h.transmit)
 	}
-	if h.channel.Busy() {
+	if h.sending() {
 		return false
 	}
 	h.sent, h.synced = scene, true
@@ -91,6 +91,8 @@ func (h *hop) sync(scene *presentation.Scene) bool {
 	h.unreadable, h.dropping = h.channel.Request(), false
 	return h.synced
 }
+
+func (h *hop) sending() bool { return h.channel != nil && h.channel.Busy() }
 
 // decoy differs from a scene by one structural revision.
 func decoy(scene *presentation.Scene) *presentation.Scene {

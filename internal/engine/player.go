@@ -239,6 +239,8 @@ func (p *player) realTime() *simproto.Run {
 	return new(simproto.Run)
 }
 
+func (p *player) inRealTime() bool { return p.phase == Running && p.goal != nil && !p.goal.Fast }
+
 func (p *player) aim(goal *simproto.Run) {
 	if p.goal = goal; goal == nil {
 		p.setPhase(Paused)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -35,6 +36,9 @@ type viewport struct {
 	*hop
 	scene  *presentation.Scene
 	guides []presentation.Line
+	// between stands in for scene while tween is on its way there. It is sampled once for each frame.
+	tween   tween
+	between *presentation.Scene
 	// fallback stands in for scene while a new worker is brought up from the last accepted source.
 	fallback *presentation.Scene
 	// held keeps the last picture up, while the simulation is being recovered.
@@ -46,7 +50,14 @@ type viewport struct {
 	timePublished time.Time
 }
 
-func (v *viewport) show(scene *presentation.Scene, guides []presentation.Line) {
+// show takes the scene to draw. That of a run in real time is eased into, if the adapter has frames to spare.
+func (v *viewport) show(scene *presentation.Scene, guides []presentation.Line, ticking bool) {
+	if !ticking || v.depth() == 1 {
+		v.stale = v.stale || v.between != nil
+		v.tween, v.between = tween{}, nil
+	} else if scene != v.scene {
+		v.tween = newTween(cmp.Or(v.tween.at(v.now()), v.scene), scene, v.now())
+	}
 	if scene != v.scene || len(guides) != len(v.guides) || (len(guides) > 0 && &guides[0] != &v.guides[0]) {
 		v.scene, v.guides, v.stale = scene, guides, true
 	}
@@ -74,10 +85,15 @@ func (v *viewport) await(wanted verification) {
 }
 
 func (v *viewport) advance() {
-	scene := v.scene
-	if v.fallback != nil {
-		scene = v.fallback
+	if len(v.verifications) > 0 {
+		v.tween, v.between = tween{}, nil
+	} else if v.stale && len(v.drawings) < v.depth() {
+		if v.between != nil && v.sending() {
+			return // The frame would only repeat the last pose.
+		}
+		v.between = v.tween.at(v.now())
 	}
+	scene := cmp.Or(v.fallback, v.between, v.scene)
 	for scene != nil && len(v.drawings) < v.depth() && v.sync(scene) {
 		if v.unreadable != nil {
 			v.unavailable(v.unreadable)
@@ -129,7 +145,7 @@ func (v *viewport) request(scene *presentation.Scene, verifying bool) bool {
 	v.draw(view, slot, verifying)
 	if again && v.options.Unpaced {
 		v.stale = true
-	} else if again {
+	} else if again || scene == v.between {
 		v.drawAgainAfter(frameInterval)
 	}
 	return true
