@@ -52,7 +52,7 @@ type viewport struct {
 
 // show takes the scene to draw. That of a run in real time is eased into, if the adapter has frames to spare.
 func (v *viewport) show(scene *presentation.Scene, guides []presentation.Line, ticking bool) {
-	if !ticking || v.depth() == 1 {
+	if spare := v.options.Unpaced || !v.Software && v.FrameTime < tickInterval; !ticking || !spare {
 		v.stale = v.stale || v.between != nil
 		v.tween, v.between = tween{}, nil
 	} else if scene != v.scene {
