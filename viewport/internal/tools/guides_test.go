@@ -42,10 +42,20 @@ func TestWaypointsAreDraggedAddedAndDeleted(t *testing.T) {
 	}
 }
 
+func TestAnAdderLeavesTheArrowBeneathItFree(t *testing.T) {
+	d := newDesk(t, `{"id": "lift", "shape": "box", "route": {"waypoints": [[3, 0, 0]]}}`)
+	d.Select("lift")
+	d.pull(mgl64.Vec3{1.5, 0, 0}, mgl64.Vec3{1, 0, 0})
+	wantNear(t, "the lift", d.origin("lift"), mgl64.Vec3{1, 0, 0}, 1e-9)
+	d.click(d.handle(handleKey{kind: adderHandle, index: 1}).At)
+	d.wantWaypoints(world.Vec3{1.5, 0, 0}, world.Vec3{3, 0, 0})
+}
+
 func TestARouteWithNoWaypointsOffersItsFirst(t *testing.T) {
 	d := newDesk(t, `{"id": "lift", "shape": "box", "route": {}}`)
 	d.Select("lift")
-	d.pull(mgl64.Vec3{0, 0, -2}, mgl64.Vec3{3, 0, 0})
+	grip, _ := d.lens().Ray(d.handle(handleKey{kind: adderHandle, index: 1}).At).Plane(mgl64.Vec3{}, mgl64.Vec3{0, 1, 0})
+	d.pull(grip, mgl64.Vec3{3, 0, 0})
 	d.wantWaypoints(world.Vec3{3, 0, -2})
 	d.wantSteps("Add a waypoint of lift")
 }

@@ -67,7 +67,7 @@ func (c *Controller) handles() []handle {
 			all = append(all, c.gizmoHandles(lens)...)
 		}
 		if o := c.route(); o != nil {
-			all = append(all, c.routeHandles(lens, o)...)
+			all = clearOfGizmo(append(all, c.routeHandles(lens, o)...))
 		}
 	}
 	c.derived.handles, c.derived.hasHandles = append(all, c.compass(lens)...), true

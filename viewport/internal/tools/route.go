@@ -2,6 +2,7 @@ package tools
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -100,6 +101,22 @@ func (c *Controller) routeHandles(lens camera.Lens, o *world.Object) (handles []
 			offset, _ := change.(gizmo.Move)
 			return c.moveWaypoint(o, stop, mgl64.Vec3(offset))
 		})...)
+	}
+	return handles
+}
+
+// clearOfGizmo moves each adder aside from a gizmo that it would cover. A route usually sets off along an arrow.
+func clearOfGizmo(handles []handle) []handle {
+	const gap, tries = 13, 8
+	covers := func(at mgl64.Vec2) bool {
+		return slices.ContainsFunc(handles, func(h handle) bool { return h.key.kind == gizmoHandle && h.Distance(at) < gap })
+	}
+	for i, h := range handles {
+		for try := 0; h.key.kind == adderHandle && try < tries && covers(handles[i].At); try++ {
+			if aside := h.At.Add(mgl64.Rotate2D(2 * math.Pi * float64(try) / tries).Mul2x1(mgl64.Vec2{0, 2 * gap})); !covers(aside) {
+				handles[i].At = aside
+			}
+		}
 	}
 	return handles
 }
