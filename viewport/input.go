@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/viewport/internal/keyboard"
 	"github.com/atelier/atelier/viewport/internal/tools"
 )
 
@@ -14,12 +15,17 @@ var buttons = map[desktop.MouseButton]tools.Button{
 	desktop.MouseButtonPrimary: tools.Primary, desktop.MouseButtonSecondary: tools.Secondary, desktop.MouseButtonTertiary: tools.Middle,
 }
 
+// heldKeys names the letters as on a US keyboard.
 var heldKeys = map[fyne.KeyName]tools.Keys{
 	fyne.KeyW: tools.Ahead, fyne.KeyS: tools.Back, fyne.KeyA: tools.Left, fyne.KeyD: tools.Right,
 	fyne.KeyUp: tools.Ahead, fyne.KeyDown: tools.Back, fyne.KeyLeft: tools.Left, fyne.KeyRight: tools.Right,
 	fyne.KeyE: tools.Rise, fyne.KeyQ: tools.Sink, fyne.KeySpace: tools.Jump,
 	desktop.KeyShiftLeft: tools.Fast, desktop.KeyShiftRight: tools.Fast,
 }
+
+// KeyCaps respells the keys Q W E A S D, where they stand as words of a text, as the user's layout does. They walk
+// and fly by where they lie, so on AZERTY "W A S D" becomes "Z Q S D". Call it once a window exists.
+func KeyCaps(text string) string { return keyboard.Caps(text) }
 
 // nudges are steps to the right, up and ahead.
 var nudges = map[fyne.KeyName][3]int{
@@ -108,21 +114,23 @@ func (*Viewport) FocusGained() {}
 // FocusLost implements fyne.Focusable. No release will be heard from now on, so it lets go of everything.
 func (v *Viewport) FocusLost() {
 	clear(v.held)
+	clear(v.spent)
 	v.tools.Hold(0)
 	v.tools.Cancel()
 	v.settle()
 }
 
 // KeyDown implements desktop.Keyable.
-func (v *Viewport) KeyDown(event *fyne.KeyEvent) { v.hold(event.Name, true) }
+func (v *Viewport) KeyDown(event *fyne.KeyEvent) { v.hold(keyboard.Position(event), true) }
 
 // KeyUp implements desktop.Keyable.
-func (v *Viewport) KeyUp(event *fyne.KeyEvent) { v.hold(event.Name, false) }
+func (v *Viewport) KeyUp(event *fyne.KeyEvent) { v.hold(keyboard.Position(event), false) }
 
 func (v *Viewport) hold(key fyne.KeyName, down bool) {
 	modifiers := heldModifiers()
 	// Ctrl+S saves, and does not step back.
 	v.held[key] = down && modifiers&^fyne.KeyModifierShift == 0
+	delete(v.spent, key)
 	var keys tools.Keys
 	for name, meaning := range heldKeys {
 		if v.held[name] {
@@ -142,8 +150,9 @@ func (*Viewport) TypedRune(rune) {}
 func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 	defer v.settle()
 	steps, nudging := nudges[event.Name]
-	switch {
-	case v.playing && heldKeys[event.Name] != 0:
+	switch key := keyboard.Position(event); {
+	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.spent[key]):
+		v.spent[key] = true
 	case v.playing:
 		v.host.TypedKey(event)
 	case event.Name == fyne.KeyEscape && v.tools.Escape():

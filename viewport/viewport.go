@@ -25,16 +25,17 @@ type Viewport struct {
 
 	playing, covered bool
 	// scale is the pixels in one of Fyne's units.
-	scale   float64
-	held    map[fyne.KeyName]bool
-	steered Input
+	scale float64
+	// A spent key has flown or walked. Until it is let go, its repeats take up no tool and nudge nothing.
+	held, spent map[fyne.KeyName]bool
+	steered     Input
 	// sharpen asks for the frame that follows a draft, and dab keeps a resting brush at work.
 	sharpen, dab alarm
 }
 
 // New returns a viewport with nothing in it.
 func New(host Host) *Viewport {
-	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}}
+	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}, spent: map[fyne.KeyName]bool{}}
 	v.layers = newLayers(v)
 	v.ExtendBaseWidget(v)
 	v.settings = Settings{}.withDefaults()

@@ -158,6 +158,25 @@ func TestNoKeySticks(t *testing.T) {
 	}
 }
 
+func TestAKeyStillDownAfterFlyingTakesUpNoTool(t *testing.T) {
+	v, host, _ := mounted(t)
+	v.MouseDown(mouse(desktop.MouseButtonSecondary, 100, 100))
+	for _, name := range []fyne.KeyName{fyne.KeyE, fyne.KeyUp} {
+		v.KeyDown(key(name))
+		v.TypedKey(key(name))
+	}
+	v.MouseUp(mouse(desktop.MouseButtonSecondary, 100, 100))
+	v.TypedKey(key(fyne.KeyE))
+	if v.TypedKey(key(fyne.KeyUp)); len(host.keys)+len(host.applied) > 0 {
+		t.Fatalf("the repeats reached the host as %q, and applied %q", host.keys, host.applied)
+	}
+	v.KeyUp(key(fyne.KeyE))
+	v.KeyDown(key(fyne.KeyE))
+	if v.TypedKey(key(fyne.KeyE)); len(host.keys) != 1 {
+		t.Fatalf("a new press reached the host as %q", host.keys)
+	}
+}
+
 func TestUnusableSettingsTakeTheirDefaults(t *testing.T) {
 	v, _, _ := mounted(t)
 	v.SetSettings(viewport.Settings{MoveStep: -1, BrushRadius: math.NaN(), BrushStrength: 7, BrushPaint: 9})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/viewport"
 )
 
 // lineWidth is the widest that a line of text over the picture may be.
@@ -29,7 +30,7 @@ func icon(name string, ink color.NRGBA) fyne.CanvasObject {
 
 // keyed shows a key's cap beside what it does.
 func keyed(key, does string) fyne.CanvasObject {
-	name := ui.Heading(key)
+	name := ui.Heading(viewport.KeyCaps(key))
 	name.TextSize = look.CaptionSize
 	return ui.Line(7, container.NewStack(ui.Plate(look.Raised), ui.Inset(2, 6, name)), words(does, look.Text))
 }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -54,7 +55,13 @@ func (st *stage) mountBrushes() {
 	card := &brushCard{stage: st, holder: ui.Line(0)}
 	st.AddOverlay(ui.Inset(8, 8, ui.Column(0, card.holder)))
 	st.followers = append(st.followers, func(viewport.Settings) { card.follow() })
-	st.OnChange(func(session.Change) { card.follow() })
+	st.OnChange(func(change session.Change) {
+		// A brush selects nothing, so the user has added an object or picked one from a list, and wants its handles.
+		if change.Selection && st.HasSelection() && (card.built.terrain || card.built.foliage) {
+			st.set(func(s *viewport.Settings) { s.Tool = viewport.Move })
+		}
+		card.follow()
+	})
 	resize := func(id, title, keys string, factor float64) session.Command {
 		return session.Command{
 			ID: id, Title: title, Keys: keys, Icon: look.Icon("brush"), Enabled: func() bool { return card.built.land },
@@ -143,14 +150,19 @@ func (b *brushCard) decks() fyne.CanvasObject {
 	if b.built.deck == "" {
 		return ui.Gap(0, 0)
 	}
-	decks := ui.NewChoice(world.Deck("").Values(), func(deck string) {
+	var labels []string
+	for _, deck := range b.built.deck.Values() {
+		labels = append(labels, form.Label(deck))
+	}
+	decks := ui.NewChoice(labels, func(label string) {
+		deck := b.built.deck.Values()[slices.Index(labels, label)]
 		b.Apply(edit.New("Plant "+deck, edit.UpdatePlace(b.State().Place, func(p *world.Place) {
 			if p.Terrain != nil && p.Terrain.Foliage != nil {
 				p.Terrain.Foliage.Deck = world.Deck(deck)
 			}
 		})))
 	})
-	decks.SetSelected(string(b.built.deck))
+	decks.SetSelected(form.Label(string(b.built.deck)))
 	return decks
 }
 

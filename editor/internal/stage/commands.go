@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/atelier/atelier/editor/internal/look"
@@ -18,16 +17,18 @@ const (
 	cameraMenu = session.ViewMenu + "/Camera"
 )
 
-// registerTool adds the command that takes up the first of some tools, and is ticked for any of them.
+// registerTool adds the command that takes up whichever of some tools was used last, and is ticked for any of them.
 func (st *stage) registerTool(id, title, keys string, tools ...viewport.Tool) {
 	inHand := func() bool { return slices.Contains(tools, st.view.Settings().Tool) }
+	last := tools[0]
+	st.followers = append(st.followers, func(s viewport.Settings) {
+		if inHand() {
+			last = s.Tool
+		}
+	})
 	st.Register(session.Command{
 		ID: "tool." + id, Title: title, Menu: toolMenu, Group: "tools", Keys: keys, Icon: look.Icon(id), Enabled: st.editing, Checked: inHand,
-		Run: func() {
-			if !inHand() {
-				st.set(func(s *viewport.Settings) { s.Tool = tools[0] })
-			}
-		},
+		Run: func() { st.set(func(s *viewport.Settings) { s.Tool = last }) },
 	})
 }
 
@@ -108,23 +109,12 @@ func (st *stage) registerPlacing() {
 	})
 }
 
-var moveSteps = []float64{0.01, 0.05, 0.1, 0.25, 0.5, 1, 2}
-
 func (st *stage) mountToolbar() {
-	label := func(metres float64) string { return fmt.Sprint(metres, " m") }
-	var labels []string
-	for _, metres := range moveSteps {
-		labels = append(labels, label(metres))
-	}
-	step := ui.NewChoice(labels, func(chosen string) {
-		st.set(func(s *viewport.Settings) { s.MoveStep = moveSteps[slices.Index(labels, chosen)] })
-	})
-	st.followers = append(st.followers, func(s viewport.Settings) { step.SetSelected(label(s.MoveStep)) })
 	camera := ui.NewToolButton(look.Icon("camera"), "Camera", nil)
 	camera.OnTapped = func() { ui.DropMenu(camera, st.MenuItems(cameraMenu)...) }
 	st.OnChange(func(session.Change) { camera.SetEnabled(st.editing()) })
 	st.AddTools(st.Button("tool.select"), st.Button("tool.move"), st.Button("tool.rotate"), st.Button("tool.scale"), st.Button("tool.terrain"), st.Button("tool.foliage"))
-	st.AddTools(st.Button("tool.local"), st.Button("tool.snap"), step)
+	st.AddTools(st.Button("tool.local"), st.Button("tool.snap"), st.stepChoice())
 	st.AddTools(st.Button("view.grid"), st.Button("view.guides"), st.Button("view.colliders"), camera)
 }
 
@@ -134,7 +124,7 @@ func (st *stage) describeGestures() {
 		gesture("Right or middle drag", "Orbit"),
 		gesture("Shift+right or middle drag", "Pan"),
 		gesture("Wheel", "Zoom towards the pointer"),
-		gesture("Right button+W A S D Q E", "Fly"),
+		gesture("Right button+"+viewport.KeyCaps("W A S D Q E"), "Fly"),
 		gesture("Click, Shift+click", "Select, add to the selection"),
 		gesture("Double click", "Select the parent"),
 		gesture("Drag", "Select with a box"),
@@ -143,7 +133,7 @@ func (st *stage) describeGestures() {
 		gesture("Arrows, Page Up, Page Down", "Move by one step"),
 	)
 	st.DescribeGestures("In play",
-		gesture("W A S D, arrows", "Walk"), gesture("Shift", "Run"), gesture("Space", "Jump"), gesture("E", "Interact"),
+		gesture(viewport.KeyCaps("W A S D")+", arrows", "Walk"), gesture("Shift", "Run"), gesture("Space", "Jump"), gesture(viewport.KeyCaps("E"), "Interact"),
 		gesture("Drag, wheel", "Look around, zoom"),
 	)
 }

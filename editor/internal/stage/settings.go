@@ -11,11 +11,12 @@ func switches(s *viewport.Settings) map[string]*bool {
 	return map[string]*bool{"viewport.grid": &s.Grid, "viewport.guides": &s.Guides, "viewport.snap": &s.Snap, "viewport.local": &s.Local}
 }
 
-const stepKey = "viewport.step"
-
 func rememberedSettings() viewport.Settings {
 	preferences := fyne.CurrentApp().Preferences()
-	s := viewport.Settings{Tool: viewport.Move, Guides: true, BrushPaint: 1, MoveStep: preferences.Float(stepKey)}
+	s := viewport.Settings{Tool: viewport.Move, Guides: true, BrushPaint: 1}
+	for _, kind := range stepKinds {
+		*kind.field(&s) = preferences.Float(kind.key)
+	}
 	for key, on := range switches(&s) {
 		*on = preferences.BoolWithFallback(key, *on)
 	}
@@ -34,8 +35,10 @@ func (st *stage) set(change func(*viewport.Settings)) {
 			preferences.SetBool(key, *on)
 		}
 	}
-	if s.MoveStep != before.MoveStep {
-		preferences.SetFloat(stepKey, s.MoveStep)
+	for _, kind := range stepKinds {
+		if step := *kind.field(&s); step != *kind.field(&before) {
+			preferences.SetFloat(kind.key, step)
+		}
 	}
 	for _, follow := range st.followers {
 		follow(st.view.Settings())
