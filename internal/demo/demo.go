@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/engine"
 	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/internal/sim/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -53,6 +54,7 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	if err := d.OpenWorld(ctx, sample, ""); err != nil {
 		return nil, err
 	}
+	d.watchSmall()
 	d.keep(worldFile, text)
 	for _, step := range []func(context.Context) error{d.drawWorld, d.drawRecipes, d.recoverStall} {
 		if err := step(ctx); err != nil {
@@ -60,6 +62,15 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 		}
 	}
 	return &d.Outcome, nil
+}
+
+// watchSmall has recovery verify its frame at the pictures' quality, so that one set of shaders serves both.
+func (d *demo) watchSmall() {
+	view := d.view(behind(state.Traveler{}))
+	view.Width, view.Height = 160, 90
+	d.SetReducedMotion(true)
+	d.OnFrame((*engine.Frame).Release)
+	d.SetView(view)
 }
 
 func (d *demo) keep(name string, data []byte) {
