@@ -65,7 +65,7 @@ const (
 	lastFaultTick  = 1_000_000
 )
 
-// form is the panel's left side: a fault to inject, and the policy that answers it.
+// form is a row for the fault to inject, and one, shown on request, for the policy that answers it.
 type form struct {
 	session                  *session.Session
 	kind, moment, resume     *ui.Choice
@@ -74,7 +74,8 @@ type form struct {
 	view                     fyne.CanvasObject
 }
 
-func newForm(s *session.Session) *form {
+// newForm calls resized when the settings are shown or hidden.
+func newForm(s *session.Session, resized func()) *form {
 	f := &form{session: s, tick: ui.NewEntry("tick"), watchdog: ui.NewEntry("ms"), attempts: ui.NewEntry("")}
 	changed := func(string) { f.show() }
 	f.kind = ui.NewChoice(engine.Stall.Values(), changed)
@@ -88,24 +89,32 @@ func newForm(s *session.Session) *form {
 	f.watchdog.OnCommit = f.wholeSetting("watchdog", 1, mostWatchdogMs, func(p *recovery.Policy, ms int) { p.Watchdog = time.Duration(ms) * time.Millisecond })
 	f.attempts.OnCommit = f.wholeSetting("attempts", 0, mostAttempts, func(p *recovery.Policy, n int) { p.Attempts = n })
 
-	f.view = ui.Column(3,
-		row("Fault", "What to break.", f.kind, ui.Sized(sideWidth, 0, f.strike)),
-		row("When", "Now, after a tick, or the first time that a condition holds. With both, the condition counts from that tick.", f.moment, ui.Sized(sideWidth, 0, f.tick)),
-		row("Watchdog", "How many milliseconds a worker may be silent.", f.watchdog, ui.Line(4, label("Attempts", "How many recoveries a play is given before it waits for Try again."), ui.Sized(sideWidth, 0, f.attempts))),
-		row("Resume", "Replay loses no play. Rollback continues from the checkpoint.", f.resume, nil))
+	settings := ui.Line(fieldGap,
+		field("Watchdog", "How many milliseconds a worker may be silent.", 64, f.watchdog),
+		field("Attempts", "How many recoveries a play is given before it waits for Try again.", 48, f.attempts),
+		field("Resume", "Replay loses no play. Rollback continues from the checkpoint.", 92, f.resume))
+	settings.Hide()
+	more := ui.NewButton(nil, "Settings", nil)
+	more.SetTip("Show or hide the watchdog, the attempts and how play resumes.")
+	more.OnTapped = func() {
+		ui.SetVisible(settings, !settings.Visible())
+		more.SetActive(settings.Visible())
+		resized()
+	}
+	strike := ui.Line(fieldGap,
+		field("Fault", "What to break.", 138, f.kind),
+		field("When", "Now, after a tick, or the first time that a condition holds. With both, the condition counts from that tick.", 104, f.moment),
+		ui.Sized(48, 0, f.tick), ui.Sized(52, 0, f.strike))
+	f.view = ui.Column(3, container.NewBorder(nil, nil, nil, more, container.NewHScroll(strike)), settings)
 	return f
 }
 
-const sideWidth = 52
+const fieldGap = 6
 
-func label(text, tip string) fyne.CanvasObject {
-	name := ui.NewLabel(text, look.Muted)
-	name.Tip = tip
-	return ui.Sized(60, 0, name)
-}
-
-func row(name, tip string, control, side fyne.CanvasObject) fyne.CanvasObject {
-	return container.NewBorder(nil, nil, label(name, tip), side, control)
+func field(name, tip string, width float32, control fyne.CanvasObject) fyne.CanvasObject {
+	label := ui.NewLabel(name, look.Muted)
+	label.Tip = tip
+	return ui.Line(4, ui.Sized(fyne.MeasureText(name, look.TextSize, fyne.TextStyle{}).Width+2, 0, label), ui.Sized(width, 0, control))
 }
 
 func (f *form) show() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image/color"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/atelier/atelier/editor/internal/look"
@@ -34,6 +35,8 @@ func armedItems(armed []engine.Fault, disarm func()) (items []ui.Item) {
 	return items
 }
 
+const phasesInARow = 3
+
 // eventItems lists the events, newest first, each recovery with its phases below it. Of the routine ones, which
 // would bury the rest, only the newest of each kind is listed.
 func eventItems(events []engine.Event, seek func(tick uint64)) (items []ui.Item) {
@@ -50,8 +53,12 @@ func eventItems(events []engine.Event, seek func(tick uint64)) (items []ui.Item)
 		items = append(items, ui.Item{
 			Icon: look.Tint(look.Icon(style.icon), style.ink), Title: session.Capitalize(event.Text), Detail: detail, Tapped: func() { seek(event.Tick) },
 		})
-		for _, span := range event.Phases {
-			items = append(items, ui.Item{Icon: look.Icon("blank"), Title: session.Capitalize(span.Phase.String()), Detail: duration(span.Duration)})
+		for spans := range slices.Chunk(event.Phases, phasesInARow) {
+			var texts []string
+			for _, span := range spans {
+				texts = append(texts, session.Capitalize(span.Phase.String())+" "+duration(span.Duration))
+			}
+			items = append(items, ui.Item{Icon: look.Icon("blank"), Title: strings.Join(texts, "  ·  "), Faded: true})
 		}
 	}
 	return items

@@ -42,7 +42,7 @@ type listing struct {
 
 func mountPanel(s *session.Session, replays *replay) {
 	p := &panel{
-		session: s, replay: replays, form: newForm(s), log: ui.NewList(),
+		session: s, replay: replays, log: ui.NewList(),
 		timeline: newTimeline(func(tick uint64) { rewind(s, tick) }),
 		empty:    container.NewCenter(ui.Caption("Faults and recoveries go here.")),
 		readout:  ui.NewLabel("", look.Muted).Small(), digest: ui.NewLabel("", look.Muted).Small(),
@@ -58,7 +58,9 @@ func mountPanel(s *session.Session, replays *replay) {
 	transport := container.NewBorder(nil, nil,
 		container.NewCenter(ui.Line(1, s.Button(stepBackCommand), p.pause, s.Button(stepCommand))),
 		container.NewCenter(ui.Line(1, s.Button(replayCommand), s.Button(drillCommand), more)), p.timeline)
-	body := container.NewBorder(nil, nil, container.NewVScroll(ui.Inset(0, 2, p.form.view)), nil,
+	var body *fyne.Container
+	p.form = newForm(s, func() { body.Refresh() })
+	body = container.NewBorder(p.form.view, nil, nil, nil,
 		ui.Card(look.Well, look.Line, container.NewStack(ui.Inset(2, 2, p.log.Scroll), p.empty)))
 	foot := container.NewBorder(nil, nil, ui.Gap(0, 0), ui.Line(0, ui.Sized(128, 0, p.digest), p.copy), p.readout)
 	s.AddPanel(session.Panel{ID: panelID, Title: "QA", Icon: look.Icon("bug"), Content: ui.Inset(2, 6, ui.Frame(transport, ui.Inset(2, 0, body), foot))})

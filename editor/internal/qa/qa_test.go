@@ -75,7 +75,7 @@ func TestTheLogListsPhasesAndOnlyTheNewestCheckpoint(t *testing.T) {
 	}, nil) {
 		got = append(got, item.Title+": "+item.Detail)
 	}
-	want := []string{"Back: 1.2 s  ·  tick 70", "Retire: 1.5 ms", "Restore: 30 ms", "Stall: tick 70", "Second: tick 60"}
+	want := []string{"Back: 1.2 s  ·  tick 70", "Retire 1.5 ms  ·  Restore 30 ms: ", "Stall: tick 70", "Second: tick 60"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
