@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"image"
+	"log"
 	"os"
 	"reflect"
+	"runtime/debug"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -27,12 +29,21 @@ func RunIfEditor(run func(args []string) error) {
 	if os.Getenv(childVariable) == "" {
 		return
 	}
+	log.SetOutput(withStack{})
 	go answer(fyne.CurrentApp())
 	if err := run(os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 	os.Exit(0)
+}
+
+// withStack says where each logged line came from, as Fyne's errors name only a place in Fyne.
+type withStack struct{}
+
+func (withStack) Write(line []byte) (int, error) {
+	_, err := fmt.Fprintf(os.Stderr, "%s%s", line, debug.Stack())
+	return len(line), err
 }
 
 // element is something on screen that has a name, takes clicks, or both. Rectangles are in pixels.
