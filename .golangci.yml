@@ -34,7 +34,7 @@ linters:
     depguard:
       rules:
         fyne-stays-in-the-ui:
-          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/cmd/atelier/window.go"]
+          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/viewport/internal/keyboard/**", "!**/cmd/atelier/window.go"]
           deny:
             - {pkg: fyne.io/, desc: "only editor, workshop and viewport use Fyne"}
             - {pkg: github.com/atelier/atelier/editor, desc: "it would bring Fyne along"}
@@ -50,7 +50,7 @@ linters:
             - {pkg: github.com/atelier/atelier/internal/worker/simworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/internal/worker/renderworker$, desc: "only cmd/atelier starts a worker's main"}
         native-code-stays-out-of-the-editor:
-          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/tools/**", "**/internal/engine/**", "**/internal/projection/**", "**/internal/room/**", "!$test"]
+          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/keyboard/**", "**/viewport/internal/tools/**", "**/internal/engine/**", "**/internal/projection/**", "**/internal/room/**", "!$test"]
           deny:
             - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
             - {pkg: github.com/atelier/atelier/internal/sim$, desc: "physics can abort, so it runs in a worker"}
