@@ -207,3 +207,21 @@ func FuzzHistory(f *testing.F) {
 		}
 	})
 }
+
+func FuzzPatch(f *testing.F) {
+	w := worldtest.Parse(f, pinned(f, "saved-1/yard.world.json"))
+	seed, err := edit.Between(w, worldtest.Large(3)).Marshal()
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		patch, err := edit.ParsePatch(data)
+		if err != nil {
+			return
+		}
+		if h, err := edit.NewHistory(w).Apply(edit.New("Patch", patch.Op())); err == nil {
+			worldtest.Parse(t, []byte(worldtest.Bytes(t, h.World())))
+		}
+	})
+}
