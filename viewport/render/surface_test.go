@@ -221,3 +221,30 @@ func TestTheLanternPulsesSmoothlyAfterADay(t *testing.T) {
 		}
 	}
 }
+
+func TestLayingARecipesDepthFirstChangesNoPixel(t *testing.T) {
+	near, far := shape("near", "sphere", vec{0, 1, 0}, vec{2, 2, 2}, red), shape("far", "box", vec{1, 1, -1}, vec{2, 2, 2}, red)
+	s, bare := newSet(t, near, far), near.Material
+	for _, s.Samples = range []int{1, 4} {
+		draw := func() (shot, bool) {
+			c := s.canvas(shared)
+			picture := s.stageOn(c)
+			_, timing := s.draw(c, nil)
+			return picture, slices.ContainsFunc(timing.Passes, func(pass Pass) bool { return pass.Name == "depth" })
+		}
+		near.Material, far.Material = bare, bare
+		plain, laidForPlain := draw()
+		for _, o := range []*object{near, far} {
+			s.wear(o, "same", `{"id": "c", "op": "input", "source": "color"}`, `"color": "c"`)
+		}
+		worn, laidForRecipe := draw()
+		expect(t, laidForRecipe && !laidForPlain, "depth was laid for the recipe: %v, and without one: %v", laidForRecipe, laidForPlain)
+		for y := range s.Height {
+			for x := range s.Width {
+				if apart := plain.pixel(x, y).level() - worn.pixel(x, y).level(); apart < -1 || apart > 1 {
+					t.Fatalf("%d samples, at %d, %d: %v became %v", s.Samples, x, y, plain.pixel(x, y), worn.pixel(x, y))
+				}
+			}
+		}
+	}
+}

@@ -159,6 +159,5 @@ var mirroredConstants = map[string]uint64{
 	"LoadOp_Load":                         opLoad,
 	"LoadOp_Clear":                        opClear,
 	"StoreOp_Store":                       opStore,
-	"StoreOp_Discard":                     opDiscard,
 	"IndexFormat_Uint32":                  indexUint32,
 }

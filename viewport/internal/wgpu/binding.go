@@ -40,6 +40,13 @@ func DepthSlot(samples int) Slot {
 	return slot
 }
 
+// SamplesSlot takes a multisampled colour target.
+func SamplesSlot() Slot {
+	slot := FloatTexelsSlot
+	slot.entry.texture.multisampled = flag(true)
+	return slot
+}
+
 // WriteImageSlot takes a texture that a compute shader stores into.
 func WriteImageSlot(format Format) Slot {
 	return Slot{bindGroupLayoutEntry{storageTexture: storageTextureBindingLayout{access: accessWriteOnly, format: format, viewDimension: view2D}}}

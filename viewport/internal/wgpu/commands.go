@@ -125,13 +125,9 @@ func (p ComputePass) End() {
 
 // Targets is what a render pass draws into. Cleared colour and depth are zero.
 type Targets struct {
-	Color View
-	// Resolve receives Color with its samples averaged, after which Color is discarded unless it is Retained.
-	Resolve  View
-	Retained bool
-	Depth    View
-	// Keep draws over what the targets hold instead of clearing them.
-	Keep bool
+	Color, Depth View
+	// KeepColor and KeepDepth draw over what a target holds instead of clearing it.
+	KeepColor, KeepDepth bool
 	// ReadOnlyDepth lets the pass's shaders read the depth buffer that it tests against.
 	ReadOnlyDepth bool
 }
@@ -141,27 +137,27 @@ type RenderPass uintptr
 
 // Render begins a render pass.
 func (e Encoder) Render(targets Targets, timer Timer) RenderPass {
-	load, store := uint32(opClear), uint32(opStore)
-	if targets.Keep {
-		load = opLoad
-	}
-	if targets.Resolve != 0 && !targets.Retained {
-		store = opDiscard
-	}
 	descriptor := &renderPassDescriptor{timestampWrites: timer.writes()}
 	if targets.Color != 0 {
 		descriptor.colorAttachmentCount = 1
 		descriptor.colorAttachments = &renderPassColorAttachment{
-			view: targets.Color, depthSlice: math.MaxUint32, resolveTarget: targets.Resolve, loadOp: load, storeOp: store,
+			view: targets.Color, depthSlice: math.MaxUint32, loadOp: loadOp(targets.KeepColor), storeOp: opStore,
 		}
 	}
 	switch {
 	case targets.ReadOnlyDepth:
 		descriptor.depthStencilAttachment = &renderPassDepthStencilAttachment{view: targets.Depth, depthReadOnly: 1, stencilReadOnly: 1}
 	case targets.Depth != 0:
-		descriptor.depthStencilAttachment = &renderPassDepthStencilAttachment{view: targets.Depth, depthLoadOp: load, depthStoreOp: opStore}
+		descriptor.depthStencilAttachment = &renderPassDepthStencilAttachment{view: targets.Depth, depthLoadOp: loadOp(targets.KeepDepth), depthStoreOp: opStore}
 	}
 	return RenderPass(beginRender.call(uintptr(e), uintptr(unsafe.Pointer(descriptor))))
+}
+
+func loadOp(keep bool) uint32 {
+	if keep {
+		return opLoad
+	}
+	return opClear
 }
 
 // Use sets the pipeline.

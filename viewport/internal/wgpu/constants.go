@@ -129,6 +129,5 @@ const (
 	opLoad               = 1
 	opClear              = 2
 	opStore              = 1
-	opDiscard            = 2
 	indexUint32          = 2
 )

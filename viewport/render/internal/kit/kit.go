@@ -24,6 +24,7 @@ const (
 	CullGroup
 	ClusterGroup
 	GrowGroup
+	ResolveGroup
 	FilterGroup
 	FinishGroup
 	groups
@@ -90,6 +91,7 @@ func (k *Kit) makeLayouts() {
 	layout(CullGroup, compute, read, read, read, write, write, write)
 	layout(ClusterGroup, compute, wgpu.WriteImageSlot(wgpu.R32Uint))
 	layout(GrowGroup, compute, wgpu.UniformSlot, read, wgpu.FloatTexelsSlot, write)
+	layout(ResolveGroup, compute, wgpu.SamplesSlot(), wgpu.WriteImageSlot(LightFormat))
 	layout(FilterGroup, compute, picture, picture, sampler, wgpu.WriteImageSlot(LightFormat))
 	layout(FinishGroup, compute, picture, picture, picture, sampler, write)
 }

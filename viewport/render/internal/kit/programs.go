@@ -26,6 +26,7 @@ const (
 	Gather
 	Cluster
 	Grow
+	Resolve
 	Occlude
 	SmoothOcclusion
 	Extract
@@ -83,6 +84,7 @@ var programs = [...]program{
 	Gather:          {"cull", "gather", cullGroups, 0},
 	Cluster:         {"cluster", "assign", []Group{FrameGroup, ClusterGroup}, 0},
 	Grow:            {"grow", "grow", []Group{FrameGroup, LightGroup, GrowGroup}, lights &^ shader.SoftShadows},
+	Resolve:         {"resolve", "resolve", []Group{FrameGroup, ResolveGroup}, 0},
 	Occlude:         {"occlusion", "occlude", []Group{FrameGroup, FilterGroup, depthGroup}, perSample},
 	SmoothOcclusion: {"filter", "smooth_occlusion", filterGroups, 0},
 	Extract:         {"filter", "extract", filterGroups, 0},

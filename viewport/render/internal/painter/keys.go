@@ -87,6 +87,13 @@ func (s Style) Caster() kit.Key {
 	return key
 }
 
+// depth returns the key that lays the style's depth before it is shaded, if its shading is costly enough for that.
+func (s Style) depth(frame shader.Features) (key kit.Key, worthwhile bool) {
+	key = s.Caster()
+	key.Features |= frame & shader.Multisampled
+	return key, s.Recipe != nil && !s.blended() && !key.Features.Has(shader.Masked)
+}
+
 func (s Style) outline(frame shader.Features) kit.Key {
 	key := kit.OutlineMask.With(frame)
 	key.Features |= shader.ShapeOnly | s.Geometry&shader.Skinned
@@ -120,6 +127,9 @@ func skyOver(environment *presentation.Environment, frame shader.Features) kit.K
 // Backdrop returns the keys that an environment needs whatever objects it holds.
 func Backdrop(environment *presentation.Environment, frame shader.Features) []kit.Key {
 	keys := []kit.Key{skyOver(environment, frame), kit.Finish.With(frame)}
+	if frame.Has(shader.Multisampled) {
+		keys = append(keys, kit.Resolve.With(frame))
+	}
 	if terrain := environment.Terrain; terrain != nil {
 		keys = append(keys, terrainSurface(frame), terrainCaster)
 		if terrain.Foliage != nil {

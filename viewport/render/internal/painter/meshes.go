@@ -34,9 +34,9 @@ type meshes struct {
 // call is how a batch is drawn in this frame.
 type call struct {
 	*roster.Batch
-	surface, caster wgpu.Pipeline
-	images          wgpu.BindGroup
-	blended         bool
+	surface, caster, depth wgpu.Pipeline
+	images                 wgpu.BindGroup
+	blended                bool
 }
 
 // pane is one see-through object.
@@ -92,6 +92,7 @@ func (p *Painter) chooseForBatch(c *call) {
 	}
 	c.images = p.imagesOf(c.Batch)
 	c.surface, c.blended = p.surface(style), style.blended()
+	c.depth = p.earlyDepth(style, c.surface)
 	if c.Casters == 0 || !p.features.Has(shader.SunShadows|shader.LampShadows) {
 		return
 	}
@@ -125,6 +126,33 @@ func (p *Painter) surface(style Style) wgpu.Pipeline {
 		}
 	}
 	return pipeline
+}
+
+// earlyDepth returns the pipeline that lays a style's depth, or the zero Pipeline. It only saves time, so a
+// frame is drawn without it. A stand-in for the surface, whose vertices may lie elsewhere, never has one.
+func (p *Painter) earlyDepth(style Style, surface wgpu.Pipeline) wgpu.Pipeline {
+	key, worthwhile := style.depth(p.features)
+	if !worthwhile || !p.rack.Holds(style.Surface(p.features)) {
+		return wgpu.Pipeline{}
+	}
+	if own, fit := p.rack.Get(style.Surface(p.features), shelf.Soon); fit != rack.Exact || own != surface {
+		return wgpu.Pipeline{}
+	}
+	pipeline, fit := p.rack.Get(key, shelf.Soon)
+	p.Incomplete = p.Incomplete || fit.Pending()
+	return pipeline
+}
+
+// layDepth draws the depth of costly surfaces, so that what they hide is never shaded. It reports whether there were any.
+func (p *Painter) layDepth(target wgpu.View) bool {
+	if !slices.ContainsFunc(p.meshes.calls, func(c call) bool { return ready(c.depth) }) {
+		return false
+	}
+	pass := p.render("depth", 0, wgpu.Targets{Depth: target})
+	pass.Bind(1, p.lightGroup)
+	p.drawCulled(pass, func(c *call) wgpu.Pipeline { return c.depth })
+	pass.End()
+	return true
 }
 
 // cull fills the indirect draws and the visible instances for one view.

@@ -65,8 +65,8 @@ type frame struct {
 	// lacking is set when a pipeline is missing, and hopeless when the frame cannot do without it.
 	lacking, hopeless bool
 
-	sky, finish wgpu.Pipeline
-	effects     effects
+	sky, resolve, finish wgpu.Pipeline
+	effects              effects
 
 	encoder                wgpu.Encoder
 	ticket                 *Ticket
@@ -141,6 +141,9 @@ func (p *Painter) chooseFor(features shader.Features) {
 	p.features, p.lacking, p.hopeless, p.Undrawn = features, false, false, p.Undrawn[:0]
 	p.sky, p.finish = p.pipeline(skyOver(p.roster.Scene.Environment(), features)), p.essential(kit.Finish)
 	p.hopeless = p.hopeless || !ready(p.sky)
+	if features.Has(shader.Multisampled) {
+		p.resolve = p.essential(kit.Resolve)
+	}
 	p.chooseForMeshes()
 	p.chooseForGround()
 	if features.Has(shader.Lamps) {

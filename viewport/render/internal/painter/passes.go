@@ -61,52 +61,54 @@ func (p *Painter) declareLights(shadows, clusters framegraph.Handle) handles {
 // declareScene draws the solid things, then whatever is laid over them.
 func (p *Painter) declareScene(lights handles, plants framegraph.Handle) (light, depth framegraph.Handle) {
 	size, samples := p.camera.Size, kit.SamplesFor(p.features)
-	light = p.target("light", size, kit.LightFormat, 1, wgpu.Attached|wgpu.Sampled)
+	color := p.target("color", size, kit.LightFormat, samples, wgpu.Attached|wgpu.Sampled)
 	depth = p.target("depth", size, wgpu.Depth32Float, samples, wgpu.Attached|wgpu.Sampled)
-	color := light
-	if samples > 1 {
-		color = p.target("samples", size, kit.LightFormat, samples, wgpu.Attached)
-	}
-	p.sortGlass()
-	p.layGuides()
-	overlaid := len(p.meshes.glass) > 0 || len(p.guides.lines) > 0
-	mirroring := p.features.Has(shader.Reflections) && ready(p.effects.shrink) && slices.ContainsFunc(p.ground.ponds, p.frustum.Touches)
-	targets := func(resolved bool) wgpu.Targets {
-		t := wgpu.Targets{Color: p.graph.Get(color).View, Depth: p.graph.Get(depth).View}
-		if resolved && color != light {
-			t.Resolve = p.graph.Get(light).View
-		}
-		return t
-	}
-	p.graph.Add(framegraph.Pass{Name: "solids", Reads: append(handles{plants}, lights...), Writes: handles{color, depth, light}, Run: func() {
+	p.graph.Add(framegraph.Pass{Name: "solids", Reads: append(handles{plants}, lights...), Writes: handles{color, depth}, Run: func() {
 		p.cull(0)
-		t := targets(!overlaid || mirroring)
-		t.Retained = overlaid
-		pass := p.render("solids", 0, t)
+		// The sky fills every sample that is left, so clearing the colour would be wasted.
+		targets := wgpu.Targets{Color: p.graph.Get(color).View, Depth: p.graph.Get(depth).View, KeepColor: true}
+		targets.KeepDepth = p.layDepth(targets.Depth)
+		pass := p.render("solids", 0, targets)
 		pass.Bind(1, p.lightGroup)
-		p.drawSolids(pass)
 		p.drawPlants(pass)
+		p.drawSolids(pass)
 		p.drawTerrain(pass)
 		pass.Use(p.sky)
 		pass.Draw(3, 0, 1)
 		pass.End()
 	}})
 	var mirror framegraph.Handle
-	if mirroring {
-		mirror, p.values.mirrored = p.filter("mirror", p.effects.shrink, shrunk(size, 2), light, 0, 0), 1
+	if p.features.Has(shader.Reflections) && ready(p.effects.shrink) && slices.ContainsFunc(p.ground.ponds, p.frustum.Touches) {
+		mirror, p.values.mirrored = p.filter("mirror", p.effects.shrink, shrunk(size, 2), p.resolved(color), 0, 0), 1
 	}
-	if overlaid {
-		p.graph.Add(framegraph.Pass{Name: "glass", Reads: append(handles{color, depth, mirror}, lights...), Writes: handles{color, light}, Run: func() {
-			t := targets(true)
-			t.Keep, t.ReadOnlyDepth = true, true
-			pass, behind := p.render("glass", 0, t), p.depthGroup(depth)
+	p.sortGlass()
+	if p.layGuides(); len(p.meshes.glass) > 0 || len(p.guides.lines) > 0 {
+		p.graph.Add(framegraph.Pass{Name: "glass", Reads: append(handles{color, depth, mirror}, lights...), Writes: handles{color}, Run: func() {
+			targets := wgpu.Targets{Color: p.graph.Get(color).View, Depth: p.graph.Get(depth).View, KeepColor: true, ReadOnlyDepth: true}
+			pass, behind := p.render("glass", 0, targets), p.depthGroup(depth)
 			pass.Bind(1, p.lightGroup)
 			p.drawGlass(pass, behind, p.bind(kit.MirrorGroup, p.seen(mirror, p.kit.Black), p.kit.Clamping))
 			p.drawGuides(pass, behind)
 			pass.End()
 		}})
 	}
-	return light, depth
+	return p.resolved(color), depth
+}
+
+// resolved returns what the colour target holds at this point of the frame, with one sample to a pixel.
+func (p *Painter) resolved(color framegraph.Handle) framegraph.Handle {
+	if !p.features.Has(shader.Multisampled) {
+		return color
+	}
+	size := p.camera.Size
+	light := p.target("light", size, kit.LightFormat, 1, wgpu.Stored|wgpu.Sampled)
+	p.graph.Add(framegraph.Pass{Name: "resolve", Reads: handles{color}, Writes: handles{light}, Run: func() {
+		pass := p.compute("resolve", 0)
+		pass.Bind(1, p.bind(kit.ResolveGroup, p.graph.Get(color).View, p.graph.Get(light).View))
+		pass.Dispatch(p.resolve, groupsFor(size.X, 32), groupsFor(size.Y, 4))
+		pass.End()
+	}})
+	return light
 }
 
 func (p *Painter) depthGroup(depth framegraph.Handle) wgpu.BindGroup {

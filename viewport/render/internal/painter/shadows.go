@@ -151,7 +151,7 @@ func (p *Painter) declareShadows() framegraph.Handle {
 func (p *Painter) drawShadow(layer wgpu.View, from *lens.Lens, part image.Rectangle, view int) {
 	p.cull(view)
 	partial := part != from.Picture()
-	pass := p.render("shadows", view, wgpu.Targets{Depth: layer, Keep: partial})
+	pass := p.render("shadows", view, wgpu.Targets{Depth: layer, KeepDepth: partial})
 	if partial {
 		pass.Scissor(part.Min.X, part.Min.Y, part.Dx(), part.Dy())
 		pass.Use(p.shadows.wipe)

@@ -25,7 +25,8 @@ struct Vertex {
 }
 
 struct Fragment {
-  @builtin(position) pixel: vec4f,
+  // Invariant, so that a surface covers exactly the samples whose depth was laid for it.
+  @builtin(position) @invariant pixel: vec4f,
 #if !SHAPE_ONLY|MASKED
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
