@@ -74,19 +74,18 @@ fn direct_light(point: Point) -> vec3f {
   var light = respond(point, frame.sun) * frame.sunlight * mix(1.0, sun_visibility(point.position, point.facing), point.shadowed);
 #if LAMPS
   var cell = cluster_of(point.position);
-  var first = 0u;
   var done = 0u;
 #if LAMP_SHADOWS
   // Lamps with shadows come first in the table.
   done = (1u << frame.shadowed_lamps) - 1u;
   light += light_of_lamps(point, 0u, textureLoad(clusters, cell, 0).r & done, true);
 #end
+  // The loop ends by the cell. Given a test on uniforms alone, Mesa 22's lavapipe compiles the shader again in every frame.
   loop {
-    light += light_of_lamps(point, first, textureLoad(clusters, cell, 0).r & ~done, false);
+    light += light_of_lamps(point, cell.y / CLUSTERS.z * 32u, textureLoad(clusters, cell, 0).r & ~done, false);
     done = 0u;
-    first += 32u;
     cell.y += CLUSTERS.z;
-    continuing { break if first >= frame.lamps; }
+    continuing { break if cell.y / CLUSTERS.z * 32u >= frame.lamps; }
   }
 #end
   return light;
