@@ -93,7 +93,7 @@ func TestARecipeIsBuiltRepairedSavedAndReopened(t *testing.T) {
 	w.Click("Metalness")
 	waitPreview(w, "black", func(c color.RGBA) bool { return c.R < 8 })
 
-	w.Click("Use recipe")
+	w.Key("ctrl+Return")
 	w.WaitPrefix("Every node must feed the surface")
 	w.Click("Remove 2 unused")
 	placed := pointOf(w, "tint card").Sub(pointOf(w, "Surface card"))

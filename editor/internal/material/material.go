@@ -39,7 +39,8 @@ func Mount(s *session.Session) {
 			Enabled: dressable, Run: func() { st.openWorkshop(st.selected(), nil) },
 		},
 		session.Command{
-			ID: "material.use", Title: "Leave the workshop with its recipe", Keys: page.UseKeys, Anywhere: true,
+			// Fyne gives a shortcut to the focused widget unless a menu has it.
+			ID: "material.use", Title: "Use the workshop's recipe", Menu: session.MaterialMenu, Keys: page.UseKeys, Anywhere: true,
 			Enabled: func() bool { return st.page != nil }, Run: func() { st.page.Use() },
 		},
 	)
