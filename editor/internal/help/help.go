@@ -2,6 +2,7 @@
 package help
 
 import (
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -49,10 +50,10 @@ func showPalette(s *session.Session) {
 // shortcutSections lists the gestures that panels described, then the commands that have keys, menu by menu.
 func shortcutSections(s *session.Session) []session.Gestures {
 	sections := append([]session.Gestures(nil), s.Gestures()...)
-	for _, menu := range append([]string{""}, session.Menus...) {
+	for _, menu := range slices.Concat(session.Menus, []string{""}) {
 		section := session.Gestures{Title: menu}
 		if menu == "" {
-			section.Title = "Tools"
+			section.Title = "Other keys"
 		}
 		for _, c := range s.Commands() {
 			if top, _, _ := strings.Cut(c.Menu, "/"); top == menu && c.Keys != "" {

@@ -58,7 +58,7 @@ func (c *cards) show(play engine.Play) {
 		if play.Phase == engine.Starting {
 			return glass(words(banner, look.Text))
 		}
-		return glass(ui.Line(12, icon("pause", look.Cool), words(banner, look.Text), keyed("Enter", "Play on")))
+		return glass(ui.Line(12, icon("pause", look.Cool), words(banner, look.Text), keyed("Enter", "Continue playing")))
 	})
 	c.card.show(key, func() fyne.CanvasObject {
 		return ui.Card(look.Panel, look.Line, ui.Inset(16, 18, ui.Sized(lineWidth, 0, c.build(play))))

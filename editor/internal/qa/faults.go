@@ -90,7 +90,7 @@ func newForm(s *session.Session, resized func()) *form {
 	f.attempts.OnCommit = f.wholeSetting("attempts", 0, mostAttempts, func(p *recovery.Policy, n int) { p.Attempts = n })
 
 	settings := ui.Line(fieldGap,
-		field("Watchdog", "How many milliseconds a worker may be silent.", 64, f.watchdog),
+		field("Watchdog, ms", "How many milliseconds a worker may be silent.", 64, f.watchdog),
 		field("Attempts", "How many recoveries a play is given before it waits for Try again.", 48, f.attempts),
 		field("Resume", "Replay loses no play. Rollback continues from the checkpoint.", 92, f.resume))
 	settings.Hide()

@@ -84,7 +84,7 @@ func (v *visit) host(name string, beyondLoopback bool) {
 }
 
 func (v *visit) askToJoin() {
-	const about = "The room's world opens in place of this one. A travelers' invitation lets you play it, and an editors' lets you change it too."
+	const about = "The room's world opens in place of this one. Any invitation lets you play it; one for editors lets you change it too."
 	text := ui.NewEntry("atelier://…")
 	v.form("Join a room", about, "Join", ui.Row("Invitation", text), func(name string) error {
 		invitation, err := protocol.ParseInvitation(text.Text)

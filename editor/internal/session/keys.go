@@ -35,7 +35,7 @@ func KeysLabel(keys string) string {
 	if runtime.GOOS == "darwin" {
 		return strings.ReplaceAll(keys, "Ctrl+", "Cmd+")
 	}
-	return keys
+	return strings.ReplaceAll(keys, string(fyne.KeyReturn), "Enter")
 }
 
 // plain reports whether Fyne delivers the chord as a typed key rather than as a shortcut.
