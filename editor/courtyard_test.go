@@ -46,6 +46,7 @@ func TestCourtyardFromNewToPlayedAndReopened(t *testing.T) {
 	w.Wait("Save your changes?")
 	w.Click("Cancel")
 	w.Key("ctrl+s")
+	w.Wait(home) // Where the editor was started, and not where the statue came from.
 	w.GivePath(path)
 	checkCourtyard(t, w.WaitSaved(path), home)
 	w.Quit()

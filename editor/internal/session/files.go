@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"maps"
 	"os"
 	"path/filepath"
@@ -13,8 +14,9 @@ import (
 )
 
 type files struct {
-	lastFolder string
-	openers    map[string]func(path string)
+	// lastFolders is by the chooser's title, so that a world is not saved where a model came from.
+	lastFolders map[string]string
+	openers     map[string]func(path string)
 }
 
 // ChooseFile asks for a file that exists and ends in one of the suffixes.
@@ -37,18 +39,18 @@ func (s *Session) ChooseSavePath(title, suggestedName string, chosen func(path s
 
 func (s *Session) choose(request chooser.Request) {
 	chosen := request.Chosen
-	request.Folder = s.startFolder()
+	if s.files.lastFolders == nil {
+		s.files.lastFolders = map[string]string{}
+	}
+	request.Folder = cmp.Or(s.files.lastFolders[request.Title], s.worldFolder())
 	request.Chosen = func(path string) {
-		s.files.lastFolder = filepath.Dir(path)
+		s.files.lastFolders[request.Title] = filepath.Dir(path)
 		chosen(path)
 	}
 	chooser.Show(s.Window, request)
 }
 
-func (s *Session) startFolder() string {
-	if s.files.lastFolder != "" {
-		return s.files.lastFolder
-	}
+func (s *Session) worldFolder() string {
 	if path := s.state.Document.Path; path != "" {
 		return filepath.Dir(path)
 	}
