@@ -43,9 +43,6 @@ func (w *Window) input(args ...any) {
 // MoveTo moves the pointer.
 func (w *Window) MoveTo(at image.Point) { w.input("mousemove", at.X, at.Y) }
 
-// MouseDown presses the left button where the pointer is.
-func (w *Window) MouseDown() { w.input("mousedown", leftButton) }
-
 // MouseUp releases the left button.
 func (w *Window) MouseUp() { w.input("mouseup", leftButton) }
 
