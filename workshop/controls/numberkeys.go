@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/internal/textfield"
 	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
@@ -124,7 +125,7 @@ const (
 
 // textEntry is an entry that says when typing stops.
 type textEntry struct {
-	widget.Entry
+	textfield.Entry
 	onEnd func(ending)
 }
 

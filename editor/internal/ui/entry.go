@@ -2,12 +2,13 @@ package ui
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/internal/textfield"
 )
 
 // Entry is a text field that can commit on leaving, and that Escape leaves.
 type Entry struct {
-	widget.Entry
+	textfield.Entry
 	// OnCommit, when set, receives changed text on Enter or on losing focus. Escape then restores the old text.
 	OnCommit func(string)
 	// OnKey sees each key first, and reports whether it used it.

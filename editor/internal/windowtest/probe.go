@@ -1,6 +1,7 @@
 package windowtest
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"image"
@@ -42,7 +43,12 @@ func RunIfEditor(run func(args []string) error) {
 type withStack struct{}
 
 func (withStack) Write(line []byte) (int, error) {
-	_, err := fmt.Fprintf(os.Stderr, "%s%s", line, debug.Stack())
+	stack := debug.Stack()
+	// Fyne complains, harmlessly, when a drag over a text field ends after the field has closed.
+	if bytes.Contains(stack, []byte("(*entryContent).DragEnd")) {
+		return len(line), nil
+	}
+	_, err := fmt.Fprintf(os.Stderr, "%s%s", line, stack)
 	return len(line), err
 }
 

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/internal/textfield"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/paint"
@@ -109,7 +110,7 @@ func (b *box) choose(index int) {
 
 // query is the text field, which also steers the list.
 type query struct {
-	widget.Entry
+	textfield.Entry
 	box *box
 }
 

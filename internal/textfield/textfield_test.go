@@ -1,0 +1,31 @@
+package textfield
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+)
+
+func TestAPasteFillsALineAndNoMore(t *testing.T) {
+	clipboard := test.NewTempApp(t).Clipboard()
+	field := &Entry{}
+	field.ExtendBaseWidget(field)
+	expect := func(pasted, want string) {
+		t.Helper()
+		clipboard.SetContent(pasted)
+		field.TypedShortcut(&fyne.ShortcutPaste{Clipboard: clipboard})
+		if field.Text != want || clipboard.Content() != pasted {
+			t.Fatalf("the field has %d bytes, want %d; the clipboard has %d of %d", len(field.Text), len(want), len(clipboard.Content()), len(pasted))
+		}
+	}
+	long, full := strings.Repeat("é", 5000), "ab"+strings.Repeat("é", longestLine-2)
+	expect("ab", "ab")
+	expect(long, full)
+	expect("c", full)
+	field.TypedShortcut(&fyne.ShortcutSelectAll{})
+	expect("c", "c")
+	field.MultiLine = true
+	expect(long, "c"+long)
+}
