@@ -72,14 +72,19 @@ func (s *search) key(event *fyne.KeyEvent) bool {
 	return true
 }
 
+// searchable drops the dots that end a command's title, however they were typed.
+func searchable(text string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "…"), "...")
+}
+
 // Matching returns the items that hold every word of the query: usable ones first, and among them the closest titles.
 func Matching(items []Item, query string) []Item {
-	query = strings.ToLower(strings.TrimSpace(query))
+	query = searchable(query)
 	words := strings.Fields(query)
 	type match struct{ index, rank int }
 	var matches []match
 	for i, item := range items {
-		title := strings.TrimSuffix(strings.ToLower(item.Title), "…")
+		title := searchable(item.Title)
 		text := title + " " + strings.ToLower(item.Detail)
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
 			continue

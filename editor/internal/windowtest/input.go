@@ -171,7 +171,8 @@ func (w *Window) Command(title string) {
 	w.t.Helper()
 	w.Key("ctrl+k")
 	w.Wait("Type a command")
-	w.Type(title)
+	// A character that is not on the keyboard reaches the window only now and then.
+	w.Type(strings.TrimSuffix(title, "…"))
 	w.Key("Return")
 }
 
