@@ -87,6 +87,9 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	waitReadout(w, "Tick 1 ")
 	w.Key("F8")
 	w.Wait("The replay ended in the same state.")
+	w.Menu("QA", "Save the play as a capsule…")
+	w.Wait("Save the replay, without the first play's faults, as a capsule")
+	w.Click("Cancel")
 }
 
 func TestAFailedPlayWaitsForTryAgainAndItsCapsuleOpensThere(t *testing.T) {
