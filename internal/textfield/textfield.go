@@ -2,6 +2,7 @@
 package textfield
 
 import (
+	"cmp"
 	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
@@ -16,33 +17,51 @@ const (
 )
 
 // Entry is Fyne's, but takes only as much of a paste as it can show without freezing the window.
-type Entry struct{ widget.Entry }
+type Entry struct {
+	widget.Entry
+	// Reformat, if set, is offered a paste that would be cut short. Unless it returns "", its result is pasted whole.
+	Reformat func(pasted string) string
+}
 
 // TypedShortcut implements fyne.Shortcutable.
 func (e *Entry) TypedShortcut(shortcut fyne.Shortcut) {
 	if paste, ok := shortcut.(*fyne.ShortcutPaste); ok {
-		limit := longestLine
-		if e.MultiLine {
-			limit = longestText
-		}
-		kept := utf8.RuneCountInString(e.Text) - utf8.RuneCountInString(e.SelectedText())
-		shortcut = &fyne.ShortcutPaste{Clipboard: shortened{paste.Clipboard, limit - kept}}
+		shortcut = &fyne.ShortcutPaste{Clipboard: substitute{paste.Clipboard, e.admit(paste.Clipboard.Content())}}
 	}
 	e.Entry.TypedShortcut(shortcut)
 }
 
-// shortened reads the first characters of a clipboard.
-type shortened struct {
-	fyne.Clipboard
-	length int
+func (e *Entry) admit(pasted string) string {
+	fitting := e.fitting(pasted)
+	if len(fitting) < len(pasted) && e.Reformat != nil {
+		return cmp.Or(e.Reformat(pasted), fitting)
+	}
+	return fitting
 }
 
-func (s shortened) Content() string {
-	text, count := s.Clipboard.Content(), 0
-	for at := range text {
-		if count++; count > s.length {
-			return text[:at]
+// fitting returns the start of a paste, up to where the field or one of its unwrapped lines is full.
+func (e *Entry) fitting(pasted string) string {
+	room, column := longestLine, 0
+	if e.MultiLine {
+		room = longestText
+	}
+	room -= utf8.RuneCountInString(e.Text) - utf8.RuneCountInString(e.SelectedText())
+	for at, character := range pasted {
+		room, column = room-1, column+1
+		if character == '\n' {
+			column = 0
+		}
+		if room < 0 || column > longestLine && e.Wrapping == fyne.TextWrapOff {
+			return pasted[:at]
 		}
 	}
-	return text
+	return pasted
 }
+
+// substitute is a clipboard that reads as other text.
+type substitute struct {
+	fyne.Clipboard
+	text string
+}
+
+func (s substitute) Content() string { return s.text }

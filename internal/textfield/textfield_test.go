@@ -26,6 +26,19 @@ func TestAPasteFillsALineAndNoMore(t *testing.T) {
 	expect("c", full)
 	field.TypedShortcut(&fyne.ShortcutSelectAll{})
 	expect("c", "c")
-	field.MultiLine = true
+	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
 	expect(long, "c"+long)
+
+	replace := func(pasted, want string) {
+		t.Helper()
+		field.SetText("")
+		expect(pasted, want)
+	}
+	field.Wrapping = fyne.TextWrapOff
+	replace("a\n"+long, "a\n"+strings.Repeat("é", longestLine))
+	field.Reformat = func(string) string { return "laid out" }
+	replace("short", "short")
+	replace(long, "laid out")
+	field.Reformat = func(string) string { return "" }
+	replace(long, strings.Repeat("é", longestLine))
 }

@@ -12,6 +12,21 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
+// longestSource is room for the largest recipe with its whitespace.
+const longestSource = 256 << 10
+
+// laidOut puts a minified or very long recipe in canonical form. It returns "" for other text.
+func laidOut(pasted string) string {
+	draft, _ := surface.ParseDraft("", []byte(pasted))
+	if draft == nil {
+		return ""
+	}
+	if source := surface.Marshal(draft); len(source) <= longestSource {
+		return string(source)
+	}
+	return ""
+}
+
 // editSource opens the recipe as JSON. Text that is refused stays in the editor, with each problem a click away.
 func (d *dialog) editSource() {
 	d.FinishTyping()
@@ -19,6 +34,7 @@ func (d *dialog) editSource() {
 	initial := string(surface.Marshal(cmp.Or(recipe, surface.Original())))
 	text, list := ui.NewTextArea("", 8), ui.NewList()
 	text.TextStyle.Monospace, text.Wrapping, text.Scroll = true, fyne.TextWrapOff, fyne.ScrollBoth
+	text.Reformat = laidOut
 	text.SetText(initial)
 	if d.typedOver == initial {
 		text.SetText(d.typed)
