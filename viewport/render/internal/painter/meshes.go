@@ -91,8 +91,12 @@ func (p *Painter) chooseForBatch(c *call) {
 		p.Incomplete, p.meshes.castersPending = true, true
 	}
 	c.images = p.imagesOf(c.Batch)
-	c.surface, c.blended = p.surface(style), style.blended()
-	c.depth = p.earlyDepth(style, c.surface)
+	surface, exact := p.surface(style)
+	c.surface, c.blended = surface, style.blended()
+	// A stand-in's vertices may lie elsewhere, so only the style's own pipeline has its depth laid.
+	if exact {
+		c.depth = p.earlyDepth(style)
+	}
 	if c.Casters == 0 || !p.features.Has(shader.SunShadows|shader.LampShadows) {
 		return
 	}
@@ -104,38 +108,36 @@ func (p *Painter) chooseForBatch(c *call) {
 }
 
 // surface prefers a recipe's own pipeline, then the interpreter, which draws the same picture more slowly.
-func (p *Painter) surface(style Style) wgpu.Pipeline {
+// It reports whether the pipeline is exactly the style's own.
+func (p *Painter) surface(style Style) (pipeline wgpu.Pipeline, exact bool) {
 	key := style.Surface(p.features)
 	if p.Interpret && style.Recipe != nil && style.Recipe.Interpreted {
 		interpreter, fit := p.rack.Get(interpreted(key), shelf.Spare)
 		// The build begins a frame late, so that it takes no time from the frame that shows the edit.
 		if fit == rack.Exact && !p.rack.Holds(key) && !slices.Contains(p.meshes.overdue, key) {
 			p.meshes.postponed = append(p.meshes.postponed, key)
-			return interpreter
+			return interpreter, false
 		}
 		if _, own := p.rack.Get(key, shelf.Soon); fit.Usable() && fit > own {
 			p.Incomplete = p.Incomplete || fit.Pending()
-			return interpreter
+			return interpreter, false
 		}
 	}
-	pipeline := p.pipeline(key)
+	pipeline, fit := p.bestFit(key)
 	if !ready(pipeline) && style.Recipe != nil && !style.Recipe.Alpha {
 		// Until then the bare object is better than a hole, if its pipeline happens to be there.
 		if style.Recipe = nil; p.rack.Covers(style.Surface(p.features)) {
-			return p.pipeline(style.Surface(p.features))
+			return p.pipeline(style.Surface(p.features)), false
 		}
 	}
-	return pipeline
+	return pipeline, fit == rack.Exact
 }
 
 // earlyDepth returns the pipeline that lays a style's depth, or the zero Pipeline. It only saves time, so a
-// frame is drawn without it. A stand-in for the surface, whose vertices may lie elsewhere, never has one.
-func (p *Painter) earlyDepth(style Style, surface wgpu.Pipeline) wgpu.Pipeline {
+// frame is drawn without it.
+func (p *Painter) earlyDepth(style Style) wgpu.Pipeline {
 	key, worthwhile := style.depth(p.features)
-	if !worthwhile || !p.rack.Holds(style.Surface(p.features)) {
-		return wgpu.Pipeline{}
-	}
-	if own, fit := p.rack.Get(style.Surface(p.features), shelf.Soon); fit != rack.Exact || own != surface {
+	if !worthwhile {
 		return wgpu.Pipeline{}
 	}
 	pipeline, fit := p.rack.Get(key, shelf.Soon)

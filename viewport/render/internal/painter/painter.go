@@ -157,9 +157,14 @@ func (p *Painter) chooseFor(features shader.Features) {
 
 // pipeline returns the best pipeline there is for a key, or the zero Pipeline.
 func (p *Painter) pipeline(key kit.Key) wgpu.Pipeline {
+	pipeline, _ := p.bestFit(key)
+	return pipeline
+}
+
+func (p *Painter) bestFit(key kit.Key) (wgpu.Pipeline, rack.Fit) {
 	pipeline, fit := p.rack.Get(key, shelf.Soon)
 	p.Incomplete, p.lacking = p.Incomplete || fit.Pending(), p.lacking || fit == rack.Missing
-	return pipeline
+	return pipeline, fit
 }
 
 func (p *Painter) program(program kit.Program) wgpu.Pipeline {
