@@ -24,7 +24,7 @@ func TestTheDriverCompilesNothingInASteadyFrame(t *testing.T) {
 	}
 	cache := t.TempDir()
 	flight := exec.CommandContext(t.Context(), os.Args[0], "-test.run", "^"+t.Name()+"$")
-	flight.Env = append(os.Environ(), child+"=1", "MESA_SHADER_CACHE_DIR="+cache)
+	flight.Env = append(os.Environ(), child+"=1", "MESA_SHADER_CACHE_DIR="+cache, "MESA_SHADER_CACHE_DISABLE=false")
 	output, err := flight.CombinedOutput()
 	expect(t, err == nil, "%v: %s", err, output)
 	compiled := 0
@@ -35,4 +35,6 @@ func TestTheDriverCompilesNothingInASteadyFrame(t *testing.T) {
 		return err
 	})
 	expect(t, err == nil && compiled < frames, "%d shaders were compiled for %d frames (%v)", compiled, frames, err)
+	// Mesa's index is one of the files.
+	expect(t, compiled > 1 || !shared.Adapter().Software, "lavapipe cached no shader, so the count shows nothing")
 }
