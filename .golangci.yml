@@ -47,35 +47,35 @@ linters:
         workers-start-from-main:
           files: ["$all", "!$test", "!**/cmd/atelier/**", "!**/workertest/**"]
           deny:
-            - {pkg: github.com/atelier/atelier/internal/worker/simworker$, desc: "only cmd/atelier starts a worker's main"}
-            - {pkg: github.com/atelier/atelier/internal/worker/renderworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/simulation/simworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/viewport/renderworker$, desc: "only cmd/atelier starts a worker's main"}
         native-code-stays-out-of-the-editor:
-          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/keyboard/**", "**/viewport/internal/tools/**", "**/internal/engine/**", "**/internal/projection/**", "**/internal/room/**", "!$test"]
+          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/keyboard/**", "**/viewport/internal/tools/**", "**/engine/**", "**/content/projection/**", "**/room/**", "!$test"]
           deny:
             - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
-            - {pkg: github.com/atelier/atelier/internal/sim$, desc: "physics can abort, so it runs in a worker"}
-            - {pkg: github.com/atelier/atelier/internal/sim/physics, desc: "physics can abort, so it runs in a worker"}
+            - {pkg: github.com/atelier/atelier/simulation$, desc: "physics can abort, so it runs in a worker"}
+            - {pkg: github.com/atelier/atelier/simulation/physics, desc: "physics can abort, so it runs in a worker"}
         one-package-per-native-library:
-          files: ["$all", "!**/viewport/internal/wgpu/**", "!**/internal/sim/physics/**"]
+          files: ["$all", "!**/viewport/internal/wgpu/**", "!**/simulation/physics/**"]
           deny:
             - {pkg: github.com/ebitengine/purego, desc: "wgpu-native stays behind viewport/internal/wgpu"}
             - {pkg: C$, desc: "Chipmunk stays behind internal/sim/physics"}
         lower-layers-know-no-engine:
-          files: ["**/world/**", "**/assets/**", "**/presentation/**", "**/recovery/**", "**/viewport/**", "**/workshop/**", "**/internal/sim/**", "**/internal/projection/**", "**/internal/worker/**", "!**/editor/**", "!$test"]
+          files: ["**/world/**", "**/assets/**", "**/presentation/**", "**/recovery/**", "**/viewport/**", "**/workshop/**", "**/simulation/**", "**/content/projection/**", "**/worker/**", "!**/editor/**", "!$test"]
           deny:
-            - {pkg: github.com/atelier/atelier/internal/engine, desc: "the engine sequences these packages"}
-            - {pkg: github.com/atelier/atelier/internal/drill, desc: "drills sit above the engine"}
-            - {pkg: github.com/atelier/atelier/internal/room, desc: "rooms sit above the engine"}
+            - {pkg: github.com/atelier/atelier/engine, desc: "the engine sequences these packages"}
+            - {pkg: github.com/atelier/atelier/qa/drill, desc: "drills sit above the engine"}
+            - {pkg: github.com/atelier/atelier/room, desc: "rooms sit above the engine"}
         the-document-knows-no-picture:
           files: ["**/world/**", "!$test"]
           deny:
             - {pkg: github.com/atelier/atelier/presentation, desc: "projection joins the two"}
             - {pkg: github.com/atelier/atelier/viewport, desc: "projection joins the two"}
-            - {pkg: github.com/atelier/atelier/internal/sim, desc: "the simulation reads the document"}
+            - {pkg: github.com/atelier/atelier/simulation, desc: "the simulation reads the document"}
         the-picture-knows-no-document:
           files: ["**/presentation/**", "**/recovery/**", "**/viewport/render/**", "**/world/surface/**", "**/assets/**", "!$test"]
           deny:
             - {pkg: github.com/atelier/atelier/world$, desc: "projection joins the two"}
             - {pkg: github.com/atelier/atelier/world/edit, desc: "projection joins the two"}
             - {pkg: github.com/atelier/atelier/world/store, desc: "projection joins the two"}
-            - {pkg: github.com/atelier/atelier/internal/sim, desc: "projection joins the two"}
+            - {pkg: github.com/atelier/atelier/simulation, desc: "projection joins the two"}

@@ -13,12 +13,12 @@ import (
 	"github.com/atelier/atelier/assets"
 	_ "github.com/atelier/atelier/editor/internal/locale" // Quiets Fyne's start.
 	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 const appID = "atelier"
 
-// newApp returns the themed application, or a *lack.Error where no window can be opened.
+// newApp returns the themed application, or a *prereq.Error where no window can be opened.
 func newApp() (fyne.App, error) {
 	if err := CheckDisplay(); err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func CheckDisplay() (err error) {
 	glfw.WindowHint(glfw.Visible, glfw.False)
 	window, err := glfw.CreateWindow(1, 1, "", nil, nil)
 	if err != nil {
-		return &lack.Error{
+		return &prereq.Error{
 			What:   fmt.Sprintf("the display cannot show an OpenGL window: %v", err),
 			Remedy: "Install your graphics driver, or Mesa's. On Debian and Ubuntu: sudo apt install libgl1 libgl1-mesa-dri libglx-mesa0",
 		}
@@ -79,7 +79,7 @@ func noDisplay() error {
 	if name := os.Getenv("DISPLAY"); name != "" {
 		what = fmt.Sprintf("the display %q cannot be opened", name)
 	}
-	return &lack.Error{
+	return &prereq.Error{
 		What:   what,
 		Remedy: `Run this from a desktop session, or through "ssh -X". With no display, try "atelier demo -o DIR" or "atelier render".`,
 	}

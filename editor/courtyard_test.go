@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/export"
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/export"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 )
 
@@ -20,7 +20,7 @@ func writeStatue(t *testing.T) string {
 	 {"id": "head", "shape": "sphere", "position": [0, 180, 0], "scale": [40, 40, 40]}]}]}`))
 	mustDo(t, problems.Err())
 	var glb bytes.Buffer
-	_, err := export.Place(t.Context(), &glb, figure.StartPlace(), library.New(""), nil)
+	_, err := export.Place(t.Context(), &glb, figure.StartPlace(), loader.New(""), nil)
 	mustDo(t, err)
 	path := filepath.Join(t.TempDir(), "Statue.glb")
 	mustDo(t, os.WriteFile(path, glb.Bytes(), 0o600))
@@ -126,6 +126,6 @@ func checkCourtyard(t *testing.T, saved *world.World, folder string) {
 	statue := objectNamed(t, yard, "Statue")
 	expect(t, "the statue's recipe", statue.Material.Graph, "moss-limestone")
 	expect(t, "the statue's collider", statue.Collider, world.CylinderCollider)
-	_, _, err := library.New(folder).Model(string(statue.Model))
+	_, _, err := loader.New(folder).Model(string(statue.Model))
 	mustDo(t, err)
 }

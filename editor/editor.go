@@ -9,7 +9,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/qa"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 // Options say what the editor opens.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/atelier/atelier/editor"
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/worker/workertest"
+	"github.com/atelier/atelier/qa/workertest"
 )
 
 func TestMain(m *testing.M) {

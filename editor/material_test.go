@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/assets/bake"
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -131,7 +131,7 @@ func TestTheCatalogRenamesAssignsExportsAndImports(t *testing.T) {
 	w.GivePath(model)
 	w.Wait("Name a folder for the maps")
 	w.GivePath(filepath.Join(folder, "unwrapped"))
-	inspected, err := library.Inspect(model)
+	inspected, err := loader.Inspect(model)
 	mustDo(t, err)
 	recipe, _ := surface.Parse("", []byte(paintRecipe))
 	files, _, err := bake.Files(t.Context(), recipe, bake.Options{Size: 256, Model: inspected.Model, Unwrap: true})

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 )
 
@@ -34,7 +34,7 @@ func TestModelsAreRefusedMissedFoundAndExported(t *testing.T) {
 	w.Menu("File", "Export this place as GLB…")
 	w.GivePath(filepath.Join(folder, "hall"))
 	waitFile(w, filepath.Join(folder, "hall.glb"))
-	exported, err := library.Inspect(filepath.Join(folder, "hall.glb"))
+	exported, err := loader.Inspect(filepath.Join(folder, "hall.glb"))
 	mustDo(t, err)
 	expect(t, "the number of exported parts", len(exported.Info().Parts), 2)
 

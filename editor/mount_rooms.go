@@ -7,9 +7,9 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/rooms"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/room"
-	"github.com/atelier/atelier/internal/room/protocol"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
 )
 
 func mountRooms(s *session.Session) { rooms.Mount(s) }

@@ -10,9 +10,9 @@ import (
 	"github.com/atelier/atelier/editor/internal/rooms"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/room"
-	"github.com/atelier/atelier/internal/room/protocol"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
 )
 
 // PlayOptions say what the player runs.

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/drill"
+	"github.com/atelier/atelier/qa/drill"
 )
 
 // copyOfLane returns a world in which walking forward meets a key, its gate and a keeper, in that order.

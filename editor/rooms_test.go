@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/editor/internal/windowtest"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/store"

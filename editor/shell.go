@@ -18,7 +18,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 // mountAll fills the window. Commands and panels appear in the order in which they are mounted.

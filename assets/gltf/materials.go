@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/internal/picture"
 )
 
 const (
@@ -149,12 +149,12 @@ func (r *reader) decodeImage(stored imageSource) (*mesh.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, err := picture.Measure(data)
+	size, err := imagefile.Measure(data)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.budget.pixels.spend(size); err != nil {
 		return nil, err
 	}
-	return picture.Decode(data)
+	return imagefile.Decode(data)
 }

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/demo"
+	"github.com/atelier/atelier/qa/demo"
 )
 
 type demoCommand struct {

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/internal/buildinfo"
-	"github.com/atelier/atelier/internal/lack"
 	"github.com/atelier/atelier/internal/nativelib"
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/viewport/render"
 )
 
@@ -54,7 +54,7 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 // A machine with no display is still good for every command but two, so lacking one is no failure.
 func describeDisplay() string {
 	err := checkDisplay()
-	if missing, ok := errors.AsType[*lack.Error](err); ok {
+	if missing, ok := errors.AsType[*prereq.Error](err); ok {
 		return "none: " + missing.What + "\nOnly the editor and the player need one."
 	} else if err != nil {
 		return err.Error()

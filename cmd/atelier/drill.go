@@ -14,12 +14,12 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/content/validate"
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/authored"
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/drill"
-	"github.com/atelier/atelier/internal/lack"
-	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/qa/drill"
+	"github.com/atelier/atelier/room"
 )
 
 type drillCommands struct {
@@ -52,7 +52,7 @@ func (f drillFlags) print(terminal *console, result fmt.Stringer) error {
 
 // explain adds the other way out to the remedy for missing graphics.
 func (drillFlags) explain(err error) error {
-	if _, ok := errors.AsType[*lack.Error](err); ok {
+	if _, ok := errors.AsType[*prereq.Error](err); ok {
 		return fmt.Errorf("%w\nOr pass --no-graphics, to recover without verifying a frame", err)
 	}
 	return err
@@ -131,7 +131,7 @@ func (c *drillCommand) checkOutput(flag, path string) error {
 }
 
 func isAuthored(path string) bool {
-	file, _ := authored.Read(path)
+	file, _ := validate.Read(path)
 	return file != nil || strings.HasSuffix(path, drill.Extension)
 }
 
@@ -141,7 +141,7 @@ func (c *drillCommand) run(ctx context.Context, terminal *console, path string) 
 		return drill.Refused(path, problems), nil
 	}
 	result, err := c.try(ctx, terminal, plan)
-	if _, lacking := errors.AsType[*lack.Error](err); err == nil || lacking || ctx.Err() != nil {
+	if _, lacking := errors.AsType[*prereq.Error](err); err == nil || lacking || ctx.Err() != nil {
 		return result, err
 	}
 	problems = diag.Problems{{File: path, Message: err.Error()}}

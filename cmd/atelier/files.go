@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/content/schema"
+	"github.com/atelier/atelier/content/validate"
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/authored"
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/schema"
 	"github.com/atelier/atelier/world"
 )
 
@@ -62,7 +62,7 @@ type validateCommand struct {
 func (c *validateCommand) Run(terminal *console) error {
 	all := diag.Problems{}
 	for _, path := range c.Files {
-		file, problems := authored.Read(path)
+		file, problems := validate.Read(path)
 		if file != nil {
 			problems = append(problems, file.CheckNeighbours()...)
 		}
@@ -114,7 +114,7 @@ func (c *fmtCommand) Run(terminal *console) error {
 	var changed []atomicfile.File
 	refused := false
 	for _, path := range c.Files {
-		file, problems := authored.Read(path)
+		file, problems := validate.Read(path)
 		if printProblems(terminal, problems); file == nil {
 			refused = true
 			continue
@@ -150,7 +150,7 @@ type schemaCommand struct {
 
 func (c *schemaCommand) Run(terminal *console) error {
 	var names []string
-	for _, kind := range authored.Kinds() {
+	for _, kind := range validate.Kinds() {
 		if names = append(names, kind.Name); !strings.EqualFold(kind.Name, c.Format) {
 			continue
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/atelier/atelier/internal/buildinfo"
-	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 const (
@@ -96,7 +96,7 @@ func report(messages io.Writer, err error) int {
 		fmt.Fprintln(messages, `Run "atelier --help" for usage.`)
 		return exitUsage
 	}
-	if _, ok := errors.AsType[*lack.Error](err); ok {
+	if _, ok := errors.AsType[*prereq.Error](err); ok {
 		return exitLacking
 	}
 	return exitRefused

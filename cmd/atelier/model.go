@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/assets/loader"
 )
 
 type modelCommands struct {
@@ -22,7 +22,7 @@ type modelInfoCommand struct {
 }
 
 func (c *modelInfoCommand) Run(terminal *console) error {
-	model, err := library.Inspect(c.File)
+	model, err := loader.Inspect(c.File)
 	if err != nil {
 		return err
 	}

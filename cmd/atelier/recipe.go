@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/wgsl"
 )
@@ -53,12 +53,12 @@ type recipeUse struct {
 type usedRecipe struct {
 	*surface.Recipe
 	overrides map[string]surface.Value
-	assets    *library.Library
+	assets    *loader.Library
 	images    map[string]*image.NRGBA
 }
 
 func (u *recipeUse) load(terminal *console) (*usedRecipe, error) {
-	used := &usedRecipe{overrides: map[string]surface.Value{}, assets: library.New(filepath.Dir(u.File)), images: map[string]*image.NRGBA{}}
+	used := &usedRecipe{overrides: map[string]surface.Value{}, assets: loader.New(filepath.Dir(u.File)), images: map[string]*image.NRGBA{}}
 	for _, flag := range u.Param {
 		name, value, err := namedValue("--param", flag)
 		if err != nil {

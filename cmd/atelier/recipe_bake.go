@@ -8,7 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/atelier/atelier/assets/bake"
-	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/assets/loader"
 )
 
 type recipeBakeCommand struct {
@@ -41,7 +41,7 @@ func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
 	}
 	var warnings []string
 	if c.Mesh != "" {
-		model, err := library.Inspect(c.Mesh)
+		model, err := loader.Inspect(c.Mesh)
 		if err != nil {
 			return err
 		}

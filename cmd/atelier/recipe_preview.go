@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/fields"
-	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )

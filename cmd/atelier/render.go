@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/library"
-	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render"
 )
@@ -68,7 +68,7 @@ type shot struct {
 // subject is a place made ready to draw.
 type subject struct {
 	scene  *presentation.Scene
-	assets *library.Library
+	assets *loader.Library
 	view   presentation.View
 }
 
@@ -85,7 +85,7 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	assets := library.New(filepath.Dir(s.World))
+	assets := loader.New(filepath.Dir(s.World))
 	projector := projection.New(assets)
 	scene, err := projector.Project(projection.Input{World: loaded, Place: place.ID, Time: s.Time, ShowHidden: true})
 	if err != nil {

@@ -13,9 +13,9 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/google/renameio/v2"
 
-	"github.com/atelier/atelier/internal/room"
-	"github.com/atelier/atelier/internal/room/protocol"
-	"github.com/atelier/atelier/internal/room/relay"
+	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
+	"github.com/atelier/atelier/room/relay"
 	"github.com/atelier/atelier/world"
 )
 

@@ -2,9 +2,9 @@
 
 package main
 
-import "github.com/atelier/atelier/internal/lack"
+import "github.com/atelier/atelier/internal/prereq"
 
-var errNoWindow = &lack.Error{
+var errNoWindow = &prereq.Error{
 	What:   "this build has no window: it was built with -tags nogui",
 	Remedy: `Build without that tag ("make build") for the editor and the player. Every other command works: see "atelier --help".`,
 }

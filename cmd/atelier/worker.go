@@ -1,9 +1,9 @@
 package main
 
 import (
-	"github.com/atelier/atelier/internal/worker"
-	"github.com/atelier/atelier/internal/worker/renderworker"
-	"github.com/atelier/atelier/internal/worker/simworker"
+	"github.com/atelier/atelier/simulation/simworker"
+	"github.com/atelier/atelier/viewport/renderworker"
+	"github.com/atelier/atelier/worker"
 )
 
 type workerCommands struct {

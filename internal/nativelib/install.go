@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 // Install puts the library, its headers and its licences below UserPrefix, unless they are there,
@@ -33,7 +33,7 @@ func Install(ctx context.Context, progress io.Writer) (string, error) {
 		}
 		failures = append(failures, fmt.Errorf("%s: %w", from.name, err))
 	}
-	return "", &lack.Error{
+	return "", &prereq.Error{
 		What:   fmt.Sprintf("cannot fetch wgpu-native %s:\n%v", Version, errors.Join(failures...)),
 		Remedy: "Check the network and try again, or put " + fileName() + " of that version in " + filepath.Dir(library) + ".",
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/adrg/xdg"
 
-	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 // Version is the release of wgpu-native that the binding's struct layouts match.
@@ -55,12 +55,12 @@ func Missing(cause error) error {
 	if os.Getenv(overrideVariable) != "" {
 		remedy = "Correct " + overrideVariable + `, or unset it and run "atelier doctor --install".`
 	}
-	return &lack.Error{What: fmt.Sprintf("wgpu-native %s is not available: %v", Version, cause), Remedy: remedy}
+	return &prereq.Error{What: fmt.Sprintf("wgpu-native %s is not available: %v", Version, cause), Remedy: remedy}
 }
 
 // NoDriver is the error for a machine on which the library finds nothing to draw with.
 func NoDriver(cause error) error {
-	return &lack.Error{
+	return &prereq.Error{
 		What:   fmt.Sprintf("no graphics driver is available: %v", cause),
 		Remedy: `Install a Vulkan driver. On Debian or Ubuntu, "sudo apt install libvulkan1 mesa-vulkan-drivers" includes one that needs no GPU.`,
 	}

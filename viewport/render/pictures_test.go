@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atelier/atelier/internal/library"
-	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -85,7 +85,7 @@ func TestEveryModelOfTheCorpusIsDrawn(t *testing.T) {
 	folder := filepath.Join(corpus, "gltf")
 	files, _ := filepath.Glob(filepath.Join(folder, "*", "*.gl*"))
 	expect(t, len(files) > 0, "%s has no models", folder)
-	assets := library.New(folder)
+	assets := loader.New(folder)
 	for _, file := range files {
 		name := filepath.Base(filepath.Dir(file))
 		if strings.Contains(name, "Draco") {

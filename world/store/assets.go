@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/surface"
@@ -29,7 +29,7 @@ func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []at
 		return nil, nil
 	}
 	defer source.Close()
-	seen, assets := map[string]bool{}, library.New(from)
+	seen, assets := map[string]bool{}, loader.New(from)
 	for i, asset := range slices.Concat(needed, spare) {
 		for _, name := range assets.Files(string(asset)) {
 			if seen[name] {
@@ -90,7 +90,7 @@ func ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, erro
 
 func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {
 	// Everything is read first, and through the library, which reaches nothing outside the folder.
-	assets, paths := library.New(from), a.Assets()
+	assets, paths := loader.New(from), a.Assets()
 	copiers := make([]assetCopier, len(paths))
 	for i, path := range paths {
 		var err error
@@ -111,17 +111,17 @@ func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arran
 // assetCopier copies one asset into a folder, and returns its path there.
 type assetCopier func(folder string) (string, error)
 
-func readAsset(assets *library.Library, path string) (assetCopier, error) {
+func readAsset(assets *loader.Library, path string) (assetCopier, error) {
 	file := filepath.Join(assets.Folder(), path)
-	if library.IsImage(path) {
+	if loader.IsImage(path) {
 		_, err := assets.Image(path)
-		return func(folder string) (string, error) { return library.ImportImage(file, folder) }, err
+		return func(folder string) (string, error) { return loader.ImportImage(file, folder) }, err
 	}
 	_, hash, err := assets.Model(path)
 	if err != nil {
 		return nil, err
 	}
-	model, err := library.Inspect(file)
+	model, err := loader.Inspect(file)
 	if err != nil {
 		return nil, err
 	}

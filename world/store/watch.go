@@ -11,8 +11,8 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 )
 
@@ -106,7 +106,7 @@ func (w *watcher) follow() (changed bool) {
 func (w *watcher) lookIntoModels() {
 	for asset, files := range w.files {
 		if files == nil && !w.document.closed() {
-			w.files[asset] = library.New(w.folder).Files(string(asset))
+			w.files[asset] = loader.New(w.folder).Files(string(asset))
 		}
 	}
 	w.watchFolders()

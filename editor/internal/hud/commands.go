@@ -10,8 +10,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/engine"
 )
 
 // The IDs of the commands that the QA panel offers too.

@@ -10,9 +10,9 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/sim/simproto"
-	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/worker/simproto"
 )
 
 // Times are in ticks, so that a pause holds a message and a rewind brings it back.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/play/state"
 )
 
 func TestNewsIsRecentAndSaidOnce(t *testing.T) {

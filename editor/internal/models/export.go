@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/atelier/atelier/content/export"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/export"
 )
 
 func exportPlace(s *session.Session) {

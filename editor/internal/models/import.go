@@ -10,11 +10,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -24,7 +24,7 @@ var suffixes = []string{".glb", ".gltf"}
 
 // Register adds the commands that import and export models, and takes dropped model files.
 func Register(s *session.Session) {
-	open := func(file string) { inspect(s, file, func(c *library.Candidate) { offer(s, c) }) }
+	open := func(file string) { inspect(s, file, func(c *loader.Candidate) { offer(s, c) }) }
 	choose := func() { s.ChooseFile("Import a model", suffixes, open) }
 	s.Register(
 		session.Command{ID: "file.importModel", Title: "Import a model…", Menu: session.FileMenu, Group: "exchange", Keys: "Ctrl+I", Icon: look.Icon("import"), Run: choose},
@@ -39,15 +39,15 @@ func Register(s *session.Session) {
 // Choose asks for a model file, and copies it into the world's folder.
 func Choose(s *session.Session, chosen func(world.AssetPath)) {
 	s.ChooseFile("Choose a model", suffixes, func(file string) {
-		inspect(s, file, func(c *library.Candidate) { copyIn(s, c, chosen) })
+		inspect(s, file, func(c *loader.Candidate) { copyIn(s, c, chosen) })
 	})
 }
 
-func inspect(s *session.Session, file string, read func(*library.Candidate)) {
-	var candidate *library.Candidate
+func inspect(s *session.Session, file string, read func(*loader.Candidate)) {
+	var candidate *loader.Candidate
 	name := filepath.Base(file)
 	s.Background("Reading "+name, func(ctx context.Context, _ func(float64)) (err error) {
-		if candidate, err = library.Inspect(file); err != nil {
+		if candidate, err = loader.Inspect(file); err != nil {
 			return err
 		}
 		return ctx.Err()
@@ -59,7 +59,7 @@ func inspect(s *session.Session, file string, read func(*library.Candidate)) {
 }
 
 // copyIn also has the library read the copy, so that the edit which names it need not wait for the disk.
-func copyIn(s *session.Session, c *library.Candidate, copied func(world.AssetPath)) {
+func copyIn(s *session.Session, c *loader.Candidate, copied func(world.AssetPath)) {
 	state, name := s.State(), filepath.Base(c.Path)
 	var path string
 	s.Background("Importing "+name, func(ctx context.Context, progress func(float64)) (err error) {
@@ -95,7 +95,7 @@ var colliderNotes = map[string]string{
 }
 
 // offer shows what a model holds, with a scale and a collider to accept or change.
-func offer(s *session.Session, c *library.Candidate) {
+func offer(s *session.Session, c *loader.Candidate) {
 	info, file := c.Info(), filepath.Base(c.Path)
 	chosen := choices{collider: c.SuggestedCollider(), scale: c.SuggestedScale()}
 	name := ui.NewEntry("")
@@ -124,7 +124,7 @@ func offer(s *session.Session, c *library.Candidate) {
 	})
 }
 
-func scaleRows(s *session.Session, info library.Info, chosen *choices) fyne.CanvasObject {
+func scaleRows(s *session.Session, info loader.Info, chosen *choices) fyne.CanvasObject {
 	size, scale := ui.NewLabel("", look.Text), controls.NewNumber("×", chosen.scale)
 	scale.Min, scale.Max, scale.Step = 1e-6, 1e6, chosen.scale/100
 	set := func(factor float64) {
@@ -150,7 +150,7 @@ func colliderRow(chosen *choices) fyne.CanvasObject {
 }
 
 // object returns the model standing on the origin, wherever its own origin is.
-func (c choices) object(path world.AssetPath, info library.Info) *world.Object {
+func (c choices) object(path world.AssetPath, info loader.Info) *world.Object {
 	o := world.NewObject(world.NewID())
 	o.Name, o.Model, o.Scale = c.name, path, world.Vec3{c.scale, c.scale, c.scale}
 	low, high := info.Bounds.Min, info.Bounds.Max

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )

@@ -14,7 +14,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/recovery"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 // eventLooks gives each kind of event its icon in the log, and one colour there and on the timeline.

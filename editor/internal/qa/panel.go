@@ -11,8 +11,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/sim/simproto"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/worker/simproto"
 )
 
 // restTicks is how long the numbers and the playhead stay put while play runs: they can then be read, and the

@@ -5,7 +5,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/recovery"
 )
 

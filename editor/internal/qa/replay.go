@@ -7,7 +7,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 // ending is where a play came to rest.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/room"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/room"
-	"github.com/atelier/atelier/internal/room/protocol"
+	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
 )
 
 const (

@@ -9,8 +9,8 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/room"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/room"
 )
 
 // visit is a window's time in rooms, one after another.

@@ -11,7 +11,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/toast"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )

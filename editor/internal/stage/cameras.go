@@ -3,7 +3,7 @@ package stage
 import (
 	"encoding/json"
 
-	"github.com/atelier/atelier/internal/engine"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport"
 )

@@ -3,7 +3,7 @@ package stage
 import (
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/viewport"
 	"github.com/atelier/atelier/world/edit"
 )

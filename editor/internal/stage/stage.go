@@ -10,8 +10,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/viewport"
 	"github.com/atelier/atelier/world"
 )

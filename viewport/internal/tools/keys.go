@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/internal/projection"
-	"github.com/atelier/atelier/internal/sim/state"
+	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/play/state"
 )
 
 // Keys is the set of held keys, by what they mean.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/atelier/atelier/internal/lack"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 const doubling = `@group(0) @binding(0) var<storage> values: array<u32>;
@@ -98,7 +98,7 @@ func TestMissingDriverIsALackAndPrintsNothing(t *testing.T) {
 	const marker = "ATELIER_TEST_NO_DRIVER"
 	if os.Getenv(marker) != "" {
 		_, err := Open()
-		if missing, ok := errors.AsType[*lack.Error](err); !ok || !strings.Contains(missing.Remedy, "mesa-vulkan-drivers") {
+		if missing, ok := errors.AsType[*prereq.Error](err); !ok || !strings.Contains(missing.Remedy, "mesa-vulkan-drivers") {
 			t.Fatalf("got %v", err)
 		}
 		return

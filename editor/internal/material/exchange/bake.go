@@ -13,12 +13,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/bake"
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -35,7 +35,7 @@ const (
 type baking struct {
 	recipe *surface.Recipe
 	object *world.Object
-	assets *library.Library
+	assets *loader.Library
 	size   int
 	time   float64
 	// modelFile is set when the layout is otherModel.
@@ -133,8 +133,8 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 			options.Model, options.Scale = dressed(model, b.object), mgl64.Vec3(b.object.Scale)
 		}
 	case b.layout == otherModel:
-		var file *library.Candidate
-		if file, err = library.Inspect(b.modelFile); err == nil {
+		var file *loader.Candidate
+		if file, err = loader.Inspect(b.modelFile); err == nil {
 			options.Model, warnings = file.Model, file.Warnings
 		}
 	case b.object != nil:
@@ -176,7 +176,7 @@ func dressed(model *mesh.Model, object *world.Object) *mesh.Model {
 	return &copied
 }
 
-func readImages(recipe *surface.Recipe, assets *library.Library) (map[string]*image.NRGBA, error) {
+func readImages(recipe *surface.Recipe, assets *loader.Library) (map[string]*image.NRGBA, error) {
 	images := map[string]*image.NRGBA{}
 	for _, node := range recipe.Nodes {
 		if node.Path == "" {

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/assets/bake"
-	"github.com/atelier/atelier/internal/library"
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -66,7 +66,7 @@ func TestARecipeTakesItsImagesAlong(t *testing.T) {
 	must(t, os.RemoveAll(first))
 	recipe, err = readRecipe(exported, second)
 	must(t, err)
-	if got := bakedColor(t, baking{recipe: recipe, assets: library.New(second)}); got != brown {
+	if got := bakedColor(t, baking{recipe: recipe, assets: loader.New(second)}); got != brown {
 		t.Errorf("baked %v, want %v", got, brown)
 	}
 }
@@ -103,7 +103,7 @@ func TestABakeOverTheObjectsModelHasItsColourScaleAndValues(t *testing.T) {
 	object.Model, object.Scale, object.Material.Color = "material.glb", world.Vec3{1, 0.5, 1}, world.Color{0, 255, 255}
 	object.Material.Parameters = map[string]surface.Value{"gain": surface.Number(1)}
 	for overridden, want := range map[bool]color.NRGBA{false: {A: 255}, true: {G: 188, B: 255, A: 255}} {
-		job := baking{recipe: recipe, object: object, assets: library.New(folder), layout: ownModel, overridden: overridden}
+		job := baking{recipe: recipe, object: object, assets: loader.New(folder), layout: ownModel, overridden: overridden}
 		if got := bakedColor(t, job); got != want {
 			t.Errorf("with the object's values (%v) it baked %v, want %v", overridden, got, want)
 		}

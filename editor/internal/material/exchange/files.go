@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -55,7 +55,7 @@ func ChooseImage(s *session.Session, chosen func(asset string)) {
 		var asset string
 		assets, name := s.State().Library, filepath.Base(path)
 		s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {
-			if asset, err = library.ImportImage(path, assets.Folder()); err == nil {
+			if asset, err = loader.ImportImage(path, assets.Folder()); err == nil {
 				assets.Forget(asset)
 				_, err = assets.Image(asset) // Decoding it here keeps that off the UI thread.
 			}
@@ -91,7 +91,7 @@ func writeRecipe(recipe *surface.Recipe, worldFolder, path string) error {
 // carryImages copies a recipe's images to another folder, and returns a recipe that names the copies.
 // Nothing is copied unless all of them can be read.
 func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, error) {
-	if _, err := readImages(recipe, library.New(from)); err != nil {
+	if _, err := readImages(recipe, loader.New(from)); err != nil {
 		return nil, err
 	}
 	carried := recipe.Clone()
@@ -99,7 +99,7 @@ func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, erro
 		if node.Path == "" {
 			continue
 		}
-		asset, err := library.ImportImage(filepath.Join(from, filepath.FromSlash(string(node.Path))), to)
+		asset, err := loader.ImportImage(filepath.Join(from, filepath.FromSlash(string(node.Path))), to)
 		if err != nil {
 			return nil, fmt.Errorf("nodes.%s: %w", node.ID, err)
 		}

@@ -10,11 +10,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/engine"
-	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"

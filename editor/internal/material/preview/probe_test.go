@@ -7,8 +7,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"

@@ -11,11 +11,11 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/ui"
-	"github.com/atelier/atelier/internal/library"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -77,7 +77,7 @@ func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world
 	}()
 }
 
-func readableImages(recipe *surface.Recipe, assets *library.Library) map[string]*image.NRGBA {
+func readableImages(recipe *surface.Recipe, assets *loader.Library) map[string]*image.NRGBA {
 	images := map[string]*image.NRGBA{}
 	for _, path := range recipe.Images() {
 		if picture, err := assets.Image(path); err == nil {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/internal/projection"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 )
 

@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/internal/projection"
-	"github.com/atelier/atelier/internal/sim/solid"
+	"github.com/atelier/atelier/content/collider"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -102,7 +102,7 @@ func (l *Lines) Collider(place *world.Place, o *world.Object, assets projection.
 	if o.Body == world.Dynamic {
 		color = dynamicColor
 	}
-	for _, each := range solid.Of(o, place.WorldMatrix(o.ID), model) {
+	for _, each := range collider.Of(o, place.WorldMatrix(o.ID), model) {
 		for _, edge := range each.Edges() {
 			l.add(color, edge[0], edge[1])
 		}

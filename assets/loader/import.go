@@ -1,0 +1,90 @@
+package loader
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/internal/atomicfile"
+)
+
+// CopyInto copies the model, with the files that it refers to, into a world's folder and returns its
+// asset path. It overwrites nothing, and copies nothing that is already there.
+func (c *Candidate) CopyInto(folder string) (string, error) {
+	if inside, ok := within(folder, c.Path); ok {
+		if _, hash, err := New(folder).Model(inside); err == nil && hash == c.Hash {
+			return inside, nil
+		}
+	}
+	shared := c.files.home + "/"
+	if slices.ContainsFunc(c.Files, func(name string) bool { return !strings.HasPrefix(name, shared) }) {
+		shared = ""
+	}
+	var files []atomicfile.File
+	for i, name := range c.Files {
+		data, err := fs.ReadFile(c.files, name)
+		if err != nil && i == 0 {
+			return "", err
+		}
+		// Inspect has already warned of a texture that is missing.
+		if err == nil {
+			files = append(files, atomicfile.File{Name: strings.TrimPrefix(name, shared), Data: data})
+		}
+	}
+	return copyInto(folder, "models", files, len(c.Files) > 1)
+}
+
+// ImportImage copies an image into a world's folder, unless it is there, and returns its asset path.
+func ImportImage(file, folder string) (string, error) {
+	decoded, err := readImage(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	if err != nil {
+		return "", err
+	}
+	if inside, ok := within(folder, file); ok {
+		if _, err := New(folder).Image(inside); err == nil {
+			return inside, nil
+		}
+	}
+	return copyInto(folder, "images", []atomicfile.File{{Name: filepath.Base(file), Data: decoded.Encoded}}, false)
+}
+
+func within(folder, file string) (string, bool) {
+	folder, folderErr := filepath.Abs(folder)
+	file, fileErr := filepath.Abs(file)
+	relative, err := filepath.Rel(folder, file)
+	return filepath.ToSlash(relative), errors.Join(folderErr, fileErr, err) == nil && filepath.IsLocal(relative)
+}
+
+// copyInto writes files on a shelf of the folder, under the first file's name or the next that is free.
+func copyInto(folder, shelf string, files []atomicfile.File, ownFolder bool) (string, error) {
+	extension := path.Ext(files[0].Name)
+	stem := strings.TrimSuffix(path.Base(files[0].Name), extension)
+	for attempt, name := 2, stem; ; attempt, name = attempt+1, fmt.Sprintf("%s %d", stem, attempt) {
+		placed := slices.Clone(files)
+		for i, file := range files {
+			if ownFolder {
+				placed[i].Name = path.Join(shelf, name, file.Name)
+			} else {
+				placed[i].Name = path.Join(shelf, name+extension)
+			}
+		}
+		if !slices.ContainsFunc(placed, func(file atomicfile.File) bool { return holdsOther(folder, file) }) {
+			return placed[0].Name, atomicfile.WriteAll(folder, placed)
+		}
+	}
+}
+
+func holdsOther(folder string, file atomicfile.File) bool {
+	target := filepath.Join(folder, file.Name)
+	if _, err := os.Lstat(target); err != nil {
+		return false
+	}
+	present, err := os.ReadFile(target)
+	return err != nil || !bytes.Equal(present, file.Data)
+}

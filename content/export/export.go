@@ -1,0 +1,127 @@
+// Package export writes a place as a GLB file for other engines.
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/assets/gltf"
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+// Place writes the shapes, models, lamps and terrain of a place as they stand when play begins, with
+// recipes baked into maps. It returns what glTF could not hold. Progress may be nil.
+func Place(ctx context.Context, to io.Writer, place *world.Place, assets *loader.Library, progress func(done, total int)) ([]string, error) {
+	for object := range place.Objects.All() {
+		if object.Model == "" {
+			continue
+		}
+		if _, _, err := assets.Model(string(object.Model)); err != nil {
+			return nil, fmt.Errorf("%s: %w", object.Label(), err)
+		}
+	}
+	scene, err := projection.New(assets).Project(projection.Input{World: &world.World{Places: []*world.Place{place}}, ShowHidden: true})
+	if err != nil {
+		return nil, err
+	}
+	e := &exporter{place: place, assets: assets, environment: scene.Environment()}
+	records := scene.Objects()
+	e.density = e.affordableDensity(records)
+	for i, record := range records {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if err := e.addRecord(ctx, record); err != nil {
+			return nil, fmt.Errorf("%s: %w", e.label(record), err)
+		}
+		if progress != nil {
+			progress(i+1, len(records))
+		}
+	}
+	if terrain := place.Terrain; terrain != nil {
+		e.addPart("Terrain", terrainMesh(terrain), terrainMaterial, mgl64.Ident4())
+		if terrain.Foliage != nil {
+			e.warn("grass and flowers are left out")
+		}
+	}
+	return e.warnings, gltf.Write(to, &e.model, e.lamps...)
+}
+
+type exporter struct {
+	place       *world.Place
+	assets      *loader.Library
+	environment *presentation.Environment
+	// density is how many texels a baked map has to the metre.
+	density float64
+
+	model    mesh.Model
+	lamps    []gltf.Light
+	warnings []string
+}
+
+func (e *exporter) warn(warning string) {
+	if !slices.Contains(e.warnings, warning) {
+		e.warnings = append(e.warnings, warning)
+	}
+}
+
+func (e *exporter) label(record *presentation.Object) string {
+	return e.place.Objects.Get(record.Owner).Label()
+}
+
+func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) error {
+	name := e.label(record)
+	if record.Light != nil {
+		e.lamps = append(e.lamps, lampOf(name, record))
+	}
+	geometry, matrix := projection.Geometry(record, e.assets)
+	if geometry == nil {
+		return nil
+	}
+	if e.place.Objects.Get(record.Owner).Animation != nil {
+		e.warn("animated models are frozen at the start of their clips")
+	}
+	own := &mesh.Material{Color: [4]float32{1, 1, 1, 1}, DoubleSided: record.Mesh.Shape == string(world.Plane)}
+	if path := record.Mesh.Model.Path; path != "" {
+		model, _, err := e.assets.Model(path)
+		if err != nil {
+			return err
+		}
+		part := model.Parts[record.Mesh.Part]
+		if own = part.Material; len(model.Parts) > 1 {
+			name += "/" + part.Name
+		}
+	}
+	material := e.dressed(*own, record)
+	if record.Material.Recipe != "" && record.Water == nil {
+		var err error
+		if geometry, material, err = e.baked(ctx, record, geometry, matrix, material); err != nil {
+			return err
+		}
+	}
+	e.addPart(name, geometry, material, matrix)
+	return nil
+}
+
+func (e *exporter) addPart(name string, geometry *mesh.Mesh, material *mesh.Material, matrix mgl64.Mat4) {
+	e.model.Parts = append(e.model.Parts, mesh.Part{Name: name, Mesh: geometry, Material: material, Node: len(e.model.Nodes)})
+	e.model.Nodes = append(e.model.Nodes, mesh.Node{Parent: -1, Matrix: &matrix})
+}
+
+func lampOf(name string, record *presentation.Object) gltf.Light {
+	light, matrix := record.Light, mgl64.Mat4(record.Matrix)
+	return gltf.Light{
+		Name:      name,
+		Color:     [3]float64{float64(light.Color[0]), float64(light.Color[1]), float64(light.Color[2])},
+		Intensity: float64(light.Intensity), Range: float64(light.Range), Angle: float64(light.Angle),
+		Position: matrix.Col(3).Vec3(), Direction: matrix.Col(1).Vec3().Normalize().Mul(-1),
+	}
+}

@@ -1,0 +1,91 @@
+package projection
+
+import (
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+// LocalTraveler is the ID of the actor that this machine's player moves.
+const LocalTraveler = "you"
+
+var travelerColor = world.Color{0xd9, 0x6b, 0x3c}
+
+func limitsOf(budget world.Budget) presentation.Limits {
+	limits := budget.Limits()
+	return presentation.Limits{Instances: limits.Instances, Lights: limits.Lights, SkinMatrices: limits.SkinMatrices}
+}
+
+func (w *pass) environment() *presentation.Environment {
+	environment := &presentation.Environment{
+		Place: w.place.ID, Limits: limitsOf(w.place.Budget),
+		Sky: skyOf(&w.place.Atmosphere), Terrain: terrainOf(w.place.Terrain),
+		Recipes: w.place.SurfaceGraphs, Images: map[string]presentation.Asset{},
+	}
+	w.troubles.images = map[string][]missingFile{}
+	for id, recipe := range w.place.SurfaceGraphs {
+		for _, path := range recipe.Images() {
+			image, err := w.assets.Image(path)
+			if err == nil {
+				environment.Images[path] = presentation.Asset{Path: path, Hash: image.Hash}
+			} else {
+				w.troubles.images[id] = append(w.troubles.images[id], missingFile{path, err})
+			}
+		}
+	}
+	return environment
+}
+
+func skyOf(a *world.Atmosphere) presentation.Sky {
+	sky := presentation.Sky{
+		SunElevation: float32(a.SunElevation), SunAzimuth: float32(a.SunAzimuth),
+		SunColor: linear(a.SunColor, 1), SunIntensity: float32(a.SunIntensity), SunShadows: a.SunShadows,
+		Ambient: float32(a.Ambient), Clouds: float32(a.Clouds), Fog: float32(a.Fog),
+		Occlusion: float32(a.Occlusion), Bloom: float32(a.Bloom), Exposure: float32(a.Exposure), Grade: string(a.Grade),
+		WindHeading: float32(a.WindHeading), WindStrength: float32(a.WindStrength),
+	}
+	if a.FogColor != nil {
+		sky.FogColor = new(linear(*a.FogColor, 1))
+	}
+	return sky
+}
+
+func terrainOf(t *world.Terrain) *presentation.Terrain {
+	if t == nil {
+		return nil
+	}
+	terrain := &presentation.Terrain{Size: float32(t.Size), Cells: t.Cells, Heights: presentation.Grid(t.Heights)}
+	for i, color := range t.Colors {
+		terrain.Colors[i] = linear(color, 1)
+	}
+	for i, grid := range t.Paint {
+		terrain.Paint[i] = presentation.Grid(grid)
+	}
+	if f := t.Foliage; f != nil {
+		terrain.Foliage = &presentation.Foliage{
+			Deck: string(f.Deck), Blades: f.Blades, Height: float32(f.Height), Cleared: presentation.Grid(f.Cleared),
+		}
+	}
+	return terrain
+}
+
+func actors(live *state.State) []presentation.Actor {
+	if live == nil {
+		return nil
+	}
+	you := live.Traveler
+	cast := []presentation.Actor{{
+		ID: LocalTraveler, Color: linear(travelerColor, 1), Position: you.Position, Yaw: you.Yaw, Grounded: you.Grounded,
+	}}
+	for _, remote := range live.Remotes[:min(len(live.Remotes), presentation.MaxActors-1)] {
+		actor := presentation.Actor{
+			ID: "remote/" + remote.ID, Name: remote.Name, Color: linear(remote.Color, 1),
+			Position: remote.Position, Yaw: remote.Yaw, Grounded: remote.Grounded,
+		}
+		if remote.Stream != "" {
+			actor.Stamp = &presentation.Stamp{Stream: remote.Stream, Sequence: remote.Sequence, TimeMs: remote.TimeMs}
+		}
+		cast = append(cast, actor)
+	}
+	return cast
+}

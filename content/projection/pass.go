@@ -1,0 +1,197 @@
+package projection
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+// pass is one projection: it finds the objects that may look different, and projects those again.
+type pass struct {
+	*Projector
+
+	state      *state.State
+	queue      []string
+	queued     map[string]bool
+	placements map[string]placement
+	patch      presentation.Patch
+}
+
+func (w *pass) run(place *world.Place, in Input) presentation.Patch {
+	first, changes := w.place == nil, world.Diff(w.place, place)
+	w.place, w.state = place, in.State
+	if first {
+		for object := range place.Objects.All() {
+			w.enqueue(object.ID)
+		}
+	} else {
+		w.enqueueEdits(changes.Objects)
+	}
+	w.enqueueLive(in)
+	for _, path := range w.forgotten {
+		for user := range place.Objects.UsingModel(world.AssetPath(path)) {
+			w.enqueue(user.ID)
+		}
+	}
+	if first || changes.Atmosphere || changes.Terrain || len(changes.Recipes)+len(w.forgotten) > 0 {
+		w.patch.Environment = w.environment()
+	}
+	w.forgotten = nil
+	w.patch.Actors = new(actors(in.State))
+	w.redrawQueue()
+	return w.patch
+}
+
+func (w *pass) enqueue(id string) {
+	if !w.queued[id] {
+		w.queued[id] = true
+		w.queue = append(w.queue, id)
+	}
+}
+
+func (w *pass) enqueueFamily(id string) {
+	w.enqueue(id)
+	for descendant := range w.place.Objects.Descendants(id) {
+		w.enqueue(descendant.ID)
+	}
+}
+
+func (w *pass) enqueueEdits(changes []world.ObjectChange) {
+	for _, change := range changes {
+		if change.Before != nil && change.After != nil && inheritedChange(change.Before, change.After) {
+			w.enqueueFamily(change.ID)
+		} else {
+			w.enqueue(change.ID)
+		}
+	}
+}
+
+// enqueueLive queues what the simulation, or the passing of time, has changed.
+func (w *pass) enqueueLive(in Input) {
+	seconds := in.Time
+	if in.State != nil {
+		seconds = in.State.Tick.Seconds()
+		changedLive(w.live, in.State.Objects, w.enqueueFamily)
+		w.live = in.State.Objects
+	}
+	if seconds == w.seconds {
+		return
+	}
+	w.seconds = seconds
+	for id := range w.routes {
+		w.enqueueFamily(id)
+	}
+	for id := range w.clips {
+		w.enqueue(id)
+	}
+}
+
+// changedLive calls changed with each ID whose entry differs between two sorted lists.
+func changedLive(old, now []state.Object, changed func(id string)) {
+	if len(old) == len(now) && (len(now) == 0 || &old[0] == &now[0]) {
+		return
+	}
+	for len(old)+len(now) > 0 {
+		switch {
+		case len(now) == 0 || len(old) > 0 && old[0].ID < now[0].ID:
+			changed(old[0].ID)
+			old = old[1:]
+		case len(old) == 0 || now[0].ID < old[0].ID:
+			changed(now[0].ID)
+			now = now[1:]
+		default:
+			if old[0] != now[0] {
+				changed(now[0].ID)
+			}
+			old, now = old[1:], now[1:]
+		}
+	}
+}
+
+// redrawQueue releases every queued object before drawing any, so that their order cannot cost one its room.
+func (w *pass) redrawQueue() {
+	before := w.held
+	for _, id := range w.queue {
+		w.release(id)
+	}
+	for _, id := range w.queue {
+		w.redraw(id)
+	}
+	if w.held.Instances >= before.Instances && w.held.SkinMatrices >= before.SkinMatrices {
+		return
+	}
+	for _, id := range slices.Sorted(maps.Keys(w.crowdedOut)) {
+		if !w.queued[id] {
+			w.release(id)
+			w.redraw(id)
+		}
+	}
+}
+
+func (w *pass) release(id string) {
+	for _, record := range w.drawn[id] {
+		w.held = add(w.held, w.scene.Object(record), -1)
+	}
+	delete(w.routes, id)
+	delete(w.clips, id)
+	delete(w.crowdedOut, id)
+	delete(w.troubles.objects, id)
+	delete(w.troubles.models, id)
+}
+
+// redraw replaces a released object's records.
+func (w *pass) redraw(id string) {
+	var records []*presentation.Object
+	if object := w.place.Objects.Get(id); object != nil {
+		records = w.admit(object)
+	}
+	ids := make([]string, len(records))
+	for i, record := range records {
+		ids[i] = record.ID
+	}
+	if old := w.drawn[id]; !slices.Equal(old, ids) {
+		kept := make(map[string]bool, len(ids))
+		for _, record := range ids {
+			kept[record] = true
+		}
+		w.patch.Removed = append(w.patch.Removed, slices.DeleteFunc(old, func(record string) bool { return kept[record] })...)
+	}
+	w.patch.Objects = append(w.patch.Objects, records...)
+	if w.drawn[id] = ids; len(ids) == 0 {
+		delete(w.drawn, id)
+	}
+}
+
+// admit returns the object's records if the budget has room for them. The world's own limits count a
+// model as one instance, so one with many parts or joints can still be too much.
+func (w *pass) admit(object *world.Object) []*presentation.Object {
+	at := w.placementOf(object)
+	if object.Route != nil && !w.mode.playing {
+		w.routes[object.ID] = true
+	}
+	if at.absent {
+		return nil
+	}
+	records := w.records(object, at)
+	held, room := w.held, limitsOf(w.place.Budget)
+	for _, record := range records {
+		held = add(held, record, 1)
+	}
+	room.Instances -= presentation.MaxActors * presentation.ActorInstances
+	if held.Instances > room.Instances || held.SkinMatrices > room.SkinMatrices {
+		w.crowdedOut[object.ID] = true
+		return nil
+	}
+	w.held = held
+	return records
+}
+
+func add(total presentation.Limits, record *presentation.Object, sign int) presentation.Limits {
+	cost := record.Cost()
+	total.Instances += sign * cost.Instances
+	total.SkinMatrices += sign * cost.SkinMatrices
+	return total
+}

@@ -1,0 +1,113 @@
+// Package projection turns a place, and in play the simulation's state, into a scene to draw.
+// One incremental projector serves editing and play, so the two cannot look different.
+package projection
+
+import (
+	"fmt"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/world"
+)
+
+// Library finds a world's files. It is expected to remember what it finds, and what it does not.
+type Library interface {
+	Model(path string) (model *mesh.Model, hash string, err error)
+	Image(path string) (*mesh.Image, error)
+}
+
+// Input is all that a scene depends on.
+type Input struct {
+	World *world.World
+	// Place is the start place when empty. In play, the state's place is shown instead.
+	Place string
+	// State is nil while editing.
+	State *state.State
+	// Time is the seconds at which routes and clips are shown while editing.
+	Time float64
+	// ShowHidden includes the objects hidden in the editor, as play always does.
+	ShowHidden bool
+}
+
+// mode is the part of the input whose change makes the projector start again.
+type mode struct {
+	place               string
+	budget              world.Budget
+	playing, showHidden bool
+}
+
+// Projector keeps a scene in step with its input. It is not safe for concurrent use.
+type Projector struct {
+	assets Library
+
+	mode    mode
+	place   *world.Place
+	seconds float64
+	live    []state.Object
+	scene   *presentation.Scene
+
+	// drawn holds the IDs of each object's records, and held what they all take of the limits.
+	drawn map[string][]string
+	held  presentation.Limits
+	// routes and clips are the objects whose look depends on the time.
+	routes, clips map[string]bool
+	// crowdedOut is the objects that the budget had no room for.
+	crowdedOut map[string]bool
+	forgotten  []string
+	troubles   troubles
+}
+
+// New returns a projector. Without a library, every file counts as missing.
+func New(assets Library) *Projector {
+	if assets == nil {
+		assets = noFiles{}
+	}
+	return &Projector{assets: assets}
+}
+
+// Forget makes the next projection look at a file again.
+func (p *Projector) Forget(path string) { p.forgotten = append(p.forgotten, path) }
+
+// Project returns the scene for the input: the same one as last time if nothing in it changed.
+// It costs what changed since then.
+func (p *Projector) Project(in Input) (*presentation.Scene, error) {
+	place, err := in.shownPlace()
+	if err != nil {
+		return nil, err
+	}
+	playing := in.State != nil
+	if now := (mode{place.ID, place.Budget, playing, in.ShowHidden || playing}); now != p.mode || p.place == nil {
+		p.restart(now)
+	}
+	work := pass{Projector: p, queued: map[string]bool{}, placements: map[string]placement{}}
+	patch := work.run(place, in)
+	if p.scene, err = p.scene.Apply(patch); err != nil {
+		p.place = nil
+		return nil, fmt.Errorf("place %q cannot be drawn: %w", place.ID, err)
+	}
+	return p.scene, nil
+}
+
+func (in Input) shownPlace() (*world.Place, error) {
+	id := in.Place
+	if in.State != nil {
+		id = in.State.Place
+	}
+	place := in.World.Place(id)
+	if id == "" {
+		place = in.World.StartPlace()
+	}
+	if place == nil {
+		return nil, fmt.Errorf("the world has no place %q", id)
+	}
+	return place, nil
+}
+
+func (p *Projector) restart(now mode) {
+	*p = Projector{
+		assets: p.assets, mode: now, drawn: map[string][]string{},
+		routes: map[string]bool{}, clips: map[string]bool{}, crowdedOut: map[string]bool{},
+		troubles: troubles{objects: map[string]string{}, models: map[string]missingFile{}},
+	}
+}

@@ -1,0 +1,75 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/recovery"
+	"github.com/atelier/atelier/world"
+)
+
+// square is a world of 200 crates around the spawn, with the rest of its objects as pillars further out.
+func square(b *testing.B, objects int) *world.World {
+	entries := []string{`{"id": "ground", "shape": "box", "position": [0, -0.5, 0], "scale": [900, 1, 900]}`}
+	for i := range objects - 1 {
+		entry := fmt.Sprintf(`"position": [%d, 2, %d], "scale": [1, 4, 1]`, i%120*3-180, i/120*3+22)
+		if i < 200 {
+			entry = fmt.Sprintf(`"position": [%g, 0.5, %g], "body": "dynamic"`, float64(i%14)*2.5-13.75, float64(i/14)*2.5-16.25)
+		}
+		entries = append(entries, fmt.Sprintf(`{"id": "o%d", "shape": "box", %s}`, i, entry))
+	}
+	w, problems := world.Parse("square", []byte(`{"format": 1, "places": [{"id": "square", "budget": "extended", "objects": [`+strings.Join(entries, ",")+`]}]}`))
+	if w == nil {
+		b.Fatal(problems)
+	}
+	return w
+}
+
+func reportP95(b *testing.B, unit string, samples []time.Duration) {
+	slices.Sort(samples)
+	b.ReportMetric(milliseconds(samples[(len(samples)*95+99)/100-1]), "p95-"+unit+"-ms")
+}
+
+// BenchmarkRecovery kills a worker 59 ticks after a checkpoint, the longest replay of a scripted run, and
+// times from detection to a verified 720p frame.
+func BenchmarkRecovery(b *testing.B) {
+	for _, kind := range []FaultKind{Kill, RendererKill} {
+		b.Run(string(kind), func(b *testing.B) {
+			e, ctx := New(Options{}), b.Context()
+			defer e.Close()
+			settle := func(err error) *State {
+				now, waitErr := e.Await(ctx, func(s *State) bool { return s.Play.AtRest })
+				if err != nil || waitErr != nil || now.Play.Err != nil {
+					b.Fatal(err, waitErr, now.Play.Err)
+				}
+				return now
+			}
+			if err := e.OpenWorld(ctx, square(b, 1481), ""); err != nil {
+				b.Fatal(err)
+			}
+			e.Configure(recovery.Policy{Attempts: 1 << 20})
+			e.OnFrame((*Frame).Release)
+			e.SetView(presentation.View{Camera: presentation.Camera{Eye: presentation.Vec3{0, 6, -12}, FOV: 50}, Width: 1280, Height: 720, Samples: 1})
+			walk := &Script{Inputs: state.Script{{Tick: 1, Input: state.Input{Move: [2]float64{1, 1}}}}, Until: 120}
+			settle(e.StartPlay(PlayOptions{Script: walk, Paused: true}))
+			settle(e.RunTo(59))
+
+			var whole, beforeFrame, frame []time.Duration
+			for b.Loop() {
+				now := settle(e.AwaitFrame(ctx))
+				frame = append(frame, now.Graphics.FrameTime)
+				records := settle(e.Inject(Fault{Kind: kind})).Play.Recoveries
+				last := records[len(records)-1]
+				whole, beforeFrame = append(whole, last.Recover), append(beforeFrame, last.Recover-last.Phases[len(last.Phases)-1].Duration)
+			}
+			reportP95(b, "recover", whole)
+			reportP95(b, "before-frame", beforeFrame)
+			reportP95(b, "usual-frame", frame)
+		})
+	}
+}

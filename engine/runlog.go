@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/recovery"
+	"github.com/atelier/atelier/worker/simproto"
+	"github.com/atelier/atelier/world"
+)
+
+// maxPoints bounds the checkpoints kept for rewinding; past it every other one is let go.
+const maxPoints = 64
+
+// point is a checkpoint, and the index in its log of the revision that it was taken in.
+type point = recovery.Checkpoint[int]
+
+// revision is one version of the world, as the simulation is given it.
+type revision struct {
+	world  *world.World
+	folder string
+	// reloads is every asset that had changed on disk by then.
+	reloads []string
+	// encoded caches the world's bytes while they are likely to be needed.
+	encoded []byte
+}
+
+func (r *revision) matches(w *workspace) bool {
+	return r != nil && r.world == w.shown() && r.folder == w.folder && len(r.reloads) == len(w.reloads)
+}
+
+// adoption is a revision that took effect once state tick was complete.
+type adoption struct {
+	tick state.Tick
+	*revision
+}
+
+// footstep is where one tick left the traveler.
+type footstep struct {
+	place    string
+	position world.Vec3
+	digest   string
+}
+
+// runLog is all that is needed to bring a simulation to any tick of a run again.
+type runLog struct {
+	first, last state.Tick
+	inputs      state.Script
+	// path has an entry for each tick from first to last.
+	path      []footstep
+	adoptions []adoption
+	points    []point
+	faults    []Fault
+	// Once a run has stopped, final is its state at last, if that is known, and failed says that it ended in Try again.
+	final  *simproto.Status
+	failed bool
+}
+
+func newRunLog(start *revision, began *simproto.Done) runLog {
+	status := began.Status
+	return runLog{
+		first: status.Tick, last: status.Tick,
+		path:      []footstep{{place: status.Place, position: status.Traveler.Position, digest: began.Digest}},
+		adoptions: []adoption{{tick: status.Tick, revision: start}},
+	}
+}
+
+func (l *runLog) current() *revision { return l.adoptions[len(l.adoptions)-1].revision }
+
+func (l *runLog) step(step simproto.Step) {
+	l.last, l.inputs = step.Tick, l.inputs.Record(step.Tick, step.Input)
+	place := step.Place
+	if previous := l.path[len(l.path)-1].place; previous == place {
+		place = previous // One string serves the whole stay.
+	}
+	l.path = append(l.path, footstep{place: place, position: step.Position, digest: step.Digest})
+}
+
+// restate replaces the digest of the last tick, if it has one and no edit has been adopted since.
+func (l *runLog) restate(digest string) {
+	last := len(l.path) - 1
+	if l.path[last].digest != "" && l.path[last].digest != digest && l.adoptions[len(l.adoptions)-1].tick < l.last {
+		l.path = slices.Clone(l.path)
+		l.path[last].digest = digest
+	}
+}
+
+func (l *runLog) keep(p point) {
+	if len(l.points) >= maxPoints {
+		thinned := make([]point, 0, maxPoints)
+		for i := 0; i < len(l.points); i += 2 {
+			thinned = append(thinned, l.points[i])
+		}
+		l.points = thinned
+	}
+	l.points = append(l.points, p)
+}
+
+// releaseEncodings lets go of the bytes of every revision that a recovery would not start from.
+func (l *runLog) releaseEncodings(retained int) {
+	for i, adopted := range l.adoptions {
+		if i != retained && adopted.revision != l.current() {
+			adopted.encoded = nil
+		}
+	}
+}
+
+// until returns the log as it stood at a tick. Adding to the result leaves the original alone.
+func (l *runLog) until(tick state.Tick) runLog {
+	adoptions := without(l.adoptions, func(a adoption) bool { return a.tick > tick })
+	return l.cut(tick, len(adoptions))
+}
+
+// backTo returns the log as it stood when a checkpoint was taken. The faults since then have used up
+// attempts, so they stay, at its tick.
+func (l *runLog) backTo(p *point) runLog {
+	back := l.cut(state.Tick(p.Tick), p.Source+1)
+	back.faults = nil
+	for _, fault := range l.faults {
+		back.faults = append(back.faults, Fault{Kind: fault.Kind, Tick: new(min(*fault.Tick, p.Tick))})
+	}
+	return back
+}
+
+func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
+	return runLog{
+		first: l.first, last: tick,
+		inputs:    l.inputs.Until(tick),
+		path:      slices.Clip(l.path[:tick-l.first+1]),
+		adoptions: slices.Clip(l.adoptions[:adoptions]),
+		points:    slices.Clip(without(l.points, func(p point) bool { return p.Tick > uint64(tick) || p.Source >= adoptions })),
+		faults:    slices.Clip(without(l.faults, func(f Fault) bool { return *f.Tick > uint64(tick) })),
+	}
+}

@@ -1,0 +1,150 @@
+package drill
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/atomicfile"
+)
+
+// capsuleOf runs a drill and returns its capsule. The drill's own folder is gone by then.
+func capsuleOf(t *testing.T, plan *Plan) (string, *Result) {
+	t.Helper()
+	result := run(t, plan, Options{NoGraphics: true, Digests: true})
+	path := filepath.Join(t.TempDir(), "run"+CapsuleExtension)
+	must(t, result.SaveCapsule(path))
+	must(t, os.RemoveAll(plan.folder))
+	return path, result
+}
+
+const failing = jumping + `, "faults": [{"tick": 40, "kind": "kill"}], "expect": [{"tick": 42, "grounded": true}]`
+
+func unpack(t testing.TB, path string) map[string]string {
+	t.Helper()
+	archive, err := zip.OpenReader(path)
+	must(t, err)
+	defer archive.Close()
+	entries := map[string]string{}
+	for _, file := range archive.File {
+		data, err := fs.ReadFile(archive, file.Name)
+		must(t, err)
+		entries[file.Name] = string(data)
+	}
+	return entries
+}
+
+// repack rewrites a capsule with its entries changed.
+func repack(t *testing.T, path string, change func(entries map[string]string)) string {
+	t.Helper()
+	entries := unpack(t, path)
+	change(entries)
+	var files []atomicfile.File
+	for name, text := range entries {
+		files = append(files, atomicfile.File{Name: name, Data: []byte(text)})
+	}
+	packed, err := pack(files)
+	must(t, err)
+	changed := filepath.Join(t.TempDir(), "changed"+CapsuleExtension)
+	must(t, os.WriteFile(changed, packed, 0o600))
+	return changed
+}
+
+func TestACapsuleRepeatsItsRunAndNamesWhatDiffers(t *testing.T) {
+	path, recorded := capsuleOf(t, planOf(t, failing))
+	replayed, err := Replay(patient(t), path, headless)
+	if must(t, err); !replayed.Identical || replayed.Result.Passed || replayed.Result.Final.Digest != recorded.Final.Digest {
+		t.Errorf("recorded:\n%v\nreplayed:\n%v", recorded, replayed)
+	}
+	slower := repack(t, path, func(entries map[string]string) {
+		entries[drillName] = strings.Replace(entries[drillName], `"tick": 10`, `"tick": 12`, 1)
+	})
+	replayed, err = Replay(patient(t), slower, headless)
+	if must(t, err); replayed.Identical || replayed.Difference.Tick != 10 || replayed.Difference.Entity != "traveler" {
+		t.Errorf("with other input:\n%v", replayed)
+	}
+}
+
+// triangle is a model of one triangle, whose bounds are a wall two metres wide and high.
+const triangle = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
+	"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+	"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [2, 2, 2]}],
+	"bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "corners.bin", "byteLength": 36}]}`
+
+func TestACapsuleCarriesTheFilesThatItsModelsNeed(t *testing.T) {
+	drill := writeDrill(t, `"ticks": 60, "inputs": [{"tick": 1, "move": [1, 0]}]`)
+	corners, err := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 2, 0, 2, 0, 2, 0})
+	must(t, err)
+	must(t, atomicfile.WriteAll(filepath.Dir(drill), []atomicfile.File{
+		{Name: "models/wall.gltf", Data: []byte(triangle)},
+		{Name: "models/corners.bin", Data: corners},
+		{Name: "yard.world.json", Data: []byte(`{"format": 1, "places": [{"id": "yard", "objects": [
+			{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
+			{"id": "wall", "model": "models/wall.gltf", "position": [2, 0, -1]}]}]}`)},
+	}))
+	path, recorded := capsuleOf(t, load(t, drill))
+	replayed, err := Replay(patient(t), path, headless)
+	if must(t, err); !replayed.Identical || math.Abs(recorded.Final.Position[0]-1.7) > 0.05 {
+		t.Errorf("the wall should stop the traveler at 1.7:\n%v", replayed)
+	}
+}
+
+func TestTheEditorOpensACapsuleAtItsFailingTick(t *testing.T) {
+	path, recorded := capsuleOf(t, planOf(t, failing))
+	e := editorOn(t)
+	about, err := OpenCapsule(patient(t), e, path)
+	must(t, err)
+	play := e.State().Play
+	if play.Phase != engine.Paused || play.State.Tick != 42 || play.Digest != recorded.digests()[42] || !strings.Contains(about, "in the air") {
+		t.Errorf("play is %v at %+v: %s", play.Phase, play.State, about)
+	}
+}
+
+func TestARecordedPlayBecomesACapsule(t *testing.T) {
+	e := editorOn(t)
+	must(t, e.Create(planOf(t, `"ticks": 0`).worlds[0], nil))
+	digest := playByHand(t, e)
+	recording, err := e.Recording()
+	must(t, err)
+	path := filepath.Join(t.TempDir(), "played"+CapsuleExtension)
+	must(t, SaveCapsule(patient(t), recording, path))
+	replayed, err := Replay(patient(t), path, headless)
+	if must(t, err); !replayed.Identical || !replayed.Result.Passed || replayed.Result.Final.Digest != digest {
+		t.Error(replayed)
+	}
+}
+
+func TestADamagedCapsuleIsRefused(t *testing.T) {
+	path, _ := capsuleOf(t, planOf(t, `"ticks": 1`))
+	for want, change := range map[string]func(map[string]string){
+		"lies outside":       func(entries map[string]string) { entries["world/../../escape"] = "" },
+		"capsule.json":       func(entries map[string]string) { delete(entries, manifestName) },
+		"format":             func(entries map[string]string) { entries[manifestName] = `{"format": 2}` },
+		"capsule.world.json": func(entries map[string]string) { entries[worldFolder+"/"+worldName] = "{" },
+		"cannot name a file": func(entries map[string]string) {
+			entries[drillName] = `{"format": 1, "world": "w", "ticks": 1, "edits": [{"tick": 0, "world": "other.world.json"}]}`
+		},
+	} {
+		if _, err := Replay(patient(t), repack(t, path, change), headless); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	must(t, os.Truncate(path, 200))
+	if _, err := Replay(patient(t), path, headless); err == nil || !strings.Contains(err.Error(), "cut short") {
+		t.Errorf("half a capsule gave %v", err)
+	}
+}
+
+// Digests are exact for one build only, so the pinned capsule has to give its verdict, not its bits.
+func TestThePinnedCapsuleStillRuns(t *testing.T) {
+	replayed, err := Replay(patient(t), pinnedCapsule, headless)
+	if must(t, err); !replayed.Result.Passed || len(replayed.Result.Recoveries) == 0 {
+		t.Error(replayed)
+	}
+}

@@ -1,0 +1,214 @@
+package drill
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Plan is a drill with all that running it takes.
+type Plan struct {
+	// Name is what results call it.
+	Name  string
+	Drill Drill
+
+	// worlds is the first world, then what each edit makes of it. Their assets are in folder.
+	worlds []*world.World
+	folder string
+	// worldFile holds exactly the first world, if any file does.
+	worldFile string
+}
+
+// Load reads a drill and its worlds. The plan is nil unless the problems are all warnings.
+func Load(path string) (*Plan, diag.Problems) {
+	if strings.HasSuffix(path, CapsuleExtension) {
+		return nil, diag.Problems{{File: path, Message: "this is a capsule, not a drill", Suggestion: "run it with atelier replay"}}
+	}
+	data, err := jsonfile.ReadFile(path)
+	if err != nil {
+		return nil, diag.From(err)
+	}
+	d, problems := Parse(path, data)
+	if d == nil {
+		return nil, problems
+	}
+	plan, own, others := d.resolve(filepath.Dir(path))
+	if len(own) > 0 {
+		source, _ := jsonfile.Scan(path, data)
+		own = source.Locate(own)
+	}
+	if problems = slices.Concat(problems, own, others); problems.Err() != nil {
+		return nil, problems
+	}
+	plan.Name = path
+	return plan, problems
+}
+
+// CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
+func (d *Drill) CheckWorlds(folder string) diag.Problems {
+	_, own, others := d.resolve(folder)
+	for _, problem := range others {
+		if !problem.Warning {
+			own.Addf("world", "%v", problem)
+		}
+	}
+	return own
+}
+
+// resolve reads the drill's worlds. The drill's own problems have only paths; those of other files are located.
+func (d *Drill) resolve(folder string) (plan *Plan, own, others diag.Problems) {
+	load := func(field, name string) (*world.World, string) {
+		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		data, err := jsonfile.ReadFile(path)
+		if err != nil {
+			own.Addf(field, "%v", err)
+			return nil, ""
+		}
+		w, problems := world.Parse(path, data)
+		others = append(others, problems...)
+		return w, path
+	}
+	first, path := load("world", d.World)
+	if first == nil {
+		return nil, own, others
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	plan, problems := d.plan(first, func(field, name string) *world.World {
+		w, _ := load(field, name)
+		return w
+	})
+	plan.folder, plan.worldFile = filepath.Dir(path), path
+	return plan, append(own, problems...), others
+}
+
+// plan works out the world after each edit, and checks the names that the drill uses. Load reports its own failures.
+func (d *Drill) plan(first *world.World, load func(field, name string) *world.World) (*Plan, diag.Problems) {
+	plan := &Plan{Drill: *d, worlds: []*world.World{first}}
+	var problems diag.Problems
+	for i, change := range d.Edits {
+		var op edit.Op
+		if change.Patch != nil {
+			op = change.Patch.patch.Op()
+		} else if w := load(at("edits", i, "world"), change.World); w != nil {
+			op = edit.Replace(w)
+		} else {
+			return plan, problems
+		}
+		next, err := edit.Apply(plan.worlds[i], edit.New("", op))
+		if err != nil {
+			problems.Addf(at("edits", i), "the edit no longer fits the world: %v", diag.From(err)[0])
+			return plan, problems
+		}
+		plan.worlds = append(plan.worlds, next)
+	}
+	problems = unknown("place", "place", d.Place, namesIn(plan.worlds[:1]).places)
+	if len(d.Expect) > 0 {
+		known := namesIn(plan.worlds)
+		for i, expectation := range d.Expect {
+			problems = append(problems, expectation.checkNames(known).Under(at("expect", i))...)
+		}
+	}
+	return plan, problems
+}
+
+// selfContained returns the drill as it is when it names one world and holds its edits itself.
+func (p *Plan) selfContained(worldName string) *Drill {
+	d := p.Drill
+	d.World, d.Edits = worldName, make([]Edit, len(d.Edits))
+	for i, change := range p.Drill.Edits {
+		d.Edits[i] = Edit{Tick: change.Tick, Patch: &Patch{edit.Between(p.worlds[i], p.worlds[i+1])}}
+	}
+	return &d
+}
+
+// assets reads the files that the worlds use. One that is missing stays so, as it was for the run.
+func (p *Plan) assets() ([]atomicfile.File, error) {
+	var names []string
+	known := loader.New(p.folder)
+	for _, w := range p.worlds {
+		for _, asset := range w.Assets() {
+			names = append(names, known.Files(string(asset))...)
+		}
+	}
+	if len(names) == 0 {
+		return nil, nil
+	}
+	root, err := os.OpenRoot(p.folder)
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	var files []atomicfile.File
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		switch data, err := fs.ReadFile(root.FS(), name); {
+		case err == nil:
+			files = append(files, atomicfile.File{Name: name, Data: data})
+		case !errors.Is(err, fs.ErrNotExist):
+			return nil, fmt.Errorf("cannot read the asset %s: %w", name, err)
+		}
+	}
+	return files, nil
+}
+
+// Save writes the drill. When no file holds its world, that is written too, with its assets, to a folder
+// beside the drill: NAME-world.
+func (p *Plan) Save(path string) error {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	folder, name := filepath.Split(path)
+	var files []atomicfile.File
+	worldFile := p.worldFile
+	if worldFile == "" {
+		stem := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".drill"), "drill")
+		worldFile = filepath.Join(folder, stem+"-world", stem+".world.json")
+		if files, err = p.worldFiles(stem+"-world", stem+".world.json"); err != nil {
+			return err
+		}
+	}
+	relative, err := filepath.Rel(folder, worldFile)
+	if err != nil {
+		return err
+	}
+	text, err := Marshal(p.selfContained(filepath.ToSlash(relative)))
+	if err != nil {
+		return err
+	}
+	return atomicfile.WriteAll(folder, append(files, atomicfile.File{Name: name, Data: text}))
+}
+
+// worldFiles returns the first world and all the assets, named as they are inside a folder.
+func (p *Plan) worldFiles(folder, worldName string) ([]atomicfile.File, error) {
+	files, err := p.assets()
+	if err != nil {
+		return nil, err
+	}
+	text, err := world.Marshal(p.worlds[0])
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, atomicfile.File{Name: worldName, Data: text})
+	for i := range files {
+		files[i].Name = folder + "/" + files[i].Name
+	}
+	return files, nil
+}

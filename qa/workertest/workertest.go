@@ -1,0 +1,29 @@
+// Package workertest lets a test binary stand in for the executable whose workers an engine spawns.
+package workertest
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/atelier/atelier/simulation/simworker"
+	"github.com/atelier/atelier/viewport/renderworker"
+	"github.com/atelier/atelier/worker"
+)
+
+// RunIfWorker is the first call of TestMain. In a process that was spawned as a worker it never returns.
+func RunIfWorker() {
+	if len(os.Args) != 3 || os.Args[1] != worker.Subcommand {
+		return
+	}
+	var err error
+	if worker.Kind(os.Args[2]) == worker.Renderer {
+		err = worker.Serve(renderworker.Main)
+	} else {
+		err = worker.Serve(simworker.Main)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "atelier:", err)
+		os.Exit(1)
+	}
+	os.Exit(0)
+}

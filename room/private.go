@@ -1,0 +1,173 @@
+package room
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/qa/drill"
+	"github.com/atelier/atelier/room/protocol"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+const (
+	convergenceDeadline = time.Minute
+	convergencePoll     = 20 * time.Millisecond
+)
+
+// private is a drill's room. The scripted traveler is its editor. Each of the others has an engine and a
+// simulation worker of its own, and stands where play begins.
+type private struct {
+	hosted *Hosted
+	// members has the scripted traveler first.
+	members []*Member
+	engines []*engine.Engine
+}
+
+// OpenPrivate takes a drill's engine into a new room with its world, and the other travelers.
+func OpenPrivate(ctx context.Context, scripted *engine.Engine, travelers int) (drill.Room, error) {
+	hosted, err := Host(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	p := &private{hosted: hosted}
+	if err := p.fill(ctx, scripted, travelers); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers int) error {
+	options := p.hosted.Options(p.hosted.Editor, "Scripted")
+	options.Edit, options.ownClock = true, true
+	member, err := Join(ctx, scripted, options)
+	if err != nil {
+		return err
+	}
+	p.members = append(p.members, member)
+	for number := 2; number <= travelers; number++ {
+		e := engine.New(engine.Options{NoGraphics: true})
+		p.engines = append(p.engines, e)
+		options := p.hosted.Options(p.hosted.Traveler, fmt.Sprint("Traveler ", number))
+		options.Nearby = scripted.State().Document.Folder
+		if member, err = Join(ctx, e, options); err != nil {
+			return err
+		}
+		p.members = append(p.members, member)
+		if err := e.StartPlay(engine.PlayOptions{}); err != nil {
+			return err
+		}
+	}
+	for _, e := range p.engines {
+		now, err := e.Await(ctx, func(s *engine.State) bool { return s.Play.Phase != engine.Starting })
+		if err := errors.Join(err, now.Play.Err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *private) Link() engine.RoomLink { return p.members[0].link }
+
+func (p *private) Publish(ctx context.Context) error {
+	_, err := p.members[0].Publish(ctx)
+	return err
+}
+
+func (p *private) Converge(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, convergenceDeadline)
+	defer cancel()
+	for {
+		difference := disagreement(p.members)
+		if difference == nil {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return difference
+		case <-time.After(convergencePoll):
+		}
+	}
+}
+
+func (p *private) Close() {
+	for _, member := range p.members {
+		member.Leave()
+	}
+	for _, e := range p.engines {
+		e.Close()
+	}
+	p.hosted.Close()
+}
+
+// disagreement compares what each member's simulation shows with the room's record, and with where the
+// first member's traveler stands.
+func disagreement(members []*Member) error {
+	first := members[0]
+	room, scripted := first.client.View(), first.engine.State()
+	for _, m := range members {
+		status, now := m.Status(), m.engine.State()
+		var err error
+		switch {
+		case now.Play.State == nil || now.Play.Err != nil:
+			err = errors.Join(errors.New("is not playing"), now.Play.Err)
+		case status.Unanswered > 0 || status.Away != nil:
+			err = errors.New("has interactions that the room has not answered, or is not connected")
+		case len(status.Roster) != len(members):
+			err = fmt.Errorf("counts %d travelers of %d", len(status.Roster), len(members))
+		case status.Revision != room.State.Revision.Number || !edit.Equal(now.Document.World, scripted.Document.World):
+			err = errors.Join(fmt.Errorf("is at revision %d of %d", status.Revision, room.State.Revision.Number), status.Trouble)
+		case m != first && !sees(now, room.Self, scripted):
+			err = fmt.Errorf("does not see %s where that traveler stands", room.Self.Name)
+		default:
+			err = compareStory(now.Play.State.Story, room.State.Authority(status.Self.ID), now.Document.World)
+		}
+		if err != nil {
+			return fmt.Errorf("%s %w", m.options.Name, err)
+		}
+	}
+	return nil
+}
+
+func sees(viewer *engine.State, peer protocol.Peer, seen *engine.State) bool {
+	at := slices.IndexFunc(viewer.Scene.Actors(), func(a presentation.Actor) bool { return a.Stamp != nil && a.Name == peer.Name })
+	if viewer.Play.State.Place != seen.Play.State.Place {
+		return at < 0
+	}
+	return at >= 0 && viewer.Scene.Actors()[at].Position == seen.Play.State.Traveler.Position
+}
+
+func compareStory(story state.Story, room state.Authority, w *world.World) error {
+	var held []string
+	for _, item := range story.Inventory {
+		held = append(held, item.ID)
+	}
+	if !slices.Equal(held, room.Mine) {
+		return fmt.Errorf("holds %q, but the room gave it %q", held, room.Mine)
+	}
+	if !slices.Equal(story.Flags, room.Flags) {
+		return fmt.Errorf("has the flags %q, but the room has %q", story.Flags, room.Flags)
+	}
+	for _, place := range w.Places {
+		for o := range place.Objects.All() {
+			if o.Door == nil {
+				continue
+			}
+			open := o.Door.Open
+			if i := slices.IndexFunc(room.Doors, func(d state.DoorState) bool { return d.Place == place.ID && d.Object == o.ID }); i >= 0 {
+				open = room.Doors[i].Open
+			}
+			if open != slices.Contains(story.OpenDoors, state.Ref{Place: place.ID, Object: o.ID}) {
+				return fmt.Errorf("differs from the room on whether the door %q is open", o.ID)
+			}
+		}
+	}
+	return nil
+}

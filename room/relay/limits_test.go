@@ -1,0 +1,89 @@
+package relay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/atelier/atelier/room/internal/storage"
+	"github.com/atelier/atelier/room/protocol"
+	"github.com/atelier/atelier/world"
+)
+
+func TestListeningBeyondLoopbackWithoutTLSWarns(t *testing.T) {
+	for host, exposed := range map[string]bool{"127.0.0.1": false, "::1": false, "0.0.0.0": true, "::": true, "192.0.2.7": true} {
+		address := &net.TCPAddr{IP: net.ParseIP(host), Port: 7000}
+		if warned := strings.Contains(exposure(address, false), "without TLS"); warned != exposed || exposure(address, true) != "" {
+			t.Errorf("%s: warned is %v", host, warned)
+		}
+	}
+}
+
+func TestInvitationsNameTheAdvertisedAddress(t *testing.T) {
+	bound := &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: 7000}
+	for wanted, want := range map[string]string{"": "127.0.0.1:7000", "relay.example": "relay.example:7000", "relay.example:443": "relay.example:443", "[::1]": "[::1]:7000"} {
+		if got := advertised(bound, wanted); got != want {
+			t.Errorf("%q gave %q", wanted, got)
+		}
+	}
+}
+
+// The limits that take too long to reach are tested on a room that has been put at the brink of them.
+func TestARoomAtTheBrinkRefusesMore(t *testing.T) {
+	ctx := t.Context()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	expect := func(err error, words string) {
+		t.Helper()
+		if refusal, ok := errors.AsType[*protocol.Refusal](err); !ok || !strings.Contains(refusal.Message, words) {
+			t.Errorf("wanted %q, got %v", words, err)
+		}
+	}
+	relay, err := Start(ctx, Options{Store: t.TempDir()})
+	must(err)
+	defer relay.Close()
+	invitations, err := relay.Open(ctx, "main")
+	must(err)
+	r, _, err := relay.enter(ctx, "main", invitations.Editor.Token)
+	must(err)
+
+	w, problems := world.Parse("", []byte(`{"format": 1, "places": [{"id": "a", "objects": [{"id": "coin", "shape": "box", "pickup": {}}]}]}`))
+	must(problems.Err())
+	revision := protocol.Revision{Number: 1, Manifest: protocol.BlobOf(nil)}
+	r.worlds.remember(revision.Manifest, w)
+	_, err = r.update(ctx, func(_ context.Context, record *storage.Record) (bool, error) {
+		record.Revision, record.StoredBytes = revision, protocol.MaxStoredBytes-1
+		record.Progress.Flags = []string{strings.Repeat("f", protocol.MaxProgressBytes-50)}
+		record.Seats = nil
+		for i := range protocol.MaxTravelers {
+			record.Sit(storage.Seat{Traveler: fmt.Sprint(i), Relay: "GONE"})
+		}
+		return true, nil
+	})
+	must(err)
+
+	expect(r.keep(ctx, []byte("ab")), "limit of 4 GiB")
+	expect(r.settle(ctx, "ann", []protocol.Intent{{ID: 1, Claim: "coin"}}), "limit of 512 KiB")
+	if record := r.known(); record.Answered("ann") != 1 || len(record.Progress.Claims) != 0 {
+		t.Errorf("the claim was left unanswered, or granted: %+v", record.Answers)
+	}
+	for range protocol.MaxTransfers {
+		r.transfers <- struct{}{}
+	}
+	expect(download(visit{room: r, response: httptest.NewRecorder(), request: httptest.NewRequest(http.MethodGet, "/", nil)}), "64 transfers at once")
+
+	newcomer := &session{id: 1, room: r, peer: protocol.Peer{ID: "new"}, outbox: make(chan outgoing, outboxSize), end: func(error) {}}
+	must(r.admit(ctx, newcomer))
+	if seats := r.known().Seats; len(seats) != 1 {
+		t.Errorf("the seats of a relay that has gone were not freed: %+v", seats)
+	}
+}

@@ -1,0 +1,138 @@
+package simworker
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/simulation"
+	"github.com/atelier/atelier/worker"
+	"github.com/atelier/atelier/worker/simproto"
+	"github.com/atelier/atelier/world"
+)
+
+// longestPreparation bounds the reading of a document, which the watchdog does not see.
+const longestPreparation = 45 * time.Second
+
+// prepare reads a document beside the tick loop, so that a large world is not mistaken for a stall.
+// What work returns is then run on the loop.
+func (l *loop) prepare(id uint64, work func() (finish func(), err error)) {
+	// Whichever of the work and its deadline comes second finds nobody listening.
+	prepared := make(chan func(), 2)
+	l.prepared = prepared
+	deadline := time.AfterFunc(longestPreparation, func() {
+		prepared <- func() { l.refuse(id, fmt.Errorf("the world took more than %s to load", longestPreparation)) }
+	})
+	go func() {
+		defer deadline.Stop()
+		finish, err := work()
+		if err != nil {
+			finish = func() { l.refuse(id, err) }
+		}
+		prepared <- finish
+	}()
+}
+
+func (l *loop) finishPreparing(finish func()) {
+	deferred := l.deferred
+	l.prepared, l.deferred = nil, nil
+	finish()
+	for _, request := range deferred {
+		l.handle(request)
+	}
+}
+
+// load reads a world and every model in it, so that no later tick waits for a file.
+func load(document simproto.Document, assets *loader.Library) (*simulation.Content, error) {
+	content, err := simulation.Load(document.World, assets)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range content.World.Assets() {
+		// A file that fails stands as a placeholder, and the engine tells the user about it.
+		if loader.IsModel(string(path)) {
+			_, _, _ = assets.Model(string(path))
+		} else {
+			_, _ = assets.Image(string(path))
+		}
+	}
+	return content, nil
+}
+
+func (l *loop) start(start *simproto.Start) {
+	l.prepare(start.ID, func() (func(), error) {
+		assets := loader.New(start.Document.Folder)
+		content, err := load(start.Document, assets)
+		if err != nil {
+			return nil, err
+		}
+		sim, warning, err := begin(content, start)
+		if err != nil {
+			return nil, err
+		}
+		if sim.ClearInput(); start.Rollback {
+			sim.Interrupt()
+		}
+		sim.SetPaused(true)
+		next := &play{sim, newPresenter(sim, assets, start.Generation, l.send)}
+		if _, err := next.sample(); err != nil {
+			return nil, err
+		}
+		return func() { l.replace(next, start, warning) }, nil
+	})
+}
+
+func begin(content *simulation.Content, start *simproto.Start) (s *simulation.Simulation, warning string, err error) {
+	switch {
+	case len(start.Checkpoint) > 0:
+		return simulation.Restore(content, start.Checkpoint)
+	case len(start.Journey) > 0:
+		return simulation.Resume(content, start.Journey)
+	}
+	from := simulation.Start{Place: start.Place}
+	if start.Spawn != nil {
+		from.Spawn = &world.Spawn{Position: start.Spawn.Position, Yaw: start.Spawn.Yaw}
+	}
+	s, err = simulation.New(content, from)
+	return s, "", err
+}
+
+func (l *loop) replace(next *play, start *simproto.Start, warning string) {
+	if l.play != nil {
+		l.play.channel.Close()
+		l.endRun()
+	}
+	l.play, l.script = next, simproto.Script{}
+	l.answer(start.ID, warning)
+	if !start.Quiet {
+		l.show()
+	}
+}
+
+func (l *loop) adopt(adopt *simproto.Adopt) {
+	if l.stallInAdopt {
+		worker.Stall()
+	}
+	assets, forgotten := l.play.assets, []string(nil)
+	if assets.Folder() != adopt.Document.Folder {
+		assets = loader.New(adopt.Document.Folder)
+	}
+	for _, file := range adopt.Forget {
+		forgotten = append(append(forgotten, file), assets.Forget(file)...)
+	}
+	l.prepare(adopt.ID, func() (func(), error) {
+		content, err := load(adopt.Document, assets)
+		return func() {
+			err := l.play.stage(content.World, assets, forgotten)
+			if err == nil {
+				err = l.play.Adopt(content)
+			}
+			if err != nil {
+				l.refuse(adopt.ID, err)
+				return
+			}
+			l.answer(adopt.ID, "")
+			l.show()
+		}, err
+	})
+}

@@ -1,0 +1,226 @@
+// Package simproto is the messages between the engine and the simulation worker. The worker handles
+// requests in order, between ticks, on the goroutine that ticks.
+package simproto
+
+import (
+	"time"
+
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/presentation"
+)
+
+// Request is one message to the worker; exactly one field is set.
+type Request struct {
+	Start   *Start
+	Adopt   *Adopt
+	Input   *Input
+	Script  *Script
+	Run     *Run
+	Pause   *Pause
+	Capture *Capture
+	Traps   *Traps
+	Probe   *Probe
+	Ack     *Ack
+	Settle  *Settle
+	Remotes *Remotes
+}
+
+// Reply is one message from the worker; exactly one field is set.
+type Reply struct {
+	Done       *Done
+	Progress   *Progress
+	Frame      *Frame
+	Checkpoint *Checkpoint
+	Sprung     *Sprung
+	Alive      *Probe
+	Intents    *Intents
+}
+
+// Document is a world file's content and the folder that its asset paths start from.
+type Document struct {
+	World  []byte
+	Folder string
+}
+
+// Start replaces the simulation with a paused new one, and is answered by Done and then a baseline Frame.
+// A refused Start leaves the running simulation as it was.
+type Start struct {
+	ID       uint64
+	Document Document
+	// Generation is the presentation generation of the frames that follow.
+	Generation uint64
+	// Checkpoint is restored when set. Otherwise Journey is resumed when set; otherwise play starts afresh.
+	Checkpoint []byte
+	Journey    []byte
+	// Rollback means that play goes on from the checkpoint itself, so its conversation is closed.
+	Rollback bool
+	// Place and Spawn override where a fresh play starts.
+	Place string
+	Spawn *Spawn
+	// Quiet holds the first Frame back until a Run, Pause or Adopt has ended, so that a replay is not seen.
+	Quiet bool
+}
+
+// Spawn is a position for the feet and a yaw in degrees.
+type Spawn struct {
+	Position [3]float64
+	Yaw      float64
+}
+
+// Adopt switches to an edited world, keeping the play state that still fits. It is answered by Done.
+type Adopt struct {
+	ID       uint64
+	Document Document
+	// Forget lists asset paths whose files have changed.
+	Forget []string
+}
+
+// Input is what the player holds. It lapses after state.InputLifetime unless it is sent again with a higher
+// Sequence. A press that is released before the next tick still counts for that tick.
+type Input struct {
+	Sequence uint64
+	Input    state.Input
+}
+
+// Script supplies the input of every step up to and including the one that produces Until, in place of
+// the player's. Afterwards nothing is held. The worker also captures, unasked, at each of Checkpoints
+// and at every multiple of Every that it steps onto while scripted; those replies have ID 0.
+type Script struct {
+	Entries     state.Script
+	Until       state.Tick
+	Checkpoints []state.Tick
+	Every       state.Tick
+}
+
+// Run starts ticking. It is answered by Done when the run ends: at Until, by Pause, by another Run or
+// by a trap that holds.
+type Run struct {
+	ID uint64
+	// Until is the tick to pause at; 0 is never. A tick already reached ends the run at once.
+	Until state.Tick
+	// Fast ticks without waiting for the clock, and sends a Frame only when the run ends.
+	Fast bool
+	// Digests adds each tick's digest to Progress.
+	Digests bool
+}
+
+// Pause stops ticking and releases the player's input. It is answered by Done.
+type Pause struct{ ID uint64 }
+
+// Capture asks for a Checkpoint of the last completed tick.
+type Capture struct{ ID uint64 }
+
+// Traps replaces the armed traps. One that is already due springs at once.
+type Traps struct{ Armed []Trap }
+
+// Trap springs once, after the first tick at or past Tick in which Condition, if any, holds.
+type Trap struct {
+	ID        uint64
+	Tick      state.Tick
+	Condition state.Condition
+	Effect    Effect
+}
+
+// Effect is what the worker does to itself once it has sent Progress and Sprung.
+type Effect uint8
+
+// The effects.
+const (
+	// Notify does nothing more.
+	Notify Effect = iota
+	// Hold pauses, so that the engine can strike at that exact tick.
+	Hold
+	// Stall spins the tick loop for ever.
+	Stall
+	// Crash panics.
+	Crash
+	// StallInAdopt spins the tick loop in the middle of the next Adopt.
+	StallInAdopt
+)
+
+// Probe is the watchdog's question, and the tick loop's answer.
+type Probe struct{ ID uint64 }
+
+// Ack releases the outstanding Frame. It is what presentation.Reader returns for the frame's Scene.
+type Ack = presentation.Ack
+
+// Settle delivers a room's durable state. The first, and any with Join set, is a baseline: it drops the
+// pending interactions and ends a conversation.
+type Settle struct {
+	Authority state.Authority
+	Join      bool
+}
+
+// Remotes delivers the room's other travelers, and its clock in ticks, which the routes follow.
+// A Clock of 0 leaves them on their own.
+type Remotes struct {
+	Travelers []state.Remote
+	Clock     state.Tick
+}
+
+// Intents is the interactions of the last tick, for the room to settle.
+type Intents struct{ Made []state.Intent }
+
+// Done answers Start, Adopt, Run and Pause with the state at that moment.
+type Done struct {
+	ID uint64
+	// Error says why the request was refused.
+	Error string
+	// Warning is set when a checkpoint came from another build, or a journey had to be adjusted.
+	Warning string
+	Status  Status
+	Digest  string
+}
+
+// Status is the part of the state that the HUD, the camera and a drill's expectations need.
+type Status struct {
+	Tick     state.Tick
+	Place    string
+	Traveler state.Traveler
+	Story    state.Story
+	Paused   bool
+}
+
+// Progress reports completed ticks, in order and with none left out: one at a time at 30 Hz, and in
+// batches when fast. It always precedes any other reply that speaks of those ticks.
+type Progress struct{ Steps []Step }
+
+// Step is one completed tick: the input that it really used, and where that left the traveler.
+type Step struct {
+	Tick     state.Tick
+	Input    state.Input
+	Place    string
+	Position [3]float64
+	Yaw      float64
+	Grounded bool
+	Digest   string
+}
+
+// Frame is the newest picture of the simulation. No other is sent until it is acknowledged.
+type Frame struct {
+	// Scene is a transfer of the presentation channel whose epoch is Start.Generation.
+	Scene  []byte
+	Status Status
+	// Events are those that no acknowledged frame has carried.
+	Events []state.Event
+}
+
+// Checkpoint is a sealed checkpoint that the worker has read back and verified, or why there is none.
+// Checkpoints arrive in the order they were captured, and before the Done or Sprung of a later moment.
+type Checkpoint struct {
+	ID     uint64
+	Error  string
+	Tick   state.Tick
+	Sealed []byte
+	Digest string
+	// Journey is the light save of the same moment.
+	Journey []byte
+	// Capture is the time taken from the tick loop, and Seal the time spent beside it.
+	Capture, Seal time.Duration
+}
+
+// Sprung says that a trap's moment has come.
+type Sprung struct {
+	ID   uint64
+	Tick state.Tick
+}
