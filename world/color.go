@@ -3,10 +3,10 @@ package world
 import (
 	"encoding/hex"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/srgb"
 )
 
 // Color is an sRGB colour, written "#rrggbb".
@@ -46,16 +46,5 @@ func (c *Color) UnmarshalText(text []byte) error {
 
 // Linear returns the colour as linear light, from 0 to 1.
 func (c Color) Linear() [3]float64 {
-	return [3]float64{linearLevels[c[0]], linearLevels[c[1]], linearLevels[c[2]]}
+	return [3]float64{srgb.FromByte(c[0]), srgb.FromByte(c[1]), srgb.FromByte(c[2])}
 }
-
-var linearLevels = func() (levels [256]float64) {
-	for i := range levels {
-		if encoded := float64(i) / 255; encoded <= 0.04045 {
-			levels[i] = encoded / 12.92
-		} else {
-			levels[i] = math.Pow((encoded+0.055)/1.055, 2.4)
-		}
-	}
-	return levels
-}()

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -24,26 +25,30 @@ func sampleSRGB(texture *mesh.Texture, at *mesh.Vertex) [4]float32 {
 	if texture == nil {
 		return white
 	}
-	return filter(texture, at, decodedBytes())
+	return filter(texture, at, true)
 }
 
 func sample(texture *mesh.Texture, at *mesh.Vertex) [4]float32 {
 	if texture == nil {
 		return white
 	}
-	return filter(texture, at, plainBytes())
+	return filter(texture, at, false)
 }
 
-// filter reads a texture bilinearly, with the given meaning for the bytes of its colour.
-func filter(texture *mesh.Texture, at *mesh.Vertex, meaning *[256]float32) (texel [4]float32) {
+// filter reads a texture bilinearly, decoding an sRGB one first.
+func filter(texture *mesh.Texture, at *mesh.Vertex, isSRGB bool) (texel [4]float32) {
 	pixels, uv := texture.Image.Pixels, at.UV[texture.UVSet]
 	columns, across := taps(texture.Transform[0], uv, pixels.Rect.Dx(), texture.WrapU, texture.Nearest)
 	rows, down := taps(texture.Transform[1], uv, pixels.Rect.Dy(), texture.WrapV, texture.Nearest)
 	for j, row := range rows {
 		for i, column := range columns {
 			stored, weight := pixels.Pix[row*pixels.Stride+column*4:], across[i]*down[j]
-			for c := range 3 {
-				texel[c] += weight * meaning[stored[c]]
+			for c, level := range stored[:3] {
+				if isSRGB {
+					texel[c] += weight * float32(srgb.FromByte(level))
+				} else {
+					texel[c] += weight * (float32(level) / 255)
+				}
 			}
 			texel[3] += weight * float32(stored[3]) / 255
 		}

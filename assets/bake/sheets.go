@@ -9,6 +9,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -54,7 +55,7 @@ func (s *sheets) texel(sheet, index int) *[4]uint8 {
 }
 
 func (s *sheets) set(index int, result *surface.Surface, normal mgl32.Vec3) {
-	*s.texel(colorMap, index) = [4]uint8{srgbByte(result.Color[0]), srgbByte(result.Color[1]), srgbByte(result.Color[2]), linearByte(result.Alpha)}
+	*s.texel(colorMap, index) = [4]uint8{srgb.ToByte(result.Color[0]), srgb.ToByte(result.Color[1]), srgb.ToByte(result.Color[2]), linearByte(result.Alpha)}
 	// Red is white, so that an engine which reads occlusion from it darkens nothing.
 	*s.texel(metalRoughMap, index) = [4]uint8{255, linearByte(result.Roughness), linearByte(result.Metalness), 255}
 	*s.texel(normalMap, index) = [4]uint8{linearByte(normal[0]/2 + 0.5), linearByte(normal[1]/2 + 0.5), linearByte(normal[2]/2 + 0.5), 255}
@@ -63,11 +64,14 @@ func (s *sheets) set(index int, result *surface.Surface, normal mgl32.Vec3) {
 	}
 }
 
+// linearByte takes values from zero up.
+func linearByte(x float32) uint8 { return uint8(min(x, 1)*255 + 0.5) }
+
 func (s *sheets) emissionStrength() float32 { return max(s.peakEmission, 1) }
 
 func (s *sheets) finishEmission() {
 	scale := 1 / (glowScale * glowScale * s.emissionStrength())
-	encode := func(root uint16) uint8 { return srgbByte(float32(root) * float32(root) * scale) }
+	encode := func(root uint16) uint8 { return srgb.ToByte(float32(root) * float32(root) * scale) }
 	for index, glow := range s.glow {
 		*s.texel(emissionMap, index) = [4]uint8{encode(glow[0]), encode(glow[1]), encode(glow[2]), 255}
 	}

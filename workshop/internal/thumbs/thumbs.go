@@ -4,8 +4,8 @@ package thumbs
 import (
 	"image"
 	"math"
-	"sync"
 
+	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/world/surface"
@@ -107,20 +107,10 @@ func (s *samples) add(value surface.Value) {
 	s.values, s.triple = append(s.values, v), value.Type == surface.Vec3
 }
 
-const toneSteps = 2048
-
-var srgbTones = sync.OnceValue(func() *[toneSteps + 1]uint8 {
-	var tones [toneSteps + 1]uint8
-	for i := range tones {
-		tones[i] = paint.SRGB([3]float64{float64(i) / toneSteps})[0]
-	}
-	return &tones
-})
-
 // picture squeezes values that stray outside 0–1 back in, so that a wave or a position still shows its
 // shape, and stretches a number that varies too little to see, such as a height. Triples are shown as colours, and numbers as even greys.
 func (s *samples) picture(bounds image.Rectangle, rim []float32) *image.RGBA {
-	picture, tones := image.NewRGBA(bounds), srgbTones()
+	picture := image.NewRGBA(bounds)
 	const faint = 0.05
 	low, high := min(s.low, 0), max(s.high, 1)
 	if !s.triple && s.low < s.high && s.high-s.low < faint {
@@ -132,7 +122,7 @@ func (s *samples) picture(bounds image.Rectangle, rim []float32) *image.RGBA {
 			level := (x - low) / (high - low)
 			tone := level * 255
 			if s.triple {
-				tone = float32(tones[int(level*toneSteps)])
+				tone = float32(srgb.ToByte(level))
 			}
 			pixel[channel] = uint8(tone * rim[i])
 		}

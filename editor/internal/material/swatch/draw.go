@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/editor/internal/material/preview"
+	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -99,7 +100,7 @@ func (p painter) ray(x, y float64) mgl64.Vec4 {
 	}
 	shown := shade(s, normal.Normalize())
 	for i, light := range shown {
-		shown[i] = math.Pow(1-math.Exp(-1.25*light), 1/2.2)
+		shown[i] = srgb.Encode(1 - math.Exp(-1.25*light))
 	}
 	return shown.Vec4(1).Mul(float64(s.Alpha))
 }

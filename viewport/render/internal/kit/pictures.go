@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/image/draw"
 
+	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 )
 
@@ -61,20 +62,16 @@ func (k *Kit) writeMips(texture wgpu.Texture, layer int, pixels *image.NRGBA) {
 	}
 }
 
+// srgbTables holds 12-bit linear values, so that mip levels are averaged in integers.
 type srgbTables struct {
 	decode [256]uint16
 	encode [1 << 12]uint8
 }
 
-var srgb = sync.OnceValue(func() *srgbTables {
+var mipTables = sync.OnceValue(func() *srgbTables {
 	tables := new(srgbTables)
 	for level := range tables.decode {
-		shown := float64(level) / 255
-		light := shown / 12.92
-		if shown > 0.04045 {
-			light = math.Pow((shown+0.055)/1.055, 2.4)
-		}
-		tables.decode[level] = uint16(math.Round(light * float64(len(tables.encode)-1)))
+		tables.decode[level] = uint16(math.Round(srgb.FromByte(uint8(level)) * float64(len(tables.encode)-1)))
 	}
 	level := 0
 	for light := range tables.encode {
@@ -88,7 +85,7 @@ var srgb = sync.OnceValue(func() *srgbTables {
 
 // halved averages each two by two texels. Colours are averaged as light, so fine detail does not darken from afar.
 func halved(from *image.NRGBA, isSRGB bool) *image.NRGBA {
-	width, height, tables := from.Rect.Dx(), from.Rect.Dy(), srgb()
+	width, height, tables := from.Rect.Dx(), from.Rect.Dy(), mipTables()
 	to := image.NewNRGBA(image.Rect(0, 0, max(width/2, 1), max(height/2, 1)))
 	right, down := 4*min(width-1, 1), from.Stride*min(height-1, 1)
 	for y := range to.Rect.Dy() {

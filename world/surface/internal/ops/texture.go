@@ -2,7 +2,8 @@ package ops
 
 import (
 	"image"
-	"math"
+
+	"github.com/atelier/atelier/internal/srgb"
 )
 
 // The choices of an image's content and projection.
@@ -70,9 +71,4 @@ func neighbours(coordinate float32, size int) (first, second int, weight float32
 	return (first + size) % size, (first + 1) % size, fract(at)
 }
 
-func decodeSRGB(x float32) float32 {
-	if x <= 0.04045 {
-		return x / 12.92
-	}
-	return min(float32(math.Pow((float64(x)+0.055)/1.055, 2.4)), 1)
-}
+func decodeSRGB(x float32) float32 { return min(float32(srgb.Decode(float64(x))), 1) }
