@@ -162,7 +162,7 @@ func converge(t *testing.T, people ...person) {
 	for _, p := range people {
 		members = append(members, p.Member)
 	}
-	roomtest.Eventually(t, func() error { return disagreement(members) })
+	roomtest.Eventually(t, func() error { return Disagreement(members) })
 }
 
 // tiled is the yard with a floor that needs an image.

@@ -3,10 +3,10 @@ package room
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/internal/tempdir"
 	"github.com/atelier/atelier/room/internal/client"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
@@ -17,13 +17,13 @@ import (
 type Hosted struct {
 	relay.Invitations
 	relay  *relay.Relay
-	folder string
+	folder *tempdir.Dir
 }
 
 // Host opens an empty room on a free port: on loopback, or else on every interface with TLS.
 func Host(ctx context.Context, beyondLoopback bool) (_ *Hosted, err error) {
 	h := new(Hosted)
-	if h.folder, err = os.MkdirTemp("", "atelier-room-"); err != nil {
+	if h.folder, err = tempdir.New("room"); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -31,10 +31,10 @@ func Host(ctx context.Context, beyondLoopback bool) (_ *Hosted, err error) {
 			h.Close()
 		}
 	}()
-	options := relay.Options{Store: h.folder}
+	options := relay.Options{Store: h.folder.Path()}
 	if beyondLoopback {
 		options.Listen = ":0"
-		if options.Certificate, err = relay.OwnCertificate(h.folder); err != nil {
+		if options.Certificate, err = relay.OwnCertificate(h.folder.Path()); err != nil {
 			return nil, err
 		}
 	}
@@ -49,7 +49,7 @@ func Host(ctx context.Context, beyondLoopback bool) (_ *Hosted, err error) {
 
 // Options returns how someone in this process joins, leaving nothing in the user's state directory.
 func (h *Hosted) Options(invitation protocol.Invitation, name string) Options {
-	return Options{Invitation: h.relay.Local(invitation), Name: name, StateDir: filepath.Join(h.folder, "members")}
+	return Options{Invitation: h.relay.Local(invitation), Name: name, StateDir: filepath.Join(h.folder.Path(), "members")}
 }
 
 // Close ends the room for everyone.
@@ -57,7 +57,7 @@ func (h *Hosted) Close() {
 	if h.relay != nil {
 		h.relay.Close()
 	}
-	removeAll([]string{h.folder})
+	h.folder.Remove()
 }
 
 // ErrOccupied is Furnish's answer for a room that has another world already.

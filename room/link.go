@@ -158,14 +158,14 @@ func (l *link) feed(ctx context.Context, port *engine.RoomPort) error {
 		case <-l.moved:
 			due = false
 		case <-ticks.C:
-			due = !l.member.options.ownClock
+			due = !l.member.options.OwnClock
 		}
 	}
 	return view.Ended
 }
 
 func (l *link) clock() state.Tick {
-	if l.member.options.ownClock {
+	if l.member.options.OwnClock {
 		return 0
 	}
 	return state.Tick(max(l.member.client.Clock().Seconds()*state.TicksPerSecond, 1))

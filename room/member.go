@@ -32,8 +32,8 @@ type Options struct {
 	Nearby string
 	// Progress, which may be nil, is told how many bytes of the world have arrived while joining.
 	Progress func(done, total int64)
-	// ownClock keeps the routes off the room's clock, for a run that is faster than real time.
-	ownClock bool
+	// OwnClock keeps the routes off the room's clock, for a run that is faster than real time.
+	OwnClock bool
 }
 
 // Status is all that can be seen of a membership at one moment.
@@ -202,6 +202,9 @@ func (m *Member) current() *snapshot {
 	defer m.mu.Unlock()
 	return m.base
 }
+
+// Link is what the engine was given as its connection to the room.
+func (m *Member) Link() engine.RoomLink { return m.link }
 
 // Say sends a line of chat.
 func (m *Member) Say(text string) error { return m.client.Say(text) }

@@ -23,7 +23,7 @@ func TestBothSeeAContestedKeyInHandAndOneKeepsIt(t *testing.T) {
 	slow.walkToKey()
 	f.host.walkToKey()
 	f.host.reach("the room's answer", func(s Status) bool { return s.State.Progress.Winner("key") != "" })
-	if err := disagreement([]*Member{f.host.Member, slow.Member}); err == nil {
+	if err := Disagreement([]*Member{f.host.Member, slow.Member}); err == nil {
 		t.Error("two holders of one key count as agreeing")
 	}
 	mend()

@@ -19,7 +19,7 @@ import (
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/qa/drill"
-	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/qa/drillroom"
 )
 
 type drillCommands struct {
@@ -35,7 +35,7 @@ type drillFlags struct {
 }
 
 func (f drillFlags) options() drill.Options {
-	return drill.Options{NoGraphics: f.NoGraphics, OpenRoom: room.OpenPrivate}
+	return drill.Options{NoGraphics: f.NoGraphics, OpenRoom: drillroom.Open}
 }
 
 func (f drillFlags) print(terminal *console, result fmt.Stringer) error {

@@ -1,115 +1,21 @@
 package room
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/qa/drill"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
-const (
-	convergenceDeadline = time.Minute
-	convergencePoll     = 20 * time.Millisecond
-)
-
-// private is a drill's room. The scripted traveler is its editor. Each of the others has an engine and a
-// simulation worker of its own, and stands where play begins.
-type private struct {
-	hosted *Hosted
-	// members has the scripted traveler first.
-	members []*Member
-	engines []*engine.Engine
-}
-
-// OpenPrivate takes a drill's engine into a new room with its world, and the other travelers.
-func OpenPrivate(ctx context.Context, scripted *engine.Engine, travelers int) (drill.Room, error) {
-	hosted, err := Host(ctx, false)
-	if err != nil {
-		return nil, err
-	}
-	p := &private{hosted: hosted}
-	if err := p.fill(ctx, scripted, travelers); err != nil {
-		p.Close()
-		return nil, err
-	}
-	return p, nil
-}
-
-func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers int) error {
-	options := p.hosted.Options(p.hosted.Editor, "Scripted")
-	options.Edit, options.ownClock = true, true
-	member, err := Join(ctx, scripted, options)
-	if err != nil {
-		return err
-	}
-	p.members = append(p.members, member)
-	for number := 2; number <= travelers; number++ {
-		e := engine.New(engine.Options{NoGraphics: true})
-		p.engines = append(p.engines, e)
-		options := p.hosted.Options(p.hosted.Traveler, fmt.Sprint("Traveler ", number))
-		options.Nearby = scripted.State().Document.Folder
-		if member, err = Join(ctx, e, options); err != nil {
-			return err
-		}
-		p.members = append(p.members, member)
-		if err := e.StartPlay(engine.PlayOptions{}); err != nil {
-			return err
-		}
-	}
-	for _, e := range p.engines {
-		now, err := e.Await(ctx, func(s *engine.State) bool { return s.Play.Phase != engine.Starting })
-		if err := errors.Join(err, now.Play.Err); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *private) Link() engine.RoomLink { return p.members[0].link }
-
-func (p *private) Publish(ctx context.Context) error {
-	_, err := p.members[0].Publish(ctx)
-	return err
-}
-
-func (p *private) Converge(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, convergenceDeadline)
-	defer cancel()
-	for {
-		difference := disagreement(p.members)
-		if difference == nil {
-			return nil
-		}
-		select {
-		case <-ctx.Done():
-			return difference
-		case <-time.After(convergencePoll):
-		}
-	}
-}
-
-func (p *private) Close() {
-	for _, member := range p.members {
-		member.Leave()
-	}
-	for _, e := range p.engines {
-		e.Close()
-	}
-	p.hosted.Close()
-}
-
-// disagreement compares what each member's simulation shows with the room's record, and with where the
-// first member's traveler stands.
-func disagreement(members []*Member) error {
+// Disagreement compares what each member's simulation shows with the room's record, and with where the
+// first member's traveler stands. It returns the first difference, or nil.
+func Disagreement(members []*Member) error {
 	first := members[0]
 	room, scripted := first.client.View(), first.engine.State()
 	for _, m := range members {
