@@ -34,7 +34,7 @@ linters:
     depguard:
       rules:
         fyne-stays-in-the-ui:
-          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/viewport/internal/keyboard/**", "!**/internal/textfield/**", "!**/cmd/atelier/window.go"]
+          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/viewport/internal/keyboard/**", "!**/internal/widgets/**", "!**/cmd/atelier/window.go"]
           deny:
             - {pkg: fyne.io/, desc: "only editor, workshop and viewport use Fyne"}
             - {pkg: github.com/atelier/atelier/editor, desc: "it would bring Fyne along"}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/atelier/atelier/assets"
 	_ "github.com/atelier/atelier/editor/internal/locale" // Quiets Fyne's start.
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const appID = "atelier"
@@ -26,7 +26,7 @@ func newApp() (fyne.App, error) {
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Atelier", Migrations: map[string]bool{"fyneDo": true}})
 	a := app.NewWithID(appID)
 	a.SetIcon(fyne.NewStaticResource("atelier.svg", assets.Icon()))
-	a.Settings().SetTheme(look.Theme())
+	a.Settings().SetTheme(theme.Dark())
 	return a, nil
 }
 

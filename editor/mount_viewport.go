@@ -2,7 +2,7 @@ package editor
 
 import (
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/stage"
+	"github.com/atelier/atelier/editor/internal/viewportpanel"
 )
 
-func mountViewport(s *session.Session) { stage.Mount(s) }
+func mountViewport(s *session.Session) { viewportpanel.Mount(s) }

@@ -10,15 +10,15 @@ import (
 	"github.com/atelier/atelier/editor/internal/help"
 	"github.com/atelier/atelier/editor/internal/history"
 	"github.com/atelier/atelier/editor/internal/inspector"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/outliner"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // mountAll fills the window. Commands and panels appear in the order in which they are mounted.
@@ -54,16 +54,16 @@ func mountAll(s *session.Session) {
 }
 
 func toolbar(s *session.Session, tools fyne.CanvasObject) fyne.CanvasObject {
-	add := ui.NewButton(look.Icon("add"), "Add", nil).With(ui.Flat)
-	add.OnTapped = func() { ui.DropMenu(add, s.MenuItems(session.AddMenu)...) }
-	left := ui.Line(1, s.Button("file.open"), saveButton(s), ui.Divider(), s.Button("edit.undo"), s.Button("edit.redo"), ui.Divider(), add)
-	right := ui.Line(6, s.Button("help.palette"), ui.Sized(78, 0, playButton(s)))
-	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, container.NewHScroll(tools)))
+	add := widgets.NewButton(theme.Icon("add"), "Add", nil).With(widgets.Flat)
+	add.OnTapped = func() { widgets.DropMenu(add, s.MenuItems(session.AddMenu)...) }
+	left := widgets.Line(1, s.Button("file.open"), saveButton(s), widgets.Divider(), s.Button("edit.undo"), s.Button("edit.redo"), widgets.Divider(), add)
+	right := widgets.Line(6, s.Button("help.palette"), widgets.Sized(78, 0, playButton(s)))
+	return widgets.Inset(4, 6, container.NewBorder(nil, nil, left, right, container.NewHScroll(tools)))
 }
 
 // saveButton lights up while there are unsaved changes.
-func saveButton(s *session.Session) *ui.ToolButton {
-	button, saved, unsaved := s.Button("file.save"), look.Icon("save"), look.Tint(look.Icon("save"), look.Accent)
+func saveButton(s *session.Session) *widgets.ToolButton {
+	button, saved, unsaved := s.Button("file.save"), theme.Icon("save"), theme.Tint(theme.Icon("save"), theme.Accent)
 	s.OnChange(func(session.Change) {
 		if s.State().Document.Dirty {
 			button.SetIcon(unsaved)
@@ -84,18 +84,18 @@ func registerPlay(s *session.Session) {
 			s.Fail("Cannot play", err)
 		}
 	}
-	s.Register(session.Command{ID: "play.toggle", Title: "Play or stop", Menu: session.PlayMenu, Keys: "F5", Icon: look.Icon("play"), Run: toggle})
+	s.Register(session.Command{ID: "play.toggle", Title: "Play or stop", Menu: session.PlayMenu, Keys: "F5", Icon: theme.Icon("play"), Run: toggle})
 }
 
-func playButton(s *session.Session) *ui.ToolButton {
-	button := ui.NewButton(nil, "", func() { s.Run("play.toggle") })
+func playButton(s *session.Session) *widgets.ToolButton {
+	button := widgets.NewButton(nil, "", func() { s.Run("play.toggle") })
 	button.Keys = "F5"
 	s.OnChange(func(session.Change) {
-		text, icon, tip, emphasis := "Play", "play", "Play this place", ui.Primary
+		text, icon, tip, emphasis := "Play", "play", "Play this place", widgets.Primary
 		if playing(s) {
-			text, icon, tip, emphasis = "Stop", "stop", "Back to editing", ui.Danger
+			text, icon, tip, emphasis = "Stop", "stop", "Back to editing", widgets.Danger
 		}
-		button.With(emphasis).SetIcon(look.Icon(icon))
+		button.With(emphasis).SetIcon(theme.Icon(icon))
 		button.SetText(text)
 		button.SetTip(tip)
 	})

@@ -38,10 +38,10 @@ func (w *Workshop) search(at geom.Point, loose draft.Loose) {
 		prompt = "Add a node that fits this wire"
 	}
 	search.Show(on, w.view.OnWindow(at), search.Request{
-		Prompt: prompt, Offers: w.desk.Graph().Fitting(loose), Format: w.Recipe().Format,
+		Prompt: prompt, Offers: w.state.Graph().Fitting(loose), Format: w.Recipe().Format,
 		Chosen: func(offer draft.Offer) {
 			before := len(w.Recipe().Nodes)
-			w.desk.Create(func(g *draft.Graph) ([]string, error) {
+			w.state.Create(func(g *draft.Graph) ([]string, error) {
 				if loose == (draft.Loose{}) {
 					at = g.Vacancy(at, draft.ShapeOf(offer.Node.Op).Size())
 				}
@@ -84,7 +84,7 @@ func (w *Workshop) selectionButtons() []fyne.CanvasObject {
 func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Point) {
 	switch setting.Kind {
 	case surface.ChoiceSetting:
-		parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.desk, card, setting))
+		parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.state, card, setting))
 	case surface.PathSetting:
 		// Once this click is over, Fyne would take the keyboard from a dialog that it had opened.
 		fyne.Do(func() { w.chooseImage(card) })
@@ -93,11 +93,11 @@ func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Poi
 
 func (w *Workshop) chooseImage(card string) {
 	if w.options.ChooseImage == nil {
-		w.desk.Refuse(errors.New("images cannot be chosen here"))
+		w.state.Refuse(errors.New("images cannot be chosen here"))
 		return
 	}
 	w.options.ChooseImage(func(path string) {
-		w.desk.Apply(func(g *draft.Graph) error {
+		w.state.Apply(func(g *draft.Graph) error {
 			return g.Update(card, func(n *surface.Node) { n.Path = surface.ImagePath(path) })
 		})
 	})
@@ -105,13 +105,13 @@ func (w *Workshop) chooseImage(card string) {
 
 // field returns the control that lies over a card's value while it is edited there.
 func (w *Workshop) field(socket draft.Socket) graphview.Field {
-	graph := w.desk.Graph()
+	graph := w.state.Graph()
 	span, value := graph.Span(socket), graph.Value(socket)
 	if value.Type == surface.Vec3 {
-		field := inspector.ValueField(w.desk, socket, inspector.Style(span))
+		field := inspector.ValueField(w.state, socket, inspector.Style(span))
 		return graphview.Field{Control: field, Open: field.Open}
 	}
-	number := inspector.NumberField(w.desk, "", span.Min, span.Max, func(g *draft.Graph, x float64) error {
+	number := inspector.NumberField(w.state, "", span.Min, span.Max, func(g *draft.Graph, x float64) error {
 		return g.SetValue(socket, surface.Number(x))
 	})
 	number.Slider = span.Declared

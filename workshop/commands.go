@@ -30,7 +30,7 @@ func (w *Workshop) command(id string) Command {
 }
 
 func (w *Workshop) listCommands() []Command {
-	d := w.desk
+	d := w.state
 	always := func() bool { return true }
 	some := func() bool { return len(w.editable()) > 0 }
 	commands := []Command{
@@ -76,17 +76,17 @@ func (w *Workshop) listCommands() []Command {
 
 // editable is the selection without the output card, which cannot be removed or copied.
 func (w *Workshop) editable() []string {
-	return slices.DeleteFunc(slices.Clone(w.desk.Selection()), func(id string) bool { return id == draft.Output })
+	return slices.DeleteFunc(slices.Clone(w.state.Selection()), func(id string) bool { return id == draft.Output })
 }
 
 func (w *Workshop) holdsValue() bool {
-	node, _ := w.desk.Graph().Node(w.Selected())
+	node, _ := w.state.Graph().Node(w.Selected())
 	return node.Op == "constant" || node.Op == "parameter"
 }
 
 // edit makes a change that cannot be refused.
 func (w *Workshop) edit(change func(*draft.Graph)) {
-	w.desk.Apply(func(g *draft.Graph) error {
+	w.state.Apply(func(g *draft.Graph) error {
 		change(g)
 		return nil
 	})
@@ -95,14 +95,14 @@ func (w *Workshop) edit(change func(*draft.Graph)) {
 func (w *Workshop) remove() { w.edit(func(g *draft.Graph) { g.Remove(w.editable()...) }) }
 
 func (w *Workshop) annotate(add func(*draft.Graph) string) {
-	w.desk.Create(func(g *draft.Graph) ([]string, error) { return []string{add(g)}, nil })
+	w.state.Create(func(g *draft.Graph) ([]string, error) { return []string{add(g)}, nil })
 	w.inspector.EditName()
 }
 
 func (w *Workshop) copy() {
-	text, err := w.desk.Graph().Copy(w.editable()...)
+	text, err := w.state.Graph().Copy(w.editable()...)
 	if err != nil {
-		w.desk.Refuse(err)
+		w.state.Refuse(err)
 		return
 	}
 	fyne.CurrentApp().Clipboard().SetContent(string(text))
@@ -111,17 +111,17 @@ func (w *Workshop) copy() {
 
 func (w *Workshop) paste() {
 	text := fyne.CurrentApp().Clipboard().Content()
-	w.desk.Create(func(g *draft.Graph) ([]string, error) { return g.Paste([]byte(text), w.view.Spot()) })
+	w.state.Create(func(g *draft.Graph) ([]string, error) { return g.Paste([]byte(text), w.view.Spot()) })
 }
 
 // fit frames the selection, or everything when the selection is framed already or empty.
 func (w *Workshop) fit() {
 	centre, zoom := w.view.Looking()
-	if selection := w.desk.Selection(); len(selection) > 0 {
+	if selection := w.state.Selection(); len(selection) > 0 {
 		w.view.Fit(selection)
 	}
 	if nowCentre, nowZoom := w.view.Looking(); nowCentre == centre && nowZoom == zoom {
-		w.view.Fit(w.desk.Graph().Items())
+		w.view.Fit(w.state.Graph().Items())
 	}
 }
 
@@ -154,8 +154,8 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 			call(w.options.OnEscape)
 		}
 	case w.view.Busy():
-	case isArrow && len(w.desk.Selection()) > 0:
-		w.edit(func(g *draft.Graph) { g.Move(step, w.desk.Selection()...) })
+	case isArrow && len(w.state.Selection()) > 0:
+		w.edit(func(g *draft.Graph) { g.Move(step, w.state.Selection()...) })
 	case isArrow:
 		w.view.Pan(fyne.NewDelta(float32(-4*step[0]), float32(-4*step[1])))
 	case paint.Held(fyne.KeyModifierShift):

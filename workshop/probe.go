@@ -15,7 +15,7 @@ type probe struct {
 // Probe shows every node's value at one point of the surface, through later edits too. Nil ends it.
 func (w *Workshop) Probe(at *surface.Inputs) {
 	w.probe = probe{at: at}
-	w.desk.SetProbed(nil)
+	w.state.SetProbed(nil)
 	w.changed()
 }
 
@@ -31,5 +31,5 @@ func (w *Workshop) evaluateProbe() {
 	for _, node := range recipe.Nodes {
 		values[node.ID] = evaluator.Value(node.ID)
 	}
-	w.desk.SetProbed(values)
+	w.state.SetProbed(values)
 }

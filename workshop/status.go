@@ -47,7 +47,7 @@ func newStatusBar(w *Workshop) *statusBar {
 func (s *statusBar) say(text string, refusal bool) {
 	first := []rune(text)
 	first[0] = unicode.ToUpper(first[0])
-	s.message, s.refusal, s.hinted, s.about = strings.ReplaceAll(string(first), "\n", "; "), refusal, "", s.workshop.desk.Draft().Applied()
+	s.message, s.refusal, s.hinted, s.about = strings.ReplaceAll(string(first), "\n", "; "), refusal, "", s.workshop.state.Draft().Applied()
 	s.showLine()
 }
 
@@ -58,7 +58,7 @@ func (s *statusBar) hint(text string) {
 
 func (s *statusBar) showLine() {
 	switch {
-	case s.hinted != "" || s.about != s.workshop.desk.Draft().Applied():
+	case s.hinted != "" || s.about != s.workshop.state.Draft().Applied():
 		s.line.Set(s.hinted, parts.Muted())
 	case s.refusal:
 		s.line.Set(s.message, theme.Color(theme.ColorNameError))
@@ -73,7 +73,7 @@ func (s *statusBar) showZoom() {
 }
 
 func (s *statusBar) sync() {
-	d := s.workshop.desk
+	d := s.workshop.state
 	analysis, format := d.Draft().Analysis(), d.Graph().Recipe.Format
 	limits := surface.LimitsOf(format)
 	s.nodes.Set(analysis.Usage.Nodes, limits.Nodes)
@@ -105,7 +105,7 @@ func (s *statusBar) label(button *parts.Button, amount int, text string, ink col
 
 // nextProblem goes to each card that has a problem in turn.
 func (s *statusBar) nextProblem() {
-	d := s.workshop.desk
+	d := s.workshop.state
 	findings, next := d.Findings(), 0
 	for i, finding := range findings {
 		if d.Selected(finding.Card) {

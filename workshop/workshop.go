@@ -11,8 +11,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/inspector"
 	"github.com/atelier/atelier/workshop/internal/paint"
@@ -47,7 +47,7 @@ type Options struct {
 type Workshop struct {
 	widget.BaseWidget
 	options    Options
-	desk       *desk.Desk
+	state      *editstate.State
 	view       *graphview.View
 	inspector  *inspector.Inspector
 	status     *statusBar
@@ -77,14 +77,14 @@ func open(d *draft.Draft, view draft.View, options Options) *Workshop {
 	if options.Incoming == nil {
 		options.Incoming = new(surface.DefaultInputs())
 	}
-	w := &Workshop{options: options, desk: desk.New(d), reported: d.Applied()}
+	w := &Workshop{options: options, state: editstate.New(d), reported: d.Applied()}
 	w.ExtendBaseWidget(w)
 	w.commands = w.listCommands()
 	w.status = newStatusBar(w)
-	w.view = graphview.New(w.desk, w.canvasHooks())
-	w.inspector = inspector.New(w.desk, inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Actions: w.selectionButtons})
+	w.view = graphview.New(w.state, w.canvasHooks())
+	w.inspector = inspector.New(w.state, inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Actions: w.selectionButtons})
 	w.thumbnails = thumbs.Painter{Post: fyne.Do, Done: w.view.SetThumbnails, Image: options.Image}
-	w.desk.OnChange, w.desk.OnMessage = w.changed, w.status.say
+	w.state.OnChange, w.state.OnMessage = w.changed, w.status.say
 	if view.Zoom > 0 {
 		w.view.LookAt(view.Centre, view.Zoom)
 	}
@@ -99,7 +99,7 @@ func (w *Workshop) changed() {
 	w.status.sync()
 	w.paintThumbnails()
 	call(w.options.OnChange)
-	if applied := w.desk.Draft().Applied(); applied != w.reported {
+	if applied := w.state.Draft().Applied(); applied != w.reported {
 		w.reported = applied
 		call(w.options.OnEdit)
 	}
@@ -119,54 +119,54 @@ func (w *Workshop) paintThumbnails() {
 
 // Recipe returns the draft as it is on show, which may be half wired; surface.Complete makes it fit to
 // preview. It must not be changed, and is the same pointer for as long as only cards move.
-func (w *Workshop) Recipe() *surface.Recipe { return w.desk.Graph().Recipe }
+func (w *Workshop) Recipe() *surface.Recipe { return w.state.Graph().Recipe }
 
 // Selected returns the ID of the selected node, or "" unless there is exactly one.
 func (w *Workshop) Selected() string {
-	if selection := w.desk.Selection(); len(selection) == 1 {
-		node, _ := w.desk.Graph().Node(selection[0])
+	if selection := w.state.Selection(); len(selection) == 1 {
+		node, _ := w.state.Graph().Node(selection[0])
 		return node.ID
 	}
 	return ""
 }
 
 // Changed reports whether the draft differs from the recipe that it began with.
-func (w *Workshop) Changed() bool { return w.desk.Draft().Changed() }
+func (w *Workshop) Changed() bool { return w.state.Draft().Changed() }
 
 // Finish returns the draft as an admitted recipe. If it is not one, Finish shows the user why.
 func (w *Workshop) Finish() (*surface.Recipe, error) {
 	w.Focus()
 	w.view.Cancel()
-	recipe := w.desk.Draft().Applied().Recipe
+	recipe := w.state.Draft().Applied().Recipe
 	err := surface.Validate(recipe).Err()
 	if err == nil {
 		return recipe.Canonical(), nil
 	}
-	if findings := w.desk.Findings(); len(findings) > 0 && !findings[0].Warning {
+	if findings := w.state.Findings(); len(findings) > 0 && !findings[0].Warning {
 		w.reveal(findings[0].Card)
-		w.desk.Refuse(errors.New("Repair this first. " + findings[0].Text))
+		w.state.Refuse(errors.New("Repair this first. " + findings[0].Text))
 	} else {
-		w.desk.Select(w.desk.Draft().Analysis().Unused...)
-		w.desk.Refuse(fmt.Errorf("every node must feed the surface: wire or remove the %s", count(len(w.desk.Selection()), "unused node")))
+		w.state.Select(w.state.Draft().Analysis().Unused...)
+		w.state.Refuse(fmt.Errorf("every node must feed the surface: wire or remove the %s", count(len(w.state.Selection()), "unused node")))
 	}
 	return nil, err
 }
 
 // StartFrom replaces the whole draft with a recipe, as one step that can be undone.
 func (w *Workshop) StartFrom(recipe *surface.Recipe) {
-	w.desk.Create(func(g *draft.Graph) ([]string, error) {
+	w.state.Create(func(g *draft.Graph) ([]string, error) {
 		g.StartFrom(recipe)
 		return nil, nil
 	})
-	w.view.Fit(w.desk.Graph().Items())
+	w.view.Fit(w.state.Graph().Items())
 }
 
 // Snapshot returns the draft as versioned JSON for Resume, without its undo history.
-func (w *Workshop) Snapshot() ([]byte, error) { return w.desk.Draft().Snapshot() }
+func (w *Workshop) Snapshot() ([]byte, error) { return w.state.Draft().Snapshot() }
 
 // View returns the places of the cards, the frames, the notes and the zoom, as versioned JSON.
 func (w *Workshop) View() ([]byte, error) {
-	view := draft.View{Layout: w.desk.Draft().Applied().Layout}
+	view := draft.View{Layout: w.state.Draft().Applied().Layout}
 	view.Centre, view.Zoom = w.view.Looking()
 	return view.Marshal()
 }
@@ -174,7 +174,7 @@ func (w *Workshop) View() ([]byte, error) {
 // ShowShaderErrors puts a shader compiler's complaints on their nodes, until the recipe next changes.
 func (w *Workshop) ShowShaderErrors(byNode map[string]string) {
 	w.view.Redescribe()
-	w.desk.SetFaults(byNode)
+	w.state.SetFaults(byNode)
 }
 
 // Focus gives the keyboard to the canvas, which commits any text being typed.
@@ -189,10 +189,10 @@ func (w *Workshop) Focus() {
 
 func (w *Workshop) reveal(card string) {
 	if card == "" {
-		w.desk.Select()
+		w.state.Select()
 		return
 	}
-	w.desk.Select(card)
+	w.state.Select(card)
 	w.view.Reveal(card)
 }
 

@@ -82,7 +82,7 @@ func TestABoxSelectsCardsThatThenMoveTogether(t *testing.T) {
 	r := newRig(t, nil)
 	recipe, stone, moss, uv := r.Recipe(), r.at("stone card"), r.at("moss card"), r.at("uv card")
 	r.drag(stone.SubtractXY(100, 40), moss)
-	if got := slices.Sorted(slices.Values(r.desk.Selection())); !slices.Equal(got, []string{"moss", "stone"}) {
+	if got := slices.Sorted(slices.Values(r.state.Selection())); !slices.Equal(got, []string{"moss", "stone"}) {
 		t.Fatalf("selected %v", got)
 	}
 	r.drag(stone, stone.AddXY(-40, -80))
@@ -141,15 +141,15 @@ func TestNodesArePastedIntoAnotherRecipe(t *testing.T) {
 	r.StartFrom(surface.Original())
 	r.TypedShortcut(&fyne.ShortcutPaste{})
 	r.expectWire("uv", "u", "a")
-	if len(r.Recipe().Nodes) != 6 || len(r.desk.Selection()) != 2 {
-		t.Errorf("%d nodes, of which %v are selected", len(r.Recipe().Nodes), r.desk.Selection())
+	if len(r.Recipe().Nodes) != 6 || len(r.state.Selection()) != 2 {
+		t.Errorf("%d nodes, of which %v are selected", len(r.Recipe().Nodes), r.state.Selection())
 	}
 }
 
 func TestUnusedNodesBlockFinishingUntilRemoved(t *testing.T) {
 	r := newRig(t, nil)
 	r.add("number")
-	r.desk.Select()
+	r.state.Select()
 	if _, err := r.Finish(); err == nil || r.Selected() != "number" || r.status.unused.Hidden {
 		t.Fatalf("got %v with %q selected", err, r.Selected())
 	}
@@ -174,7 +174,7 @@ func TestRenamingFollowsTheWiresAndKeysInAFieldAreText(t *testing.T) {
 func TestWarningsAndShaderErrorsShowOnTheirCards(t *testing.T) {
 	r := newRig(t, nil)
 	r.drag(r.at("zero result"), r.at("Surface input roughness"))
-	if findings := r.desk.Findings(); len(findings) != 1 || !findings[0].Warning || !strings.Contains(findings[0].Text, "always clamps") {
+	if findings := r.state.Findings(); len(findings) != 1 || !findings[0].Warning || !strings.Contains(findings[0].Text, "always clamps") {
 		t.Errorf("found %v", findings)
 	}
 	if r.ShowShaderErrors(map[string]string{"blend": "no such function"}); !r.shows("blend error") {
@@ -189,7 +189,7 @@ func TestAProbeFollowsEdits(t *testing.T) {
 	r := newRig(t, nil)
 	r.Probe(&surface.Inputs{UV: [3]float32{0.5, 0.25}})
 	green := func() float64 {
-		value, _ := r.desk.Probed("blend")
+		value, _ := r.state.Probed("blend")
 		return value.XYZ[1]
 	}
 	if math.Abs(green()-0.45) > 1e-6 {
@@ -206,14 +206,14 @@ func TestEveryCardGetsAThumbnailOfTheLatestRecipe(t *testing.T) {
 	drawings := 0
 	r.thumbnails.Done = func(drawn map[string]*image.RGBA) { pictures, drawings = drawn, drawings+1 }
 	for i := range 50 {
-		r.desk.Try(func(g *draft.Graph) error {
+		r.state.Try(func(g *draft.Graph) error {
 			return g.SetValue(draft.OwnValue("rough"), surface.Number(float64(i+1)/50))
 		})
 	}
 	for drawings < 2 {
 		(<-r.posted)()
 	}
-	if got := slices.Sorted(maps.Keys(pictures)); !slices.Equal(got, slices.Sorted(slices.Values(r.desk.Graph().Cards()))) {
+	if got := slices.Sorted(maps.Keys(pictures)); !slices.Equal(got, slices.Sorted(slices.Values(r.state.Graph().Cards()))) {
 		t.Fatalf("there are pictures for %v", got)
 	}
 	if grey, ramp := pictures["rough"].RGBAAt(0, 0).R, pictures["u"]; grey != 255 || ramp.RGBAAt(0, 0).R > 5 || ramp.RGBAAt(70, 0).R/8 != 16 {
@@ -232,7 +232,7 @@ func TestTheViewIsRememberedAndABrokenOneIgnored(t *testing.T) {
 		t.Fatal(err)
 	}
 	again := newRig(t, view)
-	if notes := again.desk.Graph().Layout.Notes; again.at("moss card") != r.at("moss card") || len(notes) != 1 || notes[0].Text != "Greener near the pond" {
+	if notes := again.state.Graph().Layout.Notes; again.at("moss card") != r.at("moss card") || len(notes) != 1 || notes[0].Text != "Greener near the pond" {
 		t.Errorf("moss is at %v, and was at %v; the notes are %v", again.at("moss card"), r.at("moss card"), notes)
 	}
 	if newRig(t, view[:len(view)/2]).at("moss card") != newRig(t, nil).at("moss card") {

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/internal/textfield"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
@@ -125,7 +125,7 @@ const (
 
 // textEntry is an entry that says when typing stops.
 type textEntry struct {
-	textfield.Entry
+	widgets.TextField
 	onEnd func(ending)
 }
 

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/store"
 )
@@ -19,13 +19,13 @@ import (
 func (p *panel) register() {
 	s := p.session
 	s.Register(session.Command{
-		ID: "arrangement.browse", Title: "Arrangement from the library", Menu: session.AddMenu, Group: "files", Icon: look.Icon("arrangement"),
+		ID: "arrangement.browse", Title: "Arrangement from the library", Menu: session.AddMenu, Group: "files", Icon: theme.Icon("arrangement"),
 		Run: func() { s.ShowPanel(panelID) },
 	}, session.Command{
-		ID: "arrangement.capture", Title: "Keep as an arrangement…", Menu: session.ObjectMenu, Group: "library", Icon: look.Icon("arrangement"),
+		ID: "arrangement.capture", Title: "Keep as an arrangement…", Menu: session.ObjectMenu, Group: "library", Icon: theme.Icon("arrangement"),
 		Enabled: s.HasSelection, Run: p.askToCapture,
 	}, session.Command{
-		ID: "arrangement.import", Title: "Import an arrangement…", Menu: session.FileMenu, Group: "exchange", Icon: look.Icon("arrangement"),
+		ID: "arrangement.import", Title: "Import an arrangement…", Menu: session.FileMenu, Group: "exchange", Icon: theme.Icon("arrangement"),
 		Run: func() { s.ChooseFile("Import an arrangement", []string{".json"}, p.placeFile) },
 	})
 	s.OnDrop(suffix, p.placeFile)
@@ -33,7 +33,7 @@ func (p *panel) register() {
 
 func (p *panel) askToCapture() {
 	s := p.session
-	ui.AskText(s.Window, "Keep as an arrangement", "Name", s.Selected()[0].Label(), "Keep", func(name string) error {
+	widgets.AskText(s.Window, "Keep as an arrangement", "Name", s.Selected()[0].Label(), "Keep", func(name string) error {
 		if name = strings.TrimSpace(name); name == "" {
 			return errors.New("give the arrangement a name")
 		}
@@ -41,8 +41,8 @@ func (p *panel) askToCapture() {
 		if err != nil {
 			return err
 		}
-		if _, err := os.Lstat(shelfPath(name)); err == nil {
-			ui.Confirm(s.Window, "Replace "+name+"?", "Your library has an arrangement of that name.", "Replace", func() { p.keep(a) })
+		if _, err := os.Lstat(libraryPath(name)); err == nil {
+			widgets.Confirm(s.Window, "Replace "+name+"?", "Your library has an arrangement of that name.", "Replace", func() { p.keep(a) })
 		} else {
 			p.keep(a)
 		}
@@ -53,13 +53,13 @@ func (p *panel) askToCapture() {
 func (p *panel) keep(a *arrangement.Arrangement) {
 	s, folder := p.session, p.session.State().Document.Folder
 	s.Background("Keeping "+a.Name, func(context.Context, func(float64)) error {
-		if err := os.MkdirAll(shelfFolder(), 0o777); err != nil {
+		if err := os.MkdirAll(libraryFolder(), 0o777); err != nil {
 			return err
 		}
-		return store.ExportArrangement(a, folder, shelfPath(a.Name))
+		return store.ExportArrangement(a, folder, libraryPath(a.Name))
 	}, func(err error) {
 		if s.Succeeded("Cannot keep "+a.Name, err) {
-			p.load(shelfPath(a.Name))
+			p.load(libraryPath(a.Name))
 			s.ShowPanel(panelID)
 		}
 	})
@@ -91,7 +91,7 @@ func (p *panel) export(e entry) {
 	s := p.session
 	s.ChooseSavePath("Export "+e.title, session.FileName(e.title)+suffix, func(path string) {
 		s.Background("Exporting "+e.title, func(context.Context, func(float64)) error {
-			return store.ExportArrangement(e.Arrangement, shelfFolder(), path)
+			return store.ExportArrangement(e.Arrangement, libraryFolder(), path)
 		}, func(err error) {
 			if s.Succeeded("Cannot export "+e.title, err) {
 				s.Notify("Exported " + filepath.Base(path) + ".")
@@ -101,7 +101,7 @@ func (p *panel) export(e entry) {
 }
 
 func (p *panel) discard(e entry) {
-	ui.Confirm(p.session.Window, "Delete "+e.title+"?", "It leaves your library for good. Worlds that hold it keep their copies.", "Delete", func() {
+	widgets.Confirm(p.session.Window, "Delete "+e.title+"?", "It leaves your library for good. Worlds that hold it keep their copies.", "Delete", func() {
 		p.session.Succeeded("Cannot delete "+e.title, os.Remove(e.path))
 		p.load("")
 	})

@@ -10,10 +10,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/tile"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const panelID = "arrangements"
@@ -26,15 +26,15 @@ type panel struct {
 	tiles   []*tile.Tile
 	chosen  int
 	grid    *fyne.Container
-	about   *ui.Label
-	remove  *ui.ToolButton
+	about   *widgets.Label
+	remove  *widgets.ToolButton
 	// stopPainting abandons the pictures of the tiles on show. It is nil until the library is first read.
 	stopPainting context.CancelFunc
 }
 
 // Mount adds the library's panel and commands.
 func Mount(s *session.Session) {
-	p := &panel{session: s, grid: container.NewGridWrap(tile.New("", "", pictureSize, nil).MinSize()), about: ui.NewLabel("", look.Muted).Small()}
+	p := &panel{session: s, grid: container.NewGridWrap(tile.New("", "", pictureSize, nil).MinSize()), about: widgets.NewLabel("", theme.Muted).Small()}
 	p.register()
 	onChosen := func(do func(entry)) func() {
 		return func() {
@@ -43,17 +43,17 @@ func Mount(s *session.Session) {
 			}
 		}
 	}
-	p.remove = ui.NewToolButton(look.Icon("trash"), "Delete from your library", onChosen(p.discard))
-	left := ui.Line(2,
-		ui.NewButton(look.Icon("add"), "Place", onChosen(p.place)).With(ui.Primary),
-		ui.NewToolButton(look.Icon("eye"), "Preview alone", onChosen(p.preview)),
-		ui.NewToolButton(look.Icon("export"), "Export to a file…", onChosen(p.export)), p.remove, ui.Divider())
+	p.remove = widgets.NewToolButton(theme.Icon("trash"), "Delete from your library", onChosen(p.discard))
+	left := widgets.Line(2,
+		widgets.NewButton(theme.Icon("add"), "Place", onChosen(p.place)).With(widgets.Primary),
+		widgets.NewToolButton(theme.Icon("eye"), "Preview alone", onChosen(p.preview)),
+		widgets.NewToolButton(theme.Icon("export"), "Export to a file…", onChosen(p.export)), p.remove, widgets.Divider())
 	importButton := s.Button("arrangement.import")
-	importButton.SetIcon(look.Icon("import"))
-	bar := container.NewBorder(nil, nil, left, ui.Line(2, s.Button("arrangement.capture"), importButton), p.about)
+	importButton.SetIcon(theme.Icon("import"))
+	bar := container.NewBorder(nil, nil, left, widgets.Line(2, s.Button("arrangement.capture"), importButton), p.about)
 	s.AddPanel(session.Panel{
-		ID: panelID, Title: "Arrangements", Icon: look.Icon("arrangement"),
-		Content: ui.Frame(ui.Inset(4, 6, bar), container.NewVScroll(ui.Inset(2, 6, p.grid)), nil),
+		ID: panelID, Title: "Arrangements", Icon: theme.Icon("arrangement"),
+		Content: widgets.Frame(widgets.Inset(4, 6, bar), container.NewVScroll(widgets.Inset(2, 6, p.grid)), nil),
 	})
 	s.OnChange(func(session.Change) {
 		if p.stopPainting == nil && s.PanelShown(panelID) {
@@ -114,6 +114,6 @@ func (p *panel) choose(index int) {
 	for i, t := range p.tiles {
 		t.SetSelected(i == index)
 	}
-	p.about.Set(cmp.Or(p.entries[index].About, "Double-click to place."), look.Muted)
+	p.about.Set(cmp.Or(p.entries[index].About, "Double-click to place."), theme.Muted)
 	p.remove.SetEnabled(p.entries[index].path != "")
 }

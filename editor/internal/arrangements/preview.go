@@ -11,10 +11,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/tile"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -29,14 +29,14 @@ func onFloor(e entry) *world.World {
 	return w.WithPlace(&place)
 }
 
-// engineFor returns an engine that can draw an entry. Models on the shelf need one of their own, as a renderer
+// engineFor returns an engine that can draw an entry. The user's models need one of their own, as a renderer
 // reads from its world's folder only.
 func (p *panel) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, release func(), err error) {
 	if len(e.Assets()) == 0 {
 		return p.session.Engine, func() {}, nil
 	}
 	drawer = engine.New(engine.Options{})
-	if err := drawer.OpenWorld(ctx, onFloor(e), shelfFolder()); err != nil {
+	if err := drawer.OpenWorld(ctx, onFloor(e), libraryFolder()); err != nil {
 		drawer.Close()
 		return nil, nil, err
 	}
@@ -47,13 +47,13 @@ func (p *panel) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, 
 type turntable struct {
 	widget.BaseWidget
 	picture *canvas.Image
-	note    *ui.Label
+	note    *widgets.Label
 	// turn is nil until the scene is ready.
 	turn func(degrees float64)
 }
 
 func (p *panel) preview(e entry) {
-	t := &turntable{picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest}, note: ui.NewLabel("Drawing…", look.Muted).Small()}
+	t := &turntable{picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest}, note: widgets.NewLabel("Drawing…", theme.Muted).Small()}
 	t.picture.SetMinSize(previewSize)
 	t.ExtendBaseWidget(t)
 	ctx, closed := context.WithCancel(context.Background())
@@ -68,9 +68,9 @@ func (p *panel) preview(e entry) {
 			t.receive(nil, err)
 		}
 	}()
-	ui.ShowDialog(p.session.Window, ui.Dialog{
-		Title: e.title, Content: ui.Column(6, t, t.note), Dismissed: closed,
-		Actions: []ui.Action{{Title: "Close", Run: closed}, {Title: "Place", Primary: true, Run: func() {
+	widgets.ShowDialog(p.session.Window, widgets.Dialog{
+		Title: e.title, Content: widgets.Column(6, t, t.note), Dismissed: closed,
+		Actions: []widgets.Action{{Title: "Close", Run: closed}, {Title: "Place", Primary: true, Run: func() {
 			closed()
 			p.place(e)
 		}}},
@@ -101,10 +101,10 @@ func (t *turntable) run(ctx context.Context, drawer *engine.Engine, w *world.Wor
 func (t *turntable) receive(picture *image.RGBA, err error) {
 	fyne.Do(func() {
 		if err != nil {
-			t.note.Set(err.Error(), look.Bad)
+			t.note.Set(err.Error(), theme.Bad)
 			return
 		}
-		t.note.Set("Drag to turn it.", look.Muted)
+		t.note.Set("Drag to turn it.", theme.Muted)
 		t.picture.Image = picture
 		t.picture.Refresh()
 	})
@@ -121,5 +121,5 @@ func (*turntable) DragEnd() {}
 func (*turntable) AccessibleName() string { return "Preview" }
 
 func (t *turntable) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(container.NewStack(canvas.NewRectangle(look.Well), t.picture))
+	return widget.NewSimpleRenderer(container.NewStack(canvas.NewRectangle(theme.Well), t.picture))
 }

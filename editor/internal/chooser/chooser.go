@@ -13,8 +13,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // Request describes what to ask for.
@@ -30,33 +30,33 @@ type Request struct {
 type chooser struct {
 	Request
 	window              fyne.Window
-	list                *ui.List
-	name                *ui.Entry
-	location, complaint *ui.Label
+	list                *widgets.List
+	name                *widgets.Entry
+	location, complaint *widgets.Label
 	close               func()
 }
 
 // Show opens the chooser over the window.
 func Show(window fyne.Window, request Request) {
 	c := &chooser{
-		Request: request, window: window, list: ui.NewList(), name: ui.NewEntry("A name, or a whole path"),
-		location: ui.NewLabel("", look.Text), complaint: ui.NewLabel("", look.Bad),
+		Request: request, window: window, list: widgets.NewList(), name: widgets.NewEntry("A name, or a whole path"),
+		location: widgets.NewLabel("", theme.Text), complaint: widgets.NewLabel("", theme.Bad),
 	}
 	verb := "Open"
 	if c.saving() {
 		verb = "Save"
 	}
-	up := ui.NewToolButton(look.Icon("up"), "Parent folder", func() { c.enter(filepath.Dir(c.Folder)) })
-	home := ui.NewToolButton(look.Icon("home"), "Home folder", func() { c.enter(c.resolve("~")) })
-	create := ui.NewToolButton(look.Icon("add"), "New folder", c.askNewFolder)
-	ui.SetVisible(create, c.saving())
-	top := container.NewBorder(nil, ui.Gap(0, 2), ui.Line(1, up, home), create, c.location)
-	foot := ui.Column(4, ui.Gap(0, 4), container.NewBorder(nil, nil, ui.Caption("File  "), nil, c.name), c.complaint)
-	c.close = ui.ShowDialog(window, ui.Dialog{
+	up := widgets.NewToolButton(theme.Icon("up"), "Parent folder", func() { c.enter(filepath.Dir(c.Folder)) })
+	home := widgets.NewToolButton(theme.Icon("home"), "Home folder", func() { c.enter(c.resolve("~")) })
+	create := widgets.NewToolButton(theme.Icon("add"), "New folder", c.askNewFolder)
+	widgets.SetVisible(create, c.saving())
+	top := container.NewBorder(nil, widgets.Gap(0, 2), widgets.Line(1, up, home), create, c.location)
+	foot := widgets.Column(4, widgets.Gap(0, 4), container.NewBorder(nil, nil, widgets.Caption("File  "), nil, c.name), c.complaint)
+	c.close = widgets.ShowDialog(window, widgets.Dialog{
 		Title:   request.Title,
 		Size:    fyne.NewSize(640, 500),
-		Content: ui.Frame(top, ui.Card(look.Well, look.Line, ui.Inset(4, 4, c.list.Scroll)), foot),
-		Actions: []ui.Action{ui.Cancel, {Title: verb, Primary: true, Stay: true, Run: c.submit}},
+		Content: widgets.Frame(top, widgets.Card(theme.Well, theme.Line, widgets.Inset(4, 4, c.list.Scroll)), foot),
+		Actions: []widgets.Action{widgets.Cancel, {Title: verb, Primary: true, Stay: true, Run: c.submit}},
 	})
 	c.enter(request.Folder)
 	c.name.SetText(request.Name)
@@ -68,8 +68,8 @@ func (c *chooser) saving() bool { return c.Name != "" }
 // enter lists a folder off the UI thread, as it may be on a slow disk.
 func (c *chooser) enter(folder string) {
 	c.Folder = folder
-	c.location.Set(folder, look.Text)
-	c.complaint.Set("", look.Bad)
+	c.location.Set(folder, theme.Text)
+	c.complaint.Set("", theme.Bad)
 	c.list.SetItems(nil)
 	go func() {
 		items, err := c.read(folder)
@@ -79,25 +79,25 @@ func (c *chooser) enter(folder string) {
 			}
 			c.list.SetItems(items)
 			if err != nil {
-				c.complaint.Set(err.Error(), look.Bad)
+				c.complaint.Set(err.Error(), theme.Bad)
 			}
 		})
 	}()
 }
 
-func (c *chooser) read(folder string) ([]ui.Item, error) {
+func (c *chooser) read(folder string) ([]widgets.Item, error) {
 	entries, err := os.ReadDir(folder)
-	var folders, files []ui.Item
+	var folders, files []widgets.Item
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(folder, entry.Name())
 		info, err := os.Stat(path)
 		switch {
 		case err != nil || strings.HasPrefix(name, "."):
 		case info.IsDir():
-			folders = append(folders, ui.Item{Icon: look.Tint(look.Icon("folder"), look.Accent), Title: name, Tapped: func() { c.enter(path) }})
+			folders = append(folders, widgets.Item{Icon: theme.Tint(theme.Icon("folder"), theme.Accent), Title: name, Tapped: func() { c.enter(path) }})
 		case c.wanted(name):
-			files = append(files, ui.Item{
-				Icon: look.Icon("file"), Title: name, Detail: info.ModTime().Format("2 Jan 2006 15:04"),
+			files = append(files, widgets.Item{
+				Icon: theme.Icon("file"), Title: name, Detail: info.ModTime().Format("2 Jan 2006 15:04"),
 				Tapped: func() { c.name.SetText(name) }, DoubleTapped: c.submit,
 			})
 		}
@@ -123,7 +123,7 @@ func (c *chooser) resolve(typed string) string {
 
 func (c *chooser) submit() {
 	if err := c.choose(strings.TrimSpace(c.name.Text)); err != nil {
-		c.complaint.Set(err.Error(), look.Bad)
+		c.complaint.Set(err.Error(), theme.Bad)
 		c.name.Edit(c.window.Canvas())
 	}
 }
@@ -168,7 +168,7 @@ func (c *chooser) chooseNew(path string) error {
 		c.finish(path)
 		return nil //nolint:nilerr // Nothing is in the way; writing reports any other trouble.
 	}
-	ui.Confirm(c.window, "Replace "+filepath.Base(path)+"?", path+" exists already.", "Replace", func() { c.finish(path) })
+	widgets.Confirm(c.window, "Replace "+filepath.Base(path)+"?", path+" exists already.", "Replace", func() { c.finish(path) })
 	return nil
 }
 
@@ -178,7 +178,7 @@ func (c *chooser) finish(path string) {
 }
 
 func (c *chooser) askNewFolder() {
-	ui.AskText(c.window, "New folder", "Name", "", "Create", func(name string) error {
+	widgets.AskText(c.window, "New folder", "Name", "", "Create", func(name string) error {
 		if err := os.MkdirAll(c.resolve(name), 0o777); err != nil {
 			return err
 		}

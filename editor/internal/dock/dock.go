@@ -8,8 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // Panel is one tab of the dock.
@@ -26,10 +26,10 @@ type Layout struct {
 	inspector, tabs, visible *fyne.Container
 	stage, dock, whole       *fyne.Container
 	dockEdge                 *edge
-	fold                     *ui.ToolButton
+	fold                     *widgets.ToolButton
 
 	panels     []Panel
-	tabOf      map[string]*ui.Tab
+	tabOf      map[string]*widgets.Tab
 	shown      string
 	lastShown  string
 	closeAside func()
@@ -39,15 +39,15 @@ type Layout struct {
 // New returns empty slots. changed is called when another panel of the dock comes into view.
 func New(changed func()) *Layout {
 	l := &Layout{
-		tools: ui.Line(1), banners: ui.Column(0), tabs: ui.TabBar(),
+		tools: widgets.Line(1), banners: widgets.Column(0), tabs: widgets.TabBar(),
 		viewport: container.NewStack(), overlays: container.NewStack(),
 		inspector: container.NewStack(), visible: container.NewStack(),
-		tabOf: map[string]*ui.Tab{}, changed: changed,
+		tabOf: map[string]*widgets.Tab{}, changed: changed,
 	}
 	l.stage = container.NewStack(l.viewport, l.overlays)
-	l.fold = ui.NewToolButton(look.Icon("chevron-up"), "Show or hide the panel", l.TogglePanels).With(ui.Quiet)
-	bar := container.NewBorder(nil, nil, nil, ui.Inset(0, 4, l.fold), container.NewHScroll(l.tabs))
-	l.dock = ui.Frame(ui.Backed(look.Well, bar), ui.Backed(look.Panel, container.NewClip(l.visible)), nil)
+	l.fold = widgets.NewToolButton(theme.Icon("chevron-up"), "Show or hide the panel", l.TogglePanels).With(widgets.Quiet)
+	bar := container.NewBorder(nil, nil, nil, widgets.Inset(0, 4, l.fold), container.NewHScroll(l.tabs))
+	l.dock = widgets.Frame(widgets.Backed(theme.Well, bar), widgets.Backed(theme.Panel, container.NewClip(l.visible)), nil)
 	l.dockEdge = newEdge(bottom, 240, 28)
 	l.dockEdge.folded = true
 	return l
@@ -64,17 +64,17 @@ type Fixtures struct {
 func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
 	l.inspector.Objects = []fyne.CanvasObject{f.Inspector}
 	middle := l.dockEdge.split(l.dock, container.NewClip(l.stage))
-	middle = newEdge(right, 316, 280).split(ui.Backed(look.Panel, l.inspector), middle)
-	middle = newEdge(left, 232, 170).split(ui.Backed(look.Panel, f.Outliner), middle)
-	top := ui.Column(0, ui.Backed(look.Panel, f.Toolbar(l.tools)), l.banners, ui.Gap(0, gutter))
-	l.whole = ui.Frame(top, middle, f.Status)
-	return ui.Backed(look.Backdrop, l.whole)
+	middle = newEdge(right, 316, 280).split(widgets.Backed(theme.Panel, l.inspector), middle)
+	middle = newEdge(left, 232, 170).split(widgets.Backed(theme.Panel, f.Outliner), middle)
+	top := widgets.Column(0, widgets.Backed(theme.Panel, f.Toolbar(l.tools)), l.banners, widgets.Gap(0, gutter))
+	l.whole = widgets.Frame(top, middle, f.Status)
+	return widgets.Backed(theme.Backdrop, l.whole)
 }
 
 // Relayout makes room for a banner that was shown, or takes it back.
 func (l *Layout) Relayout() {
 	if l.whole != nil {
-		ui.Arrange(l.whole)
+		widgets.Arrange(l.whole)
 	}
 }
 
@@ -89,7 +89,7 @@ func (l *Layout) AddOverlay(o fyne.CanvasObject) { l.overlays.Add(o) }
 
 // AddTools adds one group to the toolbar.
 func (l *Layout) AddTools(objects ...fyne.CanvasObject) {
-	l.tools.Add(ui.Divider())
+	l.tools.Add(widgets.Divider())
 	for _, o := range objects {
 		l.tools.Add(o)
 	}
@@ -101,7 +101,7 @@ func (l *Layout) AddBanner(o fyne.CanvasObject) { l.banners.Add(o) }
 // AddPanel adds a tab to the dock.
 func (l *Layout) AddPanel(p Panel) {
 	l.panels = append(l.panels, p)
-	l.tabOf[p.ID] = ui.NewTab(p.Icon, p.Title, func() { l.ShowPanel(p.ID) })
+	l.tabOf[p.ID] = widgets.NewTab(p.Icon, p.Title, func() { l.ShowPanel(p.ID) })
 	l.tabs.Add(l.tabOf[p.ID])
 }
 
@@ -121,11 +121,11 @@ func (l *Layout) ShowPanel(id string) {
 	}
 	at := slices.IndexFunc(l.panels, func(p Panel) bool { return p.ID == id })
 	l.lastShown, l.shown = l.shown, ""
-	l.fold.SetIcon(look.Icon("chevron-up"))
+	l.fold.SetIcon(theme.Icon("chevron-up"))
 	l.visible.RemoveAll()
 	if at >= 0 {
 		l.shown = id
-		l.fold.SetIcon(look.Icon("chevron-down"))
+		l.fold.SetIcon(theme.Icon("chevron-down"))
 		replace(l.visible, l.panels[at].Content)
 	}
 	for each, tab := range l.tabOf {
@@ -165,9 +165,9 @@ func (l *Layout) Aside(title string, content fyne.CanvasObject, closed func()) (
 			closed()
 		}
 	}
-	button := ui.NewToolButton(look.Icon("close"), "Close", l.closeAside).With(ui.Quiet)
-	bar := container.NewBorder(nil, nil, ui.Gap(6, 22), button, ui.NewLabel(title, look.Text).Bold())
-	sheet = ui.Frame(ui.Backed(look.Header, ui.Inset(3, 3, bar)), content, nil)
+	button := widgets.NewToolButton(theme.Icon("close"), "Close", l.closeAside).With(widgets.Quiet)
+	bar := container.NewBorder(nil, nil, widgets.Gap(6, 22), button, widgets.NewLabel(title, theme.Text).Bold())
+	sheet = widgets.Frame(widgets.Backed(theme.Header, widgets.Inset(3, 3, bar)), content, nil)
 	replace(l.inspector, sheet)
 	return closeAside
 }

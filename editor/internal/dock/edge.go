@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 type side uint8
@@ -68,7 +68,7 @@ func (e *edge) setFolded(folded bool) {
 
 func (e *edge) arrange() {
 	if e.whole != nil {
-		ui.Arrange(e.whole)
+		widgets.Arrange(e.whole)
 	}
 }
 
@@ -118,13 +118,13 @@ func (e *edge) Cursor() desktop.Cursor {
 
 func (e *edge) MouseIn(*desktop.MouseEvent) {
 	if !e.folded {
-		ui.Fill(e.line, look.Fade(look.Accent, 0x60))
+		widgets.Fill(e.line, theme.Fade(theme.Accent, 0x60))
 	}
 }
 
 func (*edge) MouseMoved(*desktop.MouseEvent) {}
 
-func (e *edge) MouseOut() { ui.Fill(e.line, color.Transparent) }
+func (e *edge) MouseOut() { widgets.Fill(e.line, color.Transparent) }
 
 func (e *edge) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(e.line) }
 
@@ -134,17 +134,17 @@ func (l edgeLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 	rest, panel, extent := objects[0], objects[1], l.edge.extentIn(room)
 	switch l.edge.side {
 	case left:
-		ui.Put(panel, 0, 0, extent, room.Height)
-		ui.Put(l.edge, extent, 0, gutter+grip, room.Height)
-		ui.Put(rest, extent+gutter, 0, room.Width-extent-gutter, room.Height)
+		widgets.Put(panel, 0, 0, extent, room.Height)
+		widgets.Put(l.edge, extent, 0, gutter+grip, room.Height)
+		widgets.Put(rest, extent+gutter, 0, room.Width-extent-gutter, room.Height)
 	case right:
-		ui.Put(rest, 0, 0, room.Width-extent-gutter, room.Height)
-		ui.Put(l.edge, room.Width-extent-gutter, 0, gutter+grip, room.Height)
-		ui.Put(panel, room.Width-extent, 0, extent, room.Height)
+		widgets.Put(rest, 0, 0, room.Width-extent-gutter, room.Height)
+		widgets.Put(l.edge, room.Width-extent-gutter, 0, gutter+grip, room.Height)
+		widgets.Put(panel, room.Width-extent, 0, extent, room.Height)
 	case bottom:
-		ui.Put(rest, 0, 0, room.Width, room.Height-extent-gutter)
-		ui.Put(l.edge, 0, room.Height-extent-gutter-grip, room.Width, gutter+grip)
-		ui.Put(panel, 0, room.Height-extent, room.Width, extent)
+		widgets.Put(rest, 0, 0, room.Width, room.Height-extent-gutter)
+		widgets.Put(l.edge, 0, room.Height-extent-gutter-grip, room.Width, gutter+grip)
+		widgets.Put(panel, 0, room.Height-extent, room.Width, extent)
 	}
 }
 

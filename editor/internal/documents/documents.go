@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/store"
 )
@@ -50,7 +50,7 @@ func parseTemplate(template string) (*world.World, error) {
 // Mount adds the File menu's commands, the window's title and the banners.
 func Mount(s *session.Session) {
 	command := func(id, title, group, keys, icon string, run func()) session.Command {
-		return session.Command{ID: "file." + id, Title: title, Menu: session.FileMenu, Group: group, Keys: keys, Icon: look.Icon(icon), Run: run}
+		return session.Command{ID: "file." + id, Title: title, Menu: session.FileMenu, Group: group, Keys: keys, Icon: theme.Icon(icon), Run: run}
 	}
 	open := func(path string) { Open(s, path) }
 	s.Register(
@@ -111,10 +111,10 @@ func askToSave(s *session.Session, proceed func()) {
 		proceed()
 		return
 	}
-	ui.Ask(s.Window, "Save your changes?", displayName(document)+" has changes that are not saved.",
-		ui.Action{Title: "Don't save", Danger: true, Run: proceed},
-		ui.Cancel,
-		ui.Action{Title: "Save", Primary: true, Run: func() { save(s, proceed) }},
+	widgets.Ask(s.Window, "Save your changes?", displayName(document)+" has changes that are not saved.",
+		widgets.Action{Title: "Don't save", Danger: true, Run: proceed},
+		widgets.Cancel,
+		widgets.Action{Title: "Save", Primary: true, Run: func() { save(s, proceed) }},
 	)
 }
 
@@ -166,8 +166,8 @@ func write(s *session.Session, path string, do func() error, saved func()) {
 		case errors.Is(err, store.ErrChangedOnDisk):
 			askAboutConflict(s, saved)
 		default:
-			ui.Ask(s.Window, "Cannot save "+name, session.Capitalize(err.Error())+"\n\nYour changes are still here, and the old file is as it was.",
-				ui.Cancel, ui.Action{Title: "Save as…", Primary: true, Run: func() { saveAs(s, saved) }})
+			widgets.Ask(s.Window, "Cannot save "+name, session.Capitalize(err.Error())+"\n\nYour changes are still here, and the old file is as it was.",
+				widgets.Cancel, widgets.Action{Title: "Save as…", Primary: true, Run: func() { saveAs(s, saved) }})
 		}
 	})
 }
@@ -182,10 +182,10 @@ func showRecent(s *session.Session) {
 			s.Notify("Worlds that you open or save will be listed here.")
 			return
 		}
-		var items []ui.Item
+		var items []widgets.Item
 		for _, path := range paths {
-			items = append(items, ui.Item{Icon: look.Icon("file"), Title: filepath.Base(path), Detail: filepath.Dir(path), Tapped: func() { Open(s, path) }})
+			items = append(items, widgets.Item{Icon: theme.Icon("file"), Title: filepath.Base(path), Detail: filepath.Dir(path), Tapped: func() { Open(s, path) }})
 		}
-		ui.ShowSearch(s.Window, "Open a recent world", items)
+		widgets.ShowSearch(s.Window, "Open a recent world", items)
 	})
 }

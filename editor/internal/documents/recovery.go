@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world/store"
 )
 
@@ -28,26 +28,26 @@ func findRecoveries(s *session.Session, asked bool) {
 }
 
 func showRecoveries(s *session.Session, found []store.Recovery) {
-	list, chosen := ui.NewList(), 0
+	list, chosen := widgets.NewList(), 0
 	var choose func(int)
 	choose = func(index int) {
 		chosen = index
-		items := make([]ui.Item, len(found))
+		items := make([]widgets.Item, len(found))
 		for i, r := range found {
-			items[i] = ui.Item{
-				Icon: look.Icon("history"), Title: describeRecovery(r), Detail: r.Time.Local().Format("2 Jan 15:04"),
+			items[i] = widgets.Item{
+				Icon: theme.Icon("history"), Title: describeRecovery(r), Detail: r.Time.Local().Format("2 Jan 15:04"),
 				Selected: i == chosen, Tapped: func() { choose(i) },
 			}
 		}
 		list.SetItems(items)
 	}
 	choose(0)
-	intro := ui.Column(0, ui.Lines("Atelier did not close properly. It kept what you had not saved.", ui.MessageWidth), ui.Gap(0, 10))
-	rows := ui.Sized(480, float32(min(len(found), 6))*look.RowHeight, list.Scroll)
-	ui.ShowDialog(s.Window, ui.Dialog{
+	intro := widgets.Column(0, widgets.Lines("Atelier did not close properly. It kept what you had not saved.", widgets.MessageWidth), widgets.Gap(0, 10))
+	rows := widgets.Sized(480, float32(min(len(found), 6))*theme.RowHeight, list.Scroll)
+	widgets.ShowDialog(s.Window, widgets.Dialog{
 		Title:   "Recover unsaved work?",
-		Content: ui.Frame(intro, ui.Card(look.Well, look.Line, ui.Inset(4, 4, rows)), nil),
-		Actions: []ui.Action{
+		Content: widgets.Frame(intro, widgets.Card(theme.Well, theme.Line, widgets.Inset(4, 4, rows)), nil),
+		Actions: []widgets.Action{
 			{Title: "Discard", Danger: true, Run: func() { discard(s, found[chosen]) }},
 			{Title: "Later"},
 			{Title: "Recover", Primary: true, Run: func() {
@@ -66,7 +66,7 @@ func describeRecovery(r store.Recovery) string {
 }
 
 func discard(s *session.Session, r store.Recovery) {
-	ui.Confirm(s.Window, "Discard this work?", describeRecovery(r)+" will be gone for good.", "Discard", func() {
+	widgets.Confirm(s.Window, "Discard this work?", describeRecovery(r)+" will be gone for good.", "Discard", func() {
 		if s.Succeeded("Cannot discard the unsaved work", s.Engine.Store().Discard(r)) {
 			OfferRecovery(s)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/tile"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 // usualTemplate is the one that a new world starts from unless the user picks another.
@@ -47,17 +47,17 @@ func showTemplates(s *session.Session) {
 		grid.Add(t)
 	}
 	choose(usualTemplate)
-	name := ui.NewEntry("")
+	name := widgets.NewEntry("")
 	name.SetText("New world")
 	begin := func() {
 		closed()
 		title := strings.TrimSpace(name.Text)
 		replace(s, "a new world", func(context.Context) error { return create(s.Engine, chosen, title) })
 	}
-	closeDialog := ui.ShowDialog(s.Window, ui.Dialog{
+	closeDialog := widgets.ShowDialog(s.Window, widgets.Dialog{
 		Title:     "New world",
-		Content:   ui.Column(14, grid, container.NewBorder(nil, nil, ui.Caption("Name  "), nil, name)),
-		Actions:   []ui.Action{{Title: "Cancel", Run: closed}, {Title: "Create", Primary: true, Run: begin}},
+		Content:   widgets.Column(14, grid, container.NewBorder(nil, nil, widgets.Caption("Name  "), nil, name)),
+		Actions:   []widgets.Action{{Title: "Cancel", Run: closed}, {Title: "Create", Primary: true, Run: begin}},
 		Dismissed: closed,
 	})
 	for _, t := range tiles {

@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const conflictText = "Another program changed this file while you have unsaved changes."
@@ -17,22 +17,22 @@ const conflictText = "Another program changed this file while you have unsaved c
 // mountBanners warns without a dialog, which would take the keyboard in the middle of an edit.
 func mountBanners(s *session.Session) {
 	conflict := banner(conflictText,
-		ui.NewButton(nil, "Reload", func() { reload(s) }),
-		ui.NewButton(nil, "Keep mine", s.Engine.KeepMine),
-		ui.NewButton(nil, "Save a copy…", func() { saveCopy(s) }))
+		widgets.NewButton(nil, "Reload", func() { reload(s) }),
+		widgets.NewButton(nil, "Keep mine", s.Engine.KeepMine),
+		widgets.NewButton(nil, "Save a copy…", func() { saveCopy(s) }))
 	var acknowledged bool
 	var shared fyne.CanvasObject
 	show := func() {
 		document := s.State().Document
 		if wanted := document.OpenElsewhere && !acknowledged; wanted != shared.Visible() || document.Conflict != conflict.Visible() {
-			ui.SetVisible(shared, wanted)
-			ui.SetVisible(conflict, document.Conflict)
+			widgets.SetVisible(shared, wanted)
+			widgets.SetVisible(conflict, document.Conflict)
 			s.Relayout()
 		}
 	}
 	shared = banner("This world is also open in another editor. Each will see what the other saves as an outside change.",
-		ui.NewButton(nil, "Save as…", func() { s.Run("file.saveAs") }),
-		ui.NewButton(nil, "Edit anyway", func() {
+		widgets.NewButton(nil, "Save as…", func() { s.Run("file.saveAs") }),
+		widgets.NewButton(nil, "Edit anyway", func() {
 			acknowledged = true
 			show()
 		}))
@@ -45,21 +45,21 @@ func mountBanners(s *session.Session) {
 }
 
 func banner(text string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
-	icon := ui.NewIcon(look.Tint(look.Icon("warning"), look.Warn))
-	row := container.NewBorder(nil, nil, ui.Inset(0, 3, icon), ui.Line(6, buttons...), ui.NewLabel(text, look.Text))
-	strip := ui.Backed(look.Fade(look.Warn, 0x38), ui.Inset(4, 8, row))
+	icon := widgets.NewIcon(theme.Tint(theme.Icon("warning"), theme.Warn))
+	row := container.NewBorder(nil, nil, widgets.Inset(0, 3, icon), widgets.Line(6, buttons...), widgets.NewLabel(text, theme.Text))
+	strip := widgets.Backed(theme.Fade(theme.Warn, 0x38), widgets.Inset(4, 8, row))
 	strip.Hide()
 	return strip
 }
 
 func askAboutConflict(s *session.Session, saved func()) {
-	ui.Ask(s.Window, "The file has changed", conflictText+" Saving now would replace what it wrote.",
-		ui.Action{Title: "Overwrite", Danger: true, Run: func() {
+	widgets.Ask(s.Window, "The file has changed", conflictText+" Saving now would replace what it wrote.",
+		widgets.Action{Title: "Overwrite", Danger: true, Run: func() {
 			s.Engine.KeepMine()
 			write(s, s.State().Document.Path, s.Engine.Save, saved)
 		}},
-		ui.Cancel,
-		ui.Action{Title: "Save as…", Primary: true, Run: func() { saveAs(s, saved) }},
+		widgets.Cancel,
+		widgets.Action{Title: "Save as…", Primary: true, Run: func() { saveAs(s, saved) }},
 	)
 }
 

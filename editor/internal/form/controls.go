@@ -8,9 +8,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 )
@@ -67,13 +67,13 @@ func colour(s Slot) Part {
 }
 
 func check(s Slot) Part {
-	box := ui.NewCheck("", func(on bool) { s.commit(s.changing(), func(value reflect.Value) { value.SetBool(on) }) })
+	box := widgets.NewCheck("", func(on bool) { s.commit(s.changing(), func(value reflect.Value) { value.SetBool(on) }) })
 	return Part{box, func() { box.Set(common(s, reflect.Value.Bool)) }}
 }
 
 // Switch returns a check box that gives an optional slot a value, through add, or takes it away.
 func Switch(s Slot, text string, add func()) Part {
-	box := ui.NewCheck(text, func(on bool) {
+	box := widgets.NewCheck(text, func(on bool) {
 		if on {
 			add()
 		} else {
@@ -88,7 +88,7 @@ func Switch(s Slot, text string, add func()) Part {
 
 // Entry returns a text field for a string. commit gets what was typed, without spaces around it.
 func Entry(s Slot, placeholder string, commit func(string)) Part {
-	entry := ui.NewEntry(placeholder)
+	entry := widgets.NewEntry(placeholder)
 	entry.OnCommit = func(text string) { commit(strings.TrimSpace(text)) }
 	return Part{entry, func() {
 		text, mixed := s.Text()
@@ -105,7 +105,7 @@ func Entry(s Slot, placeholder string, commit func(string)) Part {
 
 // Lines returns a text area for a list of strings, one to a line.
 func Lines(s Slot, placeholder string) Part {
-	area := ui.NewTextArea(placeholder, 4)
+	area := widgets.NewTextArea(placeholder, 4)
 	area.OnCommit = func(text string) {
 		lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.TrimSpace(line) == "" })
 		Change(s, s.changing(), func(list *[]string) { *list = lines })
@@ -142,7 +142,7 @@ func (p Picker) For(s Slot) Part {
 	if p.Choose == nil {
 		p.Choose = s.SetText
 	}
-	choice := ui.NewChoice(nil, nil)
+	choice := widgets.NewChoice(nil, nil)
 	choice.Placeholder = mixedText
 	choice.Open = func() { p.Open(s, choice) }
 	return Part{choice, func() {
@@ -159,9 +159,9 @@ func (p Picker) Open(s Slot, below fyne.CanvasObject) {
 	current, mixed := s.Text()
 	var items []*fyne.MenuItem
 	for _, option := range p.Options() {
-		item := &fyne.MenuItem{Label: option.Title, Icon: look.Icon("blank"), Action: func() { p.Choose(option.Value) }}
+		item := &fyne.MenuItem{Label: option.Title, Icon: theme.Icon("blank"), Action: func() { p.Choose(option.Value) }}
 		if option.Value == current && !mixed {
-			item.Icon = look.Icon("check")
+			item.Icon = theme.Icon("check")
 		}
 		items = append(items, item)
 	}
@@ -169,14 +169,14 @@ func (p Picker) Open(s Slot, below fyne.CanvasObject) {
 		items = append(items, &p.More)
 	}
 	if len(items) <= longestMenu {
-		ui.DropMenu(below, items...)
+		widgets.DropMenu(below, items...)
 		return
 	}
-	rows := make([]ui.Item, len(items))
+	rows := make([]widgets.Item, len(items))
 	for i, item := range items {
-		rows[i] = ui.Item{Icon: item.Icon, Title: item.Label, Tapped: item.Action}
+		rows[i] = widgets.Item{Icon: item.Icon, Title: item.Label, Tapped: item.Action}
 	}
-	ui.ShowSearch(s.Session().Window, "Choose the "+strings.ToLower(s.label), rows)
+	widgets.ShowSearch(s.Session().Window, "Choose the "+strings.ToLower(s.label), rows)
 }
 
 // Options spells each of some values.
@@ -204,7 +204,7 @@ func List(s Slot, noun string, item func(index int, remove fyne.CanvasObject) Pa
 					}
 				})
 			}
-			parts[i] = item(i, ui.NewToolButton(look.Icon("close"), fmt.Sprintf("Remove %s %d", noun, i+1), remove).With(ui.Quiet))
+			parts[i] = item(i, widgets.NewToolButton(theme.Icon("close"), fmt.Sprintf("Remove %s %d", noun, i+1), remove).With(widgets.Quiet))
 		}
 		return Stack(parts...)
 	})

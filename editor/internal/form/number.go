@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 )
 
@@ -101,7 +101,7 @@ func vector(s Slot) Part {
 	var axes [3]Part
 	for axis, name := range []string{"X", "Y", "Z"} {
 		n := number(s.Item(axis), true)
-		n.Label, n.Accent = name, look.Axes[axis]
+		n.Label, n.Accent = name, theme.Axes[axis]
 		axes[axis] = n.part()
 	}
 	return Across(axes[:]...)
@@ -125,7 +125,7 @@ type acrossLayout struct{}
 func (acrossLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	pitch := (size.Width + rowGap) / float32(len(objects))
 	for i, o := range objects {
-		ui.Put(o, float32(int(float32(i)*pitch)), 0, float32(int(pitch-rowGap)), size.Height)
+		widgets.Put(o, float32(int(float32(i)*pitch)), 0, float32(int(pitch-rowGap)), size.Height)
 	}
 }
 

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 const rowGap = 3
@@ -23,7 +23,7 @@ func Stack(parts ...Part) Part { return Spaced(rowGap, parts...) }
 
 // Spaced is Stack with another gap.
 func Spaced(gap float32, parts ...Part) Part {
-	column := ui.Column(gap)
+	column := widgets.Column(gap)
 	for _, part := range parts {
 		column.Objects = append(column.Objects, part.View)
 	}
@@ -35,7 +35,7 @@ func Spaced(gap float32, parts ...Part) Part {
 			moved = moved || visible != part.View.Visible()
 		}
 		if moved {
-			ui.Arrange(column)
+			widgets.Arrange(column)
 		}
 	}}
 }
@@ -54,7 +54,7 @@ func When(holds func() bool, build func() Part) Part {
 		if shown {
 			part.Update()
 		}
-		ui.SetVisible(holder, shown)
+		widgets.SetVisible(holder, shown)
 	}}
 }
 
@@ -68,21 +68,21 @@ func Keyed[K comparable](key func() K, build func(K) Part) Part {
 		if now != none && now != built {
 			built, part = now, build(now)
 			holder.Objects = []fyne.CanvasObject{part.View}
-			defer ui.Arrange(holder)
+			defer widgets.Arrange(holder)
 		}
 		if now != none {
 			part.Update()
 		}
-		ui.SetVisible(holder, now != none)
+		widgets.SetVisible(holder, now != none)
 	}}
 }
 
 // Beside puts small objects, such as buttons, to the right of a part.
 func Beside(part Part, extras ...fyne.CanvasObject) Part {
-	return Part{container.NewBorder(nil, nil, nil, ui.Line(0, extras...), part.View), part.Update}
+	return Part{container.NewBorder(nil, nil, nil, widgets.Line(0, extras...), part.View), part.Update}
 }
 
 // Labelled puts a slot's label, with its help as the tooltip, before a control.
 func Labelled(s Slot, control Part) Part {
-	return Part{ui.HelpRow(s.label, s.field.Help, control.View), control.Update}
+	return Part{widgets.HelpRow(s.label, s.field.Help, control.View), control.Update}
 }

@@ -5,8 +5,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // Section is a titled part of a form that folds.
@@ -23,14 +23,14 @@ func (s Section) Around(build func() Part) Part {
 	title.ExtendBaseWidget(title)
 	var bar fyne.CanvasObject = title
 	if s.Remove != nil {
-		remove := ui.NewToolButton(look.Icon("close"), "Remove "+s.Title, s.Remove).With(ui.Quiet)
-		bar = container.NewBorder(nil, nil, nil, ui.Inset(2, 6, remove), title)
+		remove := widgets.NewToolButton(theme.Icon("close"), "Remove "+s.Title, s.Remove).With(widgets.Quiet)
+		bar = container.NewBorder(nil, nil, nil, widgets.Inset(2, 6, remove), title)
 	}
 	body := When(func() bool { return !title.Folded }, func() Part {
 		content := build()
-		return Part{ui.Inset(6, 10, content.View), content.Update}
+		return Part{widgets.Inset(6, 10, content.View), content.Update}
 	})
-	whole := Spaced(0, Fixed(ui.Backed(look.Header, bar)), body)
+	whole := Spaced(0, Fixed(widgets.Backed(theme.Header, bar)), body)
 	title.toggled = whole.Update
 	return whole
 }
@@ -48,16 +48,16 @@ func (t *sectionTitle) Tapped(*fyne.PointEvent) {
 }
 
 func (t *sectionTitle) CreateRenderer() fyne.WidgetRenderer {
-	arrow, icon, text := ui.NewIcon(nil), ui.NewIcon(nil), ui.Heading("")
+	arrow, icon, text := widgets.NewIcon(nil), widgets.NewIcon(nil), widgets.Heading("")
 	draw := func(size fyne.Size) {
 		chevron := "chevron-down"
 		if t.Folded {
 			chevron = "chevron-right"
 		}
-		ui.PlaceIcon(arrow, look.Tint(look.Icon(chevron), look.Muted), 4, size.Height)
-		ui.PlaceIcon(icon, look.Tint(look.Icon(t.Icon), look.Muted), 22, size.Height)
-		ui.PlaceText(text, t.Title, 44, size.Width-44, size.Height)
+		widgets.PlaceIcon(arrow, theme.Tint(theme.Icon(chevron), theme.Muted), 4, size.Height)
+		widgets.PlaceIcon(icon, theme.Tint(theme.Icon(t.Icon), theme.Muted), 22, size.Height)
+		widgets.PlaceText(text, t.Title, 44, size.Width-44, size.Height)
 	}
-	minSize := func() fyne.Size { return fyne.NewSize(120, look.RowHeight+2) }
-	return &ui.Renderer{Widget: t, Parts: []fyne.CanvasObject{arrow, icon, text}, Min: minSize, Draw: draw}
+	minSize := func() fyne.Size { return fyne.NewSize(120, theme.RowHeight+2) }
+	return &widgets.Renderer{Widget: t, Parts: []fyne.CanvasObject{arrow, icon, text}, Min: minSize, Draw: draw}
 }

@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const panelID = "history"
@@ -16,11 +16,11 @@ const panelID = "history"
 // RegisterUndo adds Undo and Redo.
 func RegisterUndo(s *session.Session) {
 	s.Register(session.Command{
-		ID: "edit.undo", Title: "Undo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Z", Icon: look.Icon("undo"),
+		ID: "edit.undo", Title: "Undo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Z", Icon: theme.Icon("undo"),
 		Enabled: func() bool { return len(s.State().Document.Undo) > 0 },
 		Run:     func() { s.Succeeded("Cannot undo", s.Engine.Undo()) },
 	}, session.Command{
-		ID: "edit.redo", Title: "Redo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Shift+Z", OtherKeys: "Ctrl+Y", Icon: look.Icon("redo"),
+		ID: "edit.redo", Title: "Redo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Shift+Z", OtherKeys: "Ctrl+Y", Icon: theme.Icon("redo"),
 		Enabled: func() bool { return len(s.State().Document.Redo) > 0 },
 		Run:     func() { s.Succeeded("Cannot redo", s.Engine.Redo()) },
 	})
@@ -28,8 +28,8 @@ func RegisterUndo(s *session.Session) {
 
 // MountPanel adds the list of steps. A click goes back or forward to a step; its button undoes that step alone.
 func MountPanel(s *session.Session) {
-	list, empty := ui.NewList(), ui.Empty(look.Icon("history"), "Your changes will be listed here, and kept when you reopen the world.")
-	s.AddPanel(session.Panel{ID: panelID, Title: "History", Icon: look.Icon("history"), Content: container.NewStack(ui.Inset(4, 4, list.Scroll), empty)})
+	list, empty := widgets.NewList(), widgets.Empty(theme.Icon("history"), "Your changes will be listed here, and kept when you reopen the world.")
+	s.AddPanel(session.Panel{ID: panelID, Title: "History", Icon: theme.Icon("history"), Content: container.NewStack(widgets.Inset(4, 4, list.Scroll), empty)})
 	var undo, redo []string
 	s.OnChange(func(session.Change) {
 		document := s.State().Document
@@ -38,22 +38,22 @@ func MountPanel(s *session.Session) {
 		}
 		undo, redo = document.Undo, document.Redo
 		items := steps(s, undo, redo)
-		ui.SetVisible(empty, len(items) == 0)
+		widgets.SetVisible(empty, len(items) == 0)
 		list.SetItems(items)
 		list.Reveal(len(redo))
 	})
 }
 
 // steps lists the history, newest first.
-func steps(s *session.Session, undo, redo []string) []ui.Item {
+func steps(s *session.Session, undo, redo []string) []widgets.Item {
 	if len(undo)+len(redo) == 0 {
 		return nil
 	}
 	undone := slices.Clone(redo)
 	slices.Reverse(undone)
-	var items []ui.Item
+	var items []widgets.Item
 	for done, label := range slices.Concat([]string{"Start of history"}, undo, undone) {
-		item := ui.Item{
+		item := widgets.Item{
 			Title: label, Selected: done == len(undo), Faded: done > len(undo),
 			Tapped: func() { s.Succeeded("Cannot go to that step", s.Engine.GoTo(done)) },
 		}

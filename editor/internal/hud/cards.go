@@ -10,10 +10,10 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 )
@@ -56,27 +56,27 @@ func (c *cards) show(play engine.Play) {
 	}
 	c.banner.show(banner, func() fyne.CanvasObject {
 		if play.Phase == engine.Starting {
-			return glass(words(banner, look.Text))
+			return glass(words(banner, theme.Text))
 		}
-		return glass(ui.Line(12, icon("pause", look.Cool), words(banner, look.Text), keyed("Enter", "Continue playing")))
+		return glass(widgets.Line(12, icon("pause", theme.Cool), words(banner, theme.Text), keyed("Enter", "Continue playing")))
 	})
 	c.card.show(key, func() fyne.CanvasObject {
-		return ui.Card(look.Panel, look.Line, ui.Inset(16, 18, ui.Sized(lineWidth, 0, c.build(play))))
+		return widgets.Card(theme.Panel, theme.Line, widgets.Inset(16, 18, widgets.Sized(lineWidth, 0, c.build(play))))
 	})
 	var dimming color.NRGBA
 	if key != "" {
 		dimming.A = 0x70
 	}
-	ui.Fill(c.shade, dimming)
+	widgets.Fill(c.shade, dimming)
 }
 
 func (c *cards) build(play engine.Play) fyne.CanvasObject {
 	switch play.Phase {
 	case engine.Recovering:
-		return c.recovery(icon("spawn", look.Accent), steps(play.Step, look.Accent), stepTexts[play.Step], "The keys are released until you continue.")
+		return c.recovery(icon("spawn", theme.Accent), steps(play.Step, theme.Accent), stepTexts[play.Step], "The keys are released until you continue.")
 	case engine.Recovered:
 		record := lastRecovery(play.Recoveries)
-		return c.recovery(icon("check", look.Good), steps(recovery.Verifying, look.Good), outcome(record), account(record, play.AttemptsLeft))
+		return c.recovery(icon("check", theme.Good), steps(recovery.Verifying, theme.Good), outcome(record), account(record, play.AttemptsLeft))
 	case engine.Failed:
 		return c.failure(play.Err)
 	default:
@@ -85,54 +85,54 @@ func (c *cards) build(play engine.Play) fyne.CanvasObject {
 }
 
 func title(mark fyne.CanvasObject, text string) fyne.CanvasObject {
-	heading := ui.Heading(text)
+	heading := widgets.Heading(text)
 	heading.TextSize = 15
-	return ui.Line(8, mark, heading)
+	return widgets.Line(8, mark, heading)
 }
 
-func (c *cards) button(text, command string, emphasis ui.Emphasis) fyne.CanvasObject {
+func (c *cards) button(text, command string, emphasis widgets.Emphasis) fyne.CanvasObject {
 	s := c.session
-	button := ui.NewButton(nil, text, func() { s.Run(command) }).With(emphasis)
+	button := widgets.NewButton(nil, text, func() { s.Run(command) }).With(emphasis)
 	button.SetEnabled(s.Available(s.Command(command)))
-	return ui.Sized(84, 28, button)
+	return widgets.Sized(84, 28, button)
 }
 
 func (c *cards) leave() fyne.CanvasObject {
 	if c.audience == Player {
-		return c.button("Quit", session.QuitCommand, ui.Raised)
+		return c.button("Quit", session.QuitCommand, widgets.Raised)
 	}
-	return c.button("Stop", "play.toggle", ui.Raised)
+	return c.button("Stop", "play.toggle", widgets.Raised)
 }
 
 // recovery keeps one shape from the first step to the last, so that Continue does not move under the pointer.
 func (c *cards) recovery(mark, progress fyne.CanvasObject, text, detail string) fyne.CanvasObject {
-	return ui.Column(12,
+	return widgets.Column(12,
 		title(mark, recoveryTitle), progress,
-		ui.Column(4, words(text, look.Text), ui.Caption(detail)),
-		ui.Line(8, layout.NewSpacer(), c.leave(), c.button("Continue", continueCommand, ui.Primary)))
+		widgets.Column(4, words(text, theme.Text), widgets.Caption(detail)),
+		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Continue", continueCommand, widgets.Primary)))
 }
 
 func (c *cards) failure(cause error) fyne.CanvasObject {
-	return ui.Column(12,
-		title(icon("error", look.Bad), "Play cannot go on by itself"),
-		ui.Lines(session.Capitalize(cause.Error())+".", lineWidth),
-		ui.Caption("Try again keeps your last saved position, pickups and doors."),
-		ui.Line(8, c.button("Export report…", ReportCommand, ui.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, ui.Primary)))
+	return widgets.Column(12,
+		title(icon("error", theme.Bad), "Play cannot go on by itself"),
+		widgets.Lines(session.Capitalize(cause.Error())+".", lineWidth),
+		widgets.Caption("Try again keeps your last saved position, pickups and doors."),
+		widgets.Line(8, c.button("Export report…", ReportCommand, widgets.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, widgets.Primary)))
 }
 
 func (c *cards) pauseMenu() fyne.CanvasObject {
-	return ui.Column(14,
-		title(icon("pause", look.Cool), "Paused"), hints(),
-		ui.Column(6,
-			c.button("Continue", continueCommand, ui.Primary), c.button("New journey…", newJourneyCommand, ui.Raised),
-			c.button("Export playtest report…", ReportCommand, ui.Raised), c.leave()))
+	return widgets.Column(14,
+		title(icon("pause", theme.Cool), "Paused"), hints(),
+		widgets.Column(6,
+			c.button("Continue", continueCommand, widgets.Primary), c.button("New journey…", newJourneyCommand, widgets.Raised),
+			c.button("Export playtest report…", ReportCommand, widgets.Raised), c.leave()))
 }
 
 // steps draws one segment for each phase of a recovery, lit as far as the one it has reached.
 func steps(reached recovery.Phase, lit color.Color) fyne.CanvasObject {
 	bar := container.NewGridWithRows(1)
 	for phase := recovery.Retiring; phase <= recovery.Verifying; phase++ {
-		segment := &canvas.Rectangle{FillColor: look.Raised, CornerRadius: 2}
+		segment := &canvas.Rectangle{FillColor: theme.Raised, CornerRadius: 2}
 		if phase <= reached {
 			segment.FillColor = lit
 		}

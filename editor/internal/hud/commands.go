@@ -7,11 +7,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // The IDs of the commands that the QA panel offers too.
@@ -38,7 +38,7 @@ func Live(s *session.Session) func() bool {
 
 func registerPause(s *session.Session) {
 	s.Register(session.Command{
-		ID: PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: look.Icon("pause"), Enabled: Live(s),
+		ID: PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"), Enabled: Live(s),
 		Run: func() {
 			if s.State().Play.Phase == engine.Running {
 				s.Engine.Pause()
@@ -47,17 +47,17 @@ func registerPause(s *session.Session) {
 			}
 		},
 	}, session.Command{
-		ID: continueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: look.Icon("play"),
+		ID: continueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
 		Enabled: During(s, engine.Paused, engine.Recovered), Run: s.Engine.Continue,
 	}, session.Command{
-		ID: tryAgainCommand, Title: "Try playing again", Icon: look.Icon("redo"), Enabled: During(s, engine.Failed), Run: s.Engine.TryAgain,
+		ID: tryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, engine.Failed), Run: s.Engine.TryAgain,
 	})
 }
 
 // RegisterReport adds the command that exports a playtest report. The editor's QA menu does so among its own.
 func RegisterReport(s *session.Session) {
 	s.Register(session.Command{
-		ID: ReportCommand, Title: "Export playtest report…", Menu: session.QAMenu, Group: "files", Icon: look.Icon("export"), Run: func() { exportReport(s) },
+		ID: ReportCommand, Title: "Export playtest report…", Menu: session.QAMenu, Group: "files", Icon: theme.Icon("export"), Run: func() { exportReport(s) },
 	})
 }
 
@@ -80,7 +80,7 @@ func exportReport(s *session.Session) {
 
 func registerCreator(s *session.Session) {
 	s.Register(session.Command{
-		ID: "play.world", Title: "Play from the world's start", Menu: session.PlayMenu, Keys: "Ctrl+F5", Icon: look.Icon("world"),
+		ID: "play.world", Title: "Play from the world's start", Menu: session.PlayMenu, Keys: "Ctrl+F5", Icon: theme.Icon("world"),
 		Run: func() { s.Succeeded("Cannot play", s.Engine.StartPlay(engine.PlayOptions{})) },
 	})
 }
@@ -95,7 +95,7 @@ func registerPlayer(s *session.Session) {
 	}, session.Command{
 		ID: newJourneyCommand, Title: "New journey…",
 		Run: func() {
-			ui.Confirm(s.Window, "Begin a new journey?", "Your saved position, pickups and doors in this world will be replaced.", "Begin", newJourney)
+			widgets.Confirm(s.Window, "Begin a new journey?", "Your saved position, pickups and doors in this world will be replaced.", "Begin", newJourney)
 		},
 	}, session.Command{
 		ID: "view.fullScreen", Title: "Full screen", Keys: "F11", Run: func() { s.Window.SetFullScreen(!s.Window.FullScreen()) },

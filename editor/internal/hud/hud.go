@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 // Audience is who is playing.
@@ -57,7 +57,7 @@ func (s *slot) show(key string, build func() fyne.CanvasObject) {
 	if key != "" {
 		s.layer.Objects = []fyne.CanvasObject{build()}
 	}
-	ui.Arrange(s.layer)
+	widgets.Arrange(s.layer)
 }
 
 // anchor is a layout that puts an object at a share of the spare width and height. It asks for no room itself.
@@ -69,7 +69,7 @@ func (a anchor) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 		size := o.MinSize()
 		x := margin + (room.Width-size.Width-2*margin)*a.across
 		y := margin + (room.Height-size.Height-2*margin)*a.down
-		ui.Put(o, float32(int(x)), float32(int(y)), size.Width, size.Height)
+		widgets.Put(o, float32(int(x)), float32(int(y)), size.Width, size.Height)
 	}
 }
 

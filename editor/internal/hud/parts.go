@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/viewport"
 )
 
@@ -17,20 +17,20 @@ const lineWidth = 380
 
 // glass backs content so that it can be read over any picture.
 func glass(content fyne.CanvasObject) fyne.CanvasObject {
-	return ui.Card(look.Fade(look.Backdrop, 0xd0), look.Fade(look.Text, 0x20), ui.Inset(7, 11, content))
+	return widgets.Card(theme.Fade(theme.Backdrop, 0xd0), theme.Fade(theme.Text, 0x20), widgets.Inset(7, 11, content))
 }
 
 func words(text string, ink color.Color) *canvas.Text {
-	return &canvas.Text{Text: ui.Elide(text, lineWidth, look.TextSize, fyne.TextStyle{}), Color: ink, TextSize: look.TextSize}
+	return &canvas.Text{Text: widgets.Elide(text, lineWidth, theme.TextSize, fyne.TextStyle{}), Color: ink, TextSize: theme.TextSize}
 }
 
 func icon(name string, ink color.NRGBA) fyne.CanvasObject {
-	return ui.NewIcon(look.Tint(look.Icon(name), ink))
+	return widgets.NewIcon(theme.Tint(theme.Icon(name), ink))
 }
 
 // keyed shows a key's cap beside what it does.
 func keyed(key, does string) fyne.CanvasObject {
-	name := ui.Heading(viewport.KeyCaps(key))
-	name.TextSize = look.CaptionSize
-	return ui.Line(7, container.NewStack(ui.Plate(look.Raised), ui.Inset(2, 6, name)), words(does, look.Text))
+	name := widgets.Heading(viewport.KeyCaps(key))
+	name.TextSize = theme.CaptionSize
+	return widgets.Line(7, container.NewStack(widgets.Plate(theme.Raised), widgets.Inset(2, 6, name)), words(does, theme.Text))
 }

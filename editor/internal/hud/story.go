@@ -7,10 +7,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/layout"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/worker/simproto"
 )
@@ -63,7 +63,7 @@ func keyIf[T any](shown bool, content T) string {
 }
 
 func hints() fyne.CanvasObject {
-	line := ui.Line(12)
+	line := widgets.Line(12)
 	for _, control := range controls {
 		line.Add(keyed(control.Input, control.Does))
 	}
@@ -71,31 +71,31 @@ func hints() fyne.CanvasObject {
 }
 
 func inventory(items []state.Item) fyne.CanvasObject {
-	column := ui.Column(4, ui.Caption("Carrying"))
+	column := widgets.Column(4, widgets.Caption("Carrying"))
 	hidden := max(len(items)-mostItems, 0)
 	for _, item := range items[hidden:] {
-		column.Add(ui.Line(6, icon("key", look.Accent), words(item.Name, look.Text)))
+		column.Add(widgets.Line(6, icon("key", theme.Accent), words(item.Name, theme.Text)))
 	}
 	if hidden > 0 {
-		column.Add(ui.Caption(fmt.Sprintf("and %d more", hidden)))
+		column.Add(widgets.Caption(fmt.Sprintf("and %d more", hidden)))
 	}
 	return glass(column)
 }
 
 func speech(line state.Speech) fyne.CanvasObject {
-	speaker, next := words(line.Speaker, look.Accent), "Next"
+	speaker, next := words(line.Speaker, theme.Accent), "Next"
 	speaker.TextStyle.Bold = true
 	if line.Line == line.Lines {
 		next = "Leave"
 	}
-	foot := ui.Line(0, ui.Caption(fmt.Sprintf("%d of %d", line.Line, line.Lines)), layout.NewSpacer(), keyed(interactKey, next))
-	return glass(ui.Inset(4, 4, ui.Column(8, speaker, ui.Sized(lineWidth, 0, ui.Lines(line.Text, lineWidth)), foot)))
+	foot := widgets.Line(0, widgets.Caption(fmt.Sprintf("%d of %d", line.Line, line.Lines)), layout.NewSpacer(), keyed(interactKey, next))
+	return glass(widgets.Inset(4, 4, widgets.Column(8, speaker, widgets.Sized(lineWidth, 0, widgets.Lines(line.Text, lineWidth)), foot)))
 }
 
 func newsLines(news []string) fyne.CanvasObject {
-	column := ui.Column(3)
+	column := widgets.Column(3)
 	for _, text := range news {
-		line := words(text, look.Text)
+		line := words(text, theme.Text)
 		line.Alignment = fyne.TextAlignCenter
 		column.Add(line)
 	}

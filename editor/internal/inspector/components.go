@@ -6,10 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/places"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -54,18 +54,18 @@ func (c component) section() form.Part {
 }
 
 func (in *inspector) addButton() fyne.CanvasObject {
-	add := ui.NewButton(look.Icon("add"), "Add a behaviour", nil)
+	add := widgets.NewButton(theme.Icon("add"), "Add a behaviour", nil)
 	add.OnTapped = func() {
 		var items []*fyne.MenuItem
 		for _, c := range in.components() {
-			item := &fyne.MenuItem{Label: c.title, Icon: look.Icon(c.icon), Action: c.slot.Add}
+			item := &fyne.MenuItem{Label: c.title, Icon: theme.Icon(c.icon), Action: c.slot.Add}
 			item.Disabled = c.slot.Present() || c.suits != nil && !in.all(c.suits)()
 			if c.add != nil {
 				item.Action = c.add
 			}
 			items = append(items, item)
 		}
-		ui.DropMenu(add, append(items, &fyne.MenuItem{Label: "Story variant", Icon: look.Icon("flag"), Action: in.addVariant})...)
+		widgets.DropMenu(add, append(items, &fyne.MenuItem{Label: "Story variant", Icon: theme.Icon("flag"), Action: in.addVariant})...)
 	}
 	return add
 }
@@ -154,7 +154,7 @@ func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 		form.Change(gateway.Inner(), "Set the arrival of", func(g *world.Gateway) { g.Arrival = new(in.session.World().Place(g.Place).Spawn) })
 	}
 	return form.Stack(
-		form.Labelled(destination, form.Beside(form.Control(destination), ui.NewToolButton(look.Icon("focus"), "Edit that place", visit).With(ui.Quiet))),
+		form.Labelled(destination, form.Beside(form.Control(destination), widgets.NewToolButton(theme.Icon("focus"), "Edit that place", visit).With(widgets.Quiet))),
 		form.Labelled(arrival, form.Switch(arrival, "Not at the place's spawn", arriveAtSpawn)),
 		form.When(arrival.Present, func() form.Part {
 			return form.Stack(form.Row(arrival.At("position").As("Arrive at")), form.Rows(arrival, "yaw"))

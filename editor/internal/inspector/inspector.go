@@ -9,10 +9,10 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -63,7 +63,7 @@ func New(s *session.Session) fyne.CanvasObject {
 			scroll.ScrollToTop()
 		}
 	})
-	return ui.NewNamed("Inspector", scroll)
+	return widgets.NewNamed("Inspector", scroll)
 }
 
 func (in *inspector) update() {
@@ -90,13 +90,13 @@ func (in *inspector) rowsWhen(test func(*world.Object) bool, s form.Slot, names 
 
 // heading is the top of a form: an icon, a name to edit and a line about it.
 func heading(name form.Part, describe func() (fyne.Resource, string)) form.Part {
-	icon, note := ui.NewIcon(nil), ui.NewLabel("", look.Muted).Small()
-	left := ui.Inset(0, 3, icon)
-	view := ui.Column(2, container.NewBorder(nil, nil, left, nil, name.View), container.NewBorder(nil, nil, ui.Gap(27, 0), nil, note))
-	return form.Part{View: ui.Inset(6, 7, view), Update: func() {
+	icon, note := widgets.NewIcon(nil), widgets.NewLabel("", theme.Muted).Small()
+	left := widgets.Inset(0, 3, icon)
+	view := widgets.Column(2, container.NewBorder(nil, nil, left, nil, name.View), container.NewBorder(nil, nil, widgets.Gap(27, 0), nil, note))
+	return form.Part{View: widgets.Inset(6, 7, view), Update: func() {
 		name.Update()
 		resource, text := describe()
-		note.Set(text, look.Muted)
+		note.Set(text, theme.Muted)
 		if icon.Resource != resource {
 			icon.Resource = resource
 			icon.Refresh()
@@ -106,7 +106,7 @@ func heading(name form.Part, describe func() (fyne.Resource, string)) form.Part 
 
 func (in *inspector) describeSelection() (fyne.Resource, string) {
 	if len(in.selected) > 1 {
-		return look.Tint(look.Icon("copy"), look.Accent), fmt.Sprintf("%d objects: each edit changes them all", len(in.selected))
+		return theme.Tint(theme.Icon("copy"), theme.Accent), fmt.Sprintf("%d objects: each edit changes them all", len(in.selected))
 	}
 	o := in.selected[0]
 	kind := objects.KindOf(o)
@@ -117,5 +117,5 @@ func (in *inspector) describeSelection() (fyne.Resource, string) {
 }
 
 func button(icon, text string, tapped func()) form.Part {
-	return form.Fixed(ui.NewButton(look.Icon(icon), text, tapped))
+	return form.Fixed(widgets.NewButton(theme.Icon(icon), text, tapped))
 }

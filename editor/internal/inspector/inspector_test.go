@@ -12,8 +12,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/sessiontest"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 )
@@ -152,7 +152,7 @@ func TestRemovingAWaypointLeavesTheOthersAndTheHistory(t *testing.T) {
 	s, view := open(t)
 	s.Select("ferry")
 	before := s.Selected()[0]
-	test.Tap(nearest[*ui.ToolButton](t, view, "Remove waypoint 2", false))
+	test.Tap(nearest[*widgets.ToolButton](t, view, "Remove waypoint 2", false))
 	if got := s.Selected()[0].Route.Waypoints; !slices.Equal(got, []world.Vec3{{1, 0, 0}, {3, 0, 0}}) {
 		t.Errorf("the waypoints are %v", got)
 	}
@@ -171,7 +171,7 @@ func TestAParameterIsOverriddenForOneObjectAndReset(t *testing.T) {
 	if got := s.Selected()[0].Material.Parameters["wear"].XYZ[0]; got != 0.7 {
 		t.Errorf("wear is %v, want 0.7", got)
 	}
-	test.Tap(nearest[*ui.ToolButton](t, view, "Use the recipe's own wear", false))
+	test.Tap(nearest[*widgets.ToolButton](t, view, "Use the recipe's own wear", false))
 	if got := s.Selected()[0].Material.Parameters; len(got) != 0 || wear.Value() != 0.5 {
 		t.Errorf("after the reset the parameters are %v, and the field shows %v", got, wear.Value())
 	}

@@ -4,9 +4,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/models"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 )
 
@@ -30,7 +30,7 @@ func (in *inspector) objectForm() form.Part {
 		whenDrawn(form.Section{Title: "Surface", Icon: "material"}, in.surfaceRows),
 		whenDrawn(form.Section{Title: "Physics", Icon: "physics"}, in.physicsRows),
 		form.Section{Title: "Display", Icon: "eye", Folded: true}.Around(in.displayRows),
-		form.Fixed(ui.Inset(10, 10, in.addButton())),
+		form.Fixed(widgets.Inset(10, 10, in.addButton())),
 	)...)
 }
 
@@ -43,7 +43,7 @@ func (in *inspector) formRows() form.Part {
 		Choose: func(shape string) {
 			form.Change(o, "Change shape of", func(o *world.Object) { setShape(o, world.Shape(shape)) })
 		},
-		More: fyne.MenuItem{Label: "A model file…", Icon: look.Icon("model"), Action: in.chooseModel},
+		More: fyne.MenuItem{Label: "A model file…", Icon: theme.Icon("model"), Action: in.chooseModel},
 	}
 	return form.Stack(
 		form.When(in.all(notModel), func() form.Part { return form.Labelled(o.At("shape"), shape.For(o.At("shape"))) }),

@@ -8,11 +8,11 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world/edit"
 )
 
@@ -23,7 +23,7 @@ func (in *inspector) pickers() map[string]func(form.Slot) form.Part {
 	}
 	destination := in.placePicker()
 	destination.Choose = func(place string) { in.leadTo(place) }
-	destination.More = fyne.MenuItem{Label: "New place…", Icon: look.Icon("add"), Action: func() { places.AskNew(in.session, in.leadTo) }}
+	destination.More = fyne.MenuItem{Label: "New place…", Icon: theme.Icon("add"), Action: func() { places.AskNew(in.session, in.leadTo) }}
 	return map[string]func(form.Slot) form.Part{
 		"object": in.parentPicker().For, "pickup": in.keyPicker, "flag": in.flagField, "place": destination.For,
 		"clip": names(func() []string { return append([]string{""}, in.clips()...) }), "part": names(in.partNames),
@@ -100,10 +100,10 @@ func (in *inspector) keyPicker(key form.Slot) form.Part {
 		}
 		return form.Options(ids, title)
 	}}.For(key)
-	reveal := ui.NewToolButton(look.Icon("focus"), "Go to the key", func() {
+	reveal := widgets.NewToolButton(theme.Icon("focus"), "Go to the key", func() {
 		id, _ := key.Text()
 		s.Reveal(homeOf(id), id)
-	}).With(ui.Quiet)
+	}).With(widgets.Quiet)
 	return form.Beside(form.Part{View: choice.View, Update: func() {
 		choice.Update()
 		id, mixed := key.Text()
@@ -116,7 +116,7 @@ func (in *inspector) flagField(flag form.Slot) form.Part {
 	known := form.Picker{Choose: flag.SetText, Options: func() []form.Option {
 		return form.Options(append([]string{""}, in.session.World().Flags()...), orNone)
 	}}
-	open := ui.NewToolButton(look.Icon("chevron-down"), "Flags in this world", nil).With(ui.Quiet)
+	open := widgets.NewToolButton(theme.Icon("chevron-down"), "Flags in this world", nil).With(widgets.Quiet)
 	field := form.Beside(form.Entry(flag, "None", flag.SetText), open)
 	open.OnTapped = func() { known.Open(flag, field.View) }
 	return field

@@ -4,9 +4,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -14,7 +14,7 @@ import (
 func (in *inspector) placeForm() form.Part {
 	name, air := in.place.At("name"), in.place.At("atmosphere")
 	describe := func() (fyne.Resource, string) {
-		return look.Tint(look.Icon("place"), look.Accent), "This place. Select an object to edit that."
+		return theme.Tint(theme.Icon("place"), theme.Accent), "This place. Select an object to edit that."
 	}
 	return form.Spaced(0,
 		heading(form.Entry(name, "Unnamed", name.SetText), describe),
@@ -79,7 +79,7 @@ var moods = []mood{
 func moodButtons(air form.Slot) form.Part {
 	var buttons []form.Part
 	for _, m := range moods {
-		buttons = append(buttons, form.Fixed(ui.NewButton(nil, m.name, func() {
+		buttons = append(buttons, form.Fixed(widgets.NewButton(nil, m.name, func() {
 			form.Change(air, "Bring "+m.name+" to", func(a *world.Atmosphere) {
 				a.SunColor, a.SunElevation, a.SunIntensity, a.Clouds, a.Fog, a.Exposure = m.sun, m.elevation, m.intensity, m.clouds, m.fog, m.ev
 				a.Ambient = fields.Default[world.Atmosphere]().Ambient

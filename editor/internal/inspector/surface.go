@@ -8,8 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -80,9 +80,9 @@ func parameterRow(s form.Slot, p surface.Parameter) form.Part {
 		}
 		(*own)[p.Name] = value
 	})
-	reset := ui.NewToolButton(look.Icon("undo"), "Use the recipe's own "+p.Name, func() {
+	reset := widgets.NewToolButton(theme.Icon("undo"), "Use the recipe's own "+p.Name, func() {
 		form.Change(s, "Reset "+p.Name+" of", func(own *overrides) { delete(*own, p.Name) })
-	}).With(ui.Quiet)
+	}).With(widgets.Quiet)
 	return form.Labelled(s, form.Beside(form.Part{View: field, Update: func() {
 		value, mixed := form.Common(s, func(own *overrides) surface.Value {
 			if value, set := (*own)[p.Name]; set {

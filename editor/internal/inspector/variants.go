@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 )
 
@@ -49,13 +49,13 @@ func (in *inspector) variantCard(index int, remove fyne.CanvasObject) form.Part 
 		}
 	})
 	card := form.Stack(
-		form.Beside(form.Fixed(ui.NewLabel(fmt.Sprint("Variant ", index+1), look.Violet).Bold()), remove),
+		form.Beside(form.Fixed(widgets.NewLabel(fmt.Sprint("Variant ", index+1), theme.Violet).Bold()), remove),
 		form.Rows(variant, "flag", "unless", "absent"),
 		form.Labelled(material, form.Switch(material, "Looks different", copyMaterial)),
 		form.When(material.Present, func() form.Part { return in.materialRows(material.Inner()) }),
 		form.Labelled(dialogue, form.Switch(dialogue, "Says something else", copyDialogue)),
 		form.When(dialogue.Present, func() form.Part { return dialogueRows(dialogue) }),
 	)
-	card.View = ui.Card(look.Panel, look.Line, ui.Inset(4, 6, card.View))
+	card.View = widgets.Card(theme.Panel, theme.Line, widgets.Inset(4, 6, card.View))
 	return card
 }

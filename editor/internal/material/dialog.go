@@ -4,12 +4,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 )
 
@@ -27,7 +27,7 @@ type dialog struct {
 
 	frame, form, footer *fyne.Container
 	scroll              *container.Scroll
-	save, discard       *ui.ToolButton
+	save, discard       *widgets.ToolButton
 	// The form and the footer are built again only when their outlines change, so that a field outlives its edits.
 	formOutline, footerOutline string
 	updaters                   []func()
@@ -41,11 +41,11 @@ func (st *studio) showDialog(e pending.Edit) {
 		st.Sync()
 	}
 	if st.dialog == nil {
-		d := &dialog{studio: st, form: ui.Column(5), footer: ui.Column(6)}
-		d.scroll = container.NewVScroll(ui.Inset(8, 10, d.form))
-		d.save, d.discard = ui.NewButton(nil, "Save", d.commit).With(ui.Primary), ui.NewButton(nil, "Discard", d.giveUp)
-		d.frame = ui.Frame(nil, d.scroll, ui.Backed(look.Header, ui.Inset(8, 10, d.footer)))
-		d.closeAside = st.Aside("Material", ui.NewNamed("Material dialog", d.frame), st.closeDialog)
+		d := &dialog{studio: st, form: widgets.Column(5), footer: widgets.Column(6)}
+		d.scroll = container.NewVScroll(widgets.Inset(8, 10, d.form))
+		d.save, d.discard = widgets.NewButton(nil, "Save", d.commit).With(widgets.Primary), widgets.NewButton(nil, "Discard", d.giveUp)
+		d.frame = widgets.Frame(nil, d.scroll, widgets.Backed(theme.Header, widgets.Inset(8, 10, d.footer)))
+		d.closeAside = st.Aside("Material", widgets.NewNamed("Material dialog", d.frame), st.closeDialog)
 		st.dialog = d
 	}
 	st.dialog.procedural = false
@@ -144,29 +144,29 @@ func (d *dialog) refreshFooter() {
 	changes, overrun := d.edit.Changes(place), d.edit.Overruns(place)
 	d.save.SetEnabled(changes && d.refusal == nil)
 	d.discard.SetText(map[bool]string{true: "Discard", false: "Close"}[changes])
-	note, ink := "Nothing has changed yet.", look.Faint
+	note, ink := "Nothing has changed yet.", theme.Faint
 	switch {
 	case overrun != nil:
 		note = catalog.OverrunText(overrun)
 	case d.refusal != nil:
 		note = d.Explain(diag.From(d.refusal)[0]).String()
 	case changes:
-		note, ink = "A preview, until you save.", look.Accent
+		note, ink = "A preview, until you save.", theme.Accent
 	}
 	if note == d.footerOutline {
 		return
 	}
 	d.footerOutline, d.footer.Objects = note, nil
-	var beside fyne.CanvasObject = ui.NewLabel(note, ink).Small()
+	var beside fyne.CanvasObject = widgets.NewLabel(note, ink).Small()
 	if d.refusal != nil {
-		d.footer.Add(ui.Card(look.Fade(look.Bad, 0x28), look.Bad, ui.Inset(6, 8, ui.Lines(note, 236))))
-		if beside = ui.Gap(0, 0); overrun != nil && place.Budget == world.Standard {
-			beside = ui.Line(0, ui.NewButton(nil, catalog.ExtendTitle, func() {
+		d.footer.Add(widgets.Card(theme.Fade(theme.Bad, 0x28), theme.Bad, widgets.Inset(6, 8, widgets.Lines(note, 236))))
+		if beside = widgets.Gap(0, 0); overrun != nil && place.Budget == world.Standard {
+			beside = widgets.Line(0, widgets.NewButton(nil, catalog.ExtendTitle, func() {
 				d.edit.Extend = true
 				d.set(d.edit)
 			}))
 		}
 	}
-	d.footer.Add(container.NewBorder(nil, nil, nil, ui.Line(6, d.discard, ui.Sized(56, 0, d.save)), beside))
-	ui.Arrange(d.frame)
+	d.footer.Add(container.NewBorder(nil, nil, nil, widgets.Line(6, d.discard, widgets.Sized(56, 0, d.save)), beside))
+	widgets.Arrange(d.frame)
 }

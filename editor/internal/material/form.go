@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/pending"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -32,15 +32,15 @@ func (d *dialog) material() world.Material { return d.edit.Object(d.committed())
 func (d *dialog) onRefresh(update func()) { d.updaters = append(d.updaters, update) }
 
 func (d *dialog) build() []fyne.CanvasObject {
-	original := ui.NewButton(nil, "Original surface", func() { d.setPlain(d.edit.Wearing("")) })
-	procedural := ui.NewButton(nil, "Procedural surface", func() {
+	original := widgets.NewButton(nil, "Original surface", func() { d.setPlain(d.edit.Wearing("")) })
+	procedural := widgets.NewButton(nil, "Procedural surface", func() {
 		d.procedural = true
 		d.refresh()
 	})
 	original.SetActive(!d.isProcedural())
 	procedural.SetActive(d.isProcedural())
 	form := []fyne.CanvasObject{
-		ui.NewLabel(d.edit.Subject(d.committed()), look.Text).Bold(), container.NewGridWithColumns(2, original, procedural),
+		widgets.NewLabel(d.edit.Subject(d.committed()), theme.Text).Bold(), container.NewGridWithColumns(2, original, procedural),
 	}
 	if !d.isProcedural() {
 		return append(form, heading("Finish"), d.finishes(), heading("Surface"), d.colorRow(), d.roughnessRow(), d.metalnessRow())
@@ -65,7 +65,7 @@ func (d *dialog) sourcesRead() []surface.Source {
 }
 
 func heading(text string) fyne.CanvasObject {
-	return ui.Column(0, ui.Gap(0, 6), ui.NewLabel(text, look.Muted).Small().Bold())
+	return widgets.Column(0, widgets.Gap(0, 6), widgets.NewLabel(text, theme.Muted).Small().Bold())
 }
 
 func (d *dialog) setPlain(e pending.Edit) {
@@ -76,7 +76,7 @@ func (d *dialog) setPlain(e pending.Edit) {
 func (d *dialog) finishes() fyne.CanvasObject {
 	grid := container.NewGridWithColumns(3)
 	for _, finish := range pending.Finishes {
-		button := ui.NewButton(nil, finish.Name, func() { d.setPlain(d.edit.WithFinish(finish)) })
+		button := widgets.NewButton(nil, finish.Name, func() { d.setPlain(d.edit.WithFinish(finish)) })
 		d.onRefresh(func() { button.SetActive(finish.Of(d.material())) })
 		grid.Add(button)
 	}
@@ -114,7 +114,7 @@ func (d *dialog) colorRow() fyne.CanvasObject {
 			field.SetValue(d.material().Color)
 		}
 	})
-	return ui.Row("Colour", field)
+	return widgets.Row("Colour", field)
 }
 
 func (d *dialog) roughnessRow() fyne.CanvasObject {
@@ -140,5 +140,5 @@ func (d *dialog) shareRow(label string, edited func(*pending.Edit) **float64, va
 			field.SetValue(value(d.material()))
 		}
 	})
-	return ui.Row(label, field)
+	return widgets.Row(label, field)
 }

@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
 	"github.com/atelier/atelier/editor/internal/material/page"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -31,11 +31,11 @@ func Mount(s *session.Session) {
 	dressable := func() bool { return pending.AnySurface(s.Place(), s.Selection()) }
 	s.Register(
 		session.Command{
-			ID: "material.edit", Title: "Material…", Menu: session.MaterialMenu, Keys: "M", Icon: look.Icon("material"),
+			ID: "material.edit", Title: "Material…", Menu: session.MaterialMenu, Keys: "M", Icon: theme.Icon("material"),
 			Enabled: dressable, Run: func() { st.showDialog(st.selected()) },
 		},
 		session.Command{
-			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M", Icon: look.Icon("brush"),
+			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M", Icon: theme.Icon("brush"),
 			Enabled: dressable, Run: func() { st.openWorkshop(st.selected(), nil) },
 		},
 		session.Command{
@@ -119,9 +119,9 @@ func (st *studio) guard(proceed func()) {
 		st.keep()
 		st.guard(proceed)
 	}
-	ui.Ask(st.Window, "Keep the material?", "The material of "+e.Subject(st.place(e))+" was changed, but not saved.",
-		ui.Action{Title: "Discard", Danger: true, Run: settle}, ui.Cancel,
-		ui.Action{Title: "Keep", Primary: true, Run: func() {
+	widgets.Ask(st.Window, "Keep the material?", "The material of "+e.Subject(st.place(e))+" was changed, but not saved.",
+		widgets.Action{Title: "Discard", Danger: true, Run: settle}, widgets.Cancel,
+		widgets.Action{Title: "Keep", Primary: true, Run: func() {
 			if st.Apply(e.Transaction(st.place(e))) {
 				settle()
 			}

@@ -10,11 +10,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
 	"github.com/atelier/atelier/editor/internal/material/gallery"
 	"github.com/atelier/atelier/editor/internal/material/pending"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world/surface"
@@ -49,7 +49,7 @@ func (d *dialog) recipeRows() []fyne.CanvasObject {
 		starters.Add(tile)
 	}
 	id, recipe := d.edit.Recipe(d.committed())
-	choice := ui.NewChoice(nil, func(chosen string) {
+	choice := widgets.NewChoice(nil, func(chosen string) {
 		if chosen != id {
 			d.set(d.edit.Wearing(chosen))
 		}
@@ -61,24 +61,24 @@ func (d *dialog) recipeRows() []fyne.CanvasObject {
 		if recipe != nil && !slices.Contains(choice.Options, id) {
 			choice.Options = append(choice.Options, id)
 		}
-		ui.SetVisible(choice, len(choice.Options) > 0)
+		widgets.SetVisible(choice, len(choice.Options) > 0)
 	})
-	rename := ui.NewToolButton(look.Icon("rename"), "Name the new recipe…", func() {
+	rename := widgets.NewToolButton(theme.Icon("rename"), "Name the new recipe…", func() {
 		catalog.AskID(d.Session, "Name the new recipe", d.committed(), id, func(to string) { d.set(d.edit.Named(d.committed(), to)) })
 	})
-	ui.SetVisible(rename, recipe != nil && d.committed().SurfaceGraphs[id] == nil)
-	more := ui.Line(2, rename, ui.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }))
+	widgets.SetVisible(rename, recipe != nil && d.committed().SurfaceGraphs[id] == nil)
+	more := widgets.Line(2, rename, widgets.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }))
 	rows := []fyne.CanvasObject{
 		starters, container.NewBorder(nil, nil, nil, more, choice),
-		ui.Sized(0, 30, ui.NewButton(look.Icon("material"), "Open visual workshop", func() {
+		widgets.Sized(0, 30, widgets.NewButton(theme.Icon("material"), "Open visual workshop", func() {
 			d.FinishTyping()
 			d.openWorkshop(d.edit, nil)
 		})),
 	}
 	if recipe != nil {
-		rows = slices.Concat(rows, d.sharingRows(), d.valueRows(recipe), []fyne.CanvasObject{ui.Gap(0, 2)})
+		rows = slices.Concat(rows, d.sharingRows(), d.valueRows(recipe), []fyne.CanvasObject{widgets.Gap(0, 2)})
 	}
-	return append(rows, ui.NewButton(look.Icon("file"), "Advanced recipe source", d.editSource).With(ui.Flat))
+	return append(rows, widgets.NewButton(theme.Icon("file"), "Advanced recipe source", d.editSource).With(widgets.Flat))
 }
 
 // sharing says which other objects an edit to the recipe reaches, or "".
@@ -89,7 +89,7 @@ func (d *dialog) sharing() string {
 	}
 	var names []string
 	for _, object := range others[:min(len(others), mostNamed)] {
-		names = append(names, ui.Elide(object.Label(), 150, look.TextSize, fyne.TextStyle{}))
+		names = append(names, widgets.Elide(object.Label(), 150, theme.TextSize, fyne.TextStyle{}))
 	}
 	text := "Editing this recipe also changes " + strings.Join(names, ", ")
 	if rest := len(others) - len(names); rest > 0 {
@@ -103,13 +103,13 @@ func (d *dialog) sharingRows() []fyne.CanvasObject {
 	if text == "" {
 		return nil
 	}
-	list := ui.NewButton(nil, "List them", func() { catalog.ShowUsers(d.Session, d.edit.Others(d.committed())) })
-	fork := ui.NewButton(look.Icon("copy"), "Edit a copy", func() {
+	list := widgets.NewButton(nil, "List them", func() { catalog.ShowUsers(d.Session, d.edit.Others(d.committed())) })
+	fork := widgets.NewButton(theme.Icon("copy"), "Edit a copy", func() {
 		id, _ := d.edit.Recipe(d.committed())
 		d.set(d.edit.Named(d.committed(), id))
 	})
-	body := ui.Column(6, ui.Lines(text, 236), container.NewGridWithColumns(2, list, fork))
-	return []fyne.CanvasObject{ui.Card(look.Fade(look.Cool, 0x18), look.Fade(look.Cool, 0x60), ui.Inset(7, 8, body))}
+	body := widgets.Column(6, widgets.Lines(text, 236), container.NewGridWithColumns(2, list, fork))
+	return []fyne.CanvasObject{widgets.Card(theme.Fade(theme.Cool, 0x18), theme.Fade(theme.Cool, 0x60), widgets.Inset(7, 8, body))}
 }
 
 func (d *dialog) valueRows(recipe *surface.Recipe) []fyne.CanvasObject {
@@ -148,16 +148,16 @@ func (d *dialog) constantRow(constant workshop.Constant) fyne.CanvasObject {
 		return e.WithValue(d.committed(), constant.Node, value)
 	})
 	d.onRefresh(func() { field.SetValue(d.recipeValue(constant.Node)) })
-	return ui.Row(constant.Title, field)
+	return widgets.Row(constant.Title, field)
 }
 
 func (d *dialog) parameterRow(constant workshop.Constant) fyne.CanvasObject {
 	field := d.valueField(constant, func(e pending.Edit, value surface.Value) pending.Edit { return e.Overriding(constant.Node, value) })
-	reset := ui.NewToolButton(look.Icon("undo"), "Use the recipe's value", func() { d.set(d.edit.Overriding(constant.Node, surface.Value{})) }).With(ui.Quiet)
+	reset := widgets.NewToolButton(theme.Icon("undo"), "Use the recipe's value", func() { d.set(d.edit.Overriding(constant.Node, surface.Value{})) }).With(widgets.Quiet)
 	d.onRefresh(func() {
 		own, overridden := d.material().Parameters[constant.Node]
 		field.SetValue(cmp.Or(own, d.recipeValue(constant.Node)))
 		reset.SetEnabled(overridden)
 	})
-	return ui.Row(constant.Title, container.NewBorder(nil, nil, nil, reset, field))
+	return widgets.Row(constant.Title, container.NewBorder(nil, nil, nil, reset, field))
 }

@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -32,7 +32,7 @@ func (d *dialog) editSource() {
 	d.FinishTyping()
 	_, recipe := d.edit.Recipe(d.committed())
 	initial := string(surface.Marshal(cmp.Or(recipe, surface.Original())))
-	text, list := ui.NewTextArea("", 8), ui.NewList()
+	text, list := widgets.NewTextArea("", 8), widgets.NewList()
 	text.TextStyle.Monospace, text.Wrapping, text.Scroll = true, fyne.TextWrapOff, fyne.ScrollBoth
 	text.Reformat = laidOut
 	text.SetText(initial)
@@ -40,9 +40,9 @@ func (d *dialog) editSource() {
 		text.SetText(d.typed)
 	}
 	d.typedOver = ""
-	complaints := ui.Inset(4, 0, ui.Card(look.Well, look.Bad, ui.Inset(3, 3, ui.Sized(0, 3*look.RowHeight, list.Scroll))))
+	complaints := widgets.Inset(4, 0, widgets.Card(theme.Well, theme.Bad, widgets.Inset(3, 3, widgets.Sized(0, 3*theme.RowHeight, list.Scroll))))
 	complaints.Hide()
-	content := ui.Frame(nil, ui.NewNamed("Recipe source", text), complaints)
+	content := widgets.Frame(nil, widgets.NewNamed("Recipe source", text), complaints)
 
 	goTo := func(problem diag.Problem) {
 		text.CursorRow, text.CursorColumn = max(problem.Line-1, 0), max(problem.Column-1, 0)
@@ -58,18 +58,18 @@ func (d *dialog) editSource() {
 			return
 		}
 		problems = slices.DeleteFunc(problems, func(p diag.Problem) bool { return p.Warning })
-		var items []ui.Item
+		var items []widgets.Item
 		for _, problem := range problems {
-			items = append(items, ui.Item{Icon: look.Tint(look.Icon("error"), look.Bad), Title: problem.Error(), Tapped: func() { goTo(problem) }})
+			items = append(items, widgets.Item{Icon: theme.Tint(theme.Icon("error"), theme.Bad), Title: problem.Error(), Tapped: func() { goTo(problem) }})
 		}
 		complaints.Show()
-		ui.Arrange(content)
+		widgets.Arrange(content)
 		list.SetItems(items)
 		goTo(problems[0])
 	}
-	closeDialog = ui.ShowDialog(d.Window, ui.Dialog{
+	closeDialog = widgets.ShowDialog(d.Window, widgets.Dialog{
 		Title: "Advanced recipe source", Content: content, Size: fyne.NewSize(820, 720),
 		Dismissed: func() { d.typed, d.typedOver = text.Text, initial },
-		Actions:   []ui.Action{ui.Cancel, {Title: "Use source", Primary: true, Stay: true, Run: apply}},
+		Actions:   []widgets.Action{widgets.Cancel, {Title: "Use source", Primary: true, Stay: true, Run: apply}},
 	})
 }

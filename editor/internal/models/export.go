@@ -8,8 +8,8 @@ import (
 
 	"github.com/atelier/atelier/content/export"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 func exportPlace(s *session.Session) {
@@ -31,7 +31,7 @@ func exportPlace(s *session.Session) {
 			case len(warnings) == 0:
 				s.Notify("Exported " + name + ".")
 			default:
-				ui.Ask(s.Window, "Exported "+name, "Some of the place does not fit in glTF:\n"+strings.Join(warnings, "\n"), ui.Action{Title: "Close", Primary: true})
+				widgets.Ask(s.Window, "Exported "+name, "Some of the place does not fit in glTF:\n"+strings.Join(warnings, "\n"), widgets.Action{Title: "Close", Primary: true})
 			}
 		})
 	})

@@ -11,10 +11,10 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -27,9 +27,9 @@ func Register(s *session.Session) {
 	open := func(file string) { inspect(s, file, func(c *loader.Candidate) { offer(s, c) }) }
 	choose := func() { s.ChooseFile("Import a model", suffixes, open) }
 	s.Register(
-		session.Command{ID: "file.importModel", Title: "Import a model…", Menu: session.FileMenu, Group: "exchange", Keys: "Ctrl+I", Icon: look.Icon("import"), Run: choose},
-		session.Command{ID: "add.model", Title: "Model from a file…", Menu: session.AddMenu, Group: "files", Icon: look.Icon("model"), Run: choose},
-		session.Command{ID: "file.exportPlace", Title: "Export this place as GLB…", Menu: session.FileMenu, Group: "exchange", Icon: look.Icon("export"), Run: func() { exportPlace(s) }},
+		session.Command{ID: "file.importModel", Title: "Import a model…", Menu: session.FileMenu, Group: "exchange", Keys: "Ctrl+I", Icon: theme.Icon("import"), Run: choose},
+		session.Command{ID: "add.model", Title: "Model from a file…", Menu: session.AddMenu, Group: "files", Icon: theme.Icon("model"), Run: choose},
+		session.Command{ID: "file.exportPlace", Title: "Export this place as GLB…", Menu: session.FileMenu, Group: "exchange", Icon: theme.Icon("export"), Run: func() { exportPlace(s) }},
 	)
 	for _, suffix := range suffixes {
 		s.OnDrop(suffix, open)
@@ -98,44 +98,44 @@ var colliderNotes = map[string]string{
 func offer(s *session.Session, c *loader.Candidate) {
 	info, file := c.Info(), filepath.Base(c.Path)
 	chosen := choices{collider: c.SuggestedCollider(), scale: c.SuggestedScale()}
-	name := ui.NewEntry("")
+	name := widgets.NewEntry("")
 	name.SetText(strings.TrimSuffix(file, filepath.Ext(file)))
 	summary := fmt.Sprintf("Triangles: %d  ·  Parts: %d  ·  Clips: %d", info.Triangles, len(info.Parts), len(info.Clips))
-	rows := ui.Column(5, ui.Caption(summary), ui.Gap(0, 2), ui.Row("Name", name), scaleRows(s, info, &chosen), colliderRow(&chosen))
+	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRow(&chosen))
 	if len(info.Clips) > 0 {
-		clip := ui.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
+		clip := widgets.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
 		clip.SetSelected(noClip)
-		rows.Add(ui.Row("Animation", clip))
+		rows.Add(widgets.Row("Animation", clip))
 	}
 	if len(c.Warnings) > 0 {
-		rows.Add(ui.NewLabel("Part of the file is left out:", look.Warn))
-		rows.Add(ui.Lines(strings.Join(c.Warnings, "\n"), ui.MessageWidth))
+		rows.Add(widgets.NewLabel("Part of the file is left out:", theme.Warn))
+		rows.Add(widgets.Lines(strings.Join(c.Warnings, "\n"), widgets.MessageWidth))
 	}
-	rows.Add(ui.Caption("The files are copied into the world's folder."))
+	rows.Add(widgets.Caption("The files are copied into the world's folder."))
 	place := func() {
 		chosen.name = strings.TrimSpace(name.Text)
 		copyIn(s, c, func(path world.AssetPath) {
 			objects.Place(s, "Import "+file, &arrangement.Arrangement{Objects: world.NewObjects(chosen.object(path, info))})
 		})
 	}
-	ui.ShowDialog(s.Window, ui.Dialog{
-		Title: "Import " + file, Content: ui.Sized(ui.MessageWidth, 0, rows),
-		Actions: []ui.Action{ui.Cancel, {Title: "Import", Primary: true, Run: place}},
+	widgets.ShowDialog(s.Window, widgets.Dialog{
+		Title: "Import " + file, Content: widgets.Sized(widgets.MessageWidth, 0, rows),
+		Actions: []widgets.Action{widgets.Cancel, {Title: "Import", Primary: true, Run: place}},
 	})
 }
 
 func scaleRows(s *session.Session, info loader.Info, chosen *choices) fyne.CanvasObject {
-	size, scale := ui.NewLabel("", look.Text), controls.NewNumber("×", chosen.scale)
+	size, scale := widgets.NewLabel("", theme.Text), controls.NewNumber("×", chosen.scale)
 	scale.Min, scale.Max, scale.Step = 1e-6, 1e6, chosen.scale/100
 	set := func(factor float64) {
 		chosen.scale = factor
 		side := func(axis int) float64 { return (info.Bounds.Max[axis] - info.Bounds.Min[axis]) * factor }
-		size.Set(fmt.Sprintf("%.3g m wide, %.3g m high, %.3g m deep", side(0), side(1), side(2)), look.Text)
+		size.Set(fmt.Sprintf("%.3g m wide, %.3g m high, %.3g m deep", side(0), side(1), side(2)), theme.Text)
 	}
 	scale.OnLive, scale.OnCommit, scale.OnCancel = set, set, func() { set(scale.Value()) }
 	scale.OnRefuse = func(err error) { s.Refuse("The scale is unchanged", err) }
 	set(chosen.scale)
-	return ui.Column(5, ui.Row("Scale", scale), ui.Row("Size", size))
+	return widgets.Column(5, widgets.Row("Scale", scale), widgets.Row("Size", size))
 }
 
 func colliderRow(chosen *choices) fyne.CanvasObject {
@@ -144,9 +144,9 @@ func colliderRow(chosen *choices) fyne.CanvasObject {
 	for _, collider := range append(world.Collider("").Values(), noCollider) {
 		notes, byNote[colliderNotes[collider]] = append(notes, colliderNotes[collider]), collider
 	}
-	choice := ui.NewChoice(notes, func(note string) { chosen.collider = byNote[note] })
+	choice := widgets.NewChoice(notes, func(note string) { chosen.collider = byNote[note] })
 	choice.SetSelected(colliderNotes[chosen.collider])
-	return ui.Row("Collider", choice)
+	return widgets.Row("Collider", choice)
 }
 
 // object returns the model standing on the origin, wherever its own origin is.

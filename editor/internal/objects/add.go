@@ -9,10 +9,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/edit"
@@ -38,7 +38,7 @@ func piece(id string) []*world.Object {
 // RegisterAdd fills the Add menu.
 func RegisterAdd(s *session.Session) {
 	offer := func(group, id, title, icon string, run func()) {
-		s.Register(session.Command{ID: "add." + id, Title: title, Menu: session.AddMenu, Group: group, Icon: look.Icon(icon), Run: run})
+		s.Register(session.Command{ID: "add." + id, Title: title, Menu: session.AddMenu, Group: group, Icon: theme.Icon(icon), Run: run})
 	}
 	fromKit := func(group, id, title, icon string) {
 		offer(group, id, title, icon, func() { add(s, title, piece(id)) })

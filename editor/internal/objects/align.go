@@ -5,8 +5,8 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -23,7 +23,7 @@ func registerAlign(s *session.Session) {
 			title := "Align " + names[i]
 			s.Register(session.Command{
 				ID: fmt.Sprintf("object.align.%d.%d", axis, i), Title: title, Menu: session.ObjectMenu + "/Align", Group: fmt.Sprint("align", axis),
-				Icon:    look.Icon("align"),
+				Icon:    theme.Icon("align"),
 				Enabled: func() bool { return len(s.Selection()) > 1 },
 				Run: func() {
 					s.Apply(edit.New(title, edit.Align(s.State().Place, axis, side, drawnBounds(s), s.Selection()...)))

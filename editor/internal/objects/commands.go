@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -16,7 +16,7 @@ import (
 func RegisterEdits(s *session.Session) {
 	e := editing{s}
 	onSelection := func(menu, group, id, title, keys, icon string, run func()) session.Command {
-		return session.Command{ID: id, Title: title, Menu: menu, Group: group, Keys: keys, Icon: look.Icon(icon), Enabled: s.HasSelection, Run: run}
+		return session.Command{ID: id, Title: title, Menu: menu, Group: group, Keys: keys, Icon: theme.Icon(icon), Enabled: s.HasSelection, Run: run}
 	}
 	s.Register(
 		onSelection(session.EditMenu, "clipboard", "edit.cut", "Cut", "Ctrl+X", "blank", e.cut),

@@ -7,7 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 )
 
@@ -20,33 +20,33 @@ type Kind struct {
 }
 
 // Icon returns the kind's icon in its colour: violet for play, yellow for light, blue for what is only seen.
-func (k Kind) Icon() fyne.Resource { return look.Tint(look.Icon(k.icon), k.color) }
+func (k Kind) Icon() fyne.Resource { return theme.Tint(theme.Icon(k.icon), k.color) }
 
 // KindOf names an object by what it does, or else by how it looks.
 func KindOf(o *world.Object) Kind {
 	switch {
 	case o.Door != nil:
-		return Kind{"door", "door", look.Violet}
+		return Kind{"door", "door", theme.Violet}
 	case o.Pickup != nil:
-		return Kind{"pickup key", "key", look.Violet}
+		return Kind{"pickup key", "key", theme.Violet}
 	case o.Gateway != nil:
-		return Kind{"gateway", "gateway", look.Violet}
+		return Kind{"gateway", "gateway", theme.Violet}
 	case o.Route != nil:
-		return Kind{"moving platform", "route", look.Violet}
+		return Kind{"moving platform", "route", theme.Violet}
 	case o.Dialogue != nil:
-		return Kind{"speaker", "dialogue", look.Violet}
+		return Kind{"speaker", "dialogue", theme.Violet}
 	case o.Light != nil && o.Light.Kind == world.Spot:
-		return Kind{"spot light", "spot", look.Warn}
+		return Kind{"spot light", "spot", theme.Warn}
 	case o.Light != nil:
-		return Kind{"point light", "light", look.Warn}
+		return Kind{"point light", "light", theme.Warn}
 	case o.Water != nil:
-		return Kind{"water", "water", look.Cool}
+		return Kind{"water", "water", theme.Cool}
 	case o.Model != "":
-		return Kind{"model", "model", look.Good}
+		return Kind{"model", "model", theme.Good}
 	case o.Shape != "":
-		return Kind{string(o.Shape), string(o.Shape), look.Cool}
+		return Kind{string(o.Shape), string(o.Shape), theme.Cool}
 	}
-	return Kind{"group", "group", look.Muted}
+	return Kind{"group", "group", theme.Muted}
 }
 
 // Describe names some objects of a place, for a history step: one by its name, several by their number.

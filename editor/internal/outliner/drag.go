@@ -9,9 +9,9 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -47,7 +47,7 @@ func newDragArea(t *tree) fyne.CanvasObject {
 func (a *dragArea) Dragged(event *fyne.DragEvent) { a.tree.dragged(event) }
 func (a *dragArea) DragEnd()                      { a.tree.drop() }
 func (a *dragArea) CreateRenderer() fyne.WidgetRenderer {
-	return widget.NewSimpleRenderer(ui.Gap(0, 0))
+	return widget.NewSimpleRenderer(widgets.Gap(0, 0))
 }
 
 func (t *tree) dragged(event *fyne.DragEvent) {
@@ -58,19 +58,19 @@ func (t *tree) dragged(event *fyne.DragEvent) {
 		return
 	}
 	at, size := event.Position, t.Size()
-	if past := min(at.Y-look.RowHeight/2, 0) + max(at.Y-size.Height+look.RowHeight/2, 0); past != 0 {
+	if past := min(at.Y-theme.RowHeight/2, 0) + max(at.Y-size.Height+theme.RowHeight/2, 0); past != 0 {
 		t.rows.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -past)})
 	}
 	t.drag.target = nil
 	if at.X >= 0 && at.X <= size.Width && at.Y >= 0 && at.Y <= size.Height {
 		t.aim(at.Y)
 	}
-	ui.SetVisible(t.drag.mark, t.drag.target != nil)
+	widgets.SetVisible(t.drag.mark, t.drag.target != nil)
 }
 
 func (t *tree) beginDrag(y float32) {
 	t.session.Window.Canvas().Focus(t)
-	t.drag = &drag{mark: &canvas.Rectangle{StrokeColor: look.Accent, StrokeWidth: 1, CornerRadius: look.Radius}}
+	t.drag = &drag{mark: &canvas.Rectangle{StrokeColor: theme.Accent, StrokeWidth: 1, CornerRadius: theme.Radius}}
 	if index := t.rowAt(y); index >= 0 {
 		t.drag.ids = t.withSelection(t.outline.lines[index].id)
 		t.above.Add(t.drag.mark)
@@ -83,7 +83,7 @@ func (t *tree) aim(y float32) {
 	index, width := t.rowAt(y), t.Size().Width
 	line := func(depth int, at float32) {
 		x := arrowStart(depth, width) + column
-		ui.Put(t.drag.mark, x, at-1, width-x-rightMargin, 2)
+		widgets.Put(t.drag.mark, x, at-1, width-x-rightMargin, 2)
 	}
 	if index < 0 {
 		t.drag.target = &target{}
@@ -91,24 +91,24 @@ func (t *tree) aim(y float32) {
 		return
 	}
 	over, top, depth := t.outline.object(index), t.top(index), t.outline.lines[index].depth
-	switch share := (y - top) / look.RowHeight; {
+	switch share := (y - top) / theme.RowHeight; {
 	case slices.Contains(t.drag.ids, over.ID):
 	case share < edgeShare:
 		t.drag.target = &target{parent: over.Parent, sibling: over.ID, before: true}
 		line(depth, top)
 	case share > 1-edgeShare && !t.outline.unfolded[over.ID]:
 		t.drag.target = &target{parent: over.Parent, sibling: over.ID}
-		line(depth, top+look.RowHeight)
+		line(depth, top+theme.RowHeight)
 	default:
 		t.drag.target = &target{parent: over.ID}
-		ui.Put(t.drag.mark, 2, top, width-4, look.RowHeight)
+		widgets.Put(t.drag.mark, 2, top, width-4, theme.RowHeight)
 	}
 }
 
 func (t *tree) cancelDrag() {
 	t.drag.ids, t.drag.target = nil, nil
 	t.above.Remove(t.drag.mark)
-	ui.Repaint(t.above)
+	widgets.Repaint(t.above)
 }
 
 func (t *tree) drop() {

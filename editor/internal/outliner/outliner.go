@@ -9,11 +9,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -22,23 +22,23 @@ type tree struct {
 	widget.BaseWidget
 	session *session.Session
 	outline outline
-	rows    *ui.Rows[*row]
-	search  *ui.Entry
+	rows    *widgets.Rows[*row]
+	search  *widgets.Entry
 	empty   *canvas.Text
 	// above holds the name being typed and the mark of a drag, over the rows.
 	above   *fyne.Container
 	hovered int
 	anchor  string
-	clicks  ui.Clicks
+	clicks  widgets.Clicks
 	drag    *drag
 }
 
 // New returns the outliner, under the place switcher and a search field.
 func New(s *session.Session) fyne.CanvasObject {
-	t := &tree{session: s, search: ui.NewEntry("Search objects"), empty: ui.Caption(""), above: container.NewWithoutLayout(), hovered: -1}
+	t := &tree{session: s, search: widgets.NewEntry("Search objects"), empty: widgets.Caption(""), above: container.NewWithoutLayout(), hovered: -1}
 	t.ExtendBaseWidget(t)
 	t.outline.reset(s.Place())
-	t.rows = ui.NewRows(newRow, t.fill)
+	t.rows = widgets.NewRows(newRow, t.fill)
 	t.rows.OnScrolled = func(fyne.Position) {
 		if len(t.above.Objects) > 0 {
 			s.FinishTyping()
@@ -48,8 +48,8 @@ func New(s *session.Session) fyne.CanvasObject {
 	t.search.OnChanged, t.search.OnKey = t.searchFor, t.searchKey
 	s.OnChange(t.follow)
 	s.Register(
-		session.Command{ID: "edit.rename", Title: "Rename", Menu: session.EditMenu, Group: "clipboard", Keys: "F2", Icon: look.Icon("rename"), Enabled: s.HasSelection, Run: t.rename},
-		session.Command{ID: "edit.find", Title: "Search objects", Menu: session.EditMenu, Group: "select", Keys: "Ctrl+F", Icon: look.Icon("search"), Run: func() { t.search.Edit(s.Window.Canvas()) }},
+		session.Command{ID: "edit.rename", Title: "Rename", Menu: session.EditMenu, Group: "clipboard", Keys: "F2", Icon: theme.Icon("rename"), Enabled: s.HasSelection, Run: t.rename},
+		session.Command{ID: "edit.find", Title: "Search objects", Menu: session.EditMenu, Group: "select", Keys: "Ctrl+F", Icon: theme.Icon("search"), Run: func() { t.search.Edit(s.Window.Canvas()) }},
 	)
 	s.DescribeGestures("Outliner",
 		session.Gesture{Input: "Ctrl+click, Shift+click", Does: "Select several"},
@@ -57,7 +57,7 @@ func New(s *session.Session) fyne.CanvasObject {
 		session.Gesture{Input: "Drag", Does: "Reparent, or reorder between rows"},
 		session.Gesture{Input: "Arrows", Does: "Walk, fold and unfold"},
 	)
-	return ui.Frame(ui.Inset(6, 6, ui.Column(5, places.Switcher(s), t.search)), t, nil)
+	return widgets.Frame(widgets.Inset(6, 6, widgets.Column(5, places.Switcher(s), t.search)), t, nil)
 }
 
 func (t *tree) AccessibleName() string { return "Outliner" }
@@ -155,27 +155,27 @@ func (t *tree) rename() {
 	}
 	index, place := t.outline.index(id), s.State().Place
 	t.rows.Reveal(index)
-	entry, old := ui.NewEntry(""), t.outline.object(index).Label()
+	entry, old := widgets.NewEntry(""), t.outline.object(index).Label()
 	entry.Settle(old)
 	entry.OnCommit = func(name string) {
 		s.Apply(edit.New("Rename "+old, edit.Update(place, id, func(o *world.Object) { o.Name = strings.TrimSpace(name) })))
 	}
 	entry.OnLeave = func() {
 		t.above.Remove(entry)
-		ui.Repaint(t.above)
+		widgets.Repaint(t.above)
 	}
 	x := labelStart(t.outline.lines[index].depth, t.Size().Width) - 5
-	ui.Put(entry, x, t.top(index)-1, t.Size().Width-x-2, entry.MinSize().Height)
+	widgets.Put(entry, x, t.top(index)-1, t.Size().Width-x-2, entry.MinSize().Height)
 	t.above.Add(entry)
 	entry.Edit(s.Window.Canvas())
 }
 
 // top is how far below the tree's own top a row begins.
-func (t *tree) top(index int) float32 { return float32(index)*look.RowHeight - t.rows.Offset.Y }
+func (t *tree) top(index int) float32 { return float32(index)*theme.RowHeight - t.rows.Offset.Y }
 
 // rowAt returns the row at a height within the tree, or −1.
 func (t *tree) rowAt(y float32) int {
-	if index := int((y + t.rows.Offset.Y) / look.RowHeight); index >= 0 && index < len(t.outline.lines) {
+	if index := int((y + t.rows.Offset.Y) / theme.RowHeight); index >= 0 && index < len(t.outline.lines) {
 		return index
 	}
 	return -1

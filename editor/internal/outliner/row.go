@@ -7,14 +7,14 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const (
 	margin = 4
 	indent = 14
-	column = look.IconSize + 4
+	column = theme.IconSize + 4
 	// rightMargin keeps the marks clear of the scroll bar.
 	rightMargin = 8
 )
@@ -55,7 +55,7 @@ func eyeStart(width float32) float32              { return width - rightMargin -
 func lockStart(width float32) float32             { return eyeStart(width) - column }
 
 func (r *row) AccessibleParts() map[string]fyne.Position {
-	width, at := r.Size().Width, func(x float32) fyne.Position { return fyne.NewPos(x+look.IconSize/2, look.RowHeight/2) }
+	width, at := r.Size().Width, func(x float32) fyne.Position { return fyne.NewPos(x+theme.IconSize/2, theme.RowHeight/2) }
 	return map[string]fyne.Position{
 		"Unfold " + r.face.label: at(arrowStart(r.face.depth, width)),
 		"Lock " + r.face.label:   at(lockStart(width)),
@@ -67,9 +67,9 @@ func (r *row) AccessibleParts() map[string]fyne.Position {
 func (f face) mark(on bool, onIcon, offIcon string) fyne.Resource {
 	switch {
 	case on:
-		return look.Tint(look.Icon(onIcon), look.Muted)
+		return theme.Tint(theme.Icon(onIcon), theme.Muted)
 	case f.hovered:
-		return look.Tint(look.Icon(offIcon), look.Faint)
+		return theme.Tint(theme.Icon(offIcon), theme.Faint)
 	}
 	return nil
 }
@@ -79,39 +79,39 @@ func (f face) arrow() fyne.Resource {
 	case !f.foldable:
 		return nil
 	case f.unfolded:
-		return look.Tint(look.Icon("chevron-down"), look.Muted)
+		return theme.Tint(theme.Icon("chevron-down"), theme.Muted)
 	}
-	return look.Tint(look.Icon("chevron-right"), look.Muted)
+	return theme.Tint(theme.Icon("chevron-right"), theme.Muted)
 }
 
 func (f face) ink() color.Color {
 	switch {
 	case f.active:
-		return look.Accent
+		return theme.Accent
 	case f.outOfSight:
-		return look.Faint
+		return theme.Faint
 	}
-	return look.Text
+	return theme.Text
 }
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	plate, label := canvas.NewRectangle(color.Transparent), &canvas.Text{TextSize: look.TextSize}
-	arrow, icon, lock, eye := ui.NewIcon(nil), ui.NewIcon(nil), ui.NewIcon(nil), ui.NewIcon(nil)
+	plate, label := canvas.NewRectangle(color.Transparent), &canvas.Text{TextSize: theme.TextSize}
+	arrow, icon, lock, eye := widgets.NewIcon(nil), widgets.NewIcon(nil), widgets.NewIcon(nil), widgets.NewIcon(nil)
 	draw := func(size fyne.Size) {
 		f := r.face
-		ui.Fill(plate, ui.RowFill(f.selected, f.hovered))
+		widgets.Fill(plate, widgets.RowFill(f.selected, f.hovered))
 		plate.Resize(size)
 		x, end := arrowStart(f.depth, size.Width), size.Width-rightMargin
-		ui.PlaceIcon(arrow, f.arrow(), x, size.Height)
-		ui.PlaceIcon(icon, f.icon, x+column-2, size.Height)
-		ui.PlaceIcon(lock, f.mark(f.locked, "lock", "unlock"), lockStart(size.Width), size.Height)
-		ui.PlaceIcon(eye, f.mark(f.hidden, "eye-off", "eye"), eyeStart(size.Width), size.Height)
+		widgets.PlaceIcon(arrow, f.arrow(), x, size.Height)
+		widgets.PlaceIcon(icon, f.icon, x+column-2, size.Height)
+		widgets.PlaceIcon(lock, f.mark(f.locked, "lock", "unlock"), lockStart(size.Width), size.Height)
+		widgets.PlaceIcon(eye, f.mark(f.hidden, "eye-off", "eye"), eyeStart(size.Width), size.Height)
 		if f.hovered || f.hidden || f.locked {
 			end = lockStart(size.Width)
 		}
 		label.Color, x = f.ink(), labelStart(f.depth, size.Width)
-		ui.PlaceText(label, f.label, x, end-x, size.Height)
+		widgets.PlaceText(label, f.label, x, end-x, size.Height)
 	}
-	minSize := func() fyne.Size { return fyne.NewSize(0, look.RowHeight) }
-	return &ui.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, arrow, icon, label, lock, eye}, Min: minSize, Draw: draw}
+	minSize := func() fyne.Size { return fyne.NewSize(0, theme.RowHeight) }
+	return &widgets.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, arrow, icon, label, lock, eye}, Min: minSize, Draw: draw}
 }

@@ -8,10 +8,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -19,7 +19,7 @@ import (
 // Register adds the commands for places.
 func Register(s *session.Session) {
 	s.Register(session.Command{
-		ID: "place.new", Title: "New place…", Menu: session.EditMenu, Group: "places", Icon: look.Icon("place"),
+		ID: "place.new", Title: "New place…", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("place"),
 		Run: func() {
 			AskNew(s, func(id string, create ...edit.Op) {
 				if s.Apply(edit.New("Add a place", create...)) {
@@ -28,20 +28,20 @@ func Register(s *session.Session) {
 			})
 		},
 	}, session.Command{
-		ID: "place.settings", Title: "Place settings", Menu: session.EditMenu, Group: "places", Icon: look.Icon("sun"),
+		ID: "place.settings", Title: "Place settings", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("sun"),
 		Run: func() {
 			s.DismissAside()
 			s.Select()
 		},
 	}, session.Command{
-		ID: "place.start", Title: "Start the game in this place", Menu: session.EditMenu, Group: "places", Icon: look.Icon("flag"),
+		ID: "place.start", Title: "Start the game in this place", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("flag"),
 		Enabled: func() bool { return s.World().StartPlace().ID != s.State().Place },
 		Run: func() {
 			place := s.Place()
 			s.Apply(edit.New("Start in "+session.PlaceName(place), edit.UpdateWorld(func(w *world.World) { w.Start = place.ID })))
 		},
 	}, session.Command{
-		ID: "place.delete", Title: "Delete this place", Menu: session.EditMenu, Group: "places", Icon: look.Icon("trash"),
+		ID: "place.delete", Title: "Delete this place", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("trash"),
 		Enabled: func() bool { return len(s.World().Places) > 1 },
 		Run: func() {
 			name := session.PlaceName(s.Place())
@@ -54,7 +54,7 @@ func Register(s *session.Session) {
 
 // AskNew asks for a new place's name. chosen gets its ID and the operation that adds it, as a meadow.
 func AskNew(s *session.Session, chosen func(id string, create ...edit.Op)) {
-	ui.AskText(s.Window, "New place", "Name", "", "Create", func(name string) error {
+	widgets.AskText(s.Window, "New place", "Name", "", "Create", func(name string) error {
 		if name = strings.TrimSpace(name); name == "" {
 			return errors.New("give the place a name")
 		}
@@ -74,35 +74,35 @@ func Meadow() *world.Terrain {
 
 // ChooseDestination asks for another place, or a new one. For a new one, chosen gets the operation that adds it.
 func ChooseDestination(s *session.Session, chosen func(id string, create ...edit.Op)) {
-	var items []ui.Item
+	var items []widgets.Item
 	for _, place := range s.World().Places {
 		if place.ID != s.State().Place {
-			items = append(items, ui.Item{Icon: look.Icon("place"), Title: session.PlaceName(place), Tapped: func() { chosen(place.ID) }})
+			items = append(items, widgets.Item{Icon: theme.Icon("place"), Title: session.PlaceName(place), Tapped: func() { chosen(place.ID) }})
 		}
 	}
-	items = append(items, ui.Item{Icon: look.Icon("add"), Title: "New place…", Tapped: func() { AskNew(s, chosen) }})
-	ui.ShowSearch(s.Window, "Where does the gateway lead?", items)
+	items = append(items, widgets.Item{Icon: theme.Icon("add"), Title: "New place…", Tapped: func() { AskNew(s, chosen) }})
+	widgets.ShowSearch(s.Window, "Where does the gateway lead?", items)
 }
 
 // Switcher returns the drop-down that shows the place being edited, and a button for its settings.
 func Switcher(s *session.Session) fyne.CanvasObject {
-	choice := ui.NewChoice(nil, nil)
-	choice.Icon = look.Tint(look.Icon("place"), look.Accent)
+	choice := widgets.NewChoice(nil, nil)
+	choice.Icon = theme.Tint(theme.Icon("place"), theme.Accent)
 	choice.Open = func() {
 		var items []*fyne.MenuItem
 		for _, place := range s.World().Places {
-			item := &fyne.MenuItem{Label: session.PlaceName(place), Icon: look.Icon("blank"), Action: func() { s.Engine.ShowPlace(place.ID) }}
+			item := &fyne.MenuItem{Label: session.PlaceName(place), Icon: theme.Icon("blank"), Action: func() { s.Engine.ShowPlace(place.ID) }}
 			if place.ID == s.State().Place {
-				item.Icon = look.Icon("check")
+				item.Icon = theme.Icon("check")
 			}
 			items = append(items, item)
 		}
-		ui.DropMenu(choice, append(items, s.ContextItems("", "place.new", "place.start", "place.delete")...)...)
+		widgets.DropMenu(choice, append(items, s.ContextItems("", "place.new", "place.start", "place.delete")...)...)
 	}
 	s.OnChange(func(change session.Change) {
 		if change.World {
 			choice.SetSelected(session.PlaceName(s.Place()))
 		}
 	})
-	return container.NewBorder(nil, nil, nil, s.Button("place.settings"), ui.NewNamed("Places", choice))
+	return container.NewBorder(nil, nil, nil, s.Button("place.settings"), widgets.NewNamed("Places", choice))
 }

@@ -11,10 +11,10 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/hud"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/recovery"
 )
 
@@ -33,7 +33,7 @@ func registerFaults(s *session.Session) {
 			Enabled: func() bool { return canStrike(s, kind) }, Run: func() { inject(s, engine.Fault{Kind: kind}) },
 		}
 		if kind == engine.Stall {
-			command.Menu, command.Icon = session.QAMenu, look.Icon("warning")
+			command.Menu, command.Icon = session.QAMenu, theme.Icon("warning")
 		}
 		s.Register(command)
 	}
@@ -68,53 +68,53 @@ const (
 // form is a row for the fault to inject, and one, shown on request, for the policy that answers it.
 type form struct {
 	session                  *session.Session
-	kind, moment, resume     *ui.Choice
-	tick, watchdog, attempts *ui.Entry
-	strike                   *ui.ToolButton
+	kind, moment, resume     *widgets.Choice
+	tick, watchdog, attempts *widgets.Entry
+	strike                   *widgets.ToolButton
 	view                     fyne.CanvasObject
 }
 
 // newForm calls resized when the settings are shown or hidden.
 func newForm(s *session.Session, resized func()) *form {
-	f := &form{session: s, tick: ui.NewEntry("tick"), watchdog: ui.NewEntry("ms"), attempts: ui.NewEntry("")}
+	f := &form{session: s, tick: widgets.NewEntry("tick"), watchdog: widgets.NewEntry("ms"), attempts: widgets.NewEntry("")}
 	changed := func(string) { f.show() }
-	f.kind = ui.NewChoice(engine.Stall.Values(), changed)
-	f.moment = ui.NewChoice(slices.Concat([]string{rightNow, atATick}, engine.Revising.Values()), changed)
-	f.resume = ui.NewChoice(recovery.Replay.Values(), func(mode string) {
+	f.kind = widgets.NewChoice(engine.Stall.Values(), changed)
+	f.moment = widgets.NewChoice(slices.Concat([]string{rightNow, atATick}, engine.Revising.Values()), changed)
+	f.resume = widgets.NewChoice(recovery.Replay.Values(), func(mode string) {
 		f.configure(func(p *recovery.Policy) { p.Resume = recovery.Mode(mode) })
 	})
 	f.kind.SetSelected(string(engine.Stall))
 	f.moment.SetSelected(rightNow)
-	f.strike = ui.NewButton(nil, "", f.inject).With(ui.Primary)
+	f.strike = widgets.NewButton(nil, "", f.inject).With(widgets.Primary)
 	f.watchdog.OnCommit = f.wholeSetting("watchdog", 1, mostWatchdogMs, func(p *recovery.Policy, ms int) { p.Watchdog = time.Duration(ms) * time.Millisecond })
 	f.attempts.OnCommit = f.wholeSetting("attempts", 0, mostAttempts, func(p *recovery.Policy, n int) { p.Attempts = n })
 
-	settings := ui.Line(fieldGap,
+	settings := widgets.Line(fieldGap,
 		field("Watchdog, ms", "How many milliseconds a worker may be silent.", 64, f.watchdog),
 		field("Attempts", "How many recoveries a play is given before it waits for Try again.", 48, f.attempts),
 		field("Resume", "Replay loses no play. Rollback continues from the checkpoint.", 92, f.resume))
 	settings.Hide()
-	more := ui.NewButton(nil, "Settings", nil)
+	more := widgets.NewButton(nil, "Settings", nil)
 	more.SetTip("Show or hide the watchdog, the attempts and how play resumes.")
 	more.OnTapped = func() {
-		ui.SetVisible(settings, !settings.Visible())
+		widgets.SetVisible(settings, !settings.Visible())
 		more.SetActive(settings.Visible())
 		resized()
 	}
-	strike := ui.Line(fieldGap,
+	strike := widgets.Line(fieldGap,
 		field("Fault", "What to break.", 138, f.kind),
 		field("When", "Now, after a tick, or the first time that a condition holds. With both, the condition counts from that tick.", 104, f.moment),
-		ui.Sized(48, 0, f.tick), ui.Sized(52, 0, f.strike))
-	f.view = ui.Column(3, container.NewBorder(nil, nil, nil, more, container.NewHScroll(strike)), settings)
+		widgets.Sized(48, 0, f.tick), widgets.Sized(52, 0, f.strike))
+	f.view = widgets.Column(3, container.NewBorder(nil, nil, nil, more, container.NewHScroll(strike)), settings)
 	return f
 }
 
 const fieldGap = 6
 
 func field(name, tip string, width float32, control fyne.CanvasObject) fyne.CanvasObject {
-	label := ui.NewLabel(name, look.Muted)
+	label := widgets.NewLabel(name, theme.Muted)
 	label.Tip = tip
-	return ui.Line(4, ui.Sized(fyne.MeasureText(name, look.TextSize, fyne.TextStyle{}).Width+2, 0, label), ui.Sized(width, 0, control))
+	return widgets.Line(4, widgets.Sized(fyne.MeasureText(name, theme.TextSize, fyne.TextStyle{}).Width+2, 0, label), widgets.Sized(width, 0, control))
 }
 
 func (f *form) show() {

@@ -7,16 +7,16 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/hud"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/qa/drill"
 )
 
 func registerFiles(s *session.Session) {
 	command := func(id, title, icon string, enabled func() bool, run func()) session.Command {
-		return session.Command{ID: id, Title: title, Menu: session.QAMenu, Group: "files", Icon: look.Icon(icon), Enabled: enabled, Run: run}
+		return session.Command{ID: id, Title: title, Menu: session.QAMenu, Group: "files", Icon: theme.Icon(icon), Enabled: enabled, Run: run}
 	}
 	run, open := func(path string) { runDrill(s, path) }, func(path string) { openCapsule(s, path) }
 	s.Register(
@@ -94,7 +94,7 @@ func runDrill(s *session.Session, path string) {
 		if result.Passed {
 			verdict = "The drill passed"
 		}
-		ui.Ask(s.Window, verdict, result.String(), ui.Action{Title: "Close", Primary: true})
+		widgets.Ask(s.Window, verdict, result.String(), widgets.Action{Title: "Close", Primary: true})
 	})
 }
 
@@ -109,7 +109,7 @@ func openCapsule(s *session.Session, path string) {
 		}, func(err error) {
 			if s.Succeeded("Cannot open "+name, err) {
 				s.ShowPanel(panelID)
-				ui.Ask(s.Window, "The capsule is paused at its tick", moment, ui.Action{Title: "Close", Primary: true})
+				widgets.Ask(s.Window, "The capsule is paused at its tick", moment, widgets.Action{Title: "Close", Primary: true})
 			}
 		})
 	})

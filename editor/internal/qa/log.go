@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // eventLooks gives each kind of event its icon in the log, and one colour there and on the timeline.
@@ -18,18 +18,18 @@ var eventLooks = map[engine.EventKind]struct {
 	icon string
 	ink  color.NRGBA
 }{
-	engine.CheckpointEvent: {"flag", look.Cool},
-	engine.FaultEvent:      {"bug", look.Bad},
-	engine.RecoveryEvent:   {"history", look.Good},
-	engine.GraphicsEvent:   {"camera", look.Good},
-	engine.RevisionEvent:   {"rename", look.Violet},
-	engine.RewindEvent:     {"undo", look.Muted},
+	engine.CheckpointEvent: {"flag", theme.Cool},
+	engine.FaultEvent:      {"bug", theme.Bad},
+	engine.RecoveryEvent:   {"history", theme.Good},
+	engine.GraphicsEvent:   {"camera", theme.Good},
+	engine.RevisionEvent:   {"rename", theme.Violet},
+	engine.RewindEvent:     {"undo", theme.Muted},
 }
 
-func armedItems(armed []engine.Fault, disarm func()) (items []ui.Item) {
+func armedItems(armed []engine.Fault, disarm func()) (items []widgets.Item) {
 	for _, fault := range armed {
-		items = append(items, ui.Item{
-			Icon: look.Tint(look.Icon("bug"), look.Warn), Title: session.Capitalize(fault.String()), Detail: "armed", Action: "Disarm all", Act: disarm,
+		items = append(items, widgets.Item{
+			Icon: theme.Tint(theme.Icon("bug"), theme.Warn), Title: session.Capitalize(fault.String()), Detail: "armed", Action: "Disarm all", Act: disarm,
 		})
 	}
 	return items
@@ -39,7 +39,7 @@ const phasesInARow = 3
 
 // eventItems lists the events, newest first, each recovery with its phases below it. Of the routine ones, which
 // would bury the rest, only the newest of each kind is listed.
-func eventItems(events []engine.Event, seek func(tick uint64)) (items []ui.Item) {
+func eventItems(events []engine.Event, seek func(tick uint64)) (items []widgets.Item) {
 	listed := map[engine.EventKind]bool{}
 	for _, event := range slices.Backward(events) {
 		if routine := event.Kind == engine.CheckpointEvent || event.Kind == engine.RewindEvent; routine && listed[event.Kind] {
@@ -50,15 +50,15 @@ func eventItems(events []engine.Event, seek func(tick uint64)) (items []ui.Item)
 		if event.Took > 0 {
 			detail = duration(event.Took) + "  ·  " + detail
 		}
-		items = append(items, ui.Item{
-			Icon: look.Tint(look.Icon(style.icon), style.ink), Title: session.Capitalize(event.Text), Detail: detail, Tapped: func() { seek(event.Tick) },
+		items = append(items, widgets.Item{
+			Icon: theme.Tint(theme.Icon(style.icon), style.ink), Title: session.Capitalize(event.Text), Detail: detail, Tapped: func() { seek(event.Tick) },
 		})
 		for spans := range slices.Chunk(event.Phases, phasesInARow) {
 			var texts []string
 			for _, span := range spans {
 				texts = append(texts, session.Capitalize(span.Phase.String())+" "+duration(span.Duration))
 			}
-			items = append(items, ui.Item{Icon: look.Icon("blank"), Title: strings.Join(texts, "  ·  "), Faded: true})
+			items = append(items, widgets.Item{Icon: theme.Icon("blank"), Title: strings.Join(texts, "  ·  "), Faded: true})
 		}
 	}
 	return items

@@ -8,10 +8,10 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/hud"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/worker/simproto"
 )
 
@@ -24,10 +24,10 @@ type panel struct {
 	replay          *replay
 	form            *form
 	timeline        *timeline
-	log             *ui.List
+	log             *widgets.List
 	empty           fyne.CanvasObject
-	pause, copy     *ui.ToolButton
-	readout, digest *ui.Label
+	pause, copy     *widgets.ToolButton
+	readout, digest *widgets.Label
 
 	shownTick uint64
 	listed    listing
@@ -42,28 +42,28 @@ type listing struct {
 
 func mountPanel(s *session.Session, replays *replay) {
 	p := &panel{
-		session: s, replay: replays, log: ui.NewList(),
+		session: s, replay: replays, log: widgets.NewList(),
 		timeline: newTimeline(func(tick uint64) { rewind(s, tick) }),
-		empty:    container.NewCenter(ui.Caption("Faults and recoveries go here.")),
-		readout:  ui.NewLabel("", look.Muted).Small(), digest: ui.NewLabel("", look.Muted).Small(),
+		empty:    container.NewCenter(widgets.Caption("Faults and recoveries go here.")),
+		readout:  widgets.NewLabel("", theme.Muted).Small(), digest: widgets.NewLabel("", theme.Muted).Small(),
 	}
-	p.pause = ui.NewToolButton(look.Icon("pause"), "Pause or continue", func() { s.Run(hud.PauseCommand) })
+	p.pause = widgets.NewToolButton(theme.Icon("pause"), "Pause or continue", func() { s.Run(hud.PauseCommand) })
 	p.pause.Keys = "F6"
-	p.copy = ui.NewToolButton(look.Icon("copy"), "Copy the digest", func() { fyne.CurrentApp().Clipboard().SetContent(s.State().Play.Digest) }).With(ui.Quiet)
-	more := ui.NewToolButton(look.Icon("more"), "More QA commands", nil)
+	p.copy = widgets.NewToolButton(theme.Icon("copy"), "Copy the digest", func() { fyne.CurrentApp().Clipboard().SetContent(s.State().Play.Digest) }).With(widgets.Quiet)
+	more := widgets.NewToolButton(theme.Icon("more"), "More QA commands", nil)
 	more.OnTapped = func() {
-		ui.DropMenu(more, s.ContextItems(clearGhostCommand, "", "qa.runDrill", "qa.saveCapsule", "qa.openCapsule", hud.ReportCommand)...)
+		widgets.DropMenu(more, s.ContextItems(clearGhostCommand, "", "qa.runDrill", "qa.saveCapsule", "qa.openCapsule", hud.ReportCommand)...)
 	}
 
 	transport := container.NewBorder(nil, nil,
-		container.NewCenter(ui.Line(1, s.Button(stepBackCommand), p.pause, s.Button(stepCommand))),
-		container.NewCenter(ui.Line(1, s.Button(replayCommand), s.Button(drillCommand), more)), p.timeline)
+		container.NewCenter(widgets.Line(1, s.Button(stepBackCommand), p.pause, s.Button(stepCommand))),
+		container.NewCenter(widgets.Line(1, s.Button(replayCommand), s.Button(drillCommand), more)), p.timeline)
 	var body *fyne.Container
 	p.form = newForm(s, func() { body.Refresh() })
 	body = container.NewBorder(p.form.view, nil, nil, nil,
-		ui.Card(look.Well, look.Line, container.NewStack(ui.Inset(2, 2, p.log.Scroll), p.empty)))
-	foot := container.NewBorder(nil, nil, ui.Gap(0, 0), ui.Line(0, ui.Sized(128, 0, p.digest), p.copy), p.readout)
-	s.AddPanel(session.Panel{ID: panelID, Title: "QA", Icon: look.Icon("bug"), Content: ui.Inset(2, 6, ui.Frame(transport, ui.Inset(2, 0, body), foot))})
+		widgets.Card(theme.Well, theme.Line, container.NewStack(widgets.Inset(2, 2, p.log.Scroll), p.empty)))
+	foot := container.NewBorder(nil, nil, widgets.Gap(0, 0), widgets.Line(0, widgets.Sized(128, 0, p.digest), p.copy), p.readout)
+	s.AddPanel(session.Panel{ID: panelID, Title: "QA", Icon: theme.Icon("bug"), Content: widgets.Inset(2, 6, widgets.Frame(transport, widgets.Inset(2, 0, body), foot))})
 	s.OnChange(func(session.Change) { p.show() })
 }
 
@@ -81,9 +81,9 @@ func (p *panel) show() {
 	p.form.show()
 	p.pause.SetEnabled(live)
 	if now.Play.Phase == engine.Running {
-		p.pause.SetIcon(look.Icon("pause"))
+		p.pause.SetIcon(theme.Icon("pause"))
 	} else {
-		p.pause.SetIcon(look.Icon("play"))
+		p.pause.SetIcon(theme.Icon("play"))
 	}
 	if tick := currentTick(now); now.Play.Phase != engine.Running || tick-p.shownTick >= restTicks {
 		p.shownTick = tick
@@ -98,15 +98,15 @@ func (p *panel) showReadout(now *engine.State) {
 	if now.Play.AtRest && now.Play.Phase != engine.Failed {
 		digest = fmt.Sprintf("Digest %.12s", now.Play.Digest)
 	}
-	p.digest.Set(digest, look.Muted)
+	p.digest.Set(digest, theme.Muted)
 	p.copy.SetEnabled(digest != "")
 	switch tick := currentTick(now); {
 	case now.Play.State == nil && tick > 0:
-		p.readout.Set(fmt.Sprintf("The last play, of %d ticks, can still be replayed or saved.", tick), look.Muted)
+		p.readout.Set(fmt.Sprintf("The last play, of %d ticks, can still be replayed or saved.", tick), theme.Muted)
 	case now.Play.State == nil:
-		p.readout.Set("Press Play. Every play is recorded.", look.Muted)
+		p.readout.Set("Press Play. Every play is recorded.", theme.Muted)
 	default:
-		p.readout.Set(describeTraveler(now.Play.State), look.Muted)
+		p.readout.Set(describeTraveler(now.Play.State), theme.Muted)
 	}
 }
 
@@ -129,8 +129,8 @@ func (p *panel) showLog(qa engine.QA) {
 	p.listed = next
 	items := slices.Concat(armedItems(qa.Armed, p.session.Engine.Disarm), eventItems(qa.Timeline, p.timeline.seek))
 	if next.verdict != "" {
-		items = slices.Insert(items, 0, ui.Item{Icon: look.Tint(look.Icon("route"), look.Cool), Title: next.verdict})
+		items = slices.Insert(items, 0, widgets.Item{Icon: theme.Tint(theme.Icon("route"), theme.Cool), Title: next.verdict})
 	}
-	ui.SetVisible(p.empty, len(items) == 0)
+	widgets.SetVisible(p.empty, len(items) == 0)
 	p.log.SetItems(items)
 }

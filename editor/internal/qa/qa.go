@@ -3,9 +3,9 @@ package qa
 
 import (
 	"github.com/atelier/atelier/editor/internal/hud"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const (
@@ -20,7 +20,7 @@ const (
 // Mount adds the menu and the panel, which also offers some of the HUD's commands.
 func Mount(s *session.Session) {
 	s.Register(session.Command{
-		ID: "qa.panel", Title: "QA panel", Menu: session.QAMenu, Group: "panel", Keys: "F9", Icon: look.Icon("bug"), Run: func() { s.ShowPanel(panelID) },
+		ID: "qa.panel", Title: "QA panel", Menu: session.QAMenu, Group: "panel", Keys: "F9", Icon: theme.Icon("bug"), Run: func() { s.ShowPanel(panelID) },
 	})
 	registerFaults(s)
 	registerSteps(s)
@@ -32,7 +32,7 @@ func Mount(s *session.Session) {
 func registerSteps(s *session.Session) {
 	live := hud.Live(s)
 	s.Register(session.Command{
-		ID: stepCommand, Title: "Step one tick", Menu: session.PlayMenu, Group: "time", Keys: "F7", Icon: look.Icon("step"), Enabled: live,
+		ID: stepCommand, Title: "Step one tick", Menu: session.PlayMenu, Group: "time", Keys: "F7", Icon: theme.Icon("step"), Enabled: live,
 		Run: func() {
 			// Ticks that were rewound over are stepped through as they were played.
 			if now := currentTick(s.State()); now < s.State().QA.LastTick && s.State().Play.Phase != engine.Running {
@@ -42,7 +42,7 @@ func registerSteps(s *session.Session) {
 			}
 		},
 	}, session.Command{
-		ID: stepBackCommand, Title: "Step back one tick", Menu: session.PlayMenu, Group: "time", Keys: "Shift+F7", Icon: look.Icon("step-back"),
+		ID: stepBackCommand, Title: "Step back one tick", Menu: session.PlayMenu, Group: "time", Keys: "Shift+F7", Icon: theme.Icon("step-back"),
 		Enabled: func() bool { return live() && currentTick(s.State()) > s.State().QA.FirstTick },
 		Run:     func() { rewind(s, currentTick(s.State())-1) },
 	})

@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // ending is where a play came to rest.
@@ -55,7 +55,7 @@ func registerReplay(s *session.Session) *replay {
 	r := &replay{session: s}
 	s.OnChange(func(session.Change) { r.follow(s.State()) })
 	s.Register(session.Command{
-		ID: replayCommand, Title: "Replay the input with a ghost", Menu: session.QAMenu, Group: "replay", Keys: "F8", Icon: look.Icon("route"),
+		ID: replayCommand, Title: "Replay the input with a ghost", Menu: session.QAMenu, Group: "replay", Keys: "F8", Icon: theme.Icon("route"),
 		Enabled: recorded(s), Run: r.start,
 	}, session.Command{
 		ID: clearGhostCommand, Title: "Clear the ghost", Menu: session.QAMenu, Group: "replay",

@@ -11,9 +11,9 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const (
@@ -76,7 +76,7 @@ func (r ruler) marks(qa engine.QA) (marks []mark) {
 	}
 	for _, fault := range qa.Armed {
 		if fault.Tick != nil && *fault.Tick <= r.first+r.span {
-			add(*fault.Tick, 0, trackHeight/2, look.Warn)
+			add(*fault.Tick, 0, trackHeight/2, theme.Warn)
 		}
 	}
 	return marks
@@ -138,8 +138,8 @@ func (t *timeline) DragEnd() {
 }
 
 func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
-	track, recorded, played := ui.Plate(look.Well), canvas.NewRectangle(look.Header), canvas.NewRectangle(look.Raised)
-	head, numbers, marks := ui.Plate(look.Accent), container.NewWithoutLayout(), container.NewWithoutLayout()
+	track, recorded, played := widgets.Plate(theme.Well), canvas.NewRectangle(theme.Header), canvas.NewRectangle(theme.Raised)
+	head, numbers, marks := widgets.Plate(theme.Accent), container.NewWithoutLayout(), container.NewWithoutLayout()
 	head.CornerRadius = 1
 	var numbered ruler
 	draw := func(size fyne.Size) {
@@ -147,18 +147,18 @@ func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
 		if t.held != nil {
 			now = *t.held
 		}
-		ui.Put(track, 0, trackTop, size.Width, trackHeight)
-		ui.Put(recorded, trackMargin, trackTop, r.x(t.qa.LastTick)-trackMargin, trackHeight)
-		ui.Put(played, trackMargin, trackTop, r.x(now)-trackMargin, trackHeight)
-		ui.Put(head, r.x(now)-1, trackTop-2, 2, trackHeight+4)
-		ui.SetVisible(head, t.live)
+		widgets.Put(track, 0, trackTop, size.Width, trackHeight)
+		widgets.Put(recorded, trackMargin, trackTop, r.x(t.qa.LastTick)-trackMargin, trackHeight)
+		widgets.Put(played, trackMargin, trackTop, r.x(now)-trackMargin, trackHeight)
+		widgets.Put(head, r.x(now)-1, trackTop-2, 2, trackHeight+4)
+		widgets.SetVisible(head, t.live)
 		if r != numbered {
 			numbered, numbers.Objects = r, r.numbers()
-			ui.Repaint(numbers)
+			widgets.Repaint(numbers)
 		}
 		drawMarks(marks, r.marks(t.qa))
 	}
-	return &ui.Renderer{
+	return &widgets.Renderer{
 		Widget: t, Parts: []fyne.CanvasObject{track, recorded, played, numbers, head, marks},
 		Min: func() fyne.Size { return fyne.NewSize(120, timelineHeight) }, Draw: draw,
 	}
@@ -167,9 +167,9 @@ func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
 func (r ruler) numbers() (texts []fyne.CanvasObject) {
 	for part := range uint64(rulerParts) {
 		tick := r.first + r.span/rulerParts*part
-		text := &canvas.Text{Text: strconv.FormatUint(tick, 10), Color: look.Faint, TextSize: 10}
+		text := &canvas.Text{Text: strconv.FormatUint(tick, 10), Color: theme.Faint, TextSize: 10}
 		size := text.MinSize()
-		ui.Put(text, max(r.x(tick)-size.Width/2, 0), 0, size.Width, size.Height)
+		widgets.Put(text, max(r.x(tick)-size.Width/2, 0), 0, size.Width, size.Height)
 		texts = append(texts, text)
 	}
 	return texts
@@ -182,7 +182,7 @@ func drawMarks(sheet *fyne.Container, marks []mark) {
 	sheet.Objects = sheet.Objects[:len(marks)]
 	for i, m := range marks {
 		bar := sheet.Objects[i].(*canvas.Rectangle)
-		ui.Fill(bar, m.ink)
-		ui.Put(bar, m.x-1, m.top, 3, m.height)
+		widgets.Fill(bar, m.ink)
+		widgets.Put(bar, m.x-1, m.top, 3, m.height)
 	}
 }

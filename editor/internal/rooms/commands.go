@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 )
@@ -25,7 +25,7 @@ const (
 func (v *visit) registerCommands() {
 	free := func() bool { return !v.inRoom() && !v.busy }
 	command := func(id, title, group, icon string, enabled func() bool, run func()) session.Command {
-		return session.Command{ID: id, Title: title, Menu: session.RoomMenu, Group: group, Icon: look.Icon(icon), Enabled: enabled, Run: run}
+		return session.Command{ID: id, Title: title, Menu: session.RoomMenu, Group: group, Icon: theme.Icon(icon), Enabled: enabled, Run: run}
 	}
 	publish := command(publishCommand, "Publish to the room", "share", "up", func() bool { return v.editing() && !v.publishing }, v.publish)
 	publish.Keys = "Ctrl+U"
@@ -46,7 +46,7 @@ func (v *visit) registerCommands() {
 
 func (v *visit) askToLeave() {
 	if others := len(v.status.Roster) - 1; v.hosted != nil && others > 0 {
-		ui.Confirm(v.Window, "Close the room?", "You are its host, so it ends for everyone in it. Your world stays open.", "Close the room", v.leave)
+		widgets.Confirm(v.Window, "Close the room?", "You are its host, so it ends for everyone in it. Your world stays open.", "Close the room", v.leave)
 	} else {
 		v.leave()
 	}
@@ -87,7 +87,7 @@ func (v *visit) explain(title string, err error) {
 
 func (v *visit) askToTake() {
 	member := v.member
-	ui.Ask(v.Window, "Take the room's world?", "It replaces your unpublished edits, as one step that Undo takes back.", ui.Cancel, ui.Action{
+	widgets.Ask(v.Window, "Take the room's world?", "It replaces your unpublished edits, as one step that Undo takes back.", widgets.Cancel, widgets.Action{
 		Title: "Take it", Primary: true,
 		Run: func() {
 			take := func(ctx context.Context, _ func(float64)) error { return member.TakeTheRooms(ctx) }
@@ -98,7 +98,7 @@ func (v *visit) askToTake() {
 
 func (v *visit) askToStartOver() {
 	member := v.member
-	ui.Confirm(v.Window, "Start the story over?", "Every door, flag and pickup goes back to how it was authored, for everyone in the room.", "Start over", func() {
+	widgets.Confirm(v.Window, "Start the story over?", "Every door, flag and pickup goes back to how it was authored, for everyone in the room.", "Start over", func() {
 		v.Succeeded("Cannot start the story over", member.StartOver())
 	})
 }

@@ -8,9 +8,9 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/documents"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 )
@@ -27,8 +27,8 @@ func Name() string {
 }
 
 // form asks for a name and more, until accept takes the answers.
-func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept func(name string) error) (name *ui.Entry) {
-	name, complaint := ui.NewEntry(""), ui.NewLabel("", look.Bad)
+func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept func(name string) error) (name *widgets.Entry) {
+	name, complaint := widgets.NewEntry(""), widgets.NewLabel("", theme.Bad)
 	name.SetText(Name())
 	var closeDialog func()
 	submit := func() {
@@ -38,25 +38,25 @@ func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept fu
 			err = accept(chosen)
 		}
 		if err != nil {
-			complaint.Set(session.Capitalize(err.Error()), look.Bad)
+			complaint.Set(session.Capitalize(err.Error()), theme.Bad)
 			return
 		}
 		fyne.CurrentApp().Preferences().SetString(nameKey, chosen)
 		closeDialog()
 	}
-	closeDialog = ui.ShowDialog(v.Window, ui.Dialog{
+	closeDialog = widgets.ShowDialog(v.Window, widgets.Dialog{
 		Title:   title,
-		Content: ui.Sized(ui.MessageWidth, 0, ui.Column(8, ui.Lines(about, ui.MessageWidth), row, ui.Row("Your name", name), complaint)),
-		Actions: []ui.Action{ui.Cancel, {Title: verb, Primary: true, Stay: true, Run: submit}},
+		Content: widgets.Sized(widgets.MessageWidth, 0, widgets.Column(8, widgets.Lines(about, widgets.MessageWidth), row, widgets.Row("Your name", name), complaint)),
+		Actions: []widgets.Action{widgets.Cancel, {Title: verb, Primary: true, Stay: true, Run: submit}},
 	})
 	return name
 }
 
 func (v *visit) askToHost() {
 	const about = "Whoever you invite can play this world with you, or edit it. The room lasts until you leave it."
-	reach := ui.NewChoice([]string{thisComputer, theNetwork}, nil)
+	reach := widgets.NewChoice([]string{thisComputer, theNetwork}, nil)
 	reach.SetSelected(thisComputer)
-	v.form("Host a room", about, "Host", ui.Row("Open to", reach), func(name string) error {
+	v.form("Host a room", about, "Host", widgets.Row("Open to", reach), func(name string) error {
 		v.host(name, reach.Selected() == theNetwork)
 		return nil
 	}).Edit(v.Window.Canvas())
@@ -85,8 +85,8 @@ func (v *visit) host(name string, beyondLoopback bool) {
 
 func (v *visit) askToJoin() {
 	const about = "The room's world opens in place of this one. Any invitation lets you play it; one for editors lets you change it too."
-	text := ui.NewEntry("atelier://…")
-	v.form("Join a room", about, "Join", ui.Row("Invitation", text), func(name string) error {
+	text := widgets.NewEntry("atelier://…")
+	v.form("Join a room", about, "Join", widgets.Row("Invitation", text), func(name string) error {
 		invitation, err := protocol.ParseInvitation(text.Text)
 		if err == nil {
 			documents.AfterSaving(v.Session, func() { v.join(invitation, name) })
@@ -114,26 +114,26 @@ func (v *visit) join(invitation protocol.Invitation, name string) {
 
 func (v *visit) showInvitations() {
 	offer := func(who, may string, invitation protocol.Invitation) fyne.CanvasObject {
-		button := ui.NewButton(look.Icon("copy"), "Copy", nil)
+		button := widgets.NewButton(theme.Icon("copy"), "Copy", nil)
 		button.OnTapped = func() {
 			fyne.CurrentApp().Clipboard().SetContent(invitation.Reveal())
-			button.SetIcon(look.Icon("check"))
+			button.SetIcon(theme.Icon("check"))
 		}
-		link := ui.Card(look.Well, look.Line, ui.Inset(0, 8, ui.NewLabel(invitation.Reveal(), look.Muted).Small()))
-		return ui.Column(4, ui.Line(8, ui.Heading(who), ui.Caption(may)), container.NewBorder(nil, nil, nil, button, link))
+		link := widgets.Card(theme.Well, theme.Line, widgets.Inset(0, 8, widgets.NewLabel(invitation.Reveal(), theme.Muted).Small()))
+		return widgets.Column(4, widgets.Line(8, widgets.Heading(who), widgets.Caption(may)), container.NewBorder(nil, nil, nil, button, link))
 	}
 	const about = `Guests paste one into Room › Join a room, or run "atelier play --room INVITATION". Anyone who has it can enter.`
-	ui.ShowDialog(v.Window, ui.Dialog{
+	widgets.ShowDialog(v.Window, widgets.Dialog{
 		Title: "Invite",
-		Content: ui.Sized(ui.MessageWidth, 0, ui.Column(12, ui.Lines(about, ui.MessageWidth),
+		Content: widgets.Sized(widgets.MessageWidth, 0, widgets.Column(12, widgets.Lines(about, widgets.MessageWidth),
 			offer("Travelers", "play and chat", v.hosted.Traveler), offer("Editors", "also publish changes to your world", v.hosted.Editor))),
-		Actions: []ui.Action{{Title: "Done", Primary: true}},
+		Actions: []widgets.Action{{Title: "Done", Primary: true}},
 	})
 }
 
 // chatEntry returns a field that sends its line on Enter. Finished is called after Enter or Escape.
-func (v *visit) chatEntry(finished func()) *ui.Entry {
-	entry := ui.NewEntry("Say something")
+func (v *visit) chatEntry(finished func()) *widgets.Entry {
+	entry := widgets.NewEntry("Say something")
 	entry.OnKey = func(event *fyne.KeyEvent) bool {
 		switch event.Name {
 		case fyne.KeyReturn, fyne.KeyEnter:
@@ -164,7 +164,7 @@ func (v *visit) askForLine() {
 		fyne.Do(func() { c.Focus(previous) })
 	}
 	entry := v.chatEntry(finished)
-	closeDialog = ui.ShowDialog(v.Window, ui.Dialog{Content: ui.Sized(ui.MessageWidth, 0, entry), Light: true, Dismissed: finished})
+	closeDialog = widgets.ShowDialog(v.Window, widgets.Dialog{Content: widgets.Sized(widgets.MessageWidth, 0, entry), Light: true, Dismissed: finished})
 	// The key that opened the field has yet to be typed.
 	fyne.Do(func() { c.Focus(entry) })
 }

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
 )
 
@@ -53,36 +53,36 @@ func (o *overlay) show() {
 		return
 	}
 	if o.key, o.layer.Objects = key, nil; key != "" {
-		o.layer.Objects = []fyne.CanvasObject{ui.Card(look.Fade(look.Backdrop, 0xd0), look.Fade(look.Text, 0x20), ui.Inset(7, 11, build(status, talking)))}
+		o.layer.Objects = []fyne.CanvasObject{widgets.Card(theme.Fade(theme.Backdrop, 0xd0), theme.Fade(theme.Text, 0x20), widgets.Inset(7, 11, build(status, talking)))}
 	}
-	ui.Arrange(o.layer)
-	ui.Repaint(o.layer)
+	widgets.Arrange(o.layer)
+	widgets.Repaint(o.layer)
 }
 
 func words(text string, ink color.Color) *canvas.Text {
-	return &canvas.Text{Text: text, Color: ink, TextSize: look.TextSize}
+	return &canvas.Text{Text: text, Color: ink, TextSize: theme.TextSize}
 }
 
 func build(status room.Status, talking bool) fyne.CanvasObject {
-	rows := ui.Column(3)
+	rows := widgets.Column(3)
 	switch {
 	case status.Ended != nil:
-		rows.Add(words("No longer in the room", look.Bad))
+		rows.Add(words("No longer in the room", theme.Bad))
 	case status.Away != nil:
-		rows.Add(words("Reconnecting to the room…", look.Warn))
+		rows.Add(words("Reconnecting to the room…", theme.Warn))
 	default:
-		rows.Add(ui.Caption(fmt.Sprintf("%d in the room · T to chat", len(status.Roster))))
+		rows.Add(widgets.Caption(fmt.Sprintf("%d in the room · T to chat", len(status.Roster))))
 	}
 	for _, peer := range status.Roster[:min(len(status.Roster), shownNames)] {
 		rows.Add(words(peer.Name, room.Color(peer)))
 	}
 	if more := len(status.Roster) - shownNames; more > 0 {
-		rows.Add(ui.Caption(fmt.Sprintf("and %d more", more)))
+		rows.Add(widgets.Caption(fmt.Sprintf("and %d more", more)))
 	}
 	if talking {
-		rows.Add(ui.Gap(0, 4))
+		rows.Add(widgets.Gap(0, 4))
 		for _, line := range status.Chat[max(len(status.Chat)-shownLines, 0):] {
-			rows.Add(ui.Lines(line.From.Name+": "+line.Text, chatWidth))
+			rows.Add(widgets.Lines(line.From.Name+": "+line.Text, chatWidth))
 		}
 	}
 	return rows
@@ -95,7 +95,7 @@ func (topLeft) Layout(objects []fyne.CanvasObject, _ fyne.Size) {
 	const margin = 14
 	for _, o := range objects {
 		size := o.MinSize()
-		ui.Put(o, margin, margin, size.Width, size.Height)
+		widgets.Put(o, margin, margin, size.Width, size.Height)
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
 )
 
@@ -54,7 +54,7 @@ func MountPlayer(s *session.Session, member *room.Member) {
 func newVisit(s *session.Session) *visit {
 	v := &visit{Session: s}
 	s.Register(session.Command{
-		ID: "room.chat", Title: "Say something…", Menu: session.RoomMenu, Group: "talk", Keys: "T", Icon: look.Icon("dialogue"),
+		ID: "room.chat", Title: "Say something…", Menu: session.RoomMenu, Group: "talk", Keys: "T", Icon: theme.Icon("dialogue"),
 		Enabled: v.inRoom, Run: v.askForLine,
 	})
 	overlay := newOverlay(v)

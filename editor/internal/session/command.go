@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 // The menus, for Command.Menu. "View/Camera" names a submenu.
@@ -94,9 +94,9 @@ func (s *Session) Run(id string) {
 }
 
 // Button returns an icon button that runs a registered command and follows its state.
-func (s *Session) Button(id string) *ui.ToolButton {
+func (s *Session) Button(id string) *widgets.ToolButton {
 	c := s.Command(id)
-	button := ui.NewToolButton(c.Icon, c.Title, func() { s.Run(id) })
+	button := widgets.NewToolButton(c.Icon, c.Title, func() { s.Run(id) })
 	button.Keys = KeysLabel(c.Keys)
 	follow := func() {
 		button.SetEnabled(s.Available(c))

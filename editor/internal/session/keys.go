@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 type chord struct {
@@ -100,7 +100,7 @@ func (s *Session) pressed(c chord) {
 // A widget that has the focus calls it with the keys that it has no use for.
 func (s *Session) HandleKey(event *fyne.KeyEvent) bool {
 	if c := s.Window.Canvas(); c.Overlays().Top() != nil {
-		return ui.DialogKey(c, event)
+		return widgets.DialogKey(c, event)
 	}
 	command := s.commands.byKeys[chord{event.Name, HeldModifiers() & fyne.KeyModifierShift}]
 	if s.Available(command) && !s.typing() {

@@ -6,7 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/look"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // MainMenu builds the menu bar from the commands registered so far. Its items follow their commands.
@@ -54,7 +54,7 @@ func (s *Session) menuItems(path string, made func(*fyne.MenuItem, *Command)) []
 			made(item, c)
 		case nested && !slices.Contains(submenus, submenu):
 			submenus = append(submenus, submenu)
-			item = &fyne.MenuItem{Label: submenu, Icon: look.Icon("blank"), ChildMenu: fyne.NewMenu("", s.menuItems(path+"/"+submenu, made)...)}
+			item = &fyne.MenuItem{Label: submenu, Icon: theme.Icon("blank"), ChildMenu: fyne.NewMenu("", s.menuItems(path+"/"+submenu, made)...)}
 		default:
 			continue
 		}
@@ -100,8 +100,8 @@ func (s *Session) updateItem(item *fyne.MenuItem, c *Command) {
 	item.Disabled, item.Icon = !s.Available(c), c.Icon
 	switch {
 	case c.Checked != nil && c.Checked():
-		item.Icon = look.Icon("check")
+		item.Icon = theme.Icon("check")
 	case c.Checked != nil || c.Icon == nil:
-		item.Icon = look.Icon("blank")
+		item.Icon = theme.Icon("blank")
 	}
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/toast"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -76,7 +76,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 func (s *Session) Show(content fyne.CanvasObject) {
 	s.pages.Objects = []fyne.CanvasObject{content}
 	s.Window.SetPadded(false)
-	s.Window.SetContent(ui.WithTips(container.NewStack(s.pages, s.toasts.Layer)))
+	s.Window.SetContent(widgets.WithTips(container.NewStack(s.pages, s.toasts.Layer)))
 	s.publish(Change{Opened: true, World: true, Place: true, Selection: true, Preferences: true})
 }
 
@@ -84,9 +84,9 @@ func (s *Session) Show(content fyne.CanvasObject) {
 func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
 	turn := func() {
 		s.Window.Canvas().Unfocus()
-		ui.HideTip()
+		widgets.HideTip()
 		for i, each := range s.pages.Objects {
-			ui.SetVisible(each, i == len(s.pages.Objects)-1)
+			widgets.SetVisible(each, i == len(s.pages.Objects)-1)
 		}
 		s.publish(Change{})
 	}

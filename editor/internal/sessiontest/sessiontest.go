@@ -7,9 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/store"
 )
@@ -27,7 +27,7 @@ func (quietDriver) DoFromGoroutine(func(), bool) {}
 func New(t testing.TB, w *world.World) *session.Session {
 	t.Helper()
 	app := test.NewApp()
-	app.Settings().SetTheme(look.Theme())
+	app.Settings().SetTheme(theme.Dark())
 	fyne.SetCurrentApp(quietApp{app})
 	e := engine.New(engine.Options{Store: store.New(t.TempDir()), NoGraphics: true})
 	t.Cleanup(e.Close)

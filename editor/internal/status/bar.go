@@ -11,10 +11,10 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 // frameTimeRest is how long one frame time stays up, so that it can be read.
@@ -23,20 +23,20 @@ const frameTimeRest = 400 * time.Millisecond
 // Bar returns the status bar.
 func Bar(s *session.Session) fyne.CanvasObject {
 	renderer, simulation := newLamp(), newLamp()
-	adapter, frame := ui.NewLabel("", look.Muted).Small(), ui.NewLabel("", look.Muted).Small()
+	adapter, frame := widgets.NewLabel("", theme.Muted).Small(), widgets.NewLabel("", theme.Muted).Small()
 	var frameShown time.Time
 	s.OnChange(func(session.Change) {
 		graphics, play := s.State().Graphics, s.State().Play
 		renderer.set(describeGraphics(graphics))
 		simulation.set("Simulation "+play.Phase.String(), playColors[play.Phase])
-		adapter.Set(graphics.Adapter, look.Muted)
+		adapter.Set(graphics.Adapter, theme.Muted)
 		if graphics.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
 			frameShown = time.Now()
-			frame.Set(describeFrameTime(graphics.FrameTime), look.Muted)
+			frame.Set(describeFrameTime(graphics.FrameTime), theme.Muted)
 		}
 	})
-	left := ui.Line(14, renderer.view, simulation.view, ui.Sized(106, 0, frame))
-	return ui.Inset(1, 8, container.NewBorder(nil, nil, left, budgetSummary(s), adapter))
+	left := widgets.Line(14, renderer.view, simulation.view, widgets.Sized(106, 0, frame))
+	return widgets.Inset(1, 8, container.NewBorder(nil, nil, left, budgetSummary(s), adapter))
 }
 
 func describeFrameTime(took time.Duration) string {
@@ -47,38 +47,38 @@ func describeFrameTime(took time.Duration) string {
 }
 
 var playColors = map[engine.PlayPhase]color.NRGBA{
-	engine.Stopped: look.Faint, engine.Starting: look.Warn, engine.Running: look.Good, engine.Paused: look.Cool,
-	engine.Recovering: look.Warn, engine.Recovered: look.Cool, engine.Failed: look.Bad,
+	engine.Stopped: theme.Faint, engine.Starting: theme.Warn, engine.Running: theme.Good, engine.Paused: theme.Cool,
+	engine.Recovering: theme.Warn, engine.Recovered: theme.Cool, engine.Failed: theme.Bad,
 }
 
 func describeGraphics(g engine.Graphics) (string, color.NRGBA) {
 	text := "Renderer " + g.Status.String()
 	switch {
 	case g.Status == engine.GraphicsReady && g.Building:
-		return "Renderer building", look.Warn
+		return "Renderer building", theme.Warn
 	case g.Status == engine.GraphicsReady:
-		return text, look.Good
+		return text, theme.Good
 	case g.Status == engine.GraphicsStarting || g.Status == engine.GraphicsRecovering:
-		return text, look.Warn
+		return text, theme.Warn
 	}
-	return text, look.Bad
+	return text, theme.Bad
 }
 
 // lamp is a coloured dot with a word on a worker's condition.
 type lamp struct {
 	dot   *canvas.Rectangle
-	label *ui.Label
+	label *widgets.Label
 	view  fyne.CanvasObject
 }
 
 func newLamp() lamp {
-	l := lamp{dot: ui.Plate(look.Faint), label: ui.NewLabel("", look.Muted).Small()}
-	l.dot.SetMinSize(fyne.NewSquareSize(2 * look.Radius))
-	l.view = ui.Line(6, container.NewCenter(l.dot), ui.Sized(114, 0, l.label))
+	l := lamp{dot: widgets.Plate(theme.Faint), label: widgets.NewLabel("", theme.Muted).Small()}
+	l.dot.SetMinSize(fyne.NewSquareSize(2 * theme.Radius))
+	l.view = widgets.Line(6, container.NewCenter(l.dot), widgets.Sized(114, 0, l.label))
 	return l
 }
 
 func (l lamp) set(text string, c color.NRGBA) {
-	l.label.Set(text, look.Muted)
-	ui.Fill(l.dot, c)
+	l.label.Set(text, theme.Muted)
+	widgets.Fill(l.dot, c)
 }

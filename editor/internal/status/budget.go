@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -44,9 +44,9 @@ func readings(s *session.Session) []reading {
 // RegisterBudget adds the commands that show the place's budget and extend it.
 func RegisterBudget(s *session.Session) {
 	s.Register(session.Command{
-		ID: "place.budget", Title: "Budget…", Menu: session.EditMenu, Group: "places", Icon: look.Icon("gauge"), Run: func() { showBudget(s) },
+		ID: "place.budget", Title: "Budget…", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("gauge"), Run: func() { showBudget(s) },
 	}, session.Command{
-		ID: "place.extend", Title: "Use the extended budget", Icon: look.Icon("gauge"),
+		ID: "place.extend", Title: "Use the extended budget", Icon: theme.Icon("gauge"),
 		Enabled: func() bool { return s.Place().Budget != world.Extended },
 		Run: func() {
 			s.Apply(edit.New("Use the extended budget", edit.UpdatePlace(s.State().Place, func(p *world.Place) { p.Budget = world.Extended })))
@@ -55,26 +55,26 @@ func RegisterBudget(s *session.Session) {
 }
 
 func showBudget(s *session.Session) {
-	meters := ui.Column(8)
+	meters := widgets.Column(8)
 	for _, r := range readings(s) {
 		meter := controls.NewMeter(r.name)
 		meter.Set(r.used, r.limit)
 		meters.Add(meter)
 	}
-	actions := []ui.Action{{Title: "Close", Primary: true}}
+	actions := []widgets.Action{{Title: "Close", Primary: true}}
 	if extend := s.Command("place.extend"); s.Available(extend) {
-		actions = slices.Insert(actions, 0, ui.Action{Title: extend.Title, Run: extend.Run})
+		actions = slices.Insert(actions, 0, widgets.Action{Title: extend.Title, Run: extend.Run})
 	}
 	title := fmt.Sprintf("%s: %s budget", session.PlaceName(s.Place()), s.Place().Budget)
-	ui.ShowDialog(s.Window, ui.Dialog{Title: title, Content: ui.Sized(ui.MessageWidth, 0, meters), Actions: actions})
+	widgets.ShowDialog(s.Window, widgets.Dialog{Title: title, Content: widgets.Sized(widgets.MessageWidth, 0, meters), Actions: actions})
 }
 
 // budgetSummary shows the main counts, and offers the extended budget once any limit is near.
 func budgetSummary(s *session.Session) fyne.CanvasObject {
 	printer := message.NewPrinter(language.English)
-	summary := ui.NewButton(look.Icon("gauge"), "", func() { s.Run("place.budget") }).With(ui.Quiet)
+	summary := widgets.NewButton(theme.Icon("gauge"), "", func() { s.Run("place.budget") }).With(widgets.Quiet)
 	summary.SetTip("This place's budget")
-	extend := ui.NewButton(nil, "Extend", func() { s.Run("place.extend") }).With(ui.Quiet)
+	extend := widgets.NewButton(nil, "Extend", func() { s.Run("place.extend") }).With(widgets.Quiet)
 	extend.SetTip("A limit is near. Move this place to the extended budget.")
 	extend.SetActive(true)
 	s.OnChange(func(change session.Change) {
@@ -88,7 +88,7 @@ func budgetSummary(s *session.Session) fyne.CanvasObject {
 		for _, r := range all {
 			near = near || float64(r.used) >= nearlyFull*float64(r.limit)
 		}
-		ui.SetVisible(extend, near && s.Place().Budget != world.Extended)
+		widgets.SetVisible(extend, near && s.Place().Budget != world.Extended)
 	})
-	return ui.Line(2, summary, extend)
+	return widgets.Line(2, summary, extend)
 }

@@ -4,10 +4,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const noticeWidth = 390
@@ -20,7 +20,7 @@ func MountGraphicsNotice(s *session.Session) {
 		if graphics := s.State().Graphics; change.Opened || graphics.Status != change.Before.Graphics.Status {
 			holder.Objects = nil
 			if graphics.Status != engine.GraphicsReady {
-				holder.Objects = []fyne.CanvasObject{ui.Card(look.Panel, look.Line, ui.Inset(12, 16, graphicsNotice(s, graphics)))}
+				holder.Objects = []fyne.CanvasObject{widgets.Card(theme.Panel, theme.Line, widgets.Inset(12, 16, graphicsNotice(s, graphics)))}
 			}
 			holder.Refresh()
 		}
@@ -31,9 +31,9 @@ func graphicsNotice(s *session.Session, graphics engine.Graphics) fyne.CanvasObj
 	title := "The renderer has stopped"
 	switch graphics.Status {
 	case engine.GraphicsStarting:
-		return ui.Caption("Starting the renderer…")
+		return widgets.Caption("Starting the renderer…")
 	case engine.GraphicsRecovering:
-		return ui.Caption("Restarting the renderer…")
+		return widgets.Caption("Restarting the renderer…")
 	case engine.GraphicsMissing:
 		title = "This machine cannot draw the world yet"
 	default:
@@ -42,14 +42,14 @@ func graphicsNotice(s *session.Session, graphics engine.Graphics) fyne.CanvasObj
 	if graphics.Err != nil {
 		why = session.Capitalize(graphics.Err.Error())
 	}
-	comfort := ui.Caption("You can still edit and save.")
-	ui.SetVisible(comfort, s.Command("file.save") != nil)
-	return ui.Column(10,
-		ui.Line(8, ui.NewIcon(look.Tint(look.Icon("warning"), look.Warn)), ui.Heading(title)),
-		ui.Lines(why, noticeWidth),
+	comfort := widgets.Caption("You can still edit and save.")
+	widgets.SetVisible(comfort, s.Command("file.save") != nil)
+	return widgets.Column(10,
+		widgets.Line(8, widgets.NewIcon(theme.Tint(theme.Icon("warning"), theme.Warn)), widgets.Heading(title)),
+		widgets.Lines(why, noticeWidth),
 		comfort,
-		ui.Line(8,
-			ui.NewButton(nil, "Try again", s.Engine.RetryGraphics).With(ui.Primary),
-			ui.NewButton(look.Icon("copy"), "Copy the message", func() { fyne.CurrentApp().Clipboard().SetContent(why) })),
+		widgets.Line(8,
+			widgets.NewButton(nil, "Try again", s.Engine.RetryGraphics).With(widgets.Primary),
+			widgets.NewButton(theme.Icon("copy"), "Copy the message", func() { fyne.CurrentApp().Clipboard().SetContent(why) })),
 	)
 }

@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 )
 
@@ -24,7 +24,7 @@ const (
 
 type problemList struct {
 	session  *session.Session
-	list     *ui.List
+	list     *widgets.List
 	empty    fyne.CanvasObject
 	checked  *world.World
 	checking bool
@@ -33,8 +33,8 @@ type problemList struct {
 
 // MountProblems adds the list of what is wrong with the world. A click goes to the object.
 func MountProblems(s *session.Session) {
-	p := &problemList{session: s, list: ui.NewList(), empty: ui.Empty(look.Icon("check"), "No problems.")}
-	s.AddPanel(session.Panel{ID: problemsPanel, Title: "Problems", Icon: look.Icon("warning"), Content: container.NewStack(ui.Inset(4, 4, p.list.Scroll), p.empty)})
+	p := &problemList{session: s, list: widgets.NewList(), empty: widgets.Empty(theme.Icon("check"), "No problems.")}
+	s.AddPanel(session.Panel{ID: problemsPanel, Title: "Problems", Icon: theme.Icon("warning"), Content: container.NewStack(widgets.Inset(4, 4, p.list.Scroll), p.empty)})
 	s.OnChange(func(change session.Change) {
 		if change.Opened {
 			p.warnings = nil
@@ -67,7 +67,7 @@ func (p *problemList) check() {
 func (p *problemList) show() {
 	// What the reader said about the places is out of date after an edit, and among the fresh warnings otherwise.
 	fromReader := func(problem diag.Problem) bool { return problem.Line > 0 && strings.HasPrefix(problem.Path, "places.") }
-	var items []ui.Item
+	var items []widgets.Item
 	for _, problem := range append(slices.DeleteFunc(slices.Clone(p.session.State().Problems), fromReader), p.warnings...) {
 		items = append(items, p.item(problem))
 	}
@@ -76,15 +76,15 @@ func (p *problemList) show() {
 		badge = strconv.Itoa(len(items))
 	}
 	p.session.SetBadge(problemsPanel, badge)
-	ui.SetVisible(p.empty, len(items) == 0)
+	widgets.SetVisible(p.empty, len(items) == 0)
 	p.list.SetItems(items)
 }
 
-func (p *problemList) item(problem diag.Problem) ui.Item {
+func (p *problemList) item(problem diag.Problem) widgets.Item {
 	about := p.session.Explain(problem)
-	item := ui.Item{Icon: look.Tint(look.Icon("error"), look.Bad), Title: about.String()}
+	item := widgets.Item{Icon: theme.Tint(theme.Icon("error"), theme.Bad), Title: about.String()}
 	if problem.Warning {
-		item.Icon = look.Tint(look.Icon("warning"), look.Warn)
+		item.Icon = theme.Tint(theme.Icon("warning"), theme.Warn)
 	}
 	if about.Place != "" {
 		item.Detail = session.PlaceName(p.session.World().Place(about.Place))

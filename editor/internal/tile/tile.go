@@ -11,10 +11,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -35,7 +35,7 @@ type Tile struct {
 	picture     *canvas.Image
 	selected    bool
 	tapped      func()
-	clicks      ui.Clicks
+	clicks      widgets.Clicks
 }
 
 // New returns a tile that has no picture yet.
@@ -127,25 +127,25 @@ func (t *Tile) Tapped(*fyne.PointEvent) {
 
 // CreateRenderer implements fyne.Widget.
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
-	plate, well, icon := ui.Plate(look.Header), canvas.NewRectangle(look.Well), ui.NewIcon(look.Tint(look.Icon("place"), look.Faint))
+	plate, well, icon := widgets.Plate(theme.Header), canvas.NewRectangle(theme.Well), widgets.NewIcon(theme.Tint(theme.Icon("place"), theme.Faint))
 	plate.CornerRadius, plate.StrokeWidth = 6, 2
-	title, note := ui.Heading(""), ui.Caption("")
+	title, note := widgets.Heading(""), widgets.Caption("")
 	draw := func(size fyne.Size) {
 		plate.StrokeColor = color.Transparent
 		if t.selected {
-			plate.StrokeColor = look.Accent
+			plate.StrokeColor = theme.Accent
 		}
 		plate.Resize(size)
 		plate.Refresh()
 		width, height := t.pictureSize.Components()
-		ui.Put(well, margin, margin, width, height)
-		ui.Put(t.picture, margin, margin, width, height)
-		ui.Put(icon, margin+width/2-12, margin+height/2-12, 24, 24)
+		widgets.Put(well, margin, margin, width, height)
+		widgets.Put(t.picture, margin, margin, width, height)
+		widgets.Put(icon, margin+width/2-12, margin+height/2-12, 24, 24)
 		for line, text := range []*canvas.Text{title, note} {
-			ui.PlaceText(text, []string{t.title, t.note}[line], 2*margin, width-2*margin, lineHeight)
+			widgets.PlaceText(text, []string{t.title, t.note}[line], 2*margin, width-2*margin, lineHeight)
 			text.Move(fyne.NewPos(2*margin, height+2*margin+float32(line)*lineHeight))
 		}
 	}
 	minSize := func() fyne.Size { return t.pictureSize.AddWidthHeight(2*margin, 3*margin+2*lineHeight) }
-	return &ui.Renderer{Widget: t, Parts: []fyne.CanvasObject{plate, well, icon, t.picture, title, note}, Min: minSize, Draw: draw}
+	return &widgets.Renderer{Widget: t, Parts: []fyne.CanvasObject{plate, well, icon, t.picture, title, note}, Min: minSize, Draw: draw}
 }

@@ -8,8 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const (
@@ -42,17 +42,17 @@ func New() *Stack {
 
 // Notify shows text for a few seconds.
 func (s *Stack) Notify(text string) {
-	s.expire(s.show(look.Tint(look.Icon("info"), look.Cool), "", text), noticeTime)
+	s.expire(s.show(theme.Tint(theme.Icon("info"), theme.Cool), "", text), noticeTime)
 }
 
 // Refuse shows why something was not done, for long enough to read it.
 func (s *Stack) Refuse(title, text string) {
-	s.expire(s.show(look.Tint(look.Icon("warning"), look.Warn), title, text), refusalTime)
+	s.expire(s.show(theme.Tint(theme.Icon("warning"), theme.Warn), title, text), refusalTime)
 }
 
 // Fail shows an error until the user dismisses it.
 func (s *Stack) Fail(title, text string) {
-	s.show(look.Tint(look.Icon("error"), look.Bad), title, text)
+	s.show(theme.Tint(theme.Icon("error"), theme.Bad), title, text)
 }
 
 func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
@@ -63,12 +63,12 @@ func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
 		s.remove(s.messages[0].card)
 	}
 	var card fyne.CanvasObject
-	body, row := ui.Column(2, ui.Lines(text, textWidth)), ui.Line(8, ui.Column(0, ui.NewIcon(icon)))
+	body, row := widgets.Column(2, widgets.Lines(text, textWidth)), widgets.Line(8, widgets.Column(0, widgets.NewIcon(icon)))
 	row.Add(body)
 	if title != "" {
-		heading := ui.Heading(ui.Elide(title, textWidth, look.TextSize, fyne.TextStyle{Bold: true}))
+		heading := widgets.Heading(widgets.Elide(title, textWidth, theme.TextSize, fyne.TextStyle{Bold: true}))
 		body.Objects = slices.Insert(body.Objects, 0, fyne.CanvasObject(heading))
-		row.Add(ui.Column(0, ui.NewToolButton(look.Icon("close"), "Dismiss", func() { s.remove(card) }).With(ui.Quiet)))
+		row.Add(widgets.Column(0, widgets.NewToolButton(theme.Icon("close"), "Dismiss", func() { s.remove(card) }).With(widgets.Quiet)))
 	}
 	card = s.add(row)
 	s.messages = append(s.messages, message{title + text, card})
@@ -76,9 +76,9 @@ func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
 }
 
 func (s *Stack) add(content fyne.CanvasObject) fyne.CanvasObject {
-	card := ui.Card(look.Header, look.Line, ui.Inset(8, 10, content))
+	card := widgets.Card(theme.Header, theme.Line, widgets.Inset(8, 10, content))
 	s.Layer.Add(card)
-	ui.Repaint(s.Layer)
+	widgets.Repaint(s.Layer)
 	return card
 }
 
@@ -89,21 +89,21 @@ func (s *Stack) expire(card fyne.CanvasObject, after time.Duration) {
 func (s *Stack) remove(card fyne.CanvasObject) {
 	s.messages = slices.DeleteFunc(s.messages, func(m message) bool { return m.card == card })
 	s.Layer.Remove(card)
-	ui.Repaint(s.Layer)
+	widgets.Repaint(s.Layer)
 }
 
 // Progress shows a bar with a Cancel button. It returns a function that fills the bar, and one that removes it.
 func (s *Stack) Progress(title string, cancel func()) (advance func(fraction float64), remove func()) {
 	const barWidth, barHeight = 260, 4
-	track, fill := ui.Plate(look.Well), ui.Plate(look.Accent)
+	track, fill := widgets.Plate(theme.Well), widgets.Plate(theme.Accent)
 	track.CornerRadius, fill.CornerRadius = 2, 2
 	track.Resize(fyne.NewSize(barWidth, barHeight))
 	advance = func(fraction float64) {
 		fill.Resize(fyne.NewSize(barWidth*float32(min(max(fraction, 0.04), 1)), barHeight))
 	}
 	advance(0)
-	bar := ui.Sized(barWidth, barHeight, container.NewWithoutLayout(track, fill))
-	card := s.add(ui.Line(12, ui.Column(6, ui.Lines(title, barWidth), bar), ui.NewButton(nil, "Cancel", cancel)))
+	bar := widgets.Sized(barWidth, barHeight, container.NewWithoutLayout(track, fill))
+	card := s.add(widgets.Line(12, widgets.Column(6, widgets.Lines(title, barWidth), bar), widgets.NewButton(nil, "Cancel", cancel)))
 	return advance, func() { s.remove(card) }
 }
 
@@ -122,7 +122,7 @@ func (l stackLayout) Layout(cards []fyne.CanvasObject, room fyne.Size) {
 	for _, card := range slices.Backward(cards) {
 		size := card.MinSize()
 		foot.Y -= size.Height + 6
-		ui.Put(card, float32(int(foot.X-size.Width/2)), float32(int(foot.Y)), size.Width, size.Height)
+		widgets.Put(card, float32(int(foot.X-size.Width/2)), float32(int(foot.Y)), size.Width, size.Height)
 	}
 }
 

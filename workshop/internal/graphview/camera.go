@@ -88,7 +88,7 @@ func (v *View) Looking() (centre geom.Point, zoom float64) { return v.camera.cen
 
 // Fit shows all of some items, at no more than full size.
 func (v *View) Fit(ids []string) {
-	bounds := v.desk.Graph().Bounds(ids)
+	bounds := v.state.Graph().Bounds(ids)
 	room := v.camera.size.Sub(geom.Point{2 * fitMargin, 2 * fitMargin})
 	v.LookAt(bounds.Centre(), min(room[0]/bounds.Size()[0], room[1]/bounds.Size()[1], 1))
 }
@@ -109,7 +109,7 @@ func (v *View) OnWindow(p geom.Point) fyne.Position {
 // Reveal brings a card into view at a zoom where it can be read, unless it is so already.
 func (v *View) Reveal(id string) {
 	const readable = 0.5
-	area, inSight := v.desk.Graph().Rect(id), v.camera.window().Times(1/v.camera.density())
+	area, inSight := v.state.Graph().Rect(id), v.camera.window().Times(1/v.camera.density())
 	switch {
 	case v.camera.zoom < readable:
 		v.LookAt(area.Centre(), readable)

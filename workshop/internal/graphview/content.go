@@ -6,8 +6,8 @@ import (
 	"path"
 	"strings"
 
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -60,7 +60,7 @@ type row struct {
 	broken bool
 }
 
-func contentOf(d *desk.Desk, id string, feedsAny bool) content {
+func contentOf(d *editstate.State, id string, feedsAny bool) content {
 	graph, analysis := d.Graph(), d.Draft().Analysis()
 	node, _ := graph.Node(id)
 	c := content{title: OutputTitle, kind: "Output", header: CategoryColor(""), isOutput: true}

@@ -29,7 +29,7 @@ func (v *View) gestureFor(p *press) gesture {
 	case onGrip:
 		return &stretching{view: v, note: p.on.item, start: start}
 	case onNothing, onWire:
-		return &boxing{view: v, start: start, before: v.desk.Selection(), extends: p.extends()}
+		return &boxing{view: v, start: start, before: v.state.Selection(), extends: p.extends()}
 	case onField:
 		if v.cards[p.on.item].wanted.rows[p.on.row].kind == numberRow {
 			field := v.hooks.Field(v.socket(p.on))
@@ -39,13 +39,13 @@ func (v *View) gestureFor(p *press) gesture {
 	case onCard, onNote:
 	}
 	switch {
-	case v.desk.Selected(p.on.item):
+	case v.state.Selected(p.on.item):
 	case p.extends():
-		v.desk.Toggle(p.on.item)
+		v.state.Toggle(p.on.item)
 	default:
-		v.desk.Select(p.on.item)
+		v.state.Select(p.on.item)
 	}
-	return &moving{view: v, items: v.desk.Selection(), start: start}
+	return &moving{view: v, items: v.state.Selection(), start: start}
 }
 
 type panning struct{ view *View }
@@ -62,7 +62,7 @@ type scrubbing struct {
 
 func (g scrubbing) move(_ geom.Point, by fyne.Delta) { g.field.Dragged(&fyne.DragEvent{Dragged: by}) }
 func (g scrubbing) end()                             { g.field.DragEnd() }
-func (g scrubbing) cancel()                          { g.view.desk.Abandon() }
+func (g scrubbing) cancel()                          { g.view.state.Abandon() }
 
 type stretching struct {
 	view          *View
@@ -77,11 +77,11 @@ func (g *stretching) edit(graph *draft.Graph) error {
 
 func (g *stretching) move(to geom.Point, _ fyne.Delta) {
 	g.offset = to.Sub(g.start)
-	g.view.desk.Try(g.edit)
+	g.view.state.Try(g.edit)
 }
 
-func (g *stretching) end()    { g.view.desk.Apply(g.edit) }
-func (g *stretching) cancel() { g.view.desk.Abandon() }
+func (g *stretching) end()    { g.view.state.Apply(g.edit) }
+func (g *stretching) cancel() { g.view.state.Abandon() }
 
 // boxing selects the cards that a rectangle touches, and the frames and notes that it holds.
 type boxing struct {
@@ -93,8 +93,8 @@ type boxing struct {
 
 func (g *boxing) move(to geom.Point, _ fyne.Delta) {
 	v, area := g.view, geom.Between(g.start, to)
-	graph := v.desk.Graph()
-	v.desk.Select(slices.DeleteFunc(graph.Items(), func(id string) bool {
+	graph := v.state.Graph()
+	v.state.Select(slices.DeleteFunc(graph.Items(), func(id string) bool {
 		caught := area.Overlaps(graph.Rect(id))
 		if note := graph.Layout.Note(id); note != nil && note.Frame {
 			caught = area.Union(note.Rect()) == area
@@ -108,7 +108,7 @@ func (g *boxing) move(to geom.Point, _ fyne.Delta) {
 }
 
 func (*boxing) end()      {}
-func (g *boxing) cancel() { g.view.desk.Select(g.before...) }
+func (g *boxing) cancel() { g.view.state.Select(g.before...) }
 
 // moving drags the selection. A lone card that feeds nothing can be dropped on a wire.
 type moving struct {
@@ -134,11 +134,11 @@ func (g *moving) move(to geom.Point, _ fyne.Delta) {
 	g.offset = to.Sub(g.start)
 	if over := g.wireBelow(); over != g.over {
 		g.over, v.marks.insertOn = over, draft.Socket{}
-		if over != (draft.Socket{}) && v.desk.Draft().Applied().Allows(g.insert) {
+		if over != (draft.Socket{}) && v.state.Draft().Applied().Allows(g.insert) {
 			v.marks.insertOn = over
 		}
 	}
-	v.desk.Try(g.shift)
+	v.state.Try(g.shift)
 }
 
 func (g *moving) wireBelow() draft.Socket {
@@ -146,7 +146,7 @@ func (g *moving) wireBelow() draft.Socket {
 	if len(g.items) > 1 || v.cards[id] == nil || id == draft.Output || slices.ContainsFunc(v.wires, func(w draft.Wire) bool { return w.From == id }) {
 		return draft.Socket{}
 	}
-	area := v.desk.Draft().Applied().Rect(id).Moved(g.offset)
+	area := v.state.Draft().Applied().Rect(id).Moved(g.offset)
 	wire, ok := v.wireNear(g.start.Add(g.offset), 2*wireReach, id)
 	if !ok {
 		wire, _ = v.wireNear(area.Centre(), area.Size()[1]/2*v.camera.zoom, id)
@@ -156,10 +156,10 @@ func (g *moving) wireBelow() draft.Socket {
 
 func (g *moving) end() {
 	if g.view.marks.insertOn != (draft.Socket{}) {
-		g.view.desk.Apply(g.insert)
+		g.view.state.Apply(g.insert)
 	} else {
-		g.view.desk.Apply(g.shift)
+		g.view.state.Apply(g.shift)
 	}
 }
 
-func (g *moving) cancel() { g.view.desk.Abandon() }
+func (g *moving) cancel() { g.view.state.Abandon() }

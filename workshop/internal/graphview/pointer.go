@@ -156,16 +156,16 @@ func (v *View) click(p *press) {
 	v.pointer.lastClick, v.pointer.lastClickAt = time.Now(), p.at
 	switch {
 	case p.on.kind == onWire && p.modifier&fyne.KeyModifierAlt != 0:
-		v.desk.Disconnect(p.on.wire.To)
+		v.state.Disconnect(p.on.wire.To)
 	case p.on.item == "" && double:
 		v.hooks.Search(v.camera.toGraph(p.at), draft.Loose{})
 	case p.on.item == "" && !p.extends():
-		v.desk.Select()
+		v.state.Select()
 	case p.on.item == "":
 	case p.extends():
-		v.desk.Toggle(p.on.item)
+		v.state.Toggle(p.on.item)
 	default:
-		v.desk.Select(p.on.item)
+		v.state.Select(p.on.item)
 		if p.on.kind == onField {
 			v.openField(p.on)
 		} else if double {
@@ -180,8 +180,8 @@ func (v *View) rightClick(p *press) {
 		v.hooks.Search(at, draft.Loose{})
 		return
 	}
-	if !v.desk.Selected(p.on.item) {
-		v.desk.Select(p.on.item)
+	if !v.state.Selected(p.on.item) {
+		v.state.Select(p.on.item)
 	}
 	v.hooks.Menu(at)
 }

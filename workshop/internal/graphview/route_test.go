@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"github.com/atelier/atelier/assets"
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -20,7 +20,7 @@ func TestNoWireOfTheGalleryPassesBehindACard(t *testing.T) {
 		if recipe == nil {
 			t.Fatal(problems)
 		}
-		v := New(desk.New(draft.New(recipe, draft.Layout{})), Hooks{})
+		v := New(editstate.New(draft.New(recipe, draft.Layout{})), Hooks{})
 		if len(v.backdrop.strokes) != len(v.wires) {
 			t.Fatalf("%s: %d of %d wires are drawn", entry.ID, len(v.backdrop.strokes), len(v.wires))
 		}

@@ -69,7 +69,7 @@ func (v *View) targetAt(p geom.Point) target {
 			return t
 		}
 	}
-	for _, note := range slices.Backward(v.desk.Graph().Layout.Notes) {
+	for _, note := range slices.Backward(v.state.Graph().Layout.Notes) {
 		area := note.Rect()
 		switch {
 		case !area.Contains(p):
@@ -135,7 +135,7 @@ func (v *View) socket(t target) draft.Socket {
 
 // hint is a line about a target for the status bar.
 func (v *View) hint(t target) string {
-	graph := v.desk.Graph()
+	graph := v.state.Graph()
 	switch t.kind {
 	case onWire:
 		return v.describeResult(t.wire.From)
@@ -145,7 +145,7 @@ func (v *View) hint(t target) string {
 		port := graph.Port(v.socket(t))
 		return fmt.Sprintf("%s takes a %s. %s", port.Label, port.Type, port.Help)
 	case onCard, onField:
-		if problems := v.desk.Problems(t.item); len(problems) > 0 {
+		if problems := v.state.Problems(t.item); len(problems) > 0 {
 			problems[0].Path = v.cards[t.item].wanted.title
 			return problems[0].Error()
 		}
@@ -163,7 +163,7 @@ func Help(node surface.Node) string {
 }
 
 func (v *View) describeResult(node string) string {
-	info := v.desk.Draft().Analysis().Nodes[node]
+	info := v.state.Draft().Analysis().Nodes[node]
 	return fmt.Sprintf("%s is a %s. Its range is %s.", node, info.Type, info.Range)
 }
 

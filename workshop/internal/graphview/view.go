@@ -16,8 +16,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/world/surface"
@@ -54,7 +54,7 @@ type Field struct {
 // View is the node canvas.
 type View struct {
 	widget.BaseWidget
-	desk    *desk.Desk
+	state   *editstate.State
 	hooks   Hooks
 	palette palette
 	camera  camera
@@ -81,9 +81,9 @@ type View struct {
 }
 
 // New returns a view that fits the graph once it has a size.
-func New(d *desk.Desk, hooks Hooks) *View {
+func New(d *editstate.State, hooks Hooks) *View {
 	v := &View{
-		desk: d, hooks: hooks, palette: themePalette(), camera: camera{zoom: 1, scale: 1}, fitPending: true,
+		state: d, hooks: hooks, palette: themePalette(), camera: camera{zoom: 1, scale: 1}, fitPending: true,
 		cards: map[string]*card{}, captions: map[string]*caption{}, backdrop: backdrop{tiles: map[image.Point]*tile{}},
 		sheet: newSheet(), editor: container.NewStack(),
 	}
@@ -106,7 +106,7 @@ func (v *View) SetThumbnails(pictures map[string]*image.RGBA) {
 	v.Sync()
 }
 
-// Sync brings the view up to date with the desk.
+// Sync brings the view up to date with the state.
 func (v *View) Sync() {
 	v.syncCards()
 	v.syncBackdrop()
@@ -117,7 +117,7 @@ func (v *View) Sync() {
 func (v *View) Redescribe() { v.described = nil }
 
 func (v *View) syncCards() {
-	graph := v.desk.Graph()
+	graph := v.state.Graph()
 	if v.described != graph.Recipe {
 		v.describe(graph)
 	}
@@ -126,10 +126,10 @@ func (v *View) syncCards() {
 		c := v.cards[id]
 		c.at = graph.Layout.Cards[id]
 		c.wanted = look{
-			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: v.desk.Selected(id),
+			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: v.state.Selected(id),
 			lit: v.marks.litRow(c), unfit: v.marks.unfit[id], zoom: v.camera.zoom, scale: v.camera.scale,
 		}
-		c.wanted.probed, _ = v.desk.Probed(id)
+		c.wanted.probed, _ = v.state.Probed(id)
 		v.stack = append(v.stack, c)
 	}
 	slices.SortStableFunc(v.stack, func(a, b *card) int { return a.layer() - b.layer() })
@@ -158,7 +158,7 @@ func (v *View) describe(graph *draft.Graph) {
 		if c == nil {
 			c = &card{id: id}
 		}
-		c.shape, c.wanted.content = graph.Shape(id), contentOf(v.desk, id, feeding[id])
+		c.shape, c.wanted.content = graph.Shape(id), contentOf(v.state, id, feeding[id])
 		cards[id] = c
 	}
 	v.cards = cards
@@ -187,10 +187,10 @@ func (v *View) syncBackdrop() {
 	}
 	v.strokes = kept
 
-	layout := v.desk.Graph().Layout
+	layout := v.state.Graph().Layout
 	var boxes []box
 	for _, note := range layout.Notes {
-		boxes = append(boxes, box{note.Rect(), note.Frame, v.desk.Selected(note.ID)})
+		boxes = append(boxes, box{note.Rect(), note.Frame, v.state.Selected(note.ID)})
 	}
 	maps.DeleteFunc(v.captions, func(id string, _ *caption) bool { return layout.Note(id) == nil })
 	v.backdrop.set(append(plain, raised...), boxes, v.camera.density())
@@ -242,7 +242,7 @@ func (v *View) present() {
 	on := paint.CanvasOf(v)
 	inSight := v.camera.window().Times(1 / v.camera.density())
 	objects := v.backdrop.appendTo(v.sheet.objects[:0], v.camera, &v.palette, on)
-	for _, note := range v.desk.Graph().Layout.Notes {
+	for _, note := range v.state.Graph().Layout.Notes {
 		if note.Rect().Overlaps(inSight) {
 			if v.captions[note.ID] == nil {
 				v.captions[note.ID] = &caption{}
@@ -289,7 +289,7 @@ func (r *renderer) Layout(size fyne.Size) {
 	switch {
 	case v.camera == before || size.Width < 1 || size.Height < 1:
 	case v.fitPending:
-		v.Fit(v.desk.Graph().Items())
+		v.Fit(v.state.Graph().Items())
 		v.fitPending = true
 	default:
 		v.Sync()

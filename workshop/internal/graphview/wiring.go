@@ -25,7 +25,7 @@ type wiring struct {
 
 // takeWire starts a wire at a result or an empty input, or pulls one off the input that it feeds.
 func (v *View) takeWire(on target) *wiring {
-	g := &wiring{view: v, graph: v.desk.Graph(), loose: draft.Loose{From: on.item}}
+	g := &wiring{view: v, graph: v.state.Graph(), loose: draft.Loose{From: on.item}}
 	if on.kind == onInput {
 		socket := v.socket(on)
 		g.loose = draft.Loose{To: socket}
@@ -123,9 +123,9 @@ func (g *wiring) end() {
 	v, lifted := g.view, g.view.marks.lifted
 	switch {
 	case g.refusal != nil:
-		v.desk.Refuse(g.refusal)
+		v.state.Refuse(g.refusal)
 	case g.offered != (draft.Wire{}):
-		v.desk.Apply(func(graph *draft.Graph) error {
+		v.state.Apply(func(graph *draft.Graph) error {
 			if lifted == g.offered.To {
 				return nil
 			}
@@ -133,7 +133,7 @@ func (g *wiring) end() {
 			return graph.Connect(g.offered)
 		})
 	case lifted != (draft.Socket{}):
-		v.desk.Disconnect(lifted)
+		v.state.Disconnect(lifted)
 	case v.cards[g.over.item] == nil:
 		v.hooks.Search(g.at, g.loose)
 	}

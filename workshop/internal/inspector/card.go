@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/atelier/atelier/workshop/controls"
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/world/surface"
@@ -22,17 +22,17 @@ func (in *Inspector) cardForm(id string) []fyne.CanvasObject {
 	operation, _ := surface.Describe(node.Op)
 	title := cmp.Or(operation.Title, graphview.OutputTitle)
 	if operation.Cost > 0 {
-		title = fmt.Sprintf("%s  ·  cost %d", title, in.desk.Draft().Analysis().Nodes[id].Cost)
+		title = fmt.Sprintf("%s  ·  cost %d", title, in.state.Draft().Analysis().Nodes[id].Cost)
 	}
 	form := []fyne.CanvasObject{parts.Heading(title), explain(graphview.Help(node))}
 	if id != draft.Output {
-		in.name = parts.NewEntry(id, false, func(to string) bool { return in.desk.Rename(id, strings.TrimSpace(to)) }, in.hooks.Leave)
+		in.name = parts.NewEntry(id, false, func(to string) bool { return in.state.Rename(id, strings.TrimSpace(to)) }, in.hooks.Leave)
 		form = append(form, parts.Row("Name", in.name))
 	}
 	if len(operation.Ports) > 0 {
 		form = append(form, parts.Row("Operation", parts.NewDropDown(operation.Title, func() []*fyne.MenuItem { return in.swapMenu(node) })))
 	}
-	for _, port := range in.desk.Graph().Ports(id) {
+	for _, port := range in.state.Graph().Ports(id) {
 		form = append(form, in.portRows(draft.Socket{Card: id, Port: port.Name})...)
 	}
 	for _, setting := range operation.Settings {
@@ -49,16 +49,16 @@ func (in *Inspector) swapMenu(node surface.Node) []*fyne.MenuItem {
 	var items []*fyne.MenuItem
 	for _, operation := range surface.Operations() {
 		op := surface.Op(operation.Name)
-		if swap := func(g *draft.Graph) error { return g.Swap(node.ID, op) }; len(operation.Ports) > 0 && in.desk.Graph().Allows(swap) {
-			items = append(items, &fyne.MenuItem{Label: operation.Title, Checked: op == node.Op, Action: func() { in.desk.Apply(swap) }})
+		if swap := func(g *draft.Graph) error { return g.Swap(node.ID, op) }; len(operation.Ports) > 0 && in.state.Graph().Allows(swap) {
+			items = append(items, &fyne.MenuItem{Label: operation.Title, Checked: op == node.Op, Action: func() { in.state.Apply(swap) }})
 		}
 	}
 	return items
 }
 
 func (in *Inspector) portRows(socket draft.Socket) []fyne.CanvasObject {
-	port, link := in.desk.Graph().Port(socket), in.desk.Graph().Link(socket)
-	menu := parts.NewDropDown(link.Node, func() []*fyne.MenuItem { return ConnectionMenu(in.desk, socket) })
+	port, link := in.state.Graph().Port(socket), in.state.Graph().Link(socket)
+	menu := parts.NewDropDown(link.Node, func() []*fyne.MenuItem { return ConnectionMenu(in.state, socket) })
 	rows := []fyne.CanvasObject{parts.Row(port.Label, menu)}
 	switch {
 	case link.Node != "":
@@ -74,7 +74,7 @@ func (in *Inspector) portRows(socket draft.Socket) []fyne.CanvasObject {
 }
 
 // ConnectionMenu offers only what may feed a socket: nodes of its type that make no cycle, and fixed values.
-func ConnectionMenu(d *desk.Desk, socket draft.Socket) []*fyne.MenuItem {
+func ConnectionMenu(d *editstate.State, socket draft.Socket) []*fyne.MenuItem {
 	graph := d.Graph()
 	port, link := graph.Port(socket), graph.Link(socket)
 	fix := func(label string, value surface.Value) *fyne.MenuItem {
@@ -100,7 +100,7 @@ func ConnectionMenu(d *desk.Desk, socket draft.Socket) []*fyne.MenuItem {
 }
 
 // ChoiceMenu offers the values of a choice setting.
-func ChoiceMenu(d *desk.Desk, id string, setting surface.Setting) []*fyne.MenuItem {
+func ChoiceMenu(d *editstate.State, id string, setting surface.Setting) []*fyne.MenuItem {
 	node, _ := d.Graph().Node(id)
 	var items []*fyne.MenuItem
 	for _, choice := range setting.Choices {
@@ -117,7 +117,7 @@ func (in *Inspector) settingRows(node surface.Node, setting surface.Setting) []f
 	id := node.ID
 	switch setting.Kind {
 	case surface.ChoiceSetting:
-		menu := parts.NewDropDown("", func() []*fyne.MenuItem { return ChoiceMenu(in.desk, id, setting) })
+		menu := parts.NewDropDown("", func() []*fyne.MenuItem { return ChoiceMenu(in.state, id, setting) })
 		in.follow(func() { menu.Set(graphview.ChoiceTitle(setting.Name, in.node(id).Choice(setting.Name)), parts.Plain()) })
 		return []fyne.CanvasObject{parts.Row(draft.Words(setting.Name), menu)}
 	case surface.StopsSetting:
@@ -137,12 +137,12 @@ func (in *Inspector) ownValueRows(node surface.Node) []fyne.CanvasObject {
 	titles := map[surface.Type]string{surface.Float: "Number (float)", surface.Vec3: "Triple (vec3)"}
 	retype := func(to surface.Type) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: titles[to], Checked: to == node.Value.Type, Action: func() {
-			in.desk.Apply(func(g *draft.Graph) error { return g.SetValue(socket, draft.Retyped(g.Value(socket), to)) })
+			in.state.Apply(func(g *draft.Graph) error { return g.SetValue(socket, draft.Retyped(g.Value(socket), to)) })
 		}}
 	}
 	types := parts.NewDropDown(titles[node.Value.Type], func() []*fyne.MenuItem { return []*fyne.MenuItem{retype(surface.Float), retype(surface.Vec3)} })
 	rows := []fyne.CanvasObject{parts.Row("Type", types), parts.Row("Value", in.valueField(socket, true))}
-	if in.desk.Graph().Span(socket).Color {
+	if in.state.Graph().Span(socket).Color {
 		rows = append(rows, parts.Row("Linear", in.valueField(socket, false)))
 	}
 	toggle := "Make it a parameter"
@@ -150,7 +150,7 @@ func (in *Inspector) ownValueRows(node surface.Node) []fyne.CanvasObject {
 		toggle = "Make it a constant"
 	}
 	return append(rows, parts.Row("", parts.NewButton(toggle, func() {
-		in.desk.Apply(func(g *draft.Graph) error { return g.ToggleParameter(node.ID) })
+		in.state.Apply(func(g *draft.Graph) error { return g.ToggleParameter(node.ID) })
 	})))
 }
 
@@ -160,15 +160,15 @@ func (in *Inspector) valueField(socket draft.Socket, allowColor bool) fyne.Canva
 	var field *controls.Value
 	var span draft.Span
 	in.follow(func() {
-		if now := in.desk.Draft().Applied().Span(socket); field == nil || now != span {
+		if now := in.state.Draft().Applied().Span(socket); field == nil || now != span {
 			span = now
 			style := Style(span)
 			style.Color = style.Color && allowColor
-			field = ValueField(in.desk, socket, style)
+			field = ValueField(in.state, socket, style)
 			slot.Objects = []fyne.CanvasObject{field}
 			slot.Refresh()
 		}
-		field.SetValue(in.desk.Graph().Value(socket))
+		field.SetValue(in.state.Graph().Value(socket))
 	})
 	return slot
 }
@@ -179,7 +179,7 @@ func Style(span draft.Span) controls.ValueStyle {
 }
 
 // ValueField returns a control that edits a value of the draft.
-func ValueField(d *desk.Desk, socket draft.Socket, style controls.ValueStyle) *controls.Value {
+func ValueField(d *editstate.State, socket draft.Socket, style controls.ValueStyle) *controls.Value {
 	field := controls.NewValue(d.Graph().Value(socket), style)
 	field.OnLive, field.OnCommit = gesture(d, func(g *draft.Graph, value surface.Value) error { return g.SetValue(socket, value) })
 	field.OnCancel, field.OnRefuse = d.Abandon, d.Refuse
@@ -187,7 +187,7 @@ func ValueField(d *desk.Desk, socket draft.Socket, style controls.ValueStyle) *c
 }
 
 // NumberField returns a control for a number that set writes into the draft.
-func NumberField(d *desk.Desk, label string, low, high float64, set func(*draft.Graph, float64) error) *controls.Number {
+func NumberField(d *editstate.State, label string, low, high float64, set func(*draft.Graph, float64) error) *controls.Number {
 	field := controls.NewNumber(label, 0)
 	field.Min, field.Max = low, high
 	field.OnLive, field.OnCommit = gesture(d, set)
@@ -196,14 +196,14 @@ func NumberField(d *desk.Desk, label string, low, high float64, set func(*draft.
 }
 
 // gesture returns the callbacks that make a control's whole gesture one undo step.
-func gesture[T any](d *desk.Desk, set func(*draft.Graph, T) error) (live, commit func(T)) {
+func gesture[T any](d *editstate.State, set func(*draft.Graph, T) error) (live, commit func(T)) {
 	edit := func(value T) draft.Edit { return func(g *draft.Graph) error { return set(g, value) } }
 	return func(value T) { d.Try(edit(value)) }, func(value T) { d.Apply(edit(value)) }
 }
 
 func (in *Inspector) boundField(id string, upper bool) fyne.CanvasObject {
 	socket := draft.OwnValue(id)
-	field := NumberField(in.desk, "", -surface.MaxValue, surface.MaxValue, func(g *draft.Graph, x float64) error {
+	field := NumberField(in.state, "", -surface.MaxValue, surface.MaxValue, func(g *draft.Graph, x float64) error {
 		span := g.Span(socket)
 		if upper {
 			return g.SetRange(id, span.Min, x)
@@ -211,7 +211,7 @@ func (in *Inspector) boundField(id string, upper bool) fyne.CanvasObject {
 		return g.SetRange(id, x, span.Max)
 	})
 	in.follow(func() {
-		if span := in.desk.Graph().Span(socket); upper {
+		if span := in.state.Graph().Span(socket); upper {
 			field.SetValue(span.Max)
 		} else {
 			field.SetValue(span.Min)

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/parts"
 )
 
@@ -18,9 +18,9 @@ import (
 const mostFindings = 12
 
 // findings lists the selected card's problems, or those of the whole recipe when nothing is selected.
-func (in *Inspector) findings() []desk.Finding {
-	selection := in.desk.Selection()
-	findings := slices.DeleteFunc(in.desk.Findings(), func(f desk.Finding) bool {
+func (in *Inspector) findings() []editstate.Finding {
+	selection := in.state.Selection()
+	findings := slices.DeleteFunc(in.state.Findings(), func(f editstate.Finding) bool {
 		return len(selection) > 0 && !slices.Contains(selection, f.Card)
 	})
 	if len(selection) == 1 {
@@ -31,7 +31,7 @@ func (in *Inspector) findings() []desk.Finding {
 	return findings[:min(len(findings), mostFindings)]
 }
 
-func (in *Inspector) findingRows(findings []desk.Finding) []fyne.CanvasObject {
+func (in *Inspector) findingRows(findings []editstate.Finding) []fyne.CanvasObject {
 	var rows []fyne.CanvasObject
 	for _, finding := range findings {
 		ink := theme.ColorNameError
@@ -57,9 +57,9 @@ func explain(text string) fyne.CanvasObject { return parts.Paragraph(text, theme
 func (in *Inspector) resultRows(id string) []fyne.CanvasObject {
 	result, probed := parts.NewLabel("", parts.Plain()), parts.NewLabel("", parts.Plain())
 	in.follow(func() {
-		info := in.desk.Draft().Analysis().Nodes[id]
+		info := in.state.Draft().Analysis().Nodes[id]
 		result.Set(fmt.Sprintf("%s, %s", info.Type, info.Range), parts.Plain())
-		if value, ok := in.desk.Probed(id); ok {
+		if value, ok := in.state.Probed(id); ok {
 			probed.Set(strings.Join(strings.Fields(draft.ValueText(value)), " "), theme.Color(theme.ColorNamePrimary))
 		} else {
 			probed.Set("Click the preview", parts.Muted())

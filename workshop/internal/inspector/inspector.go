@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/workshop/internal/desk"
 	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -26,12 +26,12 @@ type Hooks struct {
 	Actions func() []fyne.CanvasObject
 }
 
-// Inspector follows a desk.
+// Inspector follows a state.
 type Inspector struct {
 	// Panel is what to put in the window.
 	Panel *container.Scroll
 
-	desk           *desk.Desk
+	state          *editstate.State
 	hooks          Hooks
 	form, problems *fyne.Container
 	// The form and the problems are built again only when their outlines change, so that a field
@@ -44,14 +44,14 @@ type Inspector struct {
 }
 
 // New returns an inspector that is up to date.
-func New(d *desk.Desk, hooks Hooks) *Inspector {
-	in := &Inspector{desk: d, hooks: hooks, form: parts.Column(), problems: parts.Column()}
+func New(d *editstate.State, hooks Hooks) *Inspector {
+	in := &Inspector{state: d, hooks: hooks, form: parts.Column(), problems: parts.Column()}
 	in.Panel = container.NewVScroll(parts.Inset(8, 10, parts.Column(in.form, in.problems)))
 	in.Sync()
 	return in
 }
 
-// Sync brings the inspector up to date with the desk.
+// Sync brings the inspector up to date with the state.
 func (in *Inspector) Sync() {
 	rebuilt := false
 	if outline := in.outline(); outline != in.formOutline {
@@ -80,22 +80,22 @@ func (in *Inspector) EditName() {
 }
 
 func (in *Inspector) build() []fyne.CanvasObject {
-	selection := in.desk.Selection()
+	selection := in.state.Selection()
 	switch {
 	case len(selection) == 0:
 		return in.recipeForm()
 	case len(selection) > 1:
 		heading := parts.Heading(fmt.Sprintf("%d selected", len(selection)))
 		return []fyne.CanvasObject{heading, container.NewGridWithColumns(2, in.hooks.Actions()...)}
-	case in.desk.Graph().Layout.Note(selection[0]) != nil:
-		return in.noteForm(*in.desk.Graph().Layout.Note(selection[0]))
+	case in.state.Graph().Layout.Note(selection[0]) != nil:
+		return in.noteForm(*in.state.Graph().Layout.Note(selection[0]))
 	}
 	return in.cardForm(selection[0])
 }
 
 // outline describes all that decides which controls the form has. It ignores the edit in progress.
 func (in *Inspector) outline() string {
-	graph, selection := in.desk.Draft().Applied(), in.desk.Selection()
+	graph, selection := in.state.Draft().Applied(), in.state.Selection()
 	var outline strings.Builder
 	describe := func(socket draft.Socket) {
 		fmt.Fprint(&outline, socket, graph.Link(socket).Node, graph.Value(socket).Type, graph.Span(socket))
@@ -129,7 +129,7 @@ func (in *Inspector) follow(update func()) { in.updaters = append(in.updaters, u
 
 func (in *Inspector) noteForm(note draft.Note) []fyne.CanvasObject {
 	in.name = parts.NewEntry(note.Text, !note.Frame, func(text string) bool {
-		return in.desk.Apply(func(g *draft.Graph) error {
+		return in.state.Apply(func(g *draft.Graph) error {
 			g.SetText(note.ID, text)
 			return nil
 		})
@@ -141,7 +141,7 @@ func (in *Inspector) noteForm(note draft.Note) []fyne.CanvasObject {
 }
 
 func (in *Inspector) recipeForm() []fyne.CanvasObject {
-	recipe := in.desk.Draft().Applied().Recipe
+	recipe := in.state.Draft().Applied().Recipe
 	about := "Press Space or right-click to add a node. Drag from a port to wire it. Pan with the middle or right button."
 	form := []fyne.CanvasObject{parts.Heading("Recipe"), explain(about)}
 	if recipe.Format > 1 {
@@ -153,7 +153,7 @@ func (in *Inspector) recipeForm() []fyne.CanvasObject {
 // valueRows gathers the values of one operation's nodes under a heading.
 func (in *Inspector) valueRows(heading string, op surface.Op) []fyne.CanvasObject {
 	rows := []fyne.CanvasObject{parts.Heading(heading)}
-	for _, node := range in.desk.Draft().Applied().Recipe.Nodes {
+	for _, node := range in.state.Draft().Applied().Recipe.Nodes {
 		if node.Op == op {
 			rows = append(rows, parts.Row(draft.Words(node.ID), in.valueField(draft.OwnValue(node.ID), true)))
 		}
@@ -165,6 +165,6 @@ func (in *Inspector) valueRows(heading string, op surface.Op) []fyne.CanvasObjec
 }
 
 func (in *Inspector) node(id string) surface.Node {
-	node, _ := in.desk.Graph().Node(id)
+	node, _ := in.state.Graph().Node(id)
 	return node
 }

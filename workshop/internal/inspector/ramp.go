@@ -30,12 +30,12 @@ func (in *Inspector) rampRows(id string) []fyne.CanvasObject {
 	strip := &rampStrip{inspector: in, id: id, held: -1}
 	strip.ExtendBaseWidget(strip)
 	shade := controls.NewValue(surface.Triple(0, 0, 0), controls.ValueStyle{Max: surface.MaxValue, Color: true})
-	shade.OnLive, shade.OnCommit = gesture(in.desk, func(g *draft.Graph, v surface.Value) error { return g.SetStopColor(id, in.stop, v.XYZ) })
-	shade.OnCancel, shade.OnRefuse = in.desk.Abandon, in.desk.Refuse
-	position := NumberField(in.desk, "", 0, 1, nil)
+	shade.OnLive, shade.OnCommit = gesture(in.state, func(g *draft.Graph, v surface.Value) error { return g.SetStopColor(id, in.stop, v.XYZ) })
+	shade.OnCancel, shade.OnRefuse = in.state.Abandon, in.state.Refuse
+	position := NumberField(in.state, "", 0, 1, nil)
 	position.Slider, position.OnLive, position.OnCommit = true, strip.slide, strip.drop
 	position.OnCancel = strip.cancel
-	remove := parts.NewButton("Remove", func() { in.desk.Apply(func(g *draft.Graph) error { return g.RemoveStop(id, in.stop) }) })
+	remove := parts.NewButton("Remove", func() { in.state.Apply(func(g *draft.Graph) error { return g.RemoveStop(id, in.stop) }) })
 	in.follow(func() {
 		stops := in.node(id).Stops
 		if in.stop = max(min(in.stop, len(stops)-1), 0); len(stops) > 0 {
@@ -83,7 +83,7 @@ func (r *rampStrip) Tapped(event *fyne.PointEvent) {
 		in.Sync()
 		return
 	}
-	in.desk.Apply(func(g *draft.Graph) (err error) {
+	in.state.Apply(func(g *draft.Graph) (err error) {
 		in.stop, err = g.AddStop(r.id, r.positionAt(event.Position.X))
 		return err
 	})
@@ -109,16 +109,16 @@ func (r *rampStrip) move(to float64) draft.Edit {
 	}
 }
 
-func (r *rampStrip) slide(to float64) { r.inspector.desk.Try(r.move(to)) }
+func (r *rampStrip) slide(to float64) { r.inspector.state.Try(r.move(to)) }
 
 func (r *rampStrip) drop(at float64) {
-	r.inspector.desk.Apply(r.move(at))
+	r.inspector.state.Apply(r.move(at))
 	r.held = -1
 }
 
 func (r *rampStrip) cancel() {
 	r.inspector.stop, r.held = r.held, -1
-	r.inspector.desk.Abandon()
+	r.inspector.state.Abandon()
 }
 
 func (r *rampStrip) CreateRenderer() fyne.WidgetRenderer {

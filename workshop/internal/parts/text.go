@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/internal/textfield"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
@@ -110,7 +110,7 @@ func (rowLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 // Entry is a text field that commits on Enter and on losing the focus. Escape restores what it began with.
 type Entry struct {
-	textfield.Entry
+	widgets.TextField
 	settled string
 	commit  func(string) bool
 	leave   func()

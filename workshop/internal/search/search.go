@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/internal/textfield"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/paint"
@@ -110,7 +110,7 @@ func (b *box) choose(index int) {
 
 // query is the text field, which also steers the list.
 type query struct {
-	textfield.Entry
+	widgets.TextField
 	box *box
 }
 

@@ -7,12 +7,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/page"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
@@ -45,7 +45,7 @@ func (p *panel) actions() []action {
 func (p *panel) showMenu(at fyne.Position) {
 	menu := fyne.NewMenu("")
 	for _, a := range p.actions() {
-		menu.Items = append(menu.Items, &fyne.MenuItem{Label: a.title, Icon: look.Icon(a.icon), Disabled: !a.enabled(), Action: a.run})
+		menu.Items = append(menu.Items, &fyne.MenuItem{Label: a.title, Icon: theme.Icon(a.icon), Disabled: !a.enabled(), Action: a.run})
 	}
 	widget.ShowPopUpMenuAtPosition(menu, p.Window.Canvas(), at)
 }
@@ -85,7 +85,7 @@ func (p *panel) rename() {
 
 // AskID asks for a free ID in place of a recipe's present one. The places of its cards go along.
 func AskID(s *session.Session, title string, place *world.Place, from string, chosen func(to string)) {
-	ui.AskText(s.Window, title, "Up to 48 ASCII letters, digits, _ and -, starting with a letter or _.", from, "Rename", func(to string) error {
+	widgets.AskText(s.Window, title, "Up to 48 ASCII letters, digits, _ and -, starting with a letter or _.", from, "Rename", func(to string) error {
 		switch to = strings.TrimSpace(to); {
 		case to == from:
 			return nil
@@ -102,9 +102,9 @@ func AskID(s *session.Session, title string, place *world.Place, from string, ch
 
 // ShowUsers lists objects. Choosing one brings it into view.
 func ShowUsers(s *session.Session, objects []*world.Object) {
-	var items []ui.Item
+	var items []widgets.Item
 	for _, object := range objects {
-		items = append(items, ui.Item{Title: object.Label(), Tapped: func() { s.Reveal(s.State().Place, object.ID) }})
+		items = append(items, widgets.Item{Title: object.Label(), Tapped: func() { s.Reveal(s.State().Place, object.ID) }})
 	}
-	ui.ShowSearch(s.Window, "Objects that share the recipe", items)
+	widgets.ShowSearch(s.Window, "Objects that share the recipe", items)
 }

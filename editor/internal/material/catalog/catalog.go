@@ -10,13 +10,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/gallery"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/material/swatch"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 )
@@ -48,11 +48,11 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	p := &panel{
 		Session: s, openWorkshop: openWorkshop,
 		recipes: controls.NewMeter("Recipes"), nodes: controls.NewMeter("Nodes"), cost: controls.NewMeter("Cost"),
-		empty: ui.Empty(look.Icon("material"), "No recipes yet. Add one from the gallery, or make one."),
+		empty: widgets.Empty(theme.Icon("material"), "No recipes yet. Add one from the gallery, or make one."),
 	}
 	p.grid = container.NewGridWrap(swatch.New("", tileWidth, swatchSide, nil).MinSize())
 	command := func(id, title, icon string, run func()) session.Command {
-		return session.Command{ID: "material." + id, Title: title, Menu: session.MaterialMenu, Group: "catalog", Icon: look.Icon(icon), Run: run}
+		return session.Command{ID: "material." + id, Title: title, Menu: session.MaterialMenu, Group: "catalog", Icon: theme.Icon(icon), Run: run}
 	}
 	s.Register(
 		command("catalog", "Recipes of this place", "grid", func() { s.ShowPanel(panelID) }),
@@ -62,19 +62,19 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	)
 	s.OnDrop(exchange.Suffix, func(path string) { exchange.Import(s, path, p.add) })
 
-	tools := ui.Line(1, s.Button("material.new"), s.Button("material.gallery"), s.Button("material.import"), ui.Divider())
+	tools := widgets.Line(1, s.Button("material.new"), s.Button("material.gallery"), s.Button("material.import"), widgets.Divider())
 	for i, a := range p.actions() {
-		button := ui.NewToolButton(look.Icon(a.icon), a.title, a.run)
+		button := widgets.NewToolButton(theme.Icon(a.icon), a.title, a.run)
 		if i < labelledActions {
 			button.SetText(strings.Fields(a.title)[0])
 		}
 		p.followers = append(p.followers, func() { button.SetEnabled(a.enabled()) })
 		tools.Add(button)
 	}
-	meters := ui.Column(8, ui.Sized(124, 0, p.recipes), p.nodes, p.cost)
-	body := container.NewStack(container.NewVScroll(ui.Inset(2, 6, p.grid)), p.empty)
-	content := container.NewBorder(ui.Inset(3, 4, tools), nil, nil, ui.Inset(2, 10, meters), body)
-	s.AddPanel(session.Panel{ID: panelID, Title: "Recipes", Icon: look.Icon("material"), Content: ui.NewNamed("Catalog", content)})
+	meters := widgets.Column(8, widgets.Sized(124, 0, p.recipes), p.nodes, p.cost)
+	body := container.NewStack(container.NewVScroll(widgets.Inset(2, 6, p.grid)), p.empty)
+	content := container.NewBorder(widgets.Inset(3, 4, tools), nil, nil, widgets.Inset(2, 10, meters), body)
+	s.AddPanel(session.Panel{ID: panelID, Title: "Recipes", Icon: theme.Icon("material"), Content: widgets.NewNamed("Catalog", content)})
 	s.OnChange(func(session.Change) { p.sync() })
 }
 
@@ -127,7 +127,7 @@ func (p *panel) list(place *world.Place) {
 		}
 		objects = append(objects, tiles[id])
 	}
-	ui.SetVisible(p.empty, len(objects) == 0)
+	widgets.SetVisible(p.empty, len(objects) == 0)
 	if p.tiles = tiles; !slices.Equal(objects, p.grid.Objects) {
 		p.grid.Objects = objects
 		p.grid.Refresh()

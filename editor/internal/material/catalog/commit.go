@@ -5,8 +5,8 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/world"
 )
 
@@ -27,7 +27,7 @@ func Commit(s *session.Session, e pending.Edit, done func()) {
 		return
 	}
 	e.Extend = true
-	ui.Ask(s.Window, "The catalog is full", OverrunText(overrun), ui.Cancel, ui.Action{Title: ExtendTitle, Primary: true, Run: commit})
+	widgets.Ask(s.Window, "The catalog is full", OverrunText(overrun), widgets.Cancel, widgets.Action{Title: ExtendTitle, Primary: true, Run: commit})
 }
 
 // OverrunText puts the limits that would be passed into sentences.

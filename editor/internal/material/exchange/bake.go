@@ -15,10 +15,10 @@ import (
 	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -54,27 +54,27 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 	if object != nil && object.Model != "" {
 		layouts = append(layouts, ownModel)
 	}
-	unwrap, overridden := ui.NewCheck("Unwrap it afresh", func(bool) {}), ui.NewCheck("The object's own values", func(bool) {})
-	uvs := ui.HelpRow("UVs", "For a model whose UVs overlap or are missing. The maps then fit only the GLB.", unwrap)
+	unwrap, overridden := widgets.NewCheck("Unwrap it afresh", func(bool) {}), widgets.NewCheck("The object's own values", func(bool) {})
+	uvs := widgets.HelpRow("UVs", "For a model whose UVs overlap or are missing. The maps then fit only the GLB.", unwrap)
 	uvs.Hide()
-	layout := ui.NewChoice(append(layouts, otherModel), func(chosen string) { ui.SetVisible(uvs, chosen == ownModel || chosen == otherModel) })
-	size, moment := ui.NewChoice(sizes, func(string) {}), controls.NewNumber("", 0)
+	layout := widgets.NewChoice(append(layouts, otherModel), func(chosen string) { widgets.SetVisible(uvs, chosen == ownModel || chosen == otherModel) })
+	size, moment := widgets.NewChoice(sizes, func(string) {}), controls.NewNumber("", 0)
 	size.SetSelected(strconv.Itoa(bake.DefaultSize))
 	layout.SetSelected(flatTile)
 	moment.Unit, moment.Min, moment.Max = " s", 0, 1e6
 
 	about := "Writes colour, metallic-roughness, emission and normal maps as PNG, and a GLB that holds them all, into one folder."
-	form := ui.Column(6, ui.Lines(about, ui.MessageWidth), ui.Gap(0, 2), ui.Row("Pixels a side", size))
+	form := widgets.Column(6, widgets.Lines(about, widgets.MessageWidth), widgets.Gap(0, 2), widgets.Row("Pixels a side", size))
 	if object != nil && len(object.Material.Parameters) > 0 {
-		form.Add(ui.HelpRow("Parameters", "Bake what is set on "+object.Label()+", in place of the recipe's defaults.", overridden))
+		form.Add(widgets.HelpRow("Parameters", "Bake what is set on "+object.Label()+", in place of the recipe's defaults.", overridden))
 	}
 	if recipe.Animated() {
-		form.Add(ui.Row("Freeze at", moment))
-		form.Add(ui.NewLabel("Maps cannot move, so they hold this one moment.", look.Warn))
+		form.Add(widgets.Row("Freeze at", moment))
+		form.Add(widgets.NewLabel("Maps cannot move, so they hold this one moment.", theme.Warn))
 	}
 	// The dialog keeps its size, so the last row's place is held for it.
-	form.Add(ui.Row("Bake over", layout))
-	form.Add(container.NewStack(ui.Gap(0, uvs.MinSize().Height), uvs))
+	form.Add(widgets.Row("Bake over", layout))
+	form.Add(container.NewStack(widgets.Gap(0, uvs.MinSize().Height), uvs))
 	start := func() {
 		job := baking{recipe: recipe, object: object, assets: s.State().Library, time: moment.Value(), layout: layout.Selected()}
 		job.unwrap, job.overridden = unwrap.Checked(), overridden.Checked()
@@ -88,9 +88,9 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 			job.askFolder(s, id)
 		})
 	}
-	ui.ShowDialog(s.Window, ui.Dialog{
-		Title: "Export texture maps", Content: ui.Sized(ui.MessageWidth, 0, form),
-		Actions: []ui.Action{ui.Cancel, {Title: "Bake…", Primary: true, Run: start}},
+	widgets.ShowDialog(s.Window, widgets.Dialog{
+		Title: "Export texture maps", Content: widgets.Sized(widgets.MessageWidth, 0, form),
+		Actions: []widgets.Action{widgets.Cancel, {Title: "Bake…", Primary: true, Run: start}},
 	})
 }
 
@@ -109,7 +109,7 @@ func (b baking) askFolder(s *session.Session, id string) {
 				for i, warning := range warnings {
 					warnings[i] = "• " + session.Capitalize(warning)
 				}
-				ui.Ask(s.Window, "Baked, with warnings", "The maps are in "+folder+".\n\n"+strings.Join(warnings, "\n"), ui.Action{Title: "Close", Primary: true})
+				widgets.Ask(s.Window, "Baked, with warnings", "The maps are in "+folder+".\n\n"+strings.Join(warnings, "\n"), widgets.Action{Title: "Close", Primary: true})
 			}
 		})
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/material/swatch"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -57,7 +57,7 @@ func Show(s *session.Session, chosen func(Entry)) {
 		grid.Add(w)
 	}
 	scroll := container.NewVScroll(grid)
-	closeDialog = ui.ShowDialog(s.Window, ui.Dialog{
-		Title: "Recipe gallery", Content: scroll, Size: grid.MinSize().Add(fyne.NewSize(36, 112)), Actions: []ui.Action{ui.Cancel},
+	closeDialog = widgets.ShowDialog(s.Window, widgets.Dialog{
+		Title: "Recipe gallery", Content: scroll, Size: grid.MinSize().Add(fyne.NewSize(36, 112)), Actions: []widgets.Action{widgets.Cancel},
 	})
 }

@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -71,7 +71,7 @@ func Open(s *session.Session, request Request) (*Page, error) {
 			return nil, err
 		}
 	}
-	p.content = ui.Backed(look.Backdrop, ui.Frame(ui.Column(0, ui.Backed(look.Panel, p.toolbar()), ui.Gap(0, 1)), p.workshop, nil))
+	p.content = widgets.Backed(theme.Backdrop, widgets.Frame(widgets.Column(0, widgets.Backed(theme.Panel, p.toolbar()), widgets.Gap(0, 1)), p.workshop, nil))
 	p.changed()
 	p.uncover = s.Cover(p)
 	p.workshop.Focus()
@@ -137,8 +137,8 @@ func (p *Page) Leave(then func()) {
 		then()
 	}
 	if p.Changed() {
-		ui.Ask(p.session.Window, "Discard this draft?", "Your changes to the recipe will be lost. The world stays as it is.",
-			ui.Action{Title: "Keep editing", Primary: true, Run: p.workshop.Focus}, ui.Action{Title: "Discard", Danger: true, Run: leave})
+		widgets.Ask(p.session.Window, "Discard this draft?", "Your changes to the recipe will be lost. The world stays as it is.",
+			widgets.Action{Title: "Keep editing", Primary: true, Run: p.workshop.Focus}, widgets.Action{Title: "Discard", Danger: true, Run: leave})
 		return
 	}
 	if p.request.Recipe != nil {

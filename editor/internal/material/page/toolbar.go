@@ -7,11 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/gallery"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -24,41 +24,41 @@ func (p *Page) toolbar() fyne.CanvasObject {
 	for _, command := range p.workshop.Commands() {
 		commands[command.ID] = command
 	}
-	tool := func(id, icon string) *ui.ToolButton {
+	tool := func(id, icon string) *widgets.ToolButton {
 		command := commands[id]
-		button := ui.NewToolButton(look.Icon(icon), command.Title, command.Run)
+		button := widgets.NewToolButton(theme.Icon(icon), command.Title, command.Run)
 		button.Keys = session.KeysLabel(command.Keys)
 		p.followers = append(p.followers, func() { button.SetEnabled(command.Enabled()) })
 		return button
 	}
 	add := tool("add", "add")
 	add.SetText("Add node")
-	left := ui.Line(1,
-		menuButton("material", "Start from", p.startItems), add, ui.Divider(), tool("undo", "undo"), tool("redo", "redo"), ui.Divider(),
+	left := widgets.Line(1,
+		menuButton("material", "Start from", p.startItems), add, widgets.Divider(), tool("undo", "undo"), tool("redo", "redo"), widgets.Divider(),
 		tool("arrange", "align"), tool("fit", "focus"), tool("frame", "group"), tool("note", "dialogue"),
-		ui.NewToolButton(look.Icon("keyboard"), "All commands and their keys", p.showCommands), ui.Divider(),
+		widgets.NewToolButton(theme.Icon("keyboard"), "All commands and their keys", p.showCommands), widgets.Divider(),
 	)
-	use := ui.NewButton(look.Icon("check"), "Use recipe", p.Use).With(ui.Primary)
+	use := widgets.NewButton(theme.Icon("check"), "Use recipe", p.Use).With(widgets.Primary)
 	use.Keys = session.KeysLabel(UseKeys)
 	use.SetTip("Check the recipe and leave the workshop with it")
-	right := ui.Line(6, menuButton("export", "Export", p.exportItems), ui.NewButton(nil, "Cancel", p.Cancel), use)
+	right := widgets.Line(6, menuButton("export", "Export", p.exportItems), widgets.NewButton(nil, "Cancel", p.Cancel), use)
 
-	title := ui.NewLabel(p.request.ID+"  ·  "+p.request.About, look.Muted)
-	return ui.Inset(4, 6, container.NewBorder(nil, nil, left, right, title))
+	title := widgets.NewLabel(p.request.ID+"  ·  "+p.request.About, theme.Muted)
+	return widgets.Inset(4, 6, container.NewBorder(nil, nil, left, right, title))
 }
 
-func menuButton(icon, text string, items func() []*fyne.MenuItem) *ui.ToolButton {
-	button := ui.NewButton(look.Icon(icon), text, nil).With(ui.Flat)
-	button.OnTapped = func() { ui.DropMenu(button, items()...) }
+func menuButton(icon, text string, items func() []*fyne.MenuItem) *widgets.ToolButton {
+	button := widgets.NewButton(theme.Icon(icon), text, nil).With(widgets.Flat)
+	button.OnTapped = func() { widgets.DropMenu(button, items()...) }
 	return button
 }
 
 func (p *Page) showCommands() {
-	var items []ui.Item
+	var items []widgets.Item
 	for _, command := range p.workshop.Commands() {
-		items = append(items, ui.Item{Title: command.Title, Detail: session.KeysLabel(command.Keys), Faded: !command.Enabled(), Tapped: command.Run})
+		items = append(items, widgets.Item{Title: command.Title, Detail: session.KeysLabel(command.Keys), Faded: !command.Enabled(), Tapped: command.Run})
 	}
-	ui.ShowSearch(p.session.Window, "Type a command", items)
+	widgets.ShowSearch(p.session.Window, "Type a command", items)
 }
 
 func (p *Page) startItems() []*fyne.MenuItem {

@@ -12,9 +12,9 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -50,8 +50,8 @@ type Preview struct {
 	session                    *session.Session
 	options                    Options
 	screen                     *screen
-	subject, lighting, channel *ui.Choice
-	compare                    *ui.ToolButton
+	subject, lighting, channel *widgets.Choice
+	compare                    *widgets.ToolButton
 	yaw, pitch, zoom           float64
 
 	draft *surface.Recipe
@@ -82,8 +82,8 @@ func New(s *session.Session, options Options) *Preview {
 	for _, lighting := range projection.Lightings() {
 		lightings = append(lightings, lighting.String())
 	}
-	choice := func(names []string, changed func()) *ui.Choice {
-		c := ui.NewChoice(names, func(string) { changed() })
+	choice := func(names []string, changed func()) *widgets.Choice {
+		c := widgets.NewChoice(names, func(string) { changed() })
 		c.SetSelected(names[0])
 		return c
 	}
@@ -97,10 +97,10 @@ func New(s *session.Session, options Options) *Preview {
 		p.subject.SetSelected("Cube")
 	}
 	p.lighting, p.channel = choice(lightings, p.stage), choice(channelNames, p.stage)
-	p.compare = ui.NewButton(nil, "A|B", p.toggleCompare).With(ui.Flat)
+	p.compare = widgets.NewButton(nil, "A|B", p.toggleCompare).With(widgets.Flat)
 	p.compare.SetTip("Compare with the surface before these edits")
 	bar := container.NewBorder(nil, nil, nil, p.compare, container.NewGridWithColumns(3, p.subject, p.lighting, p.channel))
-	p.Content = ui.Frame(nil, p.screen, ui.Inset(4, 6, bar))
+	p.Content = widgets.Frame(nil, p.screen, widgets.Inset(4, 6, bar))
 	p.after = p.newSide(&p.screen.after)
 	return p
 }

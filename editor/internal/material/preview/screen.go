@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/editor/internal/look"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const (
@@ -49,7 +49,7 @@ func (s *screen) compose(int, int) image.Image {
 	switch {
 	case s.after == nil:
 		blank := image.NewRGBA(image.Rect(0, 0, 1, 1))
-		blank.Set(0, 0, look.Well)
+		blank.Set(0, 0, theme.Well)
 		return blank
 	case !s.comparing():
 		return s.after
@@ -128,8 +128,8 @@ type tag struct {
 }
 
 func newTag() tag {
-	t := tag{ui.Plate(look.Fade(look.Backdrop, 0xc8)), ui.Caption("")}
-	t.text.Color = look.Text
+	t := tag{widgets.Plate(theme.Fade(theme.Backdrop, 0xc8)), widgets.Caption("")}
+	t.text.Color = theme.Text
 	return t
 }
 
@@ -137,18 +137,18 @@ func newTag() tag {
 func (t tag) put(text string, side, y, width float32) {
 	const inset, height = 6, 19
 	t.plate.Hidden = text == ""
-	if text = ui.Elide(text, width-4*inset, t.text.TextSize, t.text.TextStyle); text != t.text.Text {
+	if text = widgets.Elide(text, width-4*inset, t.text.TextSize, t.text.TextStyle); text != t.text.Text {
 		t.text.Text = text
 		t.text.Refresh()
 	}
 	taken := t.text.MinSize().Width + 2*inset
 	x := inset + side*(width-2*inset-taken)
-	ui.Put(t.plate, x, y, taken, height)
-	ui.Put(t.text, x+inset, y, taken-2*inset, height)
+	widgets.Put(t.plate, x, y, taken, height)
+	widgets.Put(t.text, x+inset, y, taken-2*inset, height)
 }
 
 func (s *screen) CreateRenderer() fyne.WidgetRenderer {
-	line, ring := canvas.NewRectangle(look.Text), &canvas.Circle{StrokeColor: look.Accent, StrokeWidth: 2, FillColor: color.NRGBA{A: 0x60}}
+	line, ring := canvas.NewRectangle(theme.Text), &canvas.Circle{StrokeColor: theme.Accent, StrokeWidth: 2, FillColor: color.NRGBA{A: 0x60}}
 	before, after, message := newTag(), newTag(), newTag()
 	place := func(size fyne.Size) {
 		s.raster.Resize(size)
@@ -157,14 +157,14 @@ func (s *screen) CreateRenderer() fyne.WidgetRenderer {
 		if line.Hidden = !s.comparing(); s.comparing() {
 			names = [2]string{"Before", "After"}
 		}
-		ui.Put(line, s.divider*size.Width-1, 0, 2, size.Height)
+		widgets.Put(line, s.divider*size.Width-1, 0, 2, size.Height)
 		before.put(names[0], 0, 6, size.Width)
 		after.put(names[1], 1, 6, size.Width)
 		message.put(s.message, 0, size.Height-25, size.Width)
 		if ring.Hidden = s.marker == nil; s.marker != nil {
-			ui.Put(ring, s.marker.X-6, s.marker.Y-6, 12, 12)
+			widgets.Put(ring, s.marker.X-6, s.marker.Y-6, 12, 12)
 		}
 	}
 	parts := []fyne.CanvasObject{s.raster, line, ring, before.plate, before.text, after.plate, after.text, message.plate, message.text}
-	return &ui.Renderer{Widget: s, Parts: parts, Min: func() fyne.Size { return fyne.NewSize(200, 120) }, Draw: place}
+	return &widgets.Renderer{Widget: s, Parts: parts, Min: func() fyne.Size { return fyne.NewSize(200, 120) }, Draw: place}
 }

@@ -12,10 +12,10 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/editor/internal/look"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/editor/internal/ui"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -43,7 +43,7 @@ type Swatch struct {
 	incoming          surface.Inputs
 	selected, hovered bool
 	tapped            func()
-	clicks            ui.Clicks
+	clicks            widgets.Clicks
 }
 
 // New returns a swatch of a width, with room for a picture of some side above two lines of text.
@@ -100,7 +100,7 @@ func (w *Swatch) AccessibleName() string { return w.title }
 
 // Tapped implements fyne.Tappable.
 func (w *Swatch) Tapped(*fyne.PointEvent) {
-	ui.HideTip()
+	widgets.HideTip()
 	if w.clicks.Double(w.title) && w.OnDoubleTapped != nil {
 		w.OnDoubleTapped()
 	} else {
@@ -120,7 +120,7 @@ func (w *Swatch) MouseIn(*desktop.MouseEvent) {
 	w.hovered = true
 	w.Refresh()
 	if w.Tip != "" {
-		ui.ShowTip(w, w.Tip)
+		widgets.ShowTip(w, w.Tip)
 	}
 }
 
@@ -131,12 +131,12 @@ func (*Swatch) MouseMoved(*desktop.MouseEvent) {}
 func (w *Swatch) MouseOut() {
 	w.hovered = false
 	w.Refresh()
-	ui.HideTip()
+	widgets.HideTip()
 }
 
 // lines returns the two lines of text. Without a note, a long title takes both.
 func (w *Swatch) lines(width float32) [2]string {
-	if w.note == "" && fyne.MeasureText(w.title, look.CaptionSize, fyne.TextStyle{}).Width > width {
+	if w.note == "" && fyne.MeasureText(w.title, theme.CaptionSize, fyne.TextStyle{}).Width > width {
 		for i := len(w.title) - 1; i > 0; i-- {
 			if w.title[i] == ' ' {
 				return [2]string{w.title[:i], w.title[i+1:]}
@@ -148,30 +148,30 @@ func (w *Swatch) lines(width float32) [2]string {
 
 // CreateRenderer implements fyne.Widget.
 func (w *Swatch) CreateRenderer() fyne.WidgetRenderer {
-	plate, texts := ui.Plate(look.Well), [2]*canvas.Text{ui.Caption(""), ui.Caption("")}
+	plate, texts := widgets.Plate(theme.Well), [2]*canvas.Text{widgets.Caption(""), widgets.Caption("")}
 	plate.CornerRadius, plate.StrokeWidth = 6, 1.5
 	draw := func(size fyne.Size) {
 		plate.StrokeColor = color.Transparent
 		if w.selected {
-			plate.StrokeColor = look.Accent
+			plate.StrokeColor = theme.Accent
 		} else if w.hovered {
-			plate.StrokeColor = look.Faint
+			plate.StrokeColor = theme.Faint
 		}
 		plate.Resize(size)
 		plate.Refresh()
 		side := w.size.Height
-		ui.Put(w.picture, float32(int(size.Width-side)/2), margin, side, side)
+		widgets.Put(w.picture, float32(int(size.Width-side)/2), margin, side, side)
 		for i, line := range w.lines(size.Width - margin) {
 			text := texts[i]
-			text.Alignment, text.Color = fyne.TextAlignCenter, look.Text
+			text.Alignment, text.Color = fyne.TextAlignCenter, theme.Text
 			if i == 1 && w.note != "" {
-				text.Color = look.Muted
+				text.Color = theme.Muted
 			}
-			text.Text = ui.Elide(line, size.Width-margin, text.TextSize, text.TextStyle)
-			ui.Put(text, 0, side+margin+2+float32(i)*lineHeight, size.Width, lineHeight)
+			text.Text = widgets.Elide(line, size.Width-margin, text.TextSize, text.TextStyle)
+			widgets.Put(text, 0, side+margin+2+float32(i)*lineHeight, size.Width, lineHeight)
 			text.Refresh()
 		}
 	}
 	minSize := func() fyne.Size { return w.size.AddWidthHeight(0, 2*margin+2*lineHeight) }
-	return &ui.Renderer{Widget: w, Parts: []fyne.CanvasObject{plate, w.picture, texts[0], texts[1]}, Min: minSize, Draw: draw}
+	return &widgets.Renderer{Widget: w, Parts: []fyne.CanvasObject{plate, w.picture, texts[0], texts[1]}, Min: minSize, Draw: draw}
 }

@@ -1,0 +1,37 @@
+package viewportpanel
+
+import (
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/viewport"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// host is the panel as the viewport sees it. Select and Apply are the session's own.
+type host struct{ *panel }
+
+func (h host) Redraw() { h.Engine.Redraw() }
+
+func (h host) Preview(t edit.Transaction) error {
+	defer h.Sync()
+	return h.Engine.Preview(t)
+}
+
+func (h host) EndPreview() {
+	h.Engine.EndPreview()
+	h.Sync()
+}
+
+func (h host) Steer(input viewport.Input) {
+	h.steered = state.Input{Move: input.Move, Run: input.Run, Jump: input.Jump, Interact: input.Interact}
+	h.Engine.SetInput(h.steered)
+}
+
+func (h host) ShowMenu(at fyne.Position) { h.showMenu(at) }
+
+func (h host) TypedKey(event *fyne.KeyEvent) {
+	if !h.HandleKey(event) && event.Name == fyne.KeyEscape && h.editing() {
+		h.Select()
+	}
+}

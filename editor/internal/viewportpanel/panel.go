@@ -1,0 +1,148 @@
+// Package viewportpanel puts the viewport in the editor's window: it joins it to the engine, and adds its commands and controls.
+package viewportpanel
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/atelier/atelier/editor/internal/objects"
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/viewport"
+	"github.com/atelier/atelier/world"
+)
+
+// panel is one viewport in one session.
+type panel struct {
+	*session.Session
+	view    *viewport.Viewport
+	cameras cameras
+	steered state.Input
+	// menuAt is where the open context menu was asked for.
+	menuAt *fyne.Position
+	// followers show the settings.
+	followers []func(viewport.Settings)
+}
+
+// Mount fills the middle of the window.
+func Mount(s *session.Session) {
+	vp := &panel{Session: s}
+	vp.view = viewport.New(host{vp})
+	vp.view.SetSettings(rememberedSettings())
+	vp.cameras = cameras{engine: s.Engine, view: vp.view}
+	s.SetViewport(widgets.NewNamed("Viewport", vp.view))
+	s.DropPoint = func() world.Vec3 { return vp.here().Position }
+	s.OnChange(vp.follow)
+
+	vp.registerTools()
+	vp.registerView()
+	vp.registerPlacing()
+	vp.describeGestures()
+	vp.mountToolbar()
+	vp.mountBrushes()
+	vp.mountScrubber()
+	learned := vp.mountHint()
+
+	s.Engine.SetDirector(vp.view.Direct)
+	s.Engine.OnFrame(func(frame *engine.Frame) {
+		fyne.Do(func() {
+			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Release: frame.Release})
+			if !frame.View.Draft && !vp.playing() && vp.cameras.remember() {
+				learned()
+			}
+		})
+	})
+	s.OnClose(func() {
+		vp.cameras.remember()
+		vp.view.Close()
+	})
+	// A click on any button takes the keyboard from the viewport, and the player should not have to give it back.
+	if c, ok := s.Window.Canvas().(desktop.Canvas); ok {
+		c.SetOnKeyDown(func(event *fyne.KeyEvent) {
+			if vp.playing() && vp.takeKeyboard() {
+				vp.view.KeyDown(event)
+			}
+		})
+	}
+}
+
+func (vp *panel) playing() bool { return vp.State().Play.Phase.Active() }
+
+func (vp *panel) editing() bool { return vp.Place() != nil && !vp.playing() }
+
+func (vp *panel) takeKeyboard() bool {
+	c := vp.Window.Canvas()
+	free := c.Overlays().Top() == nil && !vp.Covered()
+	if free {
+		c.Focus(vp.view)
+	}
+	return free
+}
+
+func (vp *panel) follow(change session.Change) {
+	now := vp.State()
+	if change.Place && !change.Opened {
+		vp.cameras.remember()
+	}
+	content := viewport.Content{
+		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(),
+		Playing: vp.playing(), Running: now.Play.Phase == engine.Running, Covered: vp.Covered(),
+	}
+	if now.Library != nil {
+		content.Assets = now.Library
+	}
+	vp.view.SetContent(content)
+	if change.Place {
+		vp.cameras.recall(now)
+	}
+	if change.Preferences {
+		vp.set(func(s *viewport.Settings) { s.ReducedMotion = vp.ReducedMotion() })
+	}
+	if content.Running && (change.Opened || change.Before.Play.Phase != engine.Running) {
+		// The engine drops the input at a pause or a fault, but the keys may still be down.
+		vp.takeKeyboard()
+		vp.Engine.SetInput(vp.steered)
+	}
+}
+
+// here returns the spot under the open context menu, or else in the middle of the view.
+func (vp *panel) here() world.Spawn {
+	if vp.menuAt != nil {
+		return vp.view.SpawnAt(*vp.menuAt)
+	}
+	size := vp.view.Size()
+	return vp.view.SpawnAt(fyne.NewPos(size.Width/2, size.Height/2))
+}
+
+func (vp *panel) showMenu(at fyne.Position) {
+	ids := []string{"play.here", "play.spawnHere", ""}
+	if vp.HasSelection() {
+		ids = append(ids, objects.ContextCommands...)
+	} else {
+		ids = append(ids, "edit.paste", "view.all")
+	}
+	add := &fyne.MenuItem{Label: "Add here", Icon: theme.Icon("add"), ChildMenu: fyne.NewMenu("", vp.MenuItems(session.AddMenu)...)}
+	items := append([]*fyne.MenuItem{add}, vp.ContextItems(ids...)...)
+	vp.aim(items, at)
+	origin := fyne.CurrentApp().Driver().AbsolutePositionForObject(vp.view)
+	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), vp.Window.Canvas(), origin.Add(at))
+}
+
+// aim makes menu items act at a point of the viewport.
+func (vp *panel) aim(items []*fyne.MenuItem, at fyne.Position) {
+	for _, item := range items {
+		if item.ChildMenu != nil {
+			vp.aim(item.ChildMenu.Items, at)
+		} else if action := item.Action; action != nil {
+			item.Action = func() {
+				vp.menuAt = &at
+				action()
+				vp.menuAt = nil
+			}
+		}
+	}
+}

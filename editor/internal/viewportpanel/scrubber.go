@@ -1,0 +1,84 @@
+package viewportpanel
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
+)
+
+// scrubber poses routes and clips at a moment of play, while something that moves is selected.
+type scrubber struct {
+	*panel
+	bar    fyne.CanvasObject
+	track  *slider
+	clock  *widgets.Label
+	period float64
+	time   float64
+}
+
+func (vp *panel) mountScrubber() {
+	s := &scrubber{panel: vp, clock: widgets.NewLabel("", theme.Text)}
+	s.track = newSlider("Time", func(share float64) { s.seek(share * s.period) })
+	rewind := widgets.NewToolButton(theme.Icon("undo"), "Back to the start", func() { s.seek(0) }).With(widgets.Quiet)
+	s.bar = floating(container.NewBorder(nil, nil, widgets.Line(6, widgets.NewIcon(theme.Tint(theme.Icon("route"), theme.Violet)), rewind), widgets.Sized(84, 0, s.clock), s.track))
+	s.bar.Hide()
+	vp.AddOverlay(container.NewBorder(nil, widgets.Inset(8, 8, container.NewCenter(widgets.Sized(380, 0, s.bar))), nil, nil))
+	vp.OnChange(s.follow)
+}
+
+func (s *scrubber) follow(change session.Change) {
+	period := s.selectedPeriod()
+	if period == s.period && !change.Selection && !change.Place {
+		return
+	}
+	s.period = period
+	if change.Selection || change.Place {
+		s.seek(0)
+	} else {
+		s.seek(min(s.time, period))
+	}
+	if s.bar.Visible() != (period > 0) {
+		widgets.SetVisible(s.bar, period > 0)
+		s.Stage().Refresh()
+	}
+}
+
+// selectedPeriod returns the seconds after which the active object's route or clip repeats, or 0 if it has neither.
+func (s *scrubber) selectedPeriod() (seconds float64) {
+	if !s.editing() || !s.HasSelection() {
+		return 0
+	}
+	o := s.Place().Objects.Get(s.Selection()[len(s.Selection())-1])
+	switch {
+	case o == nil:
+	case o.Route != nil && len(o.Route.Waypoints) > 0:
+		return o.Route.Period()
+	case o.Animation != nil && o.Animation.Speed > 0 && o.Model != "":
+		model, _, err := s.State().Library.Model(string(o.Model))
+		if err != nil {
+			return 0
+		}
+		for _, clip := range model.Clips {
+			if clip.Name == o.Animation.Clip {
+				return clip.Duration / o.Animation.Speed
+			}
+		}
+	}
+	return 0
+}
+
+func (s *scrubber) seek(seconds float64) {
+	if seconds != s.time {
+		s.time = seconds
+		s.Engine.SetRouteTime(seconds)
+	}
+	if s.period > 0 {
+		s.track.show(seconds / s.period)
+		s.clock.Set(fmt.Sprintf("%.1f / %.1f s", seconds, s.period), theme.Text)
+	}
+}
