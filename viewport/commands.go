@@ -13,25 +13,25 @@ func (v *Viewport) Camera() presentation.Camera { return v.tools.Camera() }
 // SetCamera cuts the editing camera to a viewpoint. Its field of view is not taken over.
 func (v *Viewport) SetCamera(camera presentation.Camera) {
 	v.tools.SetCamera(camera)
-	v.settle()
+	v.refresh()
 }
 
 // ResetCamera cuts to the opening view of the place.
 func (v *Viewport) ResetCamera() {
 	v.tools.Reframe()
-	v.settle()
+	v.refresh()
 }
 
 // FrameAll glides to a view of the whole place.
 func (v *Viewport) FrameAll() {
 	v.tools.FrameAll()
-	v.settle()
+	v.refresh()
 }
 
 // FrameSelection glides to the selection, or to the whole place if nothing is selected.
 func (v *Viewport) FrameSelection() {
 	v.tools.Focus()
-	v.settle()
+	v.refresh()
 }
 
 // Side is a direction to look from.
@@ -50,13 +50,13 @@ const (
 // LookFrom glides to a view along one of the world's axes, without perspective.
 func (v *Viewport) LookFrom(side Side) {
 	v.tools.Face(int(side%3), side >= Left)
-	v.settle()
+	v.refresh()
 }
 
 // DropToFloor rests each selected object on whatever lies below it, as one transaction.
 // The error says why nothing could be dropped.
 func (v *Viewport) DropToFloor() error {
-	defer v.settle()
+	defer v.refresh()
 	return v.tools.DropToFloor()
 }
 

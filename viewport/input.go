@@ -56,26 +56,26 @@ func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
 	}
 	if button, known := buttons[event.Button]; known {
 		v.tools.Press(button, pointer(event.Position, event.Modifier), func() { v.host.ShowMenu(event.Position) })
-		v.settle()
+		v.refresh()
 	}
 }
 
 // MouseUp implements desktop.Mouseable.
 func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
 	v.tools.Release(buttons[event.Button])
-	v.settle()
+	v.refresh()
 }
 
 // Dragged implements fyne.Draggable.
 func (v *Viewport) Dragged(event *fyne.DragEvent) {
 	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
-	v.settle()
+	v.refresh()
 }
 
 // DragEnd implements fyne.Draggable. It is all that Fyne reports of a button let go outside the widget.
 func (v *Viewport) DragEnd() {
 	v.tools.Release(v.tools.Held())
-	v.settle()
+	v.refresh()
 }
 
 // MouseIn implements desktop.Hoverable.
@@ -88,13 +88,13 @@ func (v *Viewport) MouseMoved(event *desktop.MouseEvent) {
 		v.tools.Cancel()
 	}
 	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
-	v.settle()
+	v.refresh()
 }
 
 // MouseOut implements desktop.Hoverable.
 func (v *Viewport) MouseOut() {
 	v.tools.Leave()
-	v.settle()
+	v.refresh()
 }
 
 // Scrolled implements fyne.Scrollable.
@@ -105,7 +105,7 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 		distance = event.Scrolled.DX
 	}
 	v.tools.Scroll(float64(distance)/notch(), pointer(event.Position, modifiers))
-	v.settle()
+	v.refresh()
 }
 
 // FocusGained implements fyne.Focusable.
@@ -117,7 +117,7 @@ func (v *Viewport) FocusLost() {
 	clear(v.spent)
 	v.tools.Hold(0)
 	v.tools.Cancel()
-	v.settle()
+	v.refresh()
 }
 
 // KeyDown implements desktop.Keyable.
@@ -140,7 +140,7 @@ func (v *Viewport) hold(key fyne.KeyName, down bool) {
 	v.tools.Hold(keys)
 	p := pointer(fyne.Position{}, modifiers)
 	v.tools.Modify(p.Shift, p.Ctrl)
-	v.settle()
+	v.refresh()
 }
 
 // TypedRune implements fyne.Focusable.
@@ -148,7 +148,7 @@ func (*Viewport) TypedRune(rune) {}
 
 // TypedKey implements fyne.Focusable.
 func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
-	defer v.settle()
+	defer v.refresh()
 	steps, nudging := nudges[event.Name]
 	switch key := keyboard.Position(event); {
 	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.spent[key]):

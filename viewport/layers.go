@@ -12,7 +12,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/tools"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 )
 
 // layers is a viewport's renderer: the frame, a small raster for each figure, the marquee and the caption.
@@ -24,29 +24,29 @@ type layers struct {
 	marquee *canvas.Rectangle
 	plate   *canvas.Rectangle
 	caption *canvas.Text
-	// pulse is refreshed to have the window repainted. Refreshing the widget would drop every texture in it.
-	pulse   *canvas.Rectangle
-	objects []fyne.CanvasObject
-	painter sketch.Painter
-	said    tools.Caption
+	// repaint is refreshed to have the window repainted. Refreshing the widget would drop every texture in it.
+	repaint    *canvas.Rectangle
+	objects    []fyne.CanvasObject
+	rasterizer overlay.Rasterizer
+	said       tools.Caption
 }
 
 type sprite struct {
 	*canvas.Raster
-	figure sketch.Figure
+	figure overlay.Figure
 	pixels *image.RGBA
 	scale  float64
 }
 
 func newLayers(v *Viewport) *layers {
 	blank := image.NewRGBA(image.Rect(0, 0, 1, 1))
-	blank.Set(0, 0, sketch.Ink)
+	blank.Set(0, 0, overlay.Ink)
 	l := &layers{
 		v:       v,
-		pulse:   &canvas.Rectangle{},
-		marquee: &canvas.Rectangle{FillColor: sketch.Fade(sketch.Amber, 0.15), StrokeColor: sketch.Amber, StrokeWidth: 1},
-		plate:   &canvas.Rectangle{FillColor: sketch.Fade(sketch.Ink, 0.85), CornerRadius: 4},
-		caption: canvas.NewText("", sketch.White),
+		repaint: &canvas.Rectangle{},
+		marquee: &canvas.Rectangle{FillColor: overlay.Fade(overlay.Amber, 0.15), StrokeColor: overlay.Amber, StrokeWidth: 1},
+		plate:   &canvas.Rectangle{FillColor: overlay.Fade(overlay.Ink, 0.85), CornerRadius: 4},
+		caption: canvas.NewText("", overlay.White),
 	}
 	l.picture = canvas.NewRaster(func(int, int) image.Image {
 		// Fyne tells no widget that its window has moved to a screen of another density, but it does repaint.
@@ -58,7 +58,7 @@ func newLayers(v *Viewport) *layers {
 		}
 		return v.frame.Image
 	})
-	l.objects = []fyne.CanvasObject{l.picture, l.pulse}
+	l.objects = []fyne.CanvasObject{l.picture, l.repaint}
 	return l
 }
 
@@ -70,7 +70,7 @@ func (l *layers) Refresh()                     { l.Layout(l.v.Size()) }
 func (l *layers) Layout(size fyne.Size) {
 	l.picture.Resize(size)
 	l.v.scale = l.density()
-	l.v.settle()
+	l.v.refresh()
 }
 
 // density returns the pixels in a unit, counting those that a Retina screen adds to the canvas's scale.
@@ -88,7 +88,7 @@ func (l *layers) drawOverlay() {
 	figures, caption := l.v.tools.Overlay()
 	spare := l.sprites
 	l.sprites = make([]*sprite, len(figures))
-	objects := []fyne.CanvasObject{l.picture, l.pulse}
+	objects := []fyne.CanvasObject{l.picture, l.repaint}
 	for i, figure := range figures {
 		if at := slices.IndexFunc(spare, func(s *sprite) bool { return s.scale == l.v.scale && s.figure.Alike(figure) }); at >= 0 {
 			l.sprites[i] = spare[at]
@@ -120,7 +120,7 @@ func (l *layers) drawOverlay() {
 	}
 	if !slices.Equal(objects, l.objects) {
 		l.objects = objects
-		l.pulse.Refresh()
+		l.repaint.Refresh()
 	}
 }
 
@@ -134,13 +134,13 @@ func newSprite() *sprite {
 	return s
 }
 
-func (l *layers) paint(s *sprite, figure sketch.Figure) {
+func (l *layers) paint(s *sprite, figure overlay.Figure) {
 	// A small figure is painted whole, so that it can move. A large one is cut to the viewport.
 	const whole = 128
 	scale, size := l.v.scale, l.v.Size()
 	seen := image.Rect(0, 0, int(float64(size.Width)*scale), int(float64(size.Height)*scale)).Sub(image.Pt(int(figure.At[0]*scale), int(figure.At[1]*scale)))
 	s.figure, s.scale = figure, scale
-	s.pixels = l.painter.Paint(figure, scale, seen.Union(image.Rectangle{}.Inset(-int(whole*scale))))
+	s.pixels = l.rasterizer.Draw(figure, scale, seen.Union(image.Rectangle{}.Inset(-int(whole*scale))))
 	s.Resize(fyne.NewSize(float32(float64(s.pixels.Rect.Dx())/scale), float32(float64(s.pixels.Rect.Dy())/scale)))
 	s.Refresh()
 }
@@ -149,7 +149,7 @@ func (l *layers) say(caption tools.Caption) {
 	if caption == l.said {
 		return
 	}
-	var ink color.Color = sketch.White
+	var ink color.Color = overlay.White
 	if caption.Warning {
 		ink = theme.Color(theme.ColorNameError)
 	}

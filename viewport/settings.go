@@ -77,6 +77,6 @@ func (s Settings) forTools() tools.Settings {
 	return tools.Settings{
 		Tool: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
 		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint},
-		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, Calm: s.ReducedMotion,
+		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, ReducedMotion: s.ReducedMotion,
 	}
 }

@@ -30,7 +30,7 @@ type Viewport struct {
 	held, spent map[fyne.KeyName]bool
 	steered     Input
 	// sharpen asks for the frame that follows a draft, and dab keeps a resting brush at work.
-	sharpen, dab alarm
+	sharpen, dab delayedCall
 }
 
 // New returns a viewport with nothing in it.
@@ -55,7 +55,7 @@ func (v *Viewport) SetContent(c Content) {
 	v.tools.SetContent(tools.Content{
 		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Playing: c.Playing, Running: c.Running,
 	})
-	v.settle()
+	v.refresh()
 }
 
 // Settings returns the settings, with their defaults filled in.
@@ -65,7 +65,7 @@ func (v *Viewport) Settings() Settings { return v.settings }
 func (v *Viewport) SetSettings(s Settings) {
 	v.settings = s.withDefaults()
 	v.tools.SetSettings(v.settings.forTools())
-	v.settle()
+	v.refresh()
 }
 
 // Direct returns the view in which to draw a scene now, and whether another frame should follow at once.
@@ -74,15 +74,15 @@ func (v *Viewport) SetSettings(s Settings) {
 // A scene that holds the local traveler is seen through its place's play camera. While things move on an adapter
 // too slow to keep up, the view is a small draft, and a sharp one is asked for once they rest.
 func (v *Viewport) Direct(scene *presentation.Scene) (view presentation.View, again bool) {
-	return v.tools.Director.Direct(scene, time.Now())
+	return v.tools.Planner.Plan(scene, time.Now())
 }
 
 // Present shows a frame, and releases the one before it.
 func (v *Viewport) Present(frame Frame) {
 	v.replace(frame)
-	v.tools.Director.Measured(frame.View.Draft, frame.Took)
+	v.tools.Planner.Measured(frame.View.Draft, frame.Took)
 	v.tools.Presented(frame.View)
-	v.settle()
+	v.refresh()
 }
 
 func (v *Viewport) replace(frame Frame) {
@@ -101,8 +101,8 @@ func (v *Viewport) Close() {
 	v.replace(Frame{})
 }
 
-// settle follows every change: it tells the host what that means for it, and redraws the overlay.
-func (v *Viewport) settle() {
+// refresh runs after every change. It asks the host for a frame if one is needed, sends play input, and redraws the overlay.
+func (v *Viewport) refresh() {
 	const dabInterval = 70 * time.Millisecond
 	size := mgl64.Vec2{float64(v.Size().Width), float64(v.Size().Height)}
 	pixels := image.Pt(int(math.Round(size[0]*v.scale)), int(math.Round(size[1]*v.scale)))
@@ -114,10 +114,10 @@ func (v *Viewport) settle() {
 		v.host.Redraw()
 	}
 	if v.frame.View.Draft && !v.tools.Busy() {
-		v.sharpen.ensure(v.tools.Director.Rest(), v.host.Redraw)
+		v.sharpen.ensure(v.tools.Planner.SettleDelay(), v.host.Redraw)
 	}
 	if v.tools.Ticking() {
-		v.dab.ensure(dabInterval, func() { v.tools.Tick(); v.settle() })
+		v.dab.ensure(dabInterval, func() { v.tools.Tick(); v.refresh() })
 	}
 	held := v.tools.Input()
 	if input := (Input{Move: held.Move, Run: held.Run, Jump: held.Jump, Interact: held.Interact}); input != v.steered {
@@ -127,11 +127,11 @@ func (v *Viewport) settle() {
 	v.layers.drawOverlay()
 }
 
-// alarm runs a function on Fyne's goroutine after a delay.
-type alarm struct{ timer *time.Timer }
+// delayedCall runs a function on Fyne's goroutine after a delay.
+type delayedCall struct{ timer *time.Timer }
 
-// ensure sets the alarm unless it is set.
-func (a *alarm) ensure(delay time.Duration, ring func()) {
+// ensure schedules the call unless it is already scheduled.
+func (a *delayedCall) ensure(delay time.Duration, call func()) {
 	if a.timer != nil {
 		return
 	}
@@ -140,14 +140,14 @@ func (a *alarm) ensure(delay time.Duration, ring func()) {
 		fyne.Do(func() {
 			if a.timer == timer {
 				a.timer = nil
-				ring()
+				call()
 			}
 		})
 	})
 	a.timer = timer
 }
 
-func (a *alarm) stop() {
+func (a *delayedCall) stop() {
 	if a.timer != nil {
 		a.timer.Stop()
 		a.timer = nil

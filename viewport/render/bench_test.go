@@ -89,7 +89,7 @@ func BenchmarkMoveOne(b *testing.B) {
 			s := field(b, count)
 			s.Width, s.Height, s.Camera.Target = 16, 16, vec{0, 20, 0}
 			c := s.canvas(shared)
-			pixels, scene, moved := s.stageOn(c).Pix, c.roster.Scene, *s.objects[1]
+			pixels, scene, moved := s.stageOn(c).Pix, c.scene.Source, *s.objects[1]
 			for b.Loop() {
 				moved.Matrix[12] = math.Mod(moved.Matrix[12]+0.01, 1)
 				scene, _ = scene.Apply(presentation.Patch{Objects: []*object{&moved}})

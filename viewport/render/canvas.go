@@ -13,11 +13,11 @@ import (
 
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
-	"github.com/atelier/atelier/viewport/render/internal/guard"
-	"github.com/atelier/atelier/viewport/render/internal/painter"
-	"github.com/atelier/atelier/viewport/render/internal/rack"
-	"github.com/atelier/atelier/viewport/render/internal/roster"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/passes"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
+	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
 )
 
 // maxPixels is the largest picture that fits the storage buffer every adapter offers.
@@ -25,23 +25,23 @@ const maxPixels = 1 << 25
 
 // Canvas draws one changing scene.
 type Canvas struct {
-	renderer *Renderer
-	assets   Assets
-	roster   *roster.Roster
-	rack     *rack.Rack
-	painter  *painter.Painter
+	renderer  *Renderer
+	assets    Assets
+	scene     *gpuscene.Scene
+	pipelines *pipelines.Set
+	painter   *passes.Painter
 
 	candidate *candidate
 	// quality is what the last finished view asked for, and staging whether scenes arrive through Stage.
 	quality shader.Features
 	staging bool
 
-	// parked holds the code of the recipes that failed to build.
-	parked map[unique.Handle[string]]bool
-	guard  guard.Guard
-	// lastTook is the time of the last frame read, until the guard has heard of it.
+	// failedRecipes holds the code of the recipes that failed to build.
+	failedRecipes map[unique.Handle[string]]bool
+	budget        shaderbudget.Budget
+	// lastTook is the time of the last frame read, until the shader budget has counted it.
 	lastTook atomic.Int64
-	waits    map[*roster.Batch]*wait
+	waits    map[*gpuscene.Batch]*wait
 	// droppedOutlines holds the colours that have been reported as not fitting.
 	droppedOutlines map[presentation.RGB]bool
 }
@@ -49,11 +49,13 @@ type Canvas struct {
 // NewCanvas returns a canvas with an empty scene. Assets may be nil if its scenes name no files.
 func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 	c := &Canvas{
-		renderer: r, assets: assets, roster: roster.New(r.stock, assets), rack: rack.New(r.foundry), quality: r.quality,
-		parked: map[unique.Handle[string]]bool{}, droppedOutlines: map[presentation.RGB]bool{},
+		renderer: r, assets: assets, scene: gpuscene.New(r.store, assets), pipelines: pipelines.NewSet(r.builder), quality: r.quality,
+		failedRecipes: map[unique.Handle[string]]bool{}, droppedOutlines: map[presentation.RGB]bool{},
 	}
-	c.painter = painter.New(r.kit, c.roster, c.rack)
-	c.painter.Plain = func(recipe *roster.Recipe) bool { return c.parked[recipe.Code] || c.guard.Plain(recipe.ID) }
+	c.painter = passes.New(r.gpu, c.scene, c.pipelines)
+	c.painter.Plain = func(recipe *gpuscene.Recipe) bool {
+		return c.failedRecipes[recipe.Code] || c.budget.Disabled(recipe.ID)
+	}
 	r.canvases = append(r.canvases, c)
 	return c
 }
@@ -66,26 +68,26 @@ func (c *Canvas) Show(scene *presentation.Scene) {
 }
 
 func (c *Canvas) accept(scene *presentation.Scene) {
-	c.commit(scene, presentation.Diff(c.roster.Scene, scene))
+	c.commit(scene, presentation.Diff(c.scene.Source, scene))
 }
 
 func (c *Canvas) commit(scene *presentation.Scene, patch presentation.Patch) {
 	if patch.Environment != nil {
-		for id, recipe := range c.roster.Catalog {
+		for id, recipe := range c.scene.Recipes {
 			if patch.Environment.Recipes[id] != recipe.Source {
-				c.guard.Forget(id)
+				c.budget.Forget(id)
 			}
 		}
 	}
-	c.roster.Follow(scene, patch)
+	c.scene.Update(scene, patch)
 	c.discard()
 	if patch.Environment == nil {
 		return
 	}
-	c.rack.Prune(c.roster.Catalog.Has)
-	for code := range c.parked {
-		if !c.roster.Catalog.Has(code) {
-			delete(c.parked, code)
+	c.pipelines.Prune(c.scene.Recipes.Has)
+	for code := range c.failedRecipes {
+		if !c.scene.Recipes.Has(code) {
+			delete(c.failedRecipes, code)
 		}
 	}
 }
@@ -98,9 +100,9 @@ type Frame struct {
 	// draw again until the scene or the view changes.
 	Animated bool
 
-	canvas *Canvas
-	ticket *painter.Ticket
-	began  time.Time
+	canvas   *Canvas
+	readback *passes.Readback
+	began    time.Time
 }
 
 // Timing is how long a frame took.
@@ -123,27 +125,27 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 	if err := checkView(&view); err != nil {
 		return nil, err
 	}
-	if c.renderer.kit.Lost() {
+	if c.renderer.gpu.Lost() {
 		return nil, ErrLost
 	}
 	if !view.Draft && view.Channel == presentation.Lit {
-		if c.quality = painter.Quality(&view); c.staging {
+		if c.quality = passes.Quality(&view); c.staging {
 			c.renderer.quality = c.quality
 		}
 	}
 	if took := time.Duration(c.lastTook.Swap(0)); took > 0 && c.staging {
-		c.pace(began, took)
+		c.applyShaderBudget(began, took)
 	}
-	c.hearFailures()
-	ticket, result, err := c.painter.Paint(&view)
+	c.reportFailures()
+	readback, result, err := c.painter.Paint(&view)
 	if err != nil {
 		return nil, err
 	}
 	// A build that has failed since is only now parked, and the next frame shows the plain surface.
-	incomplete := c.hearFailures() || result.Incomplete
+	incomplete := c.reportFailures() || result.Incomplete
 	c.reportUndrawn(&view, result.Undrawn, began)
 	c.reportOutlines(result.DroppedOutlines)
-	return &Frame{Incomplete: incomplete, Animated: result.Animated, canvas: c, ticket: ticket, began: began}, nil
+	return &Frame{Incomplete: incomplete, Animated: result.Animated, canvas: c, readback: readback, began: began}, nil
 }
 
 func checkView(view *presentation.View) error {
@@ -159,19 +161,19 @@ func checkView(view *presentation.View) error {
 // Read waits for the frame and copies it into pixels as tightly packed, opaque sRGB RGBA rows; nil throws
 // it away. It may run on another goroutine while the next frame is drawn, and must end before Close.
 func (f *Frame) Read(pixels []byte) (Timing, error) {
-	if f.ticket == nil {
+	if f.readback == nil {
 		return Timing{}, errors.New("the frame has already been read")
 	}
-	passes, err := f.ticket.Collect(pixels)
-	f.ticket = nil
+	passes, err := f.readback.Collect(pixels)
+	f.readback = nil
 	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(passes))}
 	for i, pass := range passes {
 		timing.Passes[i] = Pass(pass)
 	}
 	if f.Incomplete {
-		f.canvas.renderer.respite.Store(int64(min(3*timing.Took, longestRespite)))
+		f.canvas.renderer.notifyDelay.Store(int64(min(3*timing.Took, maxNotifyDelay)))
 	} else {
-		f.canvas.renderer.respite.Store(0)
+		f.canvas.renderer.notifyDelay.Store(0)
 		f.canvas.lastTook.Store(int64(timing.Took))
 	}
 	return timing, err
@@ -227,6 +229,6 @@ func (c *Canvas) Close() {
 	c.renderer.canvases = slices.Delete(c.renderer.canvases, at, at+1)
 	c.discard()
 	c.painter.Close()
-	c.rack.Close()
-	c.roster.Close()
+	c.pipelines.Close()
+	c.scene.Close()
 }

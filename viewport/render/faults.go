@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/atelier/atelier/viewport/render/internal/kit"
-	"github.com/atelier/atelier/viewport/render/internal/painter"
-	"github.com/atelier/atelier/viewport/render/internal/rack"
-	"github.com/atelier/atelier/viewport/render/internal/roster"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/passes"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 )
 
-// Fault is something that a renderer can do to itself, to try out what its owner does about it.
+// Fault is a failure that can be injected, to test how the renderer's owner recovers.
 type Fault uint8
 
 // The faults.
@@ -29,37 +29,37 @@ const (
 func (r *Renderer) Inject(fault Fault) {
 	switch fault {
 	case LoseDevice:
-		r.kit.Destroy()
-		r.hear(ErrLost)
+		r.gpu.Destroy()
+		r.workEnded(ErrLost)
 	case FailBuild:
-		r.doomed = append(r.doomed, r.failBuild())
+		r.faultyBuilds = append(r.faultyBuilds, r.failBuild())
 	case HangBuild:
 		hang := func(source string) string { <-r.closing; return source }
-		r.doomed = append(r.doomed, doomed{Build: r.foundry.Doom(kit.Key{Program: kit.Wipe}, hang)})
+		r.faultyBuilds = append(r.faultyBuilds, faultyBuild{Build: r.builder.BuildFaulty(gpushared.Key{Program: gpushared.ClearDepth}, hang)})
 	}
 }
 
-// doomed is a build that was spoiled on purpose, and the recipe in it, if any.
-type doomed struct {
-	*rack.Build
-	key     kit.Key
-	catalog roster.Catalog
+// doomed is a build that was corrupted on purpose, and the recipe in it, if any.
+type faultyBuild struct {
+	*pipelines.Build
+	key     gpushared.Key
+	recipes gpuscene.Recipes
 }
 
-func (r *Renderer) failBuild() doomed {
+func (r *Renderer) failBuild() faultyBuild {
 	for _, c := range slices.Backward(r.canvases) {
-		if ids := slices.Sorted(maps.Keys(c.roster.Catalog)); c.painter.Interpret && len(ids) > 0 {
-			recipe := c.roster.Catalog[ids[0]]
-			key := painter.Style{Recipe: recipe}.Surface(0)
-			build := r.foundry.Doom(key, func(source string) string { return spoilNode(recipe, source) })
-			return doomed{build, key, roster.Catalog{recipe.ID: recipe}}
+		if ids := slices.Sorted(maps.Keys(c.scene.Recipes)); c.painter.Interpret && len(ids) > 0 {
+			recipe := c.scene.Recipes[ids[0]]
+			key := passes.Style{Recipe: recipe}.Surface(0)
+			build := r.builder.BuildFaulty(key, func(source string) string { return corruptNode(recipe, source) })
+			return faultyBuild{build, key, gpuscene.Recipes{recipe.ID: recipe}}
 		}
 	}
-	return doomed{Build: r.foundry.Doom(kit.Key{Program: kit.Wipe}, func(source string) string { return source + "fn broken( {" })}
+	return faultyBuild{Build: r.builder.BuildFaulty(gpushared.Key{Program: gpushared.ClearDepth}, func(source string) string { return source + "fn broken( {" })}
 }
 
-// spoilNode puts a mistake on the first line that comes from one of a recipe's nodes.
-func spoilNode(recipe *roster.Recipe, source string) string {
+// corruptNode puts a mistake on the first line that comes from one of a recipe's nodes.
+func corruptNode(recipe *gpuscene.Recipe, source string) string {
 	lines, at := strings.Split(source, "\n"), 0
 	for at < len(lines)-1 && recipe.Node(at+1) == "" {
 		at++

@@ -19,19 +19,19 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
-	"github.com/atelier/atelier/viewport/render/internal/kit"
-	"github.com/atelier/atelier/viewport/render/internal/painter"
-	"github.com/atelier/atelier/viewport/render/internal/rack"
+	"github.com/atelier/atelier/viewport/render/internal/asynccache"
+	"github.com/atelier/atelier/viewport/render/internal/gpuassets"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/passes"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
-	"github.com/atelier/atelier/viewport/render/internal/shelf"
-	"github.com/atelier/atelier/viewport/render/internal/stock"
 )
 
 const (
 	buildDeadline = 15 * time.Second
 	// stagingGrace is how much longer than one build a whole scene may take.
 	stagingGrace   = 5 * time.Second
-	longestRespite = 3 * time.Second
+	maxNotifyDelay = 3 * time.Second
 )
 
 // After either of these errors a renderer should be closed and another opened.
@@ -66,27 +66,27 @@ type Counts struct {
 
 // Renderer is an open graphics device, and the pipelines, meshes and textures that its canvases share.
 type Renderer struct {
-	kit     *kit.Kit
-	stock   *stock.Stock
-	foundry *rack.Foundry
+	gpu     *gpushared.Device
+	store   *gpuassets.Store
+	builder *pipelines.PipelineBuilder
 	changed func()
 	// settled wakes whoever waits for a finished picture.
 	settled chan struct{}
 	closing chan struct{}
 	late    atomic.Bool
-	// respite is how long news of a build may wait while more are queued. On a slow adapter, drawing an
-	// incomplete frame again after every one would take longer than the builds.
-	respite    atomic.Int64
-	postponed  atomic.Bool
-	messengers sync.WaitGroup
+	// notifyDelay postpones the call of changed while more builds are queued. On a slow adapter, redrawing
+	// after every build would take longer than the builds.
+	notifyDelay atomic.Int64
+	postponed   atomic.Bool
+	notifiers   sync.WaitGroup
 
-	canvases []*Canvas
-	notices  []Notice
-	doomed   []doomed
+	canvases     []*Canvas
+	notices      []Notice
+	faultyBuilds []faultyBuild
 	// quality is what the last staged canvas was drawn at, which places are warmed for.
 	quality shader.Features
-	// patience is how long a scene may take to stage.
-	patience time.Duration
+	// stagingTimeout is how long a scene may take to stage.
+	stagingTimeout time.Duration
 }
 
 // Open returns a renderer on the machine's fastest adapter. If wgpu-native or a driver is missing, the
@@ -102,29 +102,29 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{
-		kit: kit.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
-		quality: shader.Multisampled | painter.Sharp, patience: deadline + stagingGrace,
+		gpu: gpushared.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
+		quality: shader.Multisampled | passes.Sharp, stagingTimeout: deadline + stagingGrace,
 	}
-	r.stock, r.foundry = stock.New(r.kit, r.hear), rack.NewFoundry(r.kit, deadline, r.hear)
+	r.store, r.builder = gpuassets.New(r.gpu, r.workEnded), pipelines.NewPipelineBuilder(r.gpu, deadline, r.workEnded)
 	return r, nil
 }
 
-func (r *Renderer) hear(outcome error) {
-	if errors.Is(outcome, shelf.ErrLate) {
+func (r *Renderer) workEnded(outcome error) {
+	if errors.Is(outcome, asynccache.ErrTimeout) {
 		r.late.Store(true)
 	}
 	select {
 	case r.settled <- struct{}{}:
 	default:
 	}
-	switch respite := time.Duration(r.respite.Load()); {
+	switch notifyDelay := time.Duration(r.notifyDelay.Load()); {
 	case r.changed == nil:
-	case outcome != nil || respite == 0 || !r.foundry.Queued():
+	case outcome != nil || notifyDelay == 0 || !r.builder.Queued():
 		r.changed()
 	case r.postponed.CompareAndSwap(false, true):
-		r.messengers.Go(func() {
+		r.notifiers.Go(func() {
 			select {
-			case <-time.After(respite):
+			case <-time.After(notifyDelay):
 				r.postponed.Store(false)
 				r.changed()
 			case <-r.closing:
@@ -135,18 +135,18 @@ func (r *Renderer) hear(outcome error) {
 
 // Adapter says what the renderer draws with.
 func (r *Renderer) Adapter() Adapter {
-	return Adapter{Name: r.kit.Name, Backend: r.kit.Backend, Software: r.kit.Software, Library: r.kit.Library}
+	return Adapter{Name: r.gpu.Name, Backend: r.gpu.Backend, Software: r.gpu.Software, Library: r.gpu.Library}
 }
 
 // Counts returns the running totals.
 func (r *Renderer) Counts() Counts {
-	return Counts{PipelinesBuilt: r.foundry.Built(), GPUObjects: r.kit.Objects()}
+	return Counts{PipelinesBuilt: r.builder.Built(), GPUObjects: r.gpu.Objects()}
 }
 
 // Err returns [ErrLost] or [ErrLate] once the renderer should be replaced.
 func (r *Renderer) Err() error {
 	switch {
-	case r.kit.Lost():
+	case r.gpu.Lost():
 		return ErrLost
 	case r.late.Load():
 		return ErrLate
@@ -169,11 +169,11 @@ func (r *Renderer) Close() {
 	for _, canvas := range slices.Clone(r.canvases) {
 		canvas.Close()
 	}
-	for _, build := range r.doomed {
+	for _, build := range r.faultyBuilds {
 		build.Release()
 	}
-	r.foundry.Close()
-	r.stock.Close()
-	r.messengers.Wait()
-	r.kit.Close()
+	r.builder.Close()
+	r.store.Close()
+	r.notifiers.Wait()
+	r.gpu.Close()
 }

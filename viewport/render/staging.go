@@ -7,13 +7,13 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/render/internal/kit"
-	"github.com/atelier/atelier/viewport/render/internal/painter"
-	"github.com/atelier/atelier/viewport/render/internal/rack"
-	"github.com/atelier/atelier/viewport/render/internal/roster"
+	"github.com/atelier/atelier/viewport/render/internal/asynccache"
+	"github.com/atelier/atelier/viewport/render/internal/gpuassets"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/passes"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
-	"github.com/atelier/atelier/viewport/render/internal/shelf"
-	"github.com/atelier/atelier/viewport/render/internal/stock"
 )
 
 // Staging says what has become of the scene last given to a canvas. The zero Staging means that it is accepted.
@@ -24,64 +24,64 @@ type Staging struct {
 	Rejection *Notice
 }
 
-// candidate is a scene whose needs are being met.
+// candidate is a staged scene whose models, images and pipelines are being loaded.
 type candidate struct {
-	scene   *presentation.Scene
-	patch   presentation.Patch
-	urgency shelf.Urgency
-	// looks says for each look whether it casts a shadow.
-	looks      map[roster.Look]bool
-	geometries map[stock.Form]*shelf.Item[*stock.Geometry]
-	recipes    roster.Catalog
-	rack       *rack.Rack
+	scene    *presentation.Scene
+	patch    presentation.Patch
+	priority asynccache.Priority
+	// batches says for each batch whether it casts a shadow.
+	batches    map[gpuscene.BatchKey]bool
+	geometries map[gpuassets.GeometryKey]*asynccache.Entry[*gpuassets.Geometry]
+	recipes    gpuscene.Recipes
+	pipelines  *pipelines.Set
 	deadline   time.Time
-	alarm      *time.Timer
+	timeout    *time.Timer
 }
 
 // Stage prepares a scene while the accepted one stays on show, and replaces any that was staged before.
 // [Canvas.Advance] then commits all of it at once, or none of it.
 func (c *Canvas) Stage(scene *presentation.Scene) {
 	c.painter.Interpret, c.staging = false, true
-	if c.roster.Scene == nil {
+	if c.scene.Source == nil {
 		// There is no picture to keep.
 		c.accept(scene)
 		return
 	}
-	c.prepare(scene, shelf.Soon)
+	c.prepare(scene, asynccache.Normal)
 }
 
 // Warm loads and builds what a scene needs when nothing more urgent waits, and holds it for the other
 // canvases to find. The scene is never accepted.
 func (c *Canvas) Warm(scene *presentation.Scene) {
 	c.quality = c.renderer.quality
-	c.prepare(scene, shelf.Spare)
+	c.prepare(scene, asynccache.Idle)
 }
 
-func (c *Canvas) prepare(scene *presentation.Scene, urgency shelf.Urgency) {
+func (c *Canvas) prepare(scene *presentation.Scene, priority asynccache.Priority) {
 	r := c.renderer
 	next := &candidate{
-		scene: scene, patch: presentation.Diff(c.roster.Scene, scene), urgency: urgency, deadline: time.Now().Add(r.patience),
-		looks: map[roster.Look]bool{}, geometries: map[stock.Form]*shelf.Item[*stock.Geometry]{}, rack: rack.New(r.foundry),
+		scene: scene, patch: presentation.Diff(c.scene.Source, scene), priority: priority, deadline: time.Now().Add(r.stagingTimeout),
+		batches: map[gpuscene.BatchKey]bool{}, geometries: map[gpuassets.GeometryKey]*asynccache.Entry[*gpuassets.Geometry]{}, pipelines: pipelines.NewSet(r.builder),
 	}
 	if next.patch.Environment != nil {
-		next.recipes = c.roster.Catalog.Fresh(scene.Environment(), r.stock, c.assets, urgency)
-		for _, batch := range c.roster.Batches {
+		next.recipes = c.scene.Recipes.CompileChanged(scene.Environment(), r.store, c.assets, priority)
+		for _, batch := range c.scene.Batches {
 			if next.recipes[batch.RecipeID] != nil && batch.Geometry != nil {
-				next.looks[batch.Look] = batch.Casters > 0
+				next.batches[batch.BatchKey] = batch.Casters > 0
 			}
 		}
 	}
 	for _, object := range next.patch.Objects {
-		if look, drawn := roster.LookOf(object); drawn {
-			next.looks[look] = next.looks[look] || object.CastShadow && !look.Water
+		if key, drawn := gpuscene.BatchKeyOf(object); drawn {
+			next.batches[key] = next.batches[key] || object.CastShadow && !key.Water
 		}
 	}
-	for look := range next.looks {
-		if next.geometries[look.Form] == nil {
-			next.geometries[look.Form] = r.stock.Geometry(look.Form, c.assets, urgency)
+	for key := range next.batches {
+		if next.geometries[key.Shape] == nil {
+			next.geometries[key.Shape] = r.store.Geometry(key.Shape, c.assets, priority)
 		}
 	}
-	// Holding the new needs before dropping the old keeps the builds that both share.
+	// Acquiring for the new candidate before discarding the old one keeps the builds that both share.
 	c.ready(next)
 	c.discard()
 	c.candidate = next
@@ -96,9 +96,9 @@ func (c *Canvas) discard() {
 		geometry.Release()
 	}
 	s.recipes.Release()
-	s.rack.Close()
-	if s.alarm != nil {
-		s.alarm.Stop()
+	s.pipelines.Close()
+	if s.timeout != nil {
+		s.timeout.Stop()
 	}
 	c.candidate = nil
 }
@@ -106,61 +106,61 @@ func (c *Canvas) discard() {
 // Advance commits the staged scene if it is ready, and collects what background work has to say. Call it
 // after Stage or Warm, and whenever the renderer reports a change.
 func (c *Canvas) Advance() Staging {
-	c.hearFailures()
+	c.reportFailures()
 	s := c.candidate
 	if s == nil {
 		return Staging{}
 	}
 	ready := c.ready(s)
-	if s.urgency == shelf.Spare {
+	if s.priority == asynccache.Idle {
 		return Staging{Building: !ready}
 	}
 	var rejection *Notice
-	s.rack.Failures(func(key kit.Key, err error) {
-		if rack.Specialised(key) && rejection == nil {
-			c.parked[key.Code] = true
-			rejection = new(buildNotice(key, err, s.recipes, c.roster.Catalog))
+	s.pipelines.Failures(func(key gpushared.Key, err error) {
+		if pipelines.Specialised(key) && rejection == nil {
+			c.failedRecipes[key.Code] = true
+			rejection = new(buildNotice(key, err, s.recipes, c.scene.Recipes))
 		}
 	})
 	if rejection == nil && !ready && !time.Now().Before(s.deadline) {
-		rejection = &Notice{Message: fmt.Sprintf("the scene's models and shaders were not ready within %v, so the last picture stays", c.renderer.patience)}
+		rejection = &Notice{Message: fmt.Sprintf("the scene's models and shaders were not ready within %v, so the last picture stays", c.renderer.stagingTimeout)}
 	}
 	switch {
 	case rejection != nil:
 		c.discard()
 	case ready:
-		c.rack.Adopt(s.rack)
+		c.pipelines.Adopt(s.pipelines)
 		c.commit(s.scene, s.patch)
-	case s.alarm == nil:
-		s.alarm = time.AfterFunc(time.Until(s.deadline), func() { c.renderer.hear(nil) })
+	case s.timeout == nil:
+		s.timeout = time.AfterFunc(time.Until(s.deadline), func() { c.renderer.workEnded(nil) })
 	}
 	return Staging{Building: c.candidate != nil, Rejection: rejection}
 }
 
-// ready starts whatever a candidate can now be seen to need, and reports whether all of it has settled.
+// ready starts the builds that a candidate's loaded models call for, and reports whether everything has settled.
 func (c *Canvas) ready(s *candidate) bool {
 	environment, ready := s.scene.Environment(), true
-	features := painter.FrameFeatures(c.quality, &environment.Sky, c.lampsOf(s))
-	need := func(key kit.Key) {
-		if !c.rack.Covers(key) {
-			_, fit := s.rack.Get(key, s.urgency)
+	features := passes.FrameFeatures(c.quality, &environment.Sky, c.lampsOf(s))
+	need := func(key gpushared.Key) {
+		if !c.pipelines.Covers(key) {
+			_, fit := s.pipelines.Get(key, s.priority)
 			ready = ready && !fit.Pending()
 		}
 	}
 	if s.patch.Environment != nil {
-		for _, key := range painter.Backdrop(environment, features) {
+		for _, key := range passes.Backdrop(environment, features) {
 			need(key)
 		}
 	}
-	for look, casts := range s.looks {
-		loading := s.geometries[look.Form]
+	for key, casts := range s.batches {
+		loading := s.geometries[key.Shape]
 		ready = loading.Settled() && ready
 		geometry, loaded := loading.Value()
 		if !loaded {
 			continue
 		}
-		style := painter.Style{Look: look, Geometry: geometry.Features, Recipe: cmp.Or(s.recipes[look.RecipeID], c.roster.Catalog[look.RecipeID])}
-		if style.Recipe != nil && c.parked[style.Recipe.Code] {
+		style := passes.Style{BatchKey: key, Geometry: geometry.Features, Recipe: cmp.Or(s.recipes[key.RecipeID], c.scene.Recipes[key.RecipeID])}
+		if style.Recipe != nil && c.failedRecipes[style.Recipe.Code] {
 			style.Recipe = nil
 		}
 		ready = ready && (style.Recipe == nil || style.Recipe.Loaded())
@@ -175,7 +175,7 @@ func (c *Canvas) ready(s *candidate) bool {
 // lampsOf visits a candidate's lamps without visiting all its objects.
 func (c *Canvas) lampsOf(s *candidate) iter.Seq[*presentation.Light] {
 	return func(yield func(*presentation.Light) bool) {
-		for lamp := range c.roster.Lamps {
+		for lamp := range c.scene.Lamps {
 			if object := s.scene.Object(lamp.ID); object != nil && object.Light != nil && !yield(object.Light) {
 				return
 			}

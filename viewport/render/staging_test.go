@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/viewport/render/internal/guard"
+	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
 )
 
 // await returns once a condition holds, checking it whenever background work ends.
@@ -27,8 +27,8 @@ func await(tb testing.TB, r *Renderer, holds func() bool) {
 }
 
 func tamper(tb testing.TB, with func(string) string) {
-	shared.foundry.Tamper(with)
-	tb.Cleanup(func() { shared.foundry.Tamper(func(source string) string { return source }) })
+	shared.builder.Tamper(with)
+	tb.Cleanup(func() { shared.builder.Tamper(func(source string) string { return source }) })
 }
 
 // holdBuilds makes recipe builds wait. Each says on begun that it has started, and release lets them all go.
@@ -84,7 +84,7 @@ func TestAHeldBuildKeepsTheLastPictureAndOnlyTheLatestFollows(t *testing.T) {
 }
 
 func TestAStagedEditNeverBlanksThePicture(t *testing.T) {
-	r, err := open(nil, testPatience)
+	r, err := open(nil, testTimeout)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -142,7 +142,7 @@ func TestARewiredPreviewShowsInTheNextFrame(t *testing.T) {
 	c.Show(s.scene())
 	interpreted, frame := s.frameOf(c)
 	expect(t, interpreted.at(0, 0, 0).is(green) && !frame.Incomplete, "with the build held it is %v", interpreted.at(0, 0, 0))
-	begun, code := make(chan struct{}, 8), c.roster.Catalog["dye"].Code.Value()
+	begun, code := make(chan struct{}, 8), c.scene.Recipes["dye"].Code.Value()
 	tamper(t, func(source string) string {
 		if strings.Contains(source, code) {
 			begun <- struct{}{}
@@ -172,9 +172,9 @@ func TestAFailedBuildIsRejectedThenParkedWithItsNodeNamed(t *testing.T) {
 	notices := shared.Notices()
 	expect(t, len(notices) == 1 && notices[0].BuildFailed && notices[0].Recipe == "dye" && notices[0].Node == "step1", "the notices are %+v", notices)
 
-	parked := s.stageOn(c)
-	expect(t, parked.at(0, 0, 0).is(blue) && parked.at(1, 1, 1).is(green) && len(shared.Notices()) == 0, "the rest does not draw around the parked recipe")
-	expect(t, s.shoot().differing(parked) == 0 && len(shared.Notices()) == 1, "a single picture does not park the recipe")
+	failedRecipes := s.stageOn(c)
+	expect(t, failedRecipes.at(0, 0, 0).is(blue) && failedRecipes.at(1, 1, 1).is(green) && len(shared.Notices()) == 0, "the rest does not draw around the parked recipe")
+	expect(t, s.shoot().differing(failedRecipes) == 0 && len(shared.Notices()) == 1, "a single picture does not park the recipe")
 
 	s.dye(s.objects[0], red, 0)
 	tamper(t, func(source string) string { return source })
@@ -185,8 +185,8 @@ func TestAModelThatNeverLoadsIsRejectedAtTheDeadline(t *testing.T) {
 	s := newSet(t, wall(blue))
 	c := s.canvas(shared)
 	before := s.stageOn(c)
-	s.files.gate, shared.patience = make(chan struct{}), time.Millisecond
-	defer func() { shared.patience = testPatience; close(s.files.gate) }()
+	s.files.gate, shared.stagingTimeout = make(chan struct{}), time.Millisecond
+	defer func() { shared.stagingTimeout = testTimeout; close(s.files.gate) }()
 	s.model("slow", vec{0, 0, 1}, built("box"), mesh.DefaultMaterial())
 	after, notices := s.stageOn(c), shared.Notices()
 	expect(t, after.differing(before) == 0 && len(notices) == 1 && strings.Contains(notices[0].Message, "not ready"), "the notices are %+v", notices)
@@ -194,7 +194,7 @@ func TestAModelThatNeverLoadsIsRejectedAtTheDeadline(t *testing.T) {
 	c.Show(s.scene())
 	s.frameOf(c)
 	expect(t, len(shared.Notices()) == 0, "it is reported as soon as it begins to wait")
-	c.waits[c.roster.Batches[1]].since = time.Time{}
+	c.waits[c.scene.Batches[1]].since = time.Time{}
 	_, frame := s.frameOf(c)
 	notices = shared.Notices()
 	expect(t, frame.Incomplete && len(notices) == 1 && strings.Contains(notices[0].Message, "still loading"), "shown regardless, the notices are %+v", notices)
@@ -234,12 +234,12 @@ func TestCostlyRecipesGiveWayToSlowFramesAndReturn(t *testing.T) {
 	c := s.canvas(shared)
 	before, now := s.stageOn(c), time.Now().Add(time.Hour)
 	for range 8 {
-		c.pace(now, time.Minute)
+		c.applyShaderBudget(now, time.Minute)
 	}
 	p, notices := s.stageOn(c), shared.Notices()
 	expect(t, p.at(-1, 0, 0.5).is(blue) && p.at(1, 0, 0.5).is(red), "under slow frames they are %v and %v", p.at(-1, 0, 0.5), p.at(1, 0, 0.5))
 	expect(t, len(notices) == 1 && notices[0].Recipe == "moss-limestone", "the notices are %+v", notices)
-	c.pace(now.Add(guard.Probation), time.Millisecond)
+	c.applyShaderBudget(now.Add(shaderbudget.Probation), time.Millisecond)
 	p, notices = s.stageOn(c), shared.Notices()
 	expect(t, p.differing(before) == 0 && len(notices) == 1 && notices[0].Cleared, "after recovery the notices are %+v", notices)
 }
@@ -247,7 +247,7 @@ func TestCostlyRecipesGiveWayToSlowFramesAndReturn(t *testing.T) {
 func TestFaultsSurfaceAndANewRendererDrawsTheSamePicture(t *testing.T) {
 	s := newSet(t, wall(white))
 	s.dye(s.objects[0], red, 0)
-	r, err := open(nil, testPatience)
+	r, err := open(nil, testTimeout)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,12 +16,12 @@ import (
 type Link = worker.Link[renderproto.Request, renderproto.Reply]
 
 type loop struct {
-	link     *Link
-	renderer *render.Renderer
-	shared   []byte
-	assets   assets
-	pulse    pulse
-	canvases map[uint64]*canvas
+	link      *Link
+	renderer  *render.Renderer
+	shared    []byte
+	assets    assets
+	heartbeat heartbeat
+	canvases  map[uint64]*canvas
 	// tasks run on the loop. Each of afterFrames runs beside it, once the frames before it have been sent.
 	tasks, afterFrames *mailbox.Mailbox[func()]
 	// ending is why the worker is to exit.
@@ -46,7 +46,7 @@ func Main(link *Link) error {
 		return err
 	}
 	adapter := l.renderer.Adapter()
-	l.pulse.software, l.pulse.alive = adapter.Software, func() { l.send(renderproto.Reply{Alive: true}) }
+	l.heartbeat.software, l.heartbeat.alive = adapter.Software, func() { l.send(renderproto.Reply{Alive: true}) }
 	l.send(renderproto.Reply{Opened: &renderproto.Opened{Adapter: adapter.Name, Software: adapter.Software}})
 
 	go l.receive()
@@ -55,12 +55,12 @@ func Main(link *Link) error {
 		<-l.tasks.Ready()
 		for _, task := range l.tasks.Take() {
 			if l.ending == nil {
-				l.pulse.enter()
+				l.heartbeat.enter()
 				task()
 				l.breakOn(l.renderer.Err())
 			}
 		}
-		l.pulse.leave()
+		l.heartbeat.leave()
 	}
 	return l.ending
 }
@@ -73,7 +73,7 @@ func (l *loop) receive() {
 			return
 		}
 		if request.Probe {
-			l.pulse.probe()
+			l.heartbeat.probe()
 		}
 		l.tasks.Put(func() { l.handle(request) })
 	}
@@ -101,7 +101,7 @@ func (l *loop) breakOn(cause error) {
 func (l *loop) handle(r renderproto.Request) {
 	switch {
 	case r.Probe:
-		l.pulse.answer()
+		l.heartbeat.answer()
 	case r.Assets != nil:
 		l.assets.refresh(r.Assets)
 	case r.Scene != nil:
@@ -111,7 +111,7 @@ func (l *loop) handle(r renderproto.Request) {
 	case r.Close != 0:
 		l.close(r.Close)
 	case r.Fault == renderproto.Stall:
-		l.pulse.leave()
+		l.heartbeat.leave()
 		worker.Stall()
 	case r.Fault != 0:
 		l.renderer.Inject(faults[r.Fault])

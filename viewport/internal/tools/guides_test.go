@@ -11,7 +11,7 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-func (d *desk) wantWaypoints(want ...world.Vec3) {
+func (d *harness) wantWaypoints(want ...world.Vec3) {
 	d.t.Helper()
 	if got := d.object("lift").Route.Waypoints; !slices.Equal(got, want) {
 		d.t.Fatalf("the waypoints are %v, want %v", got, want)
@@ -19,7 +19,7 @@ func (d *desk) wantWaypoints(want ...world.Vec3) {
 }
 
 func TestWaypointsAreDraggedAddedAndDeleted(t *testing.T) {
-	d := newDesk(t, `{"id": "lift", "shape": "box", "position": [-4, 0, 0], "rotation": [0, 30, 0], "route": {"waypoints": [[6, 0, 0]]}}`)
+	d := newHarness(t, `{"id": "lift", "shape": "box", "position": [-4, 0, 0], "rotation": [0, 30, 0], "route": {"waypoints": [[6, 0, 0]]}}`)
 	d.Select("lift")
 	d.pull(mgl64.Vec3{2, 0, 0}, mgl64.Vec3{2, 0, -2})
 	d.wantWaypoints(world.Vec3{8, 0, -2})
@@ -43,7 +43,7 @@ func TestWaypointsAreDraggedAddedAndDeleted(t *testing.T) {
 }
 
 func TestAnAdderLeavesTheArrowBeneathItFree(t *testing.T) {
-	d := newDesk(t, `{"id": "lift", "shape": "box", "route": {"waypoints": [[3, 0, 0]]}}`)
+	d := newHarness(t, `{"id": "lift", "shape": "box", "route": {"waypoints": [[3, 0, 0]]}}`)
 	d.Select("lift")
 	d.pull(mgl64.Vec3{1.5, 0, 0}, mgl64.Vec3{1, 0, 0})
 	wantNear(t, "the lift", d.origin("lift"), mgl64.Vec3{1, 0, 0}, 1e-9)
@@ -52,7 +52,7 @@ func TestAnAdderLeavesTheArrowBeneathItFree(t *testing.T) {
 }
 
 func TestARouteWithNoWaypointsOffersItsFirst(t *testing.T) {
-	d := newDesk(t, `{"id": "lift", "shape": "box", "route": {}}`)
+	d := newHarness(t, `{"id": "lift", "shape": "box", "route": {}}`)
 	d.Select("lift")
 	grip, _ := d.lens().Ray(d.handle(handleKey{kind: adderHandle, index: 1}).At).Plane(mgl64.Vec3{}, mgl64.Vec3{0, 1, 0})
 	d.pull(grip, mgl64.Vec3{3, 0, 0})
@@ -61,7 +61,7 @@ func TestARouteWithNoWaypointsOffersItsFirst(t *testing.T) {
 }
 
 func TestTheSpawnIsDraggedAndTurned(t *testing.T) {
-	d := newDesk(t, furnished)
+	d := newHarness(t, furnished)
 	d.Apply(edit.New("", edit.UpdatePlace("yard", func(p *world.Place) { p.Spawn.Position = world.Vec3{-3, 0, 2} })))
 	head := mgl64.Vec2{0, -20}
 	d.drag(d.screen(mgl64.Vec3{-3, 0, 2}).Add(head), d.screen(mgl64.Vec3{3, 1, 0}).Add(head))
@@ -75,7 +75,7 @@ func TestTheSpawnIsDraggedAndTurned(t *testing.T) {
 }
 
 func TestSpawnAtFindsSomewhereToStand(t *testing.T) {
-	d := newDesk(t, furnished)
+	d := newHarness(t, furnished)
 	wantNear(t, "on the table", d.SpawnAt(d.screen(mgl64.Vec3{3, 1, 0})).Position, mgl64.Vec3{3, 1, 0}, 0)
 	wantNear(t, "by its side", d.SpawnAt(d.screen(mgl64.Vec3{3, 0.5, 1})).Position, mgl64.Vec3{3, 0, 1.5}, 0)
 	wantNear(t, "off the floor", d.SpawnAt(d.screen(mgl64.Vec3{0, 0, -14})).Position, mgl64.Vec3{0, 0, -14}, 0)
@@ -83,10 +83,10 @@ func TestSpawnAtFindsSomewhereToStand(t *testing.T) {
 }
 
 func TestLinesFollowEdits(t *testing.T) {
-	d := newDesk(t, `{"id": "key", "shape": "sphere", "position": [4, 1, 0], "pickup": {}}, {"id": "door", "shape": "box", "door": {"key": "key"}},
+	d := newHarness(t, `{"id": "key", "shape": "sphere", "position": [4, 1, 0], "pickup": {}}, {"id": "door", "shape": "box", "door": {"key": "key"}},
 		{"id": "spot", "position": [0, 5, 0], "light": {"kind": "spot", "range": 5, "angle": 60}}`)
 	reaches := func(point mgl64.Vec3) bool {
-		view, _ := d.Director.Direct(d.content.Scene, d.clock)
+		view, _ := d.Planner.Plan(d.content.Scene, d.clock)
 		return slices.ContainsFunc(view.Lines, func(l presentation.Line) bool { return mgl64.Vec3(l.To).Sub(point).Len() < 1e-3 })
 	}
 	d.Apply(edit.New("", edit.MoveBy("yard", world.Vec3{0, 0, 2}, "key")))
@@ -104,7 +104,7 @@ func TestLinesFollowEdits(t *testing.T) {
 }
 
 func TestAGroupGetsAnIconOnceItIsEmpty(t *testing.T) {
-	d := newDesk(t, `{"id": "group", "position": [0, 2, 0]}, {"id": "crate", "parent": "group", "shape": "box", "position": [3, 0, 0]}`)
+	d := newHarness(t, `{"id": "group", "position": [0, 2, 0]}, {"id": "crate", "parent": "group", "shape": "box", "position": [3, 0, 0]}`)
 	icon := handleKey{kind: iconHandle, id: "group"}
 	if d.find(icon) != nil {
 		t.Fatal("a group that draws something has an icon")

@@ -53,7 +53,7 @@ func (c *Controller) Input() state.Input {
 	}
 	input := state.Input{Run: c.keys&Fast != 0, Jump: c.keys&Jump != 0, Interact: c.keys&Rise != 0}
 	right, _, ahead := c.keys.axes()
-	yaw, following := c.Director.Heading()
+	yaw, following := c.Planner.Heading()
 	if !following && c.content.Place != nil {
 		yaw = c.content.Place.Spawn.Yaw
 	}
@@ -76,7 +76,7 @@ func (c *Controller) lookAround(from mgl64.Vec2) gesture { return &looking{c, fr
 func (l *looking) update() {
 	way := l.pointer.At.Sub(l.last)
 	l.last = l.pointer.At
-	l.Director.Look(-way[0]*degreesPerUnit, way[1]*degreesPerUnit, 1)
+	l.Planner.Look(-way[0]*degreesPerUnit, way[1]*degreesPerUnit, 1)
 }
 
 func (*looking) end()       {}

@@ -11,7 +11,7 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 )
 
 // degreesPerUnit is how far a drag turns the camera.
@@ -40,7 +40,7 @@ func (c *Controller) orbit() camera.Orbit {
 func (c *Controller) cut(to camera.Orbit) { c.fly(camera.Flight{Goal: to}) }
 
 func (c *Controller) glide(to camera.Orbit) {
-	if c.settings.Calm {
+	if c.settings.ReducedMotion {
 		c.cut(to)
 	} else {
 		c.fly(c.flight.Glide(to, c.now()))
@@ -120,7 +120,7 @@ func (c *Controller) Scroll(notches float64, p Pointer) {
 	factor := math.Pow(0.85, mgl64.Clamp(notches, -6, 6))
 	switch n, navigating := c.gesture.(*navigation); {
 	case c.content.Playing:
-		c.Director.Look(0, 0, factor)
+		c.Planner.Look(0, 0, factor)
 	case navigating && n.flying:
 		n.speed = mgl64.Clamp(n.speed/factor, 0.25, 500)
 		n.update()
@@ -132,7 +132,7 @@ func (c *Controller) Scroll(notches float64, p Pointer) {
 
 // anchor returns the surface at a point of the screen, or else the point at the target's depth.
 func (c *Controller) anchor(orbit camera.Orbit, at mgl64.Vec2) mgl64.Vec3 {
-	ray := camera.NewLens(orbit.Camera(), c.size).Ray(at)
+	ray := camera.NewProjection(orbit.Camera(), c.size).Ray(at)
 	if hit, ok := c.surface(ray, anything); ok && (orbit.Orthographic || hit.Distance < 4*orbit.Distance) {
 		return hit.Point
 	}
@@ -154,14 +154,14 @@ func (c *Controller) navigate(from mgl64.Vec2) gesture {
 	orbit := c.orbit()
 	return &navigation{
 		Controller: c, last: from, speed: mgl64.Clamp(orbit.Distance*0.6, 3, 60),
-		unit: camera.NewLens(orbit.Camera(), c.size).UnitAt(c.anchor(orbit, from)),
+		unit: camera.NewProjection(orbit.Camera(), c.size).UnitAt(c.anchor(orbit, from)),
 	}
 }
 
 func (n *navigation) update() {
 	way, orbit := n.pointer.At.Sub(n.last), n.orbit()
 	n.last, n.flying = n.pointer.At, n.flying || n.keys&flyingKeys != 0
-	lens := camera.NewLens(orbit.Camera(), n.size)
+	lens := camera.NewProjection(orbit.Camera(), n.size)
 	switch {
 	case n.flying:
 		orbit = orbit.Looked(-way[0]*degreesPerUnit*0.7, way[1]*degreesPerUnit*0.7)
@@ -195,10 +195,10 @@ func (n *navigation) cancel()  { n.end() }
 func (*navigation) busy() bool { return true }
 
 // compass returns the axes in the corner. Clicking an end looks from there, and dragging orbits.
-func (c *Controller) compass(lens camera.Lens) []handle {
+func (c *Controller) compass(lens camera.Projection) []handle {
 	const arm, margin = 27, 48
 	centre := mgl64.Vec2{c.size[0] - margin, margin}
-	plate := sketch.Figure{At: centre, Shapes: []sketch.Shape{sketch.Disc(sketch.Fade(sketch.Ink, 0.3), mgl64.Vec2{}, arm+11)}}
+	plate := overlay.Figure{At: centre, Shapes: []overlay.Shape{overlay.Disc(overlay.Fade(overlay.Ink, 0.3), mgl64.Vec2{}, arm+11)}}
 	handles := []handle{{key: handleKey{kind: compassHandle}, Figure: plate, drag: c.navigate, tip: "Drag to orbit"}}
 	ends := []int{0, 1, 2, 3, 4, 5}
 	direction := func(end int) (d mgl64.Vec3) {
@@ -210,7 +210,7 @@ func (c *Controller) compass(lens camera.Lens) []handle {
 		axis, negative, d := end%3, end >= 3, direction(end)
 		at := mgl64.Vec2{d.Dot(lens.Right), -d.Dot(lens.Up)}.Mul(arm)
 		handles = append(handles, handle{
-			key: handleKey{kind: compassHandle, index: end + 1}, Figure: sketch.Figure{At: centre, Shapes: guides.AxisEnd(axis, negative, at)},
+			key: handleKey{kind: compassHandle, index: end + 1}, Figure: overlay.Figure{At: centre, Shapes: guides.AxisEnd(axis, negative, at)},
 			tip: [...]string{"Right", "Top", "Front", "Left", "Bottom", "Back"}[end] + " view", drag: c.navigate,
 			// The end that faces the viewer already hides its opposite, so it stands for that.
 			click: func() { c.Face(axis, negative != (d.Dot(lens.Forward) < -0.999)) },

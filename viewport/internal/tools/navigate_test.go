@@ -21,7 +21,7 @@ func wantAt(t *testing.T, what string, got, want mgl64.Vec2) {
 
 func TestOrbitPanAndZoom(t *testing.T) {
 	for _, flat := range []bool{false, true} {
-		d, spot := newDesk(t, yard), mgl64.Vec3{-2, 0, 3}
+		d, spot := newHarness(t, yard), mgl64.Vec3{-2, 0, 3}
 		start := d.Camera()
 		start.Orthographic = flat
 		d.SetCamera(start)
@@ -48,12 +48,12 @@ func TestOrbitPanAndZoom(t *testing.T) {
 }
 
 func TestFlyingLastsWhileTheKeyAndTheButtonAreHeld(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	d.look([3]float64{0, 2, 10}, [3]float64{0, 2, 0})
 	eye := func(after time.Duration) presentation.Vec3 {
 		d.clock = d.clock.Add(after)
 		d.Publish()
-		view, _ := d.Director.Direct(d.content.Scene, d.clock)
+		view, _ := d.Planner.Plan(d.content.Scene, d.clock)
 		return view.Camera.Eye
 	}
 	d.Hold(Ahead)
@@ -69,15 +69,15 @@ func TestFlyingLastsWhileTheKeyAndTheButtonAreHeld(t *testing.T) {
 }
 
 func TestFocusGlidesToTheSelection(t *testing.T) {
-	d := newDesk(t, yard)
-	d.set(func(s *Settings) { s.Calm = false })
+	d := newHarness(t, yard)
+	d.set(func(s *Settings) { s.ReducedMotion = false })
 	d.Select("right")
 	d.Focus()
 	d.Publish()
-	if view, again := d.Director.Direct(d.content.Scene, d.clock.Add(50*time.Millisecond)); !again || view.Camera.Target[0] <= 0 || view.Camera.Target[0] >= 3 {
+	if view, again := d.Planner.Plan(d.content.Scene, d.clock.Add(50*time.Millisecond)); !again || view.Camera.Target[0] <= 0 || view.Camera.Target[0] >= 3 {
 		t.Fatalf("part of the way, the target is %v and again is %v", view.Camera.Target, again)
 	}
-	view, again := d.Director.Direct(d.content.Scene, d.clock.Add(time.Second))
+	view, again := d.Planner.Plan(d.content.Scene, d.clock.Add(time.Second))
 	wantNear(t, "the target", view.Camera.Target, d.origin("right"), 1e-6)
 	if share := 1 / d.lens().UnitAt(d.origin("right")) / 600; again || share < 0.25 || share > 0.7 {
 		t.Fatalf("the sphere fills %v of the height, and again is %v", share, again)
@@ -85,7 +85,7 @@ func TestFocusGlidesToTheSelection(t *testing.T) {
 }
 
 func TestTheCompassGivesAxisViews(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	top := d.handle(handleKey{kind: compassHandle, index: 2})
 	centre := top.At
 	d.click(centre.Add(top.Shapes[1].Points[0]))
@@ -102,7 +102,7 @@ func TestTheCompassGivesAxisViews(t *testing.T) {
 }
 
 func TestClicksGoByThePictureOnTheScreen(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	at := d.screen(d.origin("left"))
 	d.Presented(presentation.View{Camera: d.Camera()})
 	d.look([3]float64{-5, 6, -10}, [3]float64{})
@@ -111,7 +111,7 @@ func TestClicksGoByThePictureOnTheScreen(t *testing.T) {
 }
 
 func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	d.Select("left")
 	d.Hold(Ahead)
 	content := d.content
@@ -120,7 +120,7 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	content.Scene, content.Playing = scene, true
 	d.SetContent(content)
 	d.Publish()
-	view, _ := d.Director.Direct(scene, d.clock)
+	view, _ := d.Planner.Plan(scene, d.clock)
 	if figures, _ := d.Overlay(); len(figures)+len(view.Selection)+len(view.Lines) > 0 || d.Input() != (state.Input{}) {
 		t.Fatalf("play begins with %d figures, %q outlined and the input %+v", len(figures), view.Selection, d.Input())
 	}
@@ -137,7 +137,7 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 }
 
 func TestTheOpeningViewFitsTheViewportButIgnoresEdits(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	d.Reframe()
 	d.Resize(mgl64.Vec2{200, 600}, image.Pt(200, 600))
 	d.Publish()

@@ -11,7 +11,7 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 )
 
 // The most of each guide that is shown at once. Icons and colliders are the nearest ones.
@@ -22,7 +22,7 @@ const (
 	mostColliders = 400
 )
 
-type figure = sketch.Figure
+type figure = overlay.Figure
 
 type handleKind uint8
 
@@ -40,12 +40,12 @@ type handleKey struct {
 	kind  handleKind
 	id    string
 	index int
-	grip  gizmo.Grip
+	grip  gizmo.Part
 }
 
 // handle is a figure that takes the pointer. Either function may be nil.
 type handle struct {
-	sketch.Figure
+	overlay.Figure
 	key   handleKey
 	tip   string
 	click func()
@@ -102,7 +102,7 @@ func (c *Controller) unseen() []string {
 }
 
 // icons returns the icons of the objects that draw nothing, but for those behind a wall.
-func (c *Controller) icons(lens camera.Lens) (icons []handle) {
+func (c *Controller) icons(lens camera.Projection) (icons []handle) {
 	// housing is how deep in a lantern its lamp may sit.
 	const housing = 0.6
 	type candidate struct {
@@ -174,7 +174,7 @@ type Caption struct {
 }
 
 // Overlay returns what to draw over the picture, back to front, and what to say.
-func (c *Controller) Overlay() (figures []sketch.Figure, caption Caption) {
+func (c *Controller) Overlay() (figures []overlay.Figure, caption Caption) {
 	if !c.editable() {
 		return nil, caption
 	}
@@ -190,7 +190,7 @@ func (c *Controller) Overlay() (figures []sketch.Figure, caption Caption) {
 	}
 	for _, h := range c.handles() {
 		if h.key == lit {
-			figures = append(figures, h.Lit())
+			figures = append(figures, h.Highlighted())
 		} else if !editing || h.key.kind != gizmoHandle {
 			figures = append(figures, h.Figure)
 		}

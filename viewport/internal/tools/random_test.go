@@ -11,13 +11,13 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/world/edit"
 )
 
-// restless is a desk whose host, like the editor, shrugs off a refused edit and forgets objects that have gone.
+// restless is a harness whose host, like the editor, shrugs off a refused edit and forgets objects that have gone.
 type restless struct {
-	*desk
+	*harness
 	*rand.Rand
 }
 
@@ -78,15 +78,15 @@ func (r restless) act() {
 func TestRandomInputAlwaysLeavesSomethingDrawableAndCanBeUndone(t *testing.T) {
 	start := parse(t, `"terrain": {"size": 32, "cells": 16}, "objects": [`+yard+`,`+underAStretchedParent+`,
 		{"id": "lift", "shape": "box", "position": [0, 1, -3], "route": {"waypoints": [[3, 0, 0], [3, 2, 0]]}}]`)
-	var painter sketch.Painter
+	var painter overlay.Rasterizer
 	for seed := range uint64(20) {
-		r := restless{deskOn(t, start, nil), rand.New(rand.NewPCG(seed, 0))}
+		r := restless{harnessOn(t, start, nil), rand.New(rand.NewPCG(seed, 0))}
 		r.host = r
 		for step := range 300 {
 			r.clock = r.clock.Add(100 * time.Millisecond)
 			r.act()
 			r.Publish()
-			view, _ := r.Director.Direct(r.content.Scene, r.clock)
+			view, _ := r.Planner.Plan(r.content.Scene, r.clock)
 			if _, err := view.MarshalBinary(); err != nil {
 				t.Fatalf("seed %d, step %d: %v", seed, step, err)
 			}
@@ -98,7 +98,7 @@ func TestRandomInputAlwaysLeavesSomethingDrawableAndCanBeUndone(t *testing.T) {
 				}
 			}
 			if r.editing() {
-				painter.Paint(figures[len(figures)-1], 1, image.Rect(-64, -64, 64, 64))
+				painter.Draw(figures[len(figures)-1], 1, image.Rect(-64, -64, 64, 64))
 			}
 		}
 		r.Cancel()

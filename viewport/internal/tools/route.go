@@ -10,7 +10,7 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -65,7 +65,7 @@ func (c *Controller) DeleteWaypoint() bool {
 
 // routeHandles returns a handle on each waypoint, one that adds a stop on each leg and past the last,
 // and the active waypoint's gizmo.
-func (c *Controller) routeHandles(lens camera.Lens, o *world.Object) (handles []handle) {
+func (c *Controller) routeHandles(lens camera.Projection, o *world.Object) (handles []handle) {
 	const shortestLeg, onward = 50, 2
 	stops := guides.Stops(c.content.Place, o)
 	for i, from := range stops {
@@ -87,7 +87,7 @@ func (c *Controller) routeHandles(lens camera.Lens, o *world.Object) (handles []
 		}
 		key := handleKey{kind: waypointHandle, index: stop}
 		handles = append(handles, handle{
-			key: key, Figure: sketch.Figure{At: at, Shapes: guides.Waypoint(stop == c.waypoint)}, tip: fmt.Sprint("Waypoint ", stop),
+			key: key, Figure: overlay.Figure{At: at, Shapes: guides.Waypoint(stop == c.waypoint)}, tip: fmt.Sprint("Waypoint ", stop),
 			click: func() { c.activate(stop) },
 			drag: func(from mgl64.Vec2) gesture {
 				return c.dragWaypoint(lens, stop, stops[stop], from, func(offset mgl64.Vec3) edit.Transaction { return c.moveWaypoint(o, stop, offset) })
@@ -95,8 +95,8 @@ func (c *Controller) routeHandles(lens camera.Lens, o *world.Object) (handles []
 		})
 	}
 	if stop := c.waypoint; c.onWaypoint() {
-		g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: stops[stop], Axes: mgl64.Ident3()}, Lens: lens}
-		parts := slices.DeleteFunc(g.Movers(), func(h gizmo.Handle) bool { return h.Kind == gizmo.Puck })
+		g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: stops[stop], Axes: mgl64.Ident3()}, View: lens}
+		parts := slices.DeleteFunc(g.MoveHandles(), func(h gizmo.Handle) bool { return h.Kind == gizmo.Slider })
 		handles = append(handles, c.grips(g, parts, func(change gizmo.Change) edit.Transaction {
 			offset, _ := change.(gizmo.Move)
 			return c.moveWaypoint(o, stop, mgl64.Vec3(offset))
@@ -121,12 +121,12 @@ func clearOfGizmo(handles []handle) []handle {
 	return handles
 }
 
-func (c *Controller) adder(lens camera.Lens, o *world.Object, stop int, point, origin mgl64.Vec3) handle {
+func (c *Controller) adder(lens camera.Projection, o *world.Object, stop int, point, origin mgl64.Vec3) handle {
 	at, _ := lens.Project(point)
 	waypoints := slices.Insert(slices.Clone(o.Route.Waypoints), stop-1, world.Vec3(rounded(point.Sub(origin), gizmo.Fine.Move)))
 	add := func(offset mgl64.Vec3) edit.Transaction { return c.reroute(o, "Add", shifted(waypoints, stop, offset)) }
 	return handle{
-		key: handleKey{kind: adderHandle, index: stop}, Figure: sketch.Figure{At: at, Shapes: guides.NewWaypoint()}, tip: "Add a waypoint",
+		key: handleKey{kind: adderHandle, index: stop}, Figure: overlay.Figure{At: at, Shapes: guides.NewWaypoint()}, tip: "Add a waypoint",
 		drag: func(from mgl64.Vec2) gesture { return c.dragWaypoint(lens, stop, point, from, add) },
 		click: func() {
 			if c.host.Apply(add(mgl64.Vec3{})) {
@@ -137,7 +137,7 @@ func (c *Controller) adder(lens camera.Lens, o *world.Object, stop int, point, o
 }
 
 // dragWaypoint keeps a waypoint level, or in a view from the side, in the plane that faces the viewer.
-func (c *Controller) dragWaypoint(lens camera.Lens, stop int, point mgl64.Vec3, from mgl64.Vec2, transaction func(mgl64.Vec3) edit.Transaction) gesture {
+func (c *Controller) dragWaypoint(lens camera.Projection, stop int, point mgl64.Vec3, from mgl64.Vec2, transaction func(mgl64.Vec3) edit.Transaction) gesture {
 	const sideOn = 0.12
 	c.activate(stop)
 	toward, across := lens.Toward(point), 1
@@ -146,8 +146,8 @@ func (c *Controller) dragWaypoint(lens camera.Lens, stop int, point mgl64.Vec3, 
 			across = 2
 		}
 	}
-	g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: point, Axes: mgl64.Ident3()}, Lens: lens}
-	drag := g.Take(gizmo.Grip{Kind: gizmo.Square, Axis: across}, from)
+	g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: point, Axes: mgl64.Ident3()}, View: lens}
+	drag := g.BeginDrag(gizmo.Part{Kind: gizmo.Plane, Axis: across}, from)
 	return &editing{Controller: c, held: handleKey{kind: waypointHandle, index: stop}, trace: drag.Trace, propose: func() (edit.Transaction, string) {
 		offset, _ := drag.To(c.pointer.At, c.steps()).(gizmo.Move)
 		return transaction(mgl64.Vec3(offset)), drag.String()

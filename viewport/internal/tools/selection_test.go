@@ -18,7 +18,7 @@ const yard = `
 	{"id": "lamp", "position": [0, 3, 0], "light": {}}`
 
 func TestClicksSelect(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	d.click(d.screen(d.origin("left")))
 	d.wantSelection("left")
 	d.click(d.screen(d.origin("lamp")))
@@ -38,7 +38,7 @@ func TestClicksSelect(t *testing.T) {
 }
 
 func TestClicksGoByTrianglesAndThroughLockedObjects(t *testing.T) {
-	d := newDesk(t, `
+	d := newHarness(t, `
 		{"id": "arch", "shape": "arch", "scale": [4, 4, 1]},
 		{"id": "glass", "locked": true}, {"id": "pane", "parent": "glass", "shape": "box", "position": [0, 0, 3], "scale": [9, 9, 0.1]},
 		{"id": "beyond", "shape": "box", "position": [0, 0, -4]}`)
@@ -50,7 +50,7 @@ func TestClicksGoByTrianglesAndThroughLockedObjects(t *testing.T) {
 }
 
 func TestQuickClicksClimbTheHierarchy(t *testing.T) {
-	d := newDesk(t, `{"id": "street"}, {"id": "lantern", "parent": "street"}, {"id": "post", "parent": "lantern", "shape": "box"}`)
+	d := newHarness(t, `{"id": "street"}, {"id": "lantern", "parent": "street"}, {"id": "post", "parent": "lantern", "shape": "box"}`)
 	at := d.screen(mgl64.Vec3{})
 	d.click(at)
 	d.wantSelection("post")
@@ -58,7 +58,7 @@ func TestQuickClicksClimbTheHierarchy(t *testing.T) {
 		d.drag(at)
 		d.wantSelection(want)
 	}
-	if view, _ := d.Director.Direct(d.content.Scene, d.clock); !slices.Contains(view.Selection, "post") {
+	if view, _ := d.Planner.Plan(d.content.Scene, d.clock); !slices.Contains(view.Selection, "post") {
 		t.Fatalf("the outline is around %q, which leaves out what the group draws", view.Selection)
 	}
 	d.click(at)
@@ -66,7 +66,7 @@ func TestQuickClicksClimbTheHierarchy(t *testing.T) {
 }
 
 func TestABoxSelectsWhatItHoldsButNotTheFloorBehind(t *testing.T) {
-	d := newDesk(t, yard)
+	d := newHarness(t, yard)
 	d.drag(mgl64.Vec2{150, 100}, mgl64.Vec2{650, 420})
 	d.wantSelection("left", "right", "lamp")
 
@@ -83,7 +83,7 @@ func TestABoxSelectsWhatItHoldsButNotTheFloorBehind(t *testing.T) {
 }
 
 func TestTheMenuOpensOnAClickAndNotAfterAnOrbit(t *testing.T) {
-	d, menus := newDesk(t, yard), 0
+	d, menus := newHarness(t, yard), 0
 	at := d.screen(d.origin("right"))
 	d.Press(Secondary, Pointer{At: at}, func() { menus++ })
 	d.Release(Secondary)
@@ -97,7 +97,7 @@ func TestTheMenuOpensOnAClickAndNotAfterAnOrbit(t *testing.T) {
 }
 
 func TestIconsHideBehindWalls(t *testing.T) {
-	d := newDesk(t, `{"id": "wall", "shape": "box", "scale": [6, 6, 0.2]}, {"id": "lamp", "position": [0, 0, -3], "light": {}},
+	d := newHarness(t, `{"id": "wall", "shape": "box", "scale": [6, 6, 0.2]}, {"id": "lamp", "position": [0, 0, -3], "light": {}},
 		{"id": "hidden", "hidden": true, "position": [0, 4, 0], "light": {}}`)
 	icon := handleKey{kind: iconHandle, id: "lamp"}
 	d.look([3]float64{0, 0, 12}, [3]float64{})
@@ -131,7 +131,7 @@ func (wedges) Model(string) (*mesh.Model, string, error) {
 func TestMirroredPartsArePickedWhereTheyAreDrawnAndAreSolid(t *testing.T) {
 	model, _, _ := wedges{}.Model("")
 	for _, scale := range []string{"[1, 1, 1]", "[-1, 1, 1]"} {
-		d := deskOn(t, parse(t, `"objects": [{"id": "pair", "model": "pair.glb", "collider": "parts", "scale": `+scale+`}]`), wedges{})
+		d := harnessOn(t, parse(t, `"objects": [{"id": "pair", "model": "pair.glb", "collider": "parts", "scale": `+scale+`}]`), wedges{})
 		d.set(func(s *Settings) { s.Tool, s.Colliders = Select, true })
 		d.look([3]float64{0, 0, 8}, [3]float64{})
 		for _, side := range []float64{-1, 1} {

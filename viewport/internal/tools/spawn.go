@@ -12,13 +12,13 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
 // spawnHandles returns the pin that moves the spawn, and the arrow that turns it.
-func (c *Controller) spawnHandles(lens camera.Lens) (handles []handle) {
+func (c *Controller) spawnHandles(lens camera.Projection) (handles []handle) {
 	const arrow, shortest = 44, 17
 	place := c.content.Place
 	feet := mgl64.Vec3(place.Spawn.Position)
@@ -44,13 +44,13 @@ func (c *Controller) spawnHandles(lens camera.Lens) (handles []handle) {
 			return respawn("Turn the spawn", func(s *world.Spawn) { s.Yaw = to }), fmt.Sprintf("%.0f°", to)
 		}
 		handles = append(handles, handle{
-			key: key, Figure: sketch.Figure{At: at, Shapes: guides.Heading(tip.Mul(max(arrow, shortest/tip.Len())))}, tip: "Drag to turn the spawn",
+			key: key, Figure: overlay.Figure{At: at, Shapes: guides.Heading(tip.Mul(max(arrow, shortest/tip.Len())))}, tip: "Drag to turn the spawn",
 			drag: func(mgl64.Vec2) gesture { return &editing{Controller: c, held: key, propose: turn} },
 		})
 	}
 	key := handleKey{kind: spawnHandle}
 	return append(handles, handle{
-		key: key, Figure: sketch.Figure{At: at, Shapes: guides.Spawn()}, tip: "Spawn: drag to move",
+		key: key, Figure: overlay.Figure{At: at, Shapes: guides.Spawn()}, tip: "Spawn: drag to move",
 		click: func() { c.choose("") },
 		drag: func(from mgl64.Vec2) gesture {
 			slide := c.slider(mesh.Bounds{Min: feet, Max: feet}, from, func(record *presentation.Object) bool { return record.Water == nil })

@@ -8,8 +8,8 @@ import (
 
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
-	"github.com/atelier/atelier/viewport/internal/tools/sketch"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -72,23 +72,23 @@ func (c *Controller) beginStroke() *editing {
 }
 
 // brushRing returns the outline of the brush, draped over the terrain under the pointer.
-func (c *Controller) brushRing(lens camera.Lens) (ring figure) {
+func (c *Controller) brushRing(lens camera.Projection) (ring figure) {
 	terrain := c.content.Place.Terrain
 	centre, ok := c.groundUnderPointer(terrain)
 	if !ok {
 		return ring
 	}
 	var outline []mgl64.Vec2
-	for _, point := range sketch.Circle(mgl64.Vec2{}, 64) {
+	for _, point := range overlay.Circle(mgl64.Vec2{}, 64) {
 		point = centre.Add(point.Mul(brush.Reach(c.settings.Brush.Radius, terrain) / 64))
 		height, _ := terrain.HeightAt(point[0], point[1])
 		if at, visible := lens.Visible(mgl64.Vec3{point[0], height, point[1]}, c.size.Len()); visible {
 			outline = append(outline, at.Sub(c.pointer.At))
 		}
 	}
-	ring = figure{At: c.pointer.At, Shapes: []sketch.Shape{sketch.Disc(sketch.Amber, mgl64.Vec2{}, 2)}}
+	ring = figure{At: c.pointer.At, Shapes: []overlay.Shape{overlay.Disc(overlay.Amber, mgl64.Vec2{}, 2)}}
 	if len(outline) > 2 {
-		ring.Shapes = sketch.Rimmed(append(ring.Shapes, sketch.Loop(sketch.Amber, 1.6, outline...))...)
+		ring.Shapes = overlay.Outlined(append(ring.Shapes, overlay.Loop(overlay.Amber, 1.6, outline...))...)
 	}
 	return ring
 }

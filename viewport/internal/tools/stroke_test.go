@@ -10,20 +10,20 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// onLand returns a desk with a flat terrain of one sample to the metre, whose sample (16, 16) is the origin.
-func onLand(t *testing.T, effect brush.Effect) *desk {
-	d := deskOn(t, parse(t, `"terrain": {"size": 32, "cells": 32}`), nil)
+// onLand returns a harness with a flat terrain of one sample to the metre, whose sample (16, 16) is the origin.
+func onLand(t *testing.T, effect brush.Effect) *harness {
+	d := harnessOn(t, parse(t, `"terrain": {"size": 32, "cells": 32}`), nil)
 	d.take(effect)
 	return d
 }
 
-func (d *desk) take(effect brush.Effect) {
+func (d *harness) take(effect brush.Effect) {
 	d.set(func(s *Settings) {
 		s.Tool, s.Brush = Paint, brush.Brush{Effect: effect, Radius: 2, Strength: 1, Paint: 2}
 	})
 }
 
-func (d *desk) sweep(steps int) {
+func (d *harness) sweep(steps int) {
 	var path []mgl64.Vec2
 	for i := range steps + 1 {
 		path = append(path, d.screen(mgl64.Vec3{-3 + 6.2*float64(i)/float64(steps), 0, 0}))
@@ -103,7 +103,7 @@ func TestAStrokeDoesNotBringBackATerrainThatWasReplaced(t *testing.T) {
 }
 
 func TestABrushOffTheTerrainDoesNothing(t *testing.T) {
-	for _, d := range []*desk{onLand(t, brush.Raise), newDesk(t, yard)} {
+	for _, d := range []*harness{onLand(t, brush.Raise), newHarness(t, yard)} {
 		d.take(brush.Raise)
 		d.drag(mgl64.Vec2{5, 5}, mgl64.Vec2{60, 5})
 		d.Overlay()

@@ -68,7 +68,7 @@ func (c *Controller) SpawnAt(at mgl64.Vec2) world.Spawn {
 		return spawn
 	}
 	dry := func(record *presentation.Object) bool { return record.Water == nil }
-	ray := camera.NewLens(orbit.Camera(), c.size).Ray(at)
+	ray := camera.NewProjection(orbit.Camera(), c.size).Ray(at)
 	point, level := ray.Plane(mgl64.Vec3{}, camera.Up)
 	if hit, ok := c.surface(ray, dry); ok {
 		if point = hit.Point; hit.Normal[1] < 0.5 {

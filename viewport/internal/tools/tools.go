@@ -13,10 +13,10 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
-	"github.com/atelier/atelier/viewport/internal/tools/director"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
+	"github.com/atelier/atelier/viewport/internal/tools/viewplan"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -59,13 +59,13 @@ type Settings struct {
 	Steps                   gizmo.Steps
 	Brush                   brush.Brush
 	Grid, Guides, Colliders bool
-	// Calm cuts where the camera would glide.
-	Calm bool
+	// ReducedMotion cuts where the camera would glide.
+	ReducedMotion bool
 }
 
 // Controller is used on one goroutine, but for its Director.
 type Controller struct {
-	Director director.Director
+	Planner viewplan.Planner
 
 	host     Host
 	now      func() time.Time
@@ -167,13 +167,13 @@ func (c *Controller) Publish() bool {
 	if c.unframed && c.editable() && (c.framedFor == nil || *c.framedFor != c.size) {
 		c.flight, c.framedFor, c.derived = camera.Flight{Goal: c.opening()}, new(c.size), derived{}
 	}
-	shot := director.Shot{
+	request := viewplan.Request{
 		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight, Busy: c.Busy(),
 	}
 	if c.editable() {
-		shot.Selection, shot.Grid, shot.Lines = c.outlined(), c.settings.Grid, c.lines()
+		request.Selection, request.Grid, request.Lines = c.outlined(), c.settings.Grid, c.lines()
 	}
-	return c.Director.Want(shot)
+	return c.Planner.SetRequest(request)
 }
 
 // Busy reports whether the picture is about to change again: a drag is under way, or the simulation runs.
@@ -181,11 +181,11 @@ func (c *Controller) Busy() bool { return c.content.Running || c.gesture != nil 
 
 func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
 
-func (c *Controller) lens() camera.Lens {
+func (c *Controller) lens() camera.Projection {
 	if c.seen != nil {
-		return camera.NewLens(*c.seen, c.size)
+		return camera.NewProjection(*c.seen, c.size)
 	}
-	return camera.NewLens(c.flight.Goal.Camera(), c.size)
+	return camera.NewProjection(c.flight.Goal.Camera(), c.size)
 }
 
 // steps returns what a drag rounds to. Ctrl turns snapping the other way.

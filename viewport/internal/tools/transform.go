@@ -32,13 +32,13 @@ func (c *Controller) frame(ids []string) gizmo.Frame {
 	return frame
 }
 
-func (c *Controller) gizmoHandles(lens camera.Lens) []handle {
+func (c *Controller) gizmoHandles(lens camera.Projection) []handle {
 	ids := c.movable()
 	if len(ids) == 0 || c.settings.Tool == Select {
 		return nil
 	}
-	g := gizmo.Gizmo{Frame: c.frame(ids), Lens: lens}
-	parts := map[Tool]func() []gizmo.Handle{Move: g.Movers, Rotate: g.Turners, Scale: g.Scalers}[c.settings.Tool]
+	g := gizmo.Gizmo{Frame: c.frame(ids), View: lens}
+	parts := map[Tool]func() []gizmo.Handle{Move: g.MoveHandles, Rotate: g.RotateHandles, Scale: g.ScaleHandles}[c.settings.Tool]
 	place, what := c.content.Place.ID, c.describe(ids)
 	transaction := func(change gizmo.Change) edit.Transaction {
 		return edit.New(change.Verb()+" "+what, change.Op(place, ids))
@@ -47,7 +47,7 @@ func (c *Controller) gizmoHandles(lens camera.Lens) []handle {
 	for i := range handles {
 		// A click that drags nothing belongs to whatever lies behind the handle.
 		handles[i].click = c.clickBehindGizmo
-		if key := handles[i].key; key.grip.Kind == gizmo.Puck {
+		if key := handles[i].key; key.grip.Kind == gizmo.Slider {
 			handles[i].tip = "Drag to slide over surfaces"
 			handles[i].drag = func(from mgl64.Vec2) gesture {
 				box, _ := c.bounds(c.outlined())
@@ -73,13 +73,13 @@ func (c *Controller) clickBehindGizmo() {
 
 // grips returns a gizmo's parts as handles whose drags become transactions.
 func (c *Controller) grips(g gizmo.Gizmo, parts []gizmo.Handle, transaction func(gizmo.Change) edit.Transaction) (handles []handle) {
-	if _, visible := g.Lens.Visible(g.Origin, gizmo.Reach); !visible {
+	if _, visible := g.View.Visible(g.Origin, gizmo.Reach); !visible {
 		return nil
 	}
 	for _, part := range parts {
-		key := handleKey{kind: gizmoHandle, grip: part.Grip}
+		key := handleKey{kind: gizmoHandle, grip: part.Part}
 		handles = append(handles, handle{key: key, Figure: part.Figure, drag: func(from mgl64.Vec2) gesture {
-			drag := g.Take(part.Grip, from)
+			drag := g.BeginDrag(part.Part, from)
 			return &editing{Controller: c, held: key, trace: drag.Trace, propose: func() (edit.Transaction, string) {
 				change := drag.To(c.pointer.At, c.steps())
 				return transaction(change), drag.String()

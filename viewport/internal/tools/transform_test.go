@@ -20,7 +20,7 @@ const underAStretchedParent = `
 	{"id": "child", "parent": "parent", "shape": "box", "position": [0.5, 0, 1], "scale": [1, 2, 3]}`
 
 func TestAChildMovesAlongTheWorldsAxis(t *testing.T) {
-	d := newDesk(t, underAStretchedParent)
+	d := newHarness(t, underAStretchedParent)
 	d.Select("child")
 	before := d.origin("child")
 	d.pull(d.onGizmo(before, mgl64.Vec3{0.8, 0, 0}), mgl64.Vec3{1, 0, 0})
@@ -32,7 +32,7 @@ func TestTheObjectStaysUnderThePointer(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		number := func(name string, low, high int) int { return rapid.IntRange(low, high).Draw(t, name) }
 		mirror := 1 - 2*number("mirror", 0, 1)
-		d := newDesk(t, fmt.Sprintf(`{"id": "parent", "rotation": [%d, %d, 0], "scale": [%d, 1, 0.5]}, {"id": "child", "parent": "parent", "shape": "box"}`,
+		d := newHarness(t, fmt.Sprintf(`{"id": "parent", "rotation": [%d, %d, 0], "scale": [%d, 1, 0.5]}, {"id": "child", "parent": "parent", "shape": "box"}`,
 			number("pitch", -80, 80), number("yaw", -180, 180), mirror*number("stretch", 1, 4)))
 		orbit := camera.Orbit{Yaw: float64(number("quarter", 0, 3)*90 + number("heading", 25, 65)), Pitch: float64(number("down", 20, 50)), Distance: 12}
 		orbit.Orthographic = rapid.Bool().Draw(t, "flat")
@@ -41,7 +41,7 @@ func TestTheObjectStaysUnderThePointer(t *testing.T) {
 		var grip, offset mgl64.Vec3
 		axis := number("axis", 0, 2)
 		grip[axis], offset[axis] = 0.85, float64(number("way", 5, 30))/10
-		if at := d.handleAt(d.screen(d.onGizmo(mgl64.Vec3{}, grip))); at == nil || at.key.grip != (gizmo.Grip{Kind: gizmo.Arrow, Axis: axis}) {
+		if at := d.handleAt(d.screen(d.onGizmo(mgl64.Vec3{}, grip))); at == nil || at.key.grip != (gizmo.Part{Kind: gizmo.Arrow, Axis: axis}) {
 			t.Skip("another handle covers this one")
 		}
 		d.pull(d.onGizmo(mgl64.Vec3{}, grip), offset)
@@ -50,7 +50,7 @@ func TestTheObjectStaysUnderThePointer(t *testing.T) {
 }
 
 func TestASquareMovesInItsPlaneAndLocalAxesFollowTheObject(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box", "rotation": [0, 90, 0]}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box", "rotation": [0, 90, 0]}`)
 	d.Select("crate")
 	d.pull(d.onGizmo(mgl64.Vec3{}, mgl64.Vec3{0.41, 0, 0.41}), mgl64.Vec3{1, 0, -2})
 	wantNear(t, "the crate", d.origin("crate"), mgl64.Vec3{1, 0, -2}, 1e-6)
@@ -61,7 +61,7 @@ func TestASquareMovesInItsPlaneAndLocalAxesFollowTheObject(t *testing.T) {
 }
 
 // swing drags the ring about Y from one bearing to another, in degrees from +Z towards +X.
-func (d *desk) swing(centre mgl64.Vec3, from, to float64) {
+func (d *harness) swing(centre mgl64.Vec3, from, to float64) {
 	var path []mgl64.Vec2
 	for step := range 13 {
 		sin, cos := math.Sincos(mgl64.DegToRad(from + (to-from)*float64(step)/12))
@@ -71,7 +71,7 @@ func (d *desk) swing(centre mgl64.Vec3, from, to float64) {
 }
 
 func TestRotatingLeavesScaleAndPositionAlone(t *testing.T) {
-	d := newDesk(t, underAStretchedParent)
+	d := newHarness(t, underAStretchedParent)
 	d.set(func(s *Settings) { s.Tool = Rotate })
 	d.Select("child")
 	d.swing(d.origin("child"), 45, 45+120)
@@ -82,7 +82,7 @@ func TestRotatingLeavesScaleAndPositionAlone(t *testing.T) {
 }
 
 func TestAChildOfAMirrorTurnsWithThePointer(t *testing.T) {
-	d := newDesk(t, `{"id": "mirror", "scale": [-1, 1, 1]}, {"id": "child", "parent": "mirror", "shape": "box"}`)
+	d := newHarness(t, `{"id": "mirror", "scale": [-1, 1, 1]}, {"id": "child", "parent": "mirror", "shape": "box"}`)
 	d.set(func(s *Settings) { s.Tool = Rotate })
 	d.Select("child")
 	d.swing(mgl64.Vec3{}, 45, 135)
@@ -90,7 +90,7 @@ func TestAChildOfAMirrorTurnsWithThePointer(t *testing.T) {
 }
 
 func TestSeveralObjectsTurnAboutTheirMiddleInSteps(t *testing.T) {
-	d := newDesk(t, `{"id": "a", "shape": "box", "position": [-2, 0, 0]}, {"id": "b", "shape": "box", "position": [2, 0, 0]},
+	d := newHarness(t, `{"id": "a", "shape": "box", "position": [-2, 0, 0]}, {"id": "b", "shape": "box", "position": [2, 0, 0]},
 		{"id": "fixed", "shape": "box", "position": [0, 0, -5], "locked": true}`)
 	d.set(func(s *Settings) { s.Tool, s.Snap = Rotate, true })
 	d.Select("a", "b", "fixed")
@@ -102,7 +102,7 @@ func TestSeveralObjectsTurnAboutTheirMiddleInSteps(t *testing.T) {
 }
 
 func TestARingSeenEdgeOnStillTurns(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box"}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box"}`)
 	d.set(func(s *Settings) { s.Tool, s.Snap = Rotate, true })
 	d.look([3]float64{0, 0, 10}, [3]float64{})
 	d.Select("crate")
@@ -111,7 +111,7 @@ func TestARingSeenEdgeOnStillTurns(t *testing.T) {
 }
 
 func TestScalingFollowsTheObjectsAxesAndNeverCollapses(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box", "rotation": [0, 90, 0], "scale": [1, 2, 3]}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box", "rotation": [0, 90, 0], "scale": [1, 2, 3]}`)
 	d.set(func(s *Settings) { s.Tool = Scale })
 	d.Select("crate")
 	centre := d.screen(mgl64.Vec3{})
@@ -125,7 +125,7 @@ func TestScalingFollowsTheObjectsAxesAndNeverCollapses(t *testing.T) {
 }
 
 func TestTenSnappedMovesStoreOne(t *testing.T) {
-	d := newDesk(t, `{"id": "dragged", "shape": "box"}, {"id": "nudged", "shape": "box"}`)
+	d := newHarness(t, `{"id": "dragged", "shape": "box"}, {"id": "nudged", "shape": "box"}`)
 	d.set(func(s *Settings) { s.Snap = true })
 	for range 10 {
 		d.Select("dragged")
@@ -141,7 +141,7 @@ func TestTenSnappedMovesStoreOne(t *testing.T) {
 }
 
 func TestNudgesFollowTheCamera(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box"}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box"}`)
 	d.look([3]float64{10, 4, 2}, [3]float64{})
 	d.Select("crate")
 	d.Nudge(1, 2, 3)
@@ -149,14 +149,14 @@ func TestNudgesFollowTheCamera(t *testing.T) {
 }
 
 func TestAnAbandonedDragLeavesNothing(t *testing.T) {
-	for name, abandon := range map[string]func(*desk){
-		"Escape":            func(d *desk) { d.Escape() },
-		"the other button":  func(d *desk) { d.Press(Secondary, d.pointer, nil) },
-		"another selection": func(d *desk) { d.Select("right") },
-		"another tool":      func(d *desk) { d.set(func(s *Settings) { s.Tool = Rotate }) },
+	for name, abandon := range map[string]func(*harness){
+		"Escape":            func(d *harness) { d.Escape() },
+		"the other button":  func(d *harness) { d.Press(Secondary, d.pointer, nil) },
+		"another selection": func(d *harness) { d.Select("right") },
+		"another tool":      func(d *harness) { d.set(func(s *Settings) { s.Tool = Rotate }) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, yard)
+			d := newHarness(t, yard)
 			d.Select("left")
 			grip := d.onGizmo(d.origin("left"), mgl64.Vec3{0, 0.8, 0})
 			d.hold(Primary, d.screen(grip), d.screen(grip.Add(camera.Up)))
@@ -172,7 +172,7 @@ func TestAnAbandonedDragLeavesNothing(t *testing.T) {
 }
 
 func TestADragThatComesBackIsNoStep(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box", "rotation": [0, 400, 0]}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box", "rotation": [0, 400, 0]}`)
 	d.Select("crate")
 	for _, tool := range []Tool{Move, Rotate, Scale} {
 		d.set(func(s *Settings) { s.Tool = tool })
@@ -187,7 +187,7 @@ func TestADragThatComesBackIsNoStep(t *testing.T) {
 }
 
 func TestARefusedDragSaysWhyAndKeepsTheLastGoodPose(t *testing.T) {
-	d := newDesk(t, `{"id": "crate", "shape": "box", "position": [999998, 0, 0]}`)
+	d := newHarness(t, `{"id": "crate", "shape": "box", "position": [999998, 0, 0]}`)
 	d.look([3]float64{999998, 3, 10}, [3]float64{999998, 0, 0})
 	d.Select("crate")
 	grip := d.onGizmo(d.origin("crate"), mgl64.Vec3{0.8, 0, 0})
@@ -205,7 +205,7 @@ const furnished = `
 	{"id": "vase", "shape": "box", "position": [0, 0.25, 0], "scale": [0.5, 0.5, 0.5]}`
 
 func TestThePuckSlidesOntoSurfaces(t *testing.T) {
-	d := newDesk(t, furnished)
+	d := newHarness(t, furnished)
 	d.Select("vase")
 	grab := d.screen(d.origin("vase"))
 	d.drag(grab, grab.Add(d.screen(mgl64.Vec3{3, 1, 0}).Sub(d.screen(mgl64.Vec3{}))))
@@ -213,7 +213,7 @@ func TestThePuckSlidesOntoSurfaces(t *testing.T) {
 }
 
 func TestDropToFloor(t *testing.T) {
-	d := newDesk(t, furnished+`, {"id": "high", "position": [3.5, 5, 0]}, {"id": "bowl", "parent": "high", "shape": "sphere", "position": [0, 1, 0]},
+	d := newHarness(t, furnished+`, {"id": "high", "position": [3.5, 5, 0]}, {"id": "bowl", "parent": "high", "shape": "sphere", "position": [0, 1, 0]},
 		{"id": "sunk", "shape": "box", "position": [-3, 0.2, 0]}, {"id": "lost", "shape": "box", "position": [50, 3, 0]}`)
 	d.Select("high", "sunk")
 	d.must(d.DropToFloor())

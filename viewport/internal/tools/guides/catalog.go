@@ -12,16 +12,16 @@ import (
 // Catalog knows which objects of a place have guides. Its zero value is empty.
 type Catalog struct {
 	place          *world.Place
-	unseen, linked roster
+	unseen, linked sortedSet
 }
 
-// roster is a set of IDs that is sorted when it is read, so that guides keep their order from frame to frame.
-type roster struct {
+// sortedSet is a set of IDs that is sorted when it is read, so that guides keep their order from frame to frame.
+type sortedSet struct {
 	members map[string]bool
 	sorted  []string
 }
 
-func (r *roster) set(id string, member bool) {
+func (r *sortedSet) set(id string, member bool) {
 	switch {
 	case member == r.members[id]:
 		return
@@ -35,7 +35,7 @@ func (r *roster) set(id string, member bool) {
 	r.sorted = nil
 }
 
-func (r *roster) ids() []string {
+func (r *sortedSet) ids() []string {
 	if r.sorted == nil {
 		r.sorted = slices.Sorted(maps.Keys(r.members))
 	}

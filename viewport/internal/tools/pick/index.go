@@ -113,14 +113,14 @@ func (x *Index) Cast(ray camera.Ray, limit float64, accept func(*presentation.Ob
 		if !accept(leaf.record) {
 			return
 		}
-		if hit, ok := x.strike(leaf.record, ray); ok && hit.Distance < limit {
+		if hit, ok := x.intersect(leaf.record, ray); ok && hit.Distance < limit {
 			first, found, limit = hit, true, hit.Distance
 		}
 	})
 	return first, found
 }
 
-func (x *Index) strike(record *presentation.Object, ray camera.Ray) (Hit, bool) {
+func (x *Index) intersect(record *presentation.Object, ray camera.Ray) (Hit, bool) {
 	geometry, matrix := x.shapeOf(record)
 	if geometry == nil {
 		return Hit{}, false

@@ -49,7 +49,7 @@ func TestTheTreeFindsWhatTryingEveryRecordFinds(t *testing.T) {
 		ray := camera.Ray{From: from, Along: within(r, -8, 8).Sub(from).Normalize()}
 		want := Hit{Distance: math.Inf(1)}
 		for _, each := range scene.Objects() {
-			if hit, ok := index.strike(each, ray); ok && hit.Distance < want.Distance {
+			if hit, ok := index.intersect(each, ray); ok && hit.Distance < want.Distance {
 				want = hit
 			}
 		}

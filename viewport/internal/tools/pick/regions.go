@@ -39,7 +39,7 @@ func (r Rectangle) share(of Rectangle) float64 {
 }
 
 // cover returns the rectangle around a box's corners, and how many of the eight are ahead of the eye.
-func cover(lens camera.Lens, box mesh.Bounds) (r Rectangle, ahead int) {
+func cover(view camera.Projection, box mesh.Bounds) (r Rectangle, ahead int) {
 	for corner := range 8 {
 		point := mgl64.Vec3(box.Min)
 		for axis := range point {
@@ -47,7 +47,7 @@ func cover(lens camera.Lens, box mesh.Bounds) (r Rectangle, ahead int) {
 				point[axis] = box.Max[axis]
 			}
 		}
-		at, ok := lens.Project(point)
+		at, ok := view.Project(point)
 		if corner == 0 {
 			r = Rectangle{at, at}
 		}
@@ -59,10 +59,10 @@ func cover(lens camera.Lens, box mesh.Bounds) (r Rectangle, ahead int) {
 }
 
 // Within returns the objects that appear at least half inside a rectangle, which leaves out the floor behind them.
-func (x *Index) Within(lens camera.Lens, r Rectangle) (owners []string) {
+func (x *Index) Within(view camera.Projection, r Rectangle) (owners []string) {
 	seen := map[string]bool{}
 	touches := func(box mesh.Bounds) bool {
-		around, ahead := cover(lens, box)
+		around, ahead := cover(view, box)
 		return ahead > 0 && (ahead < 8 || r.share(around) > 0)
 	}
 	x.root.walk(touches, func(leaf *node) {
@@ -74,7 +74,7 @@ func (x *Index) Within(lens camera.Lens, r Rectangle) (owners []string) {
 		for _, part := range x.owned[owner] {
 			box = box.Union(part.box)
 		}
-		if around, ahead := cover(lens, box); ahead == 8 && r.share(around) >= 0.5 {
+		if around, ahead := cover(view, box); ahead == 8 && r.share(around) >= 0.5 {
 			owners = append(owners, owner)
 		}
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/render/internal/lens"
+	"github.com/atelier/atelier/viewport/render/internal/frustum"
 )
 
 // These match shadow.wgsl.
@@ -31,15 +31,15 @@ const (
 
 // Cascades appends the sun's viewpoints, finest first. They depend on nothing but their arguments, share
 // their axes and depth range, and stop at the first that holds every caster.
-func Cascades(cascades []lens.Lens, camera *lens.Lens, toSun mgl64.Vec3, casters mesh.Bounds) []lens.Lens {
+func Cascades(cascades []frustum.Viewpoint, camera *frustum.Viewpoint, toSun mgl64.Vec3, casters mesh.Bounds) []frustum.Viewpoint {
 	r, u, f := presentation.Camera{Eye: presentation.Vec3(toSun)}.Basis()
-	sun := lens.Lens{Right: mgl64.Vec3(r), Up: mgl64.Vec3(u), Forward: mgl64.Vec3(f), Size: image.Pt(SunMapSize, SunMapSize)}
+	sun := frustum.Viewpoint{Right: mgl64.Vec3(r), Up: mgl64.Vec3(u), Forward: mgl64.Vec3(f), Size: image.Pt(SunMapSize, SunMapSize)}
 	axes := mgl64.Mat3FromRows(sun.Right, sun.Up, sun.Forward)
 	all := casters.Transformed(axes.Mat4())
 	depth := roundUp(all.Size().Z()*1.3 + 1)
 	sun.Near, sun.Far = -depth/2, depth/2
 	middle := all.Center()
-	at := func(x, y, side float64) lens.Lens {
+	at := func(x, y, side float64) frustum.Viewpoint {
 		sun.HalfWidth, sun.HalfHeight = side/2, side/2
 		sun.Eye = axes.Transpose().Mul3x1(mgl64.Vec3{snap(x, side*cascadeStep), snap(y, side*cascadeStep), snap(middle.Z(), depth*cascadeStep)})
 		return sun
@@ -61,7 +61,7 @@ func Cascades(cascades []lens.Lens, camera *lens.Lens, toSun mgl64.Vec3, casters
 }
 
 // seenWithin returns a sphere around what the camera sees up to a distance. Its size does not change as the camera turns.
-func seenWithin(camera *lens.Lens, reach float64, subject mgl64.Vec3) (center mgl64.Vec3, radius float64) {
+func seenWithin(camera *frustum.Viewpoint, reach float64, subject mgl64.Vec3) (center mgl64.Vec3, radius float64) {
 	corner := math.Hypot(camera.HalfWidth, camera.HalfHeight)
 	if !camera.Perspective {
 		ahead := subject.Sub(camera.Eye).Dot(camera.Forward)
@@ -80,8 +80,8 @@ func roundUp(length float64) float64 { return math.Exp2(math.Ceil(math.Log2(leng
 func snap(value, step float64) float64 { return math.Round(value/step) * step }
 
 // LampFace returns the viewpoint of one of a lamp's layers, which face +X, −X, +Y, −Y, +Z and −Z.
-func LampFace(position mgl64.Vec3, reach float64, face int) lens.Lens {
-	l := lens.Lens{
+func LampFace(position mgl64.Vec3, reach float64, face int) frustum.Viewpoint {
+	l := frustum.Viewpoint{
 		Eye: position, HalfWidth: 1 / lampZoom, HalfHeight: 1 / lampZoom,
 		Perspective: true, Near: lampNear, Far: reach, Size: image.Pt(LampMapSize, LampMapSize),
 	}
@@ -92,22 +92,22 @@ func LampFace(position mgl64.Vec3, reach float64, face int) lens.Lens {
 
 // Map is the state of one layer of a shadow texture. The zero Map holds nothing.
 type Map struct {
-	Lens lens.Lens
+	Viewpoint frustum.Viewpoint
 	// Stale is the part that must be redrawn before the map is used.
 	Stale   image.Rectangle
-	frustum lens.Frustum
+	frustum frustum.Frustum
 }
 
 // Aim points the map somewhere, which makes all of it stale unless it pointed there already.
-func (m *Map) Aim(l lens.Lens) {
-	if l != m.Lens {
-		*m = Map{Lens: l, Stale: l.Picture(), frustum: l.Frustum(l.Picture())}
+func (m *Map) Aim(l frustum.Viewpoint) {
+	if l != m.Viewpoint {
+		*m = Map{Viewpoint: l, Stale: l.Picture(), frustum: l.Frustum(l.Picture())}
 	}
 }
 
-// Disturb notes that a caster has entered or left a box.
-func (m *Map) Disturb(box mesh.Bounds) {
-	if m.Stale != m.Lens.Picture() && m.frustum.Touches(box) {
-		m.Stale = m.Stale.Union(m.Lens.Cover(box, 2))
+// Invalidate notes that a caster has entered or left a box.
+func (m *Map) Invalidate(box mesh.Bounds) {
+	if m.Stale != m.Viewpoint.Picture() && m.frustum.Intersects(box) {
+		m.Stale = m.Stale.Union(m.Viewpoint.ScreenBounds(box, 2))
 	}
 }

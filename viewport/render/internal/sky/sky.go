@@ -8,7 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/render/internal/lens"
+	"github.com/atelier/atelier/viewport/render/internal/frustum"
 )
 
 type rgb = mgl32.Vec3
@@ -82,7 +82,7 @@ func moodAt(elevation float32) mood {
 
 func direction(azimuth, elevation float32) mgl64.Vec3 {
 	sin, cos := math.Sincos(mgl64.DegToRad(float64(elevation)))
-	return lens.Heading(azimuth).Mul(cos).Add(mgl64.Vec3{0, sin, 0})
+	return frustum.Heading(azimuth).Mul(cos).Add(mgl64.Vec3{0, sin, 0})
 }
 
 func mix(a, b rgb, t float32) rgb { return a.Add(b.Sub(a).Mul(t)) }

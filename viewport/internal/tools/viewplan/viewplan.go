@@ -1,0 +1,186 @@
+// Package viewplan decides what each frame shows. The UI tells it what is wanted, and the goroutine that asks
+// for frames reads that at the last moment, with the scene that is about to be drawn.
+package viewplan
+
+import (
+	"image"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/tools/camera"
+	"github.com/atelier/atelier/viewport/internal/tools/dynres"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
+	"github.com/atelier/atelier/world"
+)
+
+// Request is what the UI wants to see.
+type Request struct {
+	World  *world.World
+	Assets projection.Library
+	Pixels image.Point
+	// Busy means that more change is coming at once: a drag is under way, or the simulation runs.
+	Busy bool
+
+	// The rest applies while the scene has no traveler to follow.
+	Flight    camera.Flight
+	Selection []string
+	Grid      bool
+	Lines     []presentation.Line
+}
+
+// Planner is safe for concurrent use, and its zero value is ready.
+type Planner struct {
+	mu      sync.Mutex
+	request Request
+	scaler  dynres.Scaler
+
+	last      presentation.View
+	lastScene *presentation.Scene
+	lastTime  time.Time
+
+	follow camera.Follow
+	looked bool
+	// place is where the traveler was last seen, and empty while there is none.
+	place string
+	feet  mgl64.Vec3
+	walls pick.Index
+}
+
+// SetRequest replaces the request, and reports whether the new one needs a frame.
+func (d *Planner) SetRequest(request Request) bool {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	old, looked := d.request, d.looked
+	d.request, d.looked = request, false
+	return looked || old.Pixels != request.Pixels || old.Flight != request.Flight || old.Grid != request.Grid ||
+		!slices.Equal(old.Selection, request.Selection) || !slices.Equal(old.Lines, request.Lines) ||
+		d.place != "" && cameraKind(request.World, d.place) != d.follow.Kind
+}
+
+// Look turns and zooms the play camera.
+func (d *Planner) Look(yaw, pitch, zoom float64) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.follow.Turn(yaw, pitch)
+	d.follow.Zoom(zoom)
+	d.looked = true
+}
+
+// Heading returns the play camera's yaw, and whether it has found its traveler.
+func (d *Planner) Heading() (yaw float64, following bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.follow.Yaw, d.place != ""
+}
+
+// SettleDelay returns how long after a draft to ask for the sharp frame.
+func (d *Planner) SettleDelay() time.Duration {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.scaler.SettleDelay()
+}
+
+// Measured records what a frame cost.
+func (d *Planner) Measured(draft bool, took time.Duration) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.scaler.Measured(draft, took)
+}
+
+// Plan returns the view in which to draw a scene now, and whether another frame should follow.
+func (d *Planner) Plan(scene *presentation.Scene, now time.Time) (view presentation.View, again bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	actors := scene.Actors()
+	if i := slices.IndexFunc(actors, func(a presentation.Actor) bool { return a.ID == projection.LocalTraveler }); i >= 0 {
+		again = d.track(scene, actors[i], now.Sub(d.lastTime).Seconds())
+		view.Camera = d.follow.Camera()
+	} else {
+		d.place = ""
+		d.walls.Follow(nil, nil)
+		var orbit camera.Orbit
+		orbit, again = d.request.Flight.At(now)
+		view = presentation.View{Camera: orbit.Camera(), Selection: d.request.Selection, Grid: d.request.Grid, Lines: d.request.Lines}
+	}
+	if d.request.Pixels.X <= 0 || d.request.Pixels.Y <= 0 {
+		return presentation.View{}, false
+	}
+	view.Width, view.Height = d.request.Pixels.X, d.request.Pixels.Y
+	size, draft := d.scaler.Plan(now, d.activity(scene, view), d.request.Pixels)
+	d.last, d.lastScene, d.lastTime = view, scene, now
+	view.Width, view.Height, view.Draft, view.Samples = size.X, size.Y, draft, 4
+	if draft {
+		view.Samples = 1
+	}
+	return view, again
+}
+
+func (d *Planner) activity(scene *presentation.Scene, view presentation.View) dynres.Activity {
+	switch {
+	case d.request.Busy || view.Camera != d.last.Camera || view.Width != d.last.Width || view.Height != d.last.Height:
+		return dynres.Moving
+	case scene != d.lastScene || view.Grid != d.last.Grid || !slices.Equal(view.Selection, d.last.Selection) || !slices.Equal(view.Lines, d.last.Lines):
+		return dynres.Changed
+	}
+	return dynres.Still
+}
+
+func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, seconds float64) (easing bool) {
+	// A traveler who has come further than anyone could run has been put there, and is watched from behind.
+	const leap, topSpeed = 5, 30
+	id, feet := scene.Environment().Place, mgl64.Vec3(traveler.Position)
+	kind := cameraKind(d.request.World, id)
+	if id != d.place || math.Hypot(feet[0]-d.feet[0], feet[2]-d.feet[2]) > leap+topSpeed*seconds {
+		d.follow = camera.Cut(kind, traveler.Yaw)
+	} else if kind != d.follow.Kind {
+		d.follow = camera.Cut(kind, d.follow.Yaw)
+	}
+	d.place, d.feet = id, feet
+	return d.follow.Track(feet, seconds, func(ray camera.Ray, limit float64) float64 {
+		place := placeOf(d.request.World, id)
+		if place == nil {
+			return limit
+		}
+		d.walls.Follow(scene, d.request.Assets)
+		if hit, ok := d.walls.Cast(ray, limit, func(record *presentation.Object) bool { return hides(place, record) }); ok {
+			limit = hit.Distance
+		}
+		if hit, ok := pick.Ground(place.Terrain, ray, limit); ok {
+			limit = hit.Distance
+		}
+		return limit
+	})
+}
+
+// hides reports whether the camera should stay in front of a record. It does not jump for props, glass or posts.
+func hides(place *world.Place, record *presentation.Object) bool {
+	const narrow = 0.45
+	object := place.Objects.Get(record.Owner)
+	if object == nil || object.Body != world.Static || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
+		return false
+	}
+	x, y, z := mgl64.Mat4(record.Matrix).Mat3().Cols()
+	sides := []float64{x.Len(), y.Len(), z.Len()}
+	slices.Sort(sides)
+	return object.Model != "" || sides[1] > narrow
+}
+
+func placeOf(w *world.World, id string) *world.Place {
+	if w == nil {
+		return nil
+	}
+	return w.Place(id)
+}
+
+func cameraKind(w *world.World, id string) world.Camera {
+	if place := placeOf(w, id); place != nil {
+		return place.Atmosphere.Camera
+	}
+	return world.Follow
+}

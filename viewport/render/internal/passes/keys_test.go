@@ -1,0 +1,59 @@
+package passes
+
+import (
+	"math/rand/v2"
+	"testing"
+	"unique"
+
+	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
+	"github.com/atelier/atelier/world/surface"
+	"github.com/atelier/atelier/world/surface/wgsl"
+)
+
+// Shaders are assembled from features, so a slip in one #if would otherwise show only in the scene that needs it.
+func TestRandomMixesOfFeaturesCompile(t *testing.T) {
+	device, err := wgpu.Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	gpu := gpushared.New(device)
+	defer gpu.Close()
+	source, _ := surface.Parse("starter", assets.Starters()[0].Source)
+	bundle, err := wgsl.NewBundle(map[string]*surface.Recipe{"starter": source})
+	if err != nil {
+		t.Fatal(err)
+	}
+	random := rand.New(rand.NewPCG(7, 8))
+	coin := func() bool { return random.IntN(2) == 0 }
+	maps := []shader.Features{0, shader.ColorMap, shader.ColorMap | shader.AllMaps}
+	alphas := []shader.Features{0, shader.Masked, shader.Blended}
+	keys := map[gpushared.Key]bool{}
+	for i := range 48 {
+		frame := shader.Features(random.Uint32())&(shader.OfFrame&^shader.Channel|shader.Multisampled) | shader.Channel.If(i%5 == 0)
+		style := Style{
+			BatchKey: gpuscene.BatchKey{Shading: presentation.Shading(random.IntN(5)), Glass: coin(), Water: i%6 == 0},
+			Geometry: (shader.Model | maps[random.IntN(3)] | alphas[random.IntN(3)] | shader.Skinned.If(coin())).If(coin()) | shader.TwoSided.If(coin()),
+		}
+		if !style.Water && coin() {
+			style.Recipe = &gpuscene.Recipe{Code: unique.Make(bundle.Code), Slot: wgsl.Slot{Height: coin(), Alpha: coin(), Offset: coin()}}
+		}
+		keys[style.Surface(frame)], keys[style.Caster()], keys[style.outline(frame)] = true, true, true
+		if i%5 < 2 && i < 20 {
+			for _, key := range Backdrop(&presentation.Environment{Terrain: &presentation.Terrain{Foliage: &presentation.Foliage{}}}, frame) {
+				keys[key] = true
+			}
+		}
+	}
+	for key := range keys {
+		pipeline, err := gpu.NewPipeline(gpu.Spec(key))
+		if err != nil {
+			t.Fatalf("program %d with features %#x: %v", key.Program, key.Features, err)
+		}
+		pipeline.Release()
+	}
+}

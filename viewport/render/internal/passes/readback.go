@@ -1,0 +1,138 @@
+package passes
+
+import (
+	"encoding/binary"
+	"image"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+)
+
+const (
+	maxTimers  = 160
+	timerBytes = 16
+	// copyShare is the fewest bytes that are worth a goroutine of their own.
+	copyShare = 1 << 20
+)
+
+// waiting is the colour of a picture whose pipelines are not yet built.
+var waiting = [4]byte{26, 28, 33, 255}
+
+// Pass is the time that the adapter spent on the steps of one name.
+type Pass struct {
+	Name string
+	Took time.Duration
+}
+
+// Readback is a frame on its way back from the device.
+type Readback struct {
+	gpu        *gpushared.Device
+	home       *readbacks
+	size       image.Point
+	buffer     wgpu.Readback
+	timestamps wgpu.Timestamps
+	resolved   wgpu.Buffer
+	timed      []string
+	recorded   bool
+	submission wgpu.Submission
+}
+
+// readbacks holds those that are not in use.
+type readbacks struct {
+	sync.Mutex
+	idle []*Readback
+}
+
+func (ts *readbacks) take(gpu *gpushared.Device, size image.Point) (t *Readback) {
+	ts.Lock()
+	defer ts.Unlock()
+	if last := len(ts.idle) - 1; last >= 0 {
+		t, ts.idle = ts.idle[last], ts.idle[:last]
+	} else {
+		t = &Readback{gpu: gpu, home: ts, timestamps: gpu.NewTimestamps(2 * maxTimers), resolved: gpu.NewBuffer(wgpu.QueryResults|wgpu.CopySource, maxTimers*timerBytes)}
+	}
+	t.size, t.timed, t.recorded = size, t.timed[:0], false
+	if needed := t.pixelBytes() + maxTimers*timerBytes; t.buffer.Size < needed {
+		t.buffer.Release()
+		t.buffer = gpu.NewReadback(needed)
+	}
+	return t
+}
+
+func (ts *readbacks) release() {
+	for _, t := range ts.idle {
+		t.buffer.Release()
+		t.timestamps.Release()
+		t.resolved.Release()
+	}
+}
+
+func (t *Readback) giveBack() {
+	t.home.Lock()
+	defer t.home.Unlock()
+	t.home.idle = append(t.home.idle, t)
+}
+
+func (t *Readback) pixelBytes() int { return 4 * t.size.X * t.size.Y }
+
+func (t *Readback) timer(name string) wgpu.Timer {
+	if t.timestamps == 0 || len(t.timed) == maxTimers {
+		return wgpu.Timer{}
+	}
+	t.timed = append(t.timed, name)
+	return wgpu.Timer{Set: t.timestamps, Slot: 2 * (len(t.timed) - 1)}
+}
+
+func (t *Readback) record(e wgpu.Encoder, pixels wgpu.Buffer) {
+	t.recorded = true
+	e.Copy(pixels, t.buffer, 0, t.pixelBytes())
+	if len(t.timed) > 0 {
+		e.Resolve(t.timestamps, 2*len(t.timed), t.resolved)
+		e.Copy(t.resolved, t.buffer, t.pixelBytes(), len(t.timed)*timerBytes)
+	}
+}
+
+// Collect waits for the frame and copies out as much of it as fits. It ends the ticket, and may be called
+// from any goroutine.
+func (t *Readback) Collect(pixels []byte) (passes []Pass, err error) {
+	defer t.giveBack()
+	pixels = pixels[:min(len(pixels), t.pixelBytes())]
+	if !t.recorded {
+		for i := range pixels {
+			pixels[i] = waiting[i%4]
+		}
+		return nil, nil
+	}
+	err = t.gpu.Read(t.buffer, t.submission, t.pixelBytes()+len(t.timed)*timerBytes, func(data []byte) {
+		copyInParallel(pixels, data)
+		passes = t.passes(data[t.pixelBytes():])
+	})
+	return passes, err
+}
+
+// copyInParallel spreads a large copy over some cores, since one alone cannot fill the memory bus.
+func copyInParallel(to, from []byte) {
+	share := max(groupsFor(len(to), min(runtime.GOMAXPROCS(0), 4)), copyShare)
+	var copiers sync.WaitGroup
+	for at := share; at < len(to); at += share {
+		copiers.Go(func() { copy(to[at:min(at+share, len(to))], from[at:]) })
+	}
+	copy(to[:min(share, len(to))], from)
+	copiers.Wait()
+}
+
+func (t *Readback) passes(clocks []byte) (passes []Pass) {
+	for i, name := range t.timed {
+		began, ended := binary.NativeEndian.Uint64(clocks[i*timerBytes:]), binary.NativeEndian.Uint64(clocks[i*timerBytes+8:])
+		at := slices.IndexFunc(passes, func(pass Pass) bool { return pass.Name == name })
+		if at < 0 {
+			at, passes = len(passes), append(passes, Pass{Name: name})
+		}
+		passes[at].Took += time.Duration(float64(max(ended, began)-began) * t.gpu.TickNanoseconds)
+	}
+	return passes
+}

@@ -1,0 +1,155 @@
+package passes
+
+import (
+	"image"
+	"math"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/frustum"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/shadow"
+	"github.com/atelier/atelier/viewport/render/internal/sky"
+	"github.com/atelier/atelier/world/surface/wgsl"
+)
+
+const (
+	// phasePeriod is the seconds after which wind and ripples repeat.
+	phasePeriod = 600
+	// meshError is how many pixels a coarser mesh may stray by.
+	meshError, draftMeshError = 0.5, 1.2
+)
+
+// bareGround is what lies under the sky of a place without terrain.
+var bareGround = presentation.RGB{0.24, 0.235, 0.2}
+
+type (
+	vec3 = [3]float32
+	vec4 = gpuscene.Texel
+)
+
+// frameValues is frame.wgsl's Frame.
+type frameValues struct {
+	right       vec3
+	halfWidth   float32
+	up          vec3
+	halfHeight  float32
+	forward     vec3
+	perspective float32
+	size        [2]float32
+	near, far   float32
+
+	sun           vec3
+	clouds        float32
+	sunlight      vec3
+	ambient       float32
+	glowDirection vec3
+	stars         float32
+	glow          vec3
+	exposure      float32
+	zenith        vec3
+	bloom         float32
+	horizon       vec3
+	occlusion     float32
+	ground        vec3
+	channel       uint32
+	skylight      vec3
+	fogTinted     float32
+	fogColor      vec3
+	fog           float32
+	gain          vec3
+	saturation    float32
+	lift          vec3
+	contrast      float32
+
+	wind                [2]float32
+	windStrength, phase float32
+	time                [2]float32
+	chunks, batches     uint32
+
+	shadowAxes            [3]vec4
+	cascades              [shadow.MaxCascades]vec4
+	sliceStart, sliceStep int32
+	lamps, shadowedLamps  uint32
+
+	paints              [4]vec4
+	foliage             vec4
+	outlineOrigin       [2]uint32
+	lineWidth, mirrored float32
+}
+
+// viewValues is frame.wgsl's View.
+type viewValues struct {
+	matrix    [16]float32
+	planes    [6]vec4
+	eye       vec3
+	audience  uint32
+	tint      vec4
+	tolerance [2]float32
+	_         [gpushared.ViewStride - 200]byte
+}
+
+func narrow(v mgl64.Vec3) vec3 { return vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
+
+func with[V ~[3]float32](v V, w float32) vec4 { return vec4{v[0], v[1], v[2], w} }
+
+// addView adds a viewpoint that culls to part of its picture, and returns its number.
+func (p *Painter) addView(l *frustum.Viewpoint, part image.Rectangle, audience uint32) int {
+	v := viewValues{eye: narrow(l.Eye), audience: audience}
+	for i, value := range l.Matrix() {
+		v.matrix[i] = float32(value)
+	}
+	for i, plane := range l.Frustum(part).Planes {
+		v.planes[i] = with(narrow(plane.Vec3()), float32(plane[3]))
+	}
+	pixels := meshError
+	if audience == gpuscene.ForLights {
+		pixels = 1
+	} else if p.view.Draft {
+		pixels = draftMeshError
+	}
+	if allowed := float32(pixels * l.PixelSize(1)); l.Perspective {
+		v.tolerance[0] = allowed
+	} else {
+		v.tolerance[1] = allowed
+	}
+	p.views = append(p.views, v)
+	return len(p.views) - 1
+}
+
+func (p *Painter) describeFrame() {
+	environment, camera := p.scene.Source.Environment(), &p.camera
+	weather, bounce := &environment.Sky, bareGround
+	if source := environment.Terrain; source != nil {
+		// Light from the land is mixed with that from whatever stands on it.
+		for i := range bounce {
+			bounce[i] = 0.6*source.Colors[0][i] + 0.4*bareGround[i]
+		}
+	}
+	day, grade, wind := sky.At(weather, bounce), sky.GradeNamed(weather.Grade), frustum.Heading(weather.WindHeading)
+	p.shadows.toSun = day.Source
+	p.values = frameValues{
+		right: narrow(camera.Right), up: narrow(camera.Up), forward: narrow(camera.Forward),
+		halfWidth: float32(camera.HalfWidth), halfHeight: float32(camera.HalfHeight), near: float32(camera.Near), far: float32(camera.Far),
+		size: [2]float32{float32(camera.Size.X), float32(camera.Size.Y)},
+
+		sun: narrow(day.Source), sunlight: day.Light, glowDirection: narrow(day.Sun), glow: day.Glow, stars: day.Stars,
+		zenith: day.Zenith, horizon: day.Horizon, ground: day.Ground, skylight: day.Overhead,
+		clouds: weather.Clouds, ambient: weather.Ambient, fog: weather.Fog,
+		exposure: float32(math.Exp2(float64(weather.Exposure))), bloom: weather.Bloom, occlusion: weather.Occlusion,
+		gain: grade.Gain, lift: grade.Lift, saturation: grade.Saturation, contrast: grade.Contrast, channel: uint32(p.view.Channel),
+
+		wind: [2]float32{float32(wind.X()), float32(wind.Z())}, windStrength: weather.WindStrength,
+		phase: float32(math.Mod(p.view.Time, phasePeriod) / phasePeriod), time: wgsl.SplitTime(p.view.Time),
+		sliceStep: 1, lineWidth: max(1.2, float32(camera.Size.Y)/720),
+	}
+	if camera.Perspective {
+		p.values.perspective = 1
+	}
+	if weather.FogColor != nil {
+		p.values.fogColor, p.values.fogTinted = *weather.FogColor, 1
+	}
+	p.describeGround()
+}

@@ -1,0 +1,90 @@
+// Package pipelines builds pipelines in the background, and finds each draw the best one that is ready.
+package pipelines
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+	"unique"
+
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/asynccache"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/world/surface/wgsl"
+)
+
+// Interpreter is the code that stands in for any recipe's.
+var Interpreter = unique.Make(wgsl.Interpreter())
+
+// Build is a pipeline that is queued, being built, built or failed.
+type Build = asynccache.Entry[wgpu.Pipeline]
+
+// PipelineBuilder makes the pipelines of one device. It is safe for goroutines.
+type PipelineBuilder struct {
+	gpu *gpushared.Device
+	// Recipes build one at a time, so that a run of edits cannot pile up native builds.
+	builtIn, recipes asynccache.Cache[gpushared.Key, wgpu.Pipeline]
+	built            atomic.Int64
+	tamper           atomic.Pointer[func(source string) string]
+}
+
+// NewPipelineBuilder returns a builder that reports each outcome to settled, and gives a recipe's build until a deadline.
+func NewPipelineBuilder(gpu *gpushared.Device, deadline time.Duration, settled func(error)) *PipelineBuilder {
+	f := &PipelineBuilder{gpu: gpu}
+	f.builtIn.Workers, f.builtIn.Keep = min(max(runtime.GOMAXPROCS(0)/2, 2), 6), 256
+	f.recipes.Workers, f.recipes.Keep, f.recipes.Deadline = 1, 32, deadline
+	f.builtIn.Free, f.builtIn.Settled = wgpu.Pipeline.Release, settled
+	f.recipes.Free, f.recipes.Settled = wgpu.Pipeline.Release, settled
+	return f
+}
+
+// Tamper passes the source of every later recipe build through a function, which may corrupt or delay it.
+func (f *PipelineBuilder) Tamper(with func(source string) string) { f.tamper.Store(&with) }
+
+// Built counts the pipelines made so far.
+func (f *PipelineBuilder) Built() int { return int(f.built.Load()) }
+
+// Queued reports whether any build has yet to begin.
+func (f *PipelineBuilder) Queued() bool { return f.builtIn.Queued() || f.recipes.Queued() }
+
+// Specialised reports whether a key is for one recipe's own code.
+func Specialised(key gpushared.Key) bool {
+	return key.Code != unique.Handle[string]{} && key.Code != Interpreter
+}
+
+// Acquire starts a key's build, unless it is made or under way.
+func (f *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priority) *Build {
+	if !Specialised(key) {
+		return f.builtIn.Acquire(key, priority, func() (wgpu.Pipeline, error) { return f.build(key, nil) })
+	}
+	return f.recipes.Acquire(key, priority, func() (wgpu.Pipeline, error) { return f.build(key, f.tamper.Load()) })
+}
+
+// BuildFaulty starts a build of a key whose source is corrupted first. No draw is ever given it.
+func (f *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source string) string) *Build {
+	apart := gpushared.Key{Program: gpushared.ClearDepth, Code: unique.Make(time.Now().String())}
+	return f.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) { return f.build(key, &corrupt) })
+}
+
+func (f *PipelineBuilder) build(key gpushared.Key, tamper *func(string) string) (wgpu.Pipeline, error) {
+	spec := f.gpu.Spec(key)
+	if tamper != nil {
+		spec.Source = (*tamper)(spec.Source)
+	}
+	pipeline, err := f.gpu.NewPipeline(spec)
+	if err != nil {
+		return pipeline, err
+	}
+	if err := f.gpu.WarmUp(key, spec, pipeline); err != nil {
+		pipeline.Release()
+		return wgpu.Pipeline{}, err
+	}
+	f.built.Add(1)
+	return pipeline, nil
+}
+
+// Close waits for the builds that have begun.
+func (f *PipelineBuilder) Close() {
+	f.builtIn.Close()
+	f.recipes.Close()
+}
