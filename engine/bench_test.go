@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
@@ -38,7 +39,7 @@ func reportP95(b *testing.B, unit string, samples []time.Duration) {
 // BenchmarkRecovery kills a worker 59 ticks after a checkpoint, the longest replay of a scripted run, and
 // times from detection to a verified 720p frame.
 func BenchmarkRecovery(b *testing.B) {
-	for _, kind := range []FaultKind{Kill, RendererKill} {
+	for _, kind := range []fault.Kind{fault.Kill, fault.RendererKill} {
 		b.Run(string(kind), func(b *testing.B) {
 			e, ctx := New(Options{}), b.Context()
 			defer e.Close()
@@ -63,7 +64,7 @@ func BenchmarkRecovery(b *testing.B) {
 			for b.Loop() {
 				now := settle(e.AwaitFrame(ctx))
 				frame = append(frame, now.Graphics.FrameTime)
-				records := settle(e.Inject(Fault{Kind: kind})).Play.Recoveries
+				records := settle(e.Inject(fault.Fault{Kind: kind})).Play.Recoveries
 				last := records[len(records)-1]
 				whole, beforeFrame = append(whole, last.Recover), append(beforeFrame, last.Recover-last.Phases[len(last.Phases)-1].Duration)
 			}

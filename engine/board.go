@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 )
@@ -55,9 +56,9 @@ func (b *board) noteAt(tick state.Tick, kind EventKind, took time.Duration, text
 }
 
 // outlive notes the end of an injected fault that needed no new worker.
-func (b *board) outlive(fault FaultKind, kind EventKind, took time.Duration, how string) {
+func (b *board) outlive(survived fault.Kind, kind EventKind, took time.Duration, how string) {
 	b.note(kind, took, how)
-	b.timeline[len(b.timeline)-1].Survived = fault
+	b.timeline[len(b.timeline)-1].Survived = survived
 }
 
 // account files a finished recovery.

@@ -4,13 +4,14 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/renderproto"
 )
 
 // sabotage is an injected fault whose effect has yet to be seen.
 type sabotage struct {
-	kind FaultKind
+	kind fault.Kind
 	at   time.Time
 }
 
@@ -72,21 +73,21 @@ func (g *graphics) failAttempt(cause error) {
 	g.giveUp(GraphicsFailed, cause)
 }
 
-var rendererFaults = map[FaultKind]renderproto.Fault{
-	RendererStall: renderproto.Stall,
-	DeviceLost:    renderproto.DeviceLost,
-	CompileFail:   renderproto.CompileFail,
-	CompileHang:   renderproto.CompileHang,
+var rendererFaults = map[fault.Kind]renderproto.Fault{
+	fault.RendererStall: renderproto.Stall,
+	fault.DeviceLost:    renderproto.DeviceLost,
+	fault.CompileFail:   renderproto.CompileFail,
+	fault.CompileHang:   renderproto.CompileHang,
 }
 
 // strike injects a fault into a renderer that is ready.
-func (g *graphics) strike(kind FaultKind) {
+func (g *graphics) strike(kind fault.Kind) {
 	struck := &sabotage{kind: kind, at: g.now()}
 	g.sabotage = struck
 	switch kind {
-	case RendererKill:
+	case fault.RendererKill:
 		g.worker.Kill()
-	case DropDelta:
+	case fault.DropDelta:
 		g.viewport.dropNext = true
 		g.viewport.verify(func(err error) {
 			if g.sabotage == struck && err == nil {

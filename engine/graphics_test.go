@@ -14,6 +14,7 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
@@ -104,8 +105,8 @@ func TestLosingTheRendererLosesNoWork(t *testing.T) {
 	s.must(s.Apply(s.repaint(tinted(0.05, 0.8, 0.05))))
 	before := s.expectHue("green")
 
-	for i, kind := range []FaultKind{RendererKill, DeviceLost} {
-		s.must(s.Inject(Fault{Kind: kind}))
+	for i, kind := range []fault.Kind{fault.RendererKill, fault.DeviceLost} {
+		s.must(s.Inject(fault.Fault{Kind: kind}))
 		s.must(s.SaveCopy(fmt.Sprintf("%s.%d", s.path, i)))
 		s.awaitRestarts(i + 1)
 		if record := s.State().Play.Recoveries[i]; !bytes.Equal(s.look().Pix, before.Pix) || record.Fault != string(kind) || !record.FrameVerified {
@@ -113,7 +114,7 @@ func TestLosingTheRendererLosesNoWork(t *testing.T) {
 		}
 	}
 
-	s.must(s.Inject(Fault{Kind: RendererStall}))
+	s.must(s.Inject(fault.Fault{Kind: fault.RendererStall}))
 	s.elapse("the watchdog", func(now *State) bool { return now.Graphics.Status != GraphicsReady })
 	if now := s.State().Graphics; now.Status != GraphicsFailed || !errors.Is(now.Err, recovery.ErrAttempts) || now.PID != 0 {
 		t.Fatalf("after a third fault the graphics are %+v", now)
@@ -127,8 +128,8 @@ func TestLosingTheRendererLosesNoWork(t *testing.T) {
 func TestTheRendererSurvivesAGapAndABadShader(t *testing.T) {
 	s := newScreen(t)
 	before, worker := s.expectHue("red"), s.State().Graphics.PID
-	for kind, outcome := range map[FaultKind]string{DropDelta: "repaired the gap", CompileFail: "last good picture stayed"} {
-		s.must(s.Inject(Fault{Kind: kind}))
+	for kind, outcome := range map[fault.Kind]string{fault.DropDelta: "repaired the gap", fault.CompileFail: "last good picture stayed"} {
+		s.must(s.Inject(fault.Fault{Kind: kind}))
 		s.await(outcome, func(now *State) bool {
 			return slices.ContainsFunc(now.QA.Timeline, func(e Event) bool { return strings.Contains(e.Text, outcome) })
 		})
@@ -143,7 +144,7 @@ func TestScrubbingGoesOnWhileACompileHangs(t *testing.T) {
 	s := newScreen(t)
 	s.expectHue("red")
 	built := s.State().Graphics.PipelinesBuilt
-	s.must(s.Inject(Fault{Kind: CompileHang}))
+	s.must(s.Inject(fault.Fault{Kind: fault.CompileHang}))
 	for step := 1; step <= 200; step++ {
 		s.must(s.Preview(s.repaint(tinted(0.05, 0.05, 0.004*float64(step)))))
 	}
@@ -177,7 +178,7 @@ func TestARecoveryEndsOnAVerifiedFrameUnlessTheGraphicsFailToo(t *testing.T) {
 	standing := s.look()
 	s.runTo(midJump)
 	airborne, renderer := s.look(), s.State().Graphics.PID
-	if now := s.strike(Crash); now.Play.Phase != Recovered || !now.Play.Recoveries[0].FrameVerified || now.Graphics.PID != renderer {
+	if now := s.strike(fault.Crash); now.Play.Phase != Recovered || !now.Play.Recoveries[0].FrameVerified || now.Graphics.PID != renderer {
 		t.Fatalf("play is %+v and the graphics %+v", now.Play, now.Graphics)
 	}
 	// The figure's limbs follow the frames that were drawn, so the two need not be identical.
@@ -186,7 +187,7 @@ func TestARecoveryEndsOnAVerifiedFrameUnlessTheGraphicsFailToo(t *testing.T) {
 	}
 
 	s.holdRecovery(PlayOptions{})
-	s.must(s.Inject(Fault{Kind: RendererKill}))
+	s.must(s.Inject(fault.Fault{Kind: fault.RendererKill}))
 	s.expectFailure(s.await("Try again", func(now *State) bool { return now.Play.Phase == Failed }), recovery.ErrOverlap)
 	s.awaitRestarts(1)
 }
@@ -221,7 +222,7 @@ func TestRecoveriesLeaveNothingOnTheGPU(t *testing.T) {
 	var held []int
 	for range 20 {
 		s.look()
-		held = append(held, s.strike(Kill).Graphics.GPUObjects)
+		held = append(held, s.strike(fault.Kill).Graphics.GPUObjects)
 	}
 	if held[1] == 0 || slices.Max(held[10:]) > slices.Max(held[:10]) {
 		t.Errorf("the GPU objects went %v", held)
@@ -316,7 +317,7 @@ func TestWithoutADriverEditingAndRecoveryStillWork(t *testing.T) {
 	r.must(r.Apply(move("crate", world.Vec3{5, 0.5, 0})))
 	r.must(r.Save())
 	r.start(PlayOptions{})
-	if play := r.strike(Kill).Play; play.Phase != Recovered || play.Recoveries[0].FrameVerified {
+	if play := r.strike(fault.Kill).Play; play.Phase != Recovered || play.Recoveries[0].FrameVerified {
 		t.Errorf("play is %+v", play)
 	}
 }

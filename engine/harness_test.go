@@ -14,6 +14,7 @@ import (
 	"github.com/jonboulle/clockwork"
 	"go.uber.org/goleak"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/qa/workertest"
 	"github.com/atelier/atelier/recovery"
@@ -135,11 +136,11 @@ func (r *rig) runTo(tick state.Tick) *State {
 }
 
 // strike injects a fault now and waits for its outcome.
-func (r *rig) strike(kind FaultKind) *State {
+func (r *rig) strike(kind fault.Kind) *State {
 	r.t.Helper()
 	before := r.State().Play.PID
-	r.must(r.Inject(Fault{Kind: kind}))
-	if kind == Stall || kind == Freeze {
+	r.must(r.Inject(fault.Fault{Kind: kind}))
+	if kind == fault.Stall || kind == fault.Freeze {
 		r.elapse("the watchdog", func(s *State) bool { return s.Play.PID != before })
 	}
 	return r.rest()

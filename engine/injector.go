@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/worker/simproto"
@@ -12,7 +13,7 @@ import (
 
 type armedFault struct {
 	id uint64
-	Fault
+	fault.Fault
 }
 
 // injector strikes faults at their moment. Every trap holds the simulation at its tick, so that any kind
@@ -25,17 +26,17 @@ type injector struct {
 	armed    []armedFault
 	// due holds the faults whose moment has come, in order.
 	due   []armedFault
-	fired []Fault
+	fired []fault.Fault
 	// rearm means that the worker's traps are out of date.
 	rearm bool
 }
 
 // Inject strikes faults now, or arms them, as far as the first that is refused. One armed before Play waits
 // for the run; Stop disarms them all.
-func (e *Engine) Inject(faults ...Fault) error {
+func (e *Engine) Inject(faults ...fault.Fault) error {
 	return e.call(func() error {
-		for _, fault := range faults {
-			if err := e.injector.arm(fault); err != nil {
+		for _, f := range faults {
+			if err := e.injector.arm(f); err != nil {
 				return err
 			}
 		}
@@ -46,24 +47,24 @@ func (e *Engine) Inject(faults ...Fault) error {
 // Disarm withdraws the faults that have not struck.
 func (e *Engine) Disarm() { e.do(e.injector.disarm) }
 
-func (i *injector) arm(fault Fault) error {
+func (i *injector) arm(f fault.Fault) error {
 	switch {
-	case fault.Kind.Help() == "":
-		return fmt.Errorf("there is no fault %q", fault.Kind)
-	case fault.When != "" && !slices.Contains(fault.When.Values(), string(fault.When)):
-		return fmt.Errorf("there is no condition %q", fault.When)
+	case f.Kind.Help() == "":
+		return fmt.Errorf("there is no fault %q", f.Kind)
+	case f.When != "" && !slices.Contains(f.When.Values(), string(f.When)):
+		return fmt.Errorf("there is no condition %q", f.When)
 	case i.player.workspace.history == nil:
 		return ErrNoWorld
-	case !fault.Kind.NeedsPlay() && i.graphics.down() != nil:
-		return fmt.Errorf("%s needs a renderer: %w", fault.Kind, i.graphics.down())
-	case fault.Kind.NeedsPlay() && fault.immediate() && (i.player.phase == Stopped || i.player.phase == Failed):
+	case !f.Kind.NeedsPlay() && i.graphics.down() != nil:
+		return fmt.Errorf("%s needs a renderer: %w", f.Kind, i.graphics.down())
+	case f.Kind.NeedsPlay() && f.Immediate() && (i.player.phase == Stopped || i.player.phase == Failed):
 		return ErrNotPlaying
 	}
 	i.ids++
-	if fault.immediate() {
-		i.due = append(i.due, armedFault{id: i.ids, Fault: fault})
+	if f.Immediate() {
+		i.due = append(i.due, armedFault{id: i.ids, Fault: f})
 	} else {
-		i.armed, i.rearm = append(i.armed, armedFault{id: i.ids, Fault: fault}), true
+		i.armed, i.rearm = append(i.armed, armedFault{id: i.ids, Fault: f}), true
 	}
 	i.mark(QAChanged)
 	return nil
@@ -74,10 +75,10 @@ func (i *injector) disarm() {
 	i.mark(QAChanged)
 }
 
-func (i *injector) waiting() []Fault {
-	var faults []Fault
-	for _, fault := range slices.Concat(i.due, i.armed) {
-		faults = append(faults, fault.Fault)
+func (i *injector) waiting() []fault.Fault {
+	var faults []fault.Fault
+	for _, f := range slices.Concat(i.due, i.armed) {
+		faults = append(faults, f.Fault)
 	}
 	return faults
 }
@@ -89,9 +90,9 @@ func (i *injector) busy() bool {
 
 // release makes armed faults due.
 func (i *injector) release(ready func(armedFault) bool) {
-	for _, fault := range i.armed {
-		if ready(fault) {
-			i.due = append(i.due, fault)
+	for _, f := range i.armed {
+		if ready(f) {
+			i.due = append(i.due, f)
 		}
 	}
 	i.armed = without(i.armed, ready)
@@ -99,10 +100,10 @@ func (i *injector) release(ready func(armedFault) bool) {
 
 // postpone arms again the faults that were waiting their turn at a tick which a rollback has undone.
 func (i *injector) postpone() {
-	undone := func(fault armedFault) bool { return fault.When == "" && !i.reached(fault) }
-	for _, fault := range i.due {
-		if undone(fault) {
-			i.armed = append(i.armed, fault)
+	undone := func(f armedFault) bool { return f.When == "" && !i.reached(f) }
+	for _, f := range i.due {
+		if undone(f) {
+			i.armed = append(i.armed, f)
 		}
 	}
 	slices.SortFunc(i.armed, func(a, b armedFault) int { return cmp.Compare(a.id, b.id) })
@@ -110,16 +111,16 @@ func (i *injector) postpone() {
 }
 
 func (i *injector) sprung(id uint64) {
-	at := slices.IndexFunc(i.armed, func(fault armedFault) bool { return fault.id == id })
+	at := slices.IndexFunc(i.armed, func(f armedFault) bool { return f.id == id })
 	if at < 0 {
 		return
 	}
 	// Faults that share the tick strike in the order they were armed, whichever trap sprang.
-	i.release(func(fault armedFault) bool { return fault.id == id || i.reached(fault) })
+	i.release(func(f armedFault) bool { return f.id == id || i.reached(f) })
 	i.rearm = true
 }
 
-func (i *injector) reached(fault armedFault) bool { return fault.When == "" && fault.from() <= i.tick }
+func (i *injector) reached(f armedFault) bool { return f.When == "" && f.From() <= i.tick }
 
 func (i *injector) advance() {
 	p := i.player
@@ -128,9 +129,9 @@ func (i *injector) advance() {
 		i.release(i.reached)
 	}
 	for len(i.due) > 0 && i.mayStrike(i.due[0].Fault) {
-		fault := i.due[0].Fault
+		f := i.due[0].Fault
 		i.due = i.due[1:]
-		i.strike(fault, simproto.Stall)
+		i.strike(f, simproto.Stall)
 	}
 	if ready && i.rearm && p.sabotage == nil {
 		i.rearm = false
@@ -144,24 +145,24 @@ func (i *injector) advance() {
 
 func (i *injector) traps() []simproto.Trap {
 	var traps []simproto.Trap
-	for _, fault := range i.armed {
-		if fault.When != Revising {
-			traps = append(traps, simproto.Trap{ID: fault.id, Tick: fault.from(), Condition: state.Condition(fault.When), Effect: simproto.Hold})
+	for _, f := range i.armed {
+		if f.When != fault.Revising {
+			traps = append(traps, simproto.Trap{ID: f.id, Tick: f.From(), Condition: state.Condition(f.When), Effect: simproto.Hold})
 		}
 	}
 	return traps
 }
 
-func (i *injector) mayStrike(fault Fault) bool {
+func (i *injector) mayStrike(f fault.Fault) bool {
 	p, g := i.player, i.graphics
 	simulationFree := p.phase.live() && !p.seeking && p.sabotage == nil && p.afterScene == nil
 	graphicsFree := g.sabotage == nil && g.Status != GraphicsRecovering
 	switch {
-	case !fault.immediate() && (!simulationFree || (p.running != nil && p.running.Fast)):
+	case !f.Immediate() && (!simulationFree || (p.running != nil && p.running.Fast)):
 		return false
-	case !fault.Kind.NeedsPlay():
+	case !f.Kind.NeedsPlay():
 		return graphicsFree && g.Status != GraphicsStarting
-	case p.script != nil && !fault.immediate():
+	case p.script != nil && !f.Immediate():
 		// A drill's faults take turns, so that its result does not depend on the machine's speed.
 		return graphicsFree && p.adopting == nil
 	}
@@ -170,61 +171,61 @@ func (i *injector) mayStrike(fault Fault) bool {
 
 // revising strikes the faults that were waiting for an edit to be prepared.
 func (i *injector) revising() {
-	at := slices.IndexFunc(i.armed, func(fault armedFault) bool { return fault.When == Revising && fault.from() <= i.tick })
+	at := slices.IndexFunc(i.armed, func(f armedFault) bool { return f.When == fault.Revising && f.From() <= i.tick })
 	if at < 0 || i.player.sabotage != nil {
 		return
 	}
-	fault := i.armed[at]
-	i.armed = without(i.armed, func(other armedFault) bool { return other.id == fault.id })
-	if fault.Kind.NeedsPlay() {
-		i.strike(fault.Fault, simproto.StallInAdopt)
+	f := i.armed[at]
+	i.armed = without(i.armed, func(other armedFault) bool { return other.id == f.id })
+	if f.Kind.NeedsPlay() {
+		i.strike(f.Fault, simproto.StallInAdopt)
 	} else {
-		i.due = append(i.due, fault)
+		i.due = append(i.due, f)
 	}
 }
 
-func (i *injector) strike(fault Fault, stall simproto.Effect) {
+func (i *injector) strike(f fault.Fault, stall simproto.Effect) {
 	i.mark(QAChanged)
-	if cause := i.graphics.down(); cause != nil && !fault.Kind.NeedsPlay() {
-		i.complain("Cannot inject "+string(fault.Kind), cause)
+	if cause := i.graphics.down(); cause != nil && !f.Kind.NeedsPlay() {
+		i.complain("Cannot inject "+string(f.Kind), cause)
 		return
 	}
-	fired := Fault{Kind: fault.Kind, Tick: new(uint64(i.tick))}
-	if fault.When == Revising {
-		fired.When = Revising
+	fired := fault.Fault{Kind: f.Kind, Tick: new(uint64(i.tick))}
+	if f.When == fault.Revising {
+		fired.When = fault.Revising
 	}
 	i.fired = append(i.fired, fired)
 	if i.player.phase.Active() {
 		i.player.log.faults = append(i.player.log.faults, fired)
 	}
-	i.note(FaultEvent, 0, "Injected "+string(fault.Kind))
-	if fault.Kind.NeedsPlay() {
-		i.player.strike(fault.Kind, stall)
+	i.note(FaultEvent, 0, "Injected "+string(f.Kind))
+	if f.Kind.NeedsPlay() {
+		i.player.strike(f.Kind, stall)
 	} else {
-		i.graphics.strike(fault.Kind)
+		i.graphics.strike(f.Kind)
 	}
 }
 
 // strike injects a fault into a live simulation.
-func (p *player) strike(kind FaultKind, stall simproto.Effect) {
+func (p *player) strike(kind fault.Kind, stall simproto.Effect) {
 	spring := func(effect simproto.Effect) {
 		p.sim.Send(simproto.Request{Traps: &simproto.Traps{Armed: []simproto.Trap{{Effect: effect}}}})
 	}
 	switch kind {
-	case CorruptCheckpoint:
+	case fault.CorruptCheckpoint:
 		if retained := p.keeper.Retained(); retained != nil {
 			retained.Sealed = slices.Clone(retained.Sealed)
 			retained.Sealed[len(retained.Sealed)/2]++
 		}
 		return
-	case WithholdAck:
+	case fault.WithholdAck:
 		p.startWithholding()
 		return
-	case Stall:
+	case fault.Stall:
 		spring(stall)
-	case Crash:
+	case fault.Crash:
 		spring(simproto.Crash)
-	case Freeze:
+	case fault.Freeze:
 		p.sim.Freeze()
 	default:
 		p.sim.Kill()
@@ -257,7 +258,7 @@ func (p *player) withhold(ack presentation.Ack) bool {
 		if p.withholding == held {
 			p.withholding = nil
 			p.sim.Send(simproto.Request{Ack: &ack})
-			p.outlive(WithholdAck, RecoveryEvent, delay, "The withheld acknowledgement was sent, with no false alarm")
+			p.outlive(fault.WithholdAck, RecoveryEvent, delay, "The withheld acknowledgement was sent, with no false alarm")
 		}
 	})
 	return true

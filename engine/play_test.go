@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
 )
@@ -66,7 +67,7 @@ func TestARecipeEditLeavesTheSimulationAlone(t *testing.T) {
 
 func TestAFaultWaitsForItsCondition(t *testing.T) {
 	r := headless(t)
-	r.must(r.Inject(Fault{Kind: Crash, When: Condition(state.Airborne)}))
+	r.must(r.Inject(fault.Fault{Kind: fault.Crash, When: fault.Condition(state.Airborne)}))
 	r.start(PlayOptions{Script: jump})
 	r.must(r.RunTo(jump.Until))
 	now := r.await("the recovery", func(s *State) bool { return s.Play.Phase == Recovered })
@@ -77,11 +78,11 @@ func TestAFaultWaitsForItsCondition(t *testing.T) {
 
 func TestAFaultThatCannotStrikeIsRefused(t *testing.T) {
 	r := headless(t)
-	for want, fault := range map[string]Fault{
+	for want, fault := range map[string]fault.Fault{
 		"no fault":         {Kind: "flood"},
-		"no condition":     {Kind: Kill, When: "sleepy"},
-		"press Play":       {Kind: Kill},
-		"needs a renderer": {Kind: DeviceLost},
+		"no condition":     {Kind: fault.Kill, When: "sleepy"},
+		"press Play":       {Kind: fault.Kill},
+		"needs a renderer": {Kind: fault.DeviceLost},
 	} {
 		if err := r.Inject(fault); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v gave %v", fault, err)
@@ -123,7 +124,7 @@ func TestPlayingOnFromARewindDropsTheFuture(t *testing.T) {
 	if branch.QA.LastTick != 50 || !branch.Play.State.Traveler.Grounded {
 		t.Fatalf("the run ends at %d, with the traveler %+v", branch.QA.LastTick, branch.Play.State.Traveler)
 	}
-	if play := r.strike(Kill).Play; play.Digest != branch.Play.Digest {
+	if play := r.strike(fault.Kill).Play; play.Digest != branch.Play.Digest {
 		t.Errorf("a recovery led to %+v, not back to the new branch", play.State)
 	}
 }
@@ -149,7 +150,7 @@ func TestThePlaytestReportHoldsMetadataOnly(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{Script: jump})
 	r.runTo(midJump)
-	r.strike(Crash)
+	r.strike(fault.Crash)
 	text, err := r.PlaytestReport()
 	r.must(err)
 	var report playtestReport

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
@@ -24,7 +25,7 @@ type Recording struct {
 	Inputs      state.Script
 	Revisions   []Revision
 	// Faults lists those that struck, each with its tick.
-	Faults []Fault
+	Faults []fault.Fault
 	Policy recovery.Policy
 	// Checkpoints lists, in order, those that have been kept.
 	Checkpoints []Sealed

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/play/checkpoint"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
@@ -23,7 +24,7 @@ func TestAFaultMidJumpLosesNoPlay(t *testing.T) {
 	if airborne.State.Traveler.Grounded {
 		t.Fatal("the traveler is not in the air")
 	}
-	for _, kind := range []FaultKind{Stall, Freeze, Crash, Kill} {
+	for _, kind := range []fault.Kind{fault.Stall, fault.Freeze, fault.Crash, fault.Kill} {
 		r.start(PlayOptions{Script: jump})
 		lost := r.runTo(midJump).Play.PID
 		play := r.strike(kind).Play
@@ -45,7 +46,7 @@ func TestRollbackRestoresTheAirborneCheckpointWithInputCleared(t *testing.T) {
 	r.start(PlayOptions{Script: jump})
 	sealed := r.runTo(35).Play.State.Traveler
 	r.runTo(midJump)
-	play := r.strike(Kill).Play
+	play := r.strike(fault.Kill).Play
 	if play.State.Tick != 35 || play.State.Traveler != sealed || sealed.Grounded || !play.State.Paused {
 		t.Fatalf("restored %+v, not %+v", play.State, sealed)
 	}
@@ -63,7 +64,7 @@ func TestARollbackClosesTheConversationAndTheJournalRepeatsThat(t *testing.T) {
 	if r.runTo(30).Play.State.Story.Speech == nil {
 		t.Fatal("the sage is not speaking")
 	}
-	if story := r.strike(Kill).Play.State.Story; story.Speech != nil || story.Prompt == "" {
+	if story := r.strike(fault.Kill).Play.State.Story; story.Speech != nil || story.Prompt == "" {
 		t.Fatalf("after the rollback the story is %+v", story)
 	}
 	end := r.runTo(40).Play
@@ -84,7 +85,7 @@ func TestInputIsReleasedFromTheFaultUntilContinue(t *testing.T) {
 	if walking := r.runTo(5).Play.State.Traveler; walking.Velocity[2] >= 0 {
 		t.Fatalf("the traveler does not walk: %+v", walking)
 	}
-	r.strike(Kill)
+	r.strike(fault.Kill)
 	r.SetInput(forward)
 	if after := r.runTo(15).Play.State.Traveler; after.Velocity != [3]float64{} {
 		t.Errorf("the traveler goes on at %v", after.Velocity)
@@ -96,11 +97,11 @@ func TestTheThirdFaultEndsInTryAgainWhichResetsTheAttempts(t *testing.T) {
 	r.start(PlayOptions{Script: jump})
 	reached := r.runTo(60).Play.State.Traveler.Position
 	for left := 1; left >= 0; left-- {
-		if play := r.strike(Kill).Play; play.Phase != Recovered || play.AttemptsLeft != left {
+		if play := r.strike(fault.Kill).Play; play.Phase != Recovered || play.AttemptsLeft != left {
 			t.Fatalf("play is %v with %d attempts left, not %d", play.Phase, play.AttemptsLeft, left)
 		}
 	}
-	failed := r.strike(Kill)
+	failed := r.strike(fault.Kill)
 	r.expectFailure(failed, recovery.ErrAttempts)
 	if len(failed.Scene.Actors()) != 1 {
 		t.Error("the last picture of play is gone")
@@ -116,8 +117,8 @@ func TestACorruptCheckpointIsRefusedAndNothingIsSubstituted(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{Script: jump})
 	r.runTo(midJump)
-	r.strike(CorruptCheckpoint)
-	play := r.strike(Kill).Play
+	r.strike(fault.CorruptCheckpoint)
+	play := r.strike(fault.Kill).Play
 	if play.Phase != Failed || !strings.Contains(play.Err.Error(), "checkpoint was refused") || play.PID != 0 || play.AttemptsLeft != 1 {
 		t.Errorf("play is %v with worker %d and %d attempts: %v", play.Phase, play.PID, play.AttemptsLeft, play.Err)
 	}
@@ -127,7 +128,7 @@ func TestWithNoCheckpointAFaultEndsInTryAgain(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{})
 	r.do(func() { r.player.keeper = recovery.Keeper[int]{} })
-	r.expectFailure(r.strike(Kill), recovery.ErrNoCheckpoint)
+	r.expectFailure(r.strike(fault.Kill), recovery.ErrNoCheckpoint)
 }
 
 func TestAFailedCaptureKeepsThePreviousCheckpointAndIsReported(t *testing.T) {
@@ -140,7 +141,7 @@ func TestAFailedCaptureKeepsThePreviousCheckpointAndIsReported(t *testing.T) {
 	if r.must(err); !bytes.Contains(report, []byte(`"issue": "the seal is broken"`)) {
 		t.Errorf("the report has no issue:\n%s", report)
 	}
-	if record := r.strike(Kill).Play.Recoveries[0]; record.RestoredTick != 35 || record.ResumedTick != 70 {
+	if record := r.strike(fault.Kill).Play.Recoveries[0]; record.RestoredTick != 35 || record.ResumedTick != 70 {
 		t.Errorf("the record is %+v", record)
 	}
 }
@@ -175,7 +176,7 @@ func (r *rig) holdRecovery(options PlayOptions) *RoomPort {
 	(<-room.joins).Ready()
 	r.rest()
 	r.runTo(midJump)
-	r.must(r.Inject(Fault{Kind: Kill}))
+	r.must(r.Inject(fault.Fault{Kind: fault.Kill}))
 	r.await("the room's turn", func(s *State) bool { return s.Play.Step == recovery.Rejoining })
 	return <-room.joins
 }
@@ -247,7 +248,7 @@ func TestAFaultThatRecursInReplayFallsBackToRollback(t *testing.T) {
 			settle()
 		}
 	})
-	play := r.strike(Kill).Play
+	play := r.strike(fault.Kill).Play
 	if play.Phase != Recovered || play.State.Tick != 35 || play.Recoveries[0].Mode != recovery.Rollback || play.AttemptsLeft != 1 {
 		t.Errorf("play is %v at tick %d with %d attempts: %+v", play.Phase, play.State.Tick, play.AttemptsLeft, play.Recoveries)
 	}
@@ -263,7 +264,7 @@ func TestRecoveryAdoptsAnEditMadeMeanwhile(t *testing.T) {
 		r.rest()
 		r.runTo(midJump)
 		frozen := r.State().Play.PID
-		r.must(r.Inject(Fault{Kind: Freeze}))
+		r.must(r.Inject(fault.Fault{Kind: fault.Freeze}))
 		r.must(r.Apply(move("pillar", world.Vec3{9, 1, 9})))
 		r.elapse("the watchdog", func(s *State) bool { return s.Play.PID != frozen })
 		now := r.rest()
@@ -277,7 +278,7 @@ func TestAStallWhilePreparingAnEditIsFollowedByAGoodApply(t *testing.T) {
 	r := headless(t)
 	r.start(PlayOptions{Script: jump})
 	stalled := r.runTo(midJump).Play.PID
-	r.must(r.Inject(Fault{Kind: Stall, When: Revising}))
+	r.must(r.Inject(fault.Fault{Kind: fault.Stall, When: fault.Revising}))
 	r.must(r.Apply(move("pillar", world.Vec3{9, 1, 9})))
 	r.await("the fault", func(s *State) bool { return len(s.QA.Fired) == 1 })
 	r.elapse("the watchdog", func(s *State) bool { return s.Play.PID != stalled })
@@ -291,7 +292,7 @@ func TestAStallWhilePreparingAnEditIsFollowedByAGoodApply(t *testing.T) {
 func TestAWithheldAcknowledgementRaisesNoAlarm(t *testing.T) {
 	r := headless(t)
 	before := r.start(PlayOptions{Script: jump}).Play.PID
-	r.must(r.Inject(Fault{Kind: WithholdAck}))
+	r.must(r.Inject(fault.Fault{Kind: fault.WithholdAck}))
 	for !r.State().Play.AtRest {
 		// Time passes only once each probe has been answered, however slow the machine is.
 		answered := false
@@ -345,7 +346,7 @@ func TestASuccessfulRecoveryUpdatesTheJourney(t *testing.T) {
 	r.start(PlayOptions{Journey: true})
 	r.SetInput(state.Input{Move: [2]float64{0, -1}})
 	r.runTo(10)
-	recovered := r.strike(Kill).Play.State.Traveler.Position
+	recovered := r.strike(fault.Kill).Play.State.Traveler.Position
 	r.await("a checkpoint", func(s *State) bool { return s.QA.Timeline[len(s.QA.Timeline)-1].Kind == CheckpointEvent })
 	// Failing the run means that closing writes no last save of its own.
 	r.do(func() { r.player.fail(errors.New("enough")) })

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
@@ -50,7 +51,7 @@ type runLog struct {
 	path      []footstep
 	adoptions []adoption
 	points    []point
-	faults    []Fault
+	faults    []fault.Fault
 	// Once a run has stopped, final is its state at last, if that is known, and failed says that it ended in Try again.
 	final  *simproto.Status
 	failed bool
@@ -116,8 +117,8 @@ func (l *runLog) until(tick state.Tick) runLog {
 func (l *runLog) backTo(p *point) runLog {
 	back := l.cut(state.Tick(p.Tick), p.Source+1)
 	back.faults = nil
-	for _, fault := range l.faults {
-		back.faults = append(back.faults, Fault{Kind: fault.Kind, Tick: new(min(*fault.Tick, p.Tick))})
+	for _, f := range l.faults {
+		back.faults = append(back.faults, fault.Fault{Kind: f.Kind, Tick: new(min(*f.Tick, p.Tick))})
 	}
 	return back
 }
@@ -129,6 +130,6 @@ func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 		path:      slices.Clip(l.path[:tick-l.first+1]),
 		adoptions: slices.Clip(l.adoptions[:adoptions]),
 		points:    slices.Clip(without(l.points, func(p point) bool { return p.Tick > uint64(tick) || p.Source >= adoptions })),
-		faults:    slices.Clip(without(l.faults, func(f Fault) bool { return *f.Tick > uint64(tick) })),
+		faults:    slices.Clip(without(l.faults, func(f fault.Fault) bool { return *f.Tick > uint64(tick) })),
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
@@ -179,7 +180,7 @@ type Play struct {
 type QA struct {
 	Policy recovery.Policy
 	// Armed lists the faults that have yet to strike, and Fired those of this run that have, each with its tick.
-	Armed, Fired []Fault
+	Armed, Fired []fault.Fault
 	Timeline     []Event
 	// FirstTick and LastTick bound where Rewind can go.
 	FirstTick, LastTick uint64
@@ -210,5 +211,5 @@ type Event struct {
 	// Phases are those of a recovery that succeeded.
 	Phases []recovery.Span
 	// Survived names the injected fault whose end this is, if that needed no new worker.
-	Survived FaultKind
+	Survived fault.Kind
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/worker/renderproto"
 	"github.com/atelier/atelier/world/surface"
@@ -52,7 +53,7 @@ func problemOf(notice renderproto.Notice, scene *presentation.Scene) diag.Proble
 
 // report passes a notice to whoever is showing its subject.
 func (g *graphics) report(notice renderproto.Notice) {
-	if notice.BuildFailed && g.sabotage != nil && g.sabotage.kind == CompileFail {
+	if notice.BuildFailed && g.sabotage != nil && g.sabotage.kind == fault.CompileFail {
 		g.survived("A shader failed to build, and the last good picture stayed")
 	}
 	claimed := false

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/roomtest"
 	"github.com/atelier/atelier/world"
@@ -40,7 +41,7 @@ func TestBothSeeAContestedKeyInHandAndOneKeepsIt(t *testing.T) {
 
 func (p person) crash() {
 	p.t.Helper()
-	check(p.t, p.engine.Inject(engine.Fault{Kind: engine.Kill}))
+	check(p.t, p.engine.Inject(fault.Fault{Kind: fault.Kill}))
 	p.await("the fault", func(s *engine.State) bool { return len(s.QA.Fired) > 0 && s.Play.Phase != engine.Running })
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/qa/drill"
 	"github.com/atelier/atelier/qa/drillroom"
 )
@@ -132,7 +133,7 @@ func (c *drillCommand) checkOutput(flag, path string) error {
 
 func isAuthored(path string) bool {
 	file, _ := validate.Read(path)
-	return file != nil || strings.HasSuffix(path, drill.Extension)
+	return file != nil || strings.HasSuffix(path, drillfile.Extension)
 }
 
 func (c *drillCommand) run(ctx context.Context, terminal *console, path string) (*drill.Result, error) {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/qa/drill"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -151,8 +151,8 @@ var ownForms = map[reflect.Type]func() *jsonschema.Schema{
 		samples := &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{Type: "integer"}}
 		return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, samples}}}
 	},
-	reflect.TypeFor[drill.Patch]():   func() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} },
-	reflect.TypeFor[surface.Value](): func() *jsonschema.Schema { return &jsonschema.Schema{AnyOf: numberOrTriple()} },
+	reflect.TypeFor[drillfile.Patch](): func() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} },
+	reflect.TypeFor[surface.Value]():   func() *jsonschema.Schema { return &jsonschema.Schema{AnyOf: numberOrTriple()} },
 	reflect.TypeFor[surface.Link](): func() *jsonschema.Schema {
 		return &jsonschema.Schema{AnyOf: append(numberOrTriple(), &jsonschema.Schema{Type: "string"})}
 	},

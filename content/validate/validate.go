@@ -9,7 +9,7 @@ import (
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/qa/drill"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/surface"
@@ -37,7 +37,7 @@ func Kinds() []Kind {
 		newKind("world", []string{"places", "start"}, world.Parse, world.Marshal, checkWorld),
 		newKind("recipe", []string{"nodes", "outputs"}, surface.Parse, marshalRecipe, checkRecipe),
 		newKind("arrangement", []string{"objects", "surfaceGraphs", "origin", "about"}, arrangement.Parse, arrangement.Marshal, checkArrangement),
-		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drill.Parse, drill.Marshal, (*drill.Drill).CheckWorlds),
+		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drillfile.Parse, drillfile.Marshal, (*drillfile.Drill).CheckWorlds),
 	}
 }
 

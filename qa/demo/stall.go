@@ -7,6 +7,8 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/qa/drill"
@@ -40,7 +42,7 @@ func (d *demo) recoverStall(ctx context.Context) error {
 	}
 	recovered, err := d.settle(ctx, start, runTo(stallTick),
 		func() error { return d.AwaitFrame(ctx) },
-		func() error { return d.Inject(engine.Fault{Kind: engine.Stall}) })
+		func() error { return d.Inject(fault.Fault{Kind: fault.Stall}) })
 	if err != nil {
 		return err
 	}
@@ -94,7 +96,7 @@ func (d *demo) keepDrill() error {
 		return err
 	}
 	plan.Drill.World = worldFile
-	text, err := drill.Marshal(&plan.Drill)
-	d.keep("stall"+drill.Extension, text)
+	text, err := drillfile.Marshal(&plan.Drill)
+	d.keep("stall"+drillfile.Extension, text)
 	return err
 }

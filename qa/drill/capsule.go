@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
 )
@@ -100,8 +101,8 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 		}
 	}
 	manifestText, manifestErr := jsonfile.Encode(&about)
-	drillText, drillErr := Marshal(r.plan.selfContained(worldFolder + "/" + worldName))
-	playedText, playedErr := Marshal(played.selfContained(worldFolder + "/" + worldName))
+	drillText, drillErr := drillfile.Marshal(r.plan.selfContained(worldFolder + "/" + worldName))
+	playedText, playedErr := drillfile.Marshal(played.selfContained(worldFolder + "/" + worldName))
 	return append([]atomicfile.File{
 		{Name: manifestName, Data: manifestText},
 		{Name: drillName, Data: drillText},
@@ -195,18 +196,17 @@ func (c *capsule) plan(name string) (*Plan, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.path, err)
 	}
-	d, problems := Parse(name, text)
+	d, problems := drillfile.Parse(name, text)
 	if d == nil {
 		return nil, fmt.Errorf("%s: %w", c.path, problems)
 	}
 	var outside diag.Problems
-	plan, problems := d.plan(c.world, func(field, _ string) *world.World {
+	worlds, problems := d.ApplyEdits(c.world, func(field, _ string) *world.World {
 		outside.Addf(field, "a capsule's edit cannot name a file")
 		return nil
 	})
 	if err := append(problems, outside...).Err(); err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", c.path, name, err)
 	}
-	plan.Name = c.Name
-	return plan, nil
+	return &Plan{Name: c.Name, Drill: *d, worlds: worlds}, nil
 }

@@ -7,28 +7,29 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
 )
 
 // FuzzParse holds that a drill which is accepted can be planned without a panic, and written and read again.
 func FuzzParse(f *testing.F) {
 	yard := planOf(f, `"ticks": 0`).worlds[0]
-	for _, path := range []string{filepath.Join(examples, "gate"+Extension), pinnedDrill} {
+	for _, path := range []string{filepath.Join(examples, "gate"+drillfile.Extension), pinnedDrill} {
 		data, err := os.ReadFile(path)
 		must(f, err)
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		d, _ := Parse("fuzz", data)
+		d, _ := drillfile.Parse("fuzz", data)
 		if d == nil {
 			return
 		}
-		_, _ = d.plan(yard, func(string, string) *world.World { return yard })
-		written, err := Marshal(d)
+		_, _ = d.ApplyEdits(yard, func(string, string) *world.World { return yard })
+		written, err := drillfile.Marshal(d)
 		must(t, err)
-		again, problems := Parse("written", written)
+		again, problems := drillfile.Parse("written", written)
 		must(t, problems.Err())
-		rewritten, err := Marshal(again)
+		rewritten, err := drillfile.Marshal(again)
 		if must(t, err); !bytes.Equal(written, rewritten) {
 			t.Errorf("written once:\n%s\nand twice:\n%s", written, rewritten)
 		}

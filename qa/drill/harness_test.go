@@ -10,6 +10,7 @@ import (
 	"github.com/adrg/xdg"
 	"go.uber.org/goleak"
 
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/qa/workertest"
 )
 
@@ -57,7 +58,7 @@ func writeDrill(t testing.TB, fields string) string {
 	t.Helper()
 	folder := t.TempDir()
 	must(t, os.CopyFS(folder, os.DirFS(examples)))
-	path := filepath.Join(folder, "test"+Extension)
+	path := filepath.Join(folder, "test"+drillfile.Extension)
 	must(t, os.WriteFile(path, []byte(`{"format": 1, "world": "yard.world.json", `+fields+`}`), 0o600))
 	return path
 }

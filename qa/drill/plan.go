@@ -14,15 +14,15 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
-	"github.com/atelier/atelier/world/edit"
 )
 
 // Plan is a drill with all that running it takes.
 type Plan struct {
 	// Name is what results call it.
 	Name  string
-	Drill Drill
+	Drill drillfile.Drill
 
 	// worlds is the first world, then what each edit makes of it. Their assets are in folder.
 	worlds []*world.World
@@ -40,11 +40,11 @@ func Load(path string) (*Plan, diag.Problems) {
 	if err != nil {
 		return nil, diag.From(err)
 	}
-	d, problems := Parse(path, data)
+	d, problems := drillfile.Parse(path, data)
 	if d == nil {
 		return nil, problems
 	}
-	plan, own, others := d.resolve(filepath.Dir(path))
+	worlds, own, others := d.LoadWorlds(filepath.Dir(path))
 	if len(own) > 0 {
 		source, _ := jsonfile.Scan(path, data)
 		own = source.Locate(own)
@@ -52,88 +52,15 @@ func Load(path string) (*Plan, diag.Problems) {
 	if problems = slices.Concat(problems, own, others); problems.Err() != nil {
 		return nil, problems
 	}
-	plan.Name = path
-	return plan, problems
-}
-
-// CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
-func (d *Drill) CheckWorlds(folder string) diag.Problems {
-	_, own, others := d.resolve(folder)
-	for _, problem := range others {
-		if !problem.Warning {
-			own.Addf("world", "%v", problem)
-		}
-	}
-	return own
-}
-
-// resolve reads the drill's worlds. The drill's own problems have only paths; those of other files are located.
-func (d *Drill) resolve(folder string) (plan *Plan, own, others diag.Problems) {
-	load := func(field, name string) (*world.World, string) {
-		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(folder, path)
-		}
-		data, err := jsonfile.ReadFile(path)
-		if err != nil {
-			own.Addf(field, "%v", err)
-			return nil, ""
-		}
-		w, problems := world.Parse(path, data)
-		others = append(others, problems...)
-		return w, path
-	}
-	first, path := load("world", d.World)
-	if first == nil {
-		return nil, own, others
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	plan, problems := d.plan(first, func(field, name string) *world.World {
-		w, _ := load(field, name)
-		return w
-	})
-	plan.folder, plan.worldFile = filepath.Dir(path), path
-	return plan, append(own, problems...), others
-}
-
-// plan works out the world after each edit, and checks the names that the drill uses. Load reports its own failures.
-func (d *Drill) plan(first *world.World, load func(field, name string) *world.World) (*Plan, diag.Problems) {
-	plan := &Plan{Drill: *d, worlds: []*world.World{first}}
-	var problems diag.Problems
-	for i, change := range d.Edits {
-		var op edit.Op
-		if change.Patch != nil {
-			op = change.Patch.patch.Op()
-		} else if w := load(at("edits", i, "world"), change.World); w != nil {
-			op = edit.Replace(w)
-		} else {
-			return plan, problems
-		}
-		next, err := edit.Apply(plan.worlds[i], edit.New("", op))
-		if err != nil {
-			problems.Addf(at("edits", i), "the edit no longer fits the world: %v", diag.From(err)[0])
-			return plan, problems
-		}
-		plan.worlds = append(plan.worlds, next)
-	}
-	problems = unknown("place", "place", d.Place, namesIn(plan.worlds[:1]).places)
-	if len(d.Expect) > 0 {
-		known := namesIn(plan.worlds)
-		for i, expectation := range d.Expect {
-			problems = append(problems, expectation.checkNames(known).Under(at("expect", i))...)
-		}
-	}
-	return plan, problems
+	return &Plan{Name: path, Drill: *d, worlds: worlds.Versions, folder: worlds.Folder, worldFile: worlds.File}, problems
 }
 
 // selfContained returns the drill as it is when it names one world and holds its edits itself.
-func (p *Plan) selfContained(worldName string) *Drill {
+func (p *Plan) selfContained(worldName string) *drillfile.Drill {
 	d := p.Drill
-	d.World, d.Edits = worldName, make([]Edit, len(d.Edits))
+	d.World, d.Edits = worldName, make([]drillfile.Edit, len(d.Edits))
 	for i, change := range p.Drill.Edits {
-		d.Edits[i] = Edit{Tick: change.Tick, Patch: &Patch{edit.Between(p.worlds[i], p.worlds[i+1])}}
+		d.Edits[i] = drillfile.Edit{Tick: change.Tick, Patch: drillfile.PatchBetween(p.worlds[i], p.worlds[i+1])}
 	}
 	return &d
 }
@@ -189,7 +116,7 @@ func (p *Plan) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	text, err := Marshal(p.selfContained(filepath.ToSlash(relative)))
+	text, err := drillfile.Marshal(p.selfContained(filepath.ToSlash(relative)))
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/play/checkpoint"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
 )
 
@@ -143,7 +144,7 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	if err != nil {
 		return "", err
 	}
-	options, err := plan.Drill.playOptions(false)
+	options, err := playOptions(&plan.Drill, false)
 	if err != nil {
 		return "", err
 	}
@@ -166,7 +167,7 @@ func SaveCapsule(ctx context.Context, recording *engine.Recording, path string) 
 	if err != nil {
 		return err
 	}
-	graphics := slices.ContainsFunc(plan.Drill.Faults, func(f Fault) bool { return !f.Kind.NeedsPlay() })
+	graphics := slices.ContainsFunc(plan.Drill.Faults, func(f drillfile.Fault) bool { return !f.Kind.NeedsPlay() })
 	result, err := Run(ctx, plan, Options{Digests: true, NoGraphics: !graphics})
 	if err != nil {
 		return err

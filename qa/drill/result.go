@@ -6,6 +6,8 @@ import (
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 )
 
@@ -52,8 +54,8 @@ type Final struct {
 
 // Fired is a fault that struck.
 type Fired struct {
-	Tick state.Tick       `json:"tick"`
-	Kind engine.FaultKind `json:"kind"`
+	Tick state.Tick `json:"tick"`
+	Kind fault.Kind `json:"kind"`
 	// Outcome says how a fault that needed no recovery ended.
 	Outcome string `json:"outcome,omitempty"`
 }
@@ -73,7 +75,7 @@ func (r *Result) fail(tick state.Tick, format string, args ...any) {
 }
 
 func firedIn(qa engine.QA) (fired []Fired) {
-	outcomes := map[engine.FaultKind][]string{}
+	outcomes := map[fault.Kind][]string{}
 	for _, event := range qa.Timeline {
 		if event.Survived != "" {
 			outcomes[event.Survived] = append(outcomes[event.Survived], event.Text)
@@ -102,7 +104,7 @@ func finalOf(play engine.Play) *Final {
 		final.Inventory = append(final.Inventory, item.ID)
 	}
 	for _, door := range now.Story.OpenDoors {
-		final.OpenDoors = append(final.OpenDoors, doorName(door))
+		final.OpenDoors = append(final.OpenDoors, drillfile.DoorName(door))
 	}
 	return final
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -95,7 +97,7 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 // start leaves the run paused at tick 0, and its faults armed.
 func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	d := &plan.Drill
-	options, err := d.playOptions(r.options.Digests)
+	options, err := playOptions(d, r.options.Digests)
 	if err != nil {
 		return nil, err
 	}
@@ -111,7 +113,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 		}
 		options.Room = room.Link()
 	}
-	r.Configure(d.policy())
+	r.Configure(policyOf(d))
 	r.RetryGraphics()
 	if err := r.StartPlay(options); err != nil {
 		return room, err
@@ -125,9 +127,9 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 			return room, err
 		}
 	}
-	faults := make([]engine.Fault, len(d.Faults))
-	for i, fault := range d.Faults {
-		faults[i] = fault.armed()
+	faults := make([]fault.Fault, len(d.Faults))
+	for i, f := range d.Faults {
+		faults[i] = armed(f)
 	}
 	return room, r.Inject(faults...)
 }
@@ -157,7 +159,7 @@ func reach(ctx context.Context, e *engine.Engine, tick int) (*engine.State, erro
 func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result *Result) (now *engine.State, err error) {
 	d := &plan.Drill
 	edited := 0
-	for _, stop := range d.stops(until) {
+	for _, stop := range stops(d, until) {
 		if now, err = reach(ctx, e, stop); err != nil {
 			return nil, err
 		}
@@ -176,13 +178,13 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 		if now.Play.Phase == engine.Failed {
 			break
 		}
-		result.expect(now, func(x Expectation) bool { return x.Tick != nil && *x.Tick == stop })
+		result.expect(now, func(x drillfile.Expectation) bool { return x.Tick != nil && *x.Tick == stop })
 	}
 	return now, nil
 }
 
 // stops lists the ticks at which a run has to be looked at or edited, in order, ending with until.
-func (d *Drill) stops(until int) []int {
+func stops(d *drillfile.Drill, until int) []int {
 	ticks := []int{until}
 	for _, change := range d.Edits {
 		ticks = append(ticks, min(change.Tick, until))
@@ -196,10 +198,10 @@ func (d *Drill) stops(until int) []int {
 	return slices.Compact(ticks)
 }
 
-func (r *Result) expect(now *engine.State, due func(Expectation) bool) {
+func (r *Result) expect(now *engine.State, due func(drillfile.Expectation) bool) {
 	for _, x := range r.plan.Drill.Expect {
 		if due(x) && now.Play.State != nil {
-			for _, fault := range x.unmet(now.Play.State, now.Document.World) {
+			for _, fault := range unmet(x, now.Play.State, now.Document.World) {
 				r.fail(now.Play.State.Tick, "%s", fault)
 			}
 		}
@@ -218,7 +220,7 @@ func (r *Result) conclude(end *engine.State) {
 		r.TryAgain = end.Graphics.Err.Error()
 	}
 	expectations := r.plan.Drill.Expect
-	switch wanted := slices.ContainsFunc(expectations, func(x Expectation) bool { return x.TryAgain }); {
+	switch wanted := slices.ContainsFunc(expectations, func(x drillfile.Expectation) bool { return x.TryAgain }); {
 	case r.TryAgain != "" && !wanted:
 		r.fail(last, "the run ended in Try again: %s", r.TryAgain)
 		return
@@ -230,7 +232,7 @@ func (r *Result) conclude(end *engine.State) {
 			r.fail(last, "the run ended before the expectation for tick %d was checked", *x.Tick)
 		}
 	}
-	r.expect(end, func(x Expectation) bool { return x.Tick == nil })
+	r.expect(end, func(x drillfile.Expectation) bool { return x.Tick == nil })
 	for _, fault := range end.QA.Armed {
 		r.fail(last, "a fault never fired: %v", fault)
 	}

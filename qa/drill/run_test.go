@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -19,7 +21,7 @@ import (
 
 func TestTheExamplesPassAndEndAsACleanRunDoes(t *testing.T) {
 	for _, name := range []string{"jump", "gate", "keep"} {
-		plan := load(t, filepath.Join(examples, name+Extension))
+		plan := load(t, filepath.Join(examples, name+drillfile.Extension))
 		faulted, clean := run(t, plan, headless), run(t, plan.withoutFaults(), headless)
 		if !faulted.Passed || len(faulted.Recoveries) != len(plan.Drill.Faults) || faulted.Final.Digest != clean.Final.Digest {
 			t.Errorf("with faults:\n%v\nwithout:\n%v", faulted, clean)
@@ -37,7 +39,7 @@ func TestARollbackLosesTheHeldInput(t *testing.T) {
 
 func TestAFaultThatARollbackUndoesWaitsForItsTickAgain(t *testing.T) {
 	result := run(t, planOf(t, jumping+`, "resume": "rollback", "faults": [{"tick": 40, "kind": "kill"}, {"tick": 40, "kind": "crash"}]`), headless)
-	if want := []Fired{{Tick: 40, Kind: engine.Kill}, {Tick: 40, Kind: engine.Crash}}; !result.Passed || !slices.Equal(result.Faults, want) {
+	if want := []Fired{{Tick: 40, Kind: fault.Kill}, {Tick: 40, Kind: fault.Crash}}; !result.Passed || !slices.Equal(result.Faults, want) {
 		t.Error(result)
 	}
 }
@@ -131,10 +133,10 @@ func TestARiderKeepsItsPlaceThroughTenRoundTripsAndAStallAtAReversal(t *testing.
 	period := route.Period() * state.TicksPerSecond
 	d := &plan.Drill
 	d.Ticks = int(10 * period)
-	d.Faults = []Fault{{Kind: engine.Stall, Tick: new(int(math.Round(4.5 * period)))}}
+	d.Faults = []drillfile.Fault{{Kind: fault.Stall, Tick: new(int(math.Round(4.5 * period)))}}
 	for tick := 2; tick < d.Ticks; tick += 7 {
 		at := route.OffsetAt(state.Tick(tick).Seconds())
-		d.Expect = append(d.Expect, Expectation{Tick: &tick, Position: &world.Vec3{at[0] - 5.6, at[1] + 0.6, at[2] + 0.3}, Within: 0.001, Grounded: new(true)})
+		d.Expect = append(d.Expect, drillfile.Expectation{Tick: &tick, Position: &world.Vec3{at[0] - 5.6, at[1] + 0.6, at[2] + 0.3}, Within: 0.001, Grounded: new(true)})
 	}
 	faulted, clean := run(t, plan, headless), run(t, plan.withoutFaults(), headless)
 	if !faulted.Passed || len(faulted.Recoveries) != 1 || faulted.Final.Digest != clean.Final.Digest || faulted.recording.Final.Traveler.Support != "ferry" {
@@ -156,7 +158,7 @@ func playByHand(t *testing.T, e *engine.Engine) string {
 	settle(e.RunTo(5))
 	settle(e.Apply(edit.New("Move", edit.MoveBy("yard", world.Vec3{0.5, 0, 0}, "crate"))))
 	settle(e.RunTo(12))
-	settle(e.Inject(engine.Fault{Kind: engine.Crash}))
+	settle(e.Inject(fault.Fault{Kind: fault.Crash}))
 	return settle(e.RunTo(30)).Play.Digest
 }
 
@@ -180,7 +182,7 @@ func TestARecordedPlayIsADrillThatEndsTheSame(t *testing.T) {
 		must(t, err)
 		plan, err := FromRecording(recording)
 		must(t, err)
-		path := filepath.Join(t.TempDir(), "played"+Extension)
+		path := filepath.Join(t.TempDir(), "played"+drillfile.Extension)
 		must(t, plan.Save(path))
 		again := load(t, path)
 		result := run(t, again, headless)
@@ -195,7 +197,7 @@ func TestThePinnedDrillReadsAndWritesUnchanged(t *testing.T) {
 	pinned, err := os.ReadFile(path)
 	must(t, err)
 	plan := load(t, path)
-	written, err := Marshal(&plan.Drill)
+	written, err := drillfile.Marshal(&plan.Drill)
 	if must(t, err); !bytes.Equal(written, pinned) {
 		t.Errorf("it is written as\n%s", written)
 	}

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 )
 
 var (
@@ -35,21 +37,21 @@ func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 	var round []string
 	for i := 1; i <= faults; i++ {
 		if len(round) == 0 {
-			round = slices.DeleteFunc(engine.Stall.Values(), func(kind string) bool { return kind == string(engine.CompileHang) })
+			round = slices.DeleteFunc(fault.Stall.Values(), func(kind string) bool { return kind == string(fault.CompileHang) })
 			random.Shuffle(len(round), func(a, b int) { round[a], round[b] = round[b], round[a] })
 		}
-		kind := engine.CompileHang
+		kind := fault.CompileHang
 		if i%hangsEvery != 0 {
-			kind, round = engine.FaultKind(round[0]), round[1:]
+			kind, round = fault.Kind(round[0]), round[1:]
 		}
 		// Out and back again, so that the traveler stays among the props.
 		out, stride := [2]float64{random.Float64()*2 - 1, random.Float64()*2 - 1}, 5+random.IntN(20)
 		for leg, move := range [][2]float64{out, {-out[0], -out[1]}} {
-			d.Inputs = append(d.Inputs, Input{Tick: d.Ticks + 1 + leg*stride, Move: move, Jump: random.IntN(2) == 0, Interact: random.IntN(3) == 0})
+			d.Inputs = append(d.Inputs, drillfile.Input{Tick: d.Ticks + 1 + leg*stride, Move: move, Jump: random.IntN(2) == 0, Interact: random.IntN(3) == 0})
 		}
 		at := d.Ticks + 1 + random.IntN(2*stride-1)
-		d.Faults, d.Ticks = append(d.Faults, Fault{Tick: &at, Kind: kind}), d.Ticks+2*stride
-		if kind == engine.CorruptCheckpoint {
+		d.Faults, d.Ticks = append(d.Faults, drillfile.Fault{Tick: &at, Kind: kind}), d.Ticks+2*stride
+		if kind == fault.CorruptCheckpoint {
 			d.Checkpoints = append(d.Checkpoints, at+1)
 		}
 	}
@@ -106,10 +108,10 @@ func TestASoakOfMixedFaultsLosesNothingAndLeaksNothing(t *testing.T) {
 	for _, fault := range plan.Drill.Faults {
 		now, err := reach(ctx, r.Engine, *fault.Tick)
 		if must(t, err); now.Play.Phase == engine.Failed || now.Graphics.Status != engine.GraphicsReady {
-			t.Fatalf("after %v: play is %v (%v), and the graphics are %v (%v)", fault.armed(), now.Play.Phase, now.Play.Err, now.Graphics.Status, now.Graphics.Err)
+			t.Fatalf("after %v: play is %v (%v), and the graphics are %v (%v)", armed(fault), now.Play.Phase, now.Play.Err, now.Graphics.Status, now.Graphics.Err)
 		}
 		if last = r.settledHoldings(t, limit); last.exceeds(limit) {
-			t.Fatalf("after %v the counts are %+v, from %+v", fault.armed(), last, first)
+			t.Fatalf("after %v the counts are %+v, from %+v", armed(fault), last, first)
 		}
 	}
 	end, err := reach(ctx, r.Engine, plan.Drill.Ticks)

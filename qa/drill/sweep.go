@@ -9,16 +9,18 @@ import (
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/play/checkpoint"
+	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 )
 
 // SweepResult is how the runs of a sweep compare with the clean one.
 type SweepResult struct {
-	Fault      engine.FaultKind `json:"fault"`
-	From       state.Tick       `json:"from"`
-	To         state.Tick       `json:"to"`
-	Runs       int              `json:"runs"`
-	Mismatches []Mismatch       `json:"mismatches"`
+	Fault      fault.Kind `json:"fault"`
+	From       state.Tick `json:"from"`
+	To         state.Tick `json:"to"`
+	Runs       int        `json:"runs"`
+	Mismatches []Mismatch `json:"mismatches"`
 
 	// first is the earliest run that did not match, which is the one worth a capsule.
 	first *Result
@@ -116,14 +118,14 @@ func Sweep(ctx context.Context, plan *Plan, from, to int, options Options, progr
 func (p *Plan) withoutFaults() *Plan {
 	clean := *p
 	clean.Drill.Faults = nil
-	clean.Drill.Expect = slices.DeleteFunc(slices.Clone(p.Drill.Expect), func(x Expectation) bool { return x.TryAgain })
+	clean.Drill.Expect = slices.DeleteFunc(slices.Clone(p.Drill.Expect), func(x drillfile.Expectation) bool { return x.TryAgain })
 	return &clean
 }
 
 func (p *Plan) withFaultAt(tick int) *Plan {
 	moved := *p
 	if moved.Drill.Faults = slices.Clone(p.Drill.Faults); len(moved.Drill.Faults) == 0 {
-		moved.Drill.Faults = []Fault{{Kind: engine.Stall}}
+		moved.Drill.Faults = []drillfile.Fault{{Kind: fault.Stall}}
 	}
 	moved.Drill.Faults[0].Tick, moved.Drill.Faults[0].When = &tick, ""
 	return &moved

@@ -15,40 +15,41 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/recovery"
 )
 
-var faultTitles = map[engine.FaultKind]string{
-	engine.Stall: "Stall simulation", engine.Freeze: "Freeze simulation", engine.Crash: "Crash simulation", engine.Kill: "Kill simulation",
-	engine.CorruptCheckpoint: "Corrupt the checkpoint", engine.DropDelta: "Drop a scene delta", engine.WithholdAck: "Withhold an acknowledgement",
-	engine.RendererKill: "Kill renderer", engine.RendererStall: "Stall renderer", engine.DeviceLost: "Lose the graphics device",
-	engine.CompileFail: "Fail a shader build", engine.CompileHang: "Hang a shader build",
+var faultTitles = map[fault.Kind]string{
+	fault.Stall: "Stall simulation", fault.Freeze: "Freeze simulation", fault.Crash: "Crash simulation", fault.Kill: "Kill simulation",
+	fault.CorruptCheckpoint: "Corrupt the checkpoint", fault.DropDelta: "Drop a scene delta", fault.WithholdAck: "Withhold an acknowledgement",
+	fault.RendererKill: "Kill renderer", fault.RendererStall: "Stall renderer", fault.DeviceLost: "Lose the graphics device",
+	fault.CompileFail: "Fail a shader build", fault.CompileHang: "Hang a shader build",
 }
 
 func registerFaults(s *session.Session) {
-	for _, name := range engine.Stall.Values() {
-		kind := engine.FaultKind(name)
+	for _, name := range fault.Stall.Values() {
+		kind := fault.Kind(name)
 		command := session.Command{
 			ID: "qa.fault." + name, Title: faultTitles[kind], Menu: session.QAMenu + "/Other faults", Group: "faults", Anywhere: !kind.NeedsPlay(),
-			Enabled: func() bool { return canStrike(s, kind) }, Run: func() { inject(s, engine.Fault{Kind: kind}) },
+			Enabled: func() bool { return canStrike(s, kind) }, Run: func() { inject(s, fault.Fault{Kind: kind}) },
 		}
-		if kind == engine.Stall {
+		if kind == fault.Stall {
 			command.Menu, command.Icon = session.QAMenu, theme.Icon("warning")
 		}
 		s.Register(command)
 	}
 }
 
-func canStrike(s *session.Session, kind engine.FaultKind) bool {
+func canStrike(s *session.Session, kind fault.Kind) bool {
 	if kind.NeedsPlay() {
 		return hud.Live(s)()
 	}
 	return s.State().Graphics.Status == engine.GraphicsReady
 }
 
-func inject(s *session.Session, fault engine.Fault) {
-	if err := s.Engine.Inject(fault); err != nil {
-		s.Refuse("Cannot inject "+string(fault.Kind), err)
+func inject(s *session.Session, strike fault.Fault) {
+	if err := s.Engine.Inject(strike); err != nil {
+		s.Refuse("Cannot inject "+string(strike.Kind), err)
 	}
 }
 
@@ -78,12 +79,12 @@ type form struct {
 func newForm(s *session.Session, resized func()) *form {
 	f := &form{session: s, tick: widgets.NewEntry("tick"), watchdog: widgets.NewEntry("ms"), attempts: widgets.NewEntry("")}
 	changed := func(string) { f.show() }
-	f.kind = widgets.NewChoice(engine.Stall.Values(), changed)
-	f.moment = widgets.NewChoice(slices.Concat([]string{rightNow, atATick}, engine.Revising.Values()), changed)
+	f.kind = widgets.NewChoice(fault.Stall.Values(), changed)
+	f.moment = widgets.NewChoice(slices.Concat([]string{rightNow, atATick}, fault.Revising.Values()), changed)
 	f.resume = widgets.NewChoice(recovery.Replay.Values(), func(mode string) {
 		f.configure(func(p *recovery.Policy) { p.Resume = recovery.Mode(mode) })
 	})
-	f.kind.SetSelected(string(engine.Stall))
+	f.kind.SetSelected(string(fault.Stall))
 	f.moment.SetSelected(rightNow)
 	f.strike = widgets.NewButton(nil, "", f.inject).With(widgets.Primary)
 	f.watchdog.OnCommit = f.wholeSetting("watchdog", 1, mostWatchdogMs, func(p *recovery.Policy, ms int) { p.Watchdog = time.Duration(ms) * time.Millisecond })
@@ -118,7 +119,7 @@ func field(name, tip string, width float32, control fyne.CanvasObject) fyne.Canv
 }
 
 func (f *form) show() {
-	kind, policy := engine.FaultKind(f.kind.Selected()), f.session.State().QA.Policy
+	kind, policy := fault.Kind(f.kind.Selected()), f.session.State().QA.Policy
 	immediate := f.moment.Selected() == rightNow
 	if immediate {
 		f.strike.SetText("Inject")
@@ -141,27 +142,27 @@ func (f *form) show() {
 
 func (f *form) inject() {
 	f.session.FinishTyping()
-	fault, err := faultFrom(f.kind.Selected(), f.moment.Selected(), f.tick.Text)
+	strike, err := faultFrom(f.kind.Selected(), f.moment.Selected(), f.tick.Text)
 	if err != nil {
 		f.session.Refuse("Cannot arm the fault", err)
 		return
 	}
-	inject(f.session, fault)
+	inject(f.session, strike)
 }
 
-func faultFrom(kind, moment, tick string) (engine.Fault, error) {
-	fault := engine.Fault{Kind: engine.FaultKind(kind)}
+func faultFrom(kind, moment, tick string) (fault.Fault, error) {
+	strike := fault.Fault{Kind: fault.Kind(kind)}
 	if moment == rightNow {
-		return fault, nil
+		return strike, nil
 	}
 	if moment != atATick {
-		if fault.When = engine.Condition(moment); strings.TrimSpace(tick) == "" {
-			return fault, nil
+		if strike.When = fault.Condition(moment); strings.TrimSpace(tick) == "" {
+			return strike, nil
 		}
 	}
 	at, err := wholeNumber("tick", tick, 0, lastFaultTick)
-	fault.Tick = new(uint64(at))
-	return fault, err
+	strike.Tick = new(uint64(at))
+	return strike, err
 }
 
 func wholeNumber(name, text string, least, most int) (int, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/qa/drill"
 )
 
@@ -20,13 +21,13 @@ func registerFiles(s *session.Session) {
 	}
 	run, open := func(path string) { runDrill(s, path) }, func(path string) { openCapsule(s, path) }
 	s.Register(
-		command(drillCommand, "Save the play as a drill…", "record", recorded(s), func() { savePlay(s, "drill", drill.Extension, writeDrill) }),
-		command("qa.runDrill", "Run a drill…", "play", nil, func() { s.ChooseFile("Run a drill", []string{drill.Extension}, run) }),
+		command(drillCommand, "Save the play as a drill…", "record", recorded(s), func() { savePlay(s, "drill", drillfile.Extension, writeDrill) }),
+		command("qa.runDrill", "Run a drill…", "play", nil, func() { s.ChooseFile("Run a drill", []string{drillfile.Extension}, run) }),
 		command("qa.saveCapsule", "Save the play as a capsule…", "save", recorded(s), func() { savePlay(s, "capsule", drill.CapsuleExtension, drill.SaveCapsule) }),
 		command("qa.openCapsule", "Open a capsule…", "open", nil, func() { s.ChooseFile("Open a capsule", []string{drill.CapsuleExtension}, open) }),
 	)
 	hud.RegisterReport(s)
-	s.OnDrop(drill.Extension, run)
+	s.OnDrop(drillfile.Extension, run)
 	s.OnDrop(drill.CapsuleExtension, open)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/play/fault"
 )
 
 // eventLooks gives each kind of event its icon in the log, and one colour there and on the timeline.
@@ -26,7 +27,7 @@ var eventLooks = map[engine.EventKind]struct {
 	engine.RewindEvent:     {"undo", theme.Muted},
 }
 
-func armedItems(armed []engine.Fault, disarm func()) (items []widgets.Item) {
+func armedItems(armed []fault.Fault, disarm func()) (items []widgets.Item) {
 	for _, fault := range armed {
 		items = append(items, widgets.Item{
 			Icon: theme.Tint(theme.Icon("bug"), theme.Warn), Title: session.Capitalize(fault.String()), Detail: "armed", Action: "Disarm all", Act: disarm,

@@ -10,12 +10,13 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/recovery"
 )
 
 func TestEveryFaultHasAMenuTitle(t *testing.T) {
-	for _, kind := range engine.Stall.Values() {
-		if faultTitles[engine.FaultKind(kind)] == "" {
+	for _, kind := range fault.Stall.Values() {
+		if faultTitles[fault.Kind(kind)] == "" {
 			t.Errorf("%s has none", kind)
 		}
 	}

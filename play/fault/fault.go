@@ -1,4 +1,5 @@
-package engine
+// Package fault names the ways to break a worker on purpose, and when they strike.
+package fault
 
 import (
 	"fmt"
@@ -7,32 +8,32 @@ import (
 	"github.com/atelier/atelier/play/state"
 )
 
-// FaultKind is a way to break a worker on purpose.
-type FaultKind string
+// Kind is a way to break a worker on purpose.
+type Kind string
 
 // The faults.
 const (
-	Stall             FaultKind = "stall"
-	Freeze            FaultKind = "freeze"
-	Crash             FaultKind = "crash"
-	Kill              FaultKind = "kill"
-	CorruptCheckpoint FaultKind = "corrupt-checkpoint"
-	DropDelta         FaultKind = "drop-delta"
-	WithholdAck       FaultKind = "withhold-ack"
-	RendererKill      FaultKind = "renderer-kill"
-	RendererStall     FaultKind = "renderer-stall"
-	DeviceLost        FaultKind = "device-lost"
-	CompileFail       FaultKind = "compile-fail"
-	CompileHang       FaultKind = "compile-hang"
+	Stall             Kind = "stall"
+	Freeze            Kind = "freeze"
+	Crash             Kind = "crash"
+	Kill              Kind = "kill"
+	CorruptCheckpoint Kind = "corrupt-checkpoint"
+	DropDelta         Kind = "drop-delta"
+	WithholdAck       Kind = "withhold-ack"
+	RendererKill      Kind = "renderer-kill"
+	RendererStall     Kind = "renderer-stall"
+	DeviceLost        Kind = "device-lost"
+	CompileFail       Kind = "compile-fail"
+	CompileHang       Kind = "compile-hang"
 )
 
-type faultFacts struct {
-	kind     FaultKind
+type facts struct {
+	kind     Kind
 	graphics bool
 	help     string
 }
 
-var faultTable = []faultFacts{
+var kinds = []facts{
 	{Stall, false, "The simulation spins in a busy loop."},
 	{Freeze, false, "The simulation's process is stopped."},
 	{Crash, false, "The simulation panics."},
@@ -48,26 +49,26 @@ var faultTable = []faultFacts{
 }
 
 // Values lists the faults.
-func (FaultKind) Values() []string {
-	names := make([]string, len(faultTable))
-	for i, facts := range faultTable {
-		names[i] = string(facts.kind)
+func (Kind) Values() []string {
+	names := make([]string, len(kinds))
+	for i, f := range kinds {
+		names[i] = string(f.kind)
 	}
 	return names
 }
 
-func (k FaultKind) facts() faultFacts {
-	if i := slices.IndexFunc(faultTable, func(f faultFacts) bool { return f.kind == k }); i >= 0 {
-		return faultTable[i]
+func (k Kind) lookUp() facts {
+	if i := slices.IndexFunc(kinds, func(f facts) bool { return f.kind == k }); i >= 0 {
+		return kinds[i]
 	}
-	return faultFacts{}
+	return facts{}
 }
 
 // Help says in one sentence what the fault does.
-func (k FaultKind) Help() string { return k.facts().help }
+func (k Kind) Help() string { return k.lookUp().help }
 
 // NeedsPlay reports whether the fault strikes the simulation; the others can strike while editing.
-func (k FaultKind) NeedsPlay() bool { return !k.facts().graphics }
+func (k Kind) NeedsPlay() bool { return !k.lookUp().graphics }
 
 // Condition is a circumstance that a fault can wait for: a state.Condition, or Revising.
 type Condition string
@@ -83,7 +84,7 @@ func (Condition) Values() []string {
 // Fault is a fault and when it strikes: after Tick is complete, the first time When holds, both, or with
 // neither, now.
 type Fault struct {
-	Kind FaultKind
+	Kind Kind
 	Tick *uint64
 	When Condition
 }
@@ -101,9 +102,11 @@ func (f Fault) String() string {
 	return text
 }
 
-func (f Fault) immediate() bool { return f.Tick == nil && f.When == "" }
+// Immediate reports whether the fault waits for neither a tick nor a condition.
+func (f Fault) Immediate() bool { return f.Tick == nil && f.When == "" }
 
-func (f Fault) from() state.Tick {
+// From is the first tick at which the fault may strike.
+func (f Fault) From() state.Tick {
 	if f.Tick == nil {
 		return 0
 	}

@@ -1,0 +1,92 @@
+package drillfile
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Worlds is what a drill is played in.
+type Worlds struct {
+	// Versions is the first world, then what each edit makes of it.
+	Versions []*world.World
+	// Folder holds their assets.
+	Folder string
+	// File holds exactly the first world, if any file does.
+	File string
+}
+
+// CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
+func (d *Drill) CheckWorlds(folder string) diag.Problems {
+	_, own, others := d.LoadWorlds(folder)
+	for _, problem := range others {
+		if !problem.Warning {
+			own.Addf("world", "%v", problem)
+		}
+	}
+	return own
+}
+
+// LoadWorlds reads the drill's worlds. The drill's own problems have only paths; those of other files are located.
+func (d *Drill) LoadWorlds(folder string) (worlds Worlds, own, others diag.Problems) {
+	load := func(field, name string) (*world.World, string) {
+		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		data, err := jsonfile.ReadFile(path)
+		if err != nil {
+			own.Addf(field, "%v", err)
+			return nil, ""
+		}
+		w, problems := world.Parse(path, data)
+		others = append(others, problems...)
+		return w, path
+	}
+	first, path := load("world", d.World)
+	if first == nil {
+		return worlds, own, others
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	versions, problems := d.ApplyEdits(first, func(field, name string) *world.World {
+		w, _ := load(field, name)
+		return w
+	})
+	return Worlds{Versions: versions, Folder: filepath.Dir(path), File: path}, append(own, problems...), others
+}
+
+// ApplyEdits returns the first world and the world after each edit, and checks the names that the drill uses. Load reports its own failures.
+func (d *Drill) ApplyEdits(first *world.World, load func(field, name string) *world.World) ([]*world.World, diag.Problems) {
+	worlds := []*world.World{first}
+	var problems diag.Problems
+	for i, change := range d.Edits {
+		var op edit.Op
+		if change.Patch != nil {
+			op = change.Patch.patch.Op()
+		} else if w := load(at("edits", i, "world"), change.World); w != nil {
+			op = edit.Replace(w)
+		} else {
+			return worlds, problems
+		}
+		next, err := edit.Apply(worlds[i], edit.New("", op))
+		if err != nil {
+			problems.Addf(at("edits", i), "the edit no longer fits the world: %v", diag.From(err)[0])
+			return worlds, problems
+		}
+		worlds = append(worlds, next)
+	}
+	problems = unknown("place", "place", d.Place, namesIn(worlds[:1]).places)
+	if len(d.Expect) > 0 {
+		known := namesIn(worlds)
+		for i, expectation := range d.Expect {
+			problems = append(problems, expectation.checkNames(known).Under(at("expect", i))...)
+		}
+	}
+	return worlds, problems
+}
