@@ -20,7 +20,7 @@ func writeStatue(t *testing.T) string {
 	 {"id": "head", "shape": "sphere", "position": [0, 180, 0], "scale": [40, 40, 40]}]}]}`))
 	mustDo(t, problems.Err())
 	var glb bytes.Buffer
-	_, err := export.Place(t.Context(), &glb, figure.StartPlace(), loader.New(""), nil)
+	_, err := export.Place(t.Context(), &glb, figure, "figure", loader.New(""), nil)
 	mustDo(t, err)
 	path := filepath.Join(t.TempDir(), "Statue.glb")
 	mustDo(t, os.WriteFile(path, glb.Bytes(), 0o600))

@@ -17,12 +17,12 @@ type exportCommand struct {
 }
 
 func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
-	_, place, err := c.load(terminal)
+	loaded, place, err := c.load(terminal)
 	if err != nil {
 		return err
 	}
 	var glb bytes.Buffer
-	warnings, err := export.Place(ctx, &glb, place, loader.New(filepath.Dir(c.World)), progressOn(terminal, "exporting"))
+	warnings, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(filepath.Dir(c.World)), progressOn(terminal, "exporting"))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}

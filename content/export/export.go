@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -19,7 +20,15 @@ import (
 
 // Place writes the shapes, models, lamps and terrain of a place as they stand when play begins, with
 // recipes baked into maps. It returns what glTF could not hold. Progress may be nil.
-func Place(ctx context.Context, to io.Writer, place *world.Place, assets *loader.Library, progress func(done, total int)) ([]string, error) {
+func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, assets *loader.Library, progress func(done, total int)) ([]string, error) {
+	expanded := expand.New().World(w)
+	if err := expanded.Problems.Err(); err != nil {
+		return nil, err
+	}
+	place := expanded.World.Place(placeID)
+	if place == nil {
+		return nil, fmt.Errorf("the world has no place %q", placeID)
+	}
 	for object := range place.Objects.All() {
 		if object.Model == "" {
 			continue
@@ -28,11 +37,12 @@ func Place(ctx context.Context, to io.Writer, place *world.Place, assets *loader
 			return nil, fmt.Errorf("%s: %w", object.Label(), err)
 		}
 	}
-	scene, err := projection.New(assets).Project(projection.Input{World: &world.World{Places: []*world.Place{place}}, ShowHidden: true})
+	projector := projection.New(assets)
+	scene, err := projector.Project(projection.Input{World: expanded.World, Place: placeID, ShowHidden: true})
 	if err != nil {
 		return nil, err
 	}
-	e := &exporter{place: place, assets: assets, environment: scene.Environment()}
+	e := &exporter{projector: projector, assets: assets, environment: scene.Environment()}
 	records := scene.Objects()
 	e.density = e.affordableDensity(records)
 	for i, record := range records {
@@ -56,7 +66,7 @@ func Place(ctx context.Context, to io.Writer, place *world.Place, assets *loader
 }
 
 type exporter struct {
-	place       *world.Place
+	projector   *projection.Projector
 	assets      *loader.Library
 	environment *presentation.Environment
 	// density is how many texels a baked map has to the metre.
@@ -74,7 +84,7 @@ func (e *exporter) warn(warning string) {
 }
 
 func (e *exporter) label(record *presentation.Object) string {
-	return e.place.Objects.Get(record.Owner).Label()
+	return e.projector.Effective(record).Label()
 }
 
 func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) error {
@@ -86,7 +96,7 @@ func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) e
 	if geometry == nil {
 		return nil
 	}
-	if e.place.Objects.Get(record.Owner).Animation != nil {
+	if e.projector.Effective(record).Animation != nil {
 		e.warn("animated models are frozen at the start of their clips")
 	}
 	own := &mesh.Material{Color: [4]float32{1, 1, 1, 1}, DoubleSided: record.Mesh.Shape == string(world.Plane)}

@@ -21,19 +21,19 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-func placeWith(t *testing.T, members string) *world.Place {
+func worldWith(t *testing.T, members string) *world.World {
 	t.Helper()
 	parsed, problems := world.Parse("test", []byte(`{"format": 1, "places": [{"id": "yard", `+members+`}]}`))
 	if parsed == nil {
 		t.Fatal(problems)
 	}
-	return parsed.StartPlace()
+	return parsed
 }
 
 func exported(t *testing.T, members string) (model *mesh.Model, warnings []string) {
 	t.Helper()
 	var glb bytes.Buffer
-	warnings, err := export.Place(t.Context(), &glb, placeWith(t, members), loader.New(""), nil)
+	warnings, err := export.Place(t.Context(), &glb, worldWith(t, members), "yard", loader.New(""), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -88,7 +88,7 @@ func TestTheTerrainIsTheGroundThatTravelersWalkOn(t *testing.T) {
 	members := `"terrain": {"size": 32, "cells": 16, "foliage": {}, "heights": [` + strings.Join(rows, ",") + `]}`
 	model, warnings := exported(t, members)
 	for _, at := range [][2]float64{{4, 2}, {3.5, 0.7}, {2.4, 1.5}, {5.1, 2.6}} {
-		want, _ := placeWith(t, members).Terrain.HeightAt(at[0], at[1])
+		want, _ := worldWith(t, members).StartPlace().Terrain.HeightAt(at[0], at[1])
 		hit, found := model.Parts[0].Mesh.Raycast(mgl64.Vec3{at[0], 10, at[1]}, mgl64.Vec3{0, -1, 0})
 		if !found || want == 0 || math.Abs(hit.Position[1]-want) > 1e-5 || hit.Normal[1] <= 0 {
 			t.Errorf("at %v: got %+v, want a height of %v", at, hit, want)
@@ -101,13 +101,13 @@ func TestTheTerrainIsTheGroundThatTravelersWalkOn(t *testing.T) {
 
 func TestNothingIsWrittenAfterAFailure(t *testing.T) {
 	var glb bytes.Buffer
-	missing := placeWith(t, `"objects": [{"id": "fox", "name": "Statue", "model": "models/Fox.glb"}]`)
-	if _, err := export.Place(t.Context(), &glb, missing, loader.New(t.TempDir()), nil); err == nil || !strings.Contains(err.Error(), "Statue: models/Fox.glb") {
+	missing := worldWith(t, `"objects": [{"id": "fox", "name": "Statue", "model": "models/Fox.glb"}]`)
+	if _, err := export.Place(t.Context(), &glb, missing, "yard", loader.New(t.TempDir()), nil); err == nil || !strings.Contains(err.Error(), "Statue: models/Fox.glb") {
 		t.Errorf("a missing model gave %v", err)
 	}
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := export.Place(cancelled, &glb, placeWith(t, `"objects": [{"id": "a", "shape": "box"}]`), loader.New(""), nil); !errors.Is(err, context.Canceled) {
+	if _, err := export.Place(cancelled, &glb, worldWith(t, `"objects": [{"id": "a", "shape": "box"}]`), "yard", loader.New(""), nil); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
 	if glb.Len() > 0 {

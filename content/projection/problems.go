@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 )
@@ -18,6 +19,8 @@ type troubles struct {
 	objects map[string]string
 	models  map[string]missingFile
 	images  map[string][]missingFile
+	// expansion has paths from the world's root.
+	expansion diag.Problems
 }
 
 type missingFile struct {
@@ -40,7 +43,7 @@ func (p *Projector) Problems() diag.Problems {
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.troubles.models)) {
-		report(diag.Join("objects", id, "model"), "a placeholder", p.troubles.models[id])
+		report(diag.Join("objects", expand.Source(id), "model"), "a placeholder", p.troubles.models[id])
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.troubles.images)) {
 		for _, file := range p.troubles.images[id] {
@@ -48,7 +51,7 @@ func (p *Projector) Problems() diag.Problems {
 		}
 	}
 	for id, trouble := range p.troubles.objects {
-		problems.Warnf(diag.Join("objects", id), "%s %s", p.place.Objects.Get(id).Label(), trouble)
+		problems.Warnf(diag.Join("objects", expand.Source(id)), "%s %s", p.place.Objects.Get(id).Label(), trouble)
 	}
 	if len(p.crowdedOut) > 0 {
 		problems = append(problems, p.crowding())
@@ -56,7 +59,7 @@ func (p *Projector) Problems() diag.Problems {
 	slices.SortFunc(problems, func(a, b diag.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
-	return problems.Under(diag.Join("places", p.place.ID))
+	return append(problems.Under(diag.Join("places", p.place.ID)), p.troubles.expansion...)
 }
 
 func (p *Projector) crowding() diag.Problem {
@@ -66,7 +69,7 @@ func (p *Projector) crowding() diag.Problem {
 		subject = fmt.Sprintf("%s and %d more are", p.place.Objects.Get(first).Label(), others)
 	}
 	problem := diag.Problem{
-		Path: diag.Join("objects", first), Warning: true,
+		Path: diag.Join("objects", expand.Source(first)), Warning: true,
 		Message: fmt.Sprintf("%s not drawn: the models' parts and joints have used up the %s budget", subject, p.place.Budget),
 	}
 	if p.place.Budget != world.Extended {

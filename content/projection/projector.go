@@ -4,8 +4,10 @@ package projection
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -39,7 +41,8 @@ type mode struct {
 
 // Projector keeps a scene in step with its input. It is not safe for concurrent use.
 type Projector struct {
-	assets Library
+	assets    Library
+	expansion *expand.Cache
 
 	mode    mode
 	place   *world.Place
@@ -63,7 +66,13 @@ func New(assets Library) *Projector {
 	if assets == nil {
 		assets = noFiles{}
 	}
-	return &Projector{assets: assets}
+	return &Projector{assets: assets, expansion: expand.New()}
+}
+
+// Effective returns the object of the effective place that a record of the last scene draws.
+func (p *Projector) Effective(record *presentation.Object) *world.Object {
+	id, _, _ := strings.Cut(record.ID, partSeparator)
+	return p.place.Objects.Get(id)
 }
 
 // Forget makes the next projection look at a file again.
@@ -80,6 +89,7 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 	if now := (mode{place.ID, place.Budget, playing, in.ShowHidden || playing}); now != p.mode || p.place == nil {
 		p.restart(now)
 	}
+	place, p.troubles.expansion = p.expansion.Place(in.World, place)
 	work := pass{Projector: p, queued: map[string]bool{}, placements: map[string]placement{}}
 	patch := work.run(place, in)
 	if p.scene, err = p.scene.Apply(patch); err != nil {
@@ -106,7 +116,7 @@ func (in Input) shownPlace() (*world.Place, error) {
 
 func (p *Projector) restart(now mode) {
 	*p = Projector{
-		assets: p.assets, mode: now, drawn: map[string][]string{},
+		assets: p.assets, expansion: p.expansion, mode: now, drawn: map[string][]string{},
 		routes: map[string]bool{}, clips: map[string]bool{}, crowdedOut: map[string]bool{},
 		troubles: troubles{objects: map[string]string{}, models: map[string]missingFile{}},
 	}

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -119,7 +120,7 @@ func TestModelPartsTakeRecipesFactorsAndClips(t *testing.T) {
 	}))
 	p := New(newShelf())
 	start, scene := project(t, p, Input{World: w}), project(t, p, Input{World: w, Time: 3})
-	body, arm, tail := scene.Object("s/0"), scene.Object("s/1"), scene.Object("s/2")
+	body, arm, tail := scene.Object("s/#0"), scene.Object("s/#1"), scene.Object("s/#2")
 	if body.Material.Recipe != "moss" || arm.Material.Recipe != "gilt" || body.Material.Roughness != 0.25 || body.Material.Metalness != 1 {
 		t.Errorf("the body wears %+v and the arm %+v", body.Material, arm.Material)
 	}
@@ -132,7 +133,7 @@ func TestModelPartsTakeRecipesFactorsAndClips(t *testing.T) {
 	if changed := presentation.Diff(start, scene).Objects; len(changed) != 1 {
 		t.Errorf("time changed %d records, want only the tail", len(changed))
 	}
-	if scene.Object("still/0").Detail != presentation.TerrainDetail || scene.Object("still/2").Detail != presentation.FullDetail {
+	if scene.Object("still/#0").Detail != presentation.TerrainDetail || scene.Object("still/#2").Detail != presentation.FullDetail {
 		t.Error("terrain detail belongs on the rigid parts only")
 	}
 }
@@ -173,7 +174,7 @@ func TestAMissingModelIsAPlaceholderAndOneProblemUntilItReturns(t *testing.T) {
 	assets := &shelf{}
 	p, w := New(assets), worldOf(statue("a", func(o *world.Object) { o.Scale = world.Vec3{0.01, 0.01, 0.01} }), statue("b", nil))
 	scene := project(t, p, Input{World: w})
-	if box, _ := Bounds(scene.Object("a/missing"), nil); scene.Len() != 2 || box.Size() != (mgl64.Vec3{1, 1, 1}) {
+	if box, _ := Bounds(scene.Object("a/#missing"), nil); scene.Len() != 2 || box.Size() != (mgl64.Vec3{1, 1, 1}) {
 		t.Errorf("%d placeholders, one of size %v", scene.Len(), box.Size())
 	}
 	if problems := p.Problems(); len(problems) != 1 || problems[0].Path != "places.yard.objects.a.model" || problems.Err() != nil {
@@ -202,7 +203,7 @@ func TestWhatCannotBeDrawnIsAWarning(t *testing.T) {
 		t.Errorf("the problems are %s", text)
 	}
 	w = with(w, statue("s0000", func(o *world.Object) { o.Hidden = true }))
-	if scene := project(t, p, Input{World: w}); scene.Object("s1098/0") == nil {
+	if scene := project(t, p, Input{World: w}); scene.Object("s1098/#0") == nil {
 		t.Error("freed room was not used")
 	}
 }
@@ -323,5 +324,31 @@ func BenchmarkMoveOneObject(b *testing.B) {
 				step()
 			}
 		})
+	}
+}
+
+func TestExpandedPartsAreDrawnAndPickedAsTheirSource(t *testing.T) {
+	bulb, post := world.NewObject("bulb"), world.NewObject("post")
+	bulb.Shape, bulb.Position, post.Text, post.Position = world.Sphere, world.Vec3{0, 1, 0}, "lamp", world.Vec3{5, 0, 0}
+	projector := New(nil)
+	projector.expansion = expand.NewWith(expand.Expander{
+		Applies: func(o *world.Object) bool { return o.Text != "" },
+		Expand: func(_ *expand.Inputs, o *world.Object) expand.Result {
+			done := *o
+			done.Text = ""
+			return expand.Result{Object: &done, Parts: []*world.Object{bulb}}
+		},
+	})
+	w := world.New("")
+	scene, err := projector.Project(Input{World: w.WithPlace(w.Places[0].WithObject(post))})
+	if err != nil {
+		t.Fatal(err)
+	}
+	record := scene.Object("post/bulb")
+	if record == nil || record.Owner != "post" || record.Matrix[12] != 5 || record.Matrix[13] != 1 || projector.Effective(record).Shape != world.Sphere {
+		t.Fatalf("got %+v", record)
+	}
+	if scene, err = projector.Project(Input{World: w}); err != nil || scene.Len() != 0 {
+		t.Fatalf("the part outlived its source: %v", err)
 	}
 }

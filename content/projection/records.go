@@ -7,10 +7,14 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
+
+// partSeparator joins an object's ID to the name of one of its records. No effective object's ID contains it.
+const partSeparator = "/#"
 
 var (
 	defaultMaterial = fields.Default[world.Material]()
@@ -69,7 +73,7 @@ func (w *pass) materialOf(object *world.Object) *world.Material {
 
 func baseRecord(object *world.Object, look *world.Material, at placement) presentation.Object {
 	record := presentation.Object{
-		ID: object.ID, Owner: object.ID, Motion: at.motion, Pivot: at.pivot,
+		ID: object.ID, Owner: expand.Source(object.ID), Motion: at.motion, Pivot: at.pivot,
 		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
 		Material: presentation.Material{
 			Color: linear(look.Color, 1), Emission: linear(look.Emission, look.Glow),
@@ -123,7 +127,7 @@ func (w *pass) modelRecords(
 	records := make([]*presentation.Object, 0, len(poses))
 	for i, part := range model.Parts {
 		record, pose := base, poses[i].Under(matrix)
-		record.ID += "/" + strconv.Itoa(i)
+		record.ID += partSeparator + strconv.Itoa(i)
 		// A clip may hide a part by scaling it to nothing.
 		if record.Matrix = presentation.Matrix(pose.Matrix); record.Matrix.Check() != nil {
 			continue
@@ -190,7 +194,7 @@ func placeholder(base presentation.Object) *presentation.Object {
 	for axis := range 3 {
 		matrix.SetCol(axis, matrix.Col(axis).Normalize())
 	}
-	base.ID += "/missing"
+	base.ID += partSeparator + "missing"
 	base.Matrix = presentation.Matrix(matrix.Mul4(mgl64.Translate3D(0, 0.5, 0)))
 	base.Mesh, base.Water = presentation.Mesh{Shape: string(world.Box)}, nil
 	base.Material = presentation.Material{

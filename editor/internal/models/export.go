@@ -18,7 +18,7 @@ func exportPlace(s *session.Session) {
 		var warnings []string
 		s.Background("Exporting "+name, func(ctx context.Context, progress func(float64)) (err error) {
 			var glb bytes.Buffer
-			warnings, err = export.Place(ctx, &glb, state.Document.World.Place(state.Place), state.Library, func(done, total int) {
+			warnings, err = export.Place(ctx, &glb, state.Document.World, state.Place, state.Library, func(done, total int) {
 				progress(float64(done) / float64(max(total, 1)))
 			})
 			if err != nil {

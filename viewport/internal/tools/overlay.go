@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
@@ -97,7 +98,7 @@ func (c *Controller) unseen() []string {
 	if !c.settings.Guides {
 		return nil
 	}
-	c.catalog.Follow(c.content.Place)
+	c.catalog.Follow(c.effective())
 	return c.catalog.Unseen()
 }
 
@@ -111,22 +112,23 @@ func (c *Controller) icons(lens camera.Projection) (icons []handle) {
 		at     mgl64.Vec2
 	}
 	var candidates []candidate
+	place := c.effective()
 	for _, id := range c.unseen() {
-		origin := guides.Origin(c.content.Place, id)
+		origin := guides.Origin(place, id)
 		if at, visible := lens.Visible(origin, 0); visible && !c.hidden(id) && !c.locked(id) {
 			candidates = append(candidates, candidate{id, origin, at})
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(lens.Depth(b.origin), lens.Depth(a.origin)) })
 	for _, each := range candidates[max(len(candidates)-mostIcons, 0):] {
-		ray, selected := lens.Ray(each.at), c.isOutlined(each.id)
+		ray, selected := lens.Ray(each.at), c.isOutlined(expand.Source(each.id))
 		if hit, ok := c.surface(ray, anything); ok && !selected && hit.Distance < each.origin.Sub(ray.From).Len()-housing {
 			continue
 		}
-		o := c.content.Place.Objects.Get(each.id)
+		o, source := place.Objects.Get(each.id), expand.Source(each.id)
 		icons = append(icons, handle{
-			key: handleKey{kind: iconHandle, id: o.ID}, Figure: figure{At: each.at, Shapes: guides.Icon(o, selected)}, tip: o.Label(),
-			click: func() { c.choose(o.ID) }, drag: c.beginMarquee,
+			key: handleKey{kind: iconHandle, id: source}, Figure: figure{At: each.at, Shapes: guides.Icon(o, selected)}, tip: o.Label(),
+			click: func() { c.choose(source) }, drag: c.beginMarquee,
 		})
 	}
 	return icons
@@ -138,26 +140,29 @@ func (c *Controller) lines() []presentation.Line {
 		return c.derived.lines
 	}
 	var lines guides.Lines
-	place := c.content.Place
+	place := c.effective()
 	c.catalog.Follow(place)
 	links, beams := 0, 0
 	for _, id := range c.catalog.Linked() {
-		if c.isOutlined(id) || c.settings.Guides && links < mostLinks && !c.hidden(id) {
+		if c.isOutlined(expand.Source(id)) || c.settings.Guides && links < mostLinks && !c.hidden(id) {
 			lines.Links(place, place.Objects.Get(id))
 			links++
 		}
 	}
 	for _, id := range c.content.Selection {
-		if o := place.Objects.Get(id); o != nil && o.Light != nil && beams < mostBeams {
-			lines.Beam(place, o)
-			beams++
+		for _, o := range expand.From(place, id) {
+			if o.Light != nil && beams < mostBeams {
+				lines.Beam(place, o)
+				beams++
+			}
 		}
 	}
 	if c.settings.Colliders {
 		ids := c.picker().Nearest(c.flight.Goal.Target, mostColliders)
 		slices.Sort(ids)
 		for _, id := range ids {
-			if o := place.Objects.Get(id); o != nil {
+			from := expand.From(place, id)
+			for _, o := range from[:min(len(from), mostColliders)] {
 				lines.Collider(place, o, c.content.Assets)
 			}
 		}

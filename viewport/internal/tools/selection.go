@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
@@ -52,7 +53,7 @@ func (c *Controller) family(id string) []string {
 // inherits reports whether an object, or any above it, passes a test.
 func (c *Controller) inherits(id string, test func(*world.Object) bool) bool {
 	objects := c.content.Place.Objects
-	for o := objects.Get(id); o != nil; o = objects.Get(o.Parent) {
+	for o := objects.Get(expand.Source(id)); o != nil; o = objects.Get(o.Parent) {
 		if test(o) {
 			return true
 		}
@@ -145,12 +146,13 @@ func (m *marquee) end() {
 	lens, area, place := m.lens(), pick.Between(m.from, m.pointer.At), m.content.Place
 	ids := m.picker().Within(lens, area)
 	for _, id := range m.unseen() {
-		if at, ahead := lens.Project(guides.Origin(place, id)); ahead && area.Holds(at) && !m.hidden(id) {
-			ids = append(ids, id)
+		if at, ahead := lens.Project(guides.Origin(m.effective(), id)); ahead && area.Holds(at) && !m.hidden(id) {
+			ids = append(ids, expand.Source(id))
 		}
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return place.Objects.Get(id) == nil || m.locked(id) })
 	slices.SortFunc(ids, place.Objects.Compare)
+	ids = slices.Compact(ids)
 	if m.pointer.Shift || m.pointer.Ctrl {
 		inside := make(map[string]bool, len(ids))
 		for _, id := range ids {

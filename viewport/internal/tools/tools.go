@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
@@ -81,9 +82,10 @@ type Controller struct {
 	// seen is the camera of the picture on the screen, if there is one.
 	seen *presentation.Camera
 
-	index   pick.Index
-	catalog guides.Catalog
-	derived derived
+	index     pick.Index
+	catalog   guides.Catalog
+	expansion *expand.Cache
+	derived   derived
 
 	pointer   Pointer
 	hovering  bool
@@ -108,7 +110,7 @@ type derived struct {
 
 // New returns a controller that shows nothing yet.
 func New(host Host, now func() time.Time) *Controller {
-	return &Controller{host: host, now: now, unframed: true, flight: camera.Flight{Goal: camera.Orbit{Distance: 10, Pitch: 20}}}
+	return &Controller{host: host, expansion: expand.New(), now: now, unframed: true, flight: camera.Flight{Goal: camera.Orbit{Distance: 10, Pitch: 20}}}
 }
 
 // SetContent follows the host. A drag is cancelled if what it holds is no longer selected or on show.
@@ -178,6 +180,12 @@ func (c *Controller) Publish() bool {
 
 // Busy reports whether the picture is about to change again: a drag is under way, or the simulation runs.
 func (c *Controller) Busy() bool { return c.content.Running || c.gesture != nil && c.gesture.busy() }
+
+// effective returns the place as it is drawn, which is what guides describe.
+func (c *Controller) effective() *world.Place {
+	place, _ := c.expansion.Place(c.content.World, c.content.Place) // The projector reports the problems.
+	return place
+}
 
 func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
 

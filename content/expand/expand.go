@@ -1,0 +1,140 @@
+// Package expand turns an authored place into the effective one, which is what is drawn, simulated and exported.
+// The result depends only on the world and the products, never on what a Cache saw before. Expanding an
+// effective place changes nothing.
+package expand
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
+)
+
+// expanders run in this order. The list is repeated while any has work, so their parts may nest.
+var expanders []Expander
+
+// maxNesting is how often the list is repeated.
+const maxNesting = 16
+
+// Expander turns the objects that ask for it into ordinary ones.
+type Expander struct {
+	// Applies reports whether the object asks to be expanded.
+	Applies func(o *world.Object) bool
+	// AppliesToParent, which may be nil, reports whether the object asks for its parent to be expanded.
+	AppliesToParent func(child *world.Object) bool
+	// Expand must be pure, and read everything but the object through in.
+	Expand func(in *Inputs, o *world.Object) Result
+}
+
+// Result is what one object expands to.
+type Result struct {
+	// Object takes the expanded object's place, and must no longer ask for this expander. Nil keeps it as it is.
+	Object *world.Object
+	// Parts are added below the object. Their IDs and references to each other are local: the part "bulb" of
+	// "post" becomes "post/bulb". A part with no parent becomes a child of the object.
+	Parts []*world.Object
+	// Problems have paths within the object.
+	Problems diag.Problems
+}
+
+// Source returns the ID of the authored object that an effective one comes from. An authored object is its own source.
+func Source(id string) string {
+	source, _, _ := strings.Cut(id, "/")
+	return source
+}
+
+// From lists the objects of an effective place that come from an authored one: itself, and then its parts.
+func From(effective *world.Place, source string) []*world.Object {
+	var objects []*world.Object
+	if o := effective.Objects.Get(source); o != nil {
+		objects = append(objects, o)
+	}
+	for i := 0; i < len(objects); i++ {
+		for child := range effective.Objects.Children(objects[i].ID) {
+			if Source(child.ID) == source {
+				objects = append(objects, child)
+			}
+		}
+	}
+	return objects
+}
+
+// Product is what the builder made by running a script. It is immutable.
+type Product struct {
+	Objects []*world.Object
+}
+
+// Expanded is an effective world.
+type Expanded struct {
+	// World is the authored world itself when nothing in it expands, and likewise each of its places.
+	World    *world.World
+	Problems diag.Problems
+	// Missing lists the hashes of the products that were asked for and are not at hand, sorted.
+	Missing []string
+}
+
+// Cache expands successive versions of a world, at the cost of what changed. It is not safe for concurrent use.
+type Cache struct {
+	expanders []Expander
+	products  map[string]*Product
+	// layers holds, for each place's ID, one layer for each run of an expander.
+	layers map[string][]*layer
+}
+
+// New returns a cache for the program's expanders.
+func New() *Cache { return NewWith(expanders...) }
+
+// NewWith returns a cache for the given expanders.
+func NewWith(list ...Expander) *Cache { return &Cache{expanders: list, layers: map[string][]*layer{}} }
+
+// SetProducts replaces the products at hand, which are keyed by the hash of what they were built from.
+func (c *Cache) SetProducts(products map[string]*Product) { c.products = products }
+
+// World expands every place.
+func (c *Cache) World(w *world.World) *Expanded {
+	maps.DeleteFunc(c.layers, func(id string, _ []*layer) bool { return w.Place(id) == nil })
+	expanded := &Expanded{World: w}
+	for _, authored := range w.Places {
+		effective, problems := c.Place(w, authored)
+		if effective != authored {
+			expanded.World = expanded.World.WithPlace(effective)
+		}
+		expanded.Problems = append(expanded.Problems, problems...)
+		for _, l := range c.layers[authored.ID] {
+			expanded.Missing = append(expanded.Missing, l.missingProducts()...)
+		}
+	}
+	slices.Sort(expanded.Missing)
+	expanded.Missing = slices.Compact(expanded.Missing)
+	return expanded
+}
+
+// Place expands one place of the world. What cannot be expanded is left as it is, with a problem.
+func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag.Problems) {
+	if len(c.expanders) == 0 {
+		return authored, nil
+	}
+	var problems diag.Problems
+	layers, used := c.layers[authored.ID], 0
+	place := authored
+	for round, settled := 0, false; !settled; round++ {
+		before := place
+		for _, expander := range c.expanders {
+			if used == len(layers) {
+				layers = append(layers, &layer{expander: expander})
+			}
+			place = layers[used].update(scope{w, place, c.products})
+			problems = append(problems, layers[used].problems()...)
+			used++
+		}
+		if settled = place == before; !settled && round == maxNesting {
+			problems.Addf("objects", "expanded objects nest deeper than the limit of %d levels, or contain themselves", maxNesting)
+			place, settled = before, true
+		}
+	}
+	c.layers[authored.ID] = slices.Delete(layers, used, len(layers))
+	slices.SortFunc(problems, func(a, b diag.Problem) int { return strings.Compare(a.Error(), b.Error()) })
+	return place, slices.Compact(problems).Under(diag.Join("places", authored.ID))
+}
