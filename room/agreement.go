@@ -24,12 +24,12 @@ func Disagreement(members []*Member) error {
 		switch {
 		case now.Play.State == nil || now.Play.Err != nil:
 			err = errors.Join(errors.New("is not playing"), now.Play.Err)
-		case status.Unanswered > 0 || status.Away != nil:
+		case status.Unanswered > 0 || status.Disconnected != nil:
 			err = errors.New("has interactions that the room has not answered, or is not connected")
 		case len(status.Roster) != len(members):
 			err = fmt.Errorf("counts %d travelers of %d", len(status.Roster), len(members))
 		case status.Revision != room.State.Revision.Number || !edit.Equal(now.Document.World, scripted.Document.World):
-			err = errors.Join(fmt.Errorf("is at revision %d of %d", status.Revision, room.State.Revision.Number), status.Trouble)
+			err = errors.Join(fmt.Errorf("is at revision %d of %d", status.Revision, room.State.Revision.Number), status.SyncErr)
 		case m != first && !sees(now, room.Self, scripted):
 			err = fmt.Errorf("does not see %s where that traveler stands", room.Self.Name)
 		default:

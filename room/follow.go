@@ -38,7 +38,7 @@ func (m *Member) follow(ctx context.Context) {
 		m.mu.Unlock()
 		// A revision would end the gesture that is being previewed, so it waits.
 		if now != last && document.Shown == document.World {
-			if last, retry = now, nil; !m.keepUp(ctx, view.State.Revision, now.live) {
+			if last, retry = now, nil; !m.synchronize(ctx, view.State.Revision, now.live) {
 				retry = time.After(retryAfter)
 			}
 		}
@@ -53,11 +53,11 @@ func (m *Member) follow(ctx context.Context) {
 	}
 }
 
-// keepUp reports whether all went well.
-func (m *Member) keepUp(ctx context.Context, newest protocol.Revision, live bool) bool {
-	m.turn.Lock()
-	err := m.takeIn(ctx, newest)
-	m.turn.Unlock()
+// synchronize reports whether all went well.
+func (m *Member) synchronize(ctx context.Context, newest protocol.Revision, live bool) bool {
+	m.revisionMu.Lock()
+	err := m.applyRevision(ctx, newest)
+	m.revisionMu.Unlock()
 	if err == nil && live && m.Status().Unpublished {
 		select {
 		case <-ctx.Done():
@@ -66,13 +66,13 @@ func (m *Member) keepUp(ctx context.Context, newest protocol.Revision, live bool
 		}
 	}
 	if ctx.Err() == nil {
-		m.update(func() { m.trouble = err })
+		m.update(func() { m.syncErr = err })
 	}
 	return err == nil
 }
 
-// takeIn brings the open world up to a revision, whole or not at all.
-func (m *Member) takeIn(ctx context.Context, revision protocol.Revision) error {
+// applyRevision brings the open world up to a revision, whole or not at all.
+func (m *Member) applyRevision(ctx context.Context, revision protocol.Revision) error {
 	base := m.current()
 	if revision.Number <= base.revision.Number {
 		return nil
@@ -92,7 +92,7 @@ func (m *Member) takeIn(ctx context.Context, revision protocol.Revision) error {
 	} else if err != nil {
 		return fmt.Errorf("revision %d cannot be used, so this is still revision %d: %w", revision.Number, base.revision.Number, err)
 	}
-	m.settleOn(next)
+	m.setBase(next)
 	return nil
 }
 
@@ -109,6 +109,6 @@ func (m *Member) staged(ctx context.Context, revision protocol.Revision) (*snaps
 	return m.waiting, nil
 }
 
-func (m *Member) settleOn(base *snapshot) {
-	m.update(func() { m.base, m.trouble = base, nil })
+func (m *Member) setBase(base *snapshot) {
+	m.update(func() { m.base, m.syncErr = base, nil })
 }

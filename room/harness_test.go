@@ -14,9 +14,9 @@ import (
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/qa/workertest"
 	"github.com/atelier/atelier/recovery"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/store"
@@ -76,18 +76,18 @@ func (f fixture) guest(invitation protocol.Invitation, name string) person {
 	return enter(f.t, newEngine(f.t), Options{Invitation: invitation, Name: name, Edit: true})
 }
 
-// onCable is a guest whose link can be cut, and mended.
-func (f fixture) onCable(invitation protocol.Invitation, name string) (p person, cut, mend func()) {
+// behindProxy is a guest whose link can be cut, and mended.
+func (f fixture) behindProxy(invitation protocol.Invitation, name string) (p person, cut, mend func()) {
 	f.t.Helper()
 	address := invitation.Address
-	cable := roomtest.NewCable(f.t, address)
-	invitation.Address = cable.Address()
+	proxy := roomtest.NewProxy(f.t, address)
+	invitation.Address = proxy.Address()
 	p = f.guest(invitation, name)
 	cut = func() {
-		cable.Plug("")
-		p.reach("the break", func(s Status) bool { return s.Away != nil })
+		proxy.Redirect("")
+		p.reach("the break", func(s Status) bool { return s.Disconnected != nil })
 	}
-	return p, cut, func() { cable.Plug(address) }
+	return p, cut, func() { proxy.Redirect(address) }
 }
 
 func (p person) await(what string, condition func(*engine.State) bool) *engine.State {

@@ -69,9 +69,9 @@ func Furnish(ctx context.Context, editors protocol.Invitation, author string, w 
 	if err != nil {
 		return err
 	}
-	courier := client.NewCourier(editors)
-	defer courier.Close()
-	_, err = courier.Publish(ctx, protocol.Publication{Author: author, Manifest: own.manifest}, own.content)
+	revisions := client.NewRevisions(editors)
+	defer revisions.Close()
+	_, err = revisions.Publish(ctx, protocol.Publication{Author: author, Manifest: own.manifest}, own.content)
 	if protocol.Is(err, protocol.Stale) {
 		return ErrOccupied
 	}

@@ -34,7 +34,7 @@ type link struct {
 }
 
 func (l *link) Join(port *engine.RoomPort) {
-	l.retire()
+	l.stopFeed()
 	ctx, stop := context.WithCancel(l.ctx)
 	l.stop = stop
 	l.member.tasks.Go(func() {
@@ -44,14 +44,14 @@ func (l *link) Join(port *engine.RoomPort) {
 	})
 }
 
-func (l *link) retire() {
+func (l *link) stopFeed() {
 	if l.stop != nil {
 		l.stop()
 	}
 }
 
 func (l *link) Leave() {
-	l.retire()
+	l.stopFeed()
 	l.member.client.Move(protocol.Pose{})
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -122,7 +122,7 @@ func (l *link) takeRevised() bool {
 	return revised
 }
 
-// feed gives one simulation its baseline, then all that happens in the room, until it is retired.
+// feed gives one simulation its baseline, then all that happens in the room, until ctx ends.
 func (l *link) feed(ctx context.Context, port *engine.RoomPort) error {
 	c := l.member.client
 	told, err := c.Baseline(ctx)
@@ -186,10 +186,10 @@ func (l *link) remotes(view client.View) (remotes []state.Remote) {
 	return remotes
 }
 
-// Color is a traveler's. Seats go round the hues by the golden angle, which keeps the first few far apart.
+// Color is a traveler's. Slots go round the hues by the golden angle, which keeps the first few far apart.
 func Color(peer protocol.Peer) color.NRGBA {
 	const firstHue, goldenAngle = 205, 137.5
-	hue := (firstHue + goldenAngle*float64(peer.Seat)) * math.Pi / 180
+	hue := (firstHue + goldenAngle*float64(peer.Slot)) * math.Pi / 180
 	channel := func(turn float64) uint8 { return uint8(160 + 85*math.Cos(hue-2*math.Pi*turn/3)) }
 	return color.NRGBA{R: channel(0), G: channel(1), B: channel(2), A: 0xff}
 }

@@ -44,8 +44,8 @@ type Status struct {
 	Revision uint64
 	// Unpublished means that an editor's world differs from that revision, and Live that edits publish themselves.
 	Unpublished, Live bool
-	// Trouble says why the world is behind the room's, or why a live edit was not published.
-	Trouble error
+	// SyncErr says why the world is behind the room's, or why a live edit was not published.
+	SyncErr error
 }
 
 // Member is one engine in one room. Its methods are safe from any goroutine.
@@ -54,7 +54,7 @@ type Member struct {
 	engine  *engine.Engine
 	client  *client.Client
 	link    *link
-	locker  *locker
+	profile *profile
 	editing bool
 	// serial is that of the engine's document which belongs to the room.
 	serial uint64
@@ -63,14 +63,14 @@ type Member struct {
 	// wake tells the follower that the document or the wish to publish has changed.
 	wake chan struct{}
 
-	// turn is held while a revision is taken in or sent out, and guards the locker and the last one staged.
-	turn    sync.Mutex
-	waiting *snapshot
+	// revisionMu is held while a revision is applied or published. It guards profile and waiting.
+	revisionMu sync.Mutex
+	waiting    *snapshot
 
 	mu       sync.Mutex
 	base     *snapshot
 	live     bool
-	trouble  error
+	syncErr  error
 	watchers []func()
 }
 
@@ -78,29 +78,29 @@ type Member struct {
 // same. An editor who finds the room empty publishes the open world instead. ctx bounds the joining alone.
 func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, error) {
 	if options.Progress == nil {
-		options.Progress = quiet
+		options.Progress = noProgress
 	}
-	locker, err := openLocker(cmp.Or(options.StateDir, filepath.Join(xdg.StateHome, "atelier", "rooms")), options.Invitation)
+	profile, err := openProfile(cmp.Or(options.StateDir, filepath.Join(xdg.StateHome, "atelier", "rooms")), options.Invitation)
 	if err != nil {
 		return nil, err
 	}
-	m := &Member{options: options, engine: e, locker: locker, base: new(snapshot), wake: make(chan struct{}, 1)}
+	m := &Member{options: options, engine: e, profile: profile, base: new(snapshot), wake: make(chan struct{}, 1)}
 	m.link = &link{member: m, moved: make(chan struct{}, 1)}
 	m.client, err = client.Join(ctx, client.Options{
-		Invitation: options.Invitation, Name: options.Name, Key: locker.key,
+		Invitation: options.Invitation, Name: options.Name, Key: profile.key,
 		OnMotion: func([]protocol.Motion) { signal(m.link.moved) },
 	})
 	if err != nil {
-		locker.close()
+		profile.close()
 		return nil, err
 	}
-	if err := m.arrive(ctx); err != nil {
+	if err := m.openWorld(ctx); err != nil {
 		m.client.Close()
-		locker.close()
+		profile.close()
 		return nil, err
 	}
 	ctx, m.stop = context.WithCancel(context.Background())
-	m.link.ctx, m.options.Progress = ctx, quiet
+	m.link.ctx, m.options.Progress = ctx, noProgress
 	e.SetRoom(m.link)
 	context.AfterFunc(ctx, e.Subscribe(func(_ *engine.State, change engine.Change) {
 		if change.Has(engine.WorldChanged) {
@@ -108,11 +108,11 @@ func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, erro
 		}
 	}))
 	m.tasks.Go(func() { m.follow(ctx) })
-	m.tasks.Go(func() { m.relayNews(ctx) })
+	m.tasks.Go(func() { m.notifyWatchers(ctx) })
 	return m, nil
 }
 
-func quiet(int64, int64) {}
+func noProgress(int64, int64) {}
 
 func signal(wake chan struct{}) {
 	select {
@@ -121,7 +121,7 @@ func signal(wake chan struct{}) {
 	}
 }
 
-func (m *Member) arrive(ctx context.Context) (err error) {
+func (m *Member) openWorld(ctx context.Context) (err error) {
 	view, open := m.client.View(), m.engine.State().Document
 	m.editing, m.serial = m.options.Edit && view.Self.Role == protocol.Editor, open.Serial
 	mayOffer := m.editing && open.World != nil
@@ -156,15 +156,15 @@ func (m *Member) Leave() {
 	m.stop()
 	m.client.Close()
 	m.tasks.Wait()
-	m.turn.Lock()
-	defer m.turn.Unlock()
-	m.locker.close(m.engine.State().Document.Folder)
+	m.revisionMu.Lock()
+	defer m.revisionMu.Unlock()
+	m.profile.close(m.engine.State().Document.Folder)
 }
 
 // Status returns the membership as it is now.
 func (m *Member) Status() Status {
 	m.mu.Lock()
-	base, status := m.base, Status{Editing: m.editing, Live: m.live, Trouble: m.trouble}
+	base, status := m.base, Status{Editing: m.editing, Live: m.live, SyncErr: m.syncErr}
 	m.mu.Unlock()
 	status.View, status.Revision = m.client.View(), base.revision.Number
 	status.Unpublished = m.editing && !edit.Equal(base.world, m.engine.State().Document.World)
@@ -185,7 +185,7 @@ func (m *Member) update(change func()) {
 	}
 }
 
-func (m *Member) relayNews(ctx context.Context) {
+func (m *Member) notifyWatchers(ctx context.Context) {
 	for {
 		_, changed := m.client.Watch()
 		m.update(func() {})

@@ -10,13 +10,13 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
-	"github.com/atelier/atelier/room/roomtest"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/world"
 )
 
 func TestBothSeeAContestedKeyInHandAndOneKeepsIt(t *testing.T) {
 	f := newRoom(t, roomtest.Yard, nil)
-	slow, cut, mend := f.onCable(f.Traveler, "Slow")
+	slow, cut, mend := f.behindProxy(f.Traveler, "Slow")
 	slow.playAt(world.Vec3{})
 	f.host.playAt(world.Vec3{})
 	cut()
@@ -49,7 +49,7 @@ func recovered(s *engine.State) bool { return s.Play.Phase == engine.Recovered }
 
 func TestRecoveryKeepsWhatWasAcknowledgedAndDropsWhatWasNot(t *testing.T) {
 	f := newRoom(t, roomtest.Yard, nil)
-	ann, cut, mend := f.onCable(f.Traveler, "Ann")
+	ann, cut, mend := f.behindProxy(f.Traveler, "Ann")
 	self := ann.Status().Self
 	f.host.playAt(world.Vec3{5, 0, 5})
 	ann.playAt(world.Vec3{})

@@ -34,8 +34,8 @@ func (m *Member) Publish(ctx context.Context) (protocol.Receipt, error) {
 	if !m.editing {
 		return protocol.Receipt{}, errNotEditing
 	}
-	m.turn.Lock()
-	defer m.turn.Unlock()
+	m.revisionMu.Lock()
+	defer m.revisionMu.Unlock()
 	for {
 		now := m.engine.State()
 		if now.Document.Serial != m.serial {
@@ -49,7 +49,7 @@ func (m *Member) Publish(ctx context.Context) (protocol.Receipt, error) {
 		receipt, refused := m.client.Publish(ctx, protocol.Publication{Base: base, Author: m.options.Name, Manifest: own.manifest}, own.content)
 		if refused == nil {
 			own.revision, own.encoded = receipt.Revision, nil
-			m.settleOn(own)
+			m.setBase(own)
 		}
 		if !protocol.Is(refused, protocol.Stale) {
 			return receipt, refused
@@ -62,36 +62,36 @@ func (m *Member) Publish(ctx context.Context) (protocol.Receipt, error) {
 		if base == 0 || newest.Number <= base {
 			return protocol.Receipt{}, fmt.Errorf("%w: join the room again", refused)
 		}
-		if err := m.takeIn(ctx, newest); err != nil {
-			m.update(func() { m.trouble = err })
+		if err := m.applyRevision(ctx, newest); err != nil {
+			m.update(func() { m.syncErr = err })
 			return protocol.Receipt{}, err
 		}
 	}
 }
 
-// TakeTheRooms settles a conflict by making the open world the room's newest, as one step that can be undone.
+// ResetToRoom settles a conflict by making the open world the room's newest, as one step that can be undone.
 // A file of the editor's own that is in the way is kept under another name.
-func (m *Member) TakeTheRooms(ctx context.Context) error {
-	m.turn.Lock()
-	defer m.turn.Unlock()
+func (m *Member) ResetToRoom(ctx context.Context) error {
+	m.revisionMu.Lock()
+	defer m.revisionMu.Unlock()
 	next, err := m.staged(ctx, m.client.View().State.Revision)
 	if err != nil {
 		return err
 	}
 	folder := m.engine.State().Document.Folder
-	incoming, inTheWay := compareFiles(m.current(), next, folder)
-	for _, file := range inTheWay {
-		if err := keepAside(folder, file.Path); err != nil {
+	incoming, conflicting := compareFiles(m.current(), next, folder)
+	for _, file := range conflicting {
+		if err := renameAside(folder, file.Path); err != nil {
 			return err
 		}
 	}
-	if err := copyFiles(append(incoming, inTheWay...), next.folder, folder); err != nil {
+	if err := copyFiles(append(incoming, conflicting...), next.folder, folder); err != nil {
 		return err
 	}
 	if err := m.engine.Apply(edit.New(stepLabel(next), edit.Replace(next.world))); err != nil {
 		return err
 	}
-	m.settleOn(next)
+	m.setBase(next)
 	return nil
 }
 
@@ -105,8 +105,8 @@ func (m *Member) merge(base, next *snapshot) error {
 	step := edit.New(stepLabel(next), edit.Between(base.world, next.world).Op())
 	_, refused := edit.Apply(document.World, step)
 	conflicts := diag.From(refused)
-	incoming, inTheWay := compareFiles(base, next, document.Folder)
-	for _, file := range inTheWay {
+	incoming, conflicting := compareFiles(base, next, document.Folder)
+	for _, file := range conflicting {
 		conflicts = append(conflicts, diag.Problem{File: file.Path, Message: "you have a different file of this name"})
 	}
 	if len(conflicts) > 0 {
@@ -120,7 +120,7 @@ func (m *Member) merge(base, next *snapshot) error {
 
 // compareFiles sorts the files that the room has changed since a base: those that can go into a folder
 // without loss, and those whose place is taken by something that the room has never had.
-func compareFiles(base, next *snapshot, folder string) (incoming, inTheWay []protocol.File) {
+func compareFiles(base, next *snapshot, folder string) (incoming, conflicting []protocol.File) {
 	for _, file := range next.manifest.Files {
 		was := base.blobAt(file.Path)
 		if file.Blob == was {
@@ -131,10 +131,10 @@ func compareFiles(base, next *snapshot, folder string) (incoming, inTheWay []pro
 		case errors.Is(err, fs.ErrNotExist) || (err == nil && present == was):
 			incoming = append(incoming, file)
 		case err != nil || present != file.Blob:
-			inTheWay = append(inTheWay, file)
+			conflicting = append(conflicting, file)
 		}
 	}
-	return incoming, inTheWay
+	return incoming, conflicting
 }
 
 func copyFiles(files []protocol.File, from, to string) error {
@@ -149,7 +149,7 @@ func copyFiles(files []protocol.File, from, to string) error {
 	return atomicfile.WriteAll(to, copies)
 }
 
-func keepAside(folder, path string) error {
+func renameAside(folder, path string) error {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return err

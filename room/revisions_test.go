@@ -10,9 +10,9 @@ import (
 	"testing/fstest"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -87,8 +87,8 @@ func TestAClientThatCannotUseARevisionKeepsTheOldOneAndSaysSo(t *testing.T) {
 	_, err := f.host.client.Publish(ctx, protocol.Publication{Base: 1, Author: "Host", Manifest: broken}, func(string) ([]byte, error) { return damaged, nil })
 	check(t, err)
 
-	status := ann.reach("trouble", func(s Status) bool { return s.Trouble != nil })
-	if said := status.Trouble.Error(); status.Revision != 1 || !strings.Contains(said, "still revision 1") || !strings.Contains(said, tilePath) {
+	status := ann.reach("a sync error", func(s Status) bool { return s.SyncErr != nil })
+	if said := status.SyncErr.Error(); status.Revision != 1 || !strings.Contains(said, "still revision 1") || !strings.Contains(said, tilePath) {
 		t.Errorf("at revision %d it says %q", status.Revision, said)
 	}
 	ann.expectTile(1)
@@ -102,7 +102,7 @@ func TestAClientThatCannotUseARevisionKeepsTheOldOneAndSaysSo(t *testing.T) {
 		_, err := f.host.Publish(ctx) // It is refused until the editor has read the mended file.
 		return err
 	})
-	ann.reach("the mended revision", func(s Status) bool { return s.Revision == 3 && s.Trouble == nil })
+	ann.reach("the mended revision", func(s Status) bool { return s.Revision == 3 && s.SyncErr == nil })
 	ann.expectTile(3)
 }
 
@@ -144,13 +144,13 @@ func TestConflictingEditsAreRefusedWithNothingLost(t *testing.T) {
 	}
 
 	check(t, bob.engine.Undo())
-	bob.reach("the merge that undoing allows", func(s Status) bool { return s.Revision == 2 && s.Trouble == nil })
+	bob.reach("the merge that undoing allows", func(s Status) bool { return s.Revision == 2 && s.SyncErr == nil })
 
 	bob.rename("gate", "Tin gate")
 	f.host.rename("gate", "Ash gate")
 	f.host.publish()
-	bob.reach("a conflict", func(s Status) bool { return s.Trouble != nil })
-	check(t, bob.TakeTheRooms(ctx))
+	bob.reach("a conflict", func(s Status) bool { return s.SyncErr != nil })
+	check(t, bob.ResetToRoom(ctx))
 	taken := bob.nameOf("gate")
 	check(t, bob.engine.Undo())
 	if taken != "Ash gate" || bob.nameOf("gate") != "Tin gate" {
@@ -169,11 +169,11 @@ func TestAnEditorsOwnFileIsNeverOverwritten(t *testing.T) {
 	bob.paintTile(7)
 	f.host.paintTile(3)
 	f.host.publish()
-	if trouble := bob.reach("a conflict", func(s Status) bool { return s.Trouble != nil }).Trouble; !strings.Contains(trouble.Error(), tilePath) {
-		t.Errorf("the trouble is %v", trouble)
+	if syncErr := bob.reach("a conflict", func(s Status) bool { return s.SyncErr != nil }).SyncErr; !strings.Contains(syncErr.Error(), tilePath) {
+		t.Errorf("the error is %v", syncErr)
 	}
 	bob.expectTile(7)
-	check(t, bob.TakeTheRooms(roomtest.Context(t)))
+	check(t, bob.ResetToRoom(roomtest.Context(t)))
 	bob.expectTile(3)
 	if kept, err := os.ReadFile(strings.Replace(bob.tileFile(), ".png", ".mine-1.png", 1)); err != nil || !bytes.Equal(kept, tile(t, 7)) {
 		t.Errorf("the editor's own was not kept: %v", err)

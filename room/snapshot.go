@@ -127,38 +127,38 @@ func (m *Member) fetch(ctx context.Context, revision protocol.Revision) (*snapsh
 	if w == nil {
 		return nil, problems
 	}
-	if !m.locker.holds(manifest.Files) {
-		if err := m.stock(manifest.Files, obtain); err != nil {
+	if !m.profile.holds(manifest.Files) {
+		if err := m.fetchAssets(manifest.Files, obtain); err != nil {
 			return nil, err
 		}
 	}
 	// An editor sees broken assets among the world's problems, and has to get in to mend them.
 	if !m.editing {
-		if err := validate.CheckAssets(w, m.locker.assets).Err(); err != nil {
+		if err := validate.CheckAssets(w, m.profile.assets).Err(); err != nil {
 			return nil, err
 		}
 	}
-	return &snapshot{revision: revision, world: w, manifest: manifest, folder: m.locker.assets.Folder()}, nil
+	return &snapshot{revision: revision, world: w, manifest: manifest, folder: m.profile.assets.Folder()}, nil
 }
 
-// stock fills a new shelf.
-func (m *Member) stock(files []protocol.File, obtain func(protocol.File, ...string) ([]byte, error)) error {
-	l := m.locker
-	shelf, err := os.MkdirTemp(l.folder, filesPrefix)
+// fetchAssets fills a new asset folder.
+func (m *Member) fetchAssets(files []protocol.File, obtain func(protocol.File, ...string) ([]byte, error)) error {
+	l := m.profile
+	dir, err := os.MkdirTemp(l.folder, filesPrefix)
 	if err != nil {
 		return err
 	}
-	sources := append([]string{m.engine.State().Document.Folder, m.options.Nearby}, l.shelves...)
+	sources := append([]string{m.engine.State().Document.Folder, m.options.Nearby}, l.assetDirs...)
 	for _, file := range files {
 		data, err := obtain(file, sources...)
 		if err == nil {
-			err = atomicfile.WriteAll(shelf, []atomicfile.File{{Name: file.Path, Data: data}})
+			err = atomicfile.WriteAll(dir, []atomicfile.File{{Name: file.Path, Data: data}})
 		}
 		if err != nil {
-			removeAll([]string{shelf})
+			removeAll([]string{dir})
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}
-	l.shelves, l.stocked, l.assets = append(l.shelves, shelf), files, loader.New(shelf)
+	l.assetDirs, l.files, l.assets = append(l.assetDirs, dir), files, loader.New(dir)
 	return nil
 }

@@ -85,8 +85,8 @@ type Peer struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
 	Role Role   `json:"role"`
-	// Seat is from 0 to MaxTravelers-1, and picks the traveler's colour.
-	Seat int `json:"seat"`
+	// Slot is from 0 to MaxTravelers-1, and picks the traveler's colour.
+	Slot int `json:"seat"`
 }
 
 // Line is one chat message.

@@ -48,5 +48,5 @@ func RefusalOf(err error) *Refusal {
 // Is reports whether an error is a refusal with a code.
 func Is(err error, code Code) bool { return err != nil && RefusalOf(err).Code == code }
 
-// Passing reports whether the same request may succeed a moment later.
-func Passing(err error) bool { return Is(err, Unavailable) || Is(err, TooFast) }
+// Temporary reports whether the same request may succeed a moment later.
+func Temporary(err error) bool { return Is(err, Unavailable) || Is(err, TooFast) }

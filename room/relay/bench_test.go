@@ -14,9 +14,9 @@ import (
 
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/client"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 )
 
 const tick = time.Second / state.TicksPerSecond
@@ -49,7 +49,7 @@ func servedApart(b *testing.B, options relay.Options, rooms int) (*process, []pr
 	maker := roomtest.Relay(b, options)
 	var invitations []protocol.Invitation
 	for i := range rooms {
-		invitations = append(invitations, furnished(b, maker, fmt.Sprint("room", i), roomtest.Yard).Traveler)
+		invitations = append(invitations, seeded(b, maker, fmt.Sprint("room", i), roomtest.Yard).Traveler)
 	}
 	maker.Close()
 	served := spawn(b, "relay", options.NATS, options.Store)

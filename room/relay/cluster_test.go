@@ -18,10 +18,10 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/atelier/atelier/room/internal/client"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/internal/storage"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 )
 
 // The test binary also stands in for a NATS server and for a relay, so that they can be killed outright.
@@ -102,7 +102,7 @@ func (p *process) kill() {
 // cluster is three NATS servers, by name.
 type cluster struct {
 	nodes  map[string]*process
-	routes map[string]*roomtest.Cable
+	routes map[string]*roomtest.Proxy
 }
 
 func (c cluster) urls() string {
@@ -115,22 +115,22 @@ func (c cluster) urls() string {
 
 func (c cluster) kill(name string) {
 	c.nodes[name].kill()
-	c.routes[name].Plug("")
+	c.routes[name].Redirect("")
 	delete(c.nodes, name)
 }
 
 func startCluster(t testing.TB) cluster {
 	t.Helper()
-	// A server needs its routes before it has a port, so they lead through cables.
-	c := cluster{map[string]*process{}, map[string]*roomtest.Cable{}}
+	// A server needs its routes before it has a port, so they lead through proxies.
+	c := cluster{map[string]*process{}, map[string]*roomtest.Proxy{}}
 	var routes []string
 	for _, name := range []string{"a", "b", "c"} {
-		c.routes[name] = roomtest.NewCable(t, "")
+		c.routes[name] = roomtest.NewProxy(t, "")
 		routes = append(routes, "nats://"+c.routes[name].Address())
 	}
-	for name, cable := range c.routes {
+	for name, proxy := range c.routes {
 		c.nodes[name] = spawn(t, "node", name, t.TempDir(), strings.Join(routes, ","))
-		cable.Plug(c.nodes[name].addresses[1])
+		proxy.Redirect(c.nodes[name].addresses[1])
 	}
 	return c
 }
@@ -185,15 +185,15 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	ctx, nodes := roomtest.Context(t), startCluster(t)
 	steady := roomtest.Relay(t, relay.Options{NATS: nodes.urls()})
 	doomed := spawn(t, "relay", nodes.urls(), "")
-	room, cable := furnished(t, steady, "main", coins(100)), roomtest.NewCable(t, doomed.addresses[0])
-	ann, bob := join(t, room.Editor, "Ann"), join(t, via(cable.Address(), room.Editor), "Bob")
+	room, proxy := seeded(t, steady, "main", coins(100)), roomtest.NewProxy(t, doomed.addresses[0])
+	ann, bob := join(t, room.Editor, "Ann"), join(t, via(proxy.Address(), room.Editor), "Bob")
 	rivals, bobAtFirst := []*client.Client{ann, bob}, bob.View().Self
 
 	seeAt(t, ann, bob, 1)
 	seeAt(t, bob, ann, 2)
 	check(t, bob.Say("from the other relay"))
-	await(t, ann, "the chat", func(v client.View) bool { return v.Heard == 1 && len(v.Roster) == 2 })
-	_, err := publish(ctx, bob.Courier, 1, coins(120))
+	await(t, ann, "the chat", func(v client.View) bool { return v.ChatCount == 1 && len(v.Roster) == 2 })
+	_, err := publish(ctx, bob.Revisions, 1, coins(120))
 	check(t, err)
 
 	leader := nodes.leader(t, 2)
@@ -201,13 +201,13 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	if next := nodes.leader(t, 1); next == leader {
 		t.Errorf("%s still leads", next)
 	}
-	third, err := publish(ctx, bob.Courier, 2, coins(121))
+	third, err := publish(ctx, bob.Revisions, 2, coins(121))
 	check(t, err)
 
 	acknowledged = append(acknowledged, inFlight(t, rivals, 60, 120, func() {
 		doomed.kill()
-		cable.Plug("")
-		cable.Plug(spawn(t, "relay", nodes.urls(), "").addresses[0])
+		proxy.Redirect("")
+		proxy.Redirect(spawn(t, "relay", nodes.urls(), "").addresses[0])
 	})...)
 
 	story := agreeOnWinners(t, rivals, 120)
@@ -230,16 +230,16 @@ func TestNoAcknowledgedChangeIsLostWithAnEmbeddedStore(t *testing.T) {
 	t.Parallel()
 	store := t.TempDir()
 	maker := roomtest.Relay(t, relay.Options{Store: store})
-	room := furnished(t, maker, "main", coins(40))
+	room := seeded(t, maker, "main", coins(40))
 	maker.Close()
 	doomed := spawn(t, "relay", "", store)
-	cable := roomtest.NewCable(t, doomed.addresses[0])
-	invitation := via(cable.Address(), room.Traveler)
+	proxy := roomtest.NewProxy(t, doomed.addresses[0])
+	invitation := via(proxy.Address(), room.Traveler)
 	rivals := []*client.Client{join(t, invitation, "Ann"), join(t, invitation, "Bob")}
 	acknowledged := inFlight(t, rivals, 0, 40, func() {
 		doomed.kill()
-		cable.Plug("")
-		cable.Plug(spawn(t, "relay", "", store).addresses[0])
+		proxy.Redirect("")
+		proxy.Redirect(spawn(t, "relay", "", store).addresses[0])
 	})
 	story := agreeOnWinners(t, rivals, 40)
 	if lost := slices.DeleteFunc(acknowledged, func(c protocol.Claim) bool { return slices.Contains(story.Claims, c) }); len(lost) > 0 {

@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/room/internal/client"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 )
 
 var check = roomtest.Check
@@ -42,22 +42,22 @@ func await(t testing.TB, c *client.Client, what string, condition func(client.Vi
 
 func answered(v client.View) bool { return v.Unanswered == 0 }
 
-func courier(t testing.TB, invitation protocol.Invitation) *client.Courier {
-	c := client.NewCourier(invitation)
+func revisions(t testing.TB, invitation protocol.Invitation) *client.Revisions {
+	c := client.NewRevisions(invitation)
 	t.Cleanup(c.Close)
 	return c
 }
 
-func publish(ctx context.Context, c *client.Courier, base uint64, text string) (protocol.Receipt, error) {
+func publish(ctx context.Context, c *client.Revisions, base uint64, text string) (protocol.Receipt, error) {
 	manifest := protocol.Manifest{Format: protocol.ManifestFormat, World: protocol.BlobOf([]byte(text))}
 	return c.Publish(ctx, protocol.Publication{Base: base, Author: "Ed", Manifest: manifest}, func(string) ([]byte, error) { return []byte(text), nil })
 }
 
-// furnished opens a room whose first revision is a world.
-func furnished(t testing.TB, r *relay.Relay, name, text string) relay.Invitations {
+// seeded opens a room whose first revision is a world.
+func seeded(t testing.TB, r *relay.Relay, name, text string) relay.Invitations {
 	t.Helper()
 	invitations := roomtest.Open(t, r, name)
-	_, err := publish(roomtest.Context(t), courier(t, invitations.Editor), 0, text)
+	_, err := publish(roomtest.Context(t), revisions(t, invitations.Editor), 0, text)
 	check(t, err)
 	return invitations
 }

@@ -63,15 +63,15 @@ func TestARoomAtTheBrinkRefusesMore(t *testing.T) {
 	_, err = r.update(ctx, func(_ context.Context, record *storage.Record) (bool, error) {
 		record.Revision, record.StoredBytes = revision, protocol.MaxStoredBytes-1
 		record.Progress.Flags = []string{strings.Repeat("f", protocol.MaxProgressBytes-50)}
-		record.Seats = nil
+		record.Slots = nil
 		for i := range protocol.MaxTravelers {
-			record.Sit(storage.Seat{Traveler: fmt.Sprint(i), Relay: "GONE"})
+			record.Assign(storage.Slot{Traveler: fmt.Sprint(i), Relay: "GONE"})
 		}
 		return true, nil
 	})
 	must(err)
 
-	expect(r.keep(ctx, []byte("ab")), "limit of 4 GiB")
+	expect(r.storeFile(ctx, []byte("ab")), "limit of 4 GiB")
 	expect(r.settle(ctx, "ann", []protocol.Intent{{ID: 1, Claim: "coin"}}), "limit of 512 KiB")
 	if record := r.known(); record.Answered("ann") != 1 || len(record.Progress.Claims) != 0 {
 		t.Errorf("the claim was left unanswered, or granted: %+v", record.Answers)
@@ -79,11 +79,11 @@ func TestARoomAtTheBrinkRefusesMore(t *testing.T) {
 	for range protocol.MaxTransfers {
 		r.transfers <- struct{}{}
 	}
-	expect(download(visit{room: r, response: httptest.NewRecorder(), request: httptest.NewRequest(http.MethodGet, "/", nil)}), "64 transfers at once")
+	expect(download(call{room: r, response: httptest.NewRecorder(), request: httptest.NewRequest(http.MethodGet, "/", nil)}), "64 transfers at once")
 
 	newcomer := &session{id: 1, room: r, peer: protocol.Peer{ID: "new"}, outbox: make(chan outgoing, outboxSize), end: func(error) {}}
 	must(r.admit(ctx, newcomer))
-	if seats := r.known().Seats; len(seats) != 1 {
-		t.Errorf("the seats of a relay that has gone were not freed: %+v", seats)
+	if slots := r.known().Slots; len(slots) != 1 {
+		t.Errorf("the slots of a relay that has gone were not freed: %+v", slots)
 	}
 }

@@ -31,14 +31,14 @@ func (r *Relay) listen() (net.Listener, error) {
 		return nil, fmt.Errorf("cannot listen: %w", err)
 	}
 	bound, certificate := listener.Addr().(*net.TCPAddr), r.options.Certificate
-	r.address, r.door.Address = bound, advertised(bound, r.options.Advertise)
+	r.address, r.endpoint.Address = bound, advertised(bound, r.options.Advertise)
 	if warning := exposure(bound, certificate != nil); warning != "" {
 		r.log.Warn(warning)
 	}
 	if certificate == nil {
 		return listener, nil
 	}
-	r.door.TLS, r.door.Pin = true, pinOf(certificate, r.door.Address)
+	r.endpoint.TLS, r.endpoint.Pin = true, pinOf(certificate, r.endpoint.Address)
 	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS13}), nil
 }
 

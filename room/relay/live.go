@@ -26,18 +26,18 @@ const (
 
 // presence is who is at one relay.
 type presence struct {
-	Relay string          `json:"relay"`
-	Peers []protocol.Peer `json:"peers"`
-	heard time.Time
+	Relay    string          `json:"relay"`
+	Peers    []protocol.Peer `json:"peers"`
+	received time.Time
 }
 
 func (r *room) subject(topic string) string { return "atelier.live." + r.name + "." + topic }
 
-func (r *room) tellRelays(topic string, data []byte) {
-	_ = r.relay.bus.Publish(r.subject(topic), data) // What cannot be sent now is not worth sending later.
+func (r *room) publishLive(topic string, data []byte) {
+	_ = r.relay.conn.Publish(r.subject(topic), data) // What cannot be sent now is not worth sending later.
 }
 
-func (r *room) overhear(message *nats.Msg) {
+func (r *room) receiveLive(message *nats.Msg) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch message.Subject {
@@ -46,15 +46,15 @@ func (r *room) overhear(message *nats.Msg) {
 	case r.subject(chatTopic):
 		var line protocol.Line
 		if json.Unmarshal(message.Data, &line) == nil {
-			r.repeat(line)
+			r.addChat(line)
 		}
 	case r.subject(presenceTopic):
-		there := presence{heard: time.Now()}
+		there := presence{received: time.Now()}
 		if json.Unmarshal(message.Data, &there) != nil {
 			return
 		}
-		_, known := r.elsewhere[there.Relay]
-		if r.elsewhere[there.Relay] = there; !known {
+		_, known := r.otherRelays[there.Relay]
+		if r.otherRelays[there.Relay] = there; !known {
 			r.announce()
 		}
 		r.updateRoster()
@@ -76,24 +76,24 @@ func (r *room) sendBatch() {
 	batch := r.motion
 	r.motion = make([]byte, 0, len(batch))
 	r.fanOut(batch)
-	if len(r.elsewhere) > 0 {
-		r.tellRelays(motionTopic, batch)
+	if len(r.otherRelays) > 0 {
+		r.publishLive(motionTopic, batch)
 	}
 }
 
 func (r *room) say(line protocol.Line) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.repeat(line)
-	r.tellRelays(chatTopic, encode(line))
+	r.addChat(line)
+	r.publishLive(chatTopic, encode(line))
 }
 
 func (r *room) refreshPresence() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	for relay, there := range r.elsewhere {
-		if time.Since(there.heard) > presenceLifetime {
-			delete(r.elsewhere, relay)
+	for relay, there := range r.otherRelays {
+		if time.Since(there.received) > presenceLifetime {
+			delete(r.otherRelays, relay)
 		}
 	}
 	r.announce()
@@ -115,7 +115,7 @@ func (r *room) broadcast(reply protocol.Reply) {
 	}
 }
 
-func (r *room) repeat(line protocol.Line) {
+func (r *room) addChat(line protocol.Line) {
 	r.chat = append(r.chat[max(len(r.chat)-chatHistory+1, 0):], line)
 	r.broadcast(protocol.Reply{Chat: &line})
 }
@@ -128,13 +128,13 @@ func (r *room) peersHere() (peers []protocol.Peer) {
 }
 
 func (r *room) announce() {
-	r.tellRelays(presenceTopic, encode(presence{Relay: r.relay.id, Peers: r.peersHere()}))
+	r.publishLive(presenceTopic, encode(presence{Relay: r.relay.id, Peers: r.peersHere()}))
 }
 
-// rosterWith lists everyone once, by seat. A traveler who has just moved between relays is at both.
+// rosterWith lists everyone once, by slot. A traveler who has just moved between relays is at both.
 func (r *room) rosterWith(newcomers ...protocol.Peer) (roster []protocol.Peer) {
 	everyone := append(newcomers, r.peersHere()...)
-	for _, there := range r.elsewhere {
+	for _, there := range r.otherRelays {
 		everyone = append(everyone, there.Peers...)
 	}
 	for _, peer := range everyone {
@@ -142,7 +142,7 @@ func (r *room) rosterWith(newcomers ...protocol.Peer) (roster []protocol.Peer) {
 			roster = append(roster, peer)
 		}
 	}
-	slices.SortFunc(roster, func(a, b protocol.Peer) int { return cmp.Or(cmp.Compare(a.Seat, b.Seat), cmp.Compare(a.ID, b.ID)) })
+	slices.SortFunc(roster, func(a, b protocol.Peer) int { return cmp.Or(cmp.Compare(a.Slot, b.Slot), cmp.Compare(a.ID, b.ID)) })
 	return roster
 }
 

@@ -17,9 +17,9 @@ import (
 	"github.com/jonboulle/clockwork"
 
 	"github.com/atelier/atelier/room/internal/client"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 )
 
 // rawSession is a client that does not hold itself to the limits.
@@ -90,10 +90,10 @@ func TestEachTokenOpensOneRoomInOneRoleAndIsNeverLogged(t *testing.T) {
 	check(t, err)
 	defer log.Close()
 	r := roomtest.Relay(t, relay.Options{Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
-	ours, theirs := furnished(t, r, "ours", coins(1)), furnished(t, r, "theirs", coins(2))
+	ours, theirs := seeded(t, r, "ours", coins(1)), seeded(t, r, "theirs", coins(2))
 
 	traveler := join(t, ours.Traveler, "Ann")
-	_, err = publish(ctx, traveler.Courier, 1, coins(3))
+	_, err = publish(ctx, traveler.Revisions, 1, coins(3))
 	expectRefusal(t, err, protocol.Forbidden, "a traveler cannot publish")
 	expectRefusal(t, traveler.Upload(ctx, []byte("file")), protocol.Forbidden, "a traveler cannot publish")
 	check(t, traveler.StartOver())
@@ -113,9 +113,9 @@ func TestEachTokenOpensOneRoomInOneRoleAndIsNeverLogged(t *testing.T) {
 
 	neighbour := join(t, theirs.Traveler, "Bob")
 	check(t, neighbour.Say("private"))
-	await(t, neighbour, "the chat", func(v client.View) bool { return v.Heard == 1 })
+	await(t, neighbour, "the chat", func(v client.View) bool { return v.ChatCount == 1 })
 	_, err = traveler.Baseline(ctx)
-	if view := traveler.View(); err != nil || view.Heard != 0 || len(view.Roster) != 1 || view.State.Revision.Number != 1 {
+	if view := traveler.View(); err != nil || view.ChatCount != 0 || len(view.Roster) != 1 || view.State.Revision.Number != 1 {
 		t.Errorf("the first room is now %+v, %v", view, err)
 	}
 
@@ -133,7 +133,7 @@ func TestEachTokenOpensOneRoomInOneRoleAndIsNeverLogged(t *testing.T) {
 
 func TestNobodyCanActAsAnotherTraveler(t *testing.T) {
 	t.Parallel()
-	room := furnished(t, roomtest.Relay(t, relay.Options{}), "main", coins(1))
+	room := seeded(t, roomtest.Relay(t, relay.Options{}), "main", coins(1))
 	ann := join(t, room.Traveler, "Ann")
 	self := ann.View().Self
 
@@ -172,8 +172,8 @@ func TestTheRoomHolds32(t *testing.T) {
 	join(t, room.Traveler, "Traveler 31")
 	travelers[5].Close()
 	await(t, travelers[0], "one to leave", func(v client.View) bool { return len(v.Roster) == protocol.MaxTravelers-1 })
-	if seat := join(t, room.Editor, "One more").View().Self.Seat; seat != 5 {
-		t.Errorf("the newcomer has seat %d", seat)
+	if slot := join(t, room.Editor, "One more").View().Self.Slot; slot != 5 {
+		t.Errorf("the newcomer has slot %d", slot)
 	}
 }
 
@@ -198,9 +198,9 @@ func TestSizesHaveLimits(t *testing.T) {
 	expectRefusal(t, request(t, room.Editor, http.MethodPut, unsent, protocol.MaxFileBytes+1, "files", hash), protocol.TooLarge, "256 MiB")
 	expectRefusal(t, request(t, room.Editor, http.MethodPost, unsent, protocol.MaxManifestBytes+1, "revision"), protocol.TooLarge, "8 MiB")
 	expectRefusal(t, request(t, room.Editor, http.MethodPut, strings.NewReader("evil"), 4, "files", hash), protocol.Invalid, "hash")
-	_, err := publish(ctx, courier(t, room.Editor), 0, `{"format": 1, "places": [{"id": "a", "objcts": []}]}`)
+	_, err := publish(ctx, revisions(t, room.Editor), 0, `{"format": 1, "places": [{"id": "a", "objcts": []}]}`)
 	expectRefusal(t, err, protocol.Invalid, "objcts")
-	if newest, err := courier(t, room.Traveler).Newest(ctx); newest.Number != 0 || err != nil {
+	if newest, err := revisions(t, room.Traveler).Newest(ctx); newest.Number != 0 || err != nil {
 		t.Errorf("the room is at %+v, %v", newest, err)
 	}
 }
@@ -240,8 +240,8 @@ func TestRatesHaveLimits(t *testing.T) {
 	_, err := tryJoin(t, room.Traveler, "Late")
 	expectRefusal(t, err, protocol.TooFast, "joins")
 	clock.Advance(time.Second)
-	if heard := join(t, room.Traveler, "Late").View().Heard; heard != protocol.ChatRate.Burst {
-		t.Errorf("%d lines got through", heard)
+	if received := join(t, room.Traveler, "Late").View().ChatCount; received != protocol.ChatRate.Burst {
+		t.Errorf("%d lines got through", received)
 	}
 }
 
@@ -253,7 +253,7 @@ func TestTLSAdmitsOnlyThePinnedCertificate(t *testing.T) {
 	if again, err := relay.OwnCertificate(folder); err != nil || !again.Leaf.Equal(certificate.Leaf) {
 		t.Errorf("the certificate was not kept: %v", err)
 	}
-	room := furnished(t, roomtest.Relay(t, relay.Options{Certificate: certificate}), "main", coins(1))
+	room := seeded(t, roomtest.Relay(t, relay.Options{Certificate: certificate}), "main", coins(1))
 	invitation, err := protocol.ParseInvitation(room.Traveler.Reveal())
 	check(t, err)
 	if join(t, invitation, "Ann").View().State.Revision.Number != 1 || !invitation.TLS {

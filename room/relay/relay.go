@@ -1,5 +1,5 @@
 // Package relay serves rooms. It admits clients, stamps and fans out their motion, and settles their
-// interactions and publications in the ledger. It holds nothing that matters: any relay on the same
+// interactions and publications in the store. It holds nothing that matters: any relay on the same
 // JetStream serves the same rooms, and clients never reach NATS themselves.
 package relay
 
@@ -48,13 +48,13 @@ type Relay struct {
 	id      string
 	log     *slog.Logger
 	started time.Time
-	bus     *storage.Connection
-	ledger  *storage.Ledger
+	conn    *storage.Connection
+	store   *storage.Store
 	server  *http.Server
 	memory  *semaphore.Weighted
-	// address is where the relay listens, and door what every invitation to it has in common.
-	address *net.TCPAddr
-	door    protocol.Invitation
+	// address is where the relay listens, and endpoint what every invitation to it has in common.
+	address  *net.TCPAddr
+	endpoint protocol.Invitation
 
 	ctx   context.Context
 	stop  context.CancelFunc
@@ -87,19 +87,19 @@ func (r *Relay) start(ctx context.Context) (err error) {
 	case (options.NATS == "") == (options.Store == ""):
 		return errors.New("a relay needs either a store or NATS servers")
 	case options.NATS != "":
-		r.bus, err = storage.Connect(options.NATS, options.Credentials, r.log)
+		r.conn, err = storage.Connect(options.NATS, options.Credentials, r.log)
 	default:
-		r.bus, err = storage.Embed(options.Store)
+		r.conn, err = storage.Embed(options.Store)
 	}
 	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	if r.ledger, err = storage.Open(ctx, r.bus.Conn); err != nil {
+	if r.store, err = storage.Open(ctx, r.conn.Conn); err != nil {
 		return err
 	}
-	if err := r.answerRollCalls(); err != nil {
+	if err := r.answerSessionQueries(); err != nil {
 		return err
 	}
 	listener, err := r.listen()
@@ -125,12 +125,12 @@ type Invitations struct{ Traveler, Editor protocol.Invitation }
 func (r *Relay) Open(ctx context.Context, room string) (Invitations, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	record, err := r.ledger.Ensure(ctx, room)
+	record, err := r.store.Ensure(ctx, room)
 	if err != nil {
 		return Invitations{}, err
 	}
 	invite := func(token protocol.Token) protocol.Invitation {
-		invitation := r.door
+		invitation := r.endpoint
 		invitation.Room, invitation.Token = room, token
 		return invitation
 	}
@@ -158,8 +158,8 @@ func (r *Relay) Close() {
 		_ = r.server.Close() // There is nothing left to do about a listener that will not close.
 	}
 	r.tasks.Wait()
-	if r.bus != nil {
-		r.bus.Close()
+	if r.conn != nil {
+		r.conn.Close()
 	}
 }
 
@@ -200,23 +200,23 @@ func (r *Relay) enter(ctx context.Context, name string, token protocol.Token) (*
 		}
 		r.rooms[name] = opened
 	}
-	r.rooms[name].visitors++
+	r.rooms[name].users++
 	return r.rooms[name], role, nil
 }
 
 func (r *Relay) release(room *room) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	room.visitors--
-	room.lastVisit = time.Now()
+	room.users--
+	room.lastUse = time.Now()
 }
 
-// retire forgets a room that nobody here has used for a while, and reports whether it did.
-func (r *Relay) retire(room *room) bool {
+// evict forgets a room that nobody here has used for a while, and reports whether it did.
+func (r *Relay) evict(room *room) bool {
 	const linger = 30 * time.Second
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if room.visitors > 0 || time.Since(room.lastVisit) < linger {
+	if room.users > 0 || time.Since(room.lastUse) < linger {
 		return false
 	}
 	delete(r.rooms, room.name)
@@ -235,7 +235,7 @@ func (r *Relay) recordOf(ctx context.Context, name string) (storage.Record, erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	return r.ledger.Load(ctx, name)
+	return r.store.Load(ctx, name)
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

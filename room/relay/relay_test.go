@@ -15,10 +15,10 @@ import (
 
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/client"
+	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/internal/storage"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
-	"github.com/atelier/atelier/room/roomtest"
 )
 
 func seeAt(t *testing.T, viewer, mover *client.Client, x float64) (seen protocol.Motion) {
@@ -38,7 +38,7 @@ func TestTravelersSeeHearAndMissEachOther(t *testing.T) {
 	room := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main")
 	ann, bob := join(t, room.Editor, "Ann"), join(t, room.Traveler, "鲍勃 <b>")
 	roster := await(t, ann, "both", func(v client.View) bool { return len(v.Roster) == 2 }).Roster
-	if roster[0].Role != protocol.Editor || roster[1] != bob.View().Self || roster[1].Role != protocol.Traveler || roster[1].Seat != 1 {
+	if roster[0].Role != protocol.Editor || roster[1] != bob.View().Self || roster[1].Role != protocol.Traveler || roster[1].Slot != 1 {
 		t.Errorf("the roster is %+v", roster)
 	}
 	first, second := seeAt(t, bob, ann, 1), seeAt(t, bob, ann, 2)
@@ -62,7 +62,7 @@ func TestTravelersSeeHearAndMissEachOther(t *testing.T) {
 func TestAContestedPickupHasOneWinner(t *testing.T) {
 	t.Parallel()
 	const count = 100
-	room := furnished(t, roomtest.Relay(t, relay.Options{}), "main", coins(count))
+	room := seeded(t, roomtest.Relay(t, relay.Options{}), "main", coins(count))
 	var rivals []*client.Client
 	for i := range 6 {
 		rivals = append(rivals, join(t, room.Traveler, fmt.Sprint("Rival ", i)))
@@ -113,19 +113,19 @@ func hatch(id uint64, open bool) protocol.Intent {
 func TestAnInteractionOutlastsABreakButNotItsSimulation(t *testing.T) {
 	t.Parallel()
 	r := roomtest.Relay(t, relay.Options{})
-	room, cable := furnished(t, r, "main", roomtest.Yard), roomtest.NewCable(t, r.Address())
-	ann := join(t, via(cable.Address(), room.Traveler), "Ann")
-	self, away := ann.View().Self, func(v client.View) bool { return v.Away != nil }
+	room, proxy := seeded(t, r, "main", roomtest.Yard), roomtest.NewProxy(t, r.Address())
+	ann := join(t, via(proxy.Address(), room.Traveler), "Ann")
+	self, away := ann.View().Self, func(v client.View) bool { return v.Disconnected != nil }
 
-	cable.Plug("")
+	proxy.Redirect("")
 	await(t, ann, "the break", away)
 	ann.Intend(protocol.Intent{ID: 1, Claim: "key"})
-	cable.Plug(r.Address())
+	proxy.Redirect(r.Address())
 	if view := await(t, ann, "the answer", answered); view.Self != self || view.State.Progress.Winner("key") != self.ID {
 		t.Fatalf("after the break: %+v", view)
 	}
 
-	cable.Plug("")
+	proxy.Redirect("")
 	await(t, ann, "the break", away)
 	ann.Intend(hatch(2, true))
 	baseline := make(chan protocol.State)
@@ -134,7 +134,7 @@ func TestAnInteractionOutlastsABreakButNotItsSimulation(t *testing.T) {
 		baseline <- state
 	}()
 	await(t, ann, "the intent to be dropped", answered)
-	cable.Plug(r.Address())
+	proxy.Redirect(r.Address())
 	if got := <-baseline; len(got.Progress.Doors) != 0 || got.Answered != 2 || got.Progress.Winner("key") != self.ID {
 		t.Errorf("the baseline is %+v", got)
 	}
@@ -142,7 +142,7 @@ func TestAnInteractionOutlastsABreakButNotItsSimulation(t *testing.T) {
 
 func TestAnIntentThatArrivesTwiceCountsOnce(t *testing.T) {
 	t.Parallel()
-	room := furnished(t, roomtest.Relay(t, relay.Options{}), "main", roomtest.Yard)
+	room := seeded(t, roomtest.Relay(t, relay.Options{}), "main", roomtest.Yard)
 	ann, bob := join(t, room.Traveler, "Ann"), join(t, room.Traveler, "Bob")
 	for _, turn := range []struct {
 		who     *client.Client
@@ -172,7 +172,7 @@ func bytesIn(t *testing.T, folder string) (total int64) {
 func TestAPublicationThatIsStaleOrChangesNothingStoresNothing(t *testing.T) {
 	t.Parallel()
 	ctx, store := roomtest.Context(t), t.TempDir()
-	editor := courier(t, furnished(t, roomtest.Relay(t, relay.Options{Store: store}), "main", coins(1)).Editor)
+	editor := revisions(t, seeded(t, roomtest.Relay(t, relay.Options{Store: store}), "main", coins(1)).Editor)
 	before := bytesIn(t, store)
 	for _, base := range []uint64{1, 0} {
 		if receipt, err := publish(ctx, editor, base, coins(1)); err != nil || !receipt.Unchanged || receipt.Revision.Number != 1 {
@@ -193,21 +193,21 @@ func TestARoomOutlastsItsRelay(t *testing.T) {
 	t.Parallel()
 	options := relay.Options{Store: t.TempDir(), Listen: "127.0.0.1:0"}
 	first := roomtest.Relay(t, options)
-	room, cable := furnished(t, first, "main", roomtest.Yard), roomtest.NewCable(t, first.Address())
+	room, proxy := seeded(t, first, "main", roomtest.Yard), roomtest.NewProxy(t, first.Address())
 	if _, err := relay.Start(roomtest.Context(t), options); err == nil || !strings.Contains(err.Error(), "another relay is using") {
 		t.Errorf("a second relay on the store gave %v", err)
 	}
-	ann := join(t, via(cable.Address(), room.Traveler), "Ann")
+	ann := join(t, via(proxy.Address(), room.Traveler), "Ann")
 	ann.Intend(protocol.Intent{ID: 1, Claim: "key"})
 	before := await(t, ann, "the answer", answered).State
-	cable.Plug("")
+	proxy.Redirect("")
 	first.Close()
 
 	second := roomtest.Relay(t, options)
 	if again := roomtest.Open(t, second, "main"); again.Editor.Token != room.Editor.Token {
 		t.Error("the invitation has changed")
 	}
-	cable.Plug(second.Address())
+	proxy.Redirect(second.Address())
 	after, err := ann.Baseline(roomtest.Context(t))
 	if err != nil || after.Revision != before.Revision || !after.Progress.Equal(before.Progress) || len(after.Progress.Claims) != 1 {
 		t.Errorf("%+v became %+v, %v", before, after, err)
@@ -231,7 +231,7 @@ func TestRecordFormat1IsPinned(t *testing.T) {
 
 func TestARelayMovesOnFromARememberedPortThatIsTaken(t *testing.T) {
 	t.Parallel()
-	store, taken := t.TempDir(), roomtest.NewCable(t, "").Address()
+	store, taken := t.TempDir(), roomtest.NewProxy(t, "").Address()
 	memo := filepath.Join(store, "port")
 	check(t, os.WriteFile(memo, []byte(strings.TrimPrefix(taken, "127.0.0.1:")), 0o600))
 	address := roomtest.Relay(t, relay.Options{Store: store}).Address()

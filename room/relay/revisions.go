@@ -22,8 +22,8 @@ const (
 	transferMemory  = 1 << 30
 )
 
-// transferring runs a transfer in one of the room's slots.
-func (v visit) transferring(transfer func(context.Context) error) error {
+// asTransfer runs a transfer unless the room is at its limit of transfers.
+func (v call) asTransfer(transfer func(context.Context) error) error {
 	select {
 	case v.room.transfers <- struct{}{}:
 		defer func() { <-v.room.transfers }()
@@ -37,16 +37,16 @@ func (v visit) transferring(transfer func(context.Context) error) error {
 	return transfer(ctx)
 }
 
-func download(v visit) error {
-	return v.transferring(func(ctx context.Context) (err error) {
-		store, blob := v.room.relay.ledger, protocol.Blob{Hash: v.request.PathValue("hash")}
+func download(v call) error {
+	return v.asTransfer(func(ctx context.Context) (err error) {
+		store, blob := v.room.relay.store, protocol.Blob{Hash: v.request.PathValue("hash")}
 		if err := blob.Check("the file", 0); err != nil {
 			return err
 		}
 		if blob.Size, err = store.Size(ctx, v.room.name, blob.Hash); err != nil {
 			return err
 		}
-		return v.holding(ctx, blob, func() error {
+		return v.withMemory(ctx, blob, func() error {
 			data, err := store.Get(ctx, v.room.name, blob)
 			if err == nil {
 				v.response.Header().Set("Content-Length", strconv.Itoa(len(data)))
@@ -58,8 +58,8 @@ func download(v visit) error {
 	})
 }
 
-// holding waits until the relay can afford to have a file in memory.
-func (v visit) holding(ctx context.Context, blob protocol.Blob, use func() error) error {
+// withMemory waits until the relay can afford to have a file in memory.
+func (v call) withMemory(ctx context.Context, blob protocol.Blob, use func() error) error {
 	memory := v.room.relay.memory
 	if err := memory.Acquire(ctx, blob.Size); err != nil {
 		return err
@@ -68,13 +68,13 @@ func (v visit) holding(ctx context.Context, blob protocol.Blob, use func() error
 	return use()
 }
 
-func upload(v visit) error {
+func upload(v call) error {
 	blob := protocol.Blob{Hash: v.request.PathValue("hash"), Size: v.request.ContentLength}
 	if err := blob.Check("the file", protocol.MaxFileBytes); err != nil {
 		return err
 	}
-	return v.transferring(func(ctx context.Context) error {
-		return v.holding(ctx, blob, func() error {
+	return v.asTransfer(func(ctx context.Context) error {
+		return v.withMemory(ctx, blob, func() error {
 			data := make([]byte, blob.Size)
 			if _, err := io.ReadFull(v.request.Body, data); err != nil {
 				return err
@@ -82,13 +82,13 @@ func upload(v visit) error {
 			if protocol.BlobOf(data) != blob {
 				return protocol.Refuse(protocol.Invalid, "the file's content does not have the hash that it was sent under")
 			}
-			return v.room.keep(ctx, data)
+			return v.room.storeFile(ctx, data)
 		})
 	})
 }
 
-// keep stores a file, and counts it against the room's limit.
-func (r *room) keep(ctx context.Context, data []byte) error {
+// storeFile stores a file, and counts it against the room's limit.
+func (r *room) storeFile(ctx context.Context, data []byte) error {
 	_, err := r.update(ctx, func(_ context.Context, record *storage.Record) (bool, error) {
 		if record.StoredBytes += int64(len(data)); record.StoredBytes > protocol.MaxStoredBytes {
 			return false, protocol.Refuse(protocol.TooLarge, "the room's revisions have reached their limit of %d GiB: open a new room", protocol.MaxStoredBytes>>30)
@@ -98,10 +98,10 @@ func (r *room) keep(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return r.relay.ledger.Put(ctx, r.name, data)
+	return r.relay.store.Put(ctx, r.name, data)
 }
 
-func newestRevision(v visit) error {
+func newestRevision(v call) error {
 	record, err := v.room.reload(v.request.Context())
 	if err == nil {
 		answer(v.response, http.StatusOK, record.Revision)
@@ -109,14 +109,14 @@ func newestRevision(v visit) error {
 	return err
 }
 
-func publish(v visit) error {
+func publish(v call) error {
 	if err := v.room.spend(v.room.publications, protocol.PublishRate); err != nil {
 		return err
 	}
 	if v.request.ContentLength < 0 || v.request.ContentLength > protocol.MaxManifestBytes {
 		return protocol.Refuse(protocol.TooLarge, "a publication states its length, which is at most %d MiB", protocol.MaxManifestBytes>>20)
 	}
-	return v.transferring(func(ctx context.Context) error {
+	return v.asTransfer(func(ctx context.Context) error {
 		var publication protocol.Publication
 		if err := json.UnmarshalRead(v.request.Body, &publication, json.RejectUnknownMembers(true)); err != nil {
 			return protocol.Refuse(protocol.Invalid, "the publication cannot be read: %.200v", err)
@@ -148,14 +148,14 @@ func (r *room) publish(ctx context.Context, p protocol.Publication) (receipt pro
 	if wanted, err := follows(record.Revision, next); !wanted {
 		return protocol.Receipt{Revision: record.Revision, Unchanged: true}, err
 	}
-	if receipt.Missing, err = r.lacking(ctx, p.Manifest); err != nil || len(receipt.Missing) > 0 {
+	if receipt.Missing, err = r.missingFiles(ctx, p.Manifest); err != nil || len(receipt.Missing) > 0 {
 		return receipt, err
 	}
 	w, err := r.readWorld(ctx, p.Manifest.World)
 	if err != nil {
 		return receipt, err
 	}
-	if err := r.keep(ctx, manifest); err != nil {
+	if err := r.storeFile(ctx, manifest); err != nil {
 		return receipt, err
 	}
 	record, err = r.update(ctx, func(ctx context.Context, record *storage.Record) (bool, error) {
@@ -186,9 +186,9 @@ func follows(newest, next protocol.Revision) (bool, error) {
 	return true, nil
 }
 
-func (r *room) lacking(ctx context.Context, manifest protocol.Manifest) (hashes []string, err error) {
+func (r *room) missingFiles(ctx context.Context, manifest protocol.Manifest) (hashes []string, err error) {
 	for _, blob := range manifest.Blobs() {
-		switch size, err := r.relay.ledger.Size(ctx, r.name, blob.Hash); {
+		switch size, err := r.relay.store.Size(ctx, r.name, blob.Hash); {
 		case protocol.Is(err, protocol.NotFound):
 			hashes = append(hashes, blob.Hash)
 		case err != nil:
@@ -202,7 +202,7 @@ func (r *room) lacking(ctx context.Context, manifest protocol.Manifest) (hashes 
 }
 
 func (r *room) readWorld(ctx context.Context, blob protocol.Blob) (*world.World, error) {
-	data, err := r.relay.ledger.Get(ctx, r.name, blob)
+	data, err := r.relay.store.Get(ctx, r.name, blob)
 	if err != nil {
 		return nil, err
 	}
@@ -235,7 +235,7 @@ func (c *worldCache) at(ctx context.Context, r *room, revision protocol.Revision
 	if c.manifest == revision.Manifest {
 		return c.world, nil
 	}
-	data, err := r.relay.ledger.Get(ctx, r.name, revision.Manifest)
+	data, err := r.relay.store.Get(ctx, r.name, revision.Manifest)
 	if err != nil {
 		return nil, err
 	}

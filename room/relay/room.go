@@ -25,9 +25,9 @@ type room struct {
 	relay *Relay
 	name  string
 	log   *slog.Logger
-	// visitors and lastVisit are guarded by the relay's mutex.
-	visitors  int
-	lastVisit time.Time
+	// users and lastUse are guarded by the relay's mutex.
+	users   int
+	lastUse time.Time
 
 	joins, publications *rate.Limiter
 	transfers           chan struct{}
@@ -40,10 +40,10 @@ type room struct {
 	sessions map[*session]struct{}
 	// holders lists the IDs of those sessions, and of any that are being admitted.
 	holders []uint64
-	// elsewhere holds who is at each of the room's other relays.
-	elsewhere map[string]presence
-	roster    []protocol.Peer
-	chat      []protocol.Line
+	// otherRelays holds who is at each of the room's other relays.
+	otherRelays map[string]presence
+	roster      []protocol.Peer
+	chat        []protocol.Line
 	// motion is the stamped poses that wait for the next batch.
 	motion   []byte
 	batching *time.Timer
@@ -54,15 +54,15 @@ func openRoom(relay *Relay, name string, record storage.Record) (*room, error) {
 		relay: relay, name: name, log: relay.log.With("room", name), record: record,
 		joins: protocol.JoinRate.Limiter(), publications: protocol.PublishRate.Limiter(),
 		transfers: make(chan struct{}, protocol.MaxTransfers), writing: make(chan struct{}, 1),
-		sessions: map[*session]struct{}{}, elsewhere: map[string]presence{},
+		sessions: map[*session]struct{}{}, otherRelays: map[string]presence{},
 	}
 	r.batching = time.AfterFunc(time.Hour, r.sendBatch)
 	r.batching.Stop()
-	stored, err := relay.ledger.Watch(name, r.adopt)
+	stored, err := relay.store.Watch(name, r.adopt)
 	if err != nil {
 		return nil, err
 	}
-	live, err := relay.bus.Subscribe(r.subject("*"), r.overhear)
+	live, err := relay.conn.Subscribe(r.subject("*"), r.receiveLive)
 	if err != nil {
 		return nil, errors.Join(err, stored.Unsubscribe())
 	}
@@ -73,7 +73,7 @@ func openRoom(relay *Relay, name string, record storage.Record) (*room, error) {
 func (r *room) run(subscriptions ...*nats.Subscription) {
 	beats := time.NewTicker(heartbeat)
 	defer beats.Stop()
-	for beat := 1; r.relay.ctx.Err() == nil && !r.relay.retire(r); beat++ {
+	for beat := 1; r.relay.ctx.Err() == nil && !r.relay.evict(r); beat++ {
 		select {
 		case <-r.relay.ctx.Done():
 		case <-beats.C:
@@ -109,7 +109,7 @@ func clockOf(record storage.Record) float64 { return max(milliseconds(time.Since
 func (r *room) reload(ctx context.Context) (storage.Record, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	record, err := r.relay.ledger.Load(ctx, r.name)
+	record, err := r.relay.store.Load(ctx, r.name)
 	if err == nil {
 		r.adopt(record)
 	}
@@ -126,7 +126,7 @@ func (r *room) update(ctx context.Context, change func(context.Context, *storage
 	case <-ctx.Done():
 		return storage.Record{}, ctx.Err()
 	}
-	record, err := r.relay.ledger.Update(ctx, r.name, r.known(), func(record *storage.Record) (bool, error) { return change(ctx, record) })
+	record, err := r.relay.store.Update(ctx, r.name, r.known(), func(record *storage.Record) (bool, error) { return change(ctx, record) })
 	r.adopt(record)
 	return record, err
 }
@@ -142,7 +142,7 @@ func (r *room) adopt(record storage.Record) {
 	r.record = record
 	forAll := record.Revision != before.Revision || !record.Progress.Equal(before.Progress)
 	for s := range r.sessions {
-		if err := s.unseated(record); err != nil {
+		if err := s.checkSlot(record); err != nil {
 			s.end(err)
 		} else if forAll || record.Answered(s.peer.ID) != before.Answered(s.peer.ID) {
 			s.sendState(record.State(s.peer.ID))

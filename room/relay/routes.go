@@ -10,8 +10,8 @@ import (
 	"github.com/atelier/atelier/room/protocol"
 )
 
-// visit is one request that has shown a valid token.
-type visit struct {
+// call is one request that has shown a valid token.
+type call struct {
 	room     *room
 	role     protocol.Role
 	response http.ResponseWriter
@@ -32,7 +32,7 @@ func (r *Relay) routes() http.Handler {
 	return mux
 }
 
-func (r *Relay) invited(serve func(visit) error) http.HandlerFunc {
+func (r *Relay) invited(serve func(call) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, request *http.Request) {
 		if !r.track() {
 			refuse(w, errClosing)
@@ -47,7 +47,7 @@ func (r *Relay) invited(serve func(visit) error) http.HandlerFunc {
 			return
 		}
 		defer r.release(room)
-		if err := serve(visit{room, role, w, request}); err != nil {
+		if err := serve(call{room, role, w, request}); err != nil {
 			if !protocol.Is(err, protocol.Stale) {
 				room.log.Info("refused", "from", request.RemoteAddr, "cause", err)
 			}
@@ -58,8 +58,8 @@ func (r *Relay) invited(serve func(visit) error) http.HandlerFunc {
 
 var errClosing = protocol.Refuse(protocol.Unavailable, "the relay is shutting down")
 
-func forEditors(serve func(visit) error) func(visit) error {
-	return func(v visit) error {
+func forEditors(serve func(call) error) func(call) error {
+	return func(v call) error {
 		if v.role != protocol.Editor {
 			return protocol.Refuse(protocol.Forbidden, "a traveler cannot publish: that takes the editors' invitation")
 		}

@@ -23,7 +23,7 @@ const (
 	motionBacklog = 32
 	// workBacklog is how many of a client's requests may wait for JetStream.
 	workBacklog = 8
-	leastKey    = 16
+	minKeyBytes = 16
 )
 
 // outgoing is a message for a client. With no data, it stands for the session's newest state.
@@ -47,10 +47,10 @@ type session struct {
 
 	motions, requests, chats *rate.Limiter
 	sequence                 uint64
-	lastComplaint            time.Time
+	lastRefusal              time.Time
 }
 
-func serveSession(v visit) error {
+func serveSession(v call) error {
 	if err := v.room.spend(v.room.joins, protocol.JoinRate); err != nil {
 		return err
 	}
@@ -72,19 +72,19 @@ func serveSession(v visit) error {
 func (s *session) serve(parent context.Context) {
 	ctx, end := context.WithCancelCause(parent)
 	s.end = end
-	hangUp := func() { _ = s.socket.CloseNow() }
+	closeSocket := func() { _ = s.socket.CloseNow() }
 	// The grace lets a client read the reason, and unblocks the writer if it will not.
-	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, hangUp) })
-	defer context.AfterFunc(parent, hangUp)()
-	defer hangUp()
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, closeSocket) })
+	defer context.AfterFunc(parent, closeSocket)()
+	defer closeSocket()
 	tasks := &s.room.relay.tasks
 	tasks.Go(func() { s.write(ctx) })
-	tasks.Go(func() { s.store(ctx) })
+	tasks.Go(func() { s.workLoop(ctx) })
 
 	silence := time.AfterFunc(silenceLimit, func() { end(errors.New("the client fell silent")) })
 	defer silence.Stop()
-	if end(s.converse(ctx, silence)); s.peer.ID != "" {
-		s.room.dismiss(s)
+	if end(s.readLoop(ctx, silence)); s.peer.ID != "" {
+		s.room.removeSession(s)
 		s.room.log.Info("left", "name", s.peer.Name)
 	}
 	// Closing with unread input would reset the connection, and take the goodbye with it.
@@ -97,8 +97,8 @@ func (s *session) serve(parent context.Context) {
 	}
 }
 
-func (s *session) converse(ctx context.Context, silence *time.Timer) error {
-	if err := s.greet(ctx); err != nil {
+func (s *session) readLoop(ctx context.Context, silence *time.Timer) error {
+	if err := s.handshake(ctx); err != nil {
 		return err
 	}
 	s.room.log.Info("joined", "name", s.peer.Name, "role", s.peer.Role)
@@ -109,10 +109,10 @@ func (s *session) converse(ctx context.Context, silence *time.Timer) error {
 			return err
 		}
 		if kind == websocket.MessageText {
-			s.complain(s.handle(data))
-		} else if err := s.stamp(data); err != nil && time.Since(s.lastComplaint) > time.Second {
-			s.lastComplaint = time.Now()
-			s.complain(err)
+			s.sendRefusal(s.handle(data))
+		} else if err := s.stamp(data); err != nil && time.Since(s.lastRefusal) > time.Second {
+			s.lastRefusal = time.Now()
+			s.sendRefusal(err)
 		}
 	}
 	return ctx.Err()
@@ -138,7 +138,7 @@ func parseRequest(data []byte) (request protocol.Request, err error) {
 	return request, nil
 }
 
-func (s *session) greet(ctx context.Context) error {
+func (s *session) handshake(ctx context.Context) error {
 	_, data, err := s.read()
 	if err != nil {
 		return err
@@ -147,8 +147,8 @@ func (s *session) greet(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if request.Hello == nil || len(request.Hello.Key) < leastKey {
-		return protocol.Refuse(protocol.Invalid, "the first message is a hello, with a key of at least %d bytes", leastKey)
+	if request.Hello == nil || len(request.Hello.Key) < minKeyBytes {
+		return protocol.Refuse(protocol.Invalid, "the first message is a hello, with a key of at least %d bytes", minKeyBytes)
 	}
 	if err := protocol.CheckName(request.Hello.Name); err != nil {
 		return err
@@ -227,8 +227,8 @@ func (s *session) queue(work func(context.Context) error) error {
 	}
 }
 
-// store ends the session if JetStream stays away. The client then comes back with all that is unanswered.
-func (s *session) store(ctx context.Context) {
+// workLoop ends the session if JetStream stays away. The client then comes back with all that is unanswered.
+func (s *session) workLoop(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
@@ -237,13 +237,13 @@ func (s *session) store(ctx context.Context) {
 			if err := work(ctx); protocol.Is(err, protocol.Unavailable) {
 				s.end(err)
 			} else {
-				s.complain(err)
+				s.sendRefusal(err)
 			}
 		}
 	}
 }
 
-func (s *session) complain(err error) {
+func (s *session) sendRefusal(err error) {
 	if err != nil {
 		s.send(protocol.Reply{Refusal: protocol.RefusalOf(err)})
 	}

@@ -22,7 +22,7 @@ const (
 	leaveCommand   = "room.leave"
 )
 
-func (v *visit) registerCommands() {
+func (v *controller) registerCommands() {
 	free := func() bool { return !v.inRoom() && !v.busy }
 	command := func(id, title, group, icon string, enabled func() bool, run func()) session.Command {
 		return session.Command{ID: id, Title: title, Menu: session.RoomMenu, Group: group, Icon: theme.Icon(icon), Enabled: enabled, Run: run}
@@ -44,7 +44,7 @@ func (v *visit) registerCommands() {
 	)
 }
 
-func (v *visit) askToLeave() {
+func (v *controller) askToLeave() {
 	if others := len(v.status.Roster) - 1; v.hosted != nil && others > 0 {
 		widgets.Confirm(v.Window, "Close the room?", "You are its host, so it ends for everyone in it. Your world stays open.", "Close the room", v.leave)
 	} else {
@@ -52,7 +52,7 @@ func (v *visit) askToLeave() {
 	}
 }
 
-func (v *visit) publish() {
+func (v *controller) publish() {
 	member := v.member
 	var receipt protocol.Receipt
 	v.publishing = true
@@ -77,7 +77,7 @@ func (v *visit) publish() {
 }
 
 // explain shows a conflict by the names of the objects in it, and any other error until it is dismissed.
-func (v *visit) explain(title string, err error) {
+func (v *controller) explain(title string, err error) {
 	if conflict, ok := errors.AsType[*room.Conflict](err); ok {
 		v.Refuse(title+": "+conflict.Revision.Author+" changed the same things", conflict.Problems)
 	} else {
@@ -85,18 +85,18 @@ func (v *visit) explain(title string, err error) {
 	}
 }
 
-func (v *visit) askToTake() {
+func (v *controller) askToTake() {
 	member := v.member
 	widgets.Ask(v.Window, "Take the room's world?", "It replaces your unpublished edits, as one step that Undo takes back.", widgets.Cancel, widgets.Action{
 		Title: "Take it", Primary: true,
 		Run: func() {
-			take := func(ctx context.Context, _ func(float64)) error { return member.TakeTheRooms(ctx) }
+			take := func(ctx context.Context, _ func(float64)) error { return member.ResetToRoom(ctx) }
 			v.Background("Fetching the room's world", take, func(err error) { v.Succeeded("Cannot take the room's world", err) })
 		},
 	})
 }
 
-func (v *visit) askToStartOver() {
+func (v *controller) askToStartOver() {
 	member := v.member
 	widgets.Confirm(v.Window, "Start the story over?", "Every door, flag and pickup goes back to how it was authored, for everyone in the room.", "Start over", func() {
 		v.Succeeded("Cannot start the story over", member.StartOver())

@@ -27,8 +27,8 @@ func Name() string {
 }
 
 // form asks for a name and more, until accept takes the answers.
-func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept func(name string) error) (name *widgets.Entry) {
-	name, complaint := widgets.NewEntry(""), widgets.NewLabel("", theme.Bad)
+func (v *controller) form(title, about, verb string, row fyne.CanvasObject, accept func(name string) error) (name *widgets.Entry) {
+	name, problem := widgets.NewEntry(""), widgets.NewLabel("", theme.Bad)
 	name.SetText(Name())
 	var closeDialog func()
 	submit := func() {
@@ -38,7 +38,7 @@ func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept fu
 			err = accept(chosen)
 		}
 		if err != nil {
-			complaint.Set(session.Capitalize(err.Error()), theme.Bad)
+			problem.Set(session.Capitalize(err.Error()), theme.Bad)
 			return
 		}
 		fyne.CurrentApp().Preferences().SetString(nameKey, chosen)
@@ -46,13 +46,13 @@ func (v *visit) form(title, about, verb string, row fyne.CanvasObject, accept fu
 	}
 	closeDialog = widgets.ShowDialog(v.Window, widgets.Dialog{
 		Title:   title,
-		Content: widgets.Sized(widgets.MessageWidth, 0, widgets.Column(8, widgets.Lines(about, widgets.MessageWidth), row, widgets.Row("Your name", name), complaint)),
+		Content: widgets.Sized(widgets.MessageWidth, 0, widgets.Column(8, widgets.Lines(about, widgets.MessageWidth), row, widgets.Row("Your name", name), problem)),
 		Actions: []widgets.Action{widgets.Cancel, {Title: verb, Primary: true, Stay: true, Run: submit}},
 	})
 	return name
 }
 
-func (v *visit) askToHost() {
+func (v *controller) askToHost() {
 	const about = "Whoever you invite can play this world with you, or edit it. The room lasts until you leave it."
 	reach := widgets.NewChoice([]string{thisComputer, theNetwork}, nil)
 	reach.SetSelected(thisComputer)
@@ -62,7 +62,7 @@ func (v *visit) askToHost() {
 	}).Edit(v.Window.Canvas())
 }
 
-func (v *visit) host(name string, beyondLoopback bool) {
+func (v *controller) host(name string, beyondLoopback bool) {
 	var hosted *room.Hosted
 	var member *room.Member
 	v.work("Opening a room", func(ctx context.Context, _ func(float64)) (err error) {
@@ -83,7 +83,7 @@ func (v *visit) host(name string, beyondLoopback bool) {
 	})
 }
 
-func (v *visit) askToJoin() {
+func (v *controller) askToJoin() {
 	const about = "The room's world opens in place of this one. Any invitation lets you play it; one for editors lets you change it too."
 	text := widgets.NewEntry("atelier://…")
 	v.form("Join a room", about, "Join", widgets.Row("Invitation", text), func(name string) error {
@@ -96,7 +96,7 @@ func (v *visit) askToJoin() {
 	text.Edit(v.Window.Canvas())
 }
 
-func (v *visit) join(invitation protocol.Invitation, name string) {
+func (v *controller) join(invitation protocol.Invitation, name string) {
 	var member *room.Member
 	v.DismissAside()
 	v.work("Joining the room", func(ctx context.Context, progress func(float64)) (err error) {
@@ -112,7 +112,7 @@ func (v *visit) join(invitation protocol.Invitation, name string) {
 	})
 }
 
-func (v *visit) showInvitations() {
+func (v *controller) showInvitations() {
 	offer := func(who, may string, invitation protocol.Invitation) fyne.CanvasObject {
 		button := widgets.NewButton(theme.Icon("copy"), "Copy", nil)
 		button.OnTapped = func() {
@@ -132,7 +132,7 @@ func (v *visit) showInvitations() {
 }
 
 // chatEntry returns a field that sends its line on Enter. Finished is called after Enter or Escape.
-func (v *visit) chatEntry(finished func()) *widgets.Entry {
+func (v *controller) chatEntry(finished func()) *widgets.Entry {
 	entry := widgets.NewEntry("Say something")
 	entry.OnKey = func(event *fyne.KeyEvent) bool {
 		switch event.Name {
@@ -155,7 +155,7 @@ func (v *visit) chatEntry(finished func()) *widgets.Entry {
 }
 
 // askForLine lends the keyboard to the chat, then gives it back to whatever had it.
-func (v *visit) askForLine() {
+func (v *controller) askForLine() {
 	c := v.Window.Canvas()
 	previous := c.Focused()
 	var closeDialog func()

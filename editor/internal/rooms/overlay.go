@@ -17,37 +17,37 @@ import (
 const (
 	shownNames = 6
 	shownLines = 5
-	// linger is how long the chat stays over the picture after its last line.
-	linger    = 20 * time.Second
-	chatWidth = 240
+	// chatLifetime is how long the chat stays over the picture after its last line.
+	chatLifetime = 20 * time.Second
+	chatWidth    = 240
 )
 
 // overlay shows who is here and what has been said, in a corner of the picture during Play.
 type overlay struct {
-	*visit
+	*controller
 	layer *fyne.Container
 	// key stands for what is shown, which is rebuilt only when that changes.
-	key     string
-	heard   int
-	heardAt time.Time
+	key        string
+	chatCount  int
+	lastChatAt time.Time
 }
 
-func newOverlay(v *visit) *overlay {
-	o := &overlay{visit: v, layer: container.New(topLeft{})}
+func newOverlay(v *controller) *overlay {
+	o := &overlay{controller: v, layer: container.New(topLeft{})}
 	v.AddOverlay(o.layer)
 	return o
 }
 
 func (o *overlay) show() {
 	status := o.status
-	if status.Heard != o.heard {
-		o.heard, o.heardAt = status.Heard, time.Now()
+	if status.ChatCount != o.chatCount {
+		o.chatCount, o.lastChatAt = status.ChatCount, time.Now()
 	}
 	// The room's pings bring this round every second.
-	talking := time.Since(o.heardAt) < linger
+	talking := time.Since(o.lastChatAt) < chatLifetime
 	key := ""
 	if o.inRoom() && o.playing() {
-		key = fmt.Sprint(status.Roster, status.Heard, talking, status.Away != nil, status.Ended != nil)
+		key = fmt.Sprint(status.Roster, status.ChatCount, talking, status.Disconnected != nil, status.Ended != nil)
 	}
 	if key == o.key {
 		return
@@ -68,7 +68,7 @@ func build(status room.Status, talking bool) fyne.CanvasObject {
 	switch {
 	case status.Ended != nil:
 		rows.Add(words("No longer in the room", theme.Bad))
-	case status.Away != nil:
+	case status.Disconnected != nil:
 		rows.Add(words("Reconnecting to the room…", theme.Warn))
 	default:
 		rows.Add(widgets.Caption(fmt.Sprintf("%d in the room · T to chat", len(status.Roster))))

@@ -24,20 +24,20 @@ const (
 
 // panel is the dock's Room tab.
 type panel struct {
-	*visit
+	*controller
 	outside, inside *fyne.Container
 	summary, alert  *widgets.Label
 	live            *widgets.Check
 	buttons         map[string]*widgets.ToolButton
 	alertRow        *fyne.Container
 	roster, chat    *widgets.List
-	// listed is what the roster shows. Heard counts the lines that the chat shows, and read those seen.
-	listed      []string
-	heard, read int
+	// listed is what the roster shows. chatCount counts the chat's lines, and read those that the user has seen.
+	listed          []string
+	chatCount, read int
 }
 
-func newPanel(v *visit) *panel {
-	p := &panel{visit: v, roster: widgets.NewList(), chat: widgets.NewList(), buttons: map[string]*widgets.ToolButton{}}
+func newPanel(v *controller) *panel {
+	p := &panel{controller: v, roster: widgets.NewList(), chat: widgets.NewList(), buttons: map[string]*widgets.ToolButton{}}
 	button := func(id, text string) *widgets.ToolButton {
 		p.buttons[id] = widgets.NewButton(nil, text, func() { v.Run(id) })
 		return p.buttons[id]
@@ -63,7 +63,7 @@ func (p *panel) show() {
 	for id, button := range p.buttons {
 		button.SetEnabled(p.Command(id).Enabled())
 	}
-	_, conflict := errors.AsType[*room.Conflict](p.status.Trouble)
+	_, conflict := errors.AsType[*room.Conflict](p.status.SyncErr)
 	alert, ink := alertFor(p.status)
 	p.alert.Set(alert, ink)
 	rearranged := false
@@ -91,16 +91,16 @@ func (p *panel) show() {
 }
 
 func alertFor(status room.Status) (string, color.Color) {
-	conflict, conflicting := errors.AsType[*room.Conflict](status.Trouble)
+	conflict, conflicting := errors.AsType[*room.Conflict](status.SyncErr)
 	switch {
 	case status.Ended != nil:
 		return session.Capitalize(status.Ended.Error()), theme.Bad
-	case status.Away != nil:
-		return "Reconnecting: " + status.Away.Error(), theme.Warn
+	case status.Disconnected != nil:
+		return "Reconnecting: " + status.Disconnected.Error(), theme.Warn
 	case conflicting:
 		return fmt.Sprintf("Your edits conflict with %s's.", conflict.Revision.Author), theme.Warn
-	case status.Trouble != nil:
-		return session.Capitalize(status.Trouble.Error()), theme.Bad
+	case status.SyncErr != nil:
+		return session.Capitalize(status.SyncErr.Error()), theme.Bad
 	}
 	return "", theme.Muted
 }
@@ -126,10 +126,10 @@ func (p *panel) showRoster() {
 }
 
 func (p *panel) showChat() {
-	if p.heard == p.status.Heard {
+	if p.chatCount == p.status.ChatCount {
 		return
 	}
-	p.heard = p.status.Heard
+	p.chatCount = p.status.ChatCount
 	items := make([]widgets.Item, len(p.status.Chat))
 	for i, line := range p.status.Chat {
 		items[i] = widgets.Item{Icon: theme.Tint(theme.Icon("dialogue"), room.Color(line.From)), Title: line.From.Name + ": " + line.Text}
@@ -141,10 +141,10 @@ func (p *panel) showChat() {
 
 func (p *panel) showUnread() {
 	badge := ""
-	if p.PanelShown(panelID) || p.playing() || p.read > p.heard {
-		p.read = p.heard
-	} else if p.read < p.heard {
-		badge = fmt.Sprint(p.heard - p.read)
+	if p.PanelShown(panelID) || p.playing() || p.read > p.chatCount {
+		p.read = p.chatCount
+	} else if p.read < p.chatCount {
+		badge = fmt.Sprint(p.chatCount - p.read)
 	}
 	p.SetBadge(panelID, badge)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/atelier/atelier/room"
 )
 
-// visit is a window's time in rooms, one after another.
-type visit struct {
+// controller holds the room that a window is in, if any.
+type controller struct {
 	*session.Session
 	// member is nil outside a room, and hosted is nil unless this window runs the room's relay.
 	member *room.Member
@@ -31,9 +31,9 @@ type visit struct {
 
 // Mount adds rooms to the editor.
 func Mount(s *session.Session) {
-	v := newVisit(s)
+	v := newController(s)
 	v.registerCommands()
-	s.OnClose(func() { hangUp(v.member, v.hosted) })
+	s.OnClose(func() { disconnect(v.member, v.hosted) })
 	v.views = append(v.views, newPanel(v).show)
 	s.OnChange(func(change session.Change) {
 		if v.member != nil && s.State().Document.Serial != v.serial {
@@ -48,11 +48,11 @@ func Mount(s *session.Session) {
 
 // MountPlayer adds the chat to a window that is in a room from the start.
 func MountPlayer(s *session.Session, member *room.Member) {
-	newVisit(s).enter(member, nil)
+	newController(s).enter(member, nil)
 }
 
-func newVisit(s *session.Session) *visit {
-	v := &visit{Session: s}
+func newController(s *session.Session) *controller {
+	v := &controller{Session: s}
 	s.Register(session.Command{
 		ID: "room.chat", Title: "Say something…", Menu: session.RoomMenu, Group: "talk", Keys: "T", Icon: theme.Icon("dialogue"),
 		Enabled: v.inRoom, Run: v.askForLine,
@@ -67,11 +67,11 @@ func newVisit(s *session.Session) *visit {
 	return v
 }
 
-func (v *visit) inRoom() bool  { return v.member != nil }
-func (v *visit) editing() bool { return v.status.Editing }
-func (v *visit) playing() bool { return v.State().Play.Phase.Active() }
+func (v *controller) inRoom() bool  { return v.member != nil }
+func (v *controller) editing() bool { return v.status.Editing }
+func (v *controller) playing() bool { return v.State().Play.Phase.Active() }
 
-func (v *visit) enter(member *room.Member, hosted *room.Hosted) {
+func (v *controller) enter(member *room.Member, hosted *room.Hosted) {
 	v.member, v.hosted, v.serial = member, hosted, v.Engine.State().Document.Serial
 	v.status = member.Status()
 	member.Watch(func() {
@@ -85,7 +85,7 @@ func (v *visit) enter(member *room.Member, hosted *room.Hosted) {
 }
 
 // arrive is enter for the editor, where a traveler begins to play at once and a solo run moves into the room.
-func (v *visit) arrive(member *room.Member, hosted *room.Hosted) {
+func (v *controller) arrive(member *room.Member, hosted *room.Hosted) {
 	v.enter(member, hosted)
 	if !v.editing() {
 		v.Succeeded("Cannot play", v.Engine.StartPlay(engine.PlayOptions{}))
@@ -95,7 +95,7 @@ func (v *visit) arrive(member *room.Member, hosted *room.Hosted) {
 	v.ShowPanel(panelID)
 }
 
-func hangUp(member *room.Member, hosted *room.Hosted) {
+func disconnect(member *room.Member, hosted *room.Hosted) {
 	if member != nil {
 		member.Leave()
 	}
@@ -104,17 +104,17 @@ func hangUp(member *room.Member, hosted *room.Hosted) {
 	}
 }
 
-func (v *visit) leave() {
+func (v *controller) leave() {
 	member, hosted := v.member, v.hosted
 	v.member, v.hosted = nil, nil
 	v.work("Leaving the room", func(context.Context, func(float64)) error {
-		hangUp(member, hosted)
+		disconnect(member, hosted)
 		return nil
 	}, func(error) {})
 }
 
 // work enters or leaves a room in the background, with the commands for both switched off meanwhile.
-func (v *visit) work(title string, do func(context.Context, func(float64)) error, done func(error)) {
+func (v *controller) work(title string, do func(context.Context, func(float64)) error, done func(error)) {
 	v.busy = true
 	v.refresh()
 	v.Background(title, do, func(err error) {
@@ -124,7 +124,7 @@ func (v *visit) work(title string, do func(context.Context, func(float64)) error
 	})
 }
 
-func (v *visit) refresh() {
+func (v *controller) refresh() {
 	before := v.status
 	if v.status = (room.Status{}); v.member != nil {
 		v.status = v.member.Status()
@@ -137,9 +137,9 @@ func (v *visit) refresh() {
 }
 
 // announce tells of what would otherwise go unnoticed.
-func (v *visit) announce(before, now room.Status) {
-	if now.Trouble != nil && (before.Trouble == nil || before.Trouble.Error() != now.Trouble.Error()) && !v.publishing {
-		v.explain("Out of step with the room", now.Trouble)
+func (v *controller) announce(before, now room.Status) {
+	if now.SyncErr != nil && (before.SyncErr == nil || before.SyncErr.Error() != now.SyncErr.Error()) && !v.publishing {
+		v.explain("Out of step with the room", now.SyncErr)
 	}
 	if now.Refusal != before.Refusal && now.Refusal != nil {
 		v.Refuse("The room refused", now.Refusal)

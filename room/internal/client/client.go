@@ -1,5 +1,5 @@
-// Package client is one traveler's connection to a room. It comes back by itself after a break, as the
-// same traveler, and repeats what the room had not answered. It knows nothing of the engine.
+// Package client is one traveler's connection to a room. It reconnects by itself, as the
+// same traveler, and resends what the room had not answered. It knows nothing of the engine.
 package client
 
 import (
@@ -28,26 +28,26 @@ type Options struct {
 	OnMotion func([]protocol.Motion)
 }
 
-// View is the room as a client last heard of it. Its slices never change.
+// View is the client's latest copy of the room. Its slices never change.
 type View struct {
 	Self   protocol.Peer
 	State  protocol.State
 	Roster []protocol.Peer
-	// Chat holds the latest lines, and Heard counts all there have been.
-	Chat  []protocol.Line
-	Heard int
+	// Chat holds the latest lines, and ChatCount counts all there have been.
+	Chat      []protocol.Line
+	ChatCount int
 	// Unanswered counts the interactions that the room has not settled.
 	Unanswered int
 	// Refusal is the latest from the relay.
 	Refusal *protocol.Refusal
-	// Away says why there is no connection just now, and Ended why there will be none again.
-	Away, Ended error
-	RoundTrip   time.Duration
+	// Disconnected is set while there is no connection, and Ended once the client has stopped retrying.
+	Disconnected, Ended error
+	RoundTrip           time.Duration
 }
 
 // Client is safe from any goroutine. Only the methods that take a context block.
 type Client struct {
-	*Courier
+	*Revisions
 	options Options
 	stop    context.CancelCauseFunc
 	stopped chan struct{}
@@ -68,12 +68,12 @@ func Join(ctx context.Context, options Options) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{
-		Courier: NewCourier(options.Invitation), options: options, stopped: make(chan struct{}),
+		Revisions: NewRevisions(options.Invitation), options: options, stopped: make(chan struct{}),
 		wake: make(chan struct{}, 1), changed: make(chan struct{}), others: map[string]protocol.Motion{},
 	}
 	socket, err := c.connect(ctx)
 	if err != nil {
-		c.Courier.Close()
+		c.Revisions.Close()
 		return nil, err
 	}
 	ctx, c.stop = context.WithCancelCause(context.Background())
@@ -85,7 +85,7 @@ func Join(ctx context.Context, options Options) (*Client, error) {
 func (c *Client) Close() {
 	c.stop(ErrLeft)
 	<-c.stopped
-	c.Courier.Close()
+	c.Revisions.Close()
 }
 
 // Watch returns the view, and a channel that is closed when it next changes.
@@ -95,7 +95,7 @@ func (c *Client) Watch() (View, <-chan struct{}) {
 	return c.view, c.changed
 }
 
-// View returns the room as it was last heard of.
+// View returns the latest copy of the room.
 func (c *Client) View() View {
 	view, _ := c.Watch()
 	return view
@@ -127,10 +127,10 @@ func (c *Client) change(alter func()) {
 	c.view.Unanswered = len(c.outbox.intents)
 	close(c.changed)
 	c.changed = make(chan struct{})
-	c.nudge()
+	c.wakeSender()
 }
 
-func (c *Client) nudge() {
+func (c *Client) wakeSender() {
 	select {
 	case c.wake <- struct{}{}:
 	default:
@@ -156,7 +156,7 @@ func (c *Client) Move(pose protocol.Pose) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.outbox.pose, c.outbox.moved = pose, true
-	c.nudge()
+	c.wakeSender()
 }
 
 // Intend hands interactions to the room, which answers by its state. IDs must rise.
@@ -181,7 +181,7 @@ func (c *Client) StartOver() error { return c.request(protocol.Request{Reset: tr
 
 func (c *Client) request(request protocol.Request) (err error) {
 	c.change(func() {
-		if err = c.view.Away; err == nil {
+		if err = c.view.Disconnected; err == nil {
 			c.outbox.requests = append(c.outbox.requests, request)
 		}
 	})
@@ -189,13 +189,13 @@ func (c *Client) request(request protocol.Request) (err error) {
 }
 
 // Baseline returns a state for a new simulation to start from, which is at least as new as this call.
-// Interactions made so far get one chance: those that a break leaves unanswered are dropped, not repeated.
-// The state's Answered is past all of them, so that no new one is taken for an old.
+// Earlier intents are not resent after a reconnection. The state's Answered is at least the highest of their
+// IDs, so the new simulation reuses none.
 func (c *Client) Baseline(ctx context.Context) (protocol.State, error) {
 	var wanted uint64
 	c.change(func() {
 		c.outbox.abandoned = c.outbox.highest
-		if c.view.Away != nil {
+		if c.view.Disconnected != nil {
 			c.outbox.dropThrough(c.outbox.abandoned)
 		}
 		c.outbox.syncWanted++
@@ -213,7 +213,7 @@ func (c *Client) Baseline(ctx context.Context) (protocol.State, error) {
 	return state, err
 }
 
-func (c *Client) hear(reply protocol.Reply) {
+func (c *Client) applyReply(reply protocol.Reply) {
 	c.change(func() {
 		switch {
 		case reply.Welcome != nil:
@@ -224,7 +224,7 @@ func (c *Client) hear(reply protocol.Reply) {
 			c.setRoster(reply.Roster)
 		case reply.Chat != nil:
 			c.view.Chat = append(c.view.Chat[max(len(c.view.Chat)-chatHistory+1, 0):], *reply.Chat)
-			c.view.Heard++
+			c.view.ChatCount++
 		case reply.Pong != nil:
 			c.view.RoundTrip = c.clock.measure(*reply.Pong, time.Now())
 		case reply.Synced != 0:
@@ -237,9 +237,9 @@ func (c *Client) hear(reply protocol.Reply) {
 
 func (c *Client) welcome(welcome *protocol.Welcome) {
 	if c.view.Self.ID == "" {
-		c.view.Chat, c.view.Heard = welcome.Chat, len(welcome.Chat)
+		c.view.Chat, c.view.ChatCount = welcome.Chat, len(welcome.Chat)
 	}
-	c.view.Self, c.view.Away = welcome.You, nil
+	c.view.Self, c.view.Disconnected = welcome.You, nil
 	c.clock.restart(welcome.ClockMs, time.Now())
 	c.setState(welcome.State)
 	c.setRoster(welcome.Roster)
@@ -260,7 +260,7 @@ func (c *Client) isOther(id string) bool {
 	return id != c.view.Self.ID && slices.ContainsFunc(c.view.Roster, func(p protocol.Peer) bool { return p.ID == id })
 }
 
-func (c *Client) see(motions []protocol.Motion) {
+func (c *Client) applyMotion(motions []protocol.Motion) {
 	c.mu.Lock()
 	for _, motion := range motions {
 		if _, known := c.others[motion.Traveler]; known || c.isOther(motion.Traveler) {

@@ -15,7 +15,7 @@ var epoch = time.Now()
 
 func pingAt(now time.Time) uint64 { return uint64(now.Sub(epoch)) + 1 }
 
-// clock follows the room's. Of the last few pings it trusts the quickest, which had least room for error.
+// clock estimates the room's clock from the recent ping with the shortest round trip.
 type clock struct {
 	// zero is when the room was made, on this machine's clock.
 	zero    time.Time

@@ -19,10 +19,10 @@ import (
 const (
 	// silenceLimit gives up a connection on which not even a ping is answered.
 	silenceLimit = 15 * time.Second
-	// joinTimeout outlasts the relay's own wait for a seat, so that its refusal is heard.
+	// joinTimeout outlasts the relay's own wait for a slot, so that its refusal is heard.
 	joinTimeout = 30 * time.Second
-	// senderTurn is how often the sender looks for what time alone has made due.
-	senderTurn = 100 * time.Millisecond
+	// senderInterval is how often the sender checks for pings and resends that are due.
+	senderInterval = 100 * time.Millisecond
 )
 
 func (c *Client) connect(ctx context.Context) (*websocket.Conn, error) {
@@ -36,14 +36,14 @@ func (c *Client) connect(ctx context.Context) (*websocket.Conn, error) {
 		return nil, c.unreachable(err)
 	}
 	socket.SetReadLimit(protocol.MaxReplyBytes)
-	if err := c.greet(ctx, socket); err != nil {
+	if err := c.handshake(ctx, socket); err != nil {
 		_ = socket.CloseNow() // The first error is the one that matters.
 		return nil, c.unreachable(err)
 	}
 	return socket, nil
 }
 
-func (c *Client) greet(ctx context.Context, socket *websocket.Conn) error {
+func (c *Client) handshake(ctx context.Context, socket *websocket.Conn) error {
 	if err := writeRequest(ctx, socket, protocol.Request{Hello: &protocol.Hello{Name: c.options.Name, Key: c.options.Key}}); err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (c *Client) greet(ctx context.Context, socket *websocket.Conn) error {
 	if reply.Welcome == nil {
 		return errors.New("it did not begin with a welcome")
 	}
-	c.hear(reply)
+	c.applyReply(reply)
 	return nil
 }
 
@@ -85,16 +85,16 @@ func parseReply(data []byte) (reply protocol.Reply, err error) {
 func (c *Client) run(ctx context.Context, socket *websocket.Conn) {
 	defer close(c.stopped)
 	for {
-		err := c.converse(ctx, socket)
+		err := c.runSession(ctx, socket)
 		for pause := firstPause; err != nil; pause = min(2*pause, lastPause) {
-			c.change(func() { c.view.Away = err })
-			// Its own seat is kept for a traveler unless the room filled meanwhile, and one may yet come free.
-			if !protocol.Passing(err) && !protocol.Is(err, protocol.Full) {
+			c.change(func() { c.view.Disconnected = err })
+			// A room that filled during the break may have a free slot later.
+			if !protocol.Temporary(err) && !protocol.Is(err, protocol.Full) {
 				c.stop(err)
 			}
 			if !sleep(ctx, pause/2+rand.N(pause/2)) || ctx.Err() != nil {
 				c.change(func() {
-					c.view.Away, c.view.Ended = context.Cause(ctx), context.Cause(ctx)
+					c.view.Disconnected, c.view.Ended = context.Cause(ctx), context.Cause(ctx)
 					c.setRoster(nil)
 				})
 				return
@@ -104,7 +104,7 @@ func (c *Client) run(ctx context.Context, socket *websocket.Conn) {
 	}
 }
 
-func (c *Client) converse(parent context.Context, socket *websocket.Conn) error {
+func (c *Client) runSession(parent context.Context, socket *websocket.Conn) error {
 	ctx, end := context.WithCancelCause(parent)
 	var sender sync.WaitGroup
 	// A failed write is left for the reader to notice, as a goodbye may still be waiting to be read.
@@ -132,7 +132,7 @@ func (c *Client) receive(socket *websocket.Conn, silence *time.Timer) error {
 			if motions, err = protocol.ParseMotions(motions[:0], data); err != nil {
 				return err
 			}
-			c.see(motions)
+			c.applyMotion(motions)
 			continue
 		}
 		silence.Reset(silenceLimit)
@@ -140,19 +140,19 @@ func (c *Client) receive(socket *websocket.Conn, silence *time.Timer) error {
 		if err != nil {
 			return err
 		}
-		c.hear(reply)
+		c.applyReply(reply)
 	}
 }
 
-// within returns a limiter that leaves a margin for messages that bunch up on their way.
-func within(limit protocol.Rate) *rate.Limiter {
+// limiterBelow leaves a margin under a rate, since the network can deliver messages in bursts.
+func limiterBelow(limit protocol.Rate) *rate.Limiter {
 	return rate.NewLimiter(rate.Limit(limit.PerSecond)*2/3, limit.Burst/6)
 }
 
 func (c *Client) send(ctx context.Context, socket *websocket.Conn) error {
-	turns := time.NewTicker(senderTurn)
-	defer turns.Stop()
-	poses, requests := within(protocol.MotionRate), within(protocol.RequestRate)
+	ticks := time.NewTicker(senderInterval)
+	defer ticks.Stop()
+	poses, requests := limiterBelow(protocol.MotionRate), limiterBelow(protocol.RequestRate)
 	for {
 		var pose protocol.Pose
 		var request protocol.Request
@@ -181,7 +181,7 @@ func (c *Client) send(ctx context.Context, socket *websocket.Conn) error {
 		case <-ctx.Done():
 			return nil
 		case <-c.wake:
-		case <-turns.C:
+		case <-ticks.C:
 		}
 	}
 }

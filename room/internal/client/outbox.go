@@ -15,7 +15,7 @@ const (
 	resendAfter = 5 * time.Second
 )
 
-// outbox is what a client has yet to say, or to have answered. One batch of intents is on its way at a time.
+// outbox holds what is unsent or unanswered. One batch of intents is in flight at a time.
 type outbox struct {
 	pose  protocol.Pose
 	moved bool
@@ -23,7 +23,7 @@ type outbox struct {
 	requests []protocol.Request
 
 	intents []protocol.Intent
-	// These are intents' IDs: the highest made, the last on its way, and the last not to repeat after a break.
+	// Intent IDs: the highest made, the highest in flight, and the highest not to resend after a reconnection.
 	highest, sent, abandoned     uint64
 	syncWanted, syncSent, synced uint64
 

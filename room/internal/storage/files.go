@@ -17,9 +17,9 @@ const slowestTransfer = 2 << 20
 func fileName(room, hash string) string { return room + "/" + hash }
 
 // Size returns the length of one of a room's files, or a NotFound refusal.
-func (l *Ledger) Size(ctx context.Context, room, hash string) (size int64, err error) {
-	err = persist(ctx, func(ctx context.Context) error {
-		info, err := l.files.GetInfo(ctx, fileName(room, hash))
+func (s *Store) Size(ctx context.Context, room, hash string) (size int64, err error) {
+	err = retry(ctx, func(ctx context.Context) error {
+		info, err := s.files.GetInfo(ctx, fileName(room, hash))
 		if errors.Is(err, jetstream.ErrObjectNotFound) {
 			return protocol.Refuse(protocol.NotFound, "the room has no file with the hash %.12s", hash)
 		} else if err == nil {
@@ -31,30 +31,30 @@ func (l *Ledger) Size(ctx context.Context, room, hash string) (size int64, err e
 }
 
 // Put stores a file under its hash.
-func (l *Ledger) Put(ctx context.Context, room string, data []byte) error {
+func (s *Store) Put(ctx context.Context, room string, data []byte) error {
 	blob := protocol.BlobOf(data)
 	return transfer(ctx, blob, func(ctx context.Context) error {
 		// Writing it again would take its chunks from under a reader.
-		if _, err := l.Size(ctx, room, blob.Hash); !protocol.Is(err, protocol.NotFound) {
+		if _, err := s.Size(ctx, room, blob.Hash); !protocol.Is(err, protocol.NotFound) {
 			return err
 		}
-		_, err := l.files.PutBytes(ctx, fileName(room, blob.Hash), data)
+		_, err := s.files.PutBytes(ctx, fileName(room, blob.Hash), data)
 		return err
 	})
 }
 
 // Get returns a file that is known to have been stored. A replica that lacks it has yet to catch up.
-func (l *Ledger) Get(ctx context.Context, room string, blob protocol.Blob) (data []byte, err error) {
+func (s *Store) Get(ctx context.Context, room string, blob protocol.Blob) (data []byte, err error) {
 	err = transfer(ctx, blob, func(ctx context.Context) error {
-		data, err = l.files.GetBytes(ctx, fileName(room, blob.Hash))
+		data, err = s.files.GetBytes(ctx, fileName(room, blob.Hash))
 		return err
 	})
 	return data, err
 }
 
-// transfer is persist with each attempt's time fitted to a file's size.
+// transfer is retry with each attempt's time fitted to a file's size.
 func transfer(ctx context.Context, blob protocol.Blob, attempt func(context.Context) error) error {
-	return persist(ctx, func(limited context.Context) error {
+	return retry(ctx, func(limited context.Context) error {
 		deadline, _ := limited.Deadline()
 		extended, cancel := context.WithDeadline(ctx, deadline.Add(time.Duration(blob.Size/slowestTransfer)*time.Second))
 		defer cancel()

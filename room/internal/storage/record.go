@@ -31,12 +31,12 @@ type Record struct {
 	Revision      protocol.Revision `json:"revision"`
 	StoredBytes   int64             `json:"storedBytes"`
 	Progress      protocol.Progress `json:"progress"`
-	Seats         []Seat            `json:"seats"`
+	Slots         []Slot            `json:"seats"`
 	Answers       []Answer          `json:"answers"`
 }
 
-// Seat is one of a room's places, and the session that holds it.
-type Seat struct {
+// Slot is one of a room's places, and the session that holds it.
+type Slot struct {
 	Number   int    `json:"number"`
 	Traveler string `json:"traveler"`
 	Relay    string `json:"relay"`
@@ -73,34 +73,34 @@ func (r Record) Role(token protocol.Token) (role protocol.Role, invited bool) {
 	return protocol.Traveler, subtle.ConstantTimeCompare([]byte(token), []byte(r.TravelerToken)) == 1
 }
 
-// SeatOf returns a traveler's seat, if any.
-func (r Record) SeatOf(traveler string) (Seat, bool) {
-	if i := slices.IndexFunc(r.Seats, func(s Seat) bool { return s.Traveler == traveler }); i >= 0 {
-		return r.Seats[i], true
+// SlotOf returns a traveler's slot, if any.
+func (r Record) SlotOf(traveler string) (Slot, bool) {
+	if i := slices.IndexFunc(r.Slots, func(s Slot) bool { return s.Traveler == traveler }); i >= 0 {
+		return r.Slots[i], true
 	}
-	return Seat{}, false
+	return Slot{}, false
 }
 
-// Vacate frees some seats, and reports whether there were any.
-func (r *Record) Vacate(unwanted func(Seat) bool) bool {
-	before := len(r.Seats)
-	r.Seats = slices.DeleteFunc(slices.Clone(r.Seats), unwanted)
-	return len(r.Seats) < before
+// Release frees some slots, and reports whether there were any.
+func (r *Record) Release(unwanted func(Slot) bool) bool {
+	before := len(r.Slots)
+	r.Slots = slices.DeleteFunc(slices.Clone(r.Slots), unwanted)
+	return len(r.Slots) < before
 }
 
-// Sit gives a session its traveler's own seat, or else the lowest free one. It fails in a full room.
-func (r *Record) Sit(seat Seat) bool {
-	if own, seated := r.SeatOf(seat.Traveler); seated {
-		seat.Number = own.Number
-		r.Vacate(func(s Seat) bool { return s == own })
+// Assign gives a session its traveler's own slot, or else the lowest free one. It fails in a full room.
+func (r *Record) Assign(slot Slot) bool {
+	if own, assigned := r.SlotOf(slot.Traveler); assigned {
+		slot.Number = own.Number
+		r.Release(func(s Slot) bool { return s == own })
 	}
-	for slices.ContainsFunc(r.Seats, func(s Seat) bool { return s.Number == seat.Number }) {
-		seat.Number++
+	for slices.ContainsFunc(r.Slots, func(s Slot) bool { return s.Number == slot.Number }) {
+		slot.Number++
 	}
-	if seat.Number >= protocol.MaxTravelers {
+	if slot.Number >= protocol.MaxTravelers {
 		return false
 	}
-	r.Seats = append(slices.Clip(r.Seats), seat)
+	r.Slots = append(slices.Clip(r.Slots), slot)
 	return true
 }
 

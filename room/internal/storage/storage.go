@@ -32,8 +32,8 @@ const (
 // ErrNoRoom is the answer for a room that has never been made.
 var ErrNoRoom = protocol.Refuse(protocol.NotFound, "there is no such room")
 
-// Ledger is one relay's connection to JetStream.
-type Ledger struct {
+// Store is one relay's connection to JetStream.
+type Store struct {
 	conn    *nats.Conn
 	js      jetstream.JetStream
 	records jetstream.Stream
@@ -41,19 +41,19 @@ type Ledger struct {
 }
 
 // Open makes the streams if need be, with three replicas on a cluster. Streams that exist are used as they are.
-func Open(ctx context.Context, conn *nats.Conn) (*Ledger, error) {
+func Open(ctx context.Context, conn *nats.Conn) (*Store, error) {
 	js, err := jetstream.New(conn)
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{conn: conn, js: js}
+	s := &Store{conn: conn, js: js}
 	replicas := 1
 	if conn.ConnectedClusterName() != "" {
 		replicas = 3
 	}
-	err = persist(ctx, func(ctx context.Context) (err error) {
-		if l.records, err = js.Stream(ctx, RecordStream); errors.Is(err, jetstream.ErrStreamNotFound) {
-			l.records, err = js.CreateStream(ctx, jetstream.StreamConfig{
+	err = retry(ctx, func(ctx context.Context) (err error) {
+		if s.records, err = js.Stream(ctx, RecordStream); errors.Is(err, jetstream.ErrStreamNotFound) {
+			s.records, err = js.CreateStream(ctx, jetstream.StreamConfig{
 				Name: RecordStream, Subjects: []string{recordPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: replicas,
 				RePublish: &jetstream.RePublish{Source: recordPrefix + ">", Destination: storedPrefix + ">"},
 			})
@@ -61,15 +61,15 @@ func Open(ctx context.Context, conn *nats.Conn) (*Ledger, error) {
 		if err != nil {
 			return withoutJetStream(err)
 		}
-		if l.files, err = js.ObjectStore(ctx, FileBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-			l.files, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: FileBucket, Replicas: replicas})
+		if s.files, err = js.ObjectStore(ctx, FileBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
+			s.files, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: FileBucket, Replicas: replicas})
 		}
 		return err
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the rooms' streams: %w", err)
 	}
-	return l, nil
+	return s, nil
 }
 
 func withoutJetStream(err error) error {
@@ -79,13 +79,13 @@ func withoutJetStream(err error) error {
 	return err
 }
 
-// persist repeats an attempt through elections and reconnections, until it succeeds or is refused.
-func persist(ctx context.Context, attempt func(context.Context) error) error {
+// retry repeats an attempt through elections and reconnections, until it succeeds or is refused.
+func retry(ctx context.Context, attempt func(context.Context) error) error {
 	for timeout := attemptTimeout; ; timeout += attemptTimeout / 4 {
 		limited, cancel := context.WithTimeout(ctx, timeout)
 		err := attempt(limited)
 		cancel()
-		if !protocol.Passing(err) {
+		if !protocol.Temporary(err) {
 			return err
 		}
 		select {
@@ -97,9 +97,9 @@ func persist(ctx context.Context, attempt func(context.Context) error) error {
 }
 
 // Load returns a room's newest record, as the stream's leader has it.
-func (l *Ledger) Load(ctx context.Context, room string) (record Record, err error) {
-	err = persist(ctx, func(ctx context.Context) error {
-		stored, err := l.records.GetLastMsgForSubject(ctx, recordPrefix+room)
+func (s *Store) Load(ctx context.Context, room string) (record Record, err error) {
+	err = retry(ctx, func(ctx context.Context) error {
+		stored, err := s.records.GetLastMsgForSubject(ctx, recordPrefix+room)
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return ErrNoRoom
 		} else if err != nil {
@@ -112,11 +112,11 @@ func (l *Ledger) Load(ctx context.Context, room string) (record Record, err erro
 }
 
 // Ensure returns a room's record, first making the room if it is new.
-func (l *Ledger) Ensure(ctx context.Context, room string) (Record, error) {
+func (s *Store) Ensure(ctx context.Context, room string) (Record, error) {
 	if err := protocol.CheckRoom(room); err != nil {
 		return Record{}, err
 	}
-	return l.Update(ctx, room, Record{}, func(r *Record) (bool, error) {
+	return s.Update(ctx, room, Record{}, func(r *Record) (bool, error) {
 		if r.Version != 0 {
 			return false, nil
 		}
@@ -130,7 +130,7 @@ func newToken(prefix string) protocol.Token { return protocol.Token(prefix + "-"
 // Update changes a record, starting from the newest version that the caller knows. Change runs again on a
 // fresh one when another writer came first, and when a write's fate is unknown: it must then see whether
 // its work has been done. Update returns once JetStream has acknowledged the result.
-func (l *Ledger) Update(ctx context.Context, room string, known Record, change func(*Record) (changed bool, err error)) (Record, error) {
+func (s *Store) Update(ctx context.Context, room string, known Record, change func(*Record) (changed bool, err error)) (Record, error) {
 	for fresh := false; ; fresh = true {
 		next := known
 		changed, err := change(&next)
@@ -139,14 +139,14 @@ func (l *Ledger) Update(ctx context.Context, room string, known Record, change f
 		}
 		// Only a write proves that the known version is the newest, so any other outcome is checked.
 		if changed && err == nil {
-			if next.Version, err = l.store(ctx, room, next, known.Version); err == nil {
+			if next.Version, err = s.store(ctx, room, next, known.Version); err == nil {
 				return next, nil
 			}
 			if err := pauseUnlessConflict(ctx, err); err != nil {
 				return known, err
 			}
 		}
-		newest, err := l.Load(ctx, room)
+		newest, err := s.Load(ctx, room)
 		if err != nil && (known.Version != 0 || !errors.Is(err, ErrNoRoom)) {
 			return known, err
 		}
@@ -166,14 +166,14 @@ func pauseUnlessConflict(ctx context.Context, cause error) error {
 	}
 }
 
-func (l *Ledger) store(ctx context.Context, room string, record Record, after uint64) (version uint64, err error) {
+func (s *Store) store(ctx context.Context, room string, record Record, after uint64) (version uint64, err error) {
 	data, err := json.Marshal(record)
 	if err != nil {
 		return 0, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
 	defer cancel()
-	ack, err := l.js.Publish(ctx, recordPrefix+room, data, jetstream.WithExpectLastSequencePerSubject(after))
+	ack, err := s.js.Publish(ctx, recordPrefix+room, data, jetstream.WithExpectLastSequencePerSubject(after))
 	if err != nil {
 		return 0, err
 	}
@@ -182,8 +182,8 @@ func (l *Ledger) store(ctx context.Context, room string, record Record, after ui
 
 // Watch tells of each record that any relay stores for a room. One can be missed while the servers change
 // leader, so the watcher also loads the record now and then.
-func (l *Ledger) Watch(room string, stored func(Record)) (*nats.Subscription, error) {
-	return l.conn.Subscribe(storedPrefix+room, func(message *nats.Msg) {
+func (s *Store) Watch(room string, stored func(Record)) (*nats.Subscription, error) {
+	return s.conn.Subscribe(storedPrefix+room, func(message *nats.Msg) {
 		var version uint64
 		if _, err := fmt.Sscan(message.Header.Get(jetstream.SequenceHeader), &version); err != nil {
 			return

@@ -18,20 +18,20 @@ import (
 )
 
 const (
-	// patience is how long a request is repeated while the relay is away or busy.
-	patience   = 90 * time.Second
+	// retryLimit is how long a request is repeated while the relay is away or busy.
+	retryLimit = 90 * time.Second
 	firstPause = 50 * time.Millisecond
 	lastPause  = 2 * time.Second
 )
 
-// Courier carries revisions and their files to and from a room. It needs no seat.
-type Courier struct {
+// Revisions publishes and downloads a room's revisions over HTTP. It needs no session.
+type Revisions struct {
 	invitation protocol.Invitation
 	http       *http.Client
 }
 
-// NewCourier returns a courier, which connects only when it is used.
-func NewCourier(invitation protocol.Invitation) *Courier {
+// NewRevisions does not connect until the first request.
+func NewRevisions(invitation protocol.Invitation) *Revisions {
 	security := &tls.Config{MinVersion: tls.VersionTLS13}
 	if invitation.Pin != "" {
 		// The pin takes the place of an authority.
@@ -43,7 +43,7 @@ func NewCourier(invitation protocol.Invitation) *Courier {
 			return nil
 		}
 	}
-	return &Courier{invitation, &http.Client{
+	return &Revisions{invitation, &http.Client{
 		Transport: &http.Transport{
 			DialContext: (&net.Dialer{Timeout: silenceLimit}).DialContext, TLSClientConfig: security,
 			TLSHandshakeTimeout: silenceLimit, IdleConnTimeout: 30 * time.Second, ExpectContinueTimeout: time.Second,
@@ -52,15 +52,15 @@ func NewCourier(invitation protocol.Invitation) *Courier {
 	}}
 }
 
-// Close lets go of idle connections.
-func (c *Courier) Close() { c.http.CloseIdleConnections() }
+// Close closes idle connections.
+func (c *Revisions) Close() { c.http.CloseIdleConnections() }
 
-func (c *Courier) header() http.Header {
+func (c *Revisions) header() http.Header {
 	return http.Header{"Authorization": {"Bearer " + string(c.invitation.Token)}}
 }
 
-// unreachable words a failure to get an answer.
-func (c *Courier) unreachable(err error) error {
+// unreachable explains a request that got no response.
+func (c *Revisions) unreachable(err error) error {
 	if untrusted, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return protocol.Refuse(protocol.NotInvited, "the relay's certificate is not trusted: %v", untrusted.Err)
 	}
@@ -73,7 +73,7 @@ func (c *Courier) unreachable(err error) error {
 	return fmt.Errorf("cannot reach the relay at %s: %w", c.invitation.Address, err)
 }
 
-func (c *Courier) refusalIn(response *http.Response) error {
+func (c *Revisions) refusalIn(response *http.Response) error {
 	refusal := new(protocol.Refusal)
 	if json.UnmarshalRead(io.LimitReader(response.Body, protocol.MaxReplyBytes), refusal) != nil || refusal.Code == "" {
 		return fmt.Errorf("%s answers %q, as no relay does", c.invitation.Address, response.Status)
@@ -81,12 +81,12 @@ func (c *Courier) refusalIn(response *http.Response) error {
 	return refusal
 }
 
-// repeat makes an attempt until it has an outcome that waiting will not change.
-func repeat(ctx context.Context, attempt func() error) error {
-	deadline := time.Now().Add(patience)
+// retry repeats an attempt while its error is temporary.
+func retry(ctx context.Context, attempt func() error) error {
+	deadline := time.Now().Add(retryLimit)
 	for pause := firstPause; ; pause = min(2*pause, lastPause) {
 		err := attempt()
-		if !protocol.Passing(err) || time.Now().After(deadline) {
+		if !protocol.Temporary(err) || time.Now().After(deadline) {
 			return err
 		}
 		if !sleep(ctx, pause) {
@@ -105,7 +105,7 @@ func sleep(ctx context.Context, pause time.Duration) bool {
 }
 
 // exchange makes one request, and hands read the body of a good answer.
-func (c *Courier) exchange(ctx context.Context, method, address string, body []byte, read func(io.Reader) error) error {
+func (c *Revisions) exchange(ctx context.Context, method, address string, body []byte, read func(io.Reader) error) error {
 	request, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
 	if err != nil {
 		return protocol.Refuse(protocol.Invalid, "%v", err)
@@ -125,8 +125,8 @@ func (c *Courier) exchange(ctx context.Context, method, address string, body []b
 	return read(response.Body)
 }
 
-func ask[T any](ctx context.Context, c *Courier, method string, body []byte) (answer T, err error) {
-	err = repeat(ctx, func() error {
+func ask[T any](ctx context.Context, c *Revisions, method string, body []byte) (answer T, err error) {
+	err = retry(ctx, func() error {
 		return c.exchange(ctx, method, c.invitation.URL("revision"), body, func(r io.Reader) error {
 			return json.UnmarshalRead(io.LimitReader(r, protocol.MaxReplyBytes), &answer)
 		})
@@ -135,12 +135,12 @@ func ask[T any](ctx context.Context, c *Courier, method string, body []byte) (an
 }
 
 // Newest returns the room's newest revision.
-func (c *Courier) Newest(ctx context.Context) (protocol.Revision, error) {
+func (c *Revisions) Newest(ctx context.Context) (protocol.Revision, error) {
 	return ask[protocol.Revision](ctx, c, http.MethodGet, nil)
 }
 
 // Download returns a file that has been checked against its hash. Progress, which may be nil, is told the bytes so far.
-func (c *Courier) Download(ctx context.Context, blob protocol.Blob, progress func(int64)) ([]byte, error) {
+func (c *Revisions) Download(ctx context.Context, blob protocol.Blob, progress func(int64)) ([]byte, error) {
 	const step, mostMisses = 256 << 10, 5
 	var data bytes.Buffer
 	read := func(body io.Reader) error {
@@ -158,7 +158,7 @@ func (c *Courier) Download(ctx context.Context, blob protocol.Blob, progress fun
 		}
 	}
 	misses := 0
-	err := repeat(ctx, func() error {
+	err := retry(ctx, func() error {
 		err := c.exchange(ctx, http.MethodGet, c.invitation.URL("files", blob.Hash), nil, read)
 		// A replica may not have a new file yet.
 		if protocol.Is(err, protocol.NotFound) && misses < mostMisses {
@@ -174,7 +174,7 @@ func (c *Courier) Download(ctx context.Context, blob protocol.Blob, progress fun
 }
 
 // Manifest returns the list of what a revision is made of.
-func (c *Courier) Manifest(ctx context.Context, revision protocol.Revision) (protocol.Manifest, error) {
+func (c *Revisions) Manifest(ctx context.Context, revision protocol.Revision) (protocol.Manifest, error) {
 	if err := revision.Manifest.Check("the manifest", protocol.MaxManifestBytes); err != nil {
 		return protocol.Manifest{}, err
 	}
@@ -186,16 +186,16 @@ func (c *Courier) Manifest(ctx context.Context, revision protocol.Revision) (pro
 }
 
 // Upload stores a file in the room.
-func (c *Courier) Upload(ctx context.Context, data []byte) error {
+func (c *Revisions) Upload(ctx context.Context, data []byte) error {
 	address := c.invitation.URL("files", protocol.BlobOf(data).Hash)
-	return repeat(ctx, func() error {
+	return retry(ctx, func() error {
 		return c.exchange(ctx, http.MethodPut, address, data, func(io.Reader) error { return nil })
 	})
 }
 
 // Publish proposes a revision, and uploads what the room lacks of it, which content supplies by hash.
 // It returns once the revision is stored. A base that is not the newest is refused as Stale.
-func (c *Courier) Publish(ctx context.Context, p protocol.Publication, content func(hash string) ([]byte, error)) (protocol.Receipt, error) {
+func (c *Revisions) Publish(ctx context.Context, p protocol.Publication, content func(hash string) ([]byte, error)) (protocol.Receipt, error) {
 	const mostRounds = 8
 	body, err := json.Marshal(p)
 	if err != nil {

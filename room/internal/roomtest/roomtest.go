@@ -79,8 +79,8 @@ func Open(t testing.TB, r *relay.Relay, name string) relay.Invitations {
 	return invitations
 }
 
-// Cable is an address that leads to whatever it has been plugged into.
-type Cable struct {
+// Proxy forwards TCP connections to an address that a test can change.
+type Proxy struct {
 	listener net.Listener
 
 	mu     sync.Mutex
@@ -88,15 +88,15 @@ type Cable struct {
 	ends   []net.Conn
 }
 
-// NewCable returns a cable that is plugged into an address, or with "", into nothing.
-func NewCable(t testing.TB, target string) *Cable {
+// NewProxy returns a proxy to an address, or with "", to nowhere.
+func NewProxy(t testing.TB, target string) *Proxy {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	Check(t, err)
-	c := &Cable{listener: listener, target: target}
+	c := &Proxy{listener: listener, target: target}
 	t.Cleanup(func() {
 		_ = listener.Close()
-		c.Plug("")
+		c.Redirect("")
 	})
 	go func() {
 		for {
@@ -110,11 +110,11 @@ func NewCable(t testing.TB, target string) *Cable {
 	return c
 }
 
-// Address is the cable's near end.
-func (c *Cable) Address() string { return c.listener.Addr().String() }
+// Address is where the proxy listens.
+func (c *Proxy) Address() string { return c.listener.Addr().String() }
 
-// Plug breaks every connection, and has new ones lead to another address, or with "", nowhere.
-func (c *Cable) Plug(target string) {
+// Redirect breaks every connection, and has new ones lead to another address, or with "", nowhere.
+func (c *Proxy) Redirect(target string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, end := range c.ends {
@@ -123,7 +123,7 @@ func (c *Cable) Plug(target string) {
 	c.target, c.ends = target, nil
 }
 
-func (c *Cable) connect(near net.Conn) {
+func (c *Proxy) connect(near net.Conn) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var far net.Conn

@@ -21,77 +21,77 @@ const (
 	filesLifetime = 30 * 24 * time.Hour
 )
 
-// locker is the folder of one traveler in one room: the key that is its identity, and the files it has
+// profile is the folder of one traveler in one room: the key that is its identity, and the files it has
 // received. Each window takes the first that is free, so two on one machine are two travelers, and one
 // that starts again after a crash is the same as before.
-type locker struct {
+type profile struct {
 	folder, key string
 	lock        *flock.Flock
-	// shelves lists the folders of files, newest last. A checkpoint may need an older one until Play ends.
-	shelves []string
-	// stocked is what the newest shelf holds, if it was filled since the locker was opened.
-	stocked []protocol.File
-	assets  *loader.Library
+	// assetDirs lists the asset folders, newest last. A checkpoint may need an older one until Play ends.
+	assetDirs []string
+	// files is what the newest asset folder holds, if it was filled since the profile was opened.
+	files  []protocol.File
+	assets *loader.Library
 }
 
-func openLocker(stateDir string, invitation protocol.Invitation) (*locker, error) {
+func openProfile(stateDir string, invitation protocol.Invitation) (*profile, error) {
 	// The address is left out, as any relay of a cluster leads to the same room.
 	name := protocol.BlobOf([]byte(invitation.Token)).Hash[:16]
 	for number := 1; ; number++ {
-		l := &locker{folder: filepath.Join(stateDir, name+"-"+strconv.Itoa(number))}
-		l.lock = flock.New(filepath.Join(l.folder, "lock"))
-		free, err := l.take()
+		p := &profile{folder: filepath.Join(stateDir, name+"-"+strconv.Itoa(number))}
+		p.lock = flock.New(filepath.Join(p.folder, "lock"))
+		free, err := p.take()
 		if err != nil {
 			return nil, fmt.Errorf("cannot keep the room's files: %w", err)
 		}
 		if free {
 			sweep(stateDir)
-			return l, nil
+			return p, nil
 		}
 	}
 }
 
-func (l *locker) take() (free bool, err error) {
-	if err := os.MkdirAll(l.folder, 0o700); err != nil {
+func (p *profile) take() (free bool, err error) {
+	if err := os.MkdirAll(p.folder, 0o700); err != nil {
 		return false, err
 	}
-	if free, err := l.lock.TryLock(); !free {
+	if free, err := p.lock.TryLock(); !free {
 		return false, err
 	}
-	l.shelves = shelvesIn(l.folder)
-	path := filepath.Join(l.folder, "key")
+	p.assetDirs = assetDirsIn(p.folder)
+	path := filepath.Join(p.folder, "key")
 	fresh := rand.Text()
 	if key, err := os.ReadFile(path); err == nil && len(key) == len(fresh) {
-		l.key = string(key)
+		p.key = string(key)
 		return true, nil
 	}
-	l.key = fresh
+	p.key = fresh
 	if err := os.WriteFile(path, []byte(fresh), 0o600); err != nil {
-		l.close()
+		p.close()
 		return false, err
 	}
 	return true, nil
 }
 
-func shelvesIn(folder string) (shelves []string) {
+func assetDirsIn(folder string) (assetDirs []string) {
 	entries, _ := os.ReadDir(folder) // What cannot be listed is downloaded again.
 	for _, entry := range entries {
-		if isShelf, _ := filepath.Match(filesPrefix+"*", entry.Name()); isShelf {
-			shelves = append(shelves, filepath.Join(folder, entry.Name()))
+		if isAssetDir, _ := filepath.Match(filesPrefix+"*", entry.Name()); isAssetDir {
+			assetDirs = append(assetDirs, filepath.Join(folder, entry.Name()))
 		}
 	}
-	return shelves
+	return assetDirs
 }
 
 // sweep removes the files of rooms long unvisited. Their keys are small, and stay.
 func sweep(stateDir string) {
-	lockers, _ := os.ReadDir(stateDir)
-	for _, each := range lockers {
+	profiles, _ := os.ReadDir(stateDir)
+	for _, each := range profiles {
 		folder := filepath.Join(stateDir, each.Name())
 		if info, err := each.Info(); err == nil && time.Since(info.ModTime()) > filesLifetime {
 			lock := flock.New(filepath.Join(folder, "lock"))
 			if free, _ := lock.TryLock(); free {
-				removeAll(shelvesIn(folder))
+				removeAll(assetDirsIn(folder))
 			}
 			_ = lock.Close()
 		}
@@ -105,14 +105,14 @@ func removeAll(folders []string) {
 	}
 }
 
-// holds reports whether the newest shelf has just these files.
-func (l *locker) holds(files []protocol.File) bool {
-	return l.assets != nil && slices.Equal(l.stocked, files)
+// holds reports whether the newest asset folder has just these files.
+func (p *profile) holds(files []protocol.File) bool {
+	return p.assets != nil && slices.Equal(p.files, files)
 }
 
-// close keeps the newest shelf, and the one that the engine still reads.
-func (l *locker) close(inUse ...string) {
-	older := l.shelves[:max(len(l.shelves)-1, 0)]
-	removeAll(slices.DeleteFunc(slices.Clone(older), func(shelf string) bool { return slices.Contains(inUse, shelf) }))
-	_ = l.lock.Close() // The lock goes with the process in any case.
+// close keeps the newest asset folder, and the one that the engine still reads.
+func (p *profile) close(inUse ...string) {
+	older := p.assetDirs[:max(len(p.assetDirs)-1, 0)]
+	removeAll(slices.DeleteFunc(slices.Clone(older), func(dir string) bool { return slices.Contains(inUse, dir) }))
+	_ = p.lock.Close() // The lock goes with the process in any case.
 }
