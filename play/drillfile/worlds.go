@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
@@ -22,13 +23,34 @@ type Worlds struct {
 
 // CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
 func (d *Drill) CheckWorlds(folder string) diag.Problems {
-	_, own, others := d.LoadWorlds(folder)
+	worlds, own, others := d.LoadWorlds(folder)
 	for _, problem := range others {
 		if !problem.Warning {
 			own.Addf("world", "%v", problem)
 		}
 	}
-	return own
+	return append(own, CheckModels(worlds.Versions, loader.New(worlds.Folder))...)
+}
+
+// CheckModels names each model of the drill's worlds that does not load, at the first world that uses it.
+func CheckModels(worlds []*world.World, assets *loader.Library) (problems diag.Problems) {
+	checked := map[world.AssetPath]bool{}
+	for i, w := range worlds {
+		field := "world"
+		if i > 0 {
+			field = at("edits", i-1)
+		}
+		for _, asset := range w.Assets() {
+			if checked[asset] || !loader.IsModel(string(asset)) {
+				continue
+			}
+			checked[asset] = true
+			if _, _, err := assets.Model(string(asset)); err != nil {
+				problems.Addf(field, "a model cannot be loaded: %v", err)
+			}
+		}
+	}
+	return problems
 }
 
 // LoadWorlds reads the drill's worlds. The drill's own problems have only paths; those of other files are located.

@@ -3,6 +3,7 @@ package drill
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ import (
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
@@ -41,9 +43,14 @@ const (
 	maxDigestBytes  = 65 << 20
 )
 
+// firstProfile is that of the capsules that name none.
+const firstProfile = "atelier.simulation.1"
+
 type manifest struct {
 	Format  int    `json:"format" required:"true" range:"1,1"`
 	Atelier string `json:"atelier"`
+	// Profile names the rules of the simulation that the run was recorded under.
+	Profile string `json:"profile" limit:"256"`
 	Name    string `json:"name"`
 	// Tick is the moment worth looking at: the first failure, or else the first fault, or else the end.
 	Tick int `json:"tick" range:"0,1000000"`
@@ -59,7 +66,7 @@ func checkpointName(tick state.Tick) string { return fmt.Sprintf("checkpoints/%d
 // SaveCapsule writes one file that holds the run: its world, assets, input, faults and digests. For a sweep
 // it is the first run that did not match. The result must come from a run with Options.Digests.
 func (r *Result) SaveCapsule(path string) error {
-	about := manifest{Format: 1, Atelier: buildinfo.Version(), Name: filepath.Base(r.Drill)}
+	about := manifest{Format: 1, Atelier: buildinfo.Version(), Profile: checkpoint.Profile, Name: filepath.Base(r.Drill)}
 	run, marked := r, r.Failures
 	if r.Sweep != nil && r.Sweep.first != nil {
 		mismatch := r.Sweep.Mismatches[0]
@@ -174,6 +181,7 @@ func (c *capsule) admit() error {
 	if err := jsonfile.Read(manifestName, text, &c.manifest, nil).Err(); err != nil {
 		return err
 	}
+	c.Profile = cmp.Or(c.Profile, firstProfile)
 	if text, err = c.read(worldFolder+"/"+worldName, jsonfile.MaxBytes); err != nil {
 		return err
 	}

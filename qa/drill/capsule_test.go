@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/play/checkpoint"
 )
 
 // capsuleOf runs a drill and returns its capsule. The drill's own folder is gone by then.
@@ -77,21 +78,61 @@ const triangle = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nod
 	"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3", "min": [0, 0, 0], "max": [2, 2, 2]}],
 	"bufferViews": [{"buffer": 0, "byteLength": 36}], "buffers": [{"uri": "corners.bin", "byteLength": 36}]}`
 
-func TestACapsuleCarriesTheFilesThatItsModelsNeed(t *testing.T) {
-	drill := writeDrill(t, `"ticks": 60, "inputs": [{"tick": 1, "move": [1, 0]}]`)
+const walled = `{"format": 1, "places": [{"id": "yard", "objects": [
+	{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
+	{"id": "wall", "model": "models/wall.gltf", "position": [2, 0, -1]}]}]}`
+
+// writeWalk writes a drill that walks east, and a world of some name that has a modelled wall there.
+func writeWalk(t *testing.T, worldFile, fields string) string {
+	t.Helper()
+	drill := writeDrill(t, `"ticks": 60, "inputs": [{"tick": 1, "move": [1, 0]}]`+fields)
 	corners, err := binary.Append(nil, binary.LittleEndian, []float32{0, 0, 0, 2, 0, 2, 0, 2, 0})
 	must(t, err)
 	must(t, atomicfile.WriteAll(filepath.Dir(drill), []atomicfile.File{
 		{Name: "models/wall.gltf", Data: []byte(triangle)},
 		{Name: "models/corners.bin", Data: corners},
-		{Name: "yard.world.json", Data: []byte(`{"format": 1, "places": [{"id": "yard", "objects": [
-			{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
-			{"id": "wall", "model": "models/wall.gltf", "position": [2, 0, -1]}]}]}`)},
+		{Name: worldFile, Data: []byte(walled)},
 	}))
-	path, recorded := capsuleOf(t, load(t, drill))
+	return drill
+}
+
+func TestACapsuleCarriesTheFilesThatItsModelsNeed(t *testing.T) {
+	path, recorded := capsuleOf(t, load(t, writeWalk(t, "yard.world.json", "")))
 	replayed, err := Replay(patient(t), path, headless)
-	if must(t, err); !replayed.Identical || math.Abs(recorded.Final.Position[0]-1.7) > 0.05 {
+	if must(t, err); !replayed.Identical || !recorded.Passed || math.Abs(recorded.Final.Position[0]-1.7) > 0.05 {
 		t.Errorf("the wall should stop the traveler at 1.7:\n%v", replayed)
+	}
+	wallless := repack(t, path, func(entries map[string]string) { delete(entries, worldFolder+"/models/wall.gltf") })
+	if _, err := Replay(patient(t), wallless, headless); err == nil || !strings.Contains(err.Error(), "models/wall.gltf") {
+		t.Errorf("without its model the capsule gave %v", err)
+	}
+}
+
+func TestAModelThatDoesNotLoadFailsTheDrill(t *testing.T) {
+	const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a214614ab2935c943f9e0ff69d22eadbb8f32b1258daaa5e2ca24d17e2393\nsize 12345\n"
+	damages := map[string]func(path string) error{
+		"missing": os.Remove,
+		"damaged": func(path string) error { return os.Truncate(path, 40) },
+		"pointer": func(path string) error { return os.WriteFile(path, []byte(pointer), 0o600) },
+	}
+	uses := map[string]string{"yard.world.json": "", "later.world.json": `, "edits": [{"tick": 2, "world": "later.world.json"}]`}
+	for how, damage := range damages {
+		for worldFile, fields := range uses {
+			path := writeWalk(t, worldFile, fields)
+			plan, folder := load(t, path), filepath.Dir(path)
+			must(t, plan.Drill.CheckWorlds(folder).Err())
+			must(t, damage(filepath.Join(folder, "models", "wall.gltf")))
+			if err := plan.Drill.CheckWorlds(folder).Err(); err == nil || !strings.Contains(err.Error(), "models/wall.gltf") {
+				t.Errorf("%s in %s: validation gave %v", how, worldFile, err)
+			}
+			swept, err := Sweep(patient(t), plan, 5, 5, headless, nil)
+			must(t, err)
+			for _, result := range []*Result{run(t, plan, headless), swept} {
+				if result.Passed || !strings.Contains(result.String(), "models/wall.gltf") {
+					t.Errorf("%s in %s: %v", how, worldFile, result)
+				}
+			}
+		}
 	}
 }
 
@@ -141,10 +182,66 @@ func TestADamagedCapsuleIsRefused(t *testing.T) {
 	}
 }
 
-// Digests are exact for one build only, so the pinned capsule has to give its verdict, not its bits.
 func TestThePinnedCapsuleStillRuns(t *testing.T) {
 	replayed, err := Replay(patient(t), pinnedCapsule, headless)
-	if must(t, err); !replayed.Result.Passed || len(replayed.Result.Recoveries) == 0 {
+	must(t, err)
+	sameRules := checkpoint.Profile == firstProfile
+	if !replayed.Identical || replayed.VerdictOnly == sameRules || !replayed.Result.Passed || len(replayed.Result.Recoveries) != 2 {
 		t.Error(replayed)
+	}
+	about, err := OpenCapsule(patient(t), editorOn(t), pinnedCapsule)
+	if must(t, err); strings.Contains(about, firstProfile) == sameRules {
+		t.Error(about)
+	}
+}
+
+// changeDigest spoils the record of one tick, and makes the checkpoints unreadable.
+func changeDigest(entries map[string]string, tick int) {
+	digests := strings.Fields(entries[digestsName])
+	digests[tick] = strings.Repeat("0", len(digests[tick]))
+	entries[digestsName] = strings.Join(digests, "\n")
+	for name := range entries {
+		if strings.HasPrefix(name, "checkpoints/") {
+			entries[name] = `{"format": 0}`
+		}
+	}
+}
+
+func TestUnderTheSameRulesEveryDigestCounts(t *testing.T) {
+	path, _ := capsuleOf(t, planOf(t, jumping))
+	replayed, err := Replay(patient(t), path, headless)
+	if must(t, err); !replayed.Identical || replayed.VerdictOnly || replayed.Warning != "" {
+		t.Errorf("as recorded: %v\n%s", replayed, replayed.Warning)
+	}
+	for _, tick := range []int{0, 77, 120} {
+		replayed, err = Replay(patient(t), repack(t, path, func(entries map[string]string) { changeDigest(entries, tick) }), headless)
+		if must(t, err); replayed.Identical || int(replayed.Difference.Tick) != tick {
+			t.Errorf("with the digest of tick %d changed: %v", tick, replayed)
+		}
+	}
+}
+
+func TestUnderOtherRulesOnlyTheVerdictCounts(t *testing.T) {
+	const other = "atelier.simulation.0"
+	path, recorded := capsuleOf(t, planOf(t, failing))
+	old := repack(t, path, func(entries map[string]string) {
+		changeDigest(entries, 5)
+		entries[manifestName] = strings.Replace(entries[manifestName], checkpoint.Profile, other, 1)
+	})
+	replayed, err := Replay(patient(t), old, headless)
+	if must(t, err); !replayed.Identical || !replayed.VerdictOnly || !strings.Contains(replayed.Warning, other) {
+		t.Errorf("%v\n%s", replayed, replayed.Warning)
+	}
+	e := editorOn(t)
+	about, err := OpenCapsule(patient(t), e, old)
+	if must(t, err); !strings.Contains(about, other) || e.State().Play.Digest != recorded.digests()[42] {
+		t.Errorf("the editor is at %+v: %s", e.State().Play.State, about)
+	}
+	mended := repack(t, old, func(entries map[string]string) {
+		entries[drillName] = strings.Replace(entries[drillName], `"grounded": true`, `"grounded": false`, 1)
+	})
+	replayed, err = Replay(patient(t), mended, headless)
+	if must(t, err); replayed.Identical || !strings.Contains(replayed.Difference.Message, "passes now") {
+		t.Errorf("with another verdict: %v", replayed)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/buildinfo"
+	"github.com/atelier/atelier/internal/tempdir"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
@@ -19,16 +20,17 @@ import (
 // Replayed is how a capsule's run went this time.
 type Replayed struct {
 	Capsule string `json:"capsule"`
-	// Identical means that every tick, and the verdict, came out as recorded.
-	Identical  bool        `json:"identical"`
-	Difference *Difference `json:"difference,omitempty"`
-	// Warning says why a difference may be no fault.
+	// Identical means that the verdict came out as recorded, and so did every tick unless VerdictOnly is set.
+	Identical   bool        `json:"identical"`
+	VerdictOnly bool        `json:"verdictOnly,omitzero"`
+	Difference  *Difference `json:"difference,omitempty"`
+	// Warning says why the ticks were not compared, or why they may differ.
 	Warning string  `json:"warning,omitempty"`
 	Result  *Result `json:"result"`
 }
 
 func (r *Replayed) String() string {
-	verdict := "the run is as it was recorded"
+	verdict := choose(r.VerdictOnly, "the verdict", "the run") + " is as it was recorded"
 	if d := r.Difference; d != nil {
 		verdict = fmt.Sprintf("the first difference is at tick %d: %s", d.Tick, d.Message)
 	}
@@ -46,10 +48,12 @@ func Replay(ctx context.Context, path string, options Options) (*Replayed, error
 	if err != nil {
 		return nil, err
 	}
-	if plan.folder, err = os.MkdirTemp("", "atelier-capsule-"); err != nil {
+	unpacked, err := tempdir.New("capsule")
+	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(plan.folder)
+	defer unpacked.Remove()
+	plan.folder = unpacked.Path()
 	if err := os.CopyFS(plan.folder, c.assets()); err != nil {
 		return nil, fmt.Errorf("%s: cannot unpack its assets: %w", path, err)
 	}
@@ -60,14 +64,20 @@ func Replay(ctx context.Context, path string, options Options) (*Replayed, error
 		return nil, err
 	}
 	defer r.Close()
-	replayed := &Replayed{Capsule: path}
+	if err := r.unusableModels.Err(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	replayed := &Replayed{Capsule: path, VerdictOnly: c.otherRules() || plan.Drill.Room != nil, Warning: c.warning(plan)}
 	if replayed.Result, err = r.run(ctx, plan); err != nil {
 		return nil, err
 	}
-	if replayed.Difference, err = c.compare(ctx, r, replayed.Result); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+	if !replayed.VerdictOnly {
+		if replayed.Difference, err = c.compareTicks(ctx, r, replayed.Result); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
 	}
-	replayed.Identical, replayed.Warning = replayed.Difference == nil, c.warning(plan)
+	replayed.Difference = cmp.Or(replayed.Difference, c.compareVerdict(replayed.Result))
+	replayed.Identical = replayed.Difference == nil
 	return replayed, nil
 }
 
@@ -76,8 +86,16 @@ func (c *capsule) assets() fs.FS {
 	return folder
 }
 
+func (c *capsule) otherRules() bool { return c.Profile != checkpoint.Profile }
+
+func (c *capsule) otherRulesNote() string {
+	return fmt.Sprintf("the capsule was recorded under the simulation rules %q, and its input runs under today's, %q", c.Profile, checkpoint.Profile)
+}
+
 func (c *capsule) warning(plan *Plan) string {
 	switch {
+	case c.otherRules():
+		return c.otherRulesNote() + ", so only the verdict is compared"
 	case plan.Drill.Room != nil:
 		return "shared play does not repeat exactly, so only the verdict is compared"
 	case c.Atelier != buildinfo.Version():
@@ -86,54 +104,57 @@ func (c *capsule) warning(plan *Plan) string {
 	return ""
 }
 
-func (c *capsule) compare(ctx context.Context, r *runner, result *Result) (*Difference, error) {
+func (c *capsule) compareTicks(ctx context.Context, r *runner, result *Result) (*Difference, error) {
 	text, err := c.read(digestsName, maxDigestBytes)
 	if err != nil {
 		return nil, err
 	}
 	recorded, digests := strings.Fields(string(text)), result.digests()
-	end := state.Tick(max(min(len(recorded), len(digests)), 1) - 1)
-	if result.plan.Drill.Room == nil {
-		if difference := firstDifference(recorded, digests); difference != nil {
-			return difference, c.explain(ctx, r, result, difference)
-		}
-		if len(recorded) != len(digests) {
-			return &Difference{Tick: end, Message: fmt.Sprintf("the run has %d states, not %d", len(digests), len(recorded))}, nil
-		}
+	if difference := firstDifference(recorded, digests); difference != nil {
+		return difference, c.explain(ctx, r, result, difference)
 	}
-	switch {
-	case c.Passed && !result.Passed:
-		return &Difference{Tick: result.Failures[0].Tick, Message: "the drill passed then, but now " + result.Failures[0].Message}, nil
-	case !c.Passed && result.Passed:
-		return &Difference{Tick: state.Tick(c.Tick), Message: "the drill passes now, but then " + c.Verdict}, nil
+	if len(recorded) != len(digests) {
+		end := state.Tick(max(min(len(recorded), len(digests)), 1) - 1)
+		return &Difference{Tick: end, Message: fmt.Sprintf("the run has %d states, not %d", len(digests), len(recorded))}, nil
 	}
 	return nil, nil
 }
 
+func (c *capsule) compareVerdict(result *Result) *Difference {
+	switch {
+	case c.Passed && !result.Passed:
+		return &Difference{Tick: result.Failures[0].Tick, Message: "the drill passed then, but now " + result.Failures[0].Message}
+	case !c.Passed && result.Passed:
+		return &Difference{Tick: state.Tick(c.Tick), Message: "the drill passes now, but then " + c.Verdict}
+	}
+	return nil
+}
+
 // explain names an entity and a field, from the first recorded checkpoint that can show the difference.
+// One that cannot be read leaves the difference without a name.
 func (c *capsule) explain(ctx context.Context, r *runner, result *Result, difference *Difference) error {
-	i := slices.IndexFunc(c.Checkpoints, func(tick state.Tick) bool { return tick >= difference.Tick && tick <= result.recording.Last })
+	i := slices.IndexFunc(c.Checkpoints, func(tick state.Tick) bool {
+		return tick >= difference.Tick && int(tick) < len(result.digests())
+	})
 	if i < 0 {
 		return nil
 	}
 	tick := c.Checkpoints[i]
-	expected, err := c.read(checkpointName(tick), checkpoint.MaxBytes)
-	if err != nil {
-		return err
-	}
 	actual, err := r.stateAt(ctx, result.plan, tick)
 	if err != nil || actual == nil {
 		return err
 	}
-	if err = difference.name(expected, actual); difference.Field != "" && tick != difference.Tick {
+	expected, err := c.read(checkpointName(tick), checkpoint.MaxBytes)
+	if err == nil && difference.name(expected, actual) == nil && difference.Field != "" && tick != difference.Tick {
 		difference.Message = fmt.Sprintf("by tick %d, %s", tick, difference.Message)
 	}
-	return err
+	return nil
 }
 
 // OpenCapsule opens a capsule's world in an engine, as one that has never been saved, and plays it to the
 // failing tick. Play is left paused there, with the rest of the input to follow and no fault armed.
-// It returns one sentence about that tick.
+// It returns a line about that tick, and another if the capsule comes from other rules. The state is always
+// rebuilt from the input, so none of the capsule's checkpoints is read.
 func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, error) {
 	c, err := openCapsule(path)
 	if err != nil {
@@ -158,7 +179,11 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	if _, err := follow(ctx, e, plan, tick, &Result{plan: plan}); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("%s, tick %d: %s", c.Name, tick, cmp.Or(c.Verdict, "the run ended here")), nil
+	about := fmt.Sprintf("%s, tick %d: %s", c.Name, tick, cmp.Or(c.Verdict, "the run ended here"))
+	if c.otherRules() {
+		about += "\nNote: " + c.otherRulesNote()
+	}
+	return about, nil
 }
 
 // SaveCapsule runs a recording again, in an engine of its own, and writes that run as a capsule.

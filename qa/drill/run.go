@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
@@ -51,6 +52,8 @@ func Run(ctx context.Context, plan *Plan, options Options) (*Result, error) {
 type runner struct {
 	*engine.Engine
 	options Options
+	// unusableModels fails every run: without a model, the traveler walks through what it should be stopped by.
+	unusableModels diag.Problems
 }
 
 func newRunner(ctx context.Context, plan *Plan, options Options) (*runner, error) {
@@ -60,6 +63,7 @@ func newRunner(ctx context.Context, plan *Plan, options Options) (*runner, error
 		r.Close()
 		return nil, err
 	}
+	r.unusableModels = drillfile.CheckModels(plan.worlds, r.State().Library)
 	return r, nil
 }
 
@@ -76,6 +80,9 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 		return nil, err
 	}
 	result := &Result{Drill: plan.Name, Passed: true, plan: plan, room: room}
+	for _, problem := range r.unusableModels {
+		result.fail(0, "%s", problem.Message)
+	}
 	end, err := follow(ctx, r.Engine, plan, plan.Drill.Ticks, result)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func Sweep(ctx context.Context, plan *Plan, from, to int, options Options, progr
 	}
 	defer r.Close()
 	result, err := r.run(ctx, plan.withoutFaults())
-	if err != nil || result.TryAgain != "" {
+	if err != nil || result.TryAgain != "" || len(r.unusableModels) > 0 {
 		return result, err
 	}
 	sweep := &SweepResult{Fault: plan.withFaultAt(from).Drill.Faults[0].Kind, From: state.Tick(from), To: state.Tick(to)}
