@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/store"
@@ -37,7 +38,7 @@ func (e *Engine) OpenReadOnly(ctx context.Context, path string) error {
 			return source{}, nil, err
 		}
 		absolute, err := filepath.Abs(path)
-		return source{path: absolute, folder: filepath.Dir(absolute), warnings: problems}, edit.NewHistory(w), err
+		return source{path: absolute, folder: realpath.Dir(absolute), warnings: problems}, edit.NewHistory(w), err
 	})
 }
 

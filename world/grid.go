@@ -1,12 +1,15 @@
 package world
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/diag"
 )
@@ -81,22 +84,25 @@ func appendRow(out []byte, row []int16) []byte {
 
 // UnmarshalJSON reads a list of rows.
 func (g *Grid) UnmarshalJSON(data []byte) error {
-	// A fixed array bounds the memory: rows past its end are dropped, and the last one gives them away.
-	var rows [maxSamples + 1]json.RawMessage
-	if json.Unmarshal(data, &rows) != nil {
+	rows := jsontext.NewDecoder(bytes.NewBuffer(data))
+	if opening, err := rows.ReadToken(); err != nil || opening.Kind() != '[' && opening.Kind() != 'n' {
 		return errors.New("expected a list of rows")
 	}
-	count := slices.IndexFunc(rows[:], func(row json.RawMessage) bool { return row == nil })
-	if count < 0 {
-		return fmt.Errorf("holds more than the limit of %d rows", maxSamples)
-	}
 	var problems diag.Problems
-	grid := make(Grid, count)
-	for i := range grid {
-		var err error
-		if grid[i], err = parseRow(rows[i]); err != nil {
-			problems.Addf(strconv.Itoa(i), "%v", err)
+	var grid Grid
+	for rows.StackDepth() > 0 && rows.PeekKind() != ']' {
+		if len(grid) == maxSamples {
+			return fmt.Errorf("holds more than the limit of %d rows", maxSamples)
 		}
+		text, err := rows.ReadValue()
+		if err != nil {
+			return errors.New("expected a list of rows")
+		}
+		row, err := parseRow(text)
+		if err != nil {
+			problems.Addf(strconv.Itoa(len(grid)), "%v", err)
+		}
+		grid = append(grid, row)
 	}
 	if problems == nil {
 		*g = grid.Compact()
@@ -104,7 +110,7 @@ func (g *Grid) UnmarshalJSON(data []byte) error {
 	return problems.Err()
 }
 
-func parseRow(data json.RawMessage) (row []int16, err error) {
+func parseRow(data jsontext.Value) (row []int16, err error) {
 	var text string
 	if data[0] == '[' {
 		text = strings.ReplaceAll(string(data[1:len(data)-1]), ",", " ")

@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/world"
 )
@@ -36,7 +36,7 @@ func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) err
 	if err != nil {
 		return err
 	}
-	result, err := simbench.Measure(ctx, content, loader.New(filepath.Dir(c.World)), c.Samples)
+	result, err := simbench.Measure(ctx, content, loader.New(realpath.Dir(c.World)), c.Samples)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -81,7 +80,7 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 		}
 	}
 	if report.Adapter = renderer.Adapter().Name; c.JSON {
-		return json.NewEncoder(terminal.out).Encode(report)
+		return terminal.printJSON(report)
 	}
 	fmt.Fprintf(terminal.out, "%s, %d×%d, %d frames\n", report.Adapter, c.Size.X, c.Size.Y, c.Frames)
 	fmt.Fprintf(terminal.out, "median %.2f ms, p95 %.2f ms; %.2f ms with readback overlapped\n", report.MedianMs, report.P95Ms, report.OverlappedMs)

@@ -11,9 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/atelier/atelier/content/validate"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
@@ -40,14 +37,10 @@ func (f drillFlags) options() drill.Options {
 }
 
 func (f drillFlags) print(terminal *console, result fmt.Stringer) error {
-	text := []byte(result.String())
 	if f.JSON {
-		var err error
-		if text, err = json.Marshal(result, jsontext.AllowInvalidUTF8(true)); err != nil {
-			return err
-		}
+		return terminal.printJSON(result)
 	}
-	_, err := fmt.Fprintf(terminal.out, "%s\n", text)
+	_, err := fmt.Fprintln(terminal.out, result.String())
 	return err
 }
 

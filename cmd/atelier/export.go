@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"path/filepath"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/export"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/realpath"
 )
 
 type exportCommand struct {
@@ -22,7 +22,7 @@ func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
 		return err
 	}
 	var glb bytes.Buffer
-	warnings, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(filepath.Dir(c.World)), progressOn(terminal, "exporting"))
+	warnings, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(realpath.Dir(c.World)), progressOn(terminal, "exporting"))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}

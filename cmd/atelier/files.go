@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -96,9 +95,7 @@ func printVerdict(terminal *console, all diag.Problems) error {
 	only := func(warnings bool) diag.Problems {
 		return slices.DeleteFunc(slices.Clone(all), func(p diag.Problem) bool { return p.Warning != warnings })
 	}
-	encoder := json.NewEncoder(terminal.out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(struct {
+	return terminal.printJSON(struct {
 		OK       bool          `json:"ok"`
 		Problems diag.Problems `json:"problems"`
 		Warnings diag.Problems `json:"warnings"`

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"github.com/alecthomas/kong"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/prereq"
@@ -44,6 +46,11 @@ type commandLine struct {
 // console is where a command writes: results to out, progress and messages to messages.
 type console struct {
 	out, messages io.Writer
+}
+
+// printJSON prints a result as one line.
+func (c *console) printJSON(result any) error {
+	return json.MarshalEncode(jsontext.NewEncoder(c.out, jsontext.AllowInvalidUTF8(true)), result, json.Deterministic(true))
 }
 
 // errReported fails a command that has already said why.

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/atelier/atelier/assets/loader"
 )
 
@@ -31,12 +29,7 @@ func (c *modelInfoCommand) Run(terminal *console) error {
 	}
 	info := model.Info()
 	if c.JSON {
-		text, err := json.Marshal(info)
-		if err != nil {
-			return fmt.Errorf("%s: %w", c.File, err)
-		}
-		_, err = fmt.Fprintf(terminal.out, "%s\n", text)
-		return err
+		return terminal.printJSON(info)
 	}
 	_, err = fmt.Fprintf(terminal.out, "triangles   %d\nmaterials   %d\nskins       %d (%d joints at most)\nanimations  %d %s\nbounds      %.6g to %.6g\n",
 		info.Triangles, info.Materials, info.Skins, info.MaxJoints, info.Animations, strings.Join(info.Clips, ", "), info.Bounds.Min, info.Bounds.Max)

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"image"
 	"io"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/wgsl"
 )
@@ -58,7 +58,7 @@ type usedRecipe struct {
 }
 
 func (u *recipeUse) load(terminal *console) (*usedRecipe, error) {
-	used := &usedRecipe{overrides: map[string]surface.Value{}, assets: loader.New(filepath.Dir(u.File)), images: map[string]*image.NRGBA{}}
+	used := &usedRecipe{overrides: map[string]surface.Value{}, assets: loader.New(realpath.Dir(u.File)), images: map[string]*image.NRGBA{}}
 	for _, flag := range u.Param {
 		name, value, err := namedValue("--param", flag)
 		if err != nil {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"encoding/json"
-
 	"github.com/atelier/atelier/viewport/compute"
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/wgsl"
@@ -64,7 +62,7 @@ func (c *recipeEvalCommand) Run(terminal *console) error {
 			report.Nodes[id] = nodeReading{evaluator.Value(id), info.Range.String()}
 		}
 	}
-	return json.NewEncoder(terminal.out).Encode(report)
+	return terminal.printJSON(report)
 }
 
 // dispatch runs the recipe's generated WGSL at one point.

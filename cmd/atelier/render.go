@@ -7,13 +7,13 @@ import (
 	"image"
 	"image/png"
 	"math"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render"
 )
@@ -85,7 +85,7 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 	if err != nil {
 		return nil, err
 	}
-	assets := loader.New(filepath.Dir(s.World))
+	assets := loader.New(realpath.Dir(s.World))
 	projector := projection.New(assets)
 	scene, err := projector.Project(projection.Input{World: loaded, Place: place.ID, Time: s.Time, ShowHidden: true})
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/adrg/xdg"
 	"github.com/google/renameio/v2"
 
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
@@ -74,7 +75,7 @@ func (c *serveCommand) Run(ctx context.Context, terminal *console) error {
 	for _, name := range c.Rooms {
 		both, err := running.Open(ctx, name)
 		if err == nil && first != nil {
-			err = room.Furnish(ctx, running.Local(both.Editor), "The host", first, filepath.Dir(c.World))
+			err = room.Furnish(ctx, running.Local(both.Editor), "The host", first, realpath.Dir(c.World))
 		}
 		if errors.Is(err, room.ErrOccupied) {
 			options.Log.Warn("the room keeps its own world, which differs from the file", "room", name, "file", c.World)

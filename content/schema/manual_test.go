@@ -61,7 +61,7 @@ func tableOf(layout *fields.Layout) string {
 	for _, field := range layout.Fields {
 		value, fallback := wordsFor(field.Layout), ""
 		if field.Ranged && field.Min == field.Max {
-			value = number(field.Min).String()
+			value = number(field.Min)
 		} else if field.Ranged {
 			value += fmt.Sprintf(", %s to %s", number(field.Min), number(field.Max))
 		}

@@ -3,12 +3,12 @@
 package schema
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/invopop/jsonschema"
 
 	"github.com/atelier/atelier/internal/fields"
@@ -26,7 +26,7 @@ func Generate(name string, t reflect.Type) ([]byte, error) {
 	if _, declared := root.Properties.Get("$schema"); !declared {
 		root.Properties.Set("$schema", &jsonschema.Schema{Type: "string"})
 	}
-	compact, err := json.Marshal(root)
+	compact, err := root.MarshalJSON()
 	if err = errors.Join(g.err, err); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (g *generator) object(layout *fields.Layout) *jsonschema.Schema {
 }
 
 // defaultOf returns a field's default, or nil where leaving the field out means that there is nothing.
-func defaultOf(field *fields.Field) json.RawMessage {
+func defaultOf(field *fields.Field) jsontext.Value {
 	switch kind := field.Type.Kind(); {
 	case kind == reflect.Struct, kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Map:
 		return nil
@@ -124,12 +124,16 @@ func scalar(layout *fields.Layout, rules *fields.Field) *jsonschema.Schema {
 	default:
 	}
 	if rules.Ranged {
-		s.Minimum, s.Maximum = number(rules.Min), number(rules.Max)
+		setNumber(&s.Minimum, rules.Min)
+		setNumber(&s.Maximum, rules.Max)
 	}
 	return s
 }
 
-func number(x float64) json.Number { return json.Number(strconv.FormatFloat(x, 'f', -1, 64)) }
+func number(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// setNumber fills one of the schema library's numbers, which are text.
+func setNumber[T ~string](into *T, x float64) { *into = T(number(x)) }
 
 func limitOf(rules *fields.Field) *uint64 {
 	if rules.Limit == 0 {

@@ -1,13 +1,14 @@
 package schema
 
 import (
-	"encoding/json"
 	"flag"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atelier/atelier/content/validate"
@@ -76,7 +77,7 @@ func decoded(t *testing.T, text string) (value any) {
 
 func TestATypeThatWritesItselfMustBeDescribed(t *testing.T) {
 	type opaque struct {
-		Inside json.RawMessage `json:"inside"`
+		Inside jsontext.Value `json:"inside"`
 	}
 	if _, err := Generate("opaque", reflect.TypeFor[opaque]()); err == nil || !strings.Contains(err.Error(), "ownForms") {
 		t.Fatal(err)

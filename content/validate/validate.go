@@ -2,13 +2,13 @@
 package validate
 
 import (
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -116,7 +116,7 @@ func kindOf(path string, keys []string) (best Kind, known bool) {
 
 // CheckNeighbours finds the problems with the models, images and worlds that the file names.
 func (f *File) CheckNeighbours() diag.Problems {
-	return f.source.Locate(f.content.checkNeighbours(filepath.Dir(f.path)))
+	return f.source.Locate(f.content.checkNeighbours(realpath.Dir(f.path)))
 }
 
 // Canonical returns the file in canonical form.

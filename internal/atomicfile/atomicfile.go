@@ -1,4 +1,5 @@
 // Package atomicfile writes files so that a failure leaves no partial output and harms no older file.
+// A file that is replaced keeps its permissions, owner and group, and one that is read-only is refused.
 package atomicfile
 
 import (
@@ -7,28 +8,43 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/google/renameio/v2"
+	"slices"
 )
 
 // File is the content of one file, named relative to a folder.
 type File struct {
 	Name string
 	Data []byte
+	// Private lets only the owner read the file, whatever the one that it replaces allowed.
+	Private bool
 }
 
 // Write creates or replaces one file, in a folder that exists.
-func Write(path string, data []byte) error {
+func Write(path string, data []byte) error { return write(path, data, accessOf(path)) }
+
+// WritePrivate is Write for a file that only its owner may read.
+func WritePrivate(path string, data []byte) error { return write(path, data, private) }
+
+// WriteLike is Write for a file that nobody may read who cannot read the file at model.
+func WriteLike(path string, data []byte, model string) error {
+	return write(path, data, accessLike(model))
+}
+
+func write(path string, data []byte, allowed access) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 		// A pipe or a device cannot be replaced, only written to.
 		return failure(path, os.WriteFile(path, data, 0o666))
 	}
-	pending, err := stage(path, data)
+	file, err := stage(path, data, allowed)
 	if err != nil {
 		return err
 	}
-	defer discard(pending)
-	return failure(path, pending.CloseAtomicallyReplace())
+	defer file.discard()
+	if err := file.commit(); err != nil {
+		return failure(path, err)
+	}
+	syncFolder(filepath.Dir(file.target))
+	return nil
 }
 
 // WriteNew creates one file. When the name is taken it fails with an error that is fs.ErrExist.
@@ -45,30 +61,41 @@ func WriteNew(path string, data []byte) error {
 
 // WriteAll writes files below dir, making folders as needed. None appears until all have been written out.
 func WriteAll(dir string, files []File) (err error) {
-	var made []string
+	var made, changed []string
 	defer func() {
 		for i := len(made) - 1; err != nil && i >= 0; i-- {
 			_ = os.Remove(made[i]) // The error that matters is the one being returned.
 		}
 	}()
-	staged := make([]*renameio.PendingFile, len(files))
+	all := make([]*staged, len(files))
 	for i, file := range files {
 		if !filepath.IsLocal(file.Name) {
 			return fmt.Errorf("cannot write %q: it lies outside %s", file.Name, dir)
 		}
-		path := filepath.Join(dir, file.Name)
+		path, allowed := filepath.Join(dir, file.Name), private
 		if err := makeFolders(filepath.Dir(path), &made); err != nil {
 			return failure(path, err)
 		}
-		if staged[i], err = stage(path, file.Data); err != nil {
+		if !file.Private {
+			allowed = accessOf(path)
+		}
+		if all[i], err = stage(path, file.Data, allowed); err != nil {
 			return err
 		}
-		defer discard(staged[i])
+		defer all[i].discard()
 	}
-	for i, pending := range staged {
-		if err := pending.CloseAtomicallyReplace(); err != nil {
+	for i, file := range all {
+		if err := file.commit(); err != nil {
 			return failure(filepath.Join(dir, files[i].Name), err)
 		}
+		changed = append(changed, filepath.Dir(file.target))
+	}
+	for _, folder := range made {
+		changed = append(changed, filepath.Dir(folder))
+	}
+	slices.Sort(changed)
+	for _, folder := range slices.Compact(changed) {
+		syncFolder(folder)
 	}
 	return nil
 }
@@ -84,27 +111,12 @@ func makeFolders(dir string, made *[]string) error {
 	return os.Mkdir(dir, 0o777)
 }
 
-func stage(path string, data []byte) (*renameio.PendingFile, error) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, failure(path, errors.New("it is a folder"))
+// syncFolder makes a rename outlast a power cut. Some file systems cannot, and the file is in place either way.
+var syncFolder = func(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_, _ = folder.Sync(), folder.Close()
 	}
-	target := path
-	if linked, err := filepath.EvalSymlinks(path); err == nil {
-		target = linked
-	}
-	pending, err := renameio.NewPendingFile(target,
-		renameio.WithTempDir(filepath.Dir(target)), renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if err != nil {
-		return nil, failure(path, err)
-	}
-	if _, err := pending.Write(data); err != nil {
-		discard(pending)
-		return nil, failure(path, err)
-	}
-	return pending, nil
 }
-
-func discard(pending *renameio.PendingFile) { _ = pending.Cleanup() }
 
 // failure names the user's path in place of a temporary one.
 func failure(path string, err error) error {

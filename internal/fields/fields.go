@@ -13,12 +13,14 @@ package fields
 
 import (
 	"encoding"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Field describes one member of an authored struct.
@@ -203,7 +205,7 @@ func (f *Field) readTags(tag reflect.StructTag) (err error) {
 	if !given {
 		return nil
 	}
-	if f.Type.Kind() == reflect.String || !json.Valid([]byte(text)) {
+	if f.Type.Kind() == reflect.String || !jsontext.Value(text).IsValid() {
 		text = strconv.Quote(text)
 	}
 	return json.Unmarshal([]byte(text), f.Default.Addr().Interface())

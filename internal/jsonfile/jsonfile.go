@@ -7,12 +7,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"reflect"
 	"slices"
 
+	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
 )
@@ -32,27 +32,20 @@ var tooLarge = fmt.Sprintf("the file is larger than the limit of %d MiB", MaxByt
 
 // ReadFile returns a file's bytes. It refuses a file that is too large without reading it.
 func ReadFile(path string) ([]byte, error) {
-	info, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil, unreadable(path, err)
-	case info.IsDir():
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return nil, diag.Problem{File: path, Message: "this is a folder, not a file"}
-	case info.Size() > MaxBytes:
-		return nil, diag.Problem{File: path, Message: tooLarge}
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, unreadable(path, err)
 	}
 	defer file.Close()
-	// A pipe states no size, and a file may grow while it is read.
-	data, err := io.ReadAll(io.LimitReader(file, MaxBytes+1))
-	if err != nil {
-		return nil, unreadable(path, err)
-	}
-	if len(data) > MaxBytes {
+	data, err := bounded.ReadOpen(file, MaxBytes)
+	switch {
+	case errors.Is(err, bounded.ErrTooLarge):
 		return nil, diag.Problem{File: path, Message: tooLarge}
+	case err != nil:
+		return nil, unreadable(path, err)
 	}
 	return data, nil
 }

@@ -2,13 +2,15 @@ package jsonfile
 
 import (
 	"encoding"
-	"encoding/json"
 	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
@@ -30,7 +32,7 @@ func (d *decoder) mistyped(wanted string) bool {
 		problem.Message += "a list"
 	case '"':
 		problem.Message += "the text " + strconv.Quote(shorten(string(unquote(text))))
-		if inner := unquote(text); json.Valid(inner) {
+		if inner := unquote(text); jsontext.Value(inner).IsValid() {
 			problem.Suggestion = "remove the quotes"
 		}
 	default:

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"github.com/atelier/atelier/internal/diag"
 )
@@ -16,7 +17,10 @@ import (
 // Scan checks that data is JSON as people save it, without asking what it describes.
 func Scan(file string, data []byte) (*Source, diag.Problems) {
 	source := &Source{file: file}
-	text, err := toUTF8(data)
+	if len(data) > MaxBytes {
+		return source, diag.Problems{{File: file, Message: tooLarge}}
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return source, diag.Problems{{File: file, Message: err.Error()}}
 	}
@@ -35,18 +39,6 @@ func Scan(file string, data []byte) (*Source, diag.Problems) {
 	}
 	warning := diag.Problem{Message: "comments are dropped when the file is saved or formatted", Warning: true}
 	return source, source.position([]fault{{c.firstComment, warning}})
-}
-
-func toUTF8(data []byte) ([]byte, error) {
-	switch {
-	case len(data) > MaxBytes:
-		return nil, errors.New(tooLarge)
-	case bytes.HasPrefix(data, []byte{0xff, 0xfe}), bytes.HasPrefix(data, []byte{0xfe, 0xff}):
-		return unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data)
-	case bytes.IndexByte(data[:min(len(data), 64)], 0) >= 0:
-		return nil, errors.New("this is not JSON text: it is binary, or UTF-16 without a byte order mark")
-	}
-	return bytes.TrimPrefix(data, []byte("\uFEFF")), nil
 }
 
 // cleaner turns comments and trailing commas into spaces, so that every offset keeps its meaning.
@@ -141,7 +133,7 @@ func checkSyntax(clean []byte) *fault {
 
 func syntaxRemedy(cause string) string {
 	switch {
-	case strings.Contains(cause, "UTF-8"):
+	case strings.Contains(cause, "UTF-8"), strings.Contains(cause, `\x00`):
 		return "save the file as UTF-8"
 	case strings.Contains(cause, "escape"):
 		return `write a backslash as \\, or use /`

@@ -2,12 +2,13 @@ package nativelib
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 )

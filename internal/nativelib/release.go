@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
 	"runtime"
 	"strings"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/bounded"
 )
 
 const largestRelease = 256 << 20
@@ -33,7 +33,7 @@ func fetchRelease(ctx context.Context, url string) ([]atomicfile.File, error) {
 	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("%s answered %s", url, response.Status)
 	}
-	packed, err := io.ReadAll(io.LimitReader(response.Body, largestRelease))
+	packed, err := bounded.ReadAll(response.Body, largestRelease)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -80,7 +81,7 @@ func (d *Drill) LoadWorlds(folder string) (worlds Worlds, own, others diag.Probl
 		w, _ := load(field, name)
 		return w
 	})
-	return Worlds{Versions: versions, Folder: filepath.Dir(path), File: path}, append(own, problems...), others
+	return Worlds{Versions: versions, Folder: realpath.Dir(path), File: path}, append(own, problems...), others
 }
 
 // ApplyEdits returns the first world and the world after each edit, and checks the names that the drill uses. Load reports its own failures.

@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
 )
@@ -44,7 +45,7 @@ func Load(path string) (*Plan, diag.Problems) {
 	if d == nil {
 		return nil, problems
 	}
-	worlds, own, others := d.LoadWorlds(filepath.Dir(path))
+	worlds, own, others := d.LoadWorlds(realpath.Dir(path))
 	if len(own) > 0 {
 		source, _ := jsonfile.Scan(path, data)
 		own = source.Locate(own)

@@ -12,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/time/rate"
 
+	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/room/protocol"
 )
 
@@ -123,9 +124,9 @@ func (s *session) read() (websocket.MessageType, []byte, error) {
 	if err != nil {
 		return 0, nil, err
 	}
-	data, err := io.ReadAll(io.LimitReader(reader, protocol.MaxRequestBytes+1))
-	if len(data) > protocol.MaxRequestBytes {
-		_, _ = io.Copy(io.Discard, io.LimitReader(reader, protocol.MaxReplyBytes))
+	data, err := bounded.ReadAll(reader, protocol.MaxRequestBytes)
+	if errors.Is(err, bounded.ErrTooLarge) {
+		_, _ = io.Copy(io.Discard, bounded.Reader(reader, protocol.MaxReplyBytes))
 		err = protocol.Refuse(protocol.TooLarge, "a message is past the limit of %d KiB", protocol.MaxRequestBytes>>10)
 	}
 	return kind, data, err

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/surface"
@@ -67,7 +68,7 @@ func fileToCarry(source fs.FS, to, name string) ([]atomicfile.File, error) {
 // ExportArrangement writes an arrangement to a file, and copies its models and images from the world's
 // folder to that file's. It overwrites no asset: one whose name is taken gets another.
 func ExportArrangement(a *arrangement.Arrangement, worldFolder, path string) error {
-	moved, err := moveAssets(a, worldFolder, filepath.Dir(path))
+	moved, err := moveAssets(a, worldFolder, realpath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -85,7 +86,7 @@ func ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, erro
 	if a == nil {
 		return nil, problems
 	}
-	return moveAssets(a, filepath.Dir(path), worldFolder)
+	return moveAssets(a, realpath.Dir(path), worldFolder)
 }
 
 func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {

@@ -1,13 +1,15 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
@@ -85,12 +87,12 @@ func readRegular(path string) ([]byte, error) {
 }
 
 type viewFile struct {
-	Format int                        `json:"format"`
-	Views  map[string]json.RawMessage `json:"views"`
+	Format int                       `json:"format"`
+	Views  map[string]jsontext.Value `json:"views"`
 }
 
 // readViews returns the stored view state. What cannot be read is simply not remembered.
-func readViews(path string) map[string]json.RawMessage {
+func readViews(path string) map[string]jsontext.Value {
 	var file viewFile
 	if data, err := readRegular(path); err != nil || json.Unmarshal(data, &file) != nil || file.Format != 1 {
 		return nil
@@ -110,17 +112,17 @@ func (d *Document) View(key string) []byte {
 func (d *Document) SetView(key string, state []byte) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	views := make(map[string]json.RawMessage, len(d.views)+1)
+	views := make(map[string]jsontext.Value, len(d.views)+1)
 	maps.Copy(views, d.views)
-	if views[key] = state; !json.Valid(state) {
+	if views[key] = state; !jsontext.Value(state).IsValid() {
 		delete(views, key)
 	}
 	d.views = views
 	d.note(viewsPending)
 }
 
-func (d *Document) writeViews(views map[string]json.RawMessage) error {
-	data, err := json.Marshal(viewFile{Format: 1, Views: views})
+func (d *Document) writeViews(views map[string]jsontext.Value) error {
+	data, err := json.Marshal(viewFile{Format: 1, Views: views}, json.Deterministic(true))
 	if err != nil {
 		return err
 	}

@@ -1,15 +1,16 @@
 package store
 
 import (
-	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/gofrs/flock"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -38,7 +39,7 @@ type Document struct {
 	saved   version
 	latest  *edit.History
 	draft   []byte
-	views   map[string]json.RawMessage
+	views   map[string]jsontext.Value
 	pending pending
 	// named is every asset that the world has named while open, since an undo can bring any of them back.
 	named map[world.AssetPath]bool
@@ -123,7 +124,7 @@ func (d *Document) Path() string {
 // Folder returns where the world's assets are. Until the first save it is a scratch folder.
 func (d *Document) Folder() string {
 	if path := d.Path(); path != "" {
-		return filepath.Dir(path)
+		return realpath.Dir(path)
 	}
 	return d.session.file(sessionAssets)
 }

@@ -69,6 +69,29 @@ func TestWhatFormat1StoredStillOpens(t *testing.T) {
 	}
 }
 
+func TestWhatFormat1KeptOfASavedWorldStillOpens(t *testing.T) {
+	const pinned, pinnedPath = "../../testdata/formats/crashed-1/", "/tmp/worlds-1/yard.world.json"
+	d := newDesk(t, crateAt("0"))
+	d.check(d.document.Close())
+	d.write(d.path, []byte(d.read(pinned+"yard.world.json")))
+	d.check(errors.Join(os.RemoveAll(d.state), os.CopyFS(d.state, os.DirFS(pinned+"state"))))
+	for _, name := range []string{"recent.json", "unsaved/left/session.json"} {
+		d.write(filepath.Join(d.state, name), []byte(strings.Replace(d.read(pinned+"state/"+name), pinnedPath, d.path, 1)))
+	}
+	left := d.store.Recoveries()
+	if len(left) != 1 || left[0].Path != d.path || !slices.Equal(d.store.Recent(), []string{d.path}) {
+		t.Fatal(left, d.store.Recent())
+	}
+	d.adopt(d.store.Recover(left[0]))
+	for done := range 4 {
+		h, err := d.history.GoTo(done)
+		if d.check(err); crateX(h.World()) != float64(done) || d.document.Dirty(h.World()) != (done > 0) {
+			t.Fatalf("after %d of %v the crate is at %v", done, h.Labels(), crateX(h.World()))
+		}
+	}
+	d.check(d.document.Save(d.history))
+}
+
 func TestABadHistoryNeverStopsAWorldFromOpening(t *testing.T) {
 	for name, spoil := range map[string]func(d *desk, history string){
 		"cut short": func(d *desk, history string) { d.check(os.Truncate(history, 120)) },

@@ -2,11 +2,12 @@ package surface
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"regexp"
 	"slices"
 	"strconv"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/world/surface/internal/ops"
 )

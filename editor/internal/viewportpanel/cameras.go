@@ -1,7 +1,7 @@
 package viewportpanel
 
 import (
-	"encoding/json"
+	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/presentation"
@@ -63,7 +63,7 @@ func (c *cameras) remember() (moved bool) {
 	}
 	moved = c.known.usable()
 	c.known, c.byPlace[c.place] = now, now
-	if data, err := json.Marshal(c.byPlace); err == nil {
+	if data, err := json.Marshal(c.byPlace, json.Deterministic(true)); err == nil {
 		c.engine.StoreView(camerasKey, data)
 	}
 	return moved

@@ -2,7 +2,6 @@ package windowtest
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"image"
 	"log"
@@ -16,6 +15,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -78,12 +79,12 @@ type sight struct {
 
 // answer describes the window for each byte that the test sends. It only reads: all input comes through X.
 func answer(placeholder fyne.App) {
-	questions, answers := os.NewFile(questionsFD, "questions"), json.NewEncoder(os.NewFile(answersFD, "answers"))
+	questions, answers := os.NewFile(questionsFD, "questions"), jsontext.NewEncoder(os.NewFile(answersFD, "answers"), jsontext.AllowInvalidUTF8(true))
 	for fyne.CurrentApp() == placeholder {
 		time.Sleep(pollPause)
 	}
 	for {
-		if _, err := questions.Read(make([]byte, 1)); err != nil || answers.Encode(settledSight()) != nil {
+		if _, err := questions.Read(make([]byte, 1)); err != nil || json.MarshalEncode(answers, settledSight()) != nil {
 			os.Exit(1)
 		}
 	}

@@ -4,7 +4,6 @@ package windowtest
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"image"
 	"image/png"
@@ -14,6 +13,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 const (
@@ -49,7 +51,7 @@ type Window struct {
 	log       string
 	questions *os.File
 	answers   *os.File
-	decoder   *json.Decoder
+	decoder   *jsontext.Decoder
 	patience  time.Duration
 	last      sight
 }
@@ -99,7 +101,7 @@ func (w *Window) launchEditor(options Options) {
 	for _, theirs := range []*os.File{log, questionsIn, answersOut} {
 		must(w.t, theirs.Close())
 	}
-	w.process, w.questions, w.answers, w.decoder = editor.Process, questionsOut, answersIn, json.NewDecoder(answersIn)
+	w.process, w.questions, w.answers, w.decoder = editor.Process, questionsOut, answersIn, jsontext.NewDecoder(answersIn)
 	go func() {
 		w.exitError = editor.Wait()
 		close(w.exited)
@@ -122,7 +124,7 @@ func (w *Window) look() sight {
 	var seen sight
 	_, err := w.questions.Write([]byte{0})
 	if err == nil {
-		err = w.decoder.Decode(&seen)
+		err = json.UnmarshalDecode(w.decoder, &seen)
 	}
 	if err != nil {
 		w.t.Fatalf("the editor does not answer: %v", err)

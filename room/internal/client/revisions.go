@@ -14,6 +14,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/room/protocol"
 )
 
@@ -75,7 +76,7 @@ func (c *Revisions) unreachable(err error) error {
 
 func (c *Revisions) refusalIn(response *http.Response) error {
 	refusal := new(protocol.Refusal)
-	if json.UnmarshalRead(io.LimitReader(response.Body, protocol.MaxReplyBytes), refusal) != nil || refusal.Code == "" {
+	if json.UnmarshalRead(bounded.Reader(response.Body, protocol.MaxReplyBytes), refusal) != nil || refusal.Code == "" {
 		return fmt.Errorf("%s answers %q, as no relay does", c.invitation.Address, response.Status)
 	}
 	return refusal
@@ -128,7 +129,7 @@ func (c *Revisions) exchange(ctx context.Context, method, address string, body [
 func ask[T any](ctx context.Context, c *Revisions, method string, body []byte) (answer T, err error) {
 	err = retry(ctx, func() error {
 		return c.exchange(ctx, method, c.invitation.URL("revision"), body, func(r io.Reader) error {
-			return json.UnmarshalRead(io.LimitReader(r, protocol.MaxReplyBytes), &answer)
+			return json.UnmarshalRead(bounded.Reader(r, protocol.MaxReplyBytes), &answer)
 		})
 	})
 	return answer, err
@@ -145,14 +146,17 @@ func (c *Revisions) Download(ctx context.Context, blob protocol.Blob, progress f
 	var data bytes.Buffer
 	read := func(body io.Reader) error {
 		data.Reset()
-		for body = io.LimitReader(body, blob.Size+1); ; {
+		for body = bounded.Reader(body, blob.Size); ; {
 			_, err := io.CopyN(&data, body, step)
 			if progress != nil {
 				progress(min(int64(data.Len()), blob.Size))
 			}
-			if errors.Is(err, io.EOF) {
+			switch {
+			case errors.Is(err, io.EOF):
 				return nil
-			} else if err != nil {
+			case errors.Is(err, bounded.ErrTooLarge):
+				return protocol.Refuse(protocol.TooLarge, "what the relay sent does not match its hash: %v", err)
+			case err != nil:
 				return err
 			}
 		}

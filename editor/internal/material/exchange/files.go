@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -77,11 +78,11 @@ func readRecipe(path, worldFolder string) (*surface.Recipe, error) {
 	if recipe == nil {
 		return nil, problems
 	}
-	return carryImages(recipe, filepath.Dir(path), worldFolder)
+	return carryImages(recipe, realpath.Dir(path), worldFolder)
 }
 
 func writeRecipe(recipe *surface.Recipe, worldFolder, path string) error {
-	carried, err := carryImages(recipe, worldFolder, filepath.Dir(path))
+	carried, err := carryImages(recipe, worldFolder, realpath.Dir(path))
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,9 @@
 package ops
 
 import (
-	"encoding/json"
 	"errors"
+
+	"github.com/go-json-experiment/json"
 )
 
 var errNotValue = errors.New("expected a finite number, or a list of three")
