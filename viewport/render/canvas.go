@@ -16,7 +16,6 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/passes"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
-	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
 )
 
@@ -29,11 +28,11 @@ type Canvas struct {
 	assets    Assets
 	scene     *gpuscene.Scene
 	pipelines *pipelines.Set
-	painter   *passes.Painter
+	passes    *passes.Renderer
 
 	candidate *candidate
 	// quality is what the last finished view asked for, and staging whether scenes arrive through Stage.
-	quality shader.Features
+	quality passes.Quality
 	staging bool
 
 	// failedRecipes holds the code of the recipes that failed to build.
@@ -52,8 +51,8 @@ func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 		renderer: r, assets: assets, scene: gpuscene.New(r.store, assets), pipelines: pipelines.NewSet(r.builder), quality: r.quality,
 		failedRecipes: map[unique.Handle[string]]bool{}, droppedOutlines: map[presentation.RGB]bool{},
 	}
-	c.painter = passes.New(r.gpu, c.scene, c.pipelines)
-	c.painter.Plain = func(recipe *gpuscene.Recipe) bool {
+	c.passes = passes.New(r.gpu, c.scene, c.pipelines)
+	c.passes.Disabled = func(recipe *gpuscene.Recipe) bool {
 		return c.failedRecipes[recipe.Code] || c.budget.Disabled(recipe.ID)
 	}
 	r.canvases = append(r.canvases, c)
@@ -63,7 +62,7 @@ func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 // Show takes up a scene at once, and drops any that is staged. It suits previews: a recipe that is
 // rewired appears in the next frame, through an interpreter, while its own pipeline is built.
 func (c *Canvas) Show(scene *presentation.Scene) {
-	c.painter.Interpret, c.staging = true, false
+	c.passes.Interpret, c.staging = true, false
 	c.accept(scene)
 }
 
@@ -129,7 +128,7 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 		return nil, ErrLost
 	}
 	if !view.Draft && view.Channel == presentation.Lit {
-		if c.quality = passes.Quality(&view); c.staging {
+		if c.quality = passes.QualityOf(&view); c.staging {
 			c.renderer.quality = c.quality
 		}
 	}
@@ -137,7 +136,7 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 		c.applyShaderBudget(began, took)
 	}
 	c.reportFailures()
-	readback, result, err := c.painter.Paint(&view)
+	readback, result, err := c.passes.Draw(&view)
 	if err != nil {
 		return nil, err
 	}
@@ -192,7 +191,7 @@ func (c *Canvas) Picture(ctx context.Context, view presentation.View) (*image.RG
 		if staging.Rejection != nil {
 			c.renderer.notify(*staging.Rejection)
 		}
-		if !staging.Building && c.painter.Prepare(&view) {
+		if !staging.Building && c.passes.Prepare(&view) {
 			picture, complete, err := c.attempt(view)
 			if err != nil || complete {
 				return picture, err
@@ -218,7 +217,7 @@ func (c *Canvas) attempt(view presentation.View) (picture *image.RGBA, complete 
 }
 
 // RedrawShadows makes the next frame draw every shadow map afresh, to measure a frame without their cache.
-func (c *Canvas) RedrawShadows() { c.painter.RedrawShadows() }
+func (c *Canvas) RedrawShadows() { c.scene.AllShadowsStale = true }
 
 // Close frees the canvas. Closing it again does nothing.
 func (c *Canvas) Close() {
@@ -228,7 +227,7 @@ func (c *Canvas) Close() {
 	}
 	c.renderer.canvases = slices.Delete(c.renderer.canvases, at, at+1)
 	c.discard()
-	c.painter.Close()
+	c.passes.Close()
 	c.pipelines.Close()
 	c.scene.Close()
 }

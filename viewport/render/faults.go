@@ -35,7 +35,7 @@ func (r *Renderer) Inject(fault Fault) {
 		r.faultyBuilds = append(r.faultyBuilds, r.failBuild())
 	case HangBuild:
 		hang := func(source string) string { <-r.closing; return source }
-		r.faultyBuilds = append(r.faultyBuilds, faultyBuild{Build: r.builder.BuildFaulty(gpushared.Key{Program: gpushared.ClearDepth}, hang)})
+		r.faultyBuilds = append(r.faultyBuilds, faultyBuild{Build: r.builder.BuildFaulty(passes.Style{}.Caster(), hang)})
 	}
 }
 
@@ -48,14 +48,14 @@ type faultyBuild struct {
 
 func (r *Renderer) failBuild() faultyBuild {
 	for _, c := range slices.Backward(r.canvases) {
-		if ids := slices.Sorted(maps.Keys(c.scene.Recipes)); c.painter.Interpret && len(ids) > 0 {
+		if ids := slices.Sorted(maps.Keys(c.scene.Recipes)); c.passes.Interpret && len(ids) > 0 {
 			recipe := c.scene.Recipes[ids[0]]
-			key := passes.Style{Recipe: recipe}.Surface(0)
+			key := passes.Style{Recipe: recipe}.Surface(passes.Conditions{})
 			build := r.builder.BuildFaulty(key, func(source string) string { return corruptNode(recipe, source) })
 			return faultyBuild{build, key, gpuscene.Recipes{recipe.ID: recipe}}
 		}
 	}
-	return faultyBuild{Build: r.builder.BuildFaulty(gpushared.Key{Program: gpushared.ClearDepth}, func(source string) string { return source + "fn broken( {" })}
+	return faultyBuild{Build: r.builder.BuildFaulty(passes.Style{}.Caster(), func(source string) string { return source + "fn broken( {" })}
 }
 
 // corruptNode puts a mistake on the first line that comes from one of a recipe's nodes.

@@ -82,7 +82,7 @@ func (c *Canvas) reportFailures() (failedRecipes bool) {
 		}
 		if pipelines.Specialised(key) {
 			c.failedRecipes[key.Code], failedRecipes = true, true
-			c.painter.RedrawShadows()
+			c.RedrawShadows()
 		}
 		c.renderer.notify(buildNotice(key, err, c.scene.Recipes))
 	})
@@ -152,13 +152,13 @@ func (c *Canvas) applyShaderBudget(now time.Time, took time.Duration) {
 	}
 	if took < limit {
 		if id := c.budget.Healthy(now); id != "" {
-			c.painter.RedrawShadows()
+			c.RedrawShadows()
 			c.renderer.notify(Notice{Recipe: id, Cleared: true, Message: "frames are quick again, so the recipe is back"})
 		}
 		return
 	}
 	for _, id := range c.budget.Slow(now, took, c.costlyRecipes()) {
-		c.painter.RedrawShadows()
+		c.RedrawShadows()
 		c.renderer.notify(Notice{Recipe: id, Message: "frames are slow, so the recipe's objects are drawn plain until they recover"})
 	}
 }

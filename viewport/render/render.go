@@ -24,7 +24,6 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/passes"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
-	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 const (
@@ -84,7 +83,7 @@ type Renderer struct {
 	notices      []Notice
 	faultyBuilds []faultyBuild
 	// quality is what the last staged canvas was drawn at, which places are warmed for.
-	quality shader.Features
+	quality passes.Quality
 	// stagingTimeout is how long a scene may take to stage.
 	stagingTimeout time.Duration
 }
@@ -103,7 +102,7 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 	}
 	r := &Renderer{
 		gpu: gpushared.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
-		quality: shader.Multisampled | passes.Sharp, stagingTimeout: deadline + stagingGrace,
+		quality: passes.Quality{Multisampled: true}, stagingTimeout: deadline + stagingGrace,
 	}
 	r.store, r.builder = gpuassets.New(r.gpu, r.workEnded), pipelines.NewPipelineBuilder(r.gpu, deadline, r.workEnded)
 	return r, nil

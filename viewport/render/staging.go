@@ -13,7 +13,6 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/passes"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
-	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 // Staging says what has become of the scene last given to a canvas. The zero Staging means that it is accepted.
@@ -41,7 +40,7 @@ type candidate struct {
 // Stage prepares a scene while the accepted one stays on show, and replaces any that was staged before.
 // [Canvas.Advance] then commits all of it at once, or none of it.
 func (c *Canvas) Stage(scene *presentation.Scene) {
-	c.painter.Interpret, c.staging = false, true
+	c.passes.Interpret, c.staging = false, true
 	if c.scene.Source == nil {
 		// There is no picture to keep.
 		c.accept(scene)
@@ -139,8 +138,7 @@ func (c *Canvas) Advance() Staging {
 
 // ready starts the builds that a candidate's loaded models call for, and reports whether everything has settled.
 func (c *Canvas) ready(s *candidate) bool {
-	environment, ready := s.scene.Environment(), true
-	features := passes.FrameFeatures(c.quality, &environment.Sky, c.lampsOf(s))
+	conditions, ready := c.quality.Conditions(s.scene.Environment(), c.lampsOf(s)), true
 	need := func(key gpushared.Key) {
 		if !c.pipelines.Covers(key) {
 			_, fit := s.pipelines.Get(key, s.priority)
@@ -148,7 +146,7 @@ func (c *Canvas) ready(s *candidate) bool {
 		}
 	}
 	if s.patch.Environment != nil {
-		for _, key := range passes.Backdrop(environment, features) {
+		for _, key := range c.passes.Required(conditions) {
 			need(key)
 		}
 	}
@@ -164,8 +162,8 @@ func (c *Canvas) ready(s *candidate) bool {
 			style.Recipe = nil
 		}
 		ready = ready && (style.Recipe == nil || style.Recipe.Loaded())
-		need(style.Surface(features))
-		if casts && features.Has(shader.SunShadows|shader.LampShadows) {
+		need(style.Surface(conditions))
+		if casts && conditions.HasShadows() {
 			need(style.Caster())
 		}
 	}

@@ -21,7 +21,7 @@ func (s Set) keep(record *Record, wanted bool) {
 	}
 }
 
-// Scene is the device's copy of a presentation scene. Its exported fields are for reading.
+// Scene is the device's copy of a presentation scene. Other packages write only ShadowChanges and AllShadowsStale.
 type Scene struct {
 	Source          *presentation.Scene
 	Recipes         Recipes
@@ -29,6 +29,8 @@ type Scene struct {
 	Lamps, Outlined Set
 	// ShadowChanges lists the boxes in which shadow casters have changed. The shadow pass empties it.
 	ShadowChanges []mesh.Bounds
+	// AllShadowsStale asks the shadow pass to draw every map afresh. The pass clears it.
+	AllShadowsStale bool
 
 	Table Table
 	// Instances, ChunkList and BatchList are cull.wgsl's inputs, and Chunks is the length of ChunkList.

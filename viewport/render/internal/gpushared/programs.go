@@ -1,6 +1,7 @@
 package gpushared
 
 import (
+	"slices"
 	"unique"
 	"unsafe"
 
@@ -9,97 +10,43 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
-// Program is one of the renderer's shaders, before its features are chosen.
-type Program uint8
-
-const (
-	Surface Program = iota
-	Caster
-	ClearDepth
-	OutlineMask
-	Water
-	Sky
-	Grass
-	Guide
-	Classify
-	Count
-	Gather
-	Cluster
-	Grow
-	Resolve
-	Occlude
-	SmoothOcclusion
-	Extract
-	Shrink
-	Spread
-	Finish
-	Outline
-)
+// Program is one of the renderer's shaders, before its features are chosen. Programs are package variables,
+// told apart by their addresses.
+type Program struct {
+	// File names the WGSL file, and Compute its entry point if this is a compute shader.
+	File, Compute string
+	Groups        []*Group
+	// Follows is the features of a frame that change the program.
+	Follows shader.Features
+	// Options names the file's own #if conditions. A pipeline built with other options is drawn with until
+	// the right one is ready, so an option must not change bindings or vertex layouts.
+	Options []string
+	// State, if set, adjusts a render pipeline. By default it is two-sided, draws light into the frame's
+	// target, and tests depth without writing it.
+	State func(spec *wgpu.PipelineSpec, features shader.Features)
+}
 
 // Key identifies a pipeline.
 type Key struct {
-	Program  Program
+	Program  *Program
 	Features shader.Features
 	// Code is a recipe's WGSL or the interpreter, when Features has Recipe.
 	Code unique.Handle[string]
 }
 
 // With returns the key of the program's pipeline for a frame, leaving out the features that it ignores.
-func (p Program) With(frame shader.Features) Key {
-	return Key{Program: p, Features: frame & programs[p].follows}
+func (p *Program) With(frame shader.Features) Key {
+	return Key{Program: p, Features: frame & p.Follows}
 }
 
-type program struct {
-	file, compute string
-	groups        []Group
-	// follows is the features of a frame that change the program.
-	follows shader.Features
-}
-
-const (
-	lights     = shader.SunShadows | shader.SoftShadows | shader.Lamps | shader.Spots | shader.LampShadows | shader.Fog | shader.Channel
-	perSample  = shader.Multisampled
-	depthGroup = groups
-)
-
-var (
-	meshGroups    = []Group{FrameGroup, LightGroup, MaterialGroup, RecipeGroup}
-	overlayGroups = []Group{FrameGroup, LightGroup, depthGroup}
-	cullGroups    = []Group{FrameGroup, CullGroup}
-	filterGroups  = []Group{FrameGroup, FilterGroup}
-	finishGroups  = []Group{FrameGroup, FinishGroup}
-)
-
-var programs = [...]program{
-	Surface:         {"surface", "", meshGroups, lights | perSample},
-	Caster:          {"caster", "", meshGroups, 0},
-	ClearDepth:      {"wipe", "", []Group{FrameGroup}, 0},
-	OutlineMask:     {"outline_mask", "", []Group{FrameGroup, LightGroup, depthGroup, RecipeGroup}, perSample},
-	Water:           {"water", "", []Group{FrameGroup, LightGroup, depthGroup, MirrorGroup}, lights | perSample | shader.Reflections},
-	Sky:             {"sky", "", []Group{FrameGroup}, shader.Channel | perSample},
-	Grass:           {"grass", "", []Group{FrameGroup}, perSample},
-	Guide:           {"guide", "", overlayGroups, perSample},
-	Classify:        {"cull", "classify", cullGroups, 0},
-	Count:           {"cull", "count", cullGroups, 0},
-	Gather:          {"cull", "gather", cullGroups, 0},
-	Cluster:         {"cluster", "assign", []Group{FrameGroup, ClusterGroup}, 0},
-	Grow:            {"grow", "grow", []Group{FrameGroup, LightGroup, GrowGroup}, lights &^ shader.SoftShadows},
-	Resolve:         {"resolve", "resolve", []Group{FrameGroup, ResolveGroup}, 0},
-	Occlude:         {"occlusion", "occlude", []Group{FrameGroup, FilterGroup, depthGroup}, perSample},
-	SmoothOcclusion: {"filter", "smooth_occlusion", filterGroups, 0},
-	Extract:         {"filter", "extract", filterGroups, 0},
-	Shrink:          {"filter", "shrink", filterGroups, 0},
-	Spread:          {"filter", "spread", filterGroups, 0},
-	Finish:          {"finish", "finish", finishGroups, shader.Channel | shader.Bloom | shader.Occlusion},
-	Outline:         {"finish", "outline", finishGroups, 0},
-}
-
-// DepthGroupFor returns the group that takes the depth buffer of a frame.
-func DepthGroupFor(frame shader.Features) Group {
-	if frame.Has(shader.Multisampled) {
-		return MultisampledDepthGroup
+// WithOption returns the key with one of its program's options turned on, if that is wanted.
+func (key Key) WithOption(name string, wanted bool) Key {
+	index := slices.Index(key.Program.Options, name)
+	if index < 0 || index >= shader.MaxOptions {
+		panic("gpushared: " + key.Program.File + " has no option " + name)
 	}
-	return DepthGroup
+	key.Features |= shader.Option(index).If(wanted)
+	return key
 }
 
 // SamplesFor returns the sample count of a frame's targets.
@@ -110,8 +57,8 @@ func SamplesFor(frame shader.Features) int {
 	return 1
 }
 
-func (key Key) group(index int) Group {
-	if group := programs[key.Program].groups[index]; group != depthGroup {
+func (key Key) group(index int) *Group {
+	if group := key.Program.Groups[index]; group != DepthGroup {
 		return group
 	}
 	return DepthGroupFor(key.Features)
@@ -131,8 +78,8 @@ func attribute(location int, format wgpu.VertexFormat, offset int) wgpu.Attribut
 	return wgpu.Attribute{Location: location, Format: format, Offset: offset}
 }
 
-// rows describes per-instance data that is all vec4f.
-func rows(stride, firstLocation, count int) wgpu.VertexLayout {
+// InstanceRows describes per-instance data that is all vec4f.
+func InstanceRows(stride, firstLocation, count int) wgpu.VertexLayout {
 	layout := wgpu.VertexLayout{Stride: stride, PerInstance: true}
 	for i := range count {
 		layout.Attributes = append(layout.Attributes, attribute(firstLocation+i, wgpu.Float32x4, 16*i))
@@ -140,12 +87,13 @@ func rows(stride, firstLocation, count int) wgpu.VertexLayout {
 	return layout
 }
 
-func meshBuffers(features shader.Features) []wgpu.VertexLayout {
+// MeshLayouts describes the vertex buffers of a mesh, by slot.
+func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 	buffers := []wgpu.VertexLayout{
 		VertexSlot: {Stride: int(unsafe.Sizeof(mesh.Vertex{})), Attributes: []wgpu.Attribute{
 			attribute(0, wgpu.Float32x3, 0), attribute(1, wgpu.Float32x3, 12), attribute(2, wgpu.Float32x4, 24), attribute(3, wgpu.Float32x4, 40),
 		}},
-		InstanceSlot: rows(InstanceBytes, 8, 7),
+		InstanceSlot: InstanceRows(InstanceBytes, 8, 7),
 	}
 	if features.Has(shader.Skinned) {
 		buffers = append(buffers, wgpu.VertexLayout{Stride: int(unsafe.Sizeof(mesh.Weights{})), Attributes: []wgpu.Attribute{
@@ -157,40 +105,21 @@ func meshBuffers(features shader.Features) []wgpu.VertexLayout {
 
 // Spec describes a key's pipeline. A recipe's code comes first in its source, so that both number their lines alike.
 func (d *Device) Spec(key Key) wgpu.PipelineSpec {
-	p, features := programs[key.Program], key.Features
-	spec := wgpu.PipelineSpec{Source: shader.Source(p.file, features), Compute: p.compute}
+	p, features := key.Program, key.Features
+	spec := wgpu.PipelineSpec{Source: shader.Source(p.File, features, p.Options), Compute: p.Compute}
 	if features.Has(shader.Recipe) {
 		spec.Source = key.Code.Value() + spec.Source
 	}
-	for i := range p.groups {
-		spec.Layouts = append(spec.Layouts, d.layouts[key.group(i)])
+	for i := range p.Groups {
+		spec.Layouts = append(spec.Layouts, d.resourcesOf(key.group(i)).layout)
 	}
-	if p.compute != "" {
+	if p.Compute != "" {
 		return spec
 	}
 	spec.Vertex, spec.Fragment, spec.Target, spec.Samples = "vertex", "fragment", LightFormat, SamplesFor(features)
 	spec.DepthTest, spec.TwoSided = wgpu.GreaterEqual, true
-	switch key.Program {
-	case Surface:
-		spec.Buffers, spec.TwoSided = meshBuffers(features), features.Has(shader.TwoSided)
-		spec.Blend, spec.DepthWrite = features.Has(shader.Blended), !features.Has(shader.Blended)
-	case Caster:
-		spec.Buffers, spec.TwoSided = meshBuffers(features), features.Has(shader.TwoSided)
-		spec.Target, spec.DepthWrite, spec.DepthSlopeBias = 0, true, -1
-		if !features.Has(shader.Masked) {
-			spec.Fragment = ""
-		}
-	case ClearDepth:
-		spec.Fragment, spec.Target, spec.DepthTest, spec.DepthWrite = "", 0, wgpu.Always, true
-	case OutlineMask:
-		spec.Buffers, spec.Target, spec.Samples, spec.DepthTest = meshBuffers(features), MaskFormat, 1, 0
-	case Water:
-		spec.Buffers, spec.Blend, spec.TwoSided = meshBuffers(features), true, features.Has(shader.TwoSided)
-	case Grass:
-		spec.Buffers = []wgpu.VertexLayout{{Stride: 16, Attributes: []wgpu.Attribute{attribute(0, wgpu.Float32x3, 0), attribute(1, wgpu.Uint32, 12)}}}
-		spec.DepthWrite = true
-	case Guide:
-		spec.Buffers, spec.Blend, spec.DepthTest = []wgpu.VertexLayout{rows(48, 0, 3)}, true, wgpu.Always
+	if p.State != nil {
+		p.State(&spec, features)
 	}
 	return spec
 }

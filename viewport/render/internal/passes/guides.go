@@ -7,6 +7,8 @@ import (
 
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 const (
@@ -20,6 +22,14 @@ var (
 	axisColors = [3]presentation.RGB{0: {0.9, 0.1, 0.12}, 2: {0.1, 0.3, 0.95}}
 )
 
+var guideProgram = &gpushared.Program{
+	File: "guide", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.DepthGroup}, Follows: shader.Multisampled,
+	State: func(spec *wgpu.PipelineSpec, _ shader.Features) {
+		spec.Buffers, spec.Blend, spec.DepthTest = []wgpu.VertexLayout{gpushared.InstanceRows(48, 0, 3)}, true, wgpu.Always
+	},
+}
+
+// guides draws the grid and the view's lines.
 type guides struct {
 	pipeline wgpu.Pipeline
 	lines    []guideLine
@@ -29,40 +39,51 @@ type guides struct {
 // guideLine is guide.wgsl's Line.
 type guideLine struct{ start, end, color vec4 }
 
-func (p *Painter) layGuides() {
-	g := &p.guides
+func (g *guides) prepare(f *frame) {
+	if g.pipeline = (wgpu.Pipeline{}); f.view.Grid || len(f.view.Lines) > 0 {
+		g.pipeline = f.program(guideProgram)
+	}
+}
+
+func (g *guides) declare(f *frame) {
 	if g.lines = g.lines[:0]; !ready(g.pipeline) {
 		return
 	}
-	if p.view.Grid {
-		p.layGrid()
+	if f.view.Grid {
+		g.addGrid(f)
 	}
-	for _, line := range p.view.Lines {
-		p.addGuide(mgl64.Vec3(line.From), mgl64.Vec3(line.To), with(line.Color, 1), hiddenOpacity, 0)
+	for _, line := range f.view.Lines {
+		g.addLine(f, mgl64.Vec3(line.From), mgl64.Vec3(line.To), with(line.Color, 1), hiddenOpacity, 0)
 	}
-	if len(g.lines) > 0 {
-		p.gpu.Fill(&g.buffer, wgpu.Vertices, wgpu.Bytes(g.lines))
-	}
+	f.gpu.Fill(&g.buffer, wgpu.Vertices, wgpu.Bytes(g.lines))
+	f.transparent.add(func(pass wgpu.RenderPass) {
+		pass.Use(g.pipeline)
+		pass.Bind(2, f.bindDepth())
+		pass.SetVertices(0, g.buffer)
+		pass.Draw(6, 0, len(g.lines))
+	})
 }
 
-func (p *Painter) addGuide(from, to mgl64.Vec3, color vec4, hidden, fadesAt float32) {
-	p.guides.lines = append(p.guides.lines, guideLine{with(narrow(from.Sub(p.camera.Eye)), hidden), with(narrow(to.Sub(p.camera.Eye)), fadesAt), color})
+func (g *guides) close() { g.buffer.Release() }
+
+func (g *guides) addLine(f *frame, from, to mgl64.Vec3, color vec4, hidden, fadesAt float32) {
+	g.lines = append(g.lines, guideLine{with(narrow(from.Sub(f.camera.Eye)), hidden), with(narrow(to.Sub(f.camera.Eye)), fadesAt), color})
 }
 
-// layGrid draws two grids on the ground, ten times apart. The finer fades as the camera draws back.
-func (p *Painter) layGrid() {
-	target := mgl64.Vec3(p.view.Camera.Target)
-	level := max(math.Log10(max(target.Sub(p.camera.Eye).Len(), math.Abs(p.camera.Eye.Y()))/8), 0)
+// addGrid adds two grids on the ground, ten times apart. The finer fades as the camera draws back.
+func (g *guides) addGrid(f *frame) {
+	target := mgl64.Vec3(f.view.Camera.Target)
+	level := max(math.Log10(max(target.Sub(f.camera.Eye).Len(), math.Abs(f.camera.Eye.Y()))/8), 0)
 	fine, weight := math.Pow(10, math.Floor(level)), float32(1-(level-math.Floor(level)))
-	p.layLines(target, fine, 0.2*weight, true)
-	p.layLines(target, fine*10, 0.2+0.1*weight, false)
+	g.addGridLines(f, target, fine, 0.2*weight, true)
+	g.addGridLines(f, target, fine*10, 0.2+0.1*weight, false)
 }
 
-func (p *Painter) layLines(around mgl64.Vec3, spacing float64, opacity float32, fine bool) {
+func (g *guides) addGridLines(f *frame, around mgl64.Vec3, spacing float64, opacity float32, fine bool) {
 	var fadesAt float32
 	reach := gridReach * spacing
-	if p.camera.Perspective {
-		around, fadesAt = p.camera.Eye, float32(math.Hypot(reach, p.camera.Eye.Y()))
+	if f.camera.Perspective {
+		around, fadesAt = f.camera.Eye, float32(math.Hypot(reach, f.camera.Eye.Y()))
 	}
 	for _, along := range [2]int{0, 2} {
 		across := 2 - along
@@ -76,16 +97,7 @@ func (p *Painter) layLines(around mgl64.Vec3, spacing float64, opacity float32, 
 			var from, to mgl64.Vec3
 			from[across], to[across] = number*spacing, number*spacing
 			from[along], to[along] = around[along]-reach, around[along]+reach
-			p.addGuide(from, to, color, 0, fadesAt)
+			g.addLine(f, from, to, color, 0, fadesAt)
 		}
-	}
-}
-
-func (p *Painter) drawGuides(pass wgpu.RenderPass, behind wgpu.BindGroup) {
-	if g := &p.guides; len(g.lines) > 0 {
-		pass.Use(g.pipeline)
-		pass.Bind(2, behind)
-		pass.SetVertices(0, g.buffer)
-		pass.Draw(6, 0, len(g.lines))
 	}
 }

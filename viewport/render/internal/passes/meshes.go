@@ -5,8 +5,11 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/asynccache"
+	"github.com/atelier/atelier/viewport/render/internal/frustum"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/lod"
@@ -17,164 +20,195 @@ import (
 // tallyBytes is the size of cull.wgsl's Tally.
 const tallyBytes = 32
 
-// meshes is the state of drawing the roster's batches.
+var (
+	cullGroup = &gpushared.Group{Stages: wgpu.ComputeStage, Slots: []wgpu.Slot{
+		wgpu.ReadStorageSlot, wgpu.ReadStorageSlot, wgpu.ReadStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot,
+	}}
+	classifyProgram, countProgram, gatherProgram = cullProgram("classify"), cullProgram("count"), cullProgram("gather")
+)
+
+func cullProgram(entry string) *gpushared.Program {
+	return &gpushared.Program{File: "cull", Compute: entry, Groups: []*gpushared.Group{gpushared.FrameGroup, cullGroup}}
+}
+
+// meshes chooses the pipelines of the scene's batches, culls them on the GPU, and draws the opaque ones and all their shadows.
 type meshes struct {
-	classify, count, gather wgpu.Pipeline
-	tallies, draws, visible wgpu.Buffer
-	group                   wgpu.BindGroup
-	// calls has one entry for each batch.
-	calls []call
-	glass []pane
+	classify, count, gather    wgpu.Pipeline
+	tallies, indirect, visible wgpu.Buffer
+	group                      wgpu.BindGroup
+	batches                    []batchDraw
 	// postponed lists the builds that this frame put off, and overdue those that the last one did.
 	postponed, overdue []gpushared.Key
-	// castersPending is set while a shadow is drawn otherwise than it will be.
-	castersPending bool
 }
 
-// call is how a batch is drawn in this frame.
-type call struct {
+// batchDraw is how a batch is drawn in this frame.
+type batchDraw struct {
 	*gpuscene.Batch
-	surface, caster, depth wgpu.Pipeline
-	images                 wgpu.BindGroup
-	blended                bool
+	surface, caster, prepass wgpu.Pipeline
+	images                   wgpu.BindGroup
+	blended                  bool
 }
 
-// pane is one see-through object.
-type pane struct {
-	call     *call
-	record   *gpuscene.Record
-	layer    int
-	distance float64
-}
-
-func (p *Painter) chooseForMeshes() {
-	m := &p.meshes
-	clear(m.calls)
+func (m *meshes) prepare(f *frame) {
+	clear(m.batches)
 	m.postponed, m.overdue = m.overdue[:0], m.postponed
-	m.calls, m.castersPending, m.group = m.calls[:0], false, 0
-	m.classify, m.count, m.gather = p.essential(gpushared.Classify), p.essential(gpushared.Count), p.essential(gpushared.Gather)
-	for _, batch := range p.scene.Batches {
-		c := call{Batch: batch}
+	m.batches, m.group = m.batches[:0], 0
+	m.classify, m.count, m.gather = f.essential(classifyProgram.With(0)), f.essential(countProgram.With(0)), f.essential(gatherProgram.With(0))
+	for _, batch := range f.scene.Batches {
+		draw := batchDraw{Batch: batch}
 		if batch.Geometry != nil {
-			p.chooseForBatch(&c)
+			m.choosePipelines(f, &draw)
 		} else {
-			p.Incomplete = p.Incomplete || batch.Loading.Err() == nil
+			f.Incomplete = f.Incomplete || batch.Loading.Err() == nil
 		}
-		if !ready(c.surface) {
-			p.Undrawn = append(p.Undrawn, batch)
+		if !ready(draw.surface) {
+			f.Undrawn = append(f.Undrawn, batch)
 		}
-		m.calls = append(m.calls, c)
+		m.batches = append(m.batches, draw)
 	}
+	f.batches, f.casters = m.batches, append(f.casters, m)
 }
 
-// worn returns a batch's style, without a recipe that is held back.
-func (p *Painter) worn(batch *gpuscene.Batch) Style {
-	style := styleOf(batch)
-	if style.Recipe != nil && p.Plain(style.Recipe) {
-		style.Recipe = nil
-	}
-	return style
-}
-
-func (p *Painter) imagesOf(batch *gpuscene.Batch) wgpu.BindGroup {
-	if batch.Recipe != nil {
-		if album, loaded := batch.Recipe.Images.Value(); loaded {
-			return album.Group
-		}
-	}
-	return p.gpu.Blank(gpushared.RecipeGroup)
-}
-
-func (p *Painter) chooseForBatch(c *call) {
-	style := p.worn(c.Batch)
+func (m *meshes) choosePipelines(f *frame, draw *batchDraw) {
+	style := styleOf(f, draw.Batch)
 	if style.Recipe != nil && !style.Recipe.Loaded() {
-		p.Incomplete, p.meshes.castersPending = true, true
+		f.Incomplete, f.castersPending = true, true
 	}
-	c.images = p.imagesOf(c.Batch)
-	surface, exact := p.surface(style)
-	c.surface, c.blended = surface, style.blended()
-	// A stand-in's vertices may lie elsewhere, so only the style's own pipeline has its depth laid.
+	draw.images = imagesOf(f, draw.Batch)
+	surface, exact := m.surface(f, style)
+	draw.surface, draw.blended = surface, style.blended()
+	// A fallback's vertices may lie elsewhere, so only the style's own pipeline gets a depth prepass.
 	if exact {
-		c.depth = p.earlyDepth(style)
+		draw.prepass = prepassPipeline(f, style)
 	}
-	if c.Casters == 0 || !p.features.Has(shader.SunShadows|shader.LampShadows) {
+	if draw.Casters == 0 || !f.HasShadows() {
 		return
 	}
-	if c.caster = p.pipeline(style.Caster()); !ready(c.caster) {
-		p.meshes.castersPending = true
+	if draw.caster = f.pipeline(style.Caster()); !ready(draw.caster) {
+		f.castersPending = true
 		style.Recipe = nil
-		c.caster = p.pipeline(style.Caster())
+		draw.caster = f.pipeline(style.Caster())
 	}
 }
 
 // surface prefers a recipe's own pipeline, then the interpreter, which draws the same picture more slowly.
 // It reports whether the pipeline is exactly the style's own.
-func (p *Painter) surface(style Style) (pipeline wgpu.Pipeline, exact bool) {
-	key := style.Surface(p.features)
-	if p.Interpret && style.Recipe != nil && style.Recipe.Interpreted {
-		interpreter, fit := p.pipelines.Get(interpreted(key), asynccache.Idle)
+func (m *meshes) surface(f *frame, style Style) (pipeline wgpu.Pipeline, exact bool) {
+	key := style.Surface(f.Conditions)
+	if f.options.Interpret && style.Recipe != nil && style.Recipe.Interpreted {
+		interpreter, match := f.pipelines.Get(interpreted(key), asynccache.Idle)
 		// The build begins a frame late, so that it takes no time from the frame that shows the edit.
-		if fit == pipelines.Exact && !p.pipelines.Holds(key) && !slices.Contains(p.meshes.overdue, key) {
-			p.meshes.postponed = append(p.meshes.postponed, key)
+		if match == pipelines.Exact && !f.pipelines.Holds(key) && !slices.Contains(m.overdue, key) {
+			m.postponed = append(m.postponed, key)
 			return interpreter, false
 		}
-		if _, own := p.pipelines.Get(key, asynccache.Normal); fit.Usable() && fit > own {
-			p.Incomplete = p.Incomplete || fit.Pending()
+		if _, own := f.pipelines.Get(key, asynccache.Normal); match.Usable() && match > own {
+			f.Incomplete = f.Incomplete || match.Pending()
 			return interpreter, false
 		}
 	}
-	pipeline, fit := p.bestFit(key)
+	pipeline, match := f.bestMatch(key)
 	if !ready(pipeline) && style.Recipe != nil && !style.Recipe.Alpha {
-		// Until then the bare object is better than a hole, if its pipeline happens to be there.
-		if style.Recipe = nil; p.pipelines.Covers(style.Surface(p.features)) {
-			return p.pipeline(style.Surface(p.features)), false
+		// The object without its recipe is better than a hole, if that pipeline is already built.
+		if style.Recipe = nil; f.pipelines.Covers(style.Surface(f.Conditions)) {
+			return f.pipeline(style.Surface(f.Conditions)), false
 		}
 	}
-	return pipeline, fit == pipelines.Exact
+	return pipeline, match == pipelines.Exact
 }
 
-// earlyDepth returns the pipeline that lays a style's depth, or the zero Pipeline. It only saves time, so a
-// frame is drawn without it.
-func (p *Painter) earlyDepth(style Style) wgpu.Pipeline {
-	key, worthwhile := style.depth(p.features)
+// prepassPipeline returns the pipeline of a style's depth prepass, or the zero Pipeline. The prepass only saves
+// time, so a frame does not count it as missing.
+func prepassPipeline(f *frame, style Style) wgpu.Pipeline {
+	key, worthwhile := style.prepass(f.Conditions)
 	if !worthwhile {
 		return wgpu.Pipeline{}
 	}
-	pipeline, fit := p.pipelines.Get(key, asynccache.Normal)
-	p.Incomplete = p.Incomplete || fit.Pending()
+	pipeline, match := f.pipelines.Get(key, asynccache.Normal)
+	f.Incomplete = f.Incomplete || match.Pending()
 	return pipeline
 }
 
-// layDepth draws the depth of costly surfaces, so that what they hide is never shaded. It reports whether there were any.
-func (p *Painter) layDepth(target wgpu.View) bool {
-	if !slices.ContainsFunc(p.meshes.calls, func(c call) bool { return ready(c.depth) }) {
-		return false
+func (m *meshes) declare(f *frame) {
+	visible := f.graph.Import("visible instances")
+	f.graph.Add(framegraph.Pass{Name: "cull", Writes: handles{visible}, Run: func() { m.cull(f, 0) }})
+	var prepassDepth framegraph.Handle
+	if slices.ContainsFunc(m.batches, func(draw batchDraw) bool { return ready(draw.prepass) }) {
+		prepassDepth = f.depth
+		f.graph.Add(framegraph.Pass{Name: "depth", Reads: append(handles{visible}, f.lights...), Writes: handles{f.depth}, Run: func() {
+			pass := f.render("depth", 0, wgpu.Targets{Depth: f.graph.Get(f.depth).View})
+			pass.Bind(1, f.lightGroup)
+			m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline { return draw.prepass })
+			pass.End()
+		}})
 	}
-	pass := p.render("depth", 0, wgpu.Targets{Depth: target})
-	pass.Bind(1, p.lightGroup)
-	p.drawCulled(pass, func(c *call) wgpu.Pipeline { return c.depth })
-	pass.End()
-	return true
+	f.opaque.add(func(pass wgpu.RenderPass) {
+		m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline {
+			if draw.blended {
+				return wgpu.Pipeline{}
+			}
+			return draw.surface
+		})
+	}, visible, prepassDepth)
 }
 
 // cull fills the indirect draws and the visible instances for one view.
-func (p *Painter) cull(view int) {
-	m, r := &p.meshes, p.scene
-	if r.Chunks == 0 {
+func (m *meshes) cull(f *frame, view int) {
+	scene := f.scene
+	if scene.Chunks == 0 {
 		return
 	}
 	if m.group == 0 {
-		p.gpu.Reserve(&m.tallies, wgpu.Storage, r.Chunks*tallyBytes)
-		p.gpu.Reserve(&m.draws, wgpu.Storage|wgpu.Indirect, len(r.Batches)*lod.MaxLevels*int(unsafe.Sizeof(wgpu.IndexedDraw{})))
-		p.gpu.Reserve(&m.visible, wgpu.Storage|wgpu.Vertices, r.Chunks*gpuscene.ChunkSize*gpushared.InstanceBytes)
-		m.group = p.bind(gpushared.CullGroup, r.Instances, r.ChunkList, r.BatchList, m.tallies, m.draws, m.visible)
+		f.gpu.Reserve(&m.tallies, wgpu.Storage, scene.Chunks*tallyBytes)
+		f.gpu.Reserve(&m.indirect, wgpu.Storage|wgpu.Indirect, len(scene.Batches)*lod.MaxLevels*int(unsafe.Sizeof(wgpu.IndexedDraw{})))
+		f.gpu.Reserve(&m.visible, wgpu.Storage|wgpu.Vertices, scene.Chunks*gpuscene.ChunkSize*gpushared.InstanceBytes)
+		m.group = f.bind(cullGroup, scene.Instances, scene.ChunkList, scene.BatchList, m.tallies, m.indirect, m.visible)
 	}
-	pass := p.compute("cull", view)
+	pass := f.compute("cull", view)
 	pass.Bind(1, m.group)
-	pass.Dispatch(m.classify, groupsFor(r.Chunks, 32), 1)
-	pass.Dispatch(m.count, groupsFor(len(r.Batches), 32), 1)
-	pass.Dispatch(m.gather, r.Chunks, 1)
+	pass.Dispatch(m.classify, ceilDiv(scene.Chunks, 32), 1)
+	pass.Dispatch(m.count, ceilDiv(len(scene.Batches), 32), 1)
+	pass.Dispatch(m.gather, scene.Chunks, 1)
 	pass.End()
+}
+
+// drawCulled draws what the last cull left of each batch that pick gives a pipeline for.
+func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, pick func(*batchDraw) wgpu.Pipeline) {
+	if f.scene.Chunks == 0 {
+		return
+	}
+	pass.SetVertices(gpushared.InstanceSlot, m.visible)
+	for i := range m.batches {
+		draw := &m.batches[i]
+		if pipeline := pick(draw); ready(pipeline) {
+			draw.bind(pass, pipeline, draw.Geometry.Material)
+			pass.DrawIndirect(m.indirect, i*lod.MaxLevels, len(draw.Geometry.Levels))
+		}
+	}
+}
+
+func (*meshes) casterBounds(f *frame) (mesh.Bounds, bool) { return f.scene.CasterBounds() }
+
+func (m *meshes) drawShadow(f *frame, pass wgpu.RenderPass, _ frustum.Frustum) {
+	m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline { return draw.caster })
+}
+
+func (m *meshes) close() { release(m.tallies, m.indirect, m.visible) }
+
+func (d *batchDraw) bind(pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
+	pass.Use(pipeline)
+	pass.Bind(2, material)
+	pass.Bind(3, d.images)
+	setMesh(pass, d.Batch)
+}
+
+func imagesOf(f *frame, batch *gpuscene.Batch) wgpu.BindGroup {
+	if batch.Recipe != nil {
+		if images, loaded := batch.Recipe.Images.Value(); loaded {
+			return images.Group
+		}
+	}
+	return f.gpu.Blank(gpushared.RecipeGroup)
 }
 
 func setMesh(pass wgpu.RenderPass, batch *gpuscene.Batch) {
@@ -185,98 +219,9 @@ func setMesh(pass wgpu.RenderPass, batch *gpuscene.Batch) {
 	}
 }
 
-func (c *call) prepare(pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
-	pass.Use(pipeline)
-	pass.Bind(2, material)
-	pass.Bind(3, c.images)
-	setMesh(pass, c.Batch)
-}
-
-// drawCulled draws what the last cull left of each batch that pick gives a pipeline for.
-func (p *Painter) drawCulled(pass wgpu.RenderPass, pick func(*call) wgpu.Pipeline) {
-	if p.scene.Chunks == 0 {
-		return
-	}
-	pass.SetVertices(gpushared.InstanceSlot, p.meshes.visible)
-	for i := range p.meshes.calls {
-		c := &p.meshes.calls[i]
-		if pipeline := pick(c); ready(pipeline) {
-			c.prepare(pass, pipeline, c.Geometry.Material)
-			pass.DrawIndirect(p.meshes.draws, i*lod.MaxLevels, len(c.Geometry.Levels))
-		}
-	}
-}
-
-func (p *Painter) drawSolids(pass wgpu.RenderPass) {
-	p.drawCulled(pass, func(c *call) wgpu.Pipeline {
-		if c.blended {
-			return wgpu.Pipeline{}
-		}
-		return c.surface
-	})
-}
-
-// The layers of see-through things. Water is too wide to be sorted by its middle.
-const (
-	submerged = iota
-	waterline
-	inAir
-)
-
-// sortGlass lists the see-through objects in view, furthest first.
-func (p *Painter) sortGlass() {
-	m := &p.meshes
-	clear(m.glass)
-	m.glass = m.glass[:0]
-	for i := range m.calls {
-		c := &m.calls[i]
-		if !c.blended || !ready(c.surface) {
-			continue
-		}
-		for _, record := range c.Records {
-			if p.volume.Intersects(record.Bounds) {
-				m.glass = append(m.glass, pane{c, record, p.layerOf(record), record.Bounds.Center().Sub(p.camera.Eye).Dot(p.camera.Forward)})
-			}
-		}
-	}
-	slices.SortFunc(m.glass, func(a, b pane) int {
-		if order := cmp.Or(a.layer-b.layer, cmp.Compare(b.distance, a.distance)); order != 0 {
-			return order
-		}
-		return cmp.Compare(a.record.ID, b.record.ID)
-	})
-}
-
-func (p *Painter) layerOf(record *gpuscene.Record) int {
-	if record.Water != nil {
-		return waterline
-	}
-	center := record.Bounds.Center()
-	for _, pond := range p.ground.ponds {
-		if center.Y() < pond.Max[1] && center.X() > pond.Min[0] && center.X() < pond.Max[0] && center.Z() > pond.Min[2] && center.Z() < pond.Max[2] {
-			return submerged
-		}
-	}
-	return inAir
-}
-
-func (p *Painter) drawGlass(pass wgpu.RenderPass, behind, mirror wgpu.BindGroup) {
-	pass.SetVertices(gpushared.InstanceSlot, p.scene.Instances)
-	var current *call
-	for _, g := range p.meshes.glass {
-		if c := g.call; c != current {
-			if current = c; c.Water {
-				c.prepare(pass, c.surface, behind)
-				pass.Bind(3, mirror)
-			} else {
-				c.prepare(pass, c.surface, c.Geometry.Material)
-			}
-		}
-		drawWhole(pass, g.record, 1)
-	}
-}
-
-// drawWhole draws a record and those in the slots after it at full detail, straight from the roster's instances.
+// drawWhole draws a record and those in the slots after it at full detail, straight from the scene's instances.
 func drawWhole(pass wgpu.RenderPass, record *gpuscene.Record, count int) {
 	pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(record.Batch.Geometry.Levels[0].Count), Instances: uint32(count), FirstInstance: uint32(record.Slot)})
 }
+
+func byID(a, b *gpuscene.Record) int { return cmp.Compare(a.ID, b.ID) }

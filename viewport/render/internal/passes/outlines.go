@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 // MaxOutlineColors is how many outline colours one picture has, the selection's included.
@@ -17,131 +18,151 @@ const MaxOutlineColors = 8
 
 var selectionColor = presentation.RGB{1, 0.42, 0.04}
 
+const maskFormat = wgpu.RGBA8
+
+var (
+	outlineMaskProgram = &gpushared.Program{
+		File: "outline_mask", Follows: shader.Multisampled,
+		Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.DepthGroup, gpushared.RecipeGroup},
+		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
+			spec.Buffers, spec.Target, spec.Samples, spec.DepthTest = gpushared.MeshLayouts(features), maskFormat, 1, 0
+		},
+	}
+	outlineProgram = &gpushared.Program{File: "finish", Compute: "outline", Groups: finishProgram.Groups, Options: finishProgram.Options}
+)
+
+// outlines draws outlined and selected objects into a mask, and traces its edges onto the finished picture.
 type outlines struct {
-	inks    []ink
-	strokes []stroke
+	noResources
+	colors  []outlineColor
+	objects []outlinedObject
 }
 
-// ink is one outline colour, at the highest priority that asks for it.
-type ink struct {
+// outlineColor is one outline colour, at the highest priority that asks for it.
+type outlineColor struct {
 	presentation.Outline
 	example *gpuscene.Record
 }
 
-// stroke is one record to outline.
-type stroke struct {
+// outlinedObject is one record to outline.
+type outlinedObject struct {
 	*gpuscene.Record
 	view     int
 	pipeline wgpu.Pipeline
 }
 
-// chooseInks returns the colours that fit, most important first.
-func (p *Painter) chooseInks(room int) []ink {
-	inks := p.outlines.inks[:0]
-	for record := range p.scene.Outlined {
-		inks = append(inks, ink{*record.Outline, record})
+// chooseColors returns the colours that fit, most important first.
+func (o *outlines) chooseColors(f *frame, room int) []outlineColor {
+	colors := o.colors[:0]
+	for record := range f.scene.Outlined {
+		colors = append(colors, outlineColor{*record.Outline, record})
 	}
-	slices.SortFunc(inks, func(a, b ink) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), byID(a.example, b.example)) })
-	distinct := inks[:0]
-	for _, next := range inks {
-		if !slices.ContainsFunc(distinct, func(i ink) bool { return i.Color == next.Color }) {
+	slices.SortFunc(colors, func(a, b outlineColor) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), byID(a.example, b.example))
+	})
+	distinct := colors[:0]
+	for _, next := range colors {
+		if !slices.ContainsFunc(distinct, func(i outlineColor) bool { return i.Color == next.Color }) {
 			distinct = append(distinct, next)
 		}
 	}
 	room = min(room, len(distinct))
 	for _, dropped := range distinct[room:] {
-		p.DroppedOutlines = append(p.DroppedOutlines, dropped.example)
+		f.DroppedOutlines = append(f.DroppedOutlines, dropped.example)
 	}
-	p.outlines.inks = inks
+	o.colors = colors
 	return distinct[:room]
 }
 
-// gatherStrokes lists the records to outline, the most important last, and returns the pixels that they can touch.
-func (p *Painter) gatherStrokes() (cover image.Rectangle) {
-	o, room := &p.outlines, MaxOutlineColors
-	if len(p.view.Selection) > 0 {
+// gatherObjects lists the records to outline, the most important last, and returns the pixels that they can touch.
+func (o *outlines) gatherObjects(f *frame) (cover image.Rectangle) {
+	room := MaxOutlineColors
+	if len(f.view.Selection) > 0 {
 		room--
 	}
-	clear(o.strokes)
-	o.strokes = o.strokes[:0]
-	addInk := func(color presentation.RGB, throughWalls float32) {
-		p.views = append(p.views, p.views[0])
-		p.views[len(p.views)-1].tint = with(color, throughWalls)
+	clear(o.objects)
+	o.objects = o.objects[:0]
+	addColor := func(color presentation.RGB, throughWalls float32) {
+		f.views = append(f.views, f.views[0])
+		f.views[len(f.views)-1].tint = with(color, throughWalls)
 	}
 	addOwner := func(owner string) {
-		for _, record := range p.scene.Owned(owner) {
-			if record.Batch != nil && record.Batch.Geometry != nil && p.volume.Intersects(record.Bounds) {
-				o.strokes = append(o.strokes, stroke{Record: record, view: len(p.views) - 1})
-				if cover != p.camera.Picture() {
-					cover = cover.Union(p.camera.ScreenBounds(record.Bounds, int(p.values.lineWidth)+3))
+		for _, record := range f.scene.Owned(owner) {
+			if record.Batch != nil && record.Batch.Geometry != nil && f.volume.Intersects(record.Bounds) {
+				o.objects = append(o.objects, outlinedObject{Record: record, view: len(f.views) - 1})
+				if cover != f.camera.Picture() {
+					cover = cover.Union(f.camera.ScreenBounds(record.Bounds, int(f.values.lineWidth)+3))
 				}
 			}
 		}
 	}
-	for _, ink := range slices.Backward(p.chooseInks(room)) {
-		addInk(ink.Color, 0)
-		for record := range p.scene.Outlined {
-			if record.Outline.Color == ink.Color && p.leadsOutline(record) {
+	for _, each := range slices.Backward(o.chooseColors(f, room)) {
+		addColor(each.Color, 0)
+		for record := range f.scene.Outlined {
+			if record.Outline.Color == each.Color && leadsOutline(f, record) {
 				addOwner(record.Owner)
 			}
 		}
 	}
-	addInk(selectionColor, 1)
-	for _, owner := range p.view.Selection {
+	addColor(selectionColor, 1)
+	for _, owner := range f.view.Selection {
 		addOwner(owner)
 	}
-	slices.SortFunc(o.strokes, func(a, b stroke) int { return cmp.Or(a.view-b.view, a.Slot-b.Slot) })
+	slices.SortFunc(o.objects, func(a, b outlinedObject) int { return cmp.Or(a.view-b.view, a.Slot-b.Slot) })
 	return cover
 }
 
-// leadsOutline reports whether a record is the first of its owner's to have an outline, and so speaks for them all.
-func (p *Painter) leadsOutline(record *gpuscene.Record) bool {
-	owned := p.scene.Owned(record.Owner)
+// leadsOutline reports whether a record is the first of its owner's to have an outline, which then applies to them all.
+func leadsOutline(f *frame, record *gpuscene.Record) bool {
+	owned := f.scene.Owned(record.Owner)
 	return owned[slices.IndexFunc(owned, func(r *gpuscene.Record) bool { return r.Outline != nil })] == record
 }
 
-func (p *Painter) declareOutlines(depth, picture framegraph.Handle) {
-	cover := p.gatherStrokes()
-	strokes := p.outlines.strokes
+// prepare does nothing: pipelines are asked for only once something in view has an outline.
+func (*outlines) prepare(*frame) {}
+
+func (o *outlines) declare(f *frame) {
+	cover := o.gatherObjects(f)
+	objects := o.objects
 	if cover.Empty() {
 		return
 	}
-	for i := range strokes {
-		if i > 0 && strokes[i-1].Batch == strokes[i].Batch {
-			strokes[i].pipeline = strokes[i-1].pipeline
+	for i := range objects {
+		if i > 0 && objects[i-1].Batch == objects[i].Batch {
+			objects[i].pipeline = objects[i-1].pipeline
 		} else {
-			strokes[i].pipeline = p.pipeline(p.worn(strokes[i].Batch).outline(p.features))
+			objects[i].pipeline = f.pipeline(styleOf(f, objects[i].Batch).outline(f.Conditions))
 		}
 	}
-	trace := p.program(gpushared.Outline)
+	trace := f.program(outlineProgram)
 	if !ready(trace) {
 		return
 	}
-	p.values.outlineOrigin = [2]uint32{uint32(cover.Min.X), uint32(cover.Min.Y)}
-	mask := p.target("outline mask", p.camera.Size, gpushared.MaskFormat, 1, wgpu.Attached|wgpu.Sampled)
-	p.graph.Add(framegraph.Pass{Name: "outline mask", Reads: handles{depth}, Writes: handles{mask}, Run: func() { p.drawMask(mask, depth) }})
-	p.graph.Add(framegraph.Pass{Name: "outlines", Reads: handles{mask, picture}, Writes: handles{picture}, Run: func() {
-		pass := p.compute("outlines", 0)
-		pass.Bind(1, p.bind(gpushared.FinishGroup, p.graph.Get(mask).View, p.gpu.Black.View, p.gpu.Black.View, p.gpu.Clamping, p.pixels))
-		pass.Dispatch(trace, groupsFor(cover.Dx(), 32), groupsFor(cover.Dy(), 4))
+	f.values.outlineOrigin = [2]uint32{uint32(cover.Min.X), uint32(cover.Min.Y)}
+	mask := f.target("outline mask", f.camera.Size, maskFormat, 1, wgpu.Attached|wgpu.Sampled)
+	f.graph.Add(framegraph.Pass{Name: "outline mask", Reads: handles{f.depth}, Writes: handles{mask}, Run: func() { o.drawMask(f, mask) }})
+	f.graph.Add(framegraph.Pass{Name: "outlines", Reads: handles{mask, f.picture}, Writes: handles{f.picture}, Run: func() {
+		pass := f.compute("outlines", 0)
+		pass.Bind(1, f.bind(finishGroup, f.graph.Get(mask).View, f.gpu.Black.View, f.gpu.Black.View, f.gpu.Clamping, f.pixels))
+		pass.Dispatch(trace, ceilDiv(cover.Dx(), 32), ceilDiv(cover.Dy(), 4))
 		pass.End()
 	}})
 }
 
-func (p *Painter) drawMask(mask, depth framegraph.Handle) {
-	pass := p.render("outlines", 0, wgpu.Targets{Color: p.graph.Get(mask).View})
-	pass.Bind(1, p.gpu.Blank(gpushared.LightGroup))
-	pass.Bind(2, p.depthGroup(depth))
-	pass.SetVertices(gpushared.InstanceSlot, p.scene.Instances)
-	for strokes := p.outlines.strokes; len(strokes) > 0; {
-		s, run := strokes[0], 1
-		for run < len(strokes) && strokes[run].Batch == s.Batch && strokes[run].view == s.view && strokes[run].Slot == s.Slot+run {
+func (o *outlines) drawMask(f *frame, mask framegraph.Handle) {
+	pass := f.render("outlines", 0, wgpu.Targets{Color: f.graph.Get(mask).View})
+	pass.Bind(1, f.gpu.Blank(gpushared.LightGroup))
+	pass.Bind(2, f.bindDepth())
+	pass.SetVertices(gpushared.InstanceSlot, f.scene.Instances)
+	for objects := o.objects; len(objects) > 0; {
+		s, run := objects[0], 1
+		for run < len(objects) && objects[run].Batch == s.Batch && objects[run].view == s.view && objects[run].Slot == s.Slot+run {
 			run++
 		}
-		if strokes = strokes[run:]; ready(s.pipeline) {
+		if objects = objects[run:]; ready(s.pipeline) {
 			pass.Use(s.pipeline)
-			pass.Bind(0, p.frameGroup, uint32(s.view*gpushared.ViewStride))
-			pass.Bind(3, p.imagesOf(s.Batch))
+			pass.Bind(0, f.frameGroup, uint32(s.view*gpushared.ViewStride))
+			pass.Bind(3, imagesOf(f, s.Batch))
 			setMesh(pass, s.Batch)
 			drawWhole(pass, s.Record, run)
 		}

@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/terrain"
 )
 
@@ -21,9 +23,29 @@ const (
 	maxPonds       = 8
 )
 
+var (
+	growGroup = &gpushared.Group{
+		Stages: wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.UniformSlot, wgpu.ReadStorageSlot, wgpu.FloatTexelsSlot, wgpu.WriteStorageSlot},
+	}
+	growProgram = &gpushared.Program{
+		File: "grow", Compute: "grow", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, growGroup},
+		Follows: shader.OfFrame &^ shader.SoftShadows,
+	}
+	grassProgram = &gpushared.Program{
+		File: "grass", Groups: []*gpushared.Group{gpushared.FrameGroup}, Follows: shader.Multisampled,
+		State: func(spec *wgpu.PipelineSpec, _ shader.Features) {
+			spec.DepthWrite, spec.Buffers = true, []wgpu.VertexLayout{{Stride: cornerBytes, Attributes: []wgpu.Attribute{
+				{Location: 0, Format: wgpu.Float32x3}, {Location: 1, Format: wgpu.Uint32, Offset: 12},
+			}}}
+		},
+	}
+)
+
+// plants places, bends and lights the terrain's foliage in a compute pass, and draws the vertices that it makes.
 type plants struct {
 	terrain.Placement
-	grow, draw              wgpu.Pipeline
+	grow, grass             wgpu.Pipeline
 	field                   fieldValues
 	uniform, tiles, corners wgpu.Buffer
 	indices                 [terrain.Kinds]wgpu.Buffer
@@ -44,65 +66,90 @@ type fieldValues struct {
 	pondLevels                           [maxPonds]float32
 }
 
-func (s *plants) release() {
-	for _, buffer := range append(s.indices[:], s.uniform, s.tiles, s.corners) {
-		buffer.Release()
+func (*plants) required(c Conditions) []gpushared.Key {
+	if foliageOf(c) == nil {
+		return nil
+	}
+	return []gpushared.Key{growProgram.With(c.Features), grassProgram.With(c.Features)}
+}
+
+func foliageOf(c Conditions) *presentation.Foliage {
+	if c.Environment.Terrain == nil {
+		return nil
+	}
+	return c.Environment.Terrain.Foliage
+}
+
+func (s *plants) prepare(f *frame) {
+	foliage := foliageOf(f.Conditions)
+	if foliage == nil {
+		s.close()
+		return
+	}
+	s.grow, s.grass = f.program(growProgram), f.program(grassProgram)
+	if foliage.Blades > 0 {
+		deck := terrain.DeckNamed(foliage.Deck)
+		f.values.foliage = with(deck.Tint, deck.TintShare)
 	}
 }
 
-func (p *Painter) declareGrowth(lights handles) framegraph.Handle {
-	g, s := &p.ground, &p.ground.plants
-	s.Plants = [terrain.Kinds]int{}
-	if g.Mesh == nil || g.Terrain.Foliage == nil || g.Terrain.Foliage.Blades == 0 || !ready(s.grow, s.draw) {
-		return 0
+func (s *plants) close() {
+	release(s.uniform, s.tiles, s.corners)
+	release(s.indices[:]...)
+	*s = plants{}
+}
+
+func (s *plants) declare(f *frame) {
+	foliage := foliageOf(f.Conditions)
+	if foliage == nil || foliage.Blades == 0 || !ready(s.grow, s.grass) {
+		return
 	}
-	foliage, deck := g.Terrain.Foliage, terrain.DeckNamed(g.Terrain.Foliage.Deck)
-	budget := min(foliage.Blades, p.camera.Size.X*p.camera.Size.Y/pixelsPerPlant)
-	if p.view.Draft {
+	deck := terrain.DeckNamed(foliage.Deck)
+	budget := min(foliage.Blades, f.camera.Size.X*f.camera.Size.Y/pixelsPerPlant)
+	if f.view.Draft {
 		budget = min(budget, foliage.Blades/draftThinning)
 	}
 	height := foliage.Height * deck.Height
-	if s.Place(g.Mesh, &p.camera, budget, float64(height), float64(deck.FlowerShare)); s.Total() == 0 {
-		return 0
+	if s.Place(f.terrain.Mesh, &f.camera, budget, float64(height), float64(deck.FlowerShare)); s.Total() == 0 {
+		return
 	}
-	p.Animated = p.Animated || p.values.windStrength > 0
-	p.describeField(&deck, height)
-	p.gpu.Fill(&s.uniform, wgpu.Uniform, wgpu.BytesOf(&s.field))
-	p.gpu.Fill(&s.tiles, wgpu.Storage, wgpu.Bytes(s.Tiles))
-	p.gpu.Reserve(&s.corners, wgpu.Storage|wgpu.Vertices, int(s.field.firstVertex[terrain.Kinds])*cornerBytes)
+	f.Animated = f.Animated || f.values.windStrength > 0
+	s.describeField(f, &deck, height)
+	f.gpu.Fill(&s.uniform, wgpu.Uniform, wgpu.BytesOf(&s.field))
+	f.gpu.Fill(&s.tiles, wgpu.Storage, wgpu.Bytes(s.Tiles))
+	f.gpu.Reserve(&s.corners, wgpu.Storage|wgpu.Vertices, int(s.field.firstVertex[terrain.Kinds])*cornerBytes)
 	for kind := range terrain.Kinds {
-		s.index(p.gpu, kind)
+		s.index(f.gpu, kind)
 	}
-	grown := p.graph.Import("plants")
-	p.graph.Add(framegraph.Pass{Name: "grow", Reads: lights, Writes: handles{grown}, Run: func() {
-		pass := p.compute("grow", 0)
-		pass.Bind(1, p.lightGroup)
-		pass.Bind(2, p.bind(gpushared.GrowGroup, s.uniform, s.tiles, g.soil.View, s.corners))
-		pass.Dispatch(s.grow, groupsFor(s.Total(), 64), 1)
+	grown := f.graph.Import("plants")
+	f.graph.Add(framegraph.Pass{Name: "grow", Reads: f.lights, Writes: handles{grown}, Run: func() {
+		pass := f.compute("grow", 0)
+		pass.Bind(1, f.lightGroup)
+		pass.Bind(2, f.bind(growGroup, s.uniform, s.tiles, f.terrain.texels.View, s.corners))
+		pass.Dispatch(s.grow, ceilDiv(s.Total(), 64), 1)
 		pass.End()
 	}})
-	return grown
+	f.opaque.add(s.draw, grown)
 }
 
-func (p *Painter) describeField(deck *terrain.Deck, height float32) {
-	g, s := &p.ground, &p.ground.plants
+func (s *plants) describeField(f *frame, deck *terrain.Deck, height float32) {
 	s.field = fieldValues{
-		size: g.Terrain.Size, cells: uint32(g.Terrain.Cells), height: height, tiles: uint32(len(s.Tiles)),
+		size: f.terrain.Terrain.Size, cells: uint32(f.terrain.Terrain.Cells), height: height, tiles: uint32(len(s.Tiles)),
 		density: float32(s.Density), falloff: terrain.Falloff, reach: terrain.Reach, flowerShare: deck.FlowerShare,
 		dry: deck.Dry, width: deck.Width * bladeWidth,
 	}
-	f := &s.field
+	field := &s.field
 	for kind, count := range s.Plants {
-		f.firstPlant[kind+1] = f.firstPlant[kind] + uint32(count)
-		f.firstVertex[kind+1] = f.firstVertex[kind] + uint32(count*terrain.Kind(kind).Corners())
+		field.firstPlant[kind+1] = field.firstPlant[kind] + uint32(count)
+		field.firstVertex[kind+1] = field.firstVertex[kind] + uint32(count*terrain.Kind(kind).Corners())
 	}
 	for i, flower := range deck.Flowers {
-		f.petals[i], f.habits[i] = with(flower.Color, flower.Radius), vec4{flower.Petals, flower.Stem, flower.Length, flower.UpTo}
+		field.petals[i], field.habits[i] = with(flower.Color, flower.Radius), vec4{flower.Petals, flower.Stem, flower.Length, flower.UpTo}
 	}
-	slices.SortStableFunc(g.ponds, func(a, b mesh.Bounds) int { return cmp.Compare(p.camera.Distance(a), p.camera.Distance(b)) })
-	for i, pond := range g.ponds[:min(len(g.ponds), maxPonds)] {
-		f.ponds[i] = vec4{float32(pond.Min[0]), float32(pond.Min[2]), float32(pond.Max[0]), float32(pond.Max[2])}
-		f.pondLevels[i] = float32(pond.Max[1])
+	slices.SortStableFunc(f.ponds, func(a, b mesh.Bounds) int { return cmp.Compare(f.camera.Distance(a), f.camera.Distance(b)) })
+	for i, pond := range f.ponds[:min(len(f.ponds), maxPonds)] {
+		field.ponds[i] = vec4{float32(pond.Min[0]), float32(pond.Min[2]), float32(pond.Max[0]), float32(pond.Max[2])}
+		field.pondLevels[i] = float32(pond.Max[1])
 	}
 }
 
@@ -122,12 +169,8 @@ func (s *plants) index(gpu *gpushared.Device, kind terrain.Kind) {
 	gpu.Write(s.indices[kind], 0, wgpu.Bytes(indices))
 }
 
-func (p *Painter) drawPlants(pass wgpu.RenderPass) {
-	s := &p.ground.plants
-	if s.Total() == 0 {
-		return
-	}
-	pass.Use(s.draw)
+func (s *plants) draw(pass wgpu.RenderPass) {
+	pass.Use(s.grass)
 	pass.SetVertices(0, s.corners)
 	for kind, count := range s.Plants {
 		pass.SetIndices(s.indices[kind])

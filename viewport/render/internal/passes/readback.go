@@ -28,7 +28,7 @@ type Pass struct {
 	Took time.Duration
 }
 
-// Readback is a frame on its way back from the device.
+// Readback is the buffer that one frame's pixels and timings are copied into.
 type Readback struct {
 	gpu        *gpushared.Device
 	home       *readbacks
@@ -96,7 +96,7 @@ func (t *Readback) record(e wgpu.Encoder, pixels wgpu.Buffer) {
 	}
 }
 
-// Collect waits for the frame and copies out as much of it as fits. It ends the ticket, and may be called
+// Collect waits for the frame and copies out as much of it as fits. It ends the readback, and may be called
 // from any goroutine.
 func (t *Readback) Collect(pixels []byte) (passes []Pass, err error) {
 	defer t.giveBack()
@@ -116,7 +116,7 @@ func (t *Readback) Collect(pixels []byte) (passes []Pass, err error) {
 
 // copyInParallel spreads a large copy over some cores, since one alone cannot fill the memory bus.
 func copyInParallel(to, from []byte) {
-	share := max(groupsFor(len(to), min(runtime.GOMAXPROCS(0), 4)), copyShare)
+	share := max(ceilDiv(len(to), min(runtime.GOMAXPROCS(0), 4)), copyShare)
 	var copiers sync.WaitGroup
 	for at := share; at < len(to); at += share {
 		copiers.Go(func() { copy(to[at:min(at+share, len(to))], from[at:]) })

@@ -3,8 +3,6 @@ package passes
 import (
 	"image"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
@@ -15,11 +13,141 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/shadow"
 )
 
+var clearDepthProgram = &gpushared.Program{
+	File: "clear_depth", Groups: []*gpushared.Group{gpushared.FrameGroup},
+	State: func(spec *wgpu.PipelineSpec, _ shader.Features) {
+		spec.Fragment, spec.Target, spec.DepthTest, spec.DepthWrite = "", 0, wgpu.Always, true
+	},
+}
+
+// caster is a feature that draws into shadow maps. It adds itself to the frame's casters as it prepares, and
+// tells the scene where its shadow changes.
+type caster interface {
+	// casterBounds returns the box around what it draws, if it draws anything.
+	casterBounds(*frame) (mesh.Bounds, bool)
+	// cull runs before the render pass of each map, whose number among the frame's views it is given.
+	cull(f *frame, view int)
+	drawShadow(*frame, wgpu.RenderPass, frustum.Frustum)
+}
+
+// shadowMaps is the frame's maps, and the handle that a pass reads to have them drawn.
+type shadowMaps struct {
+	handle     framegraph.Handle
+	sun, lamps wgpu.View
+}
+
+// shadows keeps the maps of the sun and of the nearest lamps, and redraws the parts that are stale.
 type shadows struct {
-	wipe       wgpu.Pipeline
-	toSun      mgl64.Vec3
+	clearDepth wgpu.Pipeline
 	sun, lamps atlas
-	lenses     []frustum.Viewpoint
+	viewpoints []frustum.Viewpoint
+}
+
+func (s *shadows) prepare(f *frame) {
+	if f.HasShadows() {
+		s.clearDepth = f.program(clearDepthProgram)
+	}
+}
+
+func (s *shadows) declare(f *frame) {
+	s.aim(f)
+	maps := f.graph.Import("shadow maps")
+	for _, a := range []*atlas{&s.sun, &s.lamps} {
+		for i := range a.used {
+			m := &a.maps[i]
+			if m.Stale.Empty() {
+				continue
+			}
+			if !ready(s.clearDepth) {
+				m.Stale = m.Viewpoint.Picture()
+			}
+			part, view := m.Stale, f.addView(&m.Viewpoint, m.Stale, gpuscene.ForLights)
+			f.graph.Add(framegraph.Pass{Name: "shadows", Writes: handles{maps}, Run: func() { s.drawMap(f, a.layers[i], &m.Viewpoint, part, view) }})
+			if !f.castersPending {
+				m.Stale = image.Rectangle{}
+			}
+		}
+	}
+	f.shadowMaps = shadowMaps{handle: maps, sun: s.sun.view(f.gpu), lamps: s.lamps.view(f.gpu)}
+}
+
+func (s *shadows) close() {
+	s.sun.release()
+	s.lamps.release()
+}
+
+// aim points the maps at what the camera sees, and marks what has changed in them as stale.
+func (s *shadows) aim(f *frame) {
+	var casters mesh.Bounds
+	casting := false
+	for _, each := range f.casters {
+		if box, casts := each.casterBounds(f); casts && casting {
+			casters = casters.Union(box)
+		} else if casts {
+			casters, casting = box, true
+		}
+	}
+	if f.scene.AllShadowsStale {
+		clear(s.sun.maps)
+		clear(s.lamps.maps)
+	}
+	s.viewpoints = s.viewpoints[:0]
+	if casting && f.Features.Has(shader.SunShadows) && f.values.sunlight != (vec3{}) {
+		s.viewpoints = shadow.Cascades(s.viewpoints, &f.camera, f.toSun, casters)
+	}
+	s.sun.aim(f.gpu, s.viewpoints)
+	describeCascades(f, s.viewpoints)
+
+	s.viewpoints = s.viewpoints[:0]
+	for _, lamp := range f.shadowedLamps {
+		for face := range shadow.LampFaces {
+			s.viewpoints = append(s.viewpoints, shadow.LampFace(positionOf(lamp), float64(lamp.Light.Range), face))
+		}
+	}
+	s.lamps.aim(f.gpu, s.viewpoints)
+
+	s.sun.invalidate(f.scene.ShadowChanges)
+	s.lamps.invalidate(f.scene.ShadowChanges)
+	f.scene.ShadowChanges, f.scene.AllShadowsStale = f.scene.ShadowChanges[:0], false
+}
+
+func describeCascades(f *frame, cascades []frustum.Viewpoint) {
+	if len(cascades) == 0 {
+		// Every point then lies in the middle of a blank map.
+		for i := range f.values.cascades {
+			f.values.cascades[i] = vec4{2: 1}
+		}
+		return
+	}
+	first := &cascades[0]
+	depth := first.Far - first.Near
+	f.values.shadowAxes = [3]vec4{
+		with(narrow(first.Right), 0), with(narrow(first.Up), 0),
+		with(narrow(first.Forward.Mul(-1/depth)), float32((first.Far-f.camera.Eye.Sub(first.Eye).Dot(first.Forward))/depth)),
+	}
+	for i := range f.values.cascades {
+		layer := min(i, len(cascades)-1)
+		offset := cascades[layer].Eye.Sub(f.camera.Eye)
+		f.values.cascades[i] = vec4{float32(offset.Dot(first.Right)), float32(offset.Dot(first.Up)), float32(0.5 / cascades[layer].HalfWidth), float32(layer)}
+	}
+}
+
+func (s *shadows) drawMap(f *frame, layer wgpu.View, from *frustum.Viewpoint, part image.Rectangle, view int) {
+	for _, each := range f.casters {
+		each.cull(f, view)
+	}
+	partial := part != from.Picture()
+	pass := f.render("shadows", view, wgpu.Targets{Depth: layer, KeepDepth: partial})
+	if partial {
+		pass.Scissor(part.Min.X, part.Min.Y, part.Dx(), part.Dy())
+		pass.Use(s.clearDepth)
+		pass.Draw(3, 0, 1)
+	}
+	pass.Bind(1, f.gpu.Blank(gpushared.LightGroup))
+	for _, each := range f.casters {
+		each.drawShadow(f, pass, from.Frustum(part))
+	}
+	pass.End()
 }
 
 // atlas is a texture of shadow maps, which keep their content from frame to frame.
@@ -30,25 +158,25 @@ type atlas struct {
 	used    int
 }
 
-// aim points the first maps along some lenses, growing the texture if it must.
-func (a *atlas) aim(gpu *gpushared.Device, lenses []frustum.Viewpoint) {
-	if len(lenses) > len(a.maps) {
+// aim points the first maps along some viewpoints, growing the texture if it must.
+func (a *atlas) aim(gpu *gpushared.Device, viewpoints []frustum.Viewpoint) {
+	if len(viewpoints) > len(a.maps) {
 		a.release()
-		size := lenses[0].Size
-		*a = atlas{maps: make([]shadow.Map, len(lenses)), texture: gpu.NewTexture(wgpu.TextureSpec{
-			Width: size.X, Height: size.Y, Layers: len(lenses), Format: wgpu.Depth32Float, Usage: wgpu.Attached | wgpu.Sampled,
+		size := viewpoints[0].Size
+		*a = atlas{maps: make([]shadow.Map, len(viewpoints)), texture: gpu.NewTexture(wgpu.TextureSpec{
+			Width: size.X, Height: size.Y, Layers: len(viewpoints), Format: wgpu.Depth32Float, Usage: wgpu.Attached | wgpu.Sampled,
 		})}
-		for i := range lenses {
+		for i := range viewpoints {
 			a.layers = append(a.layers, a.texture.Layer(i))
 		}
 	}
-	for i, l := range lenses {
+	for i, l := range viewpoints {
 		a.maps[i].Aim(l)
 	}
-	a.used = len(lenses)
+	a.used = len(viewpoints)
 }
 
-func (a *atlas) disturb(boxes []mesh.Bounds) {
+func (a *atlas) invalidate(boxes []mesh.Bounds) {
 	for i := range a.maps {
 		for _, box := range boxes {
 			a.maps[i].Invalidate(box)
@@ -68,97 +196,4 @@ func (a *atlas) release() {
 		layer.Release()
 	}
 	a.texture.Release()
-}
-
-// RedrawShadows makes the next frame draw every shadow map afresh.
-func (p *Painter) RedrawShadows() {
-	clear(p.shadows.sun.maps)
-	clear(p.shadows.lamps.maps)
-}
-
-func (p *Painter) aimShadows() {
-	s := &p.shadows
-	casters, casting := p.scene.CasterBounds()
-	if ground := p.ground.Mesh; ground != nil && ground.Bounds.Size().Y() > 0 {
-		if !casting {
-			casters = ground.Bounds
-		}
-		casters, casting = casters.Union(ground.Bounds), true
-	}
-	s.lenses = s.lenses[:0]
-	if casting && p.features.Has(shader.SunShadows) && p.values.sunlight != (vec3{}) {
-		s.lenses = shadow.Cascades(s.lenses, &p.camera, s.toSun, casters)
-	}
-	s.sun.aim(p.gpu, s.lenses)
-	p.describeCascades(s.lenses)
-
-	s.lenses = s.lenses[:0]
-	for _, lamp := range p.lamps.lit[:p.values.shadowedLamps] {
-		for face := range shadow.LampFaces {
-			s.lenses = append(s.lenses, shadow.LampFace(positionOf(lamp), float64(lamp.Light.Range), face))
-		}
-	}
-	s.lamps.aim(p.gpu, s.lenses)
-
-	s.sun.disturb(p.scene.ShadowChanges)
-	s.lamps.disturb(p.scene.ShadowChanges)
-	p.scene.ShadowChanges = p.scene.ShadowChanges[:0]
-}
-
-func (p *Painter) describeCascades(cascades []frustum.Viewpoint) {
-	if len(cascades) == 0 {
-		// Every point then lies in the middle of a blank map.
-		for i := range p.values.cascades {
-			p.values.cascades[i] = vec4{2: 1}
-		}
-		return
-	}
-	first := &cascades[0]
-	depth := first.Far - first.Near
-	p.values.shadowAxes = [3]vec4{
-		with(narrow(first.Right), 0), with(narrow(first.Up), 0),
-		with(narrow(first.Forward.Mul(-1/depth)), float32((first.Far-p.camera.Eye.Sub(first.Eye).Dot(first.Forward))/depth)),
-	}
-	for i := range p.values.cascades {
-		layer := min(i, len(cascades)-1)
-		offset := cascades[layer].Eye.Sub(p.camera.Eye)
-		p.values.cascades[i] = vec4{float32(offset.Dot(first.Right)), float32(offset.Dot(first.Up)), float32(0.5 / cascades[layer].HalfWidth), float32(layer)}
-	}
-}
-
-func (p *Painter) declareShadows() framegraph.Handle {
-	p.values.chunks, p.values.batches = uint32(p.scene.Chunks), uint32(len(p.scene.Batches))
-	maps := p.graph.Import("shadow maps")
-	for _, a := range []*atlas{&p.shadows.sun, &p.shadows.lamps} {
-		for i := range a.used {
-			m := &a.maps[i]
-			if m.Stale.Empty() {
-				continue
-			}
-			if !ready(p.shadows.wipe) {
-				m.Stale = m.Viewpoint.Picture()
-			}
-			part, view := m.Stale, p.addView(&m.Viewpoint, m.Stale, gpuscene.ForLights)
-			p.graph.Add(framegraph.Pass{Name: "shadows", Writes: handles{maps}, Run: func() { p.drawShadow(a.layers[i], &m.Viewpoint, part, view) }})
-			if !p.meshes.castersPending {
-				m.Stale = image.Rectangle{}
-			}
-		}
-	}
-	return maps
-}
-
-func (p *Painter) drawShadow(layer wgpu.View, from *frustum.Viewpoint, part image.Rectangle, view int) {
-	p.cull(view)
-	partial := part != from.Picture()
-	pass := p.render("shadows", view, wgpu.Targets{Depth: layer, KeepDepth: partial})
-	if partial {
-		pass.Scissor(part.Min.X, part.Min.Y, part.Dx(), part.Dy())
-		pass.Use(p.shadows.wipe)
-		pass.Draw(3, 0, 1)
-	}
-	pass.Bind(1, p.gpu.Blank(gpushared.LightGroup))
-	p.drawCulled(pass, func(c *call) wgpu.Pipeline { return c.caster })
-	p.drawTerrainShadow(pass, from.Frustum(part))
-	pass.End()
 }

@@ -6,12 +6,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/shadow"
-	"github.com/atelier/atelier/viewport/render/internal/sky"
 	"github.com/atelier/atelier/world/surface/wgsl"
 )
 
@@ -21,9 +19,6 @@ const (
 	// meshError is how many pixels a coarser mesh may stray by.
 	meshError, draftMeshError = 0.5, 1.2
 )
-
-// bareGround is what lies under the sky of a place without terrain.
-var bareGround = presentation.RGB{0.24, 0.235, 0.2}
 
 type (
 	vec3 = [3]float32
@@ -96,7 +91,7 @@ func narrow(v mgl64.Vec3) vec3 { return vec3{float32(v[0]), float32(v[1]), float
 func with[V ~[3]float32](v V, w float32) vec4 { return vec4{v[0], v[1], v[2], w} }
 
 // addView adds a viewpoint that culls to part of its picture, and returns its number.
-func (p *Painter) addView(l *frustum.Viewpoint, part image.Rectangle, audience uint32) int {
+func (f *frame) addView(l *frustum.Viewpoint, part image.Rectangle, audience uint32) int {
 	v := viewValues{eye: narrow(l.Eye), audience: audience}
 	for i, value := range l.Matrix() {
 		v.matrix[i] = float32(value)
@@ -107,7 +102,7 @@ func (p *Painter) addView(l *frustum.Viewpoint, part image.Rectangle, audience u
 	pixels := meshError
 	if audience == gpuscene.ForLights {
 		pixels = 1
-	} else if p.view.Draft {
+	} else if f.view.Draft {
 		pixels = draftMeshError
 	}
 	if allowed := float32(pixels * l.PixelSize(1)); l.Perspective {
@@ -115,41 +110,23 @@ func (p *Painter) addView(l *frustum.Viewpoint, part image.Rectangle, audience u
 	} else {
 		v.tolerance[1] = allowed
 	}
-	p.views = append(p.views, v)
-	return len(p.views) - 1
+	f.views = append(f.views, v)
+	return len(f.views) - 1
 }
 
-func (p *Painter) describeFrame() {
-	environment, camera := p.scene.Source.Environment(), &p.camera
-	weather, bounce := &environment.Sky, bareGround
-	if source := environment.Terrain; source != nil {
-		// Light from the land is mixed with that from whatever stands on it.
-		for i := range bounce {
-			bounce[i] = 0.6*source.Colors[0][i] + 0.4*bareGround[i]
-		}
-	}
-	day, grade, wind := sky.At(weather, bounce), sky.GradeNamed(weather.Grade), frustum.Heading(weather.WindHeading)
-	p.shadows.toSun = day.Source
-	p.values = frameValues{
-		right: narrow(camera.Right), up: narrow(camera.Up), forward: narrow(camera.Forward),
-		halfWidth: float32(camera.HalfWidth), halfHeight: float32(camera.HalfHeight), near: float32(camera.Near), far: float32(camera.Far),
-		size: [2]float32{float32(camera.Size.X), float32(camera.Size.Y)},
-
-		sun: narrow(day.Source), sunlight: day.Light, glowDirection: narrow(day.Sun), glow: day.Glow, stars: day.Stars,
-		zenith: day.Zenith, horizon: day.Horizon, ground: day.Ground, skylight: day.Overhead,
-		clouds: weather.Clouds, ambient: weather.Ambient, fog: weather.Fog,
-		exposure: float32(math.Exp2(float64(weather.Exposure))), bloom: weather.Bloom, occlusion: weather.Occlusion,
-		gain: grade.Gain, lift: grade.Lift, saturation: grade.Saturation, contrast: grade.Contrast, channel: uint32(p.view.Channel),
+// describeView fills in the camera, the time and the wind.
+func (f *frame) describeView() {
+	eye, weather := &f.camera, &f.Environment.Sky
+	wind := frustum.Heading(weather.WindHeading)
+	f.values = frameValues{
+		right: narrow(eye.Right), up: narrow(eye.Up), forward: narrow(eye.Forward),
+		halfWidth: float32(eye.HalfWidth), halfHeight: float32(eye.HalfHeight), near: float32(eye.Near), far: float32(eye.Far),
+		size: [2]float32{float32(eye.Size.X), float32(eye.Size.Y)}, lineWidth: max(1.2, float32(eye.Size.Y)/720), channel: uint32(f.view.Channel),
 
 		wind: [2]float32{float32(wind.X()), float32(wind.Z())}, windStrength: weather.WindStrength,
-		phase: float32(math.Mod(p.view.Time, phasePeriod) / phasePeriod), time: wgsl.SplitTime(p.view.Time),
-		sliceStep: 1, lineWidth: max(1.2, float32(camera.Size.Y)/720),
+		phase: float32(math.Mod(f.view.Time, phasePeriod) / phasePeriod), time: wgsl.SplitTime(f.view.Time),
 	}
-	if camera.Perspective {
-		p.values.perspective = 1
+	if eye.Perspective {
+		f.values.perspective = 1
 	}
-	if weather.FogColor != nil {
-		p.values.fogColor, p.values.fogTinted = *weather.FogColor, 1
-	}
-	p.describeGround()
 }

@@ -62,7 +62,7 @@ func (f *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priorit
 
 // BuildFaulty starts a build of a key whose source is corrupted first. No draw is ever given it.
 func (f *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source string) string) *Build {
-	apart := gpushared.Key{Program: gpushared.ClearDepth, Code: unique.Make(time.Now().String())}
+	apart := gpushared.Key{Code: unique.Make(time.Now().String())}
 	return f.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) { return f.build(key, &corrupt) })
 }
 

@@ -16,7 +16,7 @@ const (
 	// Missing means that the pipeline is being built and nothing can take its place.
 	Missing Match = iota
 	Failed
-	// Fallback is a pipeline for the same surface under other lights.
+	// Fallback is a pipeline for the same surface under other lights, or with other options.
 	Fallback
 	Exact
 )
@@ -41,8 +41,9 @@ func NewSet(builder *PipelineBuilder) *Set {
 	return &Set{builder: builder, held: map[gpushared.Key]*Build{}, fallbacks: map[gpushared.Key]wgpu.Pipeline{}}
 }
 
-func underAnyLight(key gpushared.Key) gpushared.Key {
-	key.Features &^= shader.OfFrame
+// fallbackKey is what the pipelines that can replace each other have in common.
+func fallbackKey(key gpushared.Key) gpushared.Key {
+	key.Features &^= shader.OfFrame | shader.Options
 	return key
 }
 
@@ -54,7 +55,7 @@ func (r *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipelin
 		r.held[key], r.unreported = build, append(r.unreported, key)
 	}
 	if !build.Settled() {
-		if pipeline, found := r.fallbacks[underAnyLight(key)]; found {
+		if pipeline, found := r.fallbacks[fallbackKey(key)]; found {
 			return pipeline, Fallback
 		}
 		return wgpu.Pipeline{}, Missing
@@ -63,7 +64,7 @@ func (r *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipelin
 	if !made {
 		return pipeline, Failed
 	}
-	r.fallbacks[underAnyLight(key)] = pipeline
+	r.fallbacks[fallbackKey(key)] = pipeline
 	return pipeline, Exact
 }
 
@@ -72,7 +73,7 @@ func (r *Set) Holds(key gpushared.Key) bool { return r.held[key] != nil }
 
 // Covers reports whether the set has a pipeline that can draw for a key. It starts nothing.
 func (r *Set) Covers(key gpushared.Key) bool {
-	_, found := r.fallbacks[underAnyLight(key)]
+	_, found := r.fallbacks[fallbackKey(key)]
 	return found
 }
 
@@ -106,7 +107,7 @@ func (r *Set) Prune(wanted func(code unique.Handle[string]) bool) {
 		if Specialised(key) && !wanted(key.Code) {
 			build.Release()
 			delete(r.held, key)
-			delete(r.fallbacks, underAnyLight(key))
+			delete(r.fallbacks, fallbackKey(key))
 		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 //go:embed wgsl/*.wgsl
 var files embed.FS
 
-// Features is a set of optional parts of a shader.
-type Features uint32
+// Features is a set of optional parts of a shader. The low bits are named here and mean the same in every
+// program. The high bits are options, which each program names for itself.
+type Features uint64
 
 // The features of a surface, then those of a frame.
 const (
@@ -41,25 +42,30 @@ const (
 	LampShadows
 	Fog
 	Channel
-	Bloom
-	Occlusion
-	Reflections
 
 	Multisampled
 	ShapeOnly
 )
 
+// MaxOptions is how many options one program may have.
+const MaxOptions = 16
+
+// Options is the bits of every option.
+const Options Features = (1<<MaxOptions - 1) << (64 - MaxOptions)
+
+// Option returns the bit of the option that a program lists at an index.
+func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
+
 // OfFrame is the features that follow the scene's lighting and the view. A pipeline built for other
 // such features still draws an acceptable picture.
-const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel | Bloom | Occlusion | Reflections
+const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel
 
 var names = map[string]Features{
 	"MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "SKINNED": Skinned, "MASKED": Masked,
 	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
-	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "BLOOM": Bloom, "OCCLUSION": Occlusion,
-	"REFLECTIONS": Reflections, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
 }
 
 // Has reports whether any of the given features is in the set.
@@ -73,15 +79,16 @@ func (f Features) If(wanted bool) Features {
 	return 0
 }
 
-// Source returns the named file as WGSL.
-func Source(name string, features Features) string {
-	a := assembler{features: features, included: map[string]bool{}}
+// Source returns the named file as WGSL. Options names the option bits, in order.
+func Source(name string, features Features, options []string) string {
+	a := assembler{features: features, options: options, included: map[string]bool{}}
 	a.include(name)
 	return a.text.String()
 }
 
 type assembler struct {
 	features Features
+	options  []string
 	included map[string]bool
 	text     strings.Builder
 }
@@ -117,6 +124,9 @@ func (a *assembler) include(name string) {
 func (a *assembler) holds(term string) bool {
 	name, negated := strings.CutPrefix(term, "!")
 	feature, known := names[name]
+	if index := slices.Index(a.options, name); index >= 0 {
+		feature, known = Option(index), true
+	}
 	if !known {
 		panic("shader: unknown feature " + name)
 	}

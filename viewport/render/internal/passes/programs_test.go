@@ -34,7 +34,13 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 	alphas := []shader.Features{0, shader.Masked, shader.Blended}
 	keys := map[gpushared.Key]bool{}
 	for i := range 48 {
-		frame := shader.Features(random.Uint32())&(shader.OfFrame&^shader.Channel|shader.Multisampled) | shader.Channel.If(i%5 == 0)
+		frame := Conditions{
+			Features: shader.Features(random.Uint64())&(shader.OfFrame&^shader.Channel|shader.Multisampled) | shader.Channel.If(i%5 == 0),
+			Draft:    coin(),
+			Environment: &presentation.Environment{
+				Sky: presentation.Sky{Bloom: float32(i % 2), Occlusion: float32(i % 3)}, Terrain: &presentation.Terrain{Foliage: &presentation.Foliage{}},
+			},
+		}
 		style := Style{
 			BatchKey: gpuscene.BatchKey{Shading: presentation.Shading(random.IntN(5)), Glass: coin(), Water: i%6 == 0},
 			Geometry: (shader.Model | maps[random.IntN(3)] | alphas[random.IntN(3)] | shader.Skinned.If(coin())).If(coin()) | shader.TwoSided.If(coin()),
@@ -44,7 +50,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 		}
 		keys[style.Surface(frame)], keys[style.Caster()], keys[style.outline(frame)] = true, true, true
 		if i%5 < 2 && i < 20 {
-			for _, key := range Backdrop(&presentation.Environment{Terrain: &presentation.Terrain{Foliage: &presentation.Foliage{}}}, frame) {
+			for _, key := range (&Renderer{features: newFeatures()}).Required(frame) {
 				keys[key] = true
 			}
 		}
@@ -52,7 +58,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 	for key := range keys {
 		pipeline, err := gpu.NewPipeline(gpu.Spec(key))
 		if err != nil {
-			t.Fatalf("program %d with features %#x: %v", key.Program, key.Features, err)
+			t.Fatalf("%s with features %#x: %v", key.Program.File, key.Features, err)
 		}
 		pipeline.Release()
 	}

@@ -1,0 +1,93 @@
+package gpushared
+
+import (
+	"slices"
+
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
+)
+
+// Group is the shape of one bind group. Groups are package variables, told apart by their addresses.
+type Group struct {
+	Stages wgpu.Stage
+	Slots  []wgpu.Slot
+	// Blank lists placeholder resources. A group that a render pipeline uses needs them for its warm-up draw.
+	Blank func(*Device) []wgpu.Resource
+}
+
+// The groups that several passes use.
+var (
+	FrameGroup = &Group{
+		Stages: wgpu.VertexStage | wgpu.FragmentStage | wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.UniformSlot, wgpu.SlidingUniformSlot, wgpu.FloatTexelsSlot, wgpu.ImageSlot, wgpu.SamplerSlot},
+		Blank: func(d *Device) []wgpu.Resource {
+			return []wgpu.Resource{d.zeros, d.zeros.Window(ViewStride), d.noTable.View, d.Noise.View, d.Repeating}
+		},
+	}
+	LightGroup = &Group{
+		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot},
+		Blank: func(d *Device) []wgpu.Resource {
+			return []wgpu.Resource{d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View}
+		},
+	}
+	MaterialGroup = &Group{
+		Stages: wgpu.FragmentStage,
+		Slots:  append([]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps)...),
+		Blank: func(d *Device) []wgpu.Resource {
+			return append([]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps)...)
+		},
+	}
+	RecipeGroup = &Group{
+		Stages: wgpu.VertexStage | wgpu.FragmentStage,
+		Slots:  []wgpu.Slot{wgpu.ImageArraySlot, wgpu.SamplerSlot},
+		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.whiteLayers.View, d.Repeating} },
+	}
+	// DepthGroup takes the frame's depth buffer. In a program with the Multisampled feature it is the multisampled one.
+	DepthGroup = &Group{
+		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.DepthSlot(1)},
+		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noDepth.View} },
+	}
+	multisampledDepthGroup = &Group{
+		Stages: DepthGroup.Stages,
+		Slots:  []wgpu.Slot{wgpu.DepthSlot(Samples)},
+		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noMultisampledDepth.View} },
+	}
+)
+
+// DepthGroupFor returns the group that takes the depth buffer of a frame.
+func DepthGroupFor(frame shader.Features) *Group {
+	if frame.Has(shader.Multisampled) {
+		return multisampledDepthGroup
+	}
+	return DepthGroup
+}
+
+type groupResources struct {
+	layout wgpu.Layout
+	blank  wgpu.BindGroup
+}
+
+// resourcesOf creates a group's layout and blank on first use.
+func (d *Device) resourcesOf(group *Group) groupResources {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	resources, created := d.groups[group]
+	if !created {
+		resources.layout = own(d, d.NewLayout(group.Stages, group.Slots...))
+		if group.Blank != nil {
+			resources.blank = own(d, d.NewBindGroup(resources.layout, group.Blank(d)...))
+		}
+		d.groups[group] = resources
+	}
+	return resources
+}
+
+// Bind returns a new bind group, which the caller releases.
+func (d *Device) Bind(group *Group, resources ...wgpu.Resource) wgpu.BindGroup {
+	return d.NewBindGroup(d.resourcesOf(group).layout, resources...)
+}
+
+// Blank returns the bind group of a group's placeholder resources.
+func (d *Device) Blank(group *Group) wgpu.BindGroup { return d.resourcesOf(group).blank }

@@ -1,0 +1,163 @@
+package passes
+
+import (
+	"image"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/framegraph"
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/asynccache"
+	"github.com/atelier/atelier/viewport/render/internal/frustum"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
+)
+
+type handles = []framegraph.Handle
+
+// resources is the part of a frame that lasts from one to the next.
+type resources struct {
+	options   *Options
+	gpu       *gpushared.Device
+	scene     *gpuscene.Scene
+	pipelines *pipelines.Set
+	graph     *framegraph.Graph[wgpu.TextureSpec, wgpu.Texture]
+	// pixels holds the picture's bytes while the graph runs.
+	pixels wgpu.Buffer
+}
+
+// frame is what the features share while they make one picture.
+type frame struct {
+	resources
+	Conditions
+	Result
+
+	view   *presentation.View
+	camera frustum.Viewpoint
+	volume frustum.Frustum
+	// values is the frame's uniform, of which each feature fills in its part. views begins with the camera's.
+	values frameValues
+	views  []viewValues
+
+	pipelineMissing, skipFrame bool
+
+	// Set by features as they prepare, for any feature to read as it declares.
+	toSun         mgl64.Vec3
+	shadowedLamps []*gpuscene.Record
+	ponds         []mesh.Bounds
+	batches       []batchDraw
+	terrain       *terrainData
+	casters       []caster
+	// castersPending is set while some shadow is drawn with a fallback, so that it is not cached.
+	castersPending bool
+
+	// Set by features as they declare, for those later in the list.
+	opaque, transparent drawList
+	shadowMaps          shadowMaps
+	// lights is what a pass must read to bind lightGroup.
+	lights handles
+	// color holds linear light. It has the frame's sample count until it is resolved, and an effect replaces it.
+	color, depth framegraph.Handle
+	// mirror, occlusion and bloom are zero in a frame without them. picture stands for pixels.
+	mirror, occlusion, bloom, picture framegraph.Handle
+
+	// Valid while the graph runs.
+	encoder                wgpu.Encoder
+	readback               *Readback
+	frameGroup, lightGroup wgpu.BindGroup
+	bindGroups             []wgpu.BindGroup
+}
+
+// reset begins a frame, and keeps the memory of the last one's lists.
+func (f *frame) reset(view *presentation.View, c Conditions) {
+	*f = frame{
+		resources: f.resources, Conditions: c, view: view, camera: frustum.Of(view),
+		Result: Result{DroppedOutlines: f.DroppedOutlines[:0], Undrawn: f.Undrawn[:0]},
+		views:  f.views[:0], casters: f.casters[:0], bindGroups: f.bindGroups[:0],
+		opaque: f.opaque.emptied(), transparent: f.transparent.emptied(),
+	}
+	// The shaders know the eye as a float32, and positions worked out here must agree with theirs.
+	for axis, value := range f.camera.Eye {
+		f.camera.Eye[axis] = float64(float32(value))
+	}
+	f.volume = f.camera.Frustum(f.camera.Picture())
+	f.addView(&f.camera, f.camera.Picture(), gpuscene.ForCamera)
+	f.describeView()
+}
+
+func (f *frame) declareTargets() {
+	size, samples := f.camera.Size, gpushared.SamplesFor(f.Features)
+	f.color = f.target("color", size, gpushared.LightFormat, samples, wgpu.Attached|wgpu.Sampled)
+	f.depth = f.target("depth", size, wgpu.Depth32Float, samples, wgpu.Attached|wgpu.Sampled)
+	f.picture = f.graph.Import("picture")
+}
+
+// pipeline returns the best pipeline there is for a key, or the zero Pipeline while there is none.
+func (f *frame) pipeline(key gpushared.Key) wgpu.Pipeline {
+	pipeline, _ := f.bestMatch(key)
+	return pipeline
+}
+
+func (f *frame) bestMatch(key gpushared.Key) (wgpu.Pipeline, pipelines.Match) {
+	pipeline, match := f.pipelines.Get(key, asynccache.Normal)
+	f.Incomplete, f.pipelineMissing = f.Incomplete || match.Pending(), f.pipelineMissing || match == pipelines.Missing
+	return pipeline, match
+}
+
+// program is pipeline for a program that depends on nothing but the frame's features.
+func (f *frame) program(program *gpushared.Program) wgpu.Pipeline {
+	return f.pipeline(program.With(f.Features))
+}
+
+// essential is pipeline for a key without which the frame is skipped.
+func (f *frame) essential(key gpushared.Key) wgpu.Pipeline {
+	pipeline := f.pipeline(key)
+	f.skipFrame = f.skipFrame || !ready(pipeline)
+	return pipeline
+}
+
+func ready(all ...wgpu.Pipeline) bool { return !slices.Contains(all, wgpu.Pipeline{}) }
+
+// target declares a texture that lasts for part of the frame.
+func (f *frame) target(name string, size image.Point, format wgpu.Format, samples int, usage wgpu.TextureUsage) framegraph.Handle {
+	return f.graph.Transient(name, wgpu.TextureSpec{Width: size.X, Height: size.Y, Format: format, Samples: samples, Usage: usage})
+}
+
+// viewOr returns a declared texture's view, or the blank's for the zero handle.
+func (f *frame) viewOr(h framegraph.Handle, blank wgpu.Texture) wgpu.View {
+	if h == 0 {
+		return blank.View
+	}
+	return f.graph.Get(h).View
+}
+
+// bind returns a bind group that lasts for this frame.
+func (f *frame) bind(group *gpushared.Group, resources ...wgpu.Resource) wgpu.BindGroup {
+	f.bindGroups = append(f.bindGroups, f.gpu.Bind(group, resources...))
+	return f.bindGroups[len(f.bindGroups)-1]
+}
+
+// bindDepth returns the depth buffer's bind group to a pass that reads it.
+func (f *frame) bindDepth() wgpu.BindGroup {
+	return f.bind(gpushared.DepthGroupFor(f.Features), f.graph.Get(f.depth).View)
+}
+
+// compute begins a timed compute pass for one of the frame's views.
+func (f *frame) compute(name string, view int) wgpu.ComputePass {
+	pass := f.encoder.Compute(f.readback.timer(name))
+	pass.Bind(0, f.frameGroup, uint32(view*gpushared.ViewStride))
+	return pass
+}
+
+// render begins a timed render pass for one of the frame's views.
+func (f *frame) render(name string, view int, targets wgpu.Targets) wgpu.RenderPass {
+	pass := f.encoder.Render(targets, f.readback.timer(name))
+	pass.Bind(0, f.frameGroup, uint32(view*gpushared.ViewStride))
+	return pass
+}
+
+func ceilDiv(count, size int) int { return (count + size - 1) / size }
