@@ -41,10 +41,10 @@ func BenchmarkPanels(b *testing.B) {
 				}
 			})
 		}
-		run("drag", func() error { return s.Engine.Preview(move()) })
+		run("drag", func() error { return s.Document.Preview(move()) })
 		run("edit-and-undo", func() error {
 			s.Apply(move())
-			return s.Engine.Undo()
+			return s.Document.Undo()
 		})
 		run("select", func() error {
 			steps++

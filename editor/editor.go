@@ -30,7 +30,7 @@ func Run(ctx context.Context, options Options) error {
 		first, started = "", func(s *session.Session) { s.OpenFile(options.World) }
 	}
 	e := engine.New(engine.Options{})
-	if err := documents.OpenFirst(ctx, e, first); err != nil {
+	if err := documents.OpenFirst(ctx, e.Document, first); err != nil {
 		e.Close()
 		return err
 	}

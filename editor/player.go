@@ -11,6 +11,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 )
@@ -36,7 +38,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 	var invitation protocol.Invitation
 	var err error
 	if options.Room == "" {
-		err = e.OpenReadOnly(ctx, options.World)
+		err = e.Document.OpenReadOnly(ctx, options.World)
 	} else {
 		invitation, err = protocol.ParseInvitation(options.Room)
 	}
@@ -57,7 +59,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 		}
 		defer member.Leave()
 	}
-	if err := e.StartPlay(engine.PlayOptions{Journey: true}); err != nil {
+	if err := e.Play.Start(play.Options{Journey: true}); err != nil {
 		return err
 	}
 	window := a.NewWindow(cmp.Or(e.State().Document.World.Name, "Atelier"))
@@ -80,8 +82,8 @@ func Play(ctx context.Context, options PlayOptions) error {
 
 // awaitRenderer says what the machine lacks, if it cannot draw: unlike the editor, the player is then of no use.
 func awaitRenderer(ctx context.Context, e *engine.Engine) error {
-	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Graphics.Status != engine.GraphicsStarting })
-	if err == nil && now.Graphics.Status == engine.GraphicsMissing {
+	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Graphics.Status != graphics.Starting })
+	if err == nil && now.Graphics.Status == graphics.Missing {
 		return now.Graphics.Err
 	}
 	return err

@@ -105,7 +105,7 @@ func TestAnEditorJoinsAndSettlesAConflict(t *testing.T) {
 	defer hosted.Close()
 	other := engine.New(engine.Options{NoGraphics: true, Store: store.New(t.TempDir())})
 	defer other.Close()
-	mustDo(t, other.Open(t.Context(), windowtest.WriteWorld(t, pillarYard)))
+	mustDo(t, other.Document.Open(t.Context(), windowtest.WriteWorld(t, pillarYard)))
 	options := hosted.Options(hosted.Editor, "Olga")
 	options.Edit = true
 	olga, err := room.Join(t.Context(), other, options)
@@ -124,7 +124,7 @@ func TestAnEditorJoinsAndSettlesAConflict(t *testing.T) {
 	w.Fill("Position", "", "5")
 	w.Wait("Revision 1, with your edits")
 
-	mustDo(t, other.Apply(edit.New("Raise", edit.MoveBy("yard", world.Vec3{0, 2}, "west"))))
+	mustDo(t, other.Document.Apply(edit.New("Raise", edit.MoveBy("yard", world.Vec3{0, 2}, "west"))))
 	_, err = olga.Publish(t.Context())
 	mustDo(t, err)
 	w.Wait("Your edits conflict with Olga's.")

@@ -16,7 +16,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
@@ -79,8 +79,8 @@ func playing(s *session.Session) bool { return s.State().Play.Phase.Active() }
 func registerPlay(s *session.Session) {
 	toggle := func() {
 		if playing(s) {
-			s.Engine.StopPlay()
-		} else if err := s.Engine.StartPlay(engine.PlayOptions{Place: s.State().Place}); err != nil {
+			s.Play.Stop()
+		} else if err := s.Play.Start(play.Options{Place: s.State().Place}); err != nil {
 			s.Fail("Cannot play", err)
 		}
 	}

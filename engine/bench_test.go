@@ -1,4 +1,4 @@
-package engine
+package engine_test
 
 import (
 	"fmt"
@@ -7,6 +7,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -33,7 +36,7 @@ func square(b *testing.B, objects int) *world.World {
 
 func reportP95(b *testing.B, unit string, samples []time.Duration) {
 	slices.Sort(samples)
-	b.ReportMetric(milliseconds(samples[(len(samples)*95+99)/100-1]), "p95-"+unit+"-ms")
+	b.ReportMetric(1000*samples[(len(samples)*95+99)/100-1].Seconds(), "p95-"+unit+"-ms")
 }
 
 // BenchmarkRecovery kills a worker 59 ticks after a checkpoint, the longest replay of a scripted run, and
@@ -41,30 +44,30 @@ func reportP95(b *testing.B, unit string, samples []time.Duration) {
 func BenchmarkRecovery(b *testing.B) {
 	for _, kind := range []fault.Kind{fault.Kill, fault.RendererKill} {
 		b.Run(string(kind), func(b *testing.B) {
-			e, ctx := New(Options{}), b.Context()
+			e, ctx := engine.New(engine.Options{}), b.Context()
 			defer e.Close()
-			settle := func(err error) *State {
-				now, waitErr := e.Await(ctx, func(s *State) bool { return s.Play.AtRest })
+			settle := func(err error) *engine.State {
+				now, waitErr := e.Await(ctx, func(s *engine.State) bool { return s.Play.AtRest })
 				if err != nil || waitErr != nil || now.Play.Err != nil {
 					b.Fatal(err, waitErr, now.Play.Err)
 				}
 				return now
 			}
-			if err := e.OpenWorld(ctx, square(b, 1481), ""); err != nil {
+			if err := e.Document.OpenWorld(ctx, square(b, 1481), ""); err != nil {
 				b.Fatal(err)
 			}
-			e.Configure(recovery.Policy{Attempts: 1 << 20})
-			e.OnFrame((*Frame).Release)
-			e.SetView(presentation.View{Camera: presentation.Camera{Eye: presentation.Vec3{0, 6, -12}, FOV: 50}, Width: 1280, Height: 720, Samples: 1})
-			walk := &Script{Inputs: state.Script{{Tick: 1, Input: state.Input{Move: [2]float64{1, 1}}}}, Until: 120}
-			settle(e.StartPlay(PlayOptions{Script: walk, Paused: true}))
-			settle(e.RunTo(59))
+			e.Play.Configure(recovery.Policy{Attempts: 1 << 20})
+			e.Graphics.OnFrame((*graphics.Frame).Release)
+			e.Graphics.SetView(presentation.View{Camera: presentation.Camera{Eye: presentation.Vec3{0, 6, -12}, FOV: 50}, Width: 1280, Height: 720, Samples: 1})
+			walk := &play.InputLog{Inputs: state.Script{{Tick: 1, Input: state.Input{Move: [2]float64{1, 1}}}}, Until: 120}
+			settle(e.Play.Start(play.Options{InputLog: walk, Paused: true}))
+			settle(e.Play.RunTo(59))
 
 			var whole, beforeFrame, frame []time.Duration
 			for b.Loop() {
-				now := settle(e.AwaitFrame(ctx))
+				now := settle(e.Graphics.AwaitFrame(ctx))
 				frame = append(frame, now.Graphics.FrameTime)
-				records := settle(e.Inject(fault.Fault{Kind: kind})).Play.Recoveries
+				records := settle(e.Faults.Inject(fault.Fault{Kind: kind})).Play.Recoveries
 				last := records[len(records)-1]
 				whole, beforeFrame = append(whole, last.Recover), append(beforeFrame, last.Recover-last.Phases[len(last.Phases)-1].Duration)
 			}

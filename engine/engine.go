@@ -1,16 +1,24 @@
-// Package engine sequences the document, the two workers and their recovery on one goroutine, with no UI.
+// Package engine sequences four parts on one loop, with no UI: the document, graphics, play and injected faults.
 // The editor and headless drills drive the same engine.
 //
-// Its methods are safe from any goroutine. Those that take a context, and those that save, block; no other
+// Its methods and its parts' are safe from any goroutine. Those that take a context, and those that save, block; no other
 // waits for a worker or the disk.
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/atelier/atelier/engine/document"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/inject"
+	"github.com/atelier/atelier/engine/loop"
+	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world/store"
 )
@@ -27,18 +35,22 @@ type Options struct {
 	Clock clockwork.Clock
 }
 
-// Engine owns a world while it is edited and played.
+// Engine owns a world while it is edited and played. Whatever needs one part should be given that part alone.
 type Engine struct {
-	*board
-	store     *store.Store
+	Document *document.Controller
+	Graphics *graphics.Controller
+	Play     *play.Controller
+	Faults   *inject.Controller
+
+	// These are the same parts, as the loop uses them.
+	workspace  *document.Workspace
+	renderer   *graphics.Supervisor
+	simulation *play.Supervisor
+	injector   *inject.Injector
+
+	shared    *shared.Shared
 	publisher publisher
-	workspace *workspace
-	graphics  *graphics
-	player    *player
-	injector  *injector
-	// room, if set, is where Play runs take place.
-	room    RoomLink
-	closing sync.Once
+	closing   sync.Once
 }
 
 // New starts an engine with no world open.
@@ -49,17 +61,18 @@ func New(options Options) *Engine {
 	if options.Store == nil {
 		options.Store = store.Default()
 	}
-	b := &board{loop: newLoop(options.Clock), policy: recovery.DefaultPolicy(), changes: Everything}
-	e := &Engine{board: b, store: options.Store, workspace: &workspace{board: b}, graphics: newGraphics(b, options)}
-	e.player = &player{board: b, graphics: e.graphics, workspace: e.workspace}
-	e.injector = &injector{board: b, player: e.player, graphics: e.graphics}
-	e.player.traps = e.injector
-	e.graphics.onIncident = e.player.graphicsFailed
+	s := &shared.Shared{Loop: loop.New(options.Clock), Policy: recovery.DefaultPolicy(), Changes: shared.Everything}
+	e := &Engine{shared: s}
+	e.Graphics, e.renderer = graphics.New(s, graphics.Options{Off: options.NoGraphics, Unpaced: options.Unpaced}, func() { e.simulation.GraphicsFailed() })
+	e.Document, e.workspace = document.New(s, options.Store, document.Hooks{
+		Replacing: func() { e.simulation.Forget() }, AssetsChanged: e.renderer.ReloadAssets,
+	})
+	e.Play, e.simulation = play.New(s, e.workspace, e.renderer)
+	e.Faults, e.injector = inject.New(s, e.workspace, e.renderer, e.simulation)
 	e.publisher.subscribers = map[*subscriber]struct{}{}
 	e.publisher.current.Store(new(State))
-	b.settle = e.advance
-	go b.run()
-	e.do(e.graphics.start)
+	s.Start(e.update)
+	s.Do(e.renderer.Start)
 	return e
 }
 
@@ -71,54 +84,56 @@ func (e *Engine) Abandon() { e.shutDown((*store.Document).Abandon) }
 
 func (e *Engine) shutDown(closeFile func(*store.Document) error) {
 	e.closing.Do(func() {
-		e.do(func() {
-			e.player.stop()
-			e.graphics.close()
-			e.workspace.closed = true
-			e.workspace.closeFile(closeFile)
+		e.shared.Do(func() {
+			e.simulation.Stop()
+			e.renderer.Close()
+			e.workspace.Close(closeFile)
 		})
-		e.background.Wait()
-		close(e.quit)
-		<-e.stopped
+		e.shared.Stop()
 	})
 }
 
-// Store returns the store, which knows the recent files and the work that a crash left behind.
-func (e *Engine) Store() *store.Store { return e.store }
+// update lets each part act on what the others have done, then publishes.
+func (e *Engine) update() {
+	e.injector.Advance()
+	e.simulation.Advance()
+	scene := cmp.Or(e.simulation.Scene(), e.workspace.Scene())
+	e.renderer.Show(scene, e.simulation.GhostLines(scene), e.simulation.InRealTime())
+	e.renderer.Advance()
+	e.publish(scene)
+}
 
-// advance lets each part act on what the others have done, then publishes.
-func (e *Engine) advance() {
-	e.injector.advance()
-	e.player.advance()
-	scene := e.workspace.scene
-	if e.player.scene != nil {
-		scene = e.player.scene
-	}
-	e.graphics.show(scene, e.player.ghost.lines(scene), e.player.inRealTime())
-	e.graphics.advance()
-
-	previous := e.State()
-	atRest := e.player.atRest() && !e.injector.busy()
+func (e *Engine) publish(scene *presentation.Scene) {
+	s, previous := e.shared, e.State()
+	atRest := e.simulation.AtRest() && !e.injector.Busy()
 	if scene != previous.Scene {
-		e.mark(SceneChanged)
+		s.Mark(shared.SceneChanged)
 	}
 	if atRest != previous.Play.AtRest {
-		e.mark(PlayChanged)
+		s.Mark(shared.PlayChanged)
 	}
-	if e.changes == 0 {
+	if s.Changes == 0 {
 		return
 	}
+	first, last := e.simulation.Extent()
 	next := &State{
-		Document: previous.Document, Place: e.workspace.place, Scene: scene, Library: e.workspace.library,
-		Problems: previous.Problems, Graphics: e.graphics.describe(), Play: e.player.describe(), QA: e.describeQA(), Notices: e.notices,
+		Document: previous.Document, Place: e.workspace.Place(), Scene: scene, Library: e.workspace.Library(),
+		Problems: previous.Problems, Graphics: e.renderer.Describe(), Play: e.simulation.Describe(), Notices: s.Notices,
+		QA: QA{
+			Policy: s.Policy, Armed: previous.QA.Armed, Fired: e.injector.Fired(), Timeline: s.Timeline,
+			FirstTick: uint64(first), LastTick: uint64(last), Ghost: e.simulation.GhostPath(),
+		},
 	}
 	next.Play.AtRest = atRest
-	if e.changes.Has(WorldChanged | FileChanged) {
-		next.Document = e.workspace.describe()
+	if s.Changes.Has(shared.WorldChanged | shared.FileChanged) {
+		next.Document = e.workspace.Publish()
 	}
-	if e.changes.Has(ProblemsChanged) {
-		next.Problems = slices.Concat(e.workspace.problems(), e.graphics.troubles.problems())
+	if s.Changes.Has(shared.ProblemsChanged) {
+		next.Problems = slices.Concat(e.workspace.Problems(), e.renderer.Problems())
 	}
-	e.publisher.publish(next, e.changes)
-	e.changes = 0
+	if s.Changes.Has(shared.QAChanged) {
+		next.QA.Armed = e.injector.Armed()
+	}
+	e.publisher.publish(next, s.Changes)
+	s.Changes = 0
 }

@@ -4,6 +4,9 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+
+	"github.com/atelier/atelier/engine/loop"
+	"github.com/atelier/atelier/engine/shared"
 )
 
 // publisher hands each new State to subscribers, without ever waiting for one.
@@ -17,10 +20,10 @@ type publisher struct {
 type subscriber struct {
 	wake chan struct{}
 	// unseen is guarded by the publisher's mutex.
-	unseen Change
+	unseen shared.Change
 }
 
-func (p *publisher) publish(next *State, changes Change) {
+func (p *publisher) publish(next *State, changes shared.Change) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.current.Store(next)
@@ -34,7 +37,7 @@ func (p *publisher) publish(next *State, changes Change) {
 }
 
 func (p *publisher) join() *subscriber {
-	s := &subscriber{wake: make(chan struct{}, 1), unseen: Everything}
+	s := &subscriber{wake: make(chan struct{}, 1), unseen: shared.Everything}
 	s.wake <- struct{}{}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -48,7 +51,7 @@ func (p *publisher) leave(s *subscriber) {
 	delete(p.subscribers, s)
 }
 
-func (p *publisher) take(s *subscriber) (*State, Change) {
+func (p *publisher) take(s *subscriber) (*State, shared.Change) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	changes := s.unseen
@@ -61,7 +64,7 @@ func (e *Engine) State() *State { return e.publisher.current.Load() }
 
 // Subscribe calls observe on a goroutine of its own: at once with Everything, then after each change.
 // A slow observer skips states, and is told all that changed in between.
-func (e *Engine) Subscribe(observe func(*State, Change)) (cancel func()) {
+func (e *Engine) Subscribe(observe func(*State, shared.Change)) (cancel func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := e.publisher.join()
 	go func() {
@@ -95,7 +98,7 @@ func (e *Engine) wait(ctx context.Context, s *subscriber) error {
 		return ctx.Err()
 	case <-ctx.Done():
 		return ctx.Err()
-	case <-e.stopped:
-		return ErrClosed
+	case <-e.shared.Stopped():
+		return loop.ErrClosed
 	}
 }

@@ -85,7 +85,7 @@ func (m *Member) applyRevision(ctx context.Context, revision protocol.Revision) 
 	case m.editing:
 		err = m.merge(base, next)
 	default:
-		err = m.engine.Adopt(ctx, next.world, next.folder)
+		err = m.engine.Document.Adopt(ctx, next.world, next.folder)
 	}
 	if _, ok := errors.AsType[*Conflict](err); ok {
 		return err

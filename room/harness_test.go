@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/qa/workertest"
 	"github.com/atelier/atelier/recovery"
@@ -41,7 +42,7 @@ func newEngine(t *testing.T) *engine.Engine {
 	// Faults here are exits, which are seen at once, so a slow machine need never look like a stall.
 	policy := recovery.DefaultPolicy()
 	policy.Watchdog *= 100
-	e.Configure(policy)
+	e.Play.Configure(policy)
 	return e
 }
 
@@ -67,7 +68,7 @@ func newRoom(t *testing.T, text string, files fs.FS) fixture {
 	t.Helper()
 	t.Parallel()
 	invitations, e := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
-	check(t, e.Create(roomtest.World(t, text), files))
+	check(t, e.Document.Create(roomtest.World(t, text), files))
 	return fixture{t, invitations, enter(t, e, Options{Invitation: invitations.Editor, Name: "Host", Edit: true})}
 }
 
@@ -117,27 +118,27 @@ func (p person) reachRevision(number uint64) {
 
 func (p person) playAt(position world.Vec3) {
 	p.t.Helper()
-	check(p.t, p.engine.StartPlay(engine.PlayOptions{Spawn: &world.Spawn{Position: position}}))
-	p.await("play to begin", func(s *engine.State) bool { return s.Play.Phase == engine.Running })
+	check(p.t, p.engine.Play.Start(play.Options{Spawn: &world.Spawn{Position: position}}))
+	p.await("play to begin", func(s *engine.State) bool { return s.Play.Phase == play.Running })
 }
 
 func holdsKey(s *engine.State) bool { return len(s.Play.State.Story.Inventory) == 1 }
 
 func (p person) walkToKey() {
 	p.t.Helper()
-	p.engine.SetInput(state.Input{Move: [2]float64{0, -1}})
+	p.engine.Play.SetInput(state.Input{Move: [2]float64{0, -1}})
 	p.await("the key", holdsKey)
-	p.engine.SetInput(state.Input{})
+	p.engine.Play.SetInput(state.Input{})
 }
 
 func (p person) interact() {
-	p.engine.SetInput(state.Input{Interact: true})
-	p.engine.SetInput(state.Input{})
+	p.engine.Play.SetInput(state.Input{Interact: true})
+	p.engine.Play.SetInput(state.Input{})
 }
 
 func (p person) change(id string, change func(*world.Object)) {
 	p.t.Helper()
-	check(p.t, p.engine.Apply(edit.New("Change "+id, edit.Update("yard", id, change))))
+	check(p.t, p.engine.Document.Apply(edit.New("Change "+id, edit.Update("yard", id, change))))
 }
 
 func (p person) rename(id, name string) {

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/client"
 	"github.com/atelier/atelier/room/protocol"
@@ -33,7 +33,7 @@ type link struct {
 	revised bool
 }
 
-func (l *link) Join(port *engine.RoomPort) {
+func (l *link) Join(port *play.RoomPort) {
 	l.stopFeed()
 	ctx, stop := context.WithCancel(l.ctx)
 	l.stop = stop
@@ -80,19 +80,19 @@ func (l *link) move(place string, traveler state.Traveler) {
 	l.member.client.Move(protocol.Pose{Place: place, Position: traveler.Position, Yaw: float32(traveler.Yaw), Grounded: traveler.Grounded})
 }
 
-func shared(intent state.Intent) protocol.Intent {
+func toProtocol(intent state.Intent) protocol.Intent {
 	return protocol.Intent{ID: intent.ID, Door: intent.Door, Claim: intent.Claim, Flag: intent.Flag}
 }
 
 func (l *link) intend(made []state.Intent) {
 	published := l.member.current().world
 	for _, intent := range made {
-		if !shared(intent).In(published) {
+		if !toProtocol(intent).In(published) {
 			l.mu.Lock()
 			l.private = append(l.private, intent)
 			l.mu.Unlock()
 		}
-		l.member.client.Intend(shared(intent))
+		l.member.client.Intend(toProtocol(intent))
 	}
 }
 
@@ -101,7 +101,7 @@ func (l *link) authority(room protocol.State, traveler string, published *world.
 	authority := room.Authority(traveler)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.private = slices.DeleteFunc(l.private, func(intent state.Intent) bool { return shared(intent).In(published) })
+	l.private = slices.DeleteFunc(l.private, func(intent state.Intent) bool { return toProtocol(intent).In(published) })
 	for _, intent := range l.private {
 		if intent.Door != nil {
 			authority.Doors = append(authority.Doors, *intent.Door)
@@ -123,7 +123,7 @@ func (l *link) takeRevised() bool {
 }
 
 // feed gives one simulation its baseline, then all that happens in the room, until ctx ends.
-func (l *link) feed(ctx context.Context, port *engine.RoomPort) error {
+func (l *link) feed(ctx context.Context, port *play.RoomPort) error {
 	c := l.member.client
 	told, err := c.Baseline(ctx)
 	if err != nil {

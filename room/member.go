@@ -15,6 +15,8 @@ import (
 	"github.com/adrg/xdg"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/room/internal/client"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/world/edit"
@@ -101,9 +103,9 @@ func Join(ctx context.Context, e *engine.Engine, options Options) (*Member, erro
 	}
 	ctx, m.stop = context.WithCancel(context.Background())
 	m.link.ctx, m.options.Progress = ctx, noProgress
-	e.SetRoom(m.link)
-	context.AfterFunc(ctx, e.Subscribe(func(_ *engine.State, change engine.Change) {
-		if change.Has(engine.WorldChanged) {
+	e.Play.SetRoom(m.link)
+	context.AfterFunc(ctx, e.Subscribe(func(_ *engine.State, change shared.Change) {
+		if change.Has(shared.WorldChanged) {
 			signal(m.wake)
 		}
 	}))
@@ -142,9 +144,9 @@ func (m *Member) openWorld(ctx context.Context) (err error) {
 		return fmt.Errorf("the room's world cannot be opened: %w", err)
 	}
 	if m.editing {
-		err = m.engine.Create(m.base.world, os.DirFS(m.base.folder))
+		err = m.engine.Document.Create(m.base.world, os.DirFS(m.base.folder))
 	} else {
-		err = m.engine.OpenWorld(ctx, m.base.world, m.base.folder)
+		err = m.engine.Document.OpenWorld(ctx, m.base.world, m.base.folder)
 	}
 	m.serial = m.engine.State().Document.Serial
 	return err
@@ -152,7 +154,7 @@ func (m *Member) openWorld(ctx context.Context) (err error) {
 
 // Leave stops any Play run that is in the room, and hangs up. The world stays open.
 func (m *Member) Leave() {
-	m.engine.SetRoom(nil)
+	m.engine.Play.SetRoom(nil)
 	m.stop()
 	m.client.Close()
 	m.tasks.Wait()
@@ -204,7 +206,7 @@ func (m *Member) current() *snapshot {
 }
 
 // Link is what the engine was given as its connection to the room.
-func (m *Member) Link() engine.RoomLink { return m.link }
+func (m *Member) Link() play.RoomLink { return m.link }
 
 // Say sends a line of chat.
 func (m *Member) Say(text string) error { return m.client.Say(text) }

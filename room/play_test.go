@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/roomtest"
@@ -35,17 +37,17 @@ func TestBothSeeAContestedKeyInHandAndOneKeepsIt(t *testing.T) {
 		t.Errorf("the loser was told: %v; the winner has %+v", lost, f.host.engine.State().Play.State.Story)
 	}
 
-	f.host.engine.StopPlay()
+	f.host.engine.Play.Stop()
 	slow.await("the other figure to go", func(s *engine.State) bool { return len(s.Scene.Actors()) == 1 })
 }
 
 func (p person) crash() {
 	p.t.Helper()
-	check(p.t, p.engine.Inject(fault.Fault{Kind: fault.Kill}))
-	p.await("the fault", func(s *engine.State) bool { return len(s.QA.Fired) > 0 && s.Play.Phase != engine.Running })
+	check(p.t, p.engine.Faults.Inject(fault.Fault{Kind: fault.Kill}))
+	p.await("the fault", func(s *engine.State) bool { return len(s.QA.Fired) > 0 && s.Play.Phase != play.Running })
 }
 
-func recovered(s *engine.State) bool { return s.Play.Phase == engine.Recovered }
+func recovered(s *engine.State) bool { return s.Play.Phase == play.Recovered }
 
 func TestRecoveryKeepsWhatWasAcknowledgedAndDropsWhatWasNot(t *testing.T) {
 	f := newRoom(t, roomtest.Yard, nil)
@@ -55,7 +57,7 @@ func TestRecoveryKeepsWhatWasAcknowledgedAndDropsWhatWasNot(t *testing.T) {
 	ann.playAt(world.Vec3{})
 	ann.walkToKey()
 	ann.reach("the room's answer", func(s Status) bool { return s.State.Progress.Winner("key") == self.ID })
-	ann.engine.SetInput(state.Input{Move: [2]float64{0, -1}})
+	ann.engine.Play.SetInput(state.Input{Move: [2]float64{0, -1}})
 	ann.await("the gate", func(s *engine.State) bool { return s.Play.State.Story.Prompt != "" })
 
 	cut()
@@ -65,7 +67,7 @@ func TestRecoveryKeepsWhatWasAcknowledgedAndDropsWhatWasNot(t *testing.T) {
 	f.host.publish()
 	ann.crash()
 	ann.reach("the intent to be dropped", func(s Status) bool { return s.Unanswered == 0 })
-	if phase := ann.engine.State().Play.Phase; phase != engine.Recovering {
+	if phase := ann.engine.State().Play.Phase; phase != play.Recovering {
 		t.Errorf("with no room to rejoin, play is %v", phase)
 	}
 	mend()
@@ -78,7 +80,7 @@ func TestRecoveryKeepsWhatWasAcknowledgedAndDropsWhatWasNot(t *testing.T) {
 		t.Error("the newer revision was not adopted")
 	}
 
-	report, err := ann.engine.PlaytestReport()
+	report, err := ann.engine.Play.Report()
 	check(t, err)
 	if strings.Contains(string(report), string(f.Traveler.Token)) || !strings.Contains(string(report), `"inRoom": true`) {
 		t.Errorf("the report is %s", report)
@@ -99,8 +101,8 @@ func TestRecoveryEndsAConversation(t *testing.T) {
 func (p person) awaitCheckpointAfter(moment *engine.State) {
 	p.t.Helper()
 	p.await("a checkpoint", func(s *engine.State) bool {
-		return slices.ContainsFunc(s.QA.Timeline, func(e engine.Event) bool {
-			return e.Kind == engine.CheckpointEvent && state.Tick(e.Tick) > moment.Play.State.Tick
+		return slices.ContainsFunc(s.QA.Timeline, func(e shared.Event) bool {
+			return e.Kind == shared.CheckpointEvent && state.Tick(e.Tick) > moment.Play.State.Tick
 		})
 	})
 }
@@ -130,7 +132,7 @@ func TestARiderStaysOnAFerryThatFollowsTheRoomsClock(t *testing.T) {
 	}
 
 	// A run that starts now has the ferry where the room's clock puts it, not at its start.
-	ann.engine.StopPlay()
+	ann.engine.Play.Stop()
 	ann.playAt(world.Vec3{})
 	roomtest.Eventually(t, func() error {
 		const speed, length = 2, 20

@@ -88,7 +88,7 @@ func (m *Member) ResetToRoom(ctx context.Context) error {
 	if err := copyFiles(append(incoming, conflicting...), next.folder, folder); err != nil {
 		return err
 	}
-	if err := m.engine.Apply(edit.New(stepLabel(next), edit.Replace(next.world))); err != nil {
+	if err := m.engine.Document.Apply(edit.New(stepLabel(next), edit.Replace(next.world))); err != nil {
 		return err
 	}
 	m.setBase(next)
@@ -115,7 +115,7 @@ func (m *Member) merge(base, next *snapshot) error {
 	if err := copyFiles(incoming, next.folder, document.Folder); err != nil {
 		return err
 	}
-	return m.engine.Apply(step)
+	return m.engine.Document.Apply(step)
 }
 
 // compareFiles sorts the files that the room has changed since a base: those that can go into a folder

@@ -10,6 +10,7 @@ import (
 	"testing/fstest"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/room/internal/roomtest"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
@@ -61,7 +62,7 @@ func TestAJoinerGetsTheAssetsAndEachRevisionWhole(t *testing.T) {
 	}
 	now = ann.await("the simulation to adopt it", func(s *engine.State) bool {
 		for _, event := range s.QA.Timeline {
-			if event.Kind == engine.RevisionEvent {
+			if event.Kind == shared.RevisionEvent {
 				return true
 			}
 		}
@@ -111,7 +112,7 @@ func TestIndependentEditsFromAStaleBaseAreMerged(t *testing.T) {
 	bob := f.guest(f.Editor, "Bob")
 	bob.change("gate", func(o *world.Object) { o.Position[0] = 3 })
 	// A gesture in progress holds the other's revision back, so this base is stale when it is published.
-	check(t, bob.engine.Preview(edit.New("Drag", edit.MoveBy("yard", world.Vec3{1}, "key"))))
+	check(t, bob.engine.Document.Preview(edit.New("Drag", edit.MoveBy("yard", world.Vec3{1}, "key"))))
 	f.host.rename("gate", "Oak gate")
 	f.host.publish()
 	if status := bob.reach("news", func(s Status) bool { return s.State.Revision.Number == 2 }); status.Revision != 1 || !status.Unpublished {
@@ -143,7 +144,7 @@ func TestConflictingEditsAreRefusedWithNothingLost(t *testing.T) {
 		t.Errorf("the room is at %d, with %q and %q", newest.Number, bob.nameOf("gate"), f.host.nameOf("gate"))
 	}
 
-	check(t, bob.engine.Undo())
+	check(t, bob.engine.Document.Undo())
 	bob.reach("the merge that undoing allows", func(s Status) bool { return s.Revision == 2 && s.SyncErr == nil })
 
 	bob.rename("gate", "Tin gate")
@@ -152,7 +153,7 @@ func TestConflictingEditsAreRefusedWithNothingLost(t *testing.T) {
 	bob.reach("a conflict", func(s Status) bool { return s.SyncErr != nil })
 	check(t, bob.ResetToRoom(ctx))
 	taken := bob.nameOf("gate")
-	check(t, bob.engine.Undo())
+	check(t, bob.engine.Document.Undo())
 	if taken != "Ash gate" || bob.nameOf("gate") != "Tin gate" {
 		t.Errorf("taking the room's gave %q, and undoing that %q", taken, bob.nameOf("gate"))
 	}
@@ -198,7 +199,7 @@ func TestLiveEditsPublishThemselves(t *testing.T) {
 func TestAnEmptyRoomNeedsAnEditorWithAWholeWorld(t *testing.T) {
 	t.Parallel()
 	ctx, invitations, e := roomtest.Context(t), roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
-	check(t, e.Create(roomtest.World(t, tiled), nil))
+	check(t, e.Document.Create(roomtest.World(t, tiled), nil))
 	for words, invitation := range map[string]protocol.Invitation{"no world yet": invitations.Traveler, tilePath: invitations.Editor} {
 		if _, err := Join(ctx, e, Options{Invitation: invitation, Name: "Ann", Edit: true, StateDir: t.TempDir()}); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("wanted %q, got %v", words, err)

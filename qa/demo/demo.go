@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -51,7 +52,7 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	}
 	d := &demo{Engine: engine.New(engine.Options{}), Options: options}
 	defer d.Close()
-	if err := d.OpenWorld(ctx, sample, ""); err != nil {
+	if err := d.Document.OpenWorld(ctx, sample, ""); err != nil {
 		return nil, err
 	}
 	d.watchSmall()
@@ -68,9 +69,9 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 func (d *demo) watchSmall() {
 	view := d.view(behind(state.Traveler{}))
 	view.Width, view.Height = 160, 90
-	d.SetReducedMotion(true)
-	d.OnFrame((*engine.Frame).Release)
-	d.SetView(view)
+	d.Graphics.SetReducedMotion(true)
+	d.Graphics.OnFrame((*graphics.Frame).Release)
+	d.Graphics.SetView(view)
 }
 
 func (d *demo) keep(name string, data []byte) {
@@ -82,7 +83,7 @@ func (d *demo) view(camera presentation.Camera) presentation.View {
 }
 
 func (d *demo) draw(ctx context.Context, name string, scene *presentation.Scene, view presentation.View) error {
-	picture, err := d.Snapshot(ctx, scene, view)
+	picture, err := d.Graphics.Snapshot(ctx, scene, view)
 	if err != nil {
 		return err
 	}

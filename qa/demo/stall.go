@@ -7,6 +7,7 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
@@ -17,7 +18,7 @@ import (
 
 const stallTick = 38
 
-var leap = &engine.Script{
+var leap = &play.InputLog{
 	Inputs: state.Script{
 		{Tick: 1, Input: state.Input{Move: [2]float64{0, -1}}},
 		{Tick: 30, Input: state.Input{Move: [2]float64{0, -1}, Jump: true}},
@@ -32,17 +33,17 @@ func (d *demo) recoverStall(ctx context.Context) error {
 	d.Progress("Stalling the simulation mid-jump")
 	policy := recovery.DefaultPolicy()
 	policy.Watchdog = time.Second
-	d.Configure(policy)
-	start := func() error { return d.StartPlay(engine.PlayOptions{Script: leap, Paused: true}) }
-	runTo := func(tick state.Tick) func() error { return func() error { return d.RunTo(tick) } }
+	d.Play.Configure(policy)
+	start := func() error { return d.Play.Start(play.Options{InputLog: leap, Paused: true}) }
+	runTo := func(tick state.Tick) func() error { return func() error { return d.Play.RunTo(tick) } }
 
 	clean, err := d.settle(ctx, start, runTo(leap.Until))
 	if err != nil {
 		return err
 	}
 	recovered, err := d.settle(ctx, start, runTo(stallTick),
-		func() error { return d.AwaitFrame(ctx) },
-		func() error { return d.Inject(fault.Fault{Kind: fault.Stall}) })
+		func() error { return d.Graphics.AwaitFrame(ctx) },
+		func() error { return d.Faults.Inject(fault.Fault{Kind: fault.Stall}) })
 	if err != nil {
 		return err
 	}
@@ -73,7 +74,7 @@ func (d *demo) settle(ctx context.Context, orders ...func() error) (now *engine.
 		if now, err = d.Await(ctx, func(s *engine.State) bool { return s.Play.AtRest }); err != nil {
 			return nil, err
 		}
-		if now.Play.Phase == engine.Failed {
+		if now.Play.Phase == play.Failed {
 			return nil, now.Play.Err
 		}
 	}
@@ -87,7 +88,7 @@ func behind(traveler state.Traveler) presentation.Camera {
 }
 
 func (d *demo) keepDrill() error {
-	recording, err := d.Recording()
+	recording, err := d.Play.Recording()
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/play/checkpoint"
 )
@@ -141,17 +141,17 @@ func TestTheEditorOpensACapsuleAtItsFailingTick(t *testing.T) {
 	e := editorOn(t)
 	about, err := OpenCapsule(patient(t), e, path)
 	must(t, err)
-	play := e.State().Play
-	if play.Phase != engine.Paused || play.State.Tick != 42 || play.Digest != recorded.digests()[42] || !strings.Contains(about, "in the air") {
-		t.Errorf("play is %v at %+v: %s", play.Phase, play.State, about)
+	run := e.State().Play
+	if run.Phase != play.Paused || run.State.Tick != 42 || run.Digest != recorded.digests()[42] || !strings.Contains(about, "in the air") {
+		t.Errorf("play is %v at %+v: %s", run.Phase, run.State, about)
 	}
 }
 
 func TestARecordedPlayBecomesACapsule(t *testing.T) {
 	e := editorOn(t)
-	must(t, e.Create(planOf(t, `"ticks": 0`).worlds[0], nil))
+	must(t, e.Document.Create(planOf(t, `"ticks": 0`).worlds[0], nil))
 	digest := playByHand(t, e)
-	recording, err := e.Recording()
+	recording, err := e.Play.Recording()
 	must(t, err)
 	path := filepath.Join(t.TempDir(), "played"+CapsuleExtension)
 	must(t, SaveCapsule(patient(t), recording, path))

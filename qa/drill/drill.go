@@ -4,7 +4,7 @@ package drill
 import (
 	"time"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
@@ -17,8 +17,8 @@ func policyOf(d *drillfile.Drill) recovery.Policy {
 }
 
 // playOptions starts the drill's run, paused at tick 0.
-func playOptions(d *drillfile.Drill, digests bool) (options engine.PlayOptions, err error) {
-	script := &engine.Script{Until: state.Tick(d.Ticks), Digests: digests}
+func playOptions(d *drillfile.Drill, digests bool) (options play.Options, err error) {
+	script := &play.InputLog{Until: state.Tick(d.Ticks), Digests: digests}
 	for _, in := range d.OrderedInputs() {
 		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave}
 		script.Inputs = append(script.Inputs, state.Entry{Tick: state.Tick(in.Tick), Input: held})
@@ -26,7 +26,7 @@ func playOptions(d *drillfile.Drill, digests bool) (options engine.PlayOptions, 
 	for _, tick := range d.Checkpoints {
 		script.Checkpoints = append(script.Checkpoints, state.Tick(tick))
 	}
-	options = engine.PlayOptions{Place: d.Place, Spawn: d.Spawn, Paused: true, Script: script}
+	options = play.Options{Place: d.Place, Spawn: d.Spawn, Paused: true, InputLog: script}
 	if d.Journey != nil {
 		options.Resume, err = jsonfile.Compact(d.Journey)
 	}

@@ -3,7 +3,7 @@ package drill
 import (
 	"slices"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
@@ -14,7 +14,7 @@ import (
 
 // FromRecording returns the drill that plays a run again, with its edits and faults, and expects it to end
 // as it did. A recording holds only the play that survived its rollbacks, so the drill resumes by replay.
-func FromRecording(r *engine.Recording) (*Plan, error) {
+func FromRecording(r *play.Recording) (*Plan, error) {
 	plan, err := playedIn(r)
 	if err != nil {
 		return nil, err
@@ -48,7 +48,7 @@ func FromRecording(r *engine.Recording) (*Plan, error) {
 }
 
 // playedIn returns a run's input and edits alone.
-func playedIn(r *engine.Recording) (*Plan, error) {
+func playedIn(r *play.Recording) (*Plan, error) {
 	d := fields.Default[drillfile.Drill]()
 	d.Format, d.Ticks = 1, int(r.Last)
 	if r.Resume == nil {

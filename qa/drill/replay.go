@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/tempdir"
 	"github.com/atelier/atelier/play/checkpoint"
@@ -169,10 +170,10 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	if err != nil {
 		return "", err
 	}
-	if err := e.Create(c.world, c.assets()); err != nil {
+	if err := e.Document.Create(c.world, c.assets()); err != nil {
 		return "", err
 	}
-	if err := e.StartPlay(options); err != nil {
+	if err := e.Play.Start(options); err != nil {
 		return "", err
 	}
 	tick := min(c.Tick, plan.Drill.Ticks)
@@ -187,7 +188,7 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 }
 
 // SaveCapsule runs a recording again, in an engine of its own, and writes that run as a capsule.
-func SaveCapsule(ctx context.Context, recording *engine.Recording, path string) error {
+func SaveCapsule(ctx context.Context, recording *play.Recording, path string) error {
 	plan, err := FromRecording(recording)
 	if err != nil {
 		return err

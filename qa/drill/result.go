@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
@@ -17,10 +18,10 @@ type Result struct {
 	Passed   bool      `json:"passed"`
 	Failures []Failure `json:"failures"`
 	// Problems says why the drill was refused, and never ran.
-	Problems   diag.Problems           `json:"problems,omitempty"`
-	Final      *Final                  `json:"final,omitempty"`
-	Faults     []Fired                 `json:"faults"`
-	Recoveries []engine.RecoveryReport `json:"recoveries"`
+	Problems   diag.Problems         `json:"problems,omitempty"`
+	Final      *Final                `json:"final,omitempty"`
+	Faults     []Fired               `json:"faults"`
+	Recoveries []play.RecoveryReport `json:"recoveries"`
 	// TryAgain says why the run ended in Try again, if it did.
 	TryAgain string       `json:"tryAgain,omitempty"`
 	Room     *RoomResult  `json:"room,omitempty"`
@@ -29,7 +30,7 @@ type Result struct {
 
 	plan      *Plan
 	room      Room
-	recording *engine.Recording
+	recording *play.Recording
 }
 
 // Failure is one reason that a drill did not pass.
@@ -91,7 +92,7 @@ func firedIn(qa engine.QA) (fired []Fired) {
 	return fired
 }
 
-func finalOf(play engine.Play) *Final {
+func finalOf(play play.State) *Final {
 	now := play.State
 	if now == nil {
 		return nil

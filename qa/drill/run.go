@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
@@ -29,7 +31,7 @@ type Options struct {
 // Room is a private room, with its other travelers already in it.
 type Room interface {
 	// Link is the connection of the scripted traveler.
-	Link() engine.RoomLink
+	Link() play.RoomLink
 	// Publish makes the scripted engine's world the room's next revision.
 	Publish(ctx context.Context) error
 	// Converge waits, once the script has ended, until every traveler agrees on the shared state. Its error
@@ -59,7 +61,7 @@ type runner struct {
 func newRunner(ctx context.Context, plan *Plan, options Options) (*runner, error) {
 	options.NoGraphics = options.NoGraphics || len(plan.Drill.Faults) == 0
 	r := &runner{Engine: engine.New(engine.Options{NoGraphics: options.NoGraphics}), options: options}
-	if err := r.OpenWorld(ctx, plan.worlds[0], plan.folder); err != nil {
+	if err := r.Document.OpenWorld(ctx, plan.worlds[0], plan.folder); err != nil {
 		r.Close()
 		return nil, err
 	}
@@ -71,7 +73,7 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 	began := time.Now()
 	room, err := r.start(ctx, plan)
 	defer func() {
-		r.StopPlay()
+		r.Play.Stop()
 		if room != nil {
 			room.Close()
 		}
@@ -87,13 +89,13 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if room != nil && end.Play.Phase != engine.Failed {
+	if room != nil && end.Play.Phase != play.Failed {
 		err := room.Converge(ctx)
 		if result.Room = (&RoomResult{Converged: err == nil}); err != nil {
 			result.fail(end.Play.State.Tick, "the room did not converge: %v", err)
 		}
 	}
-	if result.recording, err = r.Recording(); err != nil && !errors.Is(err, engine.ErrNoRun) {
+	if result.recording, err = r.Play.Recording(); err != nil && !errors.Is(err, play.ErrNoRun) {
 		return nil, err
 	}
 	result.conclude(end)
@@ -108,7 +110,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.Apply(edit.New("Start over", edit.Replace(plan.worlds[0]))); err != nil {
+	if err := r.Document.Apply(edit.New("Start over", edit.Replace(plan.worlds[0]))); err != nil {
 		return nil, err
 	}
 	if d.Room != nil {
@@ -120,9 +122,9 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 		}
 		options.Room = room.Link()
 	}
-	r.Configure(policyOf(d))
-	r.RetryGraphics()
-	if err := r.StartPlay(options); err != nil {
+	r.Play.Configure(policyOf(d))
+	r.Graphics.Retry()
+	if err := r.Play.Start(options); err != nil {
 		return room, err
 	}
 	if _, err := r.Await(ctx, atRest); err != nil {
@@ -130,7 +132,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	}
 	if !r.options.NoGraphics && len(d.Faults) > 0 {
 		// As in the editor, the picture is up before anything goes wrong.
-		if err := r.AwaitFrame(ctx); err != nil {
+		if err := r.Graphics.AwaitFrame(ctx); err != nil {
 			return room, err
 		}
 	}
@@ -138,10 +140,10 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	for i, f := range d.Faults {
 		faults[i] = armed(f)
 	}
-	return room, r.Inject(faults...)
+	return room, r.Faults.Inject(faults...)
 }
 
-func atRest(s *engine.State) bool { return s.Play.AtRest || s.Play.Phase == engine.Stopped }
+func atRest(s *engine.State) bool { return s.Play.AtRest || s.Play.Phase == play.Stopped }
 
 // reach runs to a tick, pressing Continue after each recovery. It stops short only for Try again.
 func reach(ctx context.Context, e *engine.Engine, tick int) (*engine.State, error) {
@@ -150,13 +152,13 @@ func reach(ctx context.Context, e *engine.Engine, tick int) (*engine.State, erro
 		switch {
 		case err != nil:
 			return nil, err
-		case now.Play.Phase == engine.Stopped:
+		case now.Play.Phase == play.Stopped:
 			return nil, errors.New("play was stopped")
-		case now.Play.Phase == engine.Failed || now.Play.State.Tick >= state.Tick(tick):
+		case now.Play.Phase == play.Failed || now.Play.State.Tick >= state.Tick(tick):
 			return now, nil
 		}
 		// A worker that has failed meanwhile is seen on the next turn.
-		if err := e.RunTo(state.Tick(tick)); err != nil && !errors.Is(err, engine.ErrNotPlaying) {
+		if err := e.Play.RunTo(state.Tick(tick)); err != nil && !errors.Is(err, play.ErrNotPlaying) {
 			return nil, err
 		}
 	}
@@ -170,8 +172,8 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 		if now, err = reach(ctx, e, stop); err != nil {
 			return nil, err
 		}
-		for ; now.Play.Phase != engine.Failed && edited < len(d.Edits) && d.Edits[edited].Tick == stop; edited++ {
-			err := e.Apply(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])))
+		for ; now.Play.Phase != play.Failed && edited < len(d.Edits) && d.Edits[edited].Tick == stop; edited++ {
+			err := e.Document.Apply(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])))
 			if err == nil && result.room != nil {
 				err = result.room.Publish(ctx)
 			}
@@ -182,7 +184,7 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 				return nil, err
 			}
 		}
-		if now.Play.Phase == engine.Failed {
+		if now.Play.Phase == play.Failed {
 			break
 		}
 		result.expect(now, func(x drillfile.Expectation) bool { return x.Tick != nil && *x.Tick == stop })
@@ -218,12 +220,12 @@ func (r *Result) expect(now *engine.State, due func(drillfile.Expectation) bool)
 // conclude judges the state that a run ended in.
 func (r *Result) conclude(end *engine.State) {
 	last := state.Tick(end.QA.LastTick)
-	r.Final, r.Recoveries = finalOf(end.Play), engine.ReportRecoveries(end.Play.Recoveries)
+	r.Final, r.Recoveries = finalOf(end.Play), play.ReportRecoveries(end.Play.Recoveries)
 	r.Faults = firedIn(end.QA)
 	switch {
-	case end.Play.Phase == engine.Failed:
+	case end.Play.Phase == play.Failed:
 		r.TryAgain = end.Play.Err.Error()
-	case end.Graphics.Status == engine.GraphicsFailed:
+	case end.Graphics.Status == graphics.Failed:
 		r.TryAgain = end.Graphics.Err.Error()
 	}
 	expectations := r.plan.Drill.Expect
@@ -235,7 +237,7 @@ func (r *Result) conclude(end *engine.State) {
 		r.fail(last, "the run was to end in Try again, but it finished")
 	}
 	for _, x := range expectations {
-		if x.Tick != nil && end.Play.Phase == engine.Failed && state.Tick(*x.Tick) >= last {
+		if x.Tick != nil && end.Play.Phase == play.Failed && state.Tick(*x.Tick) >= last {
 			r.fail(last, "the run ended before the expectation for tick %d was checked", *x.Tick)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
@@ -153,13 +154,13 @@ func playByHand(t *testing.T, e *engine.Engine) string {
 		must(t, err)
 		return now
 	}
-	settle(e.StartPlay(engine.PlayOptions{Paused: true}))
-	e.SetInput(state.Input{Move: [2]float64{1, 0}})
-	settle(e.RunTo(5))
-	settle(e.Apply(edit.New("Move", edit.MoveBy("yard", world.Vec3{0.5, 0, 0}, "crate"))))
-	settle(e.RunTo(12))
-	settle(e.Inject(fault.Fault{Kind: fault.Crash}))
-	return settle(e.RunTo(30)).Play.Digest
+	settle(e.Play.Start(play.Options{Paused: true}))
+	e.Play.SetInput(state.Input{Move: [2]float64{1, 0}})
+	settle(e.Play.RunTo(5))
+	settle(e.Document.Apply(edit.New("Move", edit.MoveBy("yard", world.Vec3{0.5, 0, 0}, "crate"))))
+	settle(e.Play.RunTo(12))
+	settle(e.Faults.Inject(fault.Fault{Kind: fault.Crash}))
+	return settle(e.Play.RunTo(30)).Play.Digest
 }
 
 func editorOn(t *testing.T) *engine.Engine {
@@ -172,13 +173,13 @@ func TestARecordedPlayIsADrillThatEndsTheSame(t *testing.T) {
 	for _, saved := range []bool{true, false} {
 		e, original := editorOn(t), planOf(t, `"ticks": 0`)
 		if saved {
-			must(t, e.Open(patient(t), original.worldFile))
+			must(t, e.Document.Open(patient(t), original.worldFile))
 		} else {
-			must(t, e.Create(original.worlds[0], nil))
+			must(t, e.Document.Create(original.worlds[0], nil))
 		}
 		digest := playByHand(t, e)
-		e.StopPlay()
-		recording, err := e.Recording()
+		e.Play.Stop()
+		recording, err := e.Play.Recording()
 		must(t, err)
 		plan, err := FromRecording(recording)
 		must(t, err)

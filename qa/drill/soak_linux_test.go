@@ -12,7 +12,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
 )
@@ -78,7 +79,7 @@ func countChildren(t *testing.T) (children int) {
 }
 
 func (r *runner) holdings(t *testing.T) holdings {
-	must(t, r.AwaitFrame(t.Context()))
+	must(t, r.Graphics.AwaitFrame(t.Context()))
 	descriptors, err := os.ReadDir("/proc/self/fd")
 	must(t, err)
 	return holdings{countChildren(t), len(descriptors), runtime.NumGoroutine(), r.State().Graphics.GPUObjects}
@@ -107,7 +108,7 @@ func TestASoakOfMixedFaultsLosesNothingAndLeaksNothing(t *testing.T) {
 	limit.gpuObjects += builtInBackground
 	for _, fault := range plan.Drill.Faults {
 		now, err := reach(ctx, r.Engine, *fault.Tick)
-		if must(t, err); now.Play.Phase == engine.Failed || now.Graphics.Status != engine.GraphicsReady {
+		if must(t, err); now.Play.Phase == play.Failed || now.Graphics.Status != graphics.Ready {
 			t.Fatalf("after %v: play is %v (%v), and the graphics are %v (%v)", armed(fault), now.Play.Phase, now.Play.Err, now.Graphics.Status, now.Graphics.Err)
 		}
 		if last = r.settledHoldings(t, limit); last.exceeds(limit) {
@@ -116,7 +117,7 @@ func TestASoakOfMixedFaultsLosesNothingAndLeaksNothing(t *testing.T) {
 	}
 	end, err := reach(ctx, r.Engine, plan.Drill.Ticks)
 	must(t, err)
-	recording, err := r.Recording()
+	recording, err := r.Play.Recording()
 	must(t, err)
 	if !slices.Equal(recording.Digests, clean.digests()) || len(end.QA.Fired) != *soakFaults || first.processes != 2 {
 		t.Errorf("%d faults fired, %d workers ran, and the first difference is %+v", len(end.QA.Fired), first.processes, firstDifference(clean.digests(), recording.Digests))

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
@@ -160,16 +160,16 @@ func (r *runner) stateAt(ctx context.Context, plan *Plan, tick state.Tick) ([]by
 	if _, err := r.start(ctx, plan); err != nil {
 		return nil, err
 	}
-	defer r.StopPlay()
+	defer r.Play.Stop()
 	end, err := follow(ctx, r.Engine, plan, plan.Drill.Ticks, &Result{plan: plan})
-	if err != nil || end.Play.Phase == engine.Failed {
+	if err != nil || end.Play.Phase == play.Failed {
 		return nil, err
 	}
-	if err := r.Rewind(uint64(tick)); err != nil {
+	if err := r.Play.Rewind(uint64(tick)); err != nil {
 		return nil, err
 	}
 	if _, err := r.Await(ctx, atRest); err != nil {
 		return nil, err
 	}
-	return r.Checkpoint(ctx)
+	return r.Play.Checkpoint(ctx)
 }

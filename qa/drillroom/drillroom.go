@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/qa/drill"
 	"github.com/atelier/atelier/room"
 )
@@ -57,12 +58,12 @@ func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers i
 			return err
 		}
 		p.members = append(p.members, member)
-		if err := e.StartPlay(engine.PlayOptions{}); err != nil {
+		if err := e.Play.Start(play.Options{}); err != nil {
 			return err
 		}
 	}
 	for _, e := range p.engines {
-		now, err := e.Await(ctx, func(s *engine.State) bool { return s.Play.Phase != engine.Starting })
+		now, err := e.Await(ctx, func(s *engine.State) bool { return s.Play.Phase != play.Starting })
 		if err := errors.Join(err, now.Play.Err); err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers i
 	return nil
 }
 
-func (p *private) Link() engine.RoomLink { return p.members[0].Link() }
+func (p *private) Link() play.RoomLink { return p.members[0].Link() }
 
 func (p *private) Publish(ctx context.Context) error {
 	_, err := p.members[0].Publish(ctx)

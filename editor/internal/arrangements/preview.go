@@ -36,7 +36,7 @@ func (p *panel) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, 
 		return p.session.Engine, func() {}, nil
 	}
 	drawer = engine.New(engine.Options{})
-	if err := drawer.OpenWorld(ctx, onFloor(e), libraryFolder()); err != nil {
+	if err := drawer.Document.OpenWorld(ctx, onFloor(e), libraryFolder()); err != nil {
 		drawer.Close()
 		return nil, nil, err
 	}
@@ -83,7 +83,7 @@ func (t *turntable) run(ctx context.Context, drawer *engine.Engine, w *world.Wor
 	if err != nil {
 		return err
 	}
-	live := drawer.NewCanvas(t.receive)
+	live := drawer.Graphics.NewCanvas(t.receive)
 	defer live.Close()
 	live.Show(scene, view)
 	fyne.Do(func() {

@@ -12,6 +12,8 @@ import (
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/document"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
@@ -21,21 +23,21 @@ import (
 const worldSuffix = ".world.json"
 
 // OpenFirst gives a new engine its document: the file at path, or else a copy of the sample world.
-func OpenFirst(ctx context.Context, e *engine.Engine, path string) error {
+func OpenFirst(ctx context.Context, d *document.Controller, path string) error {
 	if path != "" {
-		return e.Open(ctx, path)
+		return d.Open(ctx, path)
 	}
-	return create(e, assets.Sample, "")
+	return create(d, assets.Sample, "")
 }
 
 // create opens an unsaved copy of a template, under its own name unless another is given.
-func create(e *engine.Engine, template, name string) error {
+func create(d *document.Controller, template, name string) error {
 	w, err := parseTemplate(template)
 	if err != nil {
 		return err
 	}
 	w.Name = cmp.Or(name, w.Name)
-	return e.Create(w, nil)
+	return d.Create(w, nil)
 }
 
 func parseTemplate(template string) (*world.World, error) {
@@ -84,14 +86,14 @@ func RegisterQuit(s *session.Session) {
 	s.Window.SetCloseIntercept(quit)
 }
 
-func displayName(d engine.Document) string {
+func displayName(d document.State) string {
 	if d.Path != "" {
 		return filepath.Base(d.Path)
 	}
 	return cmp.Or(d.World.Name, "Untitled")
 }
 
-func windowTitle(d engine.Document) string {
+func windowTitle(d document.State) string {
 	title := displayName(d) + " — Atelier"
 	if d.Dirty {
 		return "● " + title
@@ -120,7 +122,7 @@ func askToSave(s *session.Session, proceed func()) {
 
 // Open replaces the document with the world at path.
 func Open(s *session.Session, path string) {
-	replace(s, filepath.Base(path), func(ctx context.Context) error { return s.Engine.Open(ctx, path) })
+	replace(s, filepath.Base(path), func(ctx context.Context) error { return s.Document.Open(ctx, path) })
 }
 
 // replace loads another document in the background, after asking about unsaved changes.
@@ -128,7 +130,7 @@ func replace(s *session.Session, name string, load func(context.Context) error) 
 	AfterSaving(s, func() {
 		s.DismissAside()
 		s.Background("Opening "+name, func(ctx context.Context, progress func(float64)) error {
-			defer s.Engine.Subscribe(func(state *engine.State, _ engine.Change) {
+			defer s.Engine.Subscribe(func(state *engine.State, _ shared.Change) {
 				if loading := state.Document.Loading; loading != nil && loading.Total > 0 {
 					progress(float64(loading.Done) / float64(loading.Total))
 				}
@@ -145,17 +147,17 @@ func save(s *session.Session, saved func()) {
 	case document.Conflict:
 		askAboutConflict(s, saved)
 	default:
-		write(s, document.Path, s.Engine.Save, saved)
+		write(s, document.Path, s.Document.Save, saved)
 	}
 }
 
 func saveAs(s *session.Session, saved func()) {
 	s.ChooseSavePath("Save the world", suggestedName(s.State().Document), func(path string) {
-		write(s, path, func() error { return s.Engine.SaveAs(path) }, saved)
+		write(s, path, func() error { return s.Document.SaveAs(path) }, saved)
 	})
 }
 
-func suggestedName(d engine.Document) string { return session.FileName(d.World.Name) + worldSuffix }
+func suggestedName(d document.State) string { return session.FileName(d.World.Name) + worldSuffix }
 
 func write(s *session.Session, path string, do func() error, saved func()) {
 	name := filepath.Base(path)
@@ -175,7 +177,7 @@ func write(s *session.Session, path string, do func() error, saved func()) {
 func showRecent(s *session.Session) {
 	var paths []string
 	s.Background("Reading the recent files", func(context.Context, func(float64)) error {
-		paths = s.Engine.Store().Recent()
+		paths = s.Document.Store().Recent()
 		return nil
 	}, func(error) {
 		if len(paths) == 0 {

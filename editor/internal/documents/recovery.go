@@ -16,7 +16,7 @@ func OfferRecovery(s *session.Session) { findRecoveries(s, false) }
 func findRecoveries(s *session.Session, asked bool) {
 	var found []store.Recovery
 	s.Background("Looking for unsaved work", func(context.Context, func(float64)) error {
-		found = s.Engine.Store().Recoveries()
+		found = s.Document.Store().Recoveries()
 		return nil
 	}, func(error) {
 		if len(found) > 0 {
@@ -51,7 +51,7 @@ func showRecoveries(s *session.Session, found []store.Recovery) {
 			{Title: "Discard", Danger: true, Run: func() { discard(s, found[chosen]) }},
 			{Title: "Later"},
 			{Title: "Recover", Primary: true, Run: func() {
-				replace(s, "the unsaved work", func(ctx context.Context) error { return s.Engine.Recover(ctx, found[chosen]) })
+				replace(s, "the unsaved work", func(ctx context.Context) error { return s.Document.Recover(ctx, found[chosen]) })
 			}},
 		},
 	})
@@ -67,7 +67,7 @@ func describeRecovery(r store.Recovery) string {
 
 func discard(s *session.Session, r store.Recovery) {
 	widgets.Confirm(s.Window, "Discard this work?", describeRecovery(r)+" will be gone for good.", "Discard", func() {
-		if s.Succeeded("Cannot discard the unsaved work", s.Engine.Store().Discard(r)) {
+		if s.Succeeded("Cannot discard the unsaved work", s.Document.Store().Discard(r)) {
 			OfferRecovery(s)
 		}
 	})

@@ -52,7 +52,7 @@ func showTemplates(s *session.Session) {
 	begin := func() {
 		closed()
 		title := strings.TrimSpace(name.Text)
-		replace(s, "a new world", func(context.Context) error { return create(s.Engine, chosen, title) })
+		replace(s, "a new world", func(context.Context) error { return create(s.Document, chosen, title) })
 	}
 	closeDialog := widgets.ShowDialog(s.Window, widgets.Dialog{
 		Title:     "New world",

@@ -18,7 +18,7 @@ const conflictText = "Another program changed this file while you have unsaved c
 func mountBanners(s *session.Session) {
 	conflict := banner(conflictText,
 		widgets.NewButton(nil, "Reload", func() { reload(s) }),
-		widgets.NewButton(nil, "Keep mine", s.Engine.KeepMine),
+		widgets.NewButton(nil, "Keep mine", s.Document.KeepMine),
 		widgets.NewButton(nil, "Save a copy…", func() { saveCopy(s) }))
 	var acknowledged bool
 	var shared fyne.CanvasObject
@@ -55,8 +55,8 @@ func banner(text string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
 func askAboutConflict(s *session.Session, saved func()) {
 	widgets.Ask(s.Window, "The file has changed", conflictText+" Saving now would replace what it wrote.",
 		widgets.Action{Title: "Overwrite", Danger: true, Run: func() {
-			s.Engine.KeepMine()
-			write(s, s.State().Document.Path, s.Engine.Save, saved)
+			s.Document.KeepMine()
+			write(s, s.State().Document.Path, s.Document.Save, saved)
 		}},
 		widgets.Cancel,
 		widgets.Action{Title: "Save as…", Primary: true, Run: func() { saveAs(s, saved) }},
@@ -64,14 +64,14 @@ func askAboutConflict(s *session.Session, saved func()) {
 }
 
 func reload(s *session.Session) {
-	if s.Succeeded("Cannot reload", s.Engine.Reload()) {
+	if s.Succeeded("Cannot reload", s.Document.Reload()) {
 		s.Notify("Reloaded. Undo brings your changes back.")
 	}
 }
 
 func saveCopy(s *session.Session) {
 	s.ChooseSavePath("Save a copy of your version", "my-"+suggestedName(s.State().Document), func(path string) {
-		s.Background("Saving a copy", func(context.Context, func(float64)) error { return s.Engine.SaveCopy(path) }, func(err error) {
+		s.Background("Saving a copy", func(context.Context, func(float64)) error { return s.Document.SaveCopy(path) }, func(err error) {
 			if s.Succeeded("Cannot save the copy", err) {
 				s.Notify("Your version is in " + filepath.Base(path) + ".")
 			}

@@ -207,11 +207,11 @@ func (s Slot) commit(verb string, change func(reflect.Value)) {
 
 func (s Slot) preview(change func(reflect.Value)) {
 	// A value that is refused on the way, such as a scale of 0, leaves the last preview up.
-	_ = s.Session().Engine.Preview(s.transaction(s.changing(), change))
+	_ = s.Session().Document.Preview(s.transaction(s.changing(), change))
 }
 
 func (s Slot) cancel() {
-	s.Session().Engine.EndPreview()
+	s.Session().Document.EndPreview()
 	s.Session().Sync()
 	s.subject.settled()
 }

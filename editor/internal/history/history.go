@@ -18,11 +18,11 @@ func RegisterUndo(s *session.Session) {
 	s.Register(session.Command{
 		ID: "edit.undo", Title: "Undo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Z", Icon: theme.Icon("undo"),
 		Enabled: func() bool { return len(s.State().Document.Undo) > 0 },
-		Run:     func() { s.Succeeded("Cannot undo", s.Engine.Undo()) },
+		Run:     func() { s.Succeeded("Cannot undo", s.Document.Undo()) },
 	}, session.Command{
 		ID: "edit.redo", Title: "Redo", Menu: session.EditMenu, Group: "history", Keys: "Ctrl+Shift+Z", OtherKeys: "Ctrl+Y", Icon: theme.Icon("redo"),
 		Enabled: func() bool { return len(s.State().Document.Redo) > 0 },
-		Run:     func() { s.Succeeded("Cannot redo", s.Engine.Redo()) },
+		Run:     func() { s.Succeeded("Cannot redo", s.Document.Redo()) },
 	})
 }
 
@@ -55,11 +55,11 @@ func steps(s *session.Session, undo, redo []string) []widgets.Item {
 	for done, label := range slices.Concat([]string{"Start of history"}, undo, undone) {
 		item := widgets.Item{
 			Title: label, Selected: done == len(undo), Faded: done > len(undo),
-			Tapped: func() { s.Succeeded("Cannot go to that step", s.Engine.GoTo(done)) },
+			Tapped: func() { s.Succeeded("Cannot go to that step", s.Document.GoTo(done)) },
 		}
 		if done > 0 && done < len(undo) {
 			item.Action, item.Act = "Undo only this", func() {
-				if err := s.Engine.Revert(done - 1); err != nil {
+				if err := s.Document.Revert(done - 1); err != nil {
 					s.Refuse("Cannot undo only “"+label+"”", err)
 				}
 			}

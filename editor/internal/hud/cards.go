@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/layout"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
@@ -44,24 +44,24 @@ func newCards(s *session.Session, audience Audience) *cards {
 	return &cards{session: s, audience: audience, shade: shade, card: newSlot(s, anchor{0.5, 0.16}), banner: newSlot(s, anchor{0.5, 0})}
 }
 
-func (c *cards) show(play engine.Play) {
+func (c *cards) show(run play.State) {
 	key, banner := "", ""
 	switch {
-	case play.Phase == engine.Starting:
+	case run.Phase == play.Starting:
 		banner = "Starting…"
-	case play.Phase == engine.Paused && c.audience == Creator:
+	case run.Phase == play.Paused && c.audience == Creator:
 		banner = "Paused"
-	case play.Phase != engine.Stopped && play.Phase != engine.Running:
-		key = fmt.Sprint(play.Phase, play.Step, play.AttemptsLeft, play.Err)
+	case run.Phase != play.Stopped && run.Phase != play.Running:
+		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err)
 	}
 	c.banner.show(banner, func() fyne.CanvasObject {
-		if play.Phase == engine.Starting {
+		if run.Phase == play.Starting {
 			return glass(words(banner, theme.Text))
 		}
 		return glass(widgets.Line(12, icon("pause", theme.Cool), words(banner, theme.Text), keyed("Enter", "Continue playing")))
 	})
 	c.card.show(key, func() fyne.CanvasObject {
-		return widgets.Card(theme.Panel, theme.Line, widgets.Inset(16, 18, widgets.Sized(lineWidth, 0, c.build(play))))
+		return widgets.Card(theme.Panel, theme.Line, widgets.Inset(16, 18, widgets.Sized(lineWidth, 0, c.build(run))))
 	})
 	var dimming color.NRGBA
 	if key != "" {
@@ -70,15 +70,15 @@ func (c *cards) show(play engine.Play) {
 	widgets.Fill(c.shade, dimming)
 }
 
-func (c *cards) build(play engine.Play) fyne.CanvasObject {
-	switch play.Phase {
-	case engine.Recovering:
-		return c.recovery(icon("spawn", theme.Accent), steps(play.Step, theme.Accent), stepTexts[play.Step], "The keys are released until you continue.")
-	case engine.Recovered:
-		record := lastRecovery(play.Recoveries)
-		return c.recovery(icon("check", theme.Good), steps(recovery.Verifying, theme.Good), outcome(record), account(record, play.AttemptsLeft))
-	case engine.Failed:
-		return c.failure(play.Err)
+func (c *cards) build(run play.State) fyne.CanvasObject {
+	switch run.Phase {
+	case play.Recovering:
+		return c.recovery(icon("spawn", theme.Accent), steps(run.Step, theme.Accent), stepTexts[run.Step], "The keys are released until you continue.")
+	case play.Recovered:
+		record := lastRecovery(run.Recoveries)
+		return c.recovery(icon("check", theme.Good), steps(recovery.Verifying, theme.Good), outcome(record), account(record, run.AttemptsLeft))
+	case play.Failed:
+		return c.failure(run.Err)
 	default:
 		return c.pauseMenu()
 	}

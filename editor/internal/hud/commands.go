@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -27,30 +27,30 @@ const (
 )
 
 // During returns a command's Enabled for some phases of Play.
-func During(s *session.Session, phases ...engine.PlayPhase) func() bool {
+func During(s *session.Session, phases ...play.Phase) func() bool {
 	return func() bool { return slices.Contains(phases, s.State().Play.Phase) }
 }
 
 // Live is a command's Enabled for whenever the simulation takes orders.
 func Live(s *session.Session) func() bool {
-	return During(s, engine.Running, engine.Paused, engine.Recovered)
+	return During(s, play.Running, play.Paused, play.Recovered)
 }
 
 func registerPause(s *session.Session) {
 	s.Register(session.Command{
 		ID: PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"), Enabled: Live(s),
 		Run: func() {
-			if s.State().Play.Phase == engine.Running {
-				s.Engine.Pause()
+			if s.State().Play.Phase == play.Running {
+				s.Play.Pause()
 			} else {
-				s.Engine.Continue()
+				s.Play.Continue()
 			}
 		},
 	}, session.Command{
 		ID: continueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
-		Enabled: During(s, engine.Paused, engine.Recovered), Run: s.Engine.Continue,
+		Enabled: During(s, play.Paused, play.Recovered), Run: s.Play.Continue,
 	}, session.Command{
-		ID: tryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, engine.Failed), Run: s.Engine.TryAgain,
+		ID: tryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
 	})
 }
 
@@ -64,7 +64,7 @@ func RegisterReport(s *session.Session) {
 // exportReport describes the run as it is when asked, however long choosing a file takes.
 func exportReport(s *session.Session) {
 	const doing = "Cannot export the playtest report"
-	report, err := s.Engine.PlaytestReport()
+	report, err := s.Play.Report()
 	if !s.Succeeded(doing, err) {
 		return
 	}
@@ -81,14 +81,14 @@ func exportReport(s *session.Session) {
 func registerCreator(s *session.Session) {
 	s.Register(session.Command{
 		ID: "play.world", Title: "Play from the world's start", Menu: session.PlayMenu, Keys: "Ctrl+F5", Icon: theme.Icon("world"),
-		Run: func() { s.Succeeded("Cannot play", s.Engine.StartPlay(engine.PlayOptions{})) },
+		Run: func() { s.Succeeded("Cannot play", s.Play.Start(play.Options{})) },
 	})
 }
 
 func registerPlayer(s *session.Session) {
 	RegisterReport(s)
 	newJourney := func() {
-		s.Succeeded("Cannot begin a new journey", s.Engine.StartPlay(engine.PlayOptions{Journey: true, Fresh: true}))
+		s.Succeeded("Cannot begin a new journey", s.Play.Start(play.Options{Journey: true, Fresh: true}))
 	}
 	s.Register(session.Command{
 		ID: "play.menu", Title: "Menu", Keys: string(fyne.KeyEscape), Run: func() { s.Run(PauseCommand) },

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/layout"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
@@ -39,15 +39,15 @@ func newStory(s *session.Session) story {
 	}
 }
 
-func (v story) show(play engine.Play) {
+func (v story) show(run play.State) {
 	// A recovery closes the dialogue and the prompts until play goes on.
 	var now simproto.Status
-	shown := play.State != nil && (play.Phase == engine.Running || play.Phase == engine.Paused)
+	shown := run.State != nil && (run.Phase == play.Running || run.Phase == play.Paused)
 	if shown {
-		now = *play.State
+		now = *run.State
 	}
-	told, news := now.Story, recentNews(play.Events, now.Tick)
-	v.hints.show(keyIf(shown && play.Phase == engine.Running && now.Tick < hintTicks && told.Speech == nil, controls), func() fyne.CanvasObject { return glass(hints()) })
+	told, news := now.Story, recentNews(run.Events, now.Tick)
+	v.hints.show(keyIf(shown && run.Phase == play.Running && now.Tick < hintTicks && told.Speech == nil, controls), func() fyne.CanvasObject { return glass(hints()) })
 	v.inventory.show(keyIf(len(told.Inventory) > 0, told.Inventory), func() fyne.CanvasObject { return inventory(told.Inventory) })
 	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return newsLines(news) })
 	v.prompt.show(told.Prompt, func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })

@@ -148,7 +148,7 @@ func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 	destination, arrival := gateway.At("place").As("Leads to"), gateway.At("arrival")
 	visit := func() {
 		place, _ := destination.Text()
-		in.session.Engine.ShowPlace(place)
+		in.session.Document.ShowPlace(place)
 	}
 	arriveAtSpawn := func() {
 		form.Change(gateway.Inner(), "Set the arrival of", func(g *world.Gateway) { g.Arrival = new(in.session.World().Place(g.Place).Spawn) })

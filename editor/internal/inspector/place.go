@@ -47,7 +47,7 @@ func (in *inspector) worldRows() form.Part {
 func (in *inspector) renamePlace(id string) {
 	s := in.session
 	if s.Apply(edit.New("Change the place's ID", edit.RenamePlace(s.State().Place, id))) {
-		s.Engine.ShowPlace(id)
+		s.Document.ShowPlace(id)
 		s.Sync()
 	}
 	in.update()

@@ -37,7 +37,7 @@ type dialog struct {
 func (st *studio) showDialog(e pending.Edit) {
 	if e.Place != st.State().Place {
 		st.closeDialog()
-		st.Engine.ShowPlace(e.Place)
+		st.Document.ShowPlace(e.Place)
 		st.Sync()
 	}
 	if st.dialog == nil {
@@ -58,7 +58,7 @@ func (st *studio) closeDialog() {
 		st.FinishTyping()
 		st.dialog = nil
 		d.closeAside()
-		st.Engine.EndPreview()
+		st.Document.EndPreview()
 		st.Sync()
 	}
 }
@@ -89,12 +89,12 @@ func (d *dialog) preview(e pending.Edit) {
 		return
 	}
 	if place := d.committed(); e.Changes(place) {
-		d.refusal = d.Engine.Preview(e.Transaction(place))
+		d.refusal = d.Document.Preview(e.Transaction(place))
 	} else {
 		d.refusal = nil
-		d.Engine.EndPreview()
+		d.Document.EndPreview()
 	}
-	d.previewed = d.Engine.State().Document.Shown
+	d.previewed = d.Document.State().Shown
 	d.refresh()
 	d.Sync()
 }

@@ -71,7 +71,7 @@ func (st *studio) changed(change session.Change) {
 
 // resume drops what belonged to the last document, and brings back what a crash left with this one.
 func (st *studio) resume() {
-	data := st.Engine.Draft()
+	data := st.Document.Draft()
 	st.closeDialog()
 	if st.page != nil {
 		st.page.Close()
@@ -97,7 +97,7 @@ func (st *studio) resume() {
 func (st *studio) keep() {
 	st.work.Edits = st.work.Unsaved(st.State().Document.World)
 	if data, err := st.work.Marshal(); st.Succeeded("Cannot autosave the material", err) {
-		st.Engine.SetDraft(data)
+		st.Document.SetDraft(data)
 	}
 }
 

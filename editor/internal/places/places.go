@@ -23,7 +23,7 @@ func Register(s *session.Session) {
 		Run: func() {
 			AskNew(s, func(id string, create ...edit.Op) {
 				if s.Apply(edit.New("Add a place", create...)) {
-					s.Engine.ShowPlace(id)
+					s.Document.ShowPlace(id)
 				}
 			})
 		},
@@ -91,7 +91,7 @@ func Switcher(s *session.Session) fyne.CanvasObject {
 	choice.Open = func() {
 		var items []*fyne.MenuItem
 		for _, place := range s.World().Places {
-			item := &fyne.MenuItem{Label: session.PlaceName(place), Icon: theme.Icon("blank"), Action: func() { s.Engine.ShowPlace(place.ID) }}
+			item := &fyne.MenuItem{Label: session.PlaceName(place), Icon: theme.Icon("blank"), Action: func() { s.Document.ShowPlace(place.ID) }}
 			if place.ID == s.State().Place {
 				item.Icon = theme.Icon("check")
 			}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/fault"
@@ -44,11 +44,11 @@ func canStrike(s *session.Session, kind fault.Kind) bool {
 	if kind.NeedsPlay() {
 		return hud.Live(s)()
 	}
-	return s.State().Graphics.Status == engine.GraphicsReady
+	return s.State().Graphics.Status == graphics.Ready
 }
 
 func inject(s *session.Session, strike fault.Fault) {
-	if err := s.Engine.Inject(strike); err != nil {
+	if err := s.Faults.Inject(strike); err != nil {
 		s.Refuse("Cannot inject "+string(strike.Kind), err)
 	}
 }
@@ -187,6 +187,6 @@ func (f *form) wholeSetting(name string, least, most int, set func(*recovery.Pol
 func (f *form) configure(change func(*recovery.Policy)) {
 	policy := f.session.State().QA.Policy
 	change(&policy)
-	f.session.Engine.Configure(policy)
+	f.session.Play.Configure(policy)
 	f.session.Sync()
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/drillfile"
@@ -36,7 +38,7 @@ func IsCapsule(path string) bool {
 	return strings.EqualFold(filepath.Ext(path), drill.CapsuleExtension)
 }
 
-func writeDrill(_ context.Context, recording *engine.Recording, path string) error {
+func writeDrill(_ context.Context, recording *play.Recording, path string) error {
 	plan, err := drill.FromRecording(recording)
 	if err != nil {
 		return err
@@ -45,8 +47,8 @@ func writeDrill(_ context.Context, recording *engine.Recording, path string) err
 }
 
 // savePlay pauses first, so that the file ends where the user asked for it and not where they chose its name.
-func savePlay(s *session.Session, kind, suffix string, write func(context.Context, *engine.Recording, string) error) {
-	s.Engine.Pause()
+func savePlay(s *session.Session, kind, suffix string, write func(context.Context, *play.Recording, string) error) {
+	s.Play.Pause()
 	title := "Save the play as a " + kind
 	if len(s.State().QA.Ghost) > 0 {
 		title = "Save the replay, without the first play's faults, as a " + kind
@@ -67,12 +69,12 @@ func savePlay(s *session.Session, kind, suffix string, write func(context.Contex
 	})
 }
 
-func settledRecording(ctx context.Context, e *engine.Engine) (*engine.Recording, error) {
-	e.Pause()
+func settledRecording(ctx context.Context, e *engine.Engine) (*play.Recording, error) {
+	e.Play.Pause()
 	if _, err := e.Await(ctx, func(now *engine.State) bool { return now.Play.AtRest || !now.Play.Phase.Active() }); err != nil {
 		return nil, err
 	}
-	return e.Recording()
+	return e.Play.Recording()
 }
 
 // runDrill uses an engine of its own, so the open world and its play are left alone.
@@ -85,7 +87,7 @@ func runDrill(s *session.Session, path string) {
 			return problems
 		}
 		plan.Name = name
-		result, err = drill.Run(ctx, plan, drill.Options{NoGraphics: s.Engine.State().Graphics.Status == engine.GraphicsMissing})
+		result, err = drill.Run(ctx, plan, drill.Options{NoGraphics: s.Engine.State().Graphics.Status == graphics.Missing})
 		return err
 	}, func(err error) {
 		if !s.Succeeded("Cannot run "+name, err) {

@@ -8,23 +8,23 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/fault"
 )
 
 // eventLooks gives each kind of event its icon in the log, and one colour there and on the timeline.
-var eventLooks = map[engine.EventKind]struct {
+var eventLooks = map[shared.EventKind]struct {
 	icon string
 	ink  color.NRGBA
 }{
-	engine.CheckpointEvent: {"flag", theme.Cool},
-	engine.FaultEvent:      {"bug", theme.Bad},
-	engine.RecoveryEvent:   {"history", theme.Good},
-	engine.GraphicsEvent:   {"camera", theme.Good},
-	engine.RevisionEvent:   {"rename", theme.Violet},
-	engine.RewindEvent:     {"undo", theme.Muted},
+	shared.CheckpointEvent: {"flag", theme.Cool},
+	shared.FaultEvent:      {"bug", theme.Bad},
+	shared.RecoveryEvent:   {"history", theme.Good},
+	shared.GraphicsEvent:   {"camera", theme.Good},
+	shared.RevisionEvent:   {"rename", theme.Violet},
+	shared.RewindEvent:     {"undo", theme.Muted},
 }
 
 func armedItems(armed []fault.Fault, disarm func()) (items []widgets.Item) {
@@ -40,10 +40,10 @@ const phasesInARow = 3
 
 // eventItems lists the events, newest first, each recovery with its phases below it. Of the routine ones, which
 // would bury the rest, only the newest of each kind is listed.
-func eventItems(events []engine.Event, seek func(tick uint64)) (items []widgets.Item) {
-	listed := map[engine.EventKind]bool{}
+func eventItems(events []shared.Event, seek func(tick uint64)) (items []widgets.Item) {
+	listed := map[shared.EventKind]bool{}
 	for _, event := range slices.Backward(events) {
-		if routine := event.Kind == engine.CheckpointEvent || event.Kind == engine.RewindEvent; routine && listed[event.Kind] {
+		if routine := event.Kind == shared.CheckpointEvent || event.Kind == shared.RewindEvent; routine && listed[event.Kind] {
 			continue
 		}
 		listed[event.Kind] = true

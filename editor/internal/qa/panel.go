@@ -10,6 +10,8 @@ import (
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/worker/simproto"
@@ -36,7 +38,7 @@ type panel struct {
 // listing identifies what the log was last built from. The timeline is only ever appended to or replaced.
 type listing struct {
 	events         int
-	newest         *engine.Event
+	newest         *shared.Event
 	armed, verdict string
 }
 
@@ -80,12 +82,12 @@ func (p *panel) show() {
 	live := hud.Live(s)()
 	p.form.show()
 	p.pause.SetEnabled(live)
-	if now.Play.Phase == engine.Running {
+	if now.Play.Phase == play.Running {
 		p.pause.SetIcon(theme.Icon("pause"))
 	} else {
 		p.pause.SetIcon(theme.Icon("play"))
 	}
-	if tick := currentTick(now); now.Play.Phase != engine.Running || tick-p.shownTick >= restTicks {
+	if tick := currentTick(now); now.Play.Phase != play.Running || tick-p.shownTick >= restTicks {
 		p.shownTick = tick
 		p.timeline.show(now.QA, tick, live)
 		p.showReadout(now)
@@ -95,7 +97,7 @@ func (p *panel) show() {
 
 func (p *panel) showReadout(now *engine.State) {
 	digest := ""
-	if now.Play.AtRest && now.Play.Phase != engine.Failed {
+	if now.Play.AtRest && now.Play.Phase != play.Failed {
 		digest = fmt.Sprintf("Digest %.12s", now.Play.Digest)
 	}
 	p.digest.Set(digest, theme.Muted)
@@ -127,7 +129,7 @@ func (p *panel) showLog(qa engine.QA) {
 		return
 	}
 	p.listed = next
-	items := slices.Concat(armedItems(qa.Armed, p.session.Engine.Disarm), eventItems(qa.Timeline, p.timeline.seek))
+	items := slices.Concat(armedItems(qa.Armed, p.session.Faults.Disarm), eventItems(qa.Timeline, p.timeline.seek))
 	if next.verdict != "" {
 		items = slices.Insert(items, 0, widgets.Item{Icon: theme.Tint(theme.Icon("route"), theme.Cool), Title: next.verdict})
 	}

@@ -5,6 +5,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
@@ -35,10 +36,10 @@ func registerSteps(s *session.Session) {
 		ID: stepCommand, Title: "Step one tick", Menu: session.PlayMenu, Group: "time", Keys: "F7", Icon: theme.Icon("step"), Enabled: live,
 		Run: func() {
 			// Ticks that were rewound over are stepped through as they were played.
-			if now := currentTick(s.State()); now < s.State().QA.LastTick && s.State().Play.Phase != engine.Running {
+			if now := currentTick(s.State()); now < s.State().QA.LastTick && s.State().Play.Phase != play.Running {
 				rewind(s, now+1)
 			} else {
-				s.Engine.Step(1)
+				s.Play.Step(1)
 			}
 		},
 	}, session.Command{
@@ -56,7 +57,7 @@ func currentTick(now *engine.State) uint64 {
 }
 
 func rewind(s *session.Session, tick uint64) {
-	if err := s.Engine.Rewind(tick); err != nil {
+	if err := s.Play.Rewind(tick); err != nil {
 		s.Refuse("Cannot rewind", err)
 	}
 }

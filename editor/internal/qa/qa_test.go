@@ -10,6 +10,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/recovery"
 )
@@ -57,7 +58,7 @@ func TestTheRulerHoldsThePlayAndGivesBackEachTick(t *testing.T) {
 func TestALongPlayDrawsNoMoreMarksThanPixels(t *testing.T) {
 	qa := engine.QA{LastTick: 4000 * 60}
 	for i := range uint64(4000) {
-		qa.Timeline = append(qa.Timeline, engine.Event{Kind: engine.CheckpointEvent, Tick: i * 60})
+		qa.Timeline = append(qa.Timeline, shared.Event{Kind: shared.CheckpointEvent, Tick: i * 60})
 	}
 	if n := len(rulerFor(0, qa.LastTick, 300).marks(qa)); n < 200 || n > 300 {
 		t.Errorf("%d marks in 300 pixels", n)
@@ -68,11 +69,11 @@ func TestTheLogListsPhasesAndOnlyTheNewestCheckpoint(t *testing.T) {
 	test.NewTempApp(t) // Icons take their colour from the application.
 	phases := []recovery.Span{{Phase: recovery.Retiring, Duration: 1500 * time.Microsecond}, {Phase: recovery.Restoring, Duration: 30 * time.Millisecond}}
 	var got []string
-	for _, item := range eventItems([]engine.Event{
-		{Kind: engine.CheckpointEvent, Text: "first"},
-		{Kind: engine.CheckpointEvent, Tick: 60, Text: "second"},
-		{Kind: engine.FaultEvent, Tick: 70, Text: "stall"},
-		{Kind: engine.RecoveryEvent, Tick: 70, Text: "back", Took: 1200 * time.Millisecond, Phases: phases},
+	for _, item := range eventItems([]shared.Event{
+		{Kind: shared.CheckpointEvent, Text: "first"},
+		{Kind: shared.CheckpointEvent, Tick: 60, Text: "second"},
+		{Kind: shared.FaultEvent, Tick: 70, Text: "stall"},
+		{Kind: shared.RecoveryEvent, Tick: 70, Text: "back", Took: 1200 * time.Millisecond, Phases: phases},
 	}, nil) {
 		got = append(got, item.Title+": "+item.Detail)
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
@@ -19,7 +20,7 @@ type ending struct {
 	digest string
 }
 
-func endingOf(play engine.Play) ending {
+func endingOf(play play.State) ending {
 	end := ending{tick: uint64(play.State.Tick), place: play.State.Place, position: play.State.Traveler.Position}
 	if play.AtRest {
 		end.digest = play.Digest
@@ -59,7 +60,7 @@ func registerReplay(s *session.Session) *replay {
 		Enabled: recorded(s), Run: r.start,
 	}, session.Command{
 		ID: clearGhostCommand, Title: "Clear the ghost", Menu: session.QAMenu, Group: "replay",
-		Enabled: func() bool { return len(s.State().QA.Ghost) > 0 }, Run: s.Engine.ClearGhost,
+		Enabled: func() bool { return len(s.State().QA.Ghost) > 0 }, Run: s.Play.ClearGhost,
 	})
 	return r
 }
@@ -67,7 +68,7 @@ func registerReplay(s *session.Session) *replay {
 func (r *replay) start() {
 	r.session.Sync()
 	played := r.latest
-	if r.session.Succeeded("Cannot replay", r.session.Engine.ReplayInput()) {
+	if r.session.Succeeded("Cannot replay", r.session.Play.ReplayInput()) {
 		r.awaited, r.latest, r.verdict = &played, ending{}, ""
 	}
 }

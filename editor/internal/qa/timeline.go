@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
@@ -65,18 +66,18 @@ func (r ruler) marks(qa engine.QA) (marks []mark) {
 	}
 	for _, event := range qa.Timeline {
 		switch ink := eventLooks[event.Kind].ink; {
-		case event.Tick > qa.LastTick || event.Kind == engine.RewindEvent:
-		case event.Kind == engine.FaultEvent:
+		case event.Tick > qa.LastTick || event.Kind == shared.RewindEvent:
+		case event.Kind == shared.FaultEvent:
 			add(event.Tick, 0, trackHeight/2, ink)
-		case event.Kind == engine.CheckpointEvent:
+		case event.Kind == shared.CheckpointEvent:
 			add(event.Tick, trackHeight*3/4, trackHeight/4, ink)
 		default:
 			add(event.Tick, trackHeight/2, trackHeight/2, ink)
 		}
 	}
-	for _, fault := range qa.Armed {
-		if fault.Tick != nil && *fault.Tick <= r.first+r.span {
-			add(*fault.Tick, 0, trackHeight/2, theme.Warn)
+	for _, armed := range qa.Armed {
+		if armed.Tick != nil && *armed.Tick <= r.first+r.span {
+			add(*armed.Tick, 0, trackHeight/2, theme.Warn)
 		}
 	}
 	return marks

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
 )
@@ -72,7 +72,7 @@ func (v *controller) editing() bool { return v.status.Editing }
 func (v *controller) playing() bool { return v.State().Play.Phase.Active() }
 
 func (v *controller) enter(member *room.Member, hosted *room.Hosted) {
-	v.member, v.hosted, v.serial = member, hosted, v.Engine.State().Document.Serial
+	v.member, v.hosted, v.serial = member, hosted, v.Document.State().Serial
 	v.status = member.Status()
 	member.Watch(func() {
 		if !v.queued.Swap(true) {
@@ -88,9 +88,9 @@ func (v *controller) enter(member *room.Member, hosted *room.Hosted) {
 func (v *controller) arrive(member *room.Member, hosted *room.Hosted) {
 	v.enter(member, hosted)
 	if !v.editing() {
-		v.Succeeded("Cannot play", v.Engine.StartPlay(engine.PlayOptions{}))
+		v.Succeeded("Cannot play", v.Play.Start(play.Options{}))
 	} else if v.playing() {
-		v.Succeeded("Cannot play", v.Engine.StartPlay(engine.PlayOptions{Place: v.State().Place}))
+		v.Succeeded("Cannot play", v.Play.Start(play.Options{Place: v.State().Place}))
 	}
 	v.ShowPanel(panelID)
 }

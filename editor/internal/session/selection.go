@@ -81,7 +81,7 @@ func (s *Session) Toggle(id string) {
 
 // Reveal goes to a place, selects an object there and brings it into view.
 func (s *Session) Reveal(place, id string) {
-	s.Engine.ShowPlace(place)
+	s.Document.ShowPlace(place)
 	s.Select(id)
 	s.Run("view.focus")
 }

@@ -11,6 +11,11 @@ import (
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/toast"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/document"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/inject"
+	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -22,8 +27,13 @@ type Panel = dock.Panel
 // Session is one window on one engine.
 type Session struct {
 	*dock.Layout
-	Engine *engine.Engine
-	Window fyne.Window
+	// A panel uses the parts of the engine that it needs. Engine is for what spans them: rooms, capsules, waiting.
+	Document *document.Controller
+	Graphics *graphics.Controller
+	Play     *play.Controller
+	Faults   *inject.Controller
+	Engine   *engine.Engine
+	Window   fyne.Window
 	// DropPoint returns a point on the ground, or on whatever is there, in the middle of the view.
 	DropPoint func() world.Vec3
 
@@ -54,12 +64,13 @@ type Change struct {
 // New returns a session that follows the engine until Close.
 func New(e *engine.Engine, window fyne.Window) *Session {
 	s := &Session{
+		Document: e.Document, Graphics: e.Graphics, Play: e.Play, Faults: e.Faults,
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} },
 	}
 	s.Layout = dock.New(func() { s.publish(Change{}) })
 	s.toasts.Anchor = s.toastAnchor
-	s.OnClose(e.Subscribe(func(*engine.State, engine.Change) {
+	s.OnClose(e.Subscribe(func(*engine.State, shared.Change) {
 		if !s.queued.Swap(true) {
 			fyne.Do(func() {
 				s.queued.Store(false)
@@ -123,9 +134,9 @@ func (s *Session) OnChange(listener func(Change)) { s.listeners = append(s.liste
 
 // Apply commits a transaction. If it is refused, Apply shows why and returns false.
 func (s *Session) Apply(t edit.Transaction) bool {
-	err := s.Engine.Apply(t)
+	err := s.Document.Apply(t)
 	if err != nil {
-		s.Engine.EndPreview()
+		s.Document.EndPreview()
 		s.Refuse("Not done: "+t.Label, err)
 	}
 	s.Sync()
@@ -190,7 +201,7 @@ func (s *Session) ReducedMotion() bool { return s.calm }
 // SetReducedMotion holds cosmetic time still, or lets it run.
 func (s *Session) SetReducedMotion(on bool) {
 	s.calm = on
-	s.Engine.SetReducedMotion(on)
+	s.Graphics.SetReducedMotion(on)
 	s.publish(Change{Preferences: true})
 }
 

@@ -31,7 +31,7 @@ func New(t testing.TB, w *world.World) *session.Session {
 	fyne.SetCurrentApp(quietApp{app})
 	e := engine.New(engine.Options{Store: store.New(t.TempDir()), NoGraphics: true})
 	t.Cleanup(e.Close)
-	if err := e.Create(w, nil); err != nil {
+	if err := e.Document.Create(w, nil); err != nil {
 		t.Fatal(err)
 	}
 	window := app.NewWindow("")

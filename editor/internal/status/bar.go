@@ -12,7 +12,8 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
@@ -26,13 +27,13 @@ func Bar(s *session.Session) fyne.CanvasObject {
 	adapter, frame := widgets.NewLabel("", theme.Muted).Small(), widgets.NewLabel("", theme.Muted).Small()
 	var frameShown time.Time
 	s.OnChange(func(session.Change) {
-		graphics, play := s.State().Graphics, s.State().Play
-		renderer.set(describeGraphics(graphics))
-		simulation.set("Simulation "+play.Phase.String(), playColors[play.Phase])
-		adapter.Set(graphics.Adapter, theme.Muted)
-		if graphics.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
+		gpu, run := s.State().Graphics, s.State().Play
+		renderer.set(describeGraphics(gpu))
+		simulation.set("Simulation "+run.Phase.String(), playColors[run.Phase])
+		adapter.Set(gpu.Adapter, theme.Muted)
+		if gpu.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
 			frameShown = time.Now()
-			frame.Set(describeFrameTime(graphics.FrameTime), theme.Muted)
+			frame.Set(describeFrameTime(gpu.FrameTime), theme.Muted)
 		}
 	})
 	left := widgets.Line(14, renderer.view, simulation.view, widgets.Sized(106, 0, frame))
@@ -46,19 +47,19 @@ func describeFrameTime(took time.Duration) string {
 	return fmt.Sprintf("%.1f ms a frame", took.Seconds()*1000)
 }
 
-var playColors = map[engine.PlayPhase]color.NRGBA{
-	engine.Stopped: theme.Faint, engine.Starting: theme.Warn, engine.Running: theme.Good, engine.Paused: theme.Cool,
-	engine.Recovering: theme.Warn, engine.Recovered: theme.Cool, engine.Failed: theme.Bad,
+var playColors = map[play.Phase]color.NRGBA{
+	play.Stopped: theme.Faint, play.Starting: theme.Warn, play.Running: theme.Good, play.Paused: theme.Cool,
+	play.Recovering: theme.Warn, play.Recovered: theme.Cool, play.Failed: theme.Bad,
 }
 
-func describeGraphics(g engine.Graphics) (string, color.NRGBA) {
+func describeGraphics(g graphics.State) (string, color.NRGBA) {
 	text := "Renderer " + g.Status.String()
 	switch {
-	case g.Status == engine.GraphicsReady && g.Building:
+	case g.Status == graphics.Ready && g.Building:
 		return "Renderer building", theme.Warn
-	case g.Status == engine.GraphicsReady:
+	case g.Status == graphics.Ready:
 		return text, theme.Good
-	case g.Status == engine.GraphicsStarting || g.Status == engine.GraphicsRecovering:
+	case g.Status == graphics.Starting || g.Status == graphics.Recovering:
 		return text, theme.Warn
 	}
 	return text, theme.Bad

@@ -5,7 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
@@ -17,30 +17,30 @@ func MountGraphicsNotice(s *session.Session) {
 	holder := container.NewCenter()
 	s.AddOverlay(holder)
 	s.OnChange(func(change session.Change) {
-		if graphics := s.State().Graphics; change.Opened || graphics.Status != change.Before.Graphics.Status {
+		if renderer := s.State().Graphics; change.Opened || renderer.Status != change.Before.Graphics.Status {
 			holder.Objects = nil
-			if graphics.Status != engine.GraphicsReady {
-				holder.Objects = []fyne.CanvasObject{widgets.Card(theme.Panel, theme.Line, widgets.Inset(12, 16, graphicsNotice(s, graphics)))}
+			if renderer.Status != graphics.Ready {
+				holder.Objects = []fyne.CanvasObject{widgets.Card(theme.Panel, theme.Line, widgets.Inset(12, 16, graphicsNotice(s, renderer)))}
 			}
 			holder.Refresh()
 		}
 	})
 }
 
-func graphicsNotice(s *session.Session, graphics engine.Graphics) fyne.CanvasObject {
+func graphicsNotice(s *session.Session, renderer graphics.State) fyne.CanvasObject {
 	title := "The renderer has stopped"
-	switch graphics.Status {
-	case engine.GraphicsStarting:
+	switch renderer.Status {
+	case graphics.Starting:
 		return widgets.Caption("Starting the renderer…")
-	case engine.GraphicsRecovering:
+	case graphics.Recovering:
 		return widgets.Caption("Restarting the renderer…")
-	case engine.GraphicsMissing:
+	case graphics.Missing:
 		title = "This machine cannot draw the world yet"
 	default:
 	}
 	why := ""
-	if graphics.Err != nil {
-		why = session.Capitalize(graphics.Err.Error())
+	if renderer.Err != nil {
+		why = session.Capitalize(renderer.Err.Error())
 	}
 	comfort := widgets.Caption("You can still edit and save.")
 	widgets.SetVisible(comfort, s.Command("file.save") != nil)
@@ -49,7 +49,7 @@ func graphicsNotice(s *session.Session, graphics engine.Graphics) fyne.CanvasObj
 		widgets.Lines(why, noticeWidth),
 		comfort,
 		widgets.Line(8,
-			widgets.NewButton(nil, "Try again", s.Engine.RetryGraphics).With(widgets.Primary),
+			widgets.NewButton(nil, "Try again", s.Graphics.Retry).With(widgets.Primary),
 			widgets.NewButton(theme.Icon("copy"), "Copy the message", func() { fyne.CurrentApp().Clipboard().SetContent(why) })),
 	)
 }

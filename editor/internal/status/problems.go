@@ -53,7 +53,7 @@ func (p *problemList) check() {
 	}
 	p.checking = true
 	time.AfterFunc(checkPause, func() {
-		checked := p.session.Engine.State().Document.World
+		checked := p.session.Document.State().World
 		warnings := world.Validate(checked)
 		fyne.Do(func() {
 			p.session.Sync()

@@ -104,7 +104,7 @@ func Snapshot(ctx context.Context, e *engine.Engine, w *world.World, size image.
 	if err != nil {
 		return nil, err
 	}
-	return e.Snapshot(ctx, scene, view)
+	return e.Graphics.Snapshot(ctx, scene, view)
 }
 
 // SetSelected outlines the tile.

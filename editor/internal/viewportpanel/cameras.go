@@ -4,14 +4,15 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/document"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport"
 )
 
 // cameras keeps the editing camera of each place beside the world, so that it opens as it was left.
 type cameras struct {
-	engine *engine.Engine
-	view   *viewport.Viewport
+	document *document.Controller
+	view     *viewport.Viewport
 
 	serial  uint64
 	place   string
@@ -42,7 +43,7 @@ func (c *cameras) recall(state *engine.State) {
 	if c.byPlace == nil || state.Document.Serial != c.serial {
 		c.byPlace = nil
 		// Damaged view state costs only the camera's position.
-		if json.Unmarshal(c.engine.StoredView(camerasKey), &c.byPlace) != nil || c.byPlace == nil {
+		if json.Unmarshal(c.document.StoredView(camerasKey), &c.byPlace) != nil || c.byPlace == nil {
 			c.byPlace = map[string]viewpoint{}
 		}
 	}
@@ -58,13 +59,13 @@ func (c *cameras) recall(state *engine.State) {
 func (c *cameras) remember() (moved bool) {
 	camera := c.view.Camera()
 	now := viewpoint{camera.Eye, camera.Target, camera.Orthographic}
-	if c.place == "" || now == c.known || c.engine.State().Document.Serial != c.serial {
+	if c.place == "" || now == c.known || c.document.State().Serial != c.serial {
 		return false
 	}
 	moved = c.known.usable()
 	c.known, c.byPlace[c.place] = now, now
 	if data, err := json.Marshal(c.byPlace, json.Deterministic(true)); err == nil {
-		c.engine.StoreView(camerasKey, data)
+		c.document.StoreView(camerasKey, data)
 	}
 	return moved
 }

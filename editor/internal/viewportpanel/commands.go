@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/viewport"
@@ -96,7 +96,7 @@ func (vp *panel) registerPlacing() {
 	}, session.Command{
 		ID: "play.here", Title: "Play from here", Menu: session.PlayMenu, Keys: "Shift+F5", Icon: theme.Icon("play"), Enabled: vp.editing,
 		Run: func() {
-			if err := vp.Engine.StartPlay(engine.PlayOptions{Place: vp.State().Place, Spawn: new(vp.here())}); err != nil {
+			if err := vp.Play.Start(play.Options{Place: vp.State().Place, Spawn: new(vp.here())}); err != nil {
 				vp.Fail("Cannot play", err)
 			}
 		},

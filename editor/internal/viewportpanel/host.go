@@ -11,21 +11,21 @@ import (
 // host is the panel as the viewport sees it. Select and Apply are the session's own.
 type host struct{ *panel }
 
-func (h host) Redraw() { h.Engine.Redraw() }
+func (h host) Redraw() { h.Graphics.Redraw() }
 
 func (h host) Preview(t edit.Transaction) error {
 	defer h.Sync()
-	return h.Engine.Preview(t)
+	return h.Document.Preview(t)
 }
 
 func (h host) EndPreview() {
-	h.Engine.EndPreview()
+	h.Document.EndPreview()
 	h.Sync()
 }
 
 func (h host) Steer(input viewport.Input) {
 	h.steered = state.Input{Move: input.Move, Run: input.Run, Jump: input.Jump, Interact: input.Interact}
-	h.Engine.SetInput(h.steered)
+	h.Play.SetInput(h.steered)
 }
 
 func (h host) ShowMenu(at fyne.Position) { h.showMenu(at) }

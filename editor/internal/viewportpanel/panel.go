@@ -8,7 +8,8 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
@@ -33,7 +34,7 @@ func Mount(s *session.Session) {
 	vp := &panel{Session: s}
 	vp.view = viewport.New(host{vp})
 	vp.view.SetSettings(rememberedSettings())
-	vp.cameras = cameras{engine: s.Engine, view: vp.view}
+	vp.cameras = cameras{document: s.Document, view: vp.view}
 	s.SetViewport(widgets.NewNamed("Viewport", vp.view))
 	s.DropPoint = func() world.Vec3 { return vp.here().Position }
 	s.OnChange(vp.follow)
@@ -47,8 +48,8 @@ func Mount(s *session.Session) {
 	vp.mountScrubber()
 	learned := vp.mountHint()
 
-	s.Engine.SetDirector(vp.view.Direct)
-	s.Engine.OnFrame(func(frame *engine.Frame) {
+	s.Graphics.SetDirector(vp.view.Direct)
+	s.Graphics.OnFrame(func(frame *graphics.Frame) {
 		fyne.Do(func() {
 			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Release: frame.Release})
 			if !frame.View.Draft && !vp.playing() && vp.cameras.remember() {
@@ -90,7 +91,7 @@ func (vp *panel) follow(change session.Change) {
 	}
 	content := viewport.Content{
 		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(),
-		Playing: vp.playing(), Running: now.Play.Phase == engine.Running, Covered: vp.Covered(),
+		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Covered: vp.Covered(),
 	}
 	if now.Library != nil {
 		content.Assets = now.Library
@@ -102,10 +103,10 @@ func (vp *panel) follow(change session.Change) {
 	if change.Preferences {
 		vp.set(func(s *viewport.Settings) { s.ReducedMotion = vp.ReducedMotion() })
 	}
-	if content.Running && (change.Opened || change.Before.Play.Phase != engine.Running) {
+	if content.Running && (change.Opened || change.Before.Play.Phase != play.Running) {
 		// The engine drops the input at a pause or a fault, but the keys may still be down.
 		vp.takeKeyboard()
-		vp.Engine.SetInput(vp.steered)
+		vp.Play.SetInput(vp.steered)
 	}
 }
 

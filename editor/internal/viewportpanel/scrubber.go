@@ -75,7 +75,7 @@ func (s *scrubber) selectedPeriod() (seconds float64) {
 func (s *scrubber) seek(seconds float64) {
 	if seconds != s.time {
 		s.time = seconds
-		s.Engine.SetRouteTime(seconds)
+		s.Document.SetRouteTime(seconds)
 	}
 	if s.period > 0 {
 		s.track.show(seconds / s.period)

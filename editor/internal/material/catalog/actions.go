@@ -94,7 +94,7 @@ func AskID(s *session.Session, title string, place *world.Place, from string, ch
 		case place.SurfaceGraphs[to] != nil:
 			return fmt.Errorf("there is already a recipe %q", to)
 		}
-		s.Engine.StoreView(page.ViewKey(place.ID, to), s.Engine.StoredView(page.ViewKey(place.ID, from)))
+		s.Document.StoreView(page.ViewKey(place.ID, to), s.Document.StoredView(page.ViewKey(place.ID, from)))
 		chosen(to)
 		return nil
 	})

@@ -93,7 +93,7 @@ func (p *Page) options() workshop.Options {
 		},
 	}
 	if p.request.Recipe != nil {
-		options.View = s.Engine.StoredView(ViewKey(p.request.Place, p.request.ID))
+		options.View = s.Document.StoredView(ViewKey(p.request.Place, p.request.ID))
 	}
 	return options
 }
@@ -149,7 +149,7 @@ func (p *Page) Leave(then func()) {
 
 func (p *Page) rememberView() {
 	if view, err := p.workshop.View(); err == nil {
-		p.session.Engine.StoreView(ViewKey(p.request.Place, p.request.ID), view)
+		p.session.Document.StoreView(ViewKey(p.request.Place, p.request.ID), view)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/presentation"
@@ -66,7 +66,7 @@ type Preview struct {
 
 // side is one of the two pictures.
 type side struct {
-	canvas *engine.Canvas
+	canvas *graphics.Canvas
 	scene  *presentation.Scene
 }
 
@@ -114,7 +114,7 @@ func ForFlatFaces(recipe *surface.Recipe) bool {
 
 func (p *Preview) newSide(shown **image.RGBA) *side {
 	made := &side{}
-	made.canvas = p.session.Engine.NewCanvas(func(picture *image.RGBA, err error) {
+	made.canvas = p.session.Graphics.NewCanvas(func(picture *image.RGBA, err error) {
 		fyne.Do(func() {
 			if made != p.before && made != p.after {
 				return
@@ -280,7 +280,7 @@ func (p *Preview) probe(at fyne.Position) {
 		p.endProbe()
 		return
 	}
-	inputs.Time = p.session.Engine.PresentationTime()
+	inputs.Time = p.session.Graphics.PresentationTime()
 	p.screen.marker = &at
 	p.screen.Refresh()
 	p.options.OnProbe(inputs)

@@ -1,0 +1,37 @@
+package graphics
+
+import "time"
+
+// Status says whether there are pictures.
+type Status uint8
+
+// The statuses. Editing and saving work in all of them.
+const (
+	Starting Status = iota
+	Ready
+	Recovering
+	// Failed waits for Retry.
+	Failed
+	// Missing means that the machine lacks the library or a driver, or that none was asked for.
+	Missing
+)
+
+func (s Status) String() string {
+	return [...]string{"starting", "ready", "recovering", "failed", "missing"}[s]
+}
+
+// State is the renderer's condition.
+type State struct {
+	Status Status
+	// Err says why it has failed or is missing; a *lack.Error includes the remedy.
+	Err       error
+	Adapter   string
+	Software  bool
+	FrameTime time.Duration
+	// Building means that a revision is being prepared behind the last good picture.
+	Building bool
+	Restarts int
+	PID      int
+	// PipelinesBuilt and GPUObjects are the worker's counts at the latest verified frame.
+	PipelinesBuilt, GPUObjects int
+}

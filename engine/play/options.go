@@ -1,0 +1,33 @@
+package play
+
+import (
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/world"
+)
+
+// Options says how a Play run starts.
+type Options struct {
+	// Place and Spawn override the world's own start.
+	Place string
+	Spawn *world.Spawn
+	// Journey resumes the light save of this world in the user's state directory, and keeps it up to date.
+	Journey bool
+	// Fresh begins a new journey, which replaces the saved one.
+	Fresh bool
+	// Resume is the content of a light save to start from, when it is not the user's own.
+	Resume   []byte
+	Paused   bool
+	InputLog *InputLog
+	Room     RoomLink
+}
+
+// InputLog is recorded input, which is played in place of the user's.
+type InputLog struct {
+	Inputs state.Script
+	// Until is the last scripted tick.
+	Until state.Tick
+	// Checkpoints lists ticks to capture at, besides every sixtieth. The clock captures nothing meanwhile.
+	Checkpoints []state.Tick
+	// Digests records the digest of every tick.
+	Digests bool
+}

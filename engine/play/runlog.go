@@ -1,0 +1,137 @@
+package play
+
+import (
+	"slices"
+
+	"github.com/atelier/atelier/engine/document"
+	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/play/fault"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/recovery"
+	"github.com/atelier/atelier/worker/simproto"
+	"github.com/atelier/atelier/world"
+)
+
+// maxCheckpoints bounds the checkpoints kept for rewinding; past it every other one is let go.
+const maxCheckpoints = 64
+
+// keptCheckpoint is a checkpoint, and the index in its log of the revision that it was taken in.
+type keptCheckpoint = recovery.Checkpoint[int]
+
+// revision is one version of the world, as the simulation is given it.
+type revision struct {
+	world  *world.World
+	folder string
+	// reloads is every asset that had changed on disk by then.
+	reloads []string
+	// encoded caches the world's bytes while they are likely to be needed.
+	encoded []byte
+}
+
+func (r *revision) matches(w *document.Workspace) bool {
+	return r != nil && r.world == w.Shown() && r.folder == w.Folder() && len(r.reloads) == len(w.Reloads())
+}
+
+// adoption is a revision that took effect once state tick was complete.
+type adoption struct {
+	tick state.Tick
+	*revision
+}
+
+// pathPoint is where one tick left the traveler.
+type pathPoint struct {
+	place    string
+	position world.Vec3
+	digest   string
+}
+
+// runLog is all that is needed to bring a simulation to any tick of a run again.
+type runLog struct {
+	first, last state.Tick
+	inputs      state.Script
+	// path has an entry for each tick from first to last.
+	path        []pathPoint
+	adoptions   []adoption
+	checkpoints []keptCheckpoint
+	faults      []fault.Fault
+	// Once a run has stopped, final is its state at last, if that is known, and failed says that it ended in Try again.
+	final  *simproto.Status
+	failed bool
+}
+
+func newRunLog(start *revision, began *simproto.Done) runLog {
+	status := began.Status
+	return runLog{
+		first: status.Tick, last: status.Tick,
+		path:      []pathPoint{{place: status.Place, position: status.Traveler.Position, digest: began.Digest}},
+		adoptions: []adoption{{tick: status.Tick, revision: start}},
+	}
+}
+
+func (l *runLog) current() *revision { return l.adoptions[len(l.adoptions)-1].revision }
+
+func (l *runLog) step(step simproto.Step) {
+	l.last, l.inputs = step.Tick, l.inputs.Record(step.Tick, step.Input)
+	place := step.Place
+	if previous := l.path[len(l.path)-1].place; previous == place {
+		place = previous // One string serves the whole stay.
+	}
+	l.path = append(l.path, pathPoint{place: place, position: step.Position, digest: step.Digest})
+}
+
+// replaceLastDigest replaces the digest of the last tick, if it has one and no edit has been adopted since.
+func (l *runLog) replaceLastDigest(digest string) {
+	last := len(l.path) - 1
+	if l.path[last].digest != "" && l.path[last].digest != digest && l.adoptions[len(l.adoptions)-1].tick < l.last {
+		l.path = slices.Clone(l.path)
+		l.path[last].digest = digest
+	}
+}
+
+func (l *runLog) keep(p keptCheckpoint) {
+	if len(l.checkpoints) >= maxCheckpoints {
+		thinned := make([]keptCheckpoint, 0, maxCheckpoints)
+		for i := 0; i < len(l.checkpoints); i += 2 {
+			thinned = append(thinned, l.checkpoints[i])
+		}
+		l.checkpoints = thinned
+	}
+	l.checkpoints = append(l.checkpoints, p)
+}
+
+// releaseEncodings lets go of the bytes of every revision that a recovery would not start from.
+func (l *runLog) releaseEncodings(retained int) {
+	for i, adopted := range l.adoptions {
+		if i != retained && adopted.revision != l.current() {
+			adopted.encoded = nil
+		}
+	}
+}
+
+// until returns the log as it stood at a tick. Adding to the result leaves the original alone.
+func (l *runLog) until(tick state.Tick) runLog {
+	adoptions := shared.Without(l.adoptions, func(a adoption) bool { return a.tick > tick })
+	return l.cut(tick, len(adoptions))
+}
+
+// backTo returns the log as it stood when a checkpoint was taken. The faults since then have used up
+// attempts, so they stay, at its tick.
+func (l *runLog) backTo(p *keptCheckpoint) runLog {
+	back := l.cut(state.Tick(p.Tick), p.Source+1)
+	back.faults = nil
+	for _, f := range l.faults {
+		back.faults = append(back.faults, fault.Fault{Kind: f.Kind, Tick: new(min(*f.Tick, p.Tick))})
+	}
+	return back
+}
+
+func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
+	return runLog{
+		first: l.first, last: tick,
+		inputs:      l.inputs.Until(tick),
+		path:        slices.Clip(l.path[:tick-l.first+1]),
+		adoptions:   slices.Clip(l.adoptions[:adoptions]),
+		checkpoints: slices.Clip(shared.Without(l.checkpoints, func(p keptCheckpoint) bool { return p.Tick > uint64(tick) || p.Source >= adoptions })),
+		faults:      slices.Clip(shared.Without(l.faults, func(f fault.Fault) bool { return *f.Tick > uint64(tick) })),
+	}
+}

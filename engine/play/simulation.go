@@ -1,0 +1,135 @@
+package play
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/atelier/atelier/engine/internal/child"
+	"github.com/atelier/atelier/engine/loop"
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/worker/simproto"
+	"github.com/atelier/atelier/world"
+)
+
+// simulation is one simulation worker and the requests that it has yet to answer. A continuation runs
+// only while the worker is current, which is what fences a retired generation.
+type simulation struct {
+	*child.Child[simproto.Request]
+	loop     *loop.Loop
+	requests uint64
+	awaited  map[uint64]func(*simproto.Done)
+	watched  bool
+	handle   func(simproto.Reply)
+}
+
+// ask sends a request that is answered by Done.
+func (s *simulation) ask(request func(id uint64) simproto.Request, then func(*simproto.Done)) {
+	s.requests++
+	s.awaited[s.requests] = then
+	s.Send(request(s.requests))
+}
+
+func (s *simulation) done(answer *simproto.Done) {
+	if then := s.awaited[answer.ID]; then != nil {
+		delete(s.awaited, answer.ID)
+		then(answer)
+	}
+}
+
+func refusal(answer *simproto.Done) error {
+	if answer.Error == "" {
+		return nil
+	}
+	return errors.New(answer.Error)
+}
+
+// encode gets a revision's bytes without holding up the loop.
+func (s *simulation) encode(r *revision, then func(simproto.Document, error)) {
+	if r.encoded != nil {
+		then(simproto.Document{World: r.encoded, Folder: r.folder}, nil)
+		return
+	}
+	s.loop.Go(func() {
+		encoded, err := world.Marshal(r.world)
+		s.loop.Post(func() {
+			if !s.Retired() && s.awaited != nil {
+				r.encoded = encoded
+				then(simproto.Document{World: encoded, Folder: r.folder}, err)
+			}
+		})
+	})
+}
+
+// start replaces whatever the worker is simulating.
+func (s *simulation) start(r *revision, start simproto.Start, then func(*simproto.Done, error)) {
+	s.encode(r, func(document simproto.Document, err error) {
+		if err != nil {
+			then(nil, err)
+			return
+		}
+		s.ask(func(id uint64) simproto.Request {
+			start.ID, start.Document = id, document
+			return simproto.Request{Start: &start}
+		}, func(answer *simproto.Done) { then(answer, refusal(answer)) })
+	})
+}
+
+// adopt switches from one revision to the next. Sending runs just before the request goes out.
+func (s *simulation) adopt(from, to *revision, sending func(), then func(*simproto.Done, error)) {
+	s.encode(to, func(document simproto.Document, err error) {
+		if err != nil {
+			then(nil, err)
+			return
+		}
+		sending()
+		forget := slices.Clone(to.reloads[min(len(from.reloads), len(to.reloads)):])
+		s.ask(func(id uint64) simproto.Request {
+			return simproto.Request{Adopt: &simproto.Adopt{ID: id, Document: document, Forget: forget}}
+		}, func(answer *simproto.Done) { then(answer, refusal(answer)) })
+	})
+}
+
+func (s *simulation) run(run simproto.Run, then func(*simproto.Done)) {
+	s.ask(func(id uint64) simproto.Request {
+		run.ID = id
+		return simproto.Request{Run: &run}
+	}, then)
+}
+
+func (s *simulation) pause(then func(*simproto.Done)) {
+	s.ask(func(id uint64) simproto.Request { return simproto.Request{Pause: &simproto.Pause{ID: id}} }, then)
+}
+
+// replay takes a simulation that was restored from a checkpoint to the end of its log: the same input,
+// with each later revision adopted at the tick it was adopted at before.
+func (s *simulation) replay(log runLog, from *keptCheckpoint, then func(error)) {
+	s.Send(simproto.Request{Script: &simproto.Script{Entries: log.inputs, Until: log.last}})
+	var proceed func(at state.Tick, revision int)
+	proceed = func(at state.Tick, revision int) {
+		stop, revised := log.last, revision+1 < len(log.adoptions)
+		if revised {
+			stop = log.adoptions[revision+1].tick
+		}
+		switch {
+		case at < stop:
+			s.run(simproto.Run{Until: stop, Fast: true}, func(answer *simproto.Done) {
+				if err := refusal(answer); err != nil {
+					then(err)
+					return
+				}
+				proceed(answer.Status.Tick, revision)
+			})
+		case revised:
+			s.adopt(log.adoptions[revision].revision, log.adoptions[revision+1].revision, func() {}, func(_ *simproto.Done, err error) {
+				if err != nil {
+					then(err)
+					return
+				}
+				proceed(at, revision+1)
+			})
+		default:
+			then(nil)
+		}
+	}
+	proceed(state.Tick(from.Tick), from.Source)
+}

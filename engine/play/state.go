@@ -1,0 +1,54 @@
+package play
+
+import (
+	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/recovery"
+	"github.com/atelier/atelier/worker/simproto"
+)
+
+// Phase is where a Play run stands.
+type Phase uint8
+
+// The phases.
+const (
+	Stopped Phase = iota
+	Starting
+	Running
+	Paused
+	Recovering
+	// Recovered waits for Continue.
+	Recovered
+	// Failed waits for TryAgain.
+	Failed
+)
+
+func (p Phase) String() string {
+	return [...]string{"stopped", "starting", "running", "paused", "recovering", "recovered", "failed"}[p]
+}
+
+// Active reports whether there is a Play run.
+func (p Phase) Active() bool { return p != Stopped }
+
+// live reports whether there is a simulation that takes orders.
+func (p Phase) live() bool { return p == Running || p == Paused || p == Recovered }
+
+// State is the Play run.
+type State struct {
+	Phase Phase
+	// State is the simulation's newest state, or nil before the first.
+	State *simproto.Status
+	// Events holds the latest things that happened in the simulation, oldest first.
+	Events []state.Event
+	// Step is what is being done while Recovering.
+	Step recovery.Phase
+	// Err says why the run has Failed.
+	Err error
+	// Recoveries lists this run's recoveries of either worker, refused and failed ones too.
+	Recoveries   []recovery.Record
+	AttemptsLeft int
+	PID          int
+	// AtRest means that the run is Paused, Recovered or Failed, with no edit, rewind, fault or scene still on its way.
+	AtRest bool
+	// Digest is that of the simulation's state while AtRest.
+	Digest string
+}
