@@ -115,7 +115,7 @@ func (*Viewport) FocusGained() {}
 func (v *Viewport) FocusLost() {
 	clear(v.held)
 	clear(v.spent)
-	v.tools.Hold(0)
+	v.tools.HoldKeys(0)
 	v.tools.Cancel()
 	v.refresh()
 }
@@ -137,7 +137,7 @@ func (v *Viewport) hold(key fyne.KeyName, down bool) {
 			keys |= meaning
 		}
 	}
-	v.tools.Hold(keys)
+	v.tools.HoldKeys(keys)
 	p := pointer(fyne.Position{}, modifiers)
 	v.tools.Modify(p.Shift, p.Ctrl)
 	v.refresh()
@@ -160,7 +160,7 @@ func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 		// A key that changed the tool or the selection would pull them from under the drag.
 	case nudging:
 		v.tools.Nudge(steps[0], steps[1], steps[2])
-	case (event.Name == fyne.KeyDelete || event.Name == fyne.KeyBackspace) && v.tools.DeleteWaypoint():
+	case (event.Name == fyne.KeyDelete || event.Name == fyne.KeyBackspace) && v.tools.Delete():
 	default:
 		v.host.TypedKey(event)
 	}

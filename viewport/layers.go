@@ -85,7 +85,8 @@ func (l *layers) density() float64 {
 }
 
 func (l *layers) drawOverlay() {
-	figures, caption := l.v.tools.Overlay()
+	shown := l.v.tools.Overlay()
+	figures, caption := shown.Figures, shown.Caption
 	spare := l.sprites
 	l.sprites = make([]*sprite, len(figures))
 	objects := []fyne.CanvasObject{l.picture, l.repaint}
@@ -109,7 +110,7 @@ func (l *layers) drawOverlay() {
 			objects = append(objects, s.Raster)
 		}
 	}
-	if area, shown := l.v.tools.Marquee(); shown {
+	if area := shown.Marquee; area != nil {
 		l.marquee.Move(position(area.Low))
 		l.marquee.Resize(fyne.NewSize(float32(area.High[0]-area.Low[0]), float32(area.High[1]-area.Low[1])))
 		objects = append(objects, l.marquee)

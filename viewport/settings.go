@@ -46,7 +46,7 @@ type Settings struct {
 }
 
 var (
-	gizmos  = map[Tool]tools.Tool{Select: tools.Select, Move: tools.Move, Rotate: tools.Rotate, Scale: tools.Scale}
+	gizmos  = map[Tool]tools.Mode{Select: tools.Select, Move: tools.Move, Rotate: tools.Rotate, Scale: tools.Scale}
 	brushes = map[Tool]brush.Effect{
 		Raise: brush.Raise, Lower: brush.Lower, Smooth: brush.Smooth, Flatten: brush.Flatten, Paint: brush.Paint,
 		GrowFoliage: brush.Grow, ClearFoliage: brush.Clear,
@@ -75,7 +75,7 @@ func (s Settings) forTools() tools.Settings {
 		tool = tools.Paint
 	}
 	return tools.Settings{
-		Tool: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
+		Mode: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
 		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint},
 		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, ReducedMotion: s.ReducedMotion,
 	}

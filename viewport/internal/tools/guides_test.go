@@ -32,7 +32,7 @@ func TestWaypointsAreDraggedAddedAndDeleted(t *testing.T) {
 	d.wantWaypoints(world.Vec3{4, 1.1, -1}, world.Vec3{8, 2, -2})
 
 	d.click(d.screen(mgl64.Vec3{4, 2, -2}))
-	if !d.DeleteWaypoint() || d.DeleteWaypoint() {
+	if !d.Delete() || d.Delete() {
 		t.Fatal("Delete should take the active waypoint, and then have none")
 	}
 	d.wantWaypoints(world.Vec3{4, 1.1, -1})
@@ -54,7 +54,7 @@ func TestAnAdderLeavesTheArrowBeneathItFree(t *testing.T) {
 func TestARouteWithNoWaypointsOffersItsFirst(t *testing.T) {
 	d := newHarness(t, `{"id": "lift", "shape": "box", "route": {}}`)
 	d.Select("lift")
-	grip, _ := d.lens().Ray(d.handle(handleKey{kind: adderHandle, index: 1}).At).Plane(mgl64.Vec3{}, mgl64.Vec3{0, 1, 0})
+	grip, _ := d.view().Ray(d.handle(handleKey{kind: adderHandle, index: 1}).At).Plane(mgl64.Vec3{}, mgl64.Vec3{0, 1, 0})
 	d.pull(grip, mgl64.Vec3{3, 0, 0})
 	d.wantWaypoints(world.Vec3{3, 0, -2})
 	d.wantSteps("Add a waypoint of lift")

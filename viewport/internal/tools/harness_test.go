@@ -52,7 +52,7 @@ func harnessOn(t failer, w *world.World, assets projection.Library) *harness {
 	d := &harness{t: t, history: edit.NewHistory(w), projector: projection.New(assets), assets: assets, clock: time.Unix(1e9, 0)}
 	d.Controller = New(d, func() time.Time { return d.clock })
 	d.Resize(mgl64.Vec2{800, 600}, image.Pt(800, 600))
-	d.SetSettings(Settings{Tool: Move, Guides: true, ReducedMotion: true, Steps: gizmo.Steps{Move: 0.1, Turn: 15, Scale: 0.1}})
+	d.SetSettings(Settings{Mode: Move, Guides: true, ReducedMotion: true, Steps: gizmo.Steps{Move: 0.1, Turn: 15, Scale: 0.1}})
 	d.look(presentation.Vec3{5, 6, 10}, presentation.Vec3{})
 	d.EndPreview()
 	return d
@@ -116,7 +116,7 @@ func (d *harness) origin(id string) mgl64.Vec3    { return guides.Origin(d.place
 
 // screen returns where a point of the world appears.
 func (d *harness) screen(point mgl64.Vec3) mgl64.Vec2 {
-	at, _ := d.lens().Project(point)
+	at, _ := d.view().Project(point)
 	return at
 }
 
@@ -161,7 +161,7 @@ func (d *harness) handle(key handleKey) *handle {
 
 // onGizmo returns the point of the world that lies at some shares of the gizmo's reach from an origin.
 func (d *harness) onGizmo(origin, shares mgl64.Vec3) mgl64.Vec3 {
-	return origin.Add(shares.Mul(gizmo.Reach * d.lens().UnitAt(origin)))
+	return origin.Add(shares.Mul(gizmo.Reach * d.view().UnitAt(origin)))
 }
 
 // pull drags whatever is seen at a point of the world by an offset.
@@ -200,7 +200,7 @@ func TestAnEmptyControllerIgnoresInput(t *testing.T) {
 	c.Focus()
 	c.Nudge(1, 0, 0)
 	c.Publish()
-	if figures, _ := c.Overlay(); len(figures) > 0 || c.DeleteWaypoint() || c.DropToFloor() != nil {
+	if figures := c.Overlay().Figures; len(figures) > 0 || c.Delete() || c.DropToFloor() != nil {
 		t.Fatal("it found something to work on")
 	}
 	if view, _ := c.Planner.Plan(nil, time.Now()); view.Width != 0 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 )
 
 // Keys is the set of held keys, by what they mean.
@@ -33,17 +34,10 @@ func (k Keys) axes() (right, up, ahead float64) {
 	return between(Right, Left), between(Rise, Sink), between(Ahead, Back)
 }
 
-// Hold says which keys are down. They walk in play, and fly while the secondary button is held.
-func (c *Controller) Hold(keys Keys) {
+// HoldKeys says which keys are down. They walk in play, and fly while the secondary button is held.
+func (c *Controller) HoldKeys(keys Keys) {
 	c.keys = keys
-	switch g := c.gesture.(type) {
-	case *press:
-		if c.button == Secondary && c.editable() && keys&flyingKeys != 0 {
-			g.begin()
-		}
-	case *navigation:
-		g.update()
-	}
+	c.send(keysChanged{})
 }
 
 // Input returns what the player holds, with the walking keys turned to the camera's heading.
@@ -65,20 +59,20 @@ func (c *Controller) Input() state.Input {
 	return input.Clean()
 }
 
-// looking turns the play camera.
-type looking struct {
-	*Controller
-	last mgl64.Vec2
+// Nudge moves the selection, or its active part, by whole snapping steps along the world's axes that lie
+// nearest to the camera's right, up and ahead.
+func (c *Controller) Nudge(right, up, ahead int) {
+	if !c.editable() || c.drag != nil {
+		return
+	}
+	sin, cos := math.Sincos(mgl64.DegToRad(gizmo.Snap(c.flight.Goal.Yaw, 90)))
+	sin, cos = math.Round(sin), math.Round(cos)
+	offset := mgl64.Vec3{cos*float64(right) - sin*float64(ahead), float64(up), -sin*float64(right) - cos*float64(ahead)}.Mul(c.settings.Steps.Move)
+	c.send(nudged{offset})
 }
 
-func (c *Controller) lookAround(from mgl64.Vec2) gesture { return &looking{c, from} }
+// Delete removes the active part of the selected object, and reports whether there was one.
+func (c *Controller) Delete() bool { return c.send(deleted{}) }
 
-func (l *looking) update() {
-	way := l.pointer.At.Sub(l.last)
-	l.last = l.pointer.At
-	l.Planner.Look(-way[0]*degreesPerUnit, way[1]*degreesPerUnit, 1)
-}
-
-func (*looking) end()       {}
-func (*looking) cancel()    {}
-func (*looking) busy() bool { return true }
+// Escape backs out of one thing: the drag, or else the active part. It reports whether there was either.
+func (c *Controller) Escape() bool { return c.Cancel() || c.send(escaped{}) }

@@ -37,10 +37,10 @@ func TestOrbitPanAndZoom(t *testing.T) {
 		d.Release(Secondary)
 		wantAt(t, "the spot that was dragged", d.screen(spot), to)
 
-		unit := d.lens().UnitAt(spot)
+		unit := d.view().UnitAt(spot)
 		d.Scroll(3, Pointer{At: to})
 		wantAt(t, "the spot that was zoomed to", d.screen(spot), to)
-		if closer := d.lens().UnitAt(spot) / unit; closer > 0.7 {
+		if closer := d.view().UnitAt(spot) / unit; closer > 0.7 {
 			t.Fatalf("three notches left %v of the distance", closer)
 		}
 		d.wantSteps()
@@ -56,13 +56,13 @@ func TestFlyingLastsWhileTheKeyAndTheButtonAreHeld(t *testing.T) {
 		view, _ := d.Planner.Plan(d.content.Scene, d.clock)
 		return view.Camera.Eye
 	}
-	d.Hold(Ahead)
+	d.HoldKeys(Ahead)
 	wantNear(t, "without the button, the eye", eye(time.Second), mgl64.Vec3{0, 2, 10}, 1e-9)
-	d.Hold(0)
+	d.HoldKeys(0)
 	d.Press(Secondary, Pointer{}, func() { t.Error("a flight opened the menu") })
-	d.Hold(Ahead)
+	d.HoldKeys(Ahead)
 	wantNear(t, "after a second, the eye", eye(time.Second), mgl64.Vec3{0, 2, 4}, 1e-9)
-	d.Hold(Rise | Fast)
+	d.HoldKeys(Rise | Fast)
 	wantNear(t, "after rising, the eye", eye(time.Second), mgl64.Vec3{0, 20, 4}, 1e-9)
 	d.Release(Secondary)
 	wantNear(t, "after letting go, the eye", eye(time.Second), mgl64.Vec3{0, 20, 4}, 1e-9)
@@ -79,7 +79,7 @@ func TestFocusGlidesToTheSelection(t *testing.T) {
 	}
 	view, again := d.Planner.Plan(d.content.Scene, d.clock.Add(time.Second))
 	wantNear(t, "the target", view.Camera.Target, d.origin("right"), 1e-6)
-	if share := 1 / d.lens().UnitAt(d.origin("right")) / 600; again || share < 0.25 || share > 0.7 {
+	if share := 1 / d.view().UnitAt(d.origin("right")) / 600; again || share < 0.25 || share > 0.7 {
 		t.Fatalf("the sphere fills %v of the height, and again is %v", share, again)
 	}
 }
@@ -89,9 +89,9 @@ func TestTheCompassGivesAxisViews(t *testing.T) {
 	top := d.handle(handleKey{kind: compassHandle, index: 2})
 	centre := top.At
 	d.click(centre.Add(top.Shapes[1].Points[0]))
-	wantNear(t, "the view from the top", d.lens().Forward, mgl64.Vec3{0, -1, 0}, 1e-9)
+	wantNear(t, "the view from the top", d.view().Forward, mgl64.Vec3{0, -1, 0}, 1e-9)
 	d.click(centre)
-	wantNear(t, "the view after a second click", d.lens().Forward, camera.Up, 1e-9)
+	wantNear(t, "the view after a second click", d.view().Forward, camera.Up, 1e-9)
 	if !d.Camera().Orthographic {
 		t.Fatal("an axis view has perspective")
 	}
@@ -113,7 +113,7 @@ func TestClicksGoByThePictureOnTheScreen(t *testing.T) {
 func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	d := newHarness(t, yard)
 	d.Select("left")
-	d.Hold(Ahead)
+	d.HoldKeys(Ahead)
 	content := d.content
 	scene, err := content.Scene.Apply(presentation.Patch{Actors: &[]presentation.Actor{{ID: "you", Yaw: 90}}})
 	d.must(err)
@@ -121,15 +121,15 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	d.SetContent(content)
 	d.Publish()
 	view, _ := d.Planner.Plan(scene, d.clock)
-	if figures, _ := d.Overlay(); len(figures)+len(view.Selection)+len(view.Lines) > 0 || d.Input() != (state.Input{}) {
+	if figures := d.Overlay().Figures; len(figures)+len(view.Selection)+len(view.Lines) > 0 || d.Input() != (state.Input{}) {
 		t.Fatalf("play begins with %d figures, %q outlined and the input %+v", len(figures), view.Selection, d.Input())
 	}
-	d.Hold(Ahead | Jump | Rise)
+	d.HoldKeys(Ahead | Jump | Rise)
 	if want := (state.Input{Move: [2]float64{-1, 0}, Jump: true, Interact: true}); d.Input() != want {
 		t.Fatalf("facing −X, the input is %+v", d.Input())
 	}
 	d.drag(mgl64.Vec2{100, 100}, mgl64.Vec2{400, 100})
-	d.Hold(Ahead | Right | Fast)
+	d.HoldKeys(Ahead | Right | Fast)
 	if want := (state.Input{Move: [2]float64{0.707, -0.707}, Run: true}); d.Input() != want || !d.Publish() {
 		t.Fatalf("after a quarter turn to the right, the input is %+v", d.Input())
 	}
@@ -142,7 +142,7 @@ func TestTheOpeningViewFitsTheViewportButIgnoresEdits(t *testing.T) {
 	d.Resize(mgl64.Vec2{200, 600}, image.Pt(200, 600))
 	d.Publish()
 	for _, id := range []string{"left", "right"} {
-		if _, visible := d.lens().Visible(d.origin(id), 0); !visible {
+		if _, visible := d.view().Visible(d.origin(id), 0); !visible {
 			t.Fatalf("%s is out of view", id)
 		}
 	}

@@ -56,8 +56,8 @@ func (r restless) act() {
 		func() { r.MoveTo(r.somewhere()) },
 		func() { r.MoveTo(r.somewhere()); r.Release(r.Held()) },
 		func() { r.Scroll(float64(r.IntN(13)-6), r.somewhere()) },
-		func() { r.Hold(Keys(r.IntN(256))); r.Tick() },
-		func() { r.Nudge(1, 0, -1); r.DeleteWaypoint(); _ = r.DropToFloor() },
+		func() { r.HoldKeys(Keys(r.IntN(256))); r.Tick() },
+		func() { r.Nudge(1, 0, -1); r.Delete(); _ = r.DropToFloor() },
 		func() { r.Face(r.IntN(3), r.IntN(2) == 0) },
 		func() { r.Escape(); r.Focus() },
 		func() {
@@ -67,7 +67,7 @@ func (r restless) act() {
 		func() { r.goTo(r.history.GoTo(r.IntN(r.history.Done() + 1))) },
 		func() {
 			r.set(func(s *Settings) {
-				s.Tool, s.Local, s.Snap, s.Colliders = Tool(r.IntN(5)), r.IntN(2) == 0, r.IntN(2) == 0, r.IntN(4) == 0
+				s.Mode, s.Local, s.Snap, s.Colliders = Mode(r.IntN(5)), r.IntN(2) == 0, r.IntN(2) == 0, r.IntN(4) == 0
 				s.Brush = brush.Brush{Effect: brush.Effect(r.IntN(7)), Radius: 3, Strength: 1}
 			})
 		},
@@ -91,7 +91,7 @@ func TestRandomInputAlwaysLeavesSomethingDrawableAndCanBeUndone(t *testing.T) {
 				t.Fatalf("seed %d, step %d: %v", seed, step, err)
 			}
 			r.Presented(view)
-			figures, _ := r.Overlay()
+			figures := r.Overlay().Figures
 			for _, figure := range figures {
 				if math.IsNaN(figure.Distance(mgl64.Vec2{})) {
 					t.Fatalf("seed %d, step %d: a figure is %+v", seed, step, figure)

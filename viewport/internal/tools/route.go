@@ -15,26 +15,60 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// route returns the selected object if it is the only one, has a route, and may be edited.
-func (c *Controller) route() *world.Object {
-	if !c.editable() || len(c.content.Selection) != 1 {
-		return nil
-	}
-	if o := c.content.Place.Objects.Get(c.content.Selection[0]); o != nil && o.Route != nil && !c.locked(o.ID) {
+const (
+	waypointHandle handleKind = "waypoint"
+	adderHandle    handleKind = "new waypoint"
+)
+
+// routeTool edits the waypoints of the selected object's route.
+type routeTool struct {
+	baseTool
+	// active counts from 1 along the route; 0 is the object itself.
+	active int
+}
+
+// routed returns the selected object if it has a route that may be edited.
+func routed(c *Controller) *world.Object {
+	if o := c.soleEditable(); o != nil && o.Route != nil {
 		return o
 	}
 	return nil
 }
 
-func (c *Controller) onWaypoint() bool {
-	o := c.route()
-	return o != nil && c.waypoint > 0 && c.waypoint <= len(o.Route.Waypoints)
+func (t *routeTool) onWaypoint(o *world.Object) bool {
+	return o != nil && t.active > 0 && t.active <= len(o.Route.Waypoints)
 }
 
-func (c *Controller) activate(waypoint int) { c.waypoint, c.derived.hasHandles = waypoint, false }
+func (t *routeTool) activate(c *Controller, stop int) {
+	t.active = stop
+	c.invalidateHandles()
+}
+
+func (t *routeTool) handleEvent(c *Controller, e event) bool {
+	if e == (reselected{}) {
+		t.activate(c, 0)
+		return false
+	}
+	o, stop := routed(c), t.active
+	if !t.onWaypoint(o) {
+		return false
+	}
+	switch e := e.(type) {
+	case nudged:
+		c.host.Apply(reroute(c, o, "Move", shifted(o.Route.Waypoints, stop, e.offset)))
+	case deleted:
+		t.activate(c, 0)
+		c.host.Apply(reroute(c, o, "Delete", slices.Delete(slices.Clone(o.Route.Waypoints), stop-1, stop)))
+	case escaped:
+		t.activate(c, 0)
+	default:
+		return false
+	}
+	return true
+}
 
 // reroute returns the transaction that gives an object other waypoints.
-func (c *Controller) reroute(o *world.Object, verb string, waypoints []world.Vec3) edit.Transaction {
+func reroute(c *Controller, o *world.Object, verb string, waypoints []world.Vec3) edit.Transaction {
 	return edit.New(verb+" a waypoint of "+o.Label(), edit.Update(c.content.Place.ID, o.ID, func(o *world.Object) {
 		if o.Route != nil {
 			o.Route.Waypoints = slices.Clone(waypoints)
@@ -48,26 +82,36 @@ func shifted(waypoints []world.Vec3, stop int, offset mgl64.Vec3) []world.Vec3 {
 	return waypoints
 }
 
-func (c *Controller) moveWaypoint(o *world.Object, stop int, offset mgl64.Vec3) edit.Transaction {
-	return c.reroute(o, "Move", shifted(o.Route.Waypoints, stop, offset))
-}
-
-// DeleteWaypoint removes the active waypoint, and reports whether there was one.
-func (c *Controller) DeleteWaypoint() bool {
-	if !c.onWaypoint() {
-		return false
-	}
-	o, stop := c.route(), c.waypoint
-	c.activate(0)
-	c.host.Apply(c.reroute(o, "Delete", slices.Delete(slices.Clone(o.Route.Waypoints), stop-1, stop)))
-	return true
-}
-
-// routeHandles returns a handle on each waypoint, one that adds a stop on each leg and past the last,
+// handles offers a handle on each waypoint, one that adds a stop on each leg and past the last,
 // and the active waypoint's gizmo.
-func (c *Controller) routeHandles(lens camera.Projection, o *world.Object) (handles []handle) {
-	const shortestLeg, onward = 50, 2
+func (t *routeTool) handles(c *Controller, view camera.Projection, handles []handle) []handle {
+	o := routed(c)
+	if o == nil {
+		return handles
+	}
 	stops := guides.Stops(c.content.Place, o)
+	mover := func(stop int) func(mgl64.Vec3) edit.Transaction {
+		return func(offset mgl64.Vec3) edit.Transaction {
+			return reroute(c, o, "Move", shifted(o.Route.Waypoints, stop, offset))
+		}
+	}
+	handles = append(handles, t.adders(c, view, o, stops)...)
+	for stop := 1; stop < len(stops); stop++ {
+		if at, visible := view.Visible(stops[stop], 0); visible {
+			handles = append(handles, handle{
+				key: handleKey{kind: waypointHandle, index: stop}, Figure: overlay.Figure{At: at, Shapes: guides.Waypoint(stop == t.active)},
+				tip: fmt.Sprint("Waypoint ", stop), click: func() { t.activate(c, stop) }, drag: t.dragger(c, view, stop, stops[stop], mover(stop)),
+			})
+		}
+	}
+	if t.onWaypoint(o) {
+		handles = c.withPointGizmo(handles, view, stops[t.active], mover(t.active))
+	}
+	return clearOfGizmo(handles)
+}
+
+func (t *routeTool) adders(c *Controller, view camera.Projection, o *world.Object, stops []mgl64.Vec3) (handles []handle) {
+	const shortestLeg, onward = 50, 2
 	for i, from := range stops {
 		way := mgl64.Vec3{0, 0, -onward}
 		if i+1 < len(stops) {
@@ -75,34 +119,37 @@ func (c *Controller) routeHandles(lens camera.Projection, o *world.Object) (hand
 		} else if i > 0 && from != stops[i-1] {
 			way = from.Sub(stops[i-1]).Normalize().Mul(onward)
 		}
-		start, _ := lens.Project(from)
-		if at, visible := lens.Visible(from.Add(way), 0); visible && (i+1 == len(stops) || at.Sub(start).Len() > shortestLeg/2) {
-			handles = append(handles, c.adder(lens, o, i+1, from.Add(way), stops[0]))
+		start, _ := view.Project(from)
+		if at, visible := view.Visible(from.Add(way), 0); visible && (i+1 == len(stops) || at.Sub(start).Len() > shortestLeg/2) {
+			handles = append(handles, t.adder(c, view, o, i+1, from.Add(way), stops[0]))
 		}
-	}
-	for stop := 1; stop < len(stops); stop++ {
-		at, visible := lens.Visible(stops[stop], 0)
-		if !visible {
-			continue
-		}
-		key := handleKey{kind: waypointHandle, index: stop}
-		handles = append(handles, handle{
-			key: key, Figure: overlay.Figure{At: at, Shapes: guides.Waypoint(stop == c.waypoint)}, tip: fmt.Sprint("Waypoint ", stop),
-			click: func() { c.activate(stop) },
-			drag: func(from mgl64.Vec2) gesture {
-				return c.dragWaypoint(lens, stop, stops[stop], from, func(offset mgl64.Vec3) edit.Transaction { return c.moveWaypoint(o, stop, offset) })
-			},
-		})
-	}
-	if stop := c.waypoint; c.onWaypoint() {
-		g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: stops[stop], Axes: mgl64.Ident3()}, View: lens}
-		parts := slices.DeleteFunc(g.MoveHandles(), func(h gizmo.Handle) bool { return h.Kind == gizmo.Slider })
-		handles = append(handles, c.grips(g, parts, func(change gizmo.Change) edit.Transaction {
-			offset, _ := change.(gizmo.Move)
-			return c.moveWaypoint(o, stop, mgl64.Vec3(offset))
-		})...)
 	}
 	return handles
+}
+
+func (t *routeTool) adder(c *Controller, view camera.Projection, o *world.Object, stop int, point, origin mgl64.Vec3) handle {
+	at, _ := view.Project(point)
+	waypoints := slices.Insert(slices.Clone(o.Route.Waypoints), stop-1, world.Vec3(rounded(point.Sub(origin), gizmo.Fine.Move)))
+	add := func(offset mgl64.Vec3) edit.Transaction {
+		return reroute(c, o, "Add", shifted(waypoints, stop, offset))
+	}
+	return handle{
+		key: handleKey{kind: adderHandle, index: stop}, Figure: overlay.Figure{At: at, Shapes: guides.NewWaypoint()}, tip: "Add a waypoint",
+		drag: t.dragger(c, view, stop, point, add),
+		click: func() {
+			if c.host.Apply(add(mgl64.Vec3{})) {
+				t.activate(c, stop)
+			}
+		},
+	}
+}
+
+// dragger returns the function that begins to drag a waypoint, and makes it the active one.
+func (t *routeTool) dragger(c *Controller, view camera.Projection, stop int, point mgl64.Vec3, move func(mgl64.Vec3) edit.Transaction) func(mgl64.Vec2) drag {
+	return func(from mgl64.Vec2) drag {
+		t.activate(c, stop)
+		return c.dragPoint(handleKey{kind: waypointHandle, index: stop}, view, point, from, move)
+	}
 }
 
 // clearOfGizmo moves each adder aside from a gizmo that it would cover. A route usually sets off along an arrow.
@@ -119,37 +166,4 @@ func clearOfGizmo(handles []handle) []handle {
 		}
 	}
 	return handles
-}
-
-func (c *Controller) adder(lens camera.Projection, o *world.Object, stop int, point, origin mgl64.Vec3) handle {
-	at, _ := lens.Project(point)
-	waypoints := slices.Insert(slices.Clone(o.Route.Waypoints), stop-1, world.Vec3(rounded(point.Sub(origin), gizmo.Fine.Move)))
-	add := func(offset mgl64.Vec3) edit.Transaction { return c.reroute(o, "Add", shifted(waypoints, stop, offset)) }
-	return handle{
-		key: handleKey{kind: adderHandle, index: stop}, Figure: overlay.Figure{At: at, Shapes: guides.NewWaypoint()}, tip: "Add a waypoint",
-		drag: func(from mgl64.Vec2) gesture { return c.dragWaypoint(lens, stop, point, from, add) },
-		click: func() {
-			if c.host.Apply(add(mgl64.Vec3{})) {
-				c.activate(stop)
-			}
-		},
-	}
-}
-
-// dragWaypoint keeps a waypoint level, or in a view from the side, in the plane that faces the viewer.
-func (c *Controller) dragWaypoint(lens camera.Projection, stop int, point mgl64.Vec3, from mgl64.Vec2, transaction func(mgl64.Vec3) edit.Transaction) gesture {
-	const sideOn = 0.12
-	c.activate(stop)
-	toward, across := lens.Toward(point), 1
-	if mgl64.Abs(toward[1]) < sideOn {
-		if across = 0; mgl64.Abs(toward[2]) > mgl64.Abs(toward[0]) {
-			across = 2
-		}
-	}
-	g := gizmo.Gizmo{Frame: gizmo.Frame{Origin: point, Axes: mgl64.Ident3()}, View: lens}
-	drag := g.BeginDrag(gizmo.Part{Kind: gizmo.Plane, Axis: across}, from)
-	return &editing{Controller: c, held: handleKey{kind: waypointHandle, index: stop}, trace: drag.Trace, propose: func() (edit.Transaction, string) {
-		offset, _ := drag.To(c.pointer.At, c.steps()).(gizmo.Move)
-		return transaction(mgl64.Vec3(offset)), drag.String()
-	}}
 }

@@ -132,7 +132,7 @@ func TestMirroredPartsArePickedWhereTheyAreDrawnAndAreSolid(t *testing.T) {
 	model, _, _ := wedges{}.Model("")
 	for _, scale := range []string{"[1, 1, 1]", "[-1, 1, 1]"} {
 		d := harnessOn(t, parse(t, `"objects": [{"id": "pair", "model": "pair.glb", "collider": "parts", "scale": `+scale+`}]`), wedges{})
-		d.set(func(s *Settings) { s.Tool, s.Colliders = Select, true })
+		d.set(func(s *Settings) { s.Mode, s.Colliders = Select, true })
 		d.look([3]float64{0, 0, 8}, [3]float64{})
 		for _, side := range []float64{-1, 1} {
 			d.click(d.screen(mgl64.Vec3{1.4 * side, 0.2, 0.5}))

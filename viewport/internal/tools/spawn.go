@@ -17,8 +17,12 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// spawnHandles returns the pin that moves the spawn, and the arrow that turns it.
-func (c *Controller) spawnHandles(lens camera.Projection) (handles []handle) {
+const spawnHandle handleKind = "spawn"
+
+// spawnTool is the pin that moves the spawn, and the arrow that turns it.
+type spawnTool struct{ baseTool }
+
+func (*spawnTool) handles(c *Controller, view camera.Projection, handles []handle) []handle {
 	const arrow, shortest = 44, 17
 	place := c.content.Place
 	feet := mgl64.Vec3(place.Spawn.Position)
@@ -27,17 +31,17 @@ func (c *Controller) spawnHandles(lens camera.Projection) (handles []handle) {
 			feet[1] = max(feet[1], ground)
 		}
 	}
-	at, visible := lens.Visible(feet, guides.SpawnHeight)
-	if !visible {
-		return nil
+	at, visible := view.Visible(feet, guides.SpawnHeight)
+	if !visible || !c.settings.Guides {
+		return handles
 	}
 	respawn := func(label string, change func(*world.Spawn)) edit.Transaction {
 		return edit.New(label, edit.UpdatePlace(place.ID, func(p *world.Place) { change(&p.Spawn) }))
 	}
-	if tip := lens.Slant(feet, projection.Heading(place.Spawn.Yaw, 0)); tip.Len() > 0.05 {
+	if tip := view.Slant(feet, projection.Heading(place.Spawn.Yaw, 0)); tip.Len() > 0.05 {
 		key, yaw := handleKey{kind: spawnHandle, index: 1}, place.Spawn.Yaw
 		turn := func() (edit.Transaction, string) {
-			if point, ok := lens.Ray(c.pointer.At).Plane(feet, camera.Up); ok {
+			if point, ok := view.Ray(c.pointer.At).Plane(feet, camera.Up); ok {
 				yaw = gizmo.Snap(mgl64.RadToDeg(math.Atan2(feet[0]-point[0], feet[2]-point[2])), max(c.steps().Turn, 1))
 			}
 			to := yaw
@@ -45,18 +49,18 @@ func (c *Controller) spawnHandles(lens camera.Projection) (handles []handle) {
 		}
 		handles = append(handles, handle{
 			key: key, Figure: overlay.Figure{At: at, Shapes: guides.Heading(tip.Mul(max(arrow, shortest/tip.Len())))}, tip: "Drag to turn the spawn",
-			drag: func(mgl64.Vec2) gesture { return &editing{Controller: c, held: key, propose: turn} },
+			drag: func(mgl64.Vec2) drag { return &editDrag{Controller: c, held: key, propose: turn} },
 		})
 	}
 	key := handleKey{kind: spawnHandle}
 	return append(handles, handle{
 		key: key, Figure: overlay.Figure{At: at, Shapes: guides.Spawn()}, tip: "Spawn: drag to move",
 		click: func() { c.choose("") },
-		drag: func(from mgl64.Vec2) gesture {
+		drag: func(from mgl64.Vec2) drag {
 			slide := c.slider(mesh.Bounds{Min: feet, Max: feet}, from, func(record *presentation.Object) bool { return record.Water == nil })
-			return &editing{Controller: c, held: key, propose: func() (edit.Transaction, string) {
+			return &editDrag{Controller: c, held: key, propose: func() (edit.Transaction, string) {
 				offset := slide()
-				return respawn("Move the spawn", func(s *world.Spawn) { s.Position = world.Vec3(rounded(feet.Add(offset), gizmo.Fine.Move)) }), sayOffset(offset)
+				return respawn("Move the spawn", func(s *world.Spawn) { s.Position = world.Vec3(rounded(feet.Add(offset), gizmo.Fine.Move)) }), offsetCaption(offset)
 			}}
 		},
 	})

@@ -21,7 +21,25 @@ var strokeLabels = map[brush.Effect]string{
 
 var opposites = map[brush.Effect]brush.Effect{brush.Raise: brush.Lower, brush.Lower: brush.Raise, brush.Grow: brush.Clear, brush.Clear: brush.Grow}
 
-// brush returns the brush in hand. Ctrl reverses it, and Shift smooths instead of sculpting.
+// brushTool sculpts and paints the terrain. While it is chosen, nothing can be selected or moved with the pointer.
+type brushTool struct{ baseTool }
+
+func (*brushTool) modal(c *Controller) bool { return c.settings.Mode == Paint }
+
+func (t *brushTool) press(c *Controller, p press) drag {
+	if !t.modal(c) || p.button != Primary {
+		return nil
+	}
+	return c.beginStroke()
+}
+
+func (t *brushTool) overlay(c *Controller, o *Overlay) {
+	if t.modal(c) && c.hovering && o.highlighted == (handleKey{}) && (c.drag == nil || c.editing()) {
+		o.Figures = append(o.Figures, c.brushRing(c.view()))
+	}
+}
+
+// brush returns the chosen brush. Ctrl reverses it, and Shift smooths instead of sculpting.
 func (c *Controller) brush() brush.Brush {
 	b := c.settings.Brush
 	switch opposite, reversible := opposites[b.Effect]; {
@@ -36,12 +54,12 @@ func (c *Controller) brush() brush.Brush {
 }
 
 func (c *Controller) groundUnderPointer(terrain *world.Terrain) (mgl64.Vec2, bool) {
-	hit, ok := pick.Ground(terrain, c.lens().Ray(c.pointer.At), math.Inf(1))
+	hit, ok := pick.Ground(terrain, c.view().Ray(c.pointer.At), math.Inf(1))
 	return mgl64.Vec2{hit.Point[0], hit.Point[2]}, ok
 }
 
 // beginStroke aims at the terrain as it was, so that a rising hill does not creep towards the viewer.
-func (c *Controller) beginStroke() *editing {
+func (c *Controller) beginStroke() drag {
 	place, base, b := c.content.Place.ID, c.content.Place.Terrain, c.brush()
 	at, ok := c.groundUnderPointer(base)
 	if !ok {
@@ -54,9 +72,9 @@ func (c *Controller) beginStroke() *editing {
 		}
 		return w, nil
 	}
-	return &editing{
+	return &editDrag{
 		Controller: c,
-		again: func() {
+		tick: func() {
 			if !moved {
 				stroke.Dab()
 			}
@@ -72,7 +90,7 @@ func (c *Controller) beginStroke() *editing {
 }
 
 // brushRing returns the outline of the brush, draped over the terrain under the pointer.
-func (c *Controller) brushRing(lens camera.Projection) (ring figure) {
+func (c *Controller) brushRing(view camera.Projection) (ring overlay.Figure) {
 	terrain := c.content.Place.Terrain
 	centre, ok := c.groundUnderPointer(terrain)
 	if !ok {
@@ -82,11 +100,11 @@ func (c *Controller) brushRing(lens camera.Projection) (ring figure) {
 	for _, point := range overlay.Circle(mgl64.Vec2{}, 64) {
 		point = centre.Add(point.Mul(brush.Reach(c.settings.Brush.Radius, terrain) / 64))
 		height, _ := terrain.HeightAt(point[0], point[1])
-		if at, visible := lens.Visible(mgl64.Vec3{point[0], height, point[1]}, c.size.Len()); visible {
+		if at, visible := view.Visible(mgl64.Vec3{point[0], height, point[1]}, c.size.Len()); visible {
 			outline = append(outline, at.Sub(c.pointer.At))
 		}
 	}
-	ring = figure{At: c.pointer.At, Shapes: []overlay.Shape{overlay.Disc(overlay.Amber, mgl64.Vec2{}, 2)}}
+	ring = overlay.Figure{At: c.pointer.At, Shapes: []overlay.Shape{overlay.Disc(overlay.Amber, mgl64.Vec2{}, 2)}}
 	if len(outline) > 2 {
 		ring.Shapes = overlay.Outlined(append(ring.Shapes, overlay.Loop(overlay.Amber, 1.6, outline...))...)
 	}

@@ -19,7 +19,7 @@ func onLand(t *testing.T, effect brush.Effect) *harness {
 
 func (d *harness) take(effect brush.Effect) {
 	d.set(func(s *Settings) {
-		s.Tool, s.Brush = Paint, brush.Brush{Effect: effect, Radius: 2, Strength: 1, Paint: 2}
+		s.Mode, s.Brush = Paint, brush.Brush{Effect: effect, Radius: 2, Strength: 1, Paint: 2}
 	})
 }
 
@@ -97,7 +97,7 @@ func TestAStrokeDoesNotBringBackATerrainThatWasReplaced(t *testing.T) {
 	d.hold(Primary, d.screen(mgl64.Vec3{}))
 	d.Apply(edit.New("Resize", edit.UpdatePlace("yard", func(p *world.Place) { p.Terrain.Size = 50 })))
 	d.MoveTo(Pointer{At: d.screen(mgl64.Vec3{2, 0, 0})})
-	if _, caption := d.Overlay(); !caption.Warning || d.content.Place.Terrain.Size != 50 {
+	if caption := d.Overlay().Caption; !caption.Warning || d.content.Place.Terrain.Size != 50 {
 		t.Fatalf("the terrain is %v m wide, and the caption is %+v", d.content.Place.Terrain.Size, caption)
 	}
 }

@@ -35,7 +35,7 @@ func (c *Controller) surface(ray camera.Ray, accept func(*presentation.Object) b
 
 // unselected accepts what the selection can stand on.
 func (c *Controller) unselected(record *presentation.Object) bool {
-	return record.Water == nil && !c.isOutlined(record.Owner)
+	return record.Water == nil && !c.isSelected(record.Owner)
 }
 
 // bounds returns the box around what some objects draw, or else around their origins.
@@ -93,12 +93,12 @@ func rounded(v mgl64.Vec3, step float64) mgl64.Vec3 {
 // slider returns a function that carries a box over the surfaces under the pointer, and gives its offset.
 // Over the void the box keeps its height.
 func (c *Controller) slider(box mesh.Bounds, from mgl64.Vec2, accept func(*presentation.Object) bool) func() mgl64.Vec3 {
-	lens, half := c.lens(), box.Size().Mul(0.5)
+	view, half := c.view(), box.Size().Mul(0.5)
 	foot := box.Center().Sub(camera.Up.Mul(half[1]))
-	footAt, _ := lens.Project(foot)
+	footAt, _ := view.Project(foot)
 	var offset mgl64.Vec3
 	return func() mgl64.Vec3 {
-		ray := lens.Ray(footAt.Add(c.pointer.At.Sub(from)))
+		ray := view.Ray(footAt.Add(c.pointer.At.Sub(from)))
 		if hit, ok := c.surface(ray, accept); ok && hit.Normal[1] > 0.5 {
 			offset = hit.Point.Sub(foot)
 		} else if ok {

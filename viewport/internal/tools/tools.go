@@ -1,205 +1,103 @@
-// Package tools is everything that the viewport does with a pointer and some keys, free of any toolkit.
-// A Controller takes the input, and gives back transactions, a shot for the director and figures to lay over the picture.
+// Package tools is everything that the viewport does with a pointer and some keys, free of any toolkit. A Controller
+// passes the input down an ordered list of tools, and gives back transactions, the view to draw, and an overlay.
 package tools
 
 import (
-	"image"
 	"slices"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/content/expand"
-	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/internal/tools/brush"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
-	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
-	"github.com/atelier/atelier/viewport/internal/tools/pick"
-	"github.com/atelier/atelier/viewport/internal/tools/viewplan"
-	"github.com/atelier/atelier/world"
-	"github.com/atelier/atelier/world/edit"
 )
 
-// Host owns the document and the selection. It may call SetContent before any of its methods returns.
-type Host interface {
-	Select(ids ...string)
-	Preview(edit.Transaction) error
-	EndPreview()
-	Apply(edit.Transaction) bool
+// newTools lists the tools from front to back. The first gets each press and event first, and its handles lie on top.
+func newTools() []tool {
+	return []tool{
+		&playCameraTool{},
+		&compassTool{},
+		&navigationTool{},
+		&brushTool{},
+		&routeTool{},
+		&transformTool{},
+		&spawnTool{},
+		&iconTool{},
+		&guideLineTool{},
+		&selectTool{},
+	}
 }
 
-// Content is what is on show.
-type Content struct {
-	World     *world.World
-	Place     *world.Place
-	Scene     *presentation.Scene
-	Assets    projection.Library
-	Selection []string
-	// Playing is set for the whole of a run, and Running while its ticks go by.
-	Playing, Running bool
+// tool is one way of working in the viewport, with whatever state that needs. A tool embeds baseTool and
+// implements the methods that it has a use for.
+type tool interface {
+	// modal reports whether the tool keeps presses from the tools behind it, and hides their handles.
+	modal(*Controller) bool
+	// press answers a press that no handle has taken, or returns nil to pass it on.
+	press(*Controller, press) drag
+	// handles appends the tool's handles to those of the tools behind it. The result is cached until the content,
+	// the settings or the view changes, or invalidateHandles is called.
+	handles(c *Controller, view camera.Projection, behind []handle) []handle
+	// overlay adds what the tool draws over the picture, besides its handles.
+	overlay(*Controller, *Overlay)
+	// lines adds the guides that the renderer draws within the scene. They are cached until the content or the settings change.
+	lines(*Controller, *guides.Lines)
+	// handleEvent reports whether the tool has taken an event, which the tools behind it then do not get.
+	handleEvent(*Controller, event) bool
 }
 
-// Tool is what the primary button does.
-type Tool uint8
+// baseTool does nothing.
+type baseTool struct{}
 
-// The tools.
-const (
-	Select Tool = iota
-	Move
-	Rotate
-	Scale
-	Paint
+func (baseTool) modal(*Controller) bool                                               { return false }
+func (baseTool) press(*Controller, press) drag                                        { return nil }
+func (baseTool) handles(_ *Controller, _ camera.Projection, behind []handle) []handle { return behind }
+func (baseTool) overlay(*Controller, *Overlay)                                        {}
+func (baseTool) lines(*Controller, *guides.Lines)                                     {}
+func (baseTool) handleEvent(*Controller, event) bool                                  { return false }
+
+// press is a button going down at the controller's pointer.
+type press struct {
+	button Button
+	// openMenu shows the context menu at the pointer.
+	openMenu func()
+}
+
+// event is any input other than a press.
+type event interface{ isEvent() }
+
+type (
+	// scrolled zooms by a factor, which is below 1 to come nearer.
+	scrolled struct {
+		factor float64
+		at     mgl64.Vec2
+	}
+	// keysChanged follows each change of the held keys.
+	keysChanged struct{}
+	// nudged moves whatever is selected by an offset in the world.
+	nudged struct{ offset mgl64.Vec3 }
+	// deleted and escaped are the Delete and Escape keys, for a part of an object, such as a waypoint.
+	deleted struct{}
+	escaped struct{}
+	// reselected says that objects have been selected, so a tool forgets its active part. No tool may take it.
+	reselected struct{}
 )
 
-// Settings is the user's choice of tool and guides.
-type Settings struct {
-	Tool                    Tool
-	Local, Snap             bool
-	Steps                   gizmo.Steps
-	Brush                   brush.Brush
-	Grid, Guides, Colliders bool
-	// ReducedMotion cuts where the camera would glide.
-	ReducedMotion bool
+func (scrolled) isEvent()    {}
+func (keysChanged) isEvent() {}
+func (nudged) isEvent()      {}
+func (deleted) isEvent()     {}
+func (escaped) isEvent()     {}
+func (reselected) isEvent()  {}
+
+// reachable returns the tools up to and including the first modal one.
+func (c *Controller) reachable() []tool {
+	if at := slices.IndexFunc(c.tools, func(t tool) bool { return t.modal(c) }); at >= 0 {
+		return c.tools[:at+1]
+	}
+	return c.tools
 }
 
-// Controller is used on one goroutine, but for its Director.
-type Controller struct {
-	Planner viewplan.Planner
-
-	host     Host
-	now      func() time.Time
-	content  Content
-	settings Settings
-	size     mgl64.Vec2
-	pixels   image.Point
-
-	flight camera.Flight
-	// unframed is set until the opening view has been seen or touched. Till then it is fitted to each new size.
-	unframed  bool
-	framedFor *mgl64.Vec2
-	// seen is the camera of the picture on the screen, if there is one.
-	seen *presentation.Camera
-
-	index     pick.Index
-	catalog   guides.Catalog
-	expansion *expand.Cache
-	derived   derived
-
-	pointer   Pointer
-	hovering  bool
-	gesture   gesture
-	button    Button
-	lastClick click
-	// waypoint counts from 1 along the selected route; 0 is the object itself.
-	waypoint int
-	keys     Keys
-}
-
-// derived is worked out when it is first needed after a change.
-type derived struct {
-	// outlined is the selection with all below it.
-	outlined []string
-	members  map[string]bool
-	lines    []presentation.Line
-	handles  []handle
-
-	hasLines, hasHandles bool
-}
-
-// New returns a controller that shows nothing yet.
-func New(host Host, now func() time.Time) *Controller {
-	return &Controller{host: host, expansion: expand.New(), now: now, unframed: true, flight: camera.Flight{Goal: camera.Orbit{Distance: 10, Pitch: 20}}}
-}
-
-// SetContent follows the host. A drag is cancelled if what it holds is no longer selected or on show.
-func (c *Controller) SetContent(content Content) {
-	old := c.content
-	c.content = content
-	reselected := !slices.Equal(old.Selection, content.Selection)
-	if reselected || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing {
-		c.derived = derived{}
-	}
-	if reselected {
-		c.waypoint = 0
-	}
-	if old.Playing != content.Playing {
-		c.keys, c.seen = 0, nil
-	}
-	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || reselected && c.editing() {
-		c.Cancel()
-	}
-}
-
-func placeID(place *world.Place) string {
-	if place == nil {
-		return ""
-	}
-	return place.ID
-}
-
-// SetSettings changes the tool and the guides.
-func (c *Controller) SetSettings(settings Settings) {
-	if settings.Tool != c.settings.Tool {
-		c.Cancel()
-	}
-	c.settings, c.derived = settings, derived{}
-}
-
-// Resize gives the viewport's size in units of the screen, and in pixels.
-func (c *Controller) Resize(size mgl64.Vec2, pixels image.Point) {
-	if size != c.size {
-		c.derived.hasHandles = false
-	}
-	c.size, c.pixels = size, pixels
-}
-
-// Presented says which view the picture on the screen has. Handles are drawn and hit in that view, so they stay
-// on their objects however far the renderer lags.
-func (c *Controller) Presented(view presentation.View) {
-	if c.seen == nil || *c.seen != view.Camera {
-		c.seen, c.derived.hasHandles = &view.Camera, false
-	}
-	c.unframed = c.unframed && c.content.Playing
-}
-
-// Publish tells the director what to draw, and reports whether that needs a new frame.
-func (c *Controller) Publish() bool {
-	if c.unframed && c.editable() && (c.framedFor == nil || *c.framedFor != c.size) {
-		c.flight, c.framedFor, c.derived = camera.Flight{Goal: c.opening()}, new(c.size), derived{}
-	}
-	request := viewplan.Request{
-		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight, Busy: c.Busy(),
-	}
-	if c.editable() {
-		request.Selection, request.Grid, request.Lines = c.outlined(), c.settings.Grid, c.lines()
-	}
-	return c.Planner.SetRequest(request)
-}
-
-// Busy reports whether the picture is about to change again: a drag is under way, or the simulation runs.
-func (c *Controller) Busy() bool { return c.content.Running || c.gesture != nil && c.gesture.busy() }
-
-// effective returns the place as it is drawn, which is what guides describe.
-func (c *Controller) effective() *world.Place {
-	place, _ := c.expansion.Place(c.content.World, c.content.Place) // The projector reports the problems.
-	return place
-}
-
-func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
-
-func (c *Controller) lens() camera.Projection {
-	if c.seen != nil {
-		return camera.NewProjection(*c.seen, c.size)
-	}
-	return camera.NewProjection(c.flight.Goal.Camera(), c.size)
-}
-
-// steps returns what a drag rounds to. Ctrl turns snapping the other way.
-func (c *Controller) steps() gizmo.Steps {
-	if c.settings.Snap != c.pointer.Ctrl {
-		return c.settings.Steps
-	}
-	return gizmo.Fine
+// send offers an event to each tool until one takes it, and reports whether any did.
+func (c *Controller) send(e event) bool {
+	return slices.ContainsFunc(c.tools, func(t tool) bool { return t.handleEvent(c, e) })
 }

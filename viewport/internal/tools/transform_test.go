@@ -41,7 +41,7 @@ func TestTheObjectStaysUnderThePointer(t *testing.T) {
 		var grip, offset mgl64.Vec3
 		axis := number("axis", 0, 2)
 		grip[axis], offset[axis] = 0.85, float64(number("way", 5, 30))/10
-		if at := d.handleAt(d.screen(d.onGizmo(mgl64.Vec3{}, grip))); at == nil || at.key.grip != (gizmo.Part{Kind: gizmo.Arrow, Axis: axis}) {
+		if at := d.handleAt(d.screen(d.onGizmo(mgl64.Vec3{}, grip))); at == nil || at.key.part != (gizmo.Part{Kind: gizmo.Arrow, Axis: axis}) {
 			t.Skip("another handle covers this one")
 		}
 		d.pull(d.onGizmo(mgl64.Vec3{}, grip), offset)
@@ -65,14 +65,14 @@ func (d *harness) swing(centre mgl64.Vec3, from, to float64) {
 	var path []mgl64.Vec2
 	for step := range 13 {
 		sin, cos := math.Sincos(mgl64.DegToRad(from + (to-from)*float64(step)/12))
-		path = append(path, d.screen(centre).Add(d.lens().Slant(centre, mgl64.Vec3{sin, 0, cos}).Mul(gizmo.Reach)))
+		path = append(path, d.screen(centre).Add(d.view().Slant(centre, mgl64.Vec3{sin, 0, cos}).Mul(gizmo.Reach)))
 	}
 	d.drag(path...)
 }
 
 func TestRotatingLeavesScaleAndPositionAlone(t *testing.T) {
 	d := newHarness(t, underAStretchedParent)
-	d.set(func(s *Settings) { s.Tool = Rotate })
+	d.set(func(s *Settings) { s.Mode = Rotate })
 	d.Select("child")
 	d.swing(d.origin("child"), 45, 45+120)
 	if o := d.object("child"); o.Rotation != (world.Vec3{0, 120, 0}) || o.Scale != (world.Vec3{1, 2, 3}) || o.Position != (world.Vec3{0.5, 0, 1}) {
@@ -83,7 +83,7 @@ func TestRotatingLeavesScaleAndPositionAlone(t *testing.T) {
 
 func TestAChildOfAMirrorTurnsWithThePointer(t *testing.T) {
 	d := newHarness(t, `{"id": "mirror", "scale": [-1, 1, 1]}, {"id": "child", "parent": "mirror", "shape": "box"}`)
-	d.set(func(s *Settings) { s.Tool = Rotate })
+	d.set(func(s *Settings) { s.Mode = Rotate })
 	d.Select("child")
 	d.swing(mgl64.Vec3{}, 45, 135)
 	wantNear(t, "the child's Z", d.place().WorldMatrix("child").Col(2).Vec3(), mgl64.Vec3{1, 0, 0}, 1e-6)
@@ -92,7 +92,7 @@ func TestAChildOfAMirrorTurnsWithThePointer(t *testing.T) {
 func TestSeveralObjectsTurnAboutTheirMiddleInSteps(t *testing.T) {
 	d := newHarness(t, `{"id": "a", "shape": "box", "position": [-2, 0, 0]}, {"id": "b", "shape": "box", "position": [2, 0, 0]},
 		{"id": "fixed", "shape": "box", "position": [0, 0, -5], "locked": true}`)
-	d.set(func(s *Settings) { s.Tool, s.Snap = Rotate, true })
+	d.set(func(s *Settings) { s.Mode, s.Snap = Rotate, true })
 	d.Select("a", "b", "fixed")
 	d.swing(mgl64.Vec3{}, 45, 45+86)
 	wantNear(t, "a", d.origin("a"), mgl64.Vec3{0, 0, 2}, 1e-6)
@@ -103,7 +103,7 @@ func TestSeveralObjectsTurnAboutTheirMiddleInSteps(t *testing.T) {
 
 func TestARingSeenEdgeOnStillTurns(t *testing.T) {
 	d := newHarness(t, `{"id": "crate", "shape": "box"}`)
-	d.set(func(s *Settings) { s.Tool, s.Snap = Rotate, true })
+	d.set(func(s *Settings) { s.Mode, s.Snap = Rotate, true })
 	d.look([3]float64{0, 0, 10}, [3]float64{})
 	d.Select("crate")
 	d.drag(mgl64.Vec2{420, 300}, mgl64.Vec2{420 + gizmo.Reach*math.Pi/2, 300})
@@ -112,10 +112,10 @@ func TestARingSeenEdgeOnStillTurns(t *testing.T) {
 
 func TestScalingFollowsTheObjectsAxesAndNeverCollapses(t *testing.T) {
 	d := newHarness(t, `{"id": "crate", "shape": "box", "rotation": [0, 90, 0], "scale": [1, 2, 3]}`)
-	d.set(func(s *Settings) { s.Tool = Scale })
+	d.set(func(s *Settings) { s.Mode = Scale })
 	d.Select("crate")
 	centre := d.screen(mgl64.Vec3{})
-	arm := d.lens().Slant(mgl64.Vec3{}, mgl64.Vec3{1, 0, 0}).Mul(gizmo.Reach)
+	arm := d.view().Slant(mgl64.Vec3{}, mgl64.Vec3{1, 0, 0}).Mul(gizmo.Reach)
 	d.drag(centre.Add(arm), centre.Add(arm.Mul(2)))
 	wantNear(t, "the scale", d.object("crate").Scale, mgl64.Vec3{1, 2, 6}, 0)
 	d.drag(centre, centre.Add(mgl64.Vec2{-90, 0}))
@@ -153,14 +153,14 @@ func TestAnAbandonedDragLeavesNothing(t *testing.T) {
 		"Escape":            func(d *harness) { d.Escape() },
 		"the other button":  func(d *harness) { d.Press(Secondary, d.pointer, nil) },
 		"another selection": func(d *harness) { d.Select("right") },
-		"another tool":      func(d *harness) { d.set(func(s *Settings) { s.Tool = Rotate }) },
+		"another tool":      func(d *harness) { d.set(func(s *Settings) { s.Mode = Rotate }) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newHarness(t, yard)
 			d.Select("left")
 			grip := d.onGizmo(d.origin("left"), mgl64.Vec3{0, 0.8, 0})
 			d.hold(Primary, d.screen(grip), d.screen(grip.Add(camera.Up)))
-			if _, caption := d.Overlay(); caption.Text != "Y +1.00 m" || d.content.Place.Objects.Get("left").Position[1] != 1.5 {
+			if caption := d.Overlay().Caption; caption.Text != "Y +1.00 m" || d.content.Place.Objects.Get("left").Position[1] != 1.5 {
 				t.Fatalf("the drag is not previewed; the caption is %q", caption.Text)
 			}
 			abandon(d)
@@ -174,9 +174,9 @@ func TestAnAbandonedDragLeavesNothing(t *testing.T) {
 func TestADragThatComesBackIsNoStep(t *testing.T) {
 	d := newHarness(t, `{"id": "crate", "shape": "box", "rotation": [0, 400, 0]}`)
 	d.Select("crate")
-	for _, tool := range []Tool{Move, Rotate, Scale} {
-		d.set(func(s *Settings) { s.Tool = tool })
-		at := d.screen(mgl64.Vec3{}).Add(d.lens().Slant(mgl64.Vec3{}, camera.Up).Mul(gizmo.Reach))
+	for _, tool := range []Mode{Move, Rotate, Scale} {
+		d.set(func(s *Settings) { s.Mode = tool })
+		at := d.screen(mgl64.Vec3{}).Add(d.view().Slant(mgl64.Vec3{}, camera.Up).Mul(gizmo.Reach))
 		d.hold(Primary, at, at.Add(mgl64.Vec2{20, 20}), at)
 		if !d.editing() {
 			t.Fatalf("tool %d has no handle there", tool)
@@ -192,7 +192,7 @@ func TestARefusedDragSaysWhyAndKeepsTheLastGoodPose(t *testing.T) {
 	d.Select("crate")
 	grip := d.onGizmo(d.origin("crate"), mgl64.Vec3{0.8, 0, 0})
 	d.hold(Primary, d.screen(grip), d.screen(grip.Add(mgl64.Vec3{1, 0, 0})), d.screen(grip.Add(mgl64.Vec3{3, 0, 0})))
-	if _, caption := d.Overlay(); !caption.Warning || !strings.HasPrefix(caption.Text, "Cannot go there: ") {
+	if caption := d.Overlay().Caption; !caption.Warning || !strings.HasPrefix(caption.Text, "Cannot go there: ") {
 		t.Fatalf("the caption is %+v", caption)
 	}
 	d.Release(Primary)

@@ -1,0 +1,205 @@
+package tools
+
+import (
+	"image"
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/tools/brush"
+	"github.com/atelier/atelier/viewport/internal/tools/camera"
+	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
+	"github.com/atelier/atelier/viewport/internal/tools/guides"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
+	"github.com/atelier/atelier/viewport/internal/tools/viewplan"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Host owns the document and the selection. It may call SetContent before any of its methods returns.
+type Host interface {
+	Select(ids ...string)
+	Preview(edit.Transaction) error
+	EndPreview()
+	Apply(edit.Transaction) bool
+}
+
+// Content is what is on show.
+type Content struct {
+	World     *world.World
+	Place     *world.Place
+	Scene     *presentation.Scene
+	Assets    projection.Library
+	Selection []string
+	// Playing is set for the whole of a run, and Running while its ticks go by.
+	Playing, Running bool
+}
+
+// Mode is what the primary button does.
+type Mode uint8
+
+// The modes.
+const (
+	Select Mode = iota
+	Move
+	Rotate
+	Scale
+	Paint
+)
+
+// Settings is the user's choice of tool and guides.
+type Settings struct {
+	Mode                    Mode
+	Local, Snap             bool
+	Steps                   gizmo.Steps
+	Brush                   brush.Brush
+	Grid, Guides, Colliders bool
+	// ReducedMotion cuts where the camera would glide.
+	ReducedMotion bool
+}
+
+// Controller is used on one goroutine, but for its Planner.
+type Controller struct {
+	Planner viewplan.Planner
+
+	tools    []tool
+	host     Host
+	now      func() time.Time
+	content  Content
+	settings Settings
+	size     mgl64.Vec2
+	pixels   image.Point
+
+	flight camera.Flight
+	// unframed is set until the opening view has been seen or touched. Till then it is fitted to each new size.
+	unframed  bool
+	framedFor *mgl64.Vec2
+	// seen is the camera of the picture on the screen, if there is one.
+	seen *presentation.Camera
+
+	index     pick.Index
+	catalog   guides.Catalog
+	expansion *expand.Cache
+	derived   derived
+
+	pointer   Pointer
+	hovering  bool
+	drag      drag
+	button    Button
+	lastClick click
+	keys      Keys
+}
+
+// derived is worked out when it is first needed after a change.
+type derived struct {
+	// selectedTrees is the selection with all below it.
+	selectedTrees []string
+	members       map[string]bool
+	lines         []presentation.Line
+	handles       []handle
+
+	hasLines, hasHandles bool
+}
+
+// New returns a controller that shows nothing yet.
+func New(host Host, now func() time.Time) *Controller {
+	return &Controller{
+		tools: newTools(), host: host, expansion: expand.New(), now: now,
+		unframed: true, flight: camera.Flight{Goal: camera.Orbit{Distance: 10, Pitch: 20}},
+	}
+}
+
+// SetContent follows the host. A drag is cancelled if what it holds is no longer selected or on show.
+func (c *Controller) SetContent(content Content) {
+	old := c.content
+	c.content = content
+	selectionChanged := !slices.Equal(old.Selection, content.Selection)
+	if selectionChanged || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing {
+		c.derived = derived{}
+	}
+	if selectionChanged {
+		c.send(reselected{})
+	}
+	if old.Playing != content.Playing {
+		c.keys, c.seen = 0, nil
+	}
+	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || selectionChanged && c.editing() {
+		c.Cancel()
+	}
+}
+
+func placeID(place *world.Place) string {
+	if place == nil {
+		return ""
+	}
+	return place.ID
+}
+
+// SetSettings changes the tool and the guides.
+func (c *Controller) SetSettings(settings Settings) {
+	if settings.Mode != c.settings.Mode {
+		c.Cancel()
+	}
+	c.settings, c.derived = settings, derived{}
+}
+
+// Resize gives the viewport's size in units of the screen, and in pixels.
+func (c *Controller) Resize(size mgl64.Vec2, pixels image.Point) {
+	if size != c.size {
+		c.invalidateHandles()
+	}
+	c.size, c.pixels = size, pixels
+}
+
+// Presented says which view the picture on the screen has. Handles are drawn and hit in that view, so they stay
+// on their objects however far the renderer lags.
+func (c *Controller) Presented(view presentation.View) {
+	if c.seen == nil || *c.seen != view.Camera {
+		c.seen, c.derived.hasHandles = &view.Camera, false
+	}
+	c.unframed = c.unframed && c.content.Playing
+}
+
+// Publish tells the planner what to draw, and reports whether that needs a new frame.
+func (c *Controller) Publish() bool {
+	if c.unframed && c.editable() && (c.framedFor == nil || *c.framedFor != c.size) {
+		c.flight, c.framedFor, c.derived = camera.Flight{Goal: c.opening()}, new(c.size), derived{}
+	}
+	request := viewplan.Request{
+		World: c.content.World, Assets: c.content.Assets, Pixels: c.pixels, Flight: c.flight, Busy: c.Busy(),
+	}
+	if c.editable() {
+		request.Selection, request.Grid, request.Lines = c.selectedTrees(), c.settings.Grid, c.lines()
+	}
+	return c.Planner.SetRequest(request)
+}
+
+// Busy reports whether the picture is about to change again: a drag is under way, or the simulation runs.
+func (c *Controller) Busy() bool { return c.content.Running || c.drag != nil && c.drag.busy() }
+
+// effective returns the place as it is drawn, which is what guides describe.
+func (c *Controller) effective() *world.Place {
+	place, _ := c.expansion.Place(c.content.World, c.content.Place) // The projector reports the problems.
+	return place
+}
+
+func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
+
+func (c *Controller) view() camera.Projection {
+	if c.seen != nil {
+		return camera.NewProjection(*c.seen, c.size)
+	}
+	return camera.NewProjection(c.flight.Goal.Camera(), c.size)
+}
+
+// steps returns what a drag rounds to. Ctrl turns snapping the other way.
+func (c *Controller) steps() gizmo.Steps {
+	if c.settings.Snap != c.pointer.Ctrl {
+		return c.settings.Steps
+	}
+	return gizmo.Fine
+}

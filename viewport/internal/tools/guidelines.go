@@ -1,0 +1,48 @@
+package tools
+
+import (
+	"slices"
+
+	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/viewport/internal/tools/guides"
+)
+
+// The most of each guide that shows at once. The colliders are the nearest ones.
+const (
+	mostLinks     = 256
+	mostBeams     = 16
+	mostColliders = 400
+)
+
+// guideLineTool draws routes, the links from doors to keys, the reach of lamps, and colliders.
+type guideLineTool struct{ baseTool }
+
+func (*guideLineTool) lines(c *Controller, lines *guides.Lines) {
+	place := c.effective()
+	c.catalog.Follow(place)
+	links, beams := 0, 0
+	for _, id := range c.catalog.Linked() {
+		if c.isSelected(expand.Source(id)) || c.settings.Guides && links < mostLinks && !c.hidden(id) {
+			lines.Links(place, place.Objects.Get(id))
+			links++
+		}
+	}
+	for _, id := range c.content.Selection {
+		for _, o := range expand.From(place, id) {
+			if o.Light != nil && beams < mostBeams {
+				lines.Beam(place, o)
+				beams++
+			}
+		}
+	}
+	if c.settings.Colliders {
+		ids := c.picker().Nearest(c.flight.Goal.Target, mostColliders)
+		slices.Sort(ids)
+		for _, id := range ids {
+			from := expand.From(place, id)
+			for _, o := range from[:min(len(from), mostColliders)] {
+				lines.Collider(place, o, c.content.Assets)
+			}
+		}
+	}
+}

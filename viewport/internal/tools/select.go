@@ -1,0 +1,119 @@
+package tools
+
+import (
+	"slices"
+	"time"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/tools/guides"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
+)
+
+const doubleClickTime = 400 * time.Millisecond
+
+type click struct {
+	when time.Time
+	at   mgl64.Vec2
+	// selected is what the click selected, which the next of a quick series climbs from.
+	selected string
+}
+
+// selectTool takes each press of the primary button that nothing else wants: a click selects, and a drag draws a marquee.
+type selectTool struct{ baseTool }
+
+func (*selectTool) press(c *Controller, p press) drag {
+	if p.button != Primary {
+		return nil
+	}
+	return c.clickOrDrag(c.clickScene, c.beginMarquee)
+}
+
+func (*selectTool) overlay(c *Controller, o *Overlay) {
+	if m, is := c.drag.(*marquee); is {
+		o.Marquee = new(pick.Between(m.from, c.pointer.At))
+	}
+}
+
+// ownerAt returns the object at a point of the screen, looking through those that are locked.
+func (c *Controller) ownerAt(at mgl64.Vec2) string {
+	hit, _ := c.surface(c.view().Ray(at), func(record *presentation.Object) bool { return !c.locked(record.Owner) })
+	return hit.Owner
+}
+
+func (c *Controller) clickScene() { c.choose(c.ownerAt(c.pointer.At)) }
+
+// choose selects what was clicked, which may be nothing. Each further click of a quick series climbs to the parent.
+func (c *Controller) choose(id string) {
+	last, selection := c.lastClick, c.content.Selection
+	c.lastClick = click{}
+	switch {
+	case (c.pointer.Shift || c.pointer.Ctrl) && id == "":
+	case (c.pointer.Shift || c.pointer.Ctrl) && slices.Contains(selection, id):
+		c.host.Select(slices.DeleteFunc(slices.Clone(selection), func(each string) bool { return each == id })...)
+	case c.pointer.Shift || c.pointer.Ctrl:
+		c.host.Select(append(slices.Clip(selection), id)...)
+	case id == "":
+		c.host.Select()
+	default:
+		again := c.now().Sub(last.when) < doubleClickTime && c.pointer.At.Sub(last.at).Len() <= slop
+		if o := c.content.Place.Objects.Get(last.selected); again && o != nil {
+			if id = o.ID; o.Parent != "" {
+				id = o.Parent
+			}
+		}
+		c.lastClick = click{c.now(), c.pointer.At, id}
+		c.send(reselected{})
+		c.host.Select(id)
+	}
+}
+
+// selectForMenu selects what a menu is about to be opened on, unless it is part of the selection.
+func (c *Controller) selectForMenu() {
+	id := c.ownerAt(c.pointer.At)
+	if h := c.handleAt(c.pointer.At); h != nil {
+		id = h.object
+	}
+	if id != "" && !c.isSelected(id) {
+		c.host.Select(id)
+	}
+}
+
+// marquee selects what lies in a rectangle: as well with Shift, and no longer with Ctrl.
+type marquee struct {
+	*Controller
+	from mgl64.Vec2
+}
+
+func (c *Controller) beginMarquee(from mgl64.Vec2) drag { return &marquee{c, from} }
+
+func (*marquee) update()    {}
+func (*marquee) cancel()    {}
+func (*marquee) busy() bool { return false }
+
+func (m *marquee) end() {
+	view, area, place := m.view(), pick.Between(m.from, m.pointer.At), m.content.Place
+	ids := m.picker().Within(view, area)
+	for _, id := range m.iconObjects() {
+		if at, ahead := view.Project(guides.Origin(m.effective(), id)); ahead && area.Holds(at) && !m.hidden(id) {
+			ids = append(ids, expand.Source(id))
+		}
+	}
+	ids = slices.DeleteFunc(ids, func(id string) bool { return place.Objects.Get(id) == nil || m.locked(id) })
+	slices.SortFunc(ids, place.Objects.Compare)
+	ids = slices.Compact(ids)
+	if m.pointer.Shift || m.pointer.Ctrl {
+		inside := make(map[string]bool, len(ids))
+		for _, id := range ids {
+			inside[id] = true
+		}
+		kept := slices.DeleteFunc(slices.Clone(m.content.Selection), func(id string) bool { return inside[id] })
+		if m.pointer.Ctrl {
+			ids = nil
+		}
+		ids = append(kept, ids...)
+	}
+	m.host.Select(ids...)
+}
