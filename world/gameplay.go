@@ -3,9 +3,9 @@ package world
 // Door makes an object, with its children, open and close when a traveler interacts with it.
 type Door struct {
 	Key   string   `json:"key" ref:"pickup" help:"The pickup that unlocks the door; none leaves it unlocked."`
-	Flag  string   `json:"flag" ref:"flag" help:"A story flag that must be set before the door opens."`
+	Flag  string   `json:"flag" ref:"flag" label:"Needs flag" help:"A story flag that must be set before the door opens."`
 	Opens DoorKind `json:"opens" default:"swing" help:"Swing turns about the −X edge; slide moves along X; lift rises."`
-	Open  bool     `json:"open" help:"Whether the door starts open."`
+	Open  bool     `json:"open" label:"Starts open" help:"Whether the door starts open."`
 }
 
 // DoorKind is the way a door moves.
@@ -21,22 +21,22 @@ const (
 // Pickup lets a traveler take an object by walking into it. The inventory then holds the object's ID,
 // which is what a door's key names, in any place of the world.
 type Pickup struct {
-	Sets string `json:"sets" ref:"flag" help:"A story flag that taking it sets."`
+	Sets string `json:"sets" ref:"flag" label:"Sets flag" help:"A story flag that taking it sets."`
 }
 
 // Dialogue is what an object says when a traveler interacts with it.
 type Dialogue struct {
 	Speaker string   `json:"speaker" help:"The name shown with the lines."`
 	Lines   []string `json:"lines" limit:"256" help:"What is said, one line at a time."`
-	Sets    string   `json:"sets" ref:"flag" help:"A story flag that hearing the last line sets."`
+	Sets    string   `json:"sets" ref:"flag" label:"Sets flag" help:"A story flag that hearing the last line sets."`
 }
 
 // Route makes an object, with its children, a platform that carries riders.
 // It starts at its own position and visits each waypoint in turn.
 type Route struct {
-	Waypoints []Vec3    `json:"waypoints" limit:"256" range:"-1e6,1e6" help:"Offsets from the object's own position, along the world's axes."`
-	Speed     float64   `json:"speed" default:"2" range:"0.01,20" help:"Metres a second."`
-	Wait      float64   `json:"wait" default:"1" range:"0,600" help:"Seconds spent at each stop."`
+	Waypoints []Vec3    `json:"waypoints" limit:"256" range:"-1e6,1e6" step:"0.02" help:"Offsets from the object's own position, along the world's axes."`
+	Speed     float64   `json:"speed" default:"2" range:"0.01,20" step:"0.02" help:"Metres a second."`
+	Wait      float64   `json:"wait" default:"1" range:"0,600" unit:"s" step:"0.02" help:"Seconds spent at each stop."`
 	Mode      RouteMode `json:"mode" default:"return" help:"Return retraces the route; loop goes straight back to the start."`
 }
 

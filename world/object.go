@@ -15,9 +15,9 @@ type Object struct {
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
 	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
-	Position Vec3      `json:"position" range:"-1e6,1e6" help:"Metres from the parent's origin, along its axes."`
-	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" help:"XYZ Euler angles in degrees."`
-	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" help:"A negative scale mirrors."`
+	Position Vec3      `json:"position" range:"-1e6,1e6" step:"0.02" help:"Metres from the parent's origin, along its axes."`
+	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" unit:"°" step:"0.5" help:"XYZ Euler angles in degrees."`
+	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" step:"0.01" help:"A negative scale mirrors."`
 
 	Material  Material   `json:"material" help:"How the surface looks."`
 	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
@@ -26,14 +26,14 @@ type Object struct {
 	Water     *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
 
 	CastShadow    bool     `json:"castShadow" default:"true" help:"Whether the object casts shadows."`
-	ReceiveShadow bool     `json:"receiveShadow" default:"true" help:"Whether shadows fall on the object."`
+	ReceiveShadow bool     `json:"receiveShadow" default:"true" label:"Take shadow" help:"Whether shadows fall on the object."`
 	Outline       *Outline `json:"outline" help:"Draws a line around the object."`
 	Motion        Motion   `json:"motion" default:"none" help:"Movement for the eye only; the collider stays put."`
 	Detail        Detail   `json:"detail" default:"full" help:"Terrain lets a static model be drawn coarser from afar."`
 
 	Body     Body     `json:"body" default:"static" help:"Static blocks the way, dynamic can be pushed and falls, none is walked through."`
 	Collider Collider `json:"collider" default:"box" help:"The solid that stands for a model."`
-	Mass     float64  `json:"mass" default:"20" range:"0.1,10000" help:"A dynamic body's mass in kilograms."`
+	Mass     float64  `json:"mass" default:"20" range:"0.1,10000" unit:"kg" step:"0.5" help:"A dynamic body's mass in kilograms."`
 
 	Door     *Door     `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
 	Pickup   *Pickup   `json:"pickup" help:"Taken by walking into it."`
@@ -126,7 +126,7 @@ type Material struct {
 	Glow       float64                  `json:"glow" default:"1" range:"0,20" help:"How strong the emission is."`
 	Opacity    float64                  `json:"opacity" default:"1" range:"0,1" help:"Below 1 the surface is see-through."`
 	Shading    Shading                  `json:"shading" default:"pbr" help:"The lighting model."`
-	Graph      string                   `json:"graph" ref:"recipe" help:"A recipe from the place's catalog."`
+	Graph      string                   `json:"graph" ref:"recipe" label:"Recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This object's values for the recipe's parameters."`
 }
 
@@ -145,23 +145,23 @@ const (
 // Part gives one named part of a model its own recipe.
 type Part struct {
 	Name       string                   `json:"name" required:"true" ref:"part" help:"The part's name in the model."`
-	Graph      string                   `json:"graph" ref:"recipe" help:"A recipe from the place's catalog."`
+	Graph      string                   `json:"graph" ref:"recipe" label:"Recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This part's values for the recipe's parameters."`
 }
 
 // Animation loops one of a model's clips. An unknown clip holds the rest pose.
 type Animation struct {
 	Clip  string  `json:"clip" ref:"clip" help:"The clip to loop; an unknown one holds the rest pose."`
-	Speed float64 `json:"speed" default:"1" range:"0,10" help:"1 is the speed at which the clip was made."`
+	Speed float64 `json:"speed" default:"1" range:"0,10" step:"0.02" help:"1 is the speed at which the clip was made."`
 }
 
 // Light is a lamp at the object's origin. A spot shines along the object's −Y.
 type Light struct {
 	Kind      LightKind `json:"kind" default:"point" help:"A point shines all round; a spot shines along the object's −Y."`
 	Color     Color     `json:"color" default:"#ffffff" help:"The light's colour."`
-	Intensity float64   `json:"intensity" default:"20" range:"0,100000" help:"Brightness in candela."`
-	Range     float64   `json:"range" default:"10" range:"0.1,1000" help:"The distance at which the light has faded out."`
-	Angle     float64   `json:"angle" default:"35" range:"1,85" help:"A spot's half angle in degrees."`
+	Intensity float64   `json:"intensity" default:"20" range:"0,100000" unit:"cd" step:"0.5" help:"Brightness in candela."`
+	Range     float64   `json:"range" default:"10" range:"0.1,1000" unit:"m" step:"0.1" help:"The distance at which the light has faded out."`
+	Angle     float64   `json:"angle" default:"35" range:"1,85" unit:"°" help:"A spot's half angle in degrees."`
 	Shadows   bool      `json:"shadows" help:"Whether the light casts shadows."`
 }
 
@@ -177,12 +177,12 @@ const (
 // Water draws the object's shape, usually a plane, as water that nothing collides with.
 type Water struct {
 	Color   Color   `json:"color" default:"#1d4f5c" help:"The colour of deep water."`
-	Clarity float64 `json:"clarity" default:"1" range:"0.05,50" help:"The depth in metres at which the bed fades from sight."`
+	Clarity float64 `json:"clarity" default:"1" range:"0.05,50" unit:"m" step:"0.02" help:"The depth in metres at which the bed fades from sight."`
 	Ripples float64 `json:"ripples" default:"0.5" range:"0,1" help:"How much the surface ripples."`
 }
 
 // Outline draws a line around the object.
 type Outline struct {
 	Color    Color `json:"color" default:"#ffe08a" help:"The line's colour."`
-	Priority int   `json:"priority" range:"0,1000" help:"Past eight colours, the lowest priority is dropped."`
+	Priority int   `json:"priority" range:"0,1000" step:"0.5" help:"Past eight colours, the lowest priority is dropped."`
 }

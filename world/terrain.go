@@ -10,7 +10,7 @@ import (
 // samples, rows running along +X and following each other along +Z. A cell is split into two triangles
 // by the diagonal from its lowest to its highest X and Z.
 type Terrain struct {
-	Size    float64  `json:"size" default:"64" range:"4,4096" help:"The length of a side in metres."`
+	Size    float64  `json:"size" default:"64" range:"4,4096" unit:"m" step:"0.5" help:"The length of a side in metres."`
 	Cells   int      `json:"cells" default:"64" range:"16,512" help:"Cells along a side: a power of two."`
 	Colors  [4]Color `json:"colors" default:"[\"#55732f\",\"#7a6245\",\"#7d7b76\",\"#c9b98c\"]" help:"The four paints: grass, soil, rock and sand."`
 	Heights Grid     `json:"heights" help:"Centimetres above 0."`
@@ -22,7 +22,7 @@ type Terrain struct {
 type Foliage struct {
 	Deck    Deck    `json:"deck" default:"meadow" help:"The mix of plants."`
 	Blades  int     `json:"blades" default:"60000" range:"0,300000" help:"How many blades a fully grown terrain holds."`
-	Height  float64 `json:"height" default:"0.35" range:"0.05,2" help:"How tall the plants grow, in metres."`
+	Height  float64 `json:"height" default:"0.35" range:"0.05,2" unit:"m" help:"How tall the plants grow, in metres."`
 	Cleared Grid    `json:"cleared" help:"How much of the growth is removed, 0–255."`
 }
 

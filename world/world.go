@@ -38,8 +38,8 @@ type Place struct {
 
 // Spawn is where a traveler appears.
 type Spawn struct {
-	Position Vec3    `json:"position" range:"-1e6,1e6" help:"Where the traveler's feet are."`
-	Yaw      float64 `json:"yaw" range:"-1e6,1e6" help:"The way the traveler faces, in degrees; 0 faces −Z."`
+	Position Vec3    `json:"position" range:"-1e6,1e6" step:"0.02" help:"Where the traveler's feet are."`
+	Yaw      float64 `json:"yaw" range:"-1e6,1e6" unit:"°" step:"0.5" help:"The way the traveler faces, in degrees; 0 faces −Z."`
 }
 
 // Vec3 is a position, a scale, or XYZ Euler angles in degrees.

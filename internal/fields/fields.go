@@ -9,6 +9,9 @@
 //	filled    "true" for a list that is left out rather than empty
 //	ref       what a string names, such as "place" or "recipe"
 //	help      one sentence for people
+//	label     what a form calls the field, where its name would not do
+//	unit      what a form writes after a number, such as "m"
+//	step      a number's change for each pixel dragged; a number with a range and no step is a slider
 package fields
 
 import (
@@ -34,6 +37,8 @@ type Field struct {
 	Min, Max        float64
 	Limit           int
 	Filled          bool
+	Label, Unit     string
+	Step            float64
 	// Values lists what an enumerated string may hold.
 	Values []string
 	// Default is shared, and must not be changed.
@@ -198,6 +203,12 @@ func (f *Field) readTags(tag reflect.StructTag) (err error) {
 	}
 	if text, given := tag.Lookup("limit"); given {
 		if f.Limit, err = strconv.Atoi(text); err != nil {
+			return err
+		}
+	}
+	f.Label, f.Unit = tag.Get("label"), tag.Get("unit")
+	if text, given := tag.Lookup("step"); given {
+		if f.Step, err = strconv.ParseFloat(text, 64); err != nil {
 			return err
 		}
 	}

@@ -88,3 +88,13 @@ func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver
 func Below(o fyne.CanvasObject) fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o).AddXY(0, o.Size().Height+2)
 }
+
+// WindowOf returns the window that shows an object, or nil.
+func WindowOf(o fyne.CanvasObject) fyne.Window {
+	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
+		if window.Canvas() == canvasOf(o) {
+			return window
+		}
+	}
+	return nil
+}

@@ -1,15 +1,13 @@
 package inspector
 
 import (
-	"fmt"
-
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -31,7 +29,7 @@ func (in *inspector) components() []component {
 	}
 	return []component{
 		of("light", "light", component{rows: in.lightRows}),
-		of("door", "door", component{rows: doorRows}),
+		of("door", "door", component{}),
 		of("pickup", "key", component{}),
 		of("dialogue", "dialogue", component{rows: dialogueRows, add: in.addDialogue}),
 		of("route", "route", component{rows: routeRows, add: in.addRoute}),
@@ -84,17 +82,13 @@ func (in *inspector) lightRows(light form.Slot) form.Part {
 	return form.Stack(
 		form.Rows(light, "kind", "color", "intensity", "range"),
 		in.rowsWhen(func(o *world.Object) bool { return o.Light.Kind == world.Spot }, light, "angle"),
-		form.Rows(light, "shadows"),
+		form.Rest(light, "kind", "color", "intensity", "range", "angle"),
 	)
-}
-
-func doorRows(door form.Slot) form.Part {
-	return form.Stack(form.Rows(door, "key"), form.Row(door.At("flag").As("Needs flag")), form.Rows(door, "opens"), form.Row(door.At("open").As("Starts open")))
 }
 
 func dialogueRows(dialogue form.Slot) form.Part {
 	lines := dialogue.At("lines")
-	return form.Stack(form.Rows(dialogue, "speaker"), form.Labelled(lines, form.Lines(lines, "One line for each turn")), form.Rows(dialogue, "sets"))
+	return form.Stack(form.Rows(dialogue, "speaker"), form.Labelled(lines, form.Lines(lines, "One line for each turn")), form.Rest(dialogue, "speaker", "lines"))
 }
 
 const firstLine = "Good day, traveler."
@@ -112,10 +106,6 @@ func (in *inspector) addRoute() {
 
 func routeRows(route form.Slot) form.Part {
 	waypoints := route.At("waypoints")
-	list := form.List(waypoints, "waypoint", func(i int, remove fyne.CanvasObject) form.Part {
-		waypoint := waypoints.Item(i).As(fmt.Sprint("Waypoint ", i+1))
-		return form.Labelled(waypoint, form.Beside(form.Control(waypoint), remove))
-	})
 	add := func() {
 		form.Change(waypoints, "Add a waypoint to", func(list *[]world.Vec3) {
 			var next world.Vec3
@@ -126,7 +116,7 @@ func routeRows(route form.Slot) form.Part {
 			*list = append(*list, next)
 		})
 	}
-	return form.Stack(form.Rows(route, "speed", "wait", "mode"), list, button("add", "Add a waypoint", add))
+	return form.Stack(form.Rest(route, "waypoints"), form.Items(waypoints), form.Button("add", "Add a waypoint", add))
 }
 
 func (in *inspector) addGateway() { places.ChooseDestination(in.session, in.leadTo) }
@@ -157,8 +147,9 @@ func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 		form.Labelled(destination, form.Beside(form.Control(destination), widgets.NewToolButton(theme.Icon("focus"), "Edit that place", visit).With(widgets.Quiet))),
 		form.Labelled(arrival, form.Switch(arrival, "Not at the place's spawn", arriveAtSpawn)),
 		form.When(arrival.Present, func() form.Part {
-			return form.Stack(form.Row(arrival.At("position").As("Arrive at")), form.Rows(arrival, "yaw"))
+			return form.Stack(form.Row(arrival.At("position").As("Arrive at")), form.Rest(arrival, "position"))
 		}),
+		form.Rest(gateway, "place", "arrival"),
 	)
 }
 

@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"github.com/google/uuid"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -28,27 +28,17 @@ type inspector struct {
 // New returns the inspector, which follows the session's selection.
 func New(s *session.Session) fyne.CanvasObject {
 	in := &inspector{session: s}
-	pickers := in.pickers()
-	in.object = form.Root(form.Subject[world.Object]{
-		Session: s, Pickers: pickers, Settled: in.update,
-		Values: func() []*world.Object { return in.selected },
-		Name:   func() string { return objects.Describe(s.Place(), s.Selection()) },
-		Edit: func(change func(*world.Object)) []edit.Op {
+	in.object = root(in, func() []*world.Object { return in.selected },
+		func() string { return objects.Describe(s.Place(), s.Selection()) },
+		func(change func(*world.Object)) []edit.Op {
 			return objects.Update(s.Place(), s.Selection(), "", change).Ops
-		},
-	})
-	in.place = form.Root(form.Subject[world.Place]{
-		Session: s, Settled: in.update,
-		Values: func() []*world.Place { return []*world.Place{s.Place()} },
-		Name:   func() string { return session.PlaceName(s.Place()) },
-		Edit:   func(change func(*world.Place)) []edit.Op { return []edit.Op{edit.UpdatePlace(s.State().Place, change)} },
-	})
-	in.world = form.Root(form.Subject[world.World]{
-		Session: s, Settled: in.update,
-		Values: func() []*world.World { return []*world.World{s.World()} },
-		Name:   func() string { return "the world" },
-		Edit:   func(change func(*world.World)) []edit.Op { return []edit.Op{edit.UpdateWorld(change)} },
-	})
+		})
+	in.place = root(in, func() []*world.Place { return []*world.Place{s.Place()} },
+		func() string { return session.PlaceName(s.Place()) },
+		func(change func(*world.Place)) []edit.Op { return []edit.Op{edit.UpdatePlace(s.State().Place, change)} })
+	in.world = root(in, func() []*world.World { return []*world.World{s.World()} },
+		func() string { return "the world" },
+		func(change func(*world.World)) []edit.Op { return []edit.Op{edit.UpdateWorld(change)} })
 
 	nothingSelected := func() bool { return !s.HasSelection() }
 	in.whole = form.Spaced(0, form.When(s.HasSelection, in.objectForm), form.When(nothingSelected, in.placeForm))
@@ -64,6 +54,35 @@ func New(s *session.Session) fyne.CanvasObject {
 		}
 	})
 	return widgets.NewNamed("Inspector", scroll)
+}
+
+// root returns the slot of a form whose edits are transactions. name is what the history calls the values.
+func root[T any](in *inspector, values func() []*T, name func() string, ops func(change func(*T)) []edit.Op) form.Slot {
+	s := in.session
+	return form.Root(form.Subject[T]{
+		Values: values, Refuse: s.Refuse, Pickers: in.pickers(),
+		Commit: func(verb string, change func(*T)) {
+			s.Apply(edit.New(verb+" "+name(), ops(change)...))
+			in.update() // After a refusal, the control shows the old value again.
+		},
+		Preview: func(change func(*T)) {
+			// A value that is refused on the way, such as a scale of 0, leaves the last preview up.
+			_ = s.Document.Preview(edit.New("Change "+name(), ops(change)...))
+		},
+		Cancel: func() {
+			s.Document.EndPreview()
+			s.Sync()
+			in.update()
+		},
+	})
+}
+
+// otherSection holds the fields of a struct that no other section has, and is left out if there are none.
+func otherSection(title string, s form.Slot, placed ...string) form.Part {
+	if len(form.Unplaced(s, placed...)) == 0 {
+		return form.Stack()
+	}
+	return form.Section{Title: title, Icon: "more"}.Around(func() form.Part { return form.Rest(s, placed...) })
 }
 
 func (in *inspector) update() {
@@ -114,8 +133,4 @@ func (in *inspector) describeSelection() (fyne.Resource, string) {
 		return kind.Icon(), session.Capitalize(kind.Name)
 	}
 	return kind.Icon(), session.Capitalize(kind.Name) + "  ·  " + o.ID
-}
-
-func button(icon, text string, tapped func()) form.Part {
-	return form.Fixed(widgets.NewButton(theme.Icon(icon), text, tapped))
 }

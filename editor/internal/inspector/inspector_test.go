@@ -1,6 +1,7 @@
 package inspector
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"testing"
@@ -9,12 +10,12 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/sessiontest"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
@@ -119,14 +120,14 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Terrain.colors": "Soil", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
-		"Door.flag": "Needs flag", "Door.open": "Starts open", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
+		"Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
 	}
 	var check func(reflect.Type)
 	check = func(parent reflect.Type) {
 		for _, field := range fields.Of(parent) {
 			label, special := otherwise[parent.Name()+"."+field.Name]
 			if !special {
-				label = form.Label(field.Name)
+				label = cmp.Or(field.Label, form.Label(field.Name))
 			}
 			if label == "" {
 				continue

@@ -3,10 +3,10 @@ package inspector
 import (
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
@@ -21,8 +21,12 @@ func (in *inspector) objectForm() form.Part {
 		heading(form.Entry(o.At("name"), "Unnamed", o.At("name").SetText), in.describeSelection),
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}
+	placed := []string{
+		"id", "name", "position", "rotation", "scale", "parent", "variants", "shape", "text", "model", "detail", "material", "parts",
+		"body", "collider", "mass", "castShadow", "receiveShadow", "motion", "hidden", "locked",
+	}
 	for _, c := range in.components() {
-		parts = append(parts, c.section())
+		parts, placed = append(parts, c.section()), append(placed, c.slot.Field().Name)
 	}
 	return form.Spaced(0, append(parts,
 		in.variantsSection(),
@@ -30,6 +34,7 @@ func (in *inspector) objectForm() form.Part {
 		whenDrawn(form.Section{Title: "Surface", Icon: "material"}, in.surfaceRows),
 		whenDrawn(form.Section{Title: "Physics", Icon: "physics"}, in.physicsRows),
 		form.Section{Title: "Display", Icon: "eye", Folded: true}.Around(in.displayRows),
+		otherSection("Other", o, placed...),
 		form.Fixed(widgets.Inset(10, 10, in.addButton())),
 	)...)
 }

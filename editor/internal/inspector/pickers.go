@@ -7,12 +7,12 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world/edit"
 )
 

@@ -1,35 +1,40 @@
 package inspector
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
 func (in *inspector) placeForm() form.Part {
 	name, air := in.place.At("name"), in.place.At("atmosphere")
+	sky := []string{"sunElevation", "sunAzimuth", "sunColor", "sunIntensity", "sunShadows", "ambient", "clouds"}
+	wind, picture := []string{"windHeading", "windStrength"}, []string{"exposure", "grade", "bloom", "occlusion"}
 	describe := func() (fyne.Resource, string) {
 		return theme.Tint(theme.Icon("place"), theme.Accent), "This place. Select an object to edit that."
 	}
 	return form.Spaced(0,
 		heading(form.Entry(name, "Unnamed", name.SetText), describe),
-		form.Section{Title: "Sun and sky", Icon: "sun"}.Around(func() form.Part {
-			return form.Stack(moodButtons(air), form.Rows(air, "sunElevation", "sunAzimuth", "sunColor", "sunIntensity", "sunShadows", "ambient", "clouds"))
-		}),
+		form.Section{Title: "Sun and sky", Icon: "sun"}.Around(func() form.Part { return form.Stack(moodButtons(air), form.Rows(air, sky...)) }),
 		form.Section{Title: "Fog and wind", Icon: "wind"}.Around(func() form.Part {
-			return form.Stack(form.Rows(air, "fog"), fogColourRow(air.At("fogColor")), form.Rows(air, "windHeading", "windStrength"))
+			return form.Stack(form.Rows(air, "fog"), fogColourRow(air.At("fogColor")), form.Rows(air, wind...))
 		}),
-		form.Section{Title: "Picture", Icon: "camera"}.Around(func() form.Part { return form.Rows(air, "exposure", "grade", "bloom", "occlusion") }),
+		form.Section{Title: "Picture", Icon: "camera"}.Around(func() form.Part {
+			return form.Stack(form.Rows(air, picture...), form.Rest(air, slices.Concat(sky, wind, picture, []string{"fog", "fogColor", "camera"})...))
+		}),
 		form.Section{Title: "Traveler", Icon: "spawn", Folded: true}.Around(func() form.Part {
 			spawn := in.place.At("spawn")
-			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rows(spawn, "yaw"), form.Rows(air, "camera"))
+			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"))
 		}),
-		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.landRows),
+		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.terrainRows),
+		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "terrain", "surfaceGraphs", "objects"),
 		form.Section{Title: "World", Icon: "world", Folded: true}.Around(in.worldRows),
 	)
 }
@@ -41,6 +46,7 @@ func (in *inspector) worldRows() form.Part {
 		form.Labelled(start, in.placePicker().For(start)),
 		form.Labelled(id, form.Entry(id, "", in.renamePlace)),
 		form.Rows(in.place, "budget"),
+		form.Rest(in.world, "$schema", "format", "name", "start", "places"),
 	)
 }
 

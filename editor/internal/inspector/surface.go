@@ -1,16 +1,15 @@
 package inspector
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/form"
-	"github.com/atelier/atelier/internal/widgets"
-	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -20,7 +19,7 @@ type overrides = map[string]surface.Value
 
 func (in *inspector) surfaceRows() form.Part {
 	return form.Stack(
-		button("material", "Material…", func() { in.session.Run("material.edit") }),
+		form.Button("material", "Material…", func() { in.session.Run("material.edit") }),
 		in.materialRows(in.object.At("material")),
 		form.When(in.all(isModel), in.partRows),
 	)
@@ -34,7 +33,7 @@ func (in *inspector) materialRows(material form.Slot) form.Part {
 			}
 		})
 	})
-	return form.Stack(recipe, form.Rows(material, "color", "roughness", "metalness", "emission", "glow", "opacity", "shading"))
+	return form.Stack(recipe, form.Rest(material, "graph", "parameters"))
 }
 
 // recipeRows is the choice of a recipe and the values of its parameters, for a material or a part.
@@ -73,26 +72,19 @@ func (in *inspector) recipeRows(holder form.Slot, choose func(id string)) form.P
 
 func parameterRow(s form.Slot, p surface.Parameter) form.Part {
 	field := controls.NewValue(p.Default, controls.ValueStyle{Min: p.Min, Max: p.Max, Slider: p.Max-p.Min < surface.MaxValue, Color: p.Min >= 0})
-	field.OnRefuse = s.Refuse
-	field.OnLive, field.OnCommit, field.OnCancel = form.Gesture(s, func(own *overrides, value surface.Value) {
+	binding := form.Bind(s, func(own *overrides) surface.Value { return cmp.Or((*own)[p.Name], p.Default) }, func(own *overrides, value surface.Value) {
 		if *own == nil {
 			*own = overrides{}
 		}
 		(*own)[p.Name] = value
 	})
-	reset := widgets.NewToolButton(theme.Icon("undo"), "Use the recipe's own "+p.Name, func() {
+	overridden := func() bool {
+		value, mixed := binding.Get()
+		return mixed || value != p.Default
+	}
+	return form.Labelled(s, form.Resettable(form.Value(field, binding), "Use the recipe's own "+p.Name, overridden, func() {
 		form.Change(s, "Reset "+p.Name+" of", func(own *overrides) { delete(*own, p.Name) })
-	}).With(widgets.Quiet)
-	return form.Labelled(s, form.Beside(form.Part{View: field, Update: func() {
-		value, mixed := form.Common(s, func(own *overrides) surface.Value {
-			if value, set := (*own)[p.Name]; set {
-				return value
-			}
-			return p.Default
-		})
-		field.SetValue(value)
-		reset.SetEnabled(mixed || value != p.Default)
-	}}, reset))
+	}))
 }
 
 // partRows lets single parts of a model take recipes of their own.
@@ -107,7 +99,7 @@ func (in *inspector) partRows() form.Part {
 					p.Graph, p.Parameters = id, nil
 				}
 			})
-		}))
+		}), form.Rest(part, "name", "graph", "parameters"))
 	})
 	add := func() {
 		names := in.partNames()
@@ -120,5 +112,5 @@ func (in *inspector) partRows() form.Part {
 		}
 		form.Change(parts, "List a part of", func(list *[]world.Part) { *list = append(*list, world.Part{Name: names[free]}) })
 	}
-	return form.Stack(list, button("add", "Give one part a recipe", add))
+	return form.Stack(list, form.Button("add", "Give one part a recipe", add))
 }

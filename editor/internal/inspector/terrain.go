@@ -5,16 +5,16 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
 var paintNames = [4]string{"Grass", "Soil", "Rock", "Sand"}
 
-func (in *inspector) landRows() form.Part {
+func (in *inspector) terrainRows() form.Part {
 	terrain := in.place.At("terrain")
 	add := func() { form.Change(terrain, "Add terrain to", func(t **world.Terrain) { *t = places.Meadow() }) }
 	return form.Stack(
@@ -27,7 +27,8 @@ func (in *inspector) landRows() form.Part {
 			foliage := terrain.At("foliage")
 			return form.Stack(append(rows,
 				form.Labelled(foliage, form.Switch(foliage, "Grass and flowers", foliage.Add)),
-				form.When(foliage.Present, func() form.Part { return form.Rows(foliage, "deck", "blades", "height") }),
+				form.When(foliage.Present, func() form.Part { return form.Rest(foliage, "cleared") }),
+				form.Rest(terrain, "size", "cells", "colors", "heights", "paint", "foliage"),
 			)...)
 		}),
 	)

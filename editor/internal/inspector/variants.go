@@ -5,10 +5,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/editor/internal/form"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
@@ -16,7 +16,7 @@ func (in *inspector) variantsSection() form.Part {
 	variants := in.object.At("variants")
 	return form.When(func() bool { return variants.Len() > 0 }, func() form.Part {
 		return form.Section{Title: "Story variants", Icon: "flag"}.Around(func() form.Part {
-			return form.Stack(form.List(variants, "variant", in.variantCard), button("add", "Add a variant", in.addVariant))
+			return form.Stack(form.List(variants, "variant", in.variantCard), form.Button("add", "Add a variant", in.addVariant))
 		})
 	})
 }
@@ -50,7 +50,7 @@ func (in *inspector) variantCard(index int, remove fyne.CanvasObject) form.Part 
 	})
 	card := form.Stack(
 		form.Beside(form.Fixed(widgets.NewLabel(fmt.Sprint("Variant ", index+1), theme.Violet).Bold()), remove),
-		form.Rows(variant, "flag", "unless", "absent"),
+		form.Rest(variant, "material", "dialogue"),
 		form.Labelled(material, form.Switch(material, "Looks different", copyMaterial)),
 		form.When(material.Present, func() form.Part { return in.materialRows(material.Inner()) }),
 		form.Labelled(dialogue, form.Switch(dialogue, "Says something else", copyDialogue)),

@@ -1,0 +1,93 @@
+package form
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/atelier/atelier/internal/fields"
+)
+
+// within turns a change of the slot into a change of a whole value.
+func (s Slot) within(change func(reflect.Value)) func(reflect.Value) {
+	return func(root reflect.Value) {
+		s.visit(root, true, func(value reflect.Value) {
+			unshare(value)
+			change(value)
+		})
+	}
+}
+
+func (s Slot) commit(verb string, change func(reflect.Value)) {
+	s.subject.commit(verb, s.within(change))
+}
+
+func (s Slot) noun() string { return strings.ToLower(s.label) }
+
+// set commits a new value.
+func (s Slot) set(change func(reflect.Value)) { s.commit("Change "+s.noun()+" of", change) }
+
+func (s Slot) refuse(err error) { s.subject.refuse("The "+s.noun()+" is unchanged", err) }
+
+// SetText commits a string.
+func (s Slot) SetText(text string) { s.set(func(value reflect.Value) { value.SetString(text) }) }
+
+// Change commits an edit of a slot that holds a T. The subject's name completes the verb: "Add a light to".
+func Change[T any](s Slot, verb string, change func(*T)) {
+	s.commit(verb, func(value reflect.Value) { change(value.Addr().Interface().(*T)) })
+}
+
+// Remove empties an optional slot.
+func (s Slot) Remove() { s.commit("Remove "+s.noun()+" from", reflect.Value.SetZero) }
+
+// Add gives an optional slot its defaults, wherever it is empty.
+func (s Slot) Add() {
+	s.commit("Add "+s.noun()+" to", func(value reflect.Value) {
+		if value.IsNil() {
+			value.Set(s.Inner().initial().Addr())
+		}
+	})
+}
+
+// initial returns a new value for the slot: its type's default, or else the nearest that its tags allow.
+func (s Slot) initial() reflect.Value {
+	if s.field.Type.Kind() == reflect.Pointer {
+		return s.Inner().initial().Addr()
+	}
+	value := fields.DefaultOf(s.field.Type)
+	s.conform(value)
+	return value
+}
+
+func (s Slot) conform(value reflect.Value) {
+	switch field := s.field; {
+	case field.Layout.Form != fields.Plain:
+	case value.Kind() == reflect.Struct:
+		for _, member := range field.Layout.Fields {
+			if member.Required {
+				s.At(member.Name).conform(value.Field(member.Index))
+			}
+		}
+	case len(field.Values) > 0 && !slices.Contains(field.Values, value.String()):
+		value.SetString(field.Values[0])
+	case field.Ranged && isNumber(field.Type):
+		setNumber(value, min(max(numberOf(value), field.Min), field.Max))
+	}
+}
+
+// bind returns the binding of a slot whose values read and write convert to and from V.
+func bind[V comparable](s Slot, read func(reflect.Value) V, write func(reflect.Value, V)) Binding[V] {
+	setting := func(to V) func(reflect.Value) { return func(value reflect.Value) { write(value, to) } }
+	return Binding[V]{
+		Get:     func() (V, bool) { return common(s, read) },
+		Preview: func(to V) { s.subject.preview(s.within(setting(to))) },
+		Commit:  func(to V) { s.set(setting(to)) },
+		Cancel:  s.subject.cancel, Refuse: s.refuse,
+	}
+}
+
+// Bind returns the binding of a V within a slot that holds a T.
+func Bind[T any, V comparable](s Slot, read func(*T) V, write func(*T, V)) Binding[V] {
+	typed := func(value reflect.Value) *T { return value.Addr().Interface().(*T) }
+	return bind(s, func(value reflect.Value) V { return read(typed(value)) }, func(value reflect.Value, to V) { write(typed(value), to) })
+}

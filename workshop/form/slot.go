@@ -1,0 +1,245 @@
+package form
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/atelier/atelier/internal/fields"
+)
+
+// Subject says what a form edits, and where its edits go.
+type Subject[T any] struct {
+	// Values returns the values as they are shown now.
+	Values func() []*T
+	// Commit makes one change to a copy of each value. The values' name completes the verb: "Add a light to".
+	Commit func(verb string, change func(*T))
+	// Preview shows a change until the next Preview, Commit or Cancel.
+	Preview func(change func(*T))
+	Cancel  func()
+	// Refuse tells the user why typed text was not taken.
+	Refuse func(title string, err error)
+	// Pickers makes the control for a string that names something, by its "ref" tag.
+	Pickers map[string]func(Slot) Part
+}
+
+// subject is a Subject without its type.
+type subject struct {
+	each    func(yield func(reflect.Value) bool)
+	commit  func(verb string, change func(reflect.Value))
+	preview func(change func(reflect.Value))
+	cancel  func()
+	refuse  func(title string, err error)
+	pickers map[string]func(Slot) Part
+}
+
+// A visitor calls do with an addressable part of a value, unless a nil, a short list or a missing key is in the way.
+// With write set, what do changes is stored.
+type visitor func(whole reflect.Value, write bool, do func(reflect.Value))
+
+// Slot is one position within each of a subject's values.
+type Slot struct {
+	subject *subject
+	field   fields.Field
+	label   string
+	visit   visitor
+}
+
+// Root returns the slot that holds the subject's whole values.
+func Root[T any](of Subject[T]) Slot {
+	reflected := func(change func(reflect.Value)) func(*T) {
+		return func(value *T) { change(reflect.ValueOf(value).Elem()) }
+	}
+	erased := &subject{
+		each: func(yield func(reflect.Value) bool) {
+			for _, value := range of.Values() {
+				if !yield(reflect.ValueOf(value).Elem()) {
+					return
+				}
+			}
+		},
+		commit:  func(verb string, change func(reflect.Value)) { of.Commit(verb, reflected(change)) },
+		preview: func(change func(reflect.Value)) { of.Preview(reflected(change)) },
+		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers,
+	}
+	layout := fields.LayoutOf(reflect.TypeFor[T]())
+	return Slot{
+		subject: erased, field: fields.Field{Type: layout.Type, Layout: layout},
+		visit: func(root reflect.Value, _ bool, do func(reflect.Value)) { do(root) },
+	}
+}
+
+// descend returns a slot within this one.
+func (s Slot) descend(field fields.Field, step visitor) Slot {
+	outer := s.visit
+	s.field = field
+	s.visit = func(root reflect.Value, write bool, do func(reflect.Value)) {
+		outer(root, write, func(value reflect.Value) {
+			if write {
+				unshare(value)
+			}
+			step(value, write, do)
+		})
+	}
+	return s
+}
+
+// unshare replaces a pointer, list or map with a shallow copy, so that an edit cannot reach earlier versions.
+func unshare(value reflect.Value) {
+	switch kind := value.Kind(); {
+	case kind == reflect.Pointer && !value.IsNil():
+		copied := reflect.New(value.Type().Elem())
+		copied.Elem().Set(value.Elem())
+		value.Set(copied)
+	case kind == reflect.Slice && !value.IsNil():
+		value.Set(reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value))
+	case kind == reflect.Map && !value.IsNil():
+		copied := reflect.MakeMapWithSize(value.Type(), value.Len())
+		for key, item := range value.Seq2() {
+			copied.SetMapIndex(key, item)
+		}
+		value.Set(copied)
+	}
+}
+
+// element describes what a pointer, list or map holds. The field's tags apply to it too.
+func (s Slot) element() fields.Field {
+	field := s.field
+	field.Layout = field.Layout.Elem
+	field.Type, field.Values = field.Layout.Type, field.Layout.Values
+	return field
+}
+
+// Inner returns what an optional slot points to, and any other slot as it is.
+func (s Slot) Inner() Slot {
+	if s.field.Type.Kind() != reflect.Pointer {
+		return s
+	}
+	return s.descend(s.element(), func(pointer reflect.Value, _ bool, do func(reflect.Value)) {
+		if !pointer.IsNil() {
+			do(pointer.Elem())
+		}
+	})
+}
+
+// At returns a struct's field by its name in files. A wrong name is a mistake in the program, and panics.
+func (s Slot) At(name string) Slot {
+	s = s.Inner()
+	all := s.field.Layout.Fields
+	field := all[slices.IndexFunc(all, func(f fields.Field) bool { return f.Name == name })]
+	if s.label = field.Label; s.label == "" {
+		s.label = Label(name)
+	}
+	return s.descend(field, func(value reflect.Value, _ bool, do func(reflect.Value)) { do(value.Field(field.Index)) })
+}
+
+// Item returns one item of a list or an array.
+func (s Slot) Item(index int) Slot {
+	return s.descend(s.element(), func(list reflect.Value, _ bool, do func(reflect.Value)) {
+		if index < list.Len() {
+			do(list.Index(index))
+		}
+	})
+}
+
+// member returns a map's value for a key.
+func (s Slot) member(name string) Slot {
+	key := reflect.ValueOf(name).Convert(s.field.Type.Key())
+	return s.descend(s.element(), func(m reflect.Value, write bool, do func(reflect.Value)) {
+		stored := m.MapIndex(key)
+		if !stored.IsValid() {
+			return
+		}
+		value := reflect.New(stored.Type()).Elem() // A map's values are not addressable.
+		value.Set(stored)
+		do(value)
+		if write {
+			m.SetMapIndex(key, value)
+		}
+	}).As(name)
+}
+
+// As returns the slot under another label.
+func (s Slot) As(label string) Slot {
+	s.label = label
+	return s
+}
+
+// Field describes what the slot holds.
+func (s Slot) Field() fields.Field { return s.field }
+
+// Label spells a field's name or an enumeration's value for people: "fogColor" is "Fog colour".
+func Label(name string) string {
+	if special, ok := specialLabels[name]; ok {
+		return special
+	}
+	var words strings.Builder
+	for _, letter := range name {
+		if unicode.IsUpper(letter) {
+			words.WriteByte(' ')
+		}
+		words.WriteRune(unicode.ToLower(letter))
+	}
+	text := strings.TrimSpace(strings.NewReplacer("color", "colour", "-", " ").Replace(words.String()))
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
+}
+
+var specialLabels = map[string]string{"": "None", "id": "ID", "pbr": "PBR"}
+
+// values visits the slot in each value that has it.
+func (s Slot) values(yield func(reflect.Value) bool) {
+	more := true
+	do := func(value reflect.Value) { more = yield(value) }
+	for root := range s.subject.each {
+		if s.visit(root, false, do); !more {
+			return
+		}
+	}
+}
+
+// Present reports whether the subject has values, and an optional slot is set in all of them.
+func (s Slot) Present() (present bool) {
+	inner, found := s.Inner(), func(reflect.Value) { present = true }
+	for root := range s.subject.each {
+		present = false
+		if inner.visit(root, false, found); !present {
+			break
+		}
+	}
+	return present
+}
+
+// Len returns the length of the shortest of a slot's lists.
+func (s Slot) Len() int {
+	shortest := -1
+	for list := range s.values {
+		if shortest < 0 || list.Len() < shortest {
+			shortest = list.Len()
+		}
+	}
+	return max(shortest, 0)
+}
+
+// common reads the slot in each value, and returns the first reading and whether any other differs.
+func common[T comparable](s Slot, read func(reflect.Value) T) (first T, mixed bool) {
+	seen := false
+	for value := range s.values {
+		if next := read(value); !seen {
+			first, seen = next, true
+		} else if next != first {
+			return first, true
+		}
+	}
+	return first, false
+}
+
+// Common is what read finds in the slot, which holds a T, and whether that differs among the values.
+func Common[T any, R comparable](s Slot, read func(*T) R) (first R, mixed bool) {
+	return common(s, func(value reflect.Value) R { return read(value.Addr().Interface().(*T)) })
+}
+
+// Text returns the slot's string, and whether that differs among the values.
+func (s Slot) Text() (first string, mixed bool) { return common(s, reflect.Value.String) }
