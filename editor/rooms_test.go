@@ -1,13 +1,16 @@
 package editor_test
 
 import (
+	"fmt"
 	"image"
 	"image/color"
+	"strings"
 	"testing"
 
 	"github.com/atelier/atelier/editor/internal/windowtest"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/store"
@@ -94,7 +97,7 @@ func TestTwoWindowsSeeEachOtherMoveAndARecipeChange(t *testing.T) {
 
 	host.Click("Leave")
 	host.Click("Close the room")
-	guest.Wait("Reconnecting to the room…")
+	guest.Wait("No longer in the room")
 	host.Wait("Join a room…")
 	guest.Quit()
 }
@@ -106,9 +109,9 @@ func TestAnEditorJoinsAndSettlesAConflict(t *testing.T) {
 	other := engine.New(engine.Options{NoGraphics: true, Store: store.New(t.TempDir())})
 	defer other.Close()
 	mustDo(t, other.Document.Open(t.Context(), windowtest.WriteWorld(t, pillarYard)))
-	options := hosted.Options(hosted.Editor, "Olga")
-	options.Edit = true
-	olga, err := room.Join(t.Context(), other, options)
+	invitations, err := hosted.Invitations(t.Context())
+	mustDo(t, err)
+	olga, err := room.Join(t.Context(), other, hosted.Options("Olga"))
 	mustDo(t, err)
 	defer olga.Leave()
 	heightOf := func(id string) float64 { return other.State().Document.World.Places[0].Objects.Get(id).Position[1] }
@@ -118,7 +121,7 @@ func TestAnEditorJoinsAndSettlesAConflict(t *testing.T) {
 	w.Wait("Invitation")
 	w.Enter("hello")
 	w.WaitPrefix("This is not an invitation")
-	w.Fill("Invitation", hosted.Editor.Reveal())
+	w.Fill("Invitation", invitations.Editor.Reveal())
 	w.Wait("Olga")
 	w.ClickIn("Outliner", "West")
 	w.Fill("Position", "", "5")
@@ -138,4 +141,44 @@ func TestAnEditorJoinsAndSettlesAConflict(t *testing.T) {
 	w.Until("the edit to reach the other editor", func() bool { return heightOf("west") == 7 })
 	w.Click("Leave")
 	w.Until("the room to see it leave", func() bool { return len(olga.Status().Roster) == 1 })
+}
+
+func TestAHostRevokesAnInvitationAndClosesTheRoom(t *testing.T) {
+	w := windowtest.Start(t, windowtest.Options{World: windowtest.WriteWorld(t, meetingYard), NoRenderer: true})
+	w.Menu("Room", "Host a room…")
+	w.Wait("Your name")
+	w.Enter("Hosta")
+	join := func(text string) (*room.Member, error) {
+		invitation, err := protocol.ParseInvitation(text)
+		mustDo(t, err)
+		e := engine.New(engine.Options{NoGraphics: true, Store: store.New(t.TempDir())})
+		t.Cleanup(e.Close)
+		member, err := room.Join(t.Context(), e, room.Options{Invitation: invitation, Name: "Guido", StateDir: t.TempDir()})
+		if err == nil {
+			t.Cleanup(member.Leave)
+		}
+		return member, err
+	}
+	waitEnded := func(guest *room.Member, words string) {
+		w.Until("the guest to hear that the host has "+words, func() bool { return strings.Contains(fmt.Sprint(guest.Status().Ended), words) })
+	}
+	old := w.WaitPrefix("atelier://127.0.0.1:")
+	guest, err := join(old)
+	mustDo(t, err)
+	w.Wait("In the room: Guido")
+	w.ClickIn("Travelers invitation", "Revoke…")
+	w.Wait("Revoke")
+	w.Click("Revoke")
+	waitEnded(guest, "revoked this invitation")
+	if _, err := join(old); !protocol.Is(err, protocol.NotInvited) {
+		t.Errorf("the revoked invitation gave %v", err)
+	}
+
+	guest, err = join(w.WaitPrefix("atelier://127.0.0.1:"))
+	mustDo(t, err)
+	w.Wait("In the room: Guido")
+	w.Click("Done")
+	w.Click("Leave")
+	w.Click("Close the room")
+	waitEnded(guest, "closed the room")
 }

@@ -67,7 +67,7 @@ type fixture struct {
 func newRoom(t *testing.T, text string, files fs.FS) fixture {
 	t.Helper()
 	t.Parallel()
-	invitations, e := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
+	invitations, e := roomtest.Invitations(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
 	check(t, e.Document.Create(roomtest.World(t, text), files))
 	return fixture{t, invitations, enter(t, e, Options{Invitation: invitations.Editor, Name: "Host", Edit: true})}
 }

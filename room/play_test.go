@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/roomtest"
+	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/world"
 )
 
@@ -164,5 +165,29 @@ func TestEachWindowIsATravelerAndIsTheSameOneNextTime(t *testing.T) {
 	first.Leave()
 	if again := enter(t, newEngine(t), options); again.Status().Self.ID != id || second.Status().Self.ID == id {
 		t.Errorf("%s came back as %s, beside %s", id, again.Status().Self.ID, second.Status().Self.ID)
+	}
+}
+
+func TestAGuestWhoIsInvitedAgainIsTheSameTraveler(t *testing.T) {
+	t.Parallel()
+	ctx, e := roomtest.Context(t), newEngine(t)
+	hosted, err := Host(ctx, false)
+	check(t, err)
+	t.Cleanup(hosted.Close)
+	check(t, e.Document.Create(roomtest.World(t, roomtest.Yard), nil))
+	host := enter(t, e, hosted.Options("Host"))
+	options, ids := Options{Name: "Ann", StateDir: t.TempDir()}, map[string]bool{}
+	for range 3 {
+		invitations, err := hosted.Invitations(ctx)
+		check(t, err)
+		options.Invitation, err = protocol.ParseInvitation(invitations.Editor.Reveal())
+		check(t, err)
+		ann := enter(t, newEngine(t), options)
+		check(t, hosted.Revoke(ctx, protocol.Editor))
+		ids[ann.reach("the end", func(s Status) bool { return s.Ended != nil }).Self.ID] = true
+		ann.Leave()
+	}
+	if status := host.Status(); len(ids) != 1 || status.Disconnected != nil {
+		t.Errorf("the guest was %v, and the host is %+v", ids, status)
 	}
 }

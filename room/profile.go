@@ -36,7 +36,7 @@ type profile struct {
 
 func openProfile(stateDir string, invitation protocol.Invitation) (*profile, error) {
 	// The address is left out, as any relay of a cluster leads to the same room.
-	name := protocol.BlobOf([]byte(invitation.Token)).Hash[:16]
+	name := invitation.Token.Series()
 	for number := 1; ; number++ {
 		p := &profile{folder: filepath.Join(stateDir, name+"-"+strconv.Itoa(number))}
 		p.lock = flock.New(filepath.Join(p.folder, "lock"))

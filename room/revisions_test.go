@@ -198,7 +198,7 @@ func TestLiveEditsPublishThemselves(t *testing.T) {
 
 func TestAnEmptyRoomNeedsAnEditorWithAWholeWorld(t *testing.T) {
 	t.Parallel()
-	ctx, invitations, e := roomtest.Context(t), roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
+	ctx, invitations, e := roomtest.Context(t), roomtest.Invitations(t, roomtest.Relay(t, relay.Options{}), "main"), newEngine(t)
 	check(t, e.Document.Create(roomtest.World(t, tiled), nil))
 	for words, invitation := range map[string]protocol.Invitation{"no world yet": invitations.Traveler, tilePath: invitations.Editor} {
 		if _, err := Join(ctx, e, Options{Invitation: invitation, Name: "Ann", Edit: true, StateDir: t.TempDir()}); err == nil || !strings.Contains(err.Error(), words) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"slices"
 
@@ -46,19 +45,22 @@ func pack(w *world.World, assets *loader.Library) (*snapshot, error) {
 	}
 	s := &snapshot{world: w, folder: assets.Folder(), encoded: encoded}
 	s.manifest = protocol.Manifest{Format: protocol.ManifestFormat, World: protocol.BlobOf(encoded)}
-	paths := map[string]bool{}
-	for _, asset := range w.Assets() {
-		for _, path := range assets.Files(string(asset)) {
-			paths[path] = true
-		}
-	}
-	for _, path := range slices.Sorted(maps.Keys(paths)) {
+	for _, path := range assetFiles(w, assets) {
 		// A model that loads without one of its textures is shared as it is.
 		if data, err := readInside(s.folder, path); err == nil {
 			s.manifest.Files = append(s.manifest.Files, protocol.File{Path: path, Blob: protocol.BlobOf(data)})
 		}
 	}
 	return s, s.manifest.Check()
+}
+
+// assetFiles lists the files that a world's assets are read from, sorted.
+func assetFiles(w *world.World, assets *loader.Library) (paths []string) {
+	for _, asset := range w.Assets() {
+		paths = append(paths, assets.Files(string(asset))...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // is reports whether a revision holds just this world and these files.
@@ -103,7 +105,7 @@ func matching(file protocol.File, folders ...string) []byte {
 
 // fetch stages a revision beside the one in use, and validates it.
 func (m *Member) fetch(ctx context.Context, revision protocol.Revision) (*snapshot, error) {
-	manifest, err := m.client.Manifest(ctx, revision)
+	manifest, err := m.client.Manifest(ctx, revision.Manifest)
 	if err != nil {
 		return nil, err
 	}
@@ -149,16 +151,24 @@ func (m *Member) fetchAssets(files []protocol.File, obtain func(protocol.File, .
 		return err
 	}
 	sources := append([]string{m.engine.State().Document.Folder, m.options.Nearby}, l.assetDirs...)
+	if err := writeFiles(files, dir, func(file protocol.File) ([]byte, error) { return obtain(file, sources...) }); err != nil {
+		removeAll([]string{dir})
+		return err
+	}
+	l.assetDirs, l.files, l.assets = append(l.assetDirs, dir), files, loader.New(dir)
+	return nil
+}
+
+// writeFiles fills a folder, with one file in memory at a time.
+func writeFiles(files []protocol.File, folder string, content func(protocol.File) ([]byte, error)) error {
 	for _, file := range files {
-		data, err := obtain(file, sources...)
+		data, err := content(file)
 		if err == nil {
-			err = atomicfile.WriteAll(dir, []atomicfile.File{{Name: file.Path, Data: data}})
+			err = atomicfile.WriteAll(folder, []atomicfile.File{{Name: file.Path, Data: data}})
 		}
 		if err != nil {
-			removeAll([]string{dir})
 			return fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}
-	l.assetDirs, l.files, l.assets = append(l.assetDirs, dir), files, loader.New(dir)
 	return nil
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/internal/tempdir"
 )
 
 const (
@@ -84,6 +85,10 @@ func run(args []string, terminal *console) int {
 	command, err := parser.Parse(args)
 	if err != nil {
 		return report(terminal.messages, usageError(err.Error()))
+	}
+	// A worker has to start quickly, and its parent has swept already.
+	if command.Selected().Name != "worker" {
+		tempdir.Sweep()
 	}
 	return report(terminal.messages, command.Run())
 }

@@ -13,8 +13,12 @@ func (c editCommand) Run(ctx context.Context) error {
 }
 
 func (c playCommand) Run(ctx context.Context, terminal *console) error {
-	options := editor.PlayOptions{World: c.World, Room: c.Room, Name: c.Name}
-	if c.Room != "" {
+	invitation, err := c.invitation()
+	if err != nil {
+		return err
+	}
+	options := editor.PlayOptions{World: c.World, Room: invitation, Name: c.Name}
+	if invitation != "" {
 		if bar := progressOn(terminal, "downloading"); bar != nil {
 			options.Progress = func(done, total int64) { bar(int(done), int(total)) }
 		}

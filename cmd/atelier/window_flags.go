@@ -1,14 +1,18 @@
 package main
 
 import (
+	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/room/protocol"
 )
 
 type windowCommands struct {
@@ -40,15 +44,45 @@ func (c editCommand) Validate(parsed *kong.Context) error {
 }
 
 type playCommand struct {
-	World string `arg:"" optional:"" help:"A world file. With --room it is not needed, and only saves downloading its assets."`
-	Room  string `placeholder:"URL" help:"An invitation to a shared room."`
-	Name  string `help:"What the others in the room call you."`
+	World    string `arg:"" optional:"" help:"A world file. With --room it is not needed, and only saves downloading its assets."`
+	Room     string `placeholder:"URL" xor:"room" help:"An invitation to a shared room. Other users of this machine can see it here, but not in --room-file or $ATELIER_ROOM."`
+	RoomFile string `placeholder:"FILE" xor:"room" help:"A file that holds the invitation."`
+	Name     string `help:"What the others in the room call you."`
 }
 
 // Validate asks for something to play.
 func (c playCommand) Validate() error {
-	if c.World == "" && c.Room == "" {
-		return errors.New("give a world file, or an invitation with --room")
+	if c.World == "" && cmp.Or(c.Room, c.RoomFile, os.Getenv(roomVariable)) == "" {
+		return errors.New("give a world file, or an invitation with --room, --room-file or $" + roomVariable)
+	}
+	// Opening it as a file would print its token in the error.
+	if _, err := protocol.ParseInvitation(c.World); err == nil {
+		return errors.New("an invitation goes after --room")
 	}
 	return nil
+}
+
+const roomVariable = "ATELIER_ROOM"
+
+// invitation returns "" for solo play. Of several in a file, it takes the first.
+func (c playCommand) invitation() (string, error) {
+	if c.RoomFile == "" {
+		return cmp.Or(c.Room, os.Getenv(roomVariable)), nil
+	}
+	file, err := os.Open(c.RoomFile)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	const longest = 1 << 20
+	words := bufio.NewScanner(io.LimitReader(file, longest))
+	for words.Split(bufio.ScanWords); words.Scan(); {
+		if strings.Contains(words.Text(), "://") {
+			if _, err := protocol.ParseInvitation(words.Text()); err != nil {
+				return "", fmt.Errorf("%s: %w", c.RoomFile, err)
+			}
+			return words.Text(), nil
+		}
+	}
+	return "", fmt.Errorf("%s: %w", c.RoomFile, cmp.Or(words.Err(), errors.New("it holds no invitation")))
 }

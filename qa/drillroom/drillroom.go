@@ -42,8 +42,12 @@ func Open(ctx context.Context, scripted *engine.Engine, travelers int) (drill.Ro
 }
 
 func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers int) error {
-	options := p.hosted.Options(p.hosted.Editor, "Scripted")
-	options.Edit, options.OwnClock = true, true
+	invitations, err := p.hosted.Invitations(ctx)
+	if err != nil {
+		return err
+	}
+	options := p.hosted.Options("Scripted")
+	options.OwnClock = true
 	member, err := room.Join(ctx, scripted, options)
 	if err != nil {
 		return err
@@ -52,8 +56,8 @@ func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers i
 	for number := 2; number <= travelers; number++ {
 		e := engine.New(engine.Options{NoGraphics: true})
 		p.engines = append(p.engines, e)
-		options := p.hosted.Options(p.hosted.Traveler, fmt.Sprint("Traveler ", number))
-		options.Nearby = scripted.State().Document.Folder
+		options := p.hosted.Options(fmt.Sprint("Traveler ", number))
+		options.Invitation, options.Nearby = invitations.Traveler, scripted.State().Document.Folder
 		if member, err = room.Join(ctx, e, options); err != nil {
 			return err
 		}

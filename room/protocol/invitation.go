@@ -1,6 +1,7 @@
 package protocol
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -24,6 +25,21 @@ func (Token) Format(state fmt.State, _ rune) { _, _ = state.Write([]byte(hidden)
 
 // LogValue keeps the token out of logs.
 func (Token) LogValue() slog.Value { return slog.StringValue(hidden) }
+
+// NewToken returns a room's first token for a role.
+func NewToken(role Role) Token { return Token(string(role[:1]) + "-" + rand.Text()) }
+
+// Rotate returns a token to replace this one, in the same series.
+func (t Token) Rotate() Token { return Token(string(t[:2]) + t.Series() + "-" + rand.Text()) }
+
+// Series is the same for a token and all that replace it. Clients keep their identity under it, so that a
+// traveler who is invited again still has the pickups it won.
+func (t Token) Series() string {
+	if parts := strings.Split(string(t), "-"); len(parts) == 3 {
+		return parts[1]
+	}
+	return BlobOf([]byte(t)).Hash[:16]
+}
 
 // Invitation is all that is needed to join a room.
 type Invitation struct {

@@ -22,6 +22,8 @@ const (
 	// Replaced ends a session whose traveler has joined again from somewhere else.
 	Replaced    Code = "replaced"
 	Unavailable Code = "unavailable"
+	// NoSpace refuses a change that the relay has no space to store.
+	NoSpace Code = "no-space"
 )
 
 // Refusal is why the relay would not do something.

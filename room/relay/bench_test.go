@@ -46,13 +46,16 @@ func (p *process) cost(b *testing.B) (c cost) {
 
 // servedApart makes rooms, and returns the relay that serves them from a process of its own.
 func servedApart(b *testing.B, options relay.Options, rooms int) (*process, []protocol.Invitation) {
+	for i := range rooms {
+		options.Rooms = append(options.Rooms, fmt.Sprint("room", i))
+	}
 	maker := roomtest.Relay(b, options)
 	var invitations []protocol.Invitation
 	for i := range rooms {
 		invitations = append(invitations, seeded(b, maker, fmt.Sprint("room", i), roomtest.Yard).Traveler)
 	}
 	maker.Close()
-	served := spawn(b, "relay", options.NATS, options.Store)
+	served := spawn(b, append([]string{"relay", options.NATS, options.Store}, options.Rooms...)...)
 	for i := range invitations {
 		invitations[i].Address = served.addresses[0]
 	}
@@ -91,7 +94,7 @@ func reportDelays(b *testing.B, list []time.Duration) {
 func BenchmarkMotion(b *testing.B) {
 	for _, size := range []struct{ rooms, travelers int }{{1, 32}, {2, 8}, {5, 8}, {10, 8}, {20, 8}, {2, 32}, {20, 32}} {
 		b.Run(fmt.Sprintf("rooms=%d/travelers=%d", size.rooms, size.travelers), func(b *testing.B) {
-			served, rooms := servedApart(b, relay.Options{Store: b.TempDir()}, size.rooms)
+			served, rooms := servedApart(b, relay.Options{Location: relay.Location{Store: b.TempDir()}}, size.rooms)
 			idle, began := served.cost(b), time.Now()
 			var measured delays
 			var received atomic.Int64
@@ -148,11 +151,11 @@ func walk(ctx context.Context, c *client.Client, began time.Time) {
 func BenchmarkInteraction(b *testing.B) {
 	for _, store := range []string{"embedded", "cluster"} {
 		b.Run(store, func(b *testing.B) {
-			options := relay.Options{Store: b.TempDir()}
+			options := relay.Options{Location: relay.Location{Store: b.TempDir()}}
 			var processes []*process
 			if store == "cluster" {
 				nodes := startCluster(b)
-				options = relay.Options{NATS: nodes.urls()}
+				options = relay.Options{Location: relay.Location{NATS: nodes.urls()}}
 				for _, node := range nodes.nodes {
 					processes = append(processes, node)
 				}

@@ -31,8 +31,8 @@ func TestMain(m *testing.M) {
 	switch args := os.Args[1:]; {
 	case len(args) == 4 && args[0] == "node":
 		err = runNode(args[1], args[2], args[3])
-	case len(args) == 3 && args[0] == "relay":
-		err = runRelay(relay.Options{NATS: args[1], Store: args[2], Listen: "127.0.0.1:0"})
+	case len(args) >= 4 && args[0] == "relay":
+		err = runRelay(relay.Options{Location: relay.Location{NATS: args[1], Store: args[2]}, Rooms: args[3:], Listen: "127.0.0.1:0"})
 	default:
 		os.Exit(m.Run())
 	}
@@ -158,7 +158,7 @@ func (c cluster) leader(t *testing.T, followers int) (name string) {
 	return name
 }
 
-// inFlight runs a contest, and strikes once some of its claims have been acknowledged and others have not.
+// inFlight runs a contest, and calls strike once some of its claims have been acknowledged and others have not.
 func inFlight(t *testing.T, rivals []*client.Client, from, to int, strike func()) (acknowledged []protocol.Claim) {
 	t.Helper()
 	middle := (from + to) / 2
@@ -183,8 +183,8 @@ func inFlight(t *testing.T, rivals []*client.Client, from, to int, strike func()
 func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	t.Parallel()
 	ctx, nodes := roomtest.Context(t), startCluster(t)
-	steady := roomtest.Relay(t, relay.Options{NATS: nodes.urls()})
-	doomed := spawn(t, "relay", nodes.urls(), "")
+	steady := roomtest.Relay(t, relay.Options{Location: relay.Location{NATS: nodes.urls()}})
+	doomed := spawn(t, "relay", nodes.urls(), "", "main")
 	room, proxy := seeded(t, steady, "main", coins(100)), roomtest.NewProxy(t, doomed.addresses[0])
 	ann, bob := join(t, room.Editor, "Ann"), join(t, via(proxy.Address(), room.Editor), "Bob")
 	rivals, bobAtFirst := []*client.Client{ann, bob}, bob.View().Self
@@ -207,7 +207,7 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 	acknowledged = append(acknowledged, inFlight(t, rivals, 60, 120, func() {
 		doomed.kill()
 		proxy.Redirect("")
-		proxy.Redirect(spawn(t, "relay", nodes.urls(), "").addresses[0])
+		proxy.Redirect(spawn(t, "relay", nodes.urls(), "", "main").addresses[0])
 	})...)
 
 	story := agreeOnWinners(t, rivals, 120)
@@ -224,22 +224,32 @@ func TestNoAcknowledgedChangeIsLostWithTheLeaderOrARelay(t *testing.T) {
 		check(t, err)
 	}
 	seeAt(t, ann, bob, 3)
+
+	// Ann and Bob are at different relays, and the administrator is at neither.
+	admin := openAdmin(t, relay.Location{NATS: nodes.urls()})
+	check(t, admin.Revoke(ctx, "main", protocol.Editor))
+	for _, rival := range rivals {
+		expectEnded(t, rival, "revoked")
+	}
+	cy := join(t, via(proxy.Address(), room.Traveler), "Cy")
+	check(t, admin.Remove(ctx, "main"))
+	expectEnded(t, cy, "closed the room")
 }
 
 func TestNoAcknowledgedChangeIsLostWithAnEmbeddedStore(t *testing.T) {
 	t.Parallel()
 	store := t.TempDir()
-	maker := roomtest.Relay(t, relay.Options{Store: store})
+	maker := roomtest.Relay(t, relay.Options{Location: relay.Location{Store: store}})
 	room := seeded(t, maker, "main", coins(40))
 	maker.Close()
-	doomed := spawn(t, "relay", "", store)
+	doomed := spawn(t, "relay", "", store, "main")
 	proxy := roomtest.NewProxy(t, doomed.addresses[0])
 	invitation := via(proxy.Address(), room.Traveler)
 	rivals := []*client.Client{join(t, invitation, "Ann"), join(t, invitation, "Bob")}
 	acknowledged := inFlight(t, rivals, 0, 40, func() {
 		doomed.kill()
 		proxy.Redirect("")
-		proxy.Redirect(spawn(t, "relay", "", store).addresses[0])
+		proxy.Redirect(spawn(t, "relay", "", store, "main").addresses[0])
 	})
 	story := agreeOnWinners(t, rivals, 40)
 	if lost := slices.DeleteFunc(acknowledged, func(c protocol.Claim) bool { return slices.Contains(story.Claims, c) }); len(lost) > 0 {

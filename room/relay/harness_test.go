@@ -56,7 +56,7 @@ func publish(ctx context.Context, c *client.Revisions, base uint64, text string)
 // seeded opens a room whose first revision is a world.
 func seeded(t testing.TB, r *relay.Relay, name, text string) relay.Invitations {
 	t.Helper()
-	invitations := roomtest.Open(t, r, name)
+	invitations := roomtest.Invitations(t, r, name)
 	_, err := publish(roomtest.Context(t), revisions(t, invitations.Editor), 0, text)
 	check(t, err)
 	return invitations

@@ -19,32 +19,64 @@ import (
 	"strings"
 	"time"
 
+	"github.com/google/renameio/v2"
+
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/room/internal/storage"
 	"github.com/atelier/atelier/room/protocol"
 )
 
-const freeLoopbackPort = "127.0.0.1:0"
+const (
+	freeLoopbackPort = "127.0.0.1:0"
+	httpsPort        = 443
+)
 
 func (r *Relay) listen() (net.Listener, error) {
 	listener, err := r.bind()
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen: %w", err)
 	}
-	bound, certificate := listener.Addr().(*net.TCPAddr), r.options.Certificate
-	r.address, r.endpoint.Address = bound, advertised(bound, r.options.Advertise)
-	if warning := exposure(bound, certificate != nil); warning != "" {
-		r.log.Warn(warning)
+	bound := listener.Addr().(*net.TCPAddr)
+	certificate, err := r.certificate(bound)
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	r.address, r.local.Address, r.public.Address = bound.String(), bound.String(), advertised(bound, r.options.Advertise)
+	if bound.IP.IsUnspecified() {
+		r.local.Address = net.JoinHostPort("127.0.0.1", strconv.Itoa(bound.Port))
+	}
+	if r.options.BehindProxy {
+		r.public = storage.Endpoint{Address: advertised(&net.TCPAddr{Port: httpsPort}, r.options.Advertise), TLS: true}
 	}
 	if certificate == nil {
 		return listener, nil
 	}
-	r.endpoint.TLS, r.endpoint.Pin = true, pinOf(certificate, r.endpoint.Address)
+	r.local.TLS, r.local.Pin = true, protocol.BlobOf(certificate.Certificate[0]).Hash
+	r.public.TLS, r.public.Pin = true, pinOf(certificate, r.public.Address)
 	return tls.NewListener(listener, &tls.Config{Certificates: []tls.Certificate{*certificate}, MinVersion: tls.VersionTLS13}), nil
+}
+
+// certificate returns nil for a relay that listens without TLS.
+func (r *Relay) certificate(bound *net.TCPAddr) (*tls.Certificate, error) {
+	switch options := r.options; {
+	case options.BehindProxy:
+		return nil, nil
+	case options.Certificate != nil:
+		return options.Certificate, nil
+	case options.TLS || !bound.IP.IsLoopback() || !isLoopback(advertised(bound, options.Advertise)):
+		return ownCertificate(options.Store)
+	}
+	return nil, nil
+}
+
+func isLoopback(address string) bool {
+	host, _, _ := net.SplitHostPort(address)
+	return host == "localhost" || net.ParseIP(host).IsLoopback()
 }
 
 // bind remembers a free port in the store, so that invitations outlive a restart.
 func (r *Relay) bind() (net.Listener, error) {
-	if r.options.Listen != "" || r.options.Store == "" {
+	if r.options.Listen != "" || r.options.NATS != "" {
 		return net.Listen("tcp", cmp.Or(r.options.Listen, freeLoopbackPort))
 	}
 	memo := filepath.Join(r.options.Store, "port")
@@ -63,14 +95,6 @@ func (r *Relay) bind() (net.Listener, error) {
 		return nil, errors.Join(err, listener.Close())
 	}
 	return listener, nil
-}
-
-// exposure warns of an address at which others could read the tokens on their way.
-func exposure(bound *net.TCPAddr, secure bool) string {
-	if secure || bound.IP.IsLoopback() {
-		return ""
-	}
-	return fmt.Sprintf("listening on %v without TLS: anyone on the network can read the tokens, the chat and the world; pass --tls", bound)
 }
 
 func advertised(bound *net.TCPAddr, wanted string) string {
@@ -111,13 +135,13 @@ func pinOf(certificate *tls.Certificate, address string) string {
 	return protocol.BlobOf(certificate.Certificate[0]).Hash
 }
 
-// OwnCertificate returns the self-signed certificate that is kept in a folder, first making it if need be.
-func OwnCertificate(folder string) (*tls.Certificate, error) {
+// ownCertificate returns the self-signed certificate that is kept in a folder, first making it if need be.
+func ownCertificate(folder string) (*tls.Certificate, error) {
 	path := filepath.Join(folder, "relay.pem")
 	pair, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if pair, err = selfSigned(); err == nil {
-			err = errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(path, pair, 0o600))
+			err = errors.Join(os.MkdirAll(folder, 0o700), renameio.WriteFile(path, pair, 0o600, renameio.WithTempDir(folder)))
 		}
 	}
 	if err != nil {

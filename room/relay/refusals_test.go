@@ -89,7 +89,7 @@ func TestEachTokenOpensOneRoomInOneRoleAndIsNeverLogged(t *testing.T) {
 	log, err := os.Create(logPath)
 	check(t, err)
 	defer log.Close()
-	r := roomtest.Relay(t, relay.Options{Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
+	r := roomtest.Relay(t, relay.Options{Rooms: []string{"ours", "theirs"}, Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
 	ours, theirs := seeded(t, r, "ours", coins(1)), seeded(t, r, "theirs", coins(2))
 
 	traveler := join(t, ours.Traveler, "Ann")
@@ -162,7 +162,7 @@ func TestNobodyCanActAsAnotherTraveler(t *testing.T) {
 
 func TestTheRoomHolds32(t *testing.T) {
 	t.Parallel()
-	room := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main")
+	room := roomtest.Invitations(t, roomtest.Relay(t, relay.Options{}), "main")
 	var travelers []*client.Client
 	for i := range protocol.MaxTravelers {
 		travelers = append(travelers, join(t, room.Traveler, fmt.Sprint("Traveler ", i)))
@@ -180,7 +180,7 @@ func TestTheRoomHolds32(t *testing.T) {
 func TestSizesHaveLimits(t *testing.T) {
 	t.Parallel()
 	ctx := roomtest.Context(t)
-	room := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main")
+	room := roomtest.Invitations(t, roomtest.Relay(t, relay.Options{}), "main")
 	expectRefusal(t, dialRaw(t, room.Traveler, strings.Repeat("é", 33)).refusal(), protocol.TooLarge, "at most 32 characters")
 	expectRefusal(t, dialRaw(t, room.Traveler, "two\nlines").refusal(), protocol.Invalid, "one line")
 
@@ -208,7 +208,7 @@ func TestSizesHaveLimits(t *testing.T) {
 func TestRatesHaveLimits(t *testing.T) {
 	t.Parallel()
 	clock := clockwork.NewFakeClock()
-	room := roomtest.Open(t, roomtest.Relay(t, relay.Options{RateClock: clock}), "main")
+	room := roomtest.Invitations(t, roomtest.Relay(t, relay.Options{RateClock: clock}), "main")
 	chatter := dialRaw(t, room.Traveler, "Chatter")
 	for range protocol.ChatRate.Burst + 1 {
 		chatter.say(`{"chat": "hi"}`)
@@ -247,13 +247,14 @@ func TestRatesHaveLimits(t *testing.T) {
 
 func TestTLSAdmitsOnlyThePinnedCertificate(t *testing.T) {
 	t.Parallel()
-	folder := t.TempDir()
-	certificate, err := relay.OwnCertificate(folder)
-	check(t, err)
-	if again, err := relay.OwnCertificate(folder); err != nil || !again.Leaf.Equal(certificate.Leaf) {
-		t.Errorf("the certificate was not kept: %v", err)
+	options := relay.Options{Location: relay.Location{Store: t.TempDir()}, TLS: true, Listen: "127.0.0.1:0"}
+	first := roomtest.Relay(t, options)
+	pin := seeded(t, first, "main", coins(1)).Traveler.Pin
+	first.Close()
+	room := roomtest.Invitations(t, roomtest.Relay(t, options), "main")
+	if room.Traveler.Pin != pin {
+		t.Error("the certificate was not kept")
 	}
-	room := seeded(t, roomtest.Relay(t, relay.Options{Certificate: certificate}), "main", coins(1))
 	invitation, err := protocol.ParseInvitation(room.Traveler.Reveal())
 	check(t, err)
 	if join(t, invitation, "Ann").View().State.Revision.Number != 1 || !invitation.TLS {
@@ -263,5 +264,31 @@ func TestTLSAdmitsOnlyThePinnedCertificate(t *testing.T) {
 		invitation.Pin = pin
 		_, err := tryJoin(t, invitation, "Bob")
 		expectRefusal(t, err, protocol.NotInvited, words)
+	}
+}
+
+func TestTLSIsTheDefaultBeyondLoopback(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		options        relay.Options
+		prefix         string
+		pinned, secure bool
+	}{
+		{relay.Options{}, "atelier://127.0.0.1:", false, false},
+		{relay.Options{Listen: ":0", Advertise: "localhost"}, "ateliers://localhost:", true, true},
+		{relay.Options{Advertise: "relay.example"}, "ateliers://relay.example:", true, true},
+		{relay.Options{Advertise: "proxy.example", BehindProxy: true}, "ateliers://proxy.example:443/", false, false},
+	} {
+		r := roomtest.Relay(t, c.options)
+		invitation, local := roomtest.Invitations(t, r, "main").Traveler, r.HostInvitation("main").Address
+		if !strings.HasPrefix(invitation.Reveal(), c.prefix) || (invitation.Pin != "") != c.pinned {
+			t.Errorf("%s: the invitation is %s", c.prefix, invitation.Reveal())
+		}
+		for _, secure := range []bool{false, true} {
+			invitation.TLS = secure
+			if _, err := tryJoin(t, via(local, invitation), "Ann"); (err == nil) != (secure == c.secure) {
+				t.Errorf("%s: joining with TLS %v gave %v", c.prefix, secure, err)
+			}
+		}
 	}
 }

@@ -1,16 +1,20 @@
 // Package relay serves rooms. It admits clients, stamps and fans out their motion, and settles their
-// interactions and publications in the store. It holds nothing that matters: any relay on the same
-// JetStream serves the same rooms, and clients never reach NATS themselves.
+// interactions and publications in the store. It keeps no durable state: any relay on the same
+// JetStream can serve the same rooms, and clients never reach NATS themselves.
 package relay
 
 import (
 	"context"
 	"crypto/rand"
+	"crypto/subtle"
 	"crypto/tls"
 	"errors"
+	"fmt"
 	"log/slog"
+	"maps"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,18 +28,54 @@ import (
 // storeTimeout is how long a change waits for JetStream, which is time enough for several elections.
 const storeTimeout = time.Minute
 
-// Options configures a relay. Give either Store or NATS.
+// Location says where rooms are stored.
+type Location struct {
+	// Store is the folder of the relay's own certificate, and of an embedded JetStream unless NATS is given.
+	Store string
+	// NATS lists the URLs of existing servers, and Credentials is the path of their .creds file, if any.
+	NATS, Credentials string
+}
+
+// open connects to JetStream, using local for an embedded one.
+func (l Location) open(ctx context.Context, log *slog.Logger, local func(string, *slog.Logger) (*storage.Connection, error)) (*storage.Connection, *storage.Store, error) {
+	var conn *storage.Connection
+	var err error
+	switch {
+	case l.NATS != "":
+		conn, err = storage.Connect(l.NATS, l.Credentials, log)
+	case l.Store != "":
+		conn, err = local(l.Store, log)
+	default:
+		err = errors.New("rooms need either a store or NATS servers")
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	store, err := storage.Open(ctx, conn)
+	if err != nil {
+		conn.Close()
+		return nil, nil, err
+	}
+	return conn, store, nil
+}
+
+// Options configures a relay. It uses TLS whenever it is reached by an address beyond loopback.
 type Options struct {
+	Location
+	// Rooms are the only ones served. Those that do not exist are made.
+	Rooms []string
 	// Listen is a host and port. Empty is a free port on loopback.
 	Listen string
 	// Advertise is the host, or host and port, that invitations name. Empty is worked out from Listen.
 	Advertise string
-	// Store is the folder of an embedded JetStream.
-	Store string
-	// NATS lists the URLs of existing servers, and Credentials is the path of their .creds file, if any.
-	NATS, Credentials string
-	// Certificate, if set, turns TLS on.
+	// TLS turns TLS on for loopback too.
+	TLS bool
+	// Certificate, if set, turns TLS on, and is used in place of the relay's own.
 	Certificate *tls.Certificate
+	// BehindProxy listens without TLS, for a proxy at Advertise that ends it.
+	BehindProxy bool
 	// Log, which may be nil, is never given a token.
 	Log *slog.Logger
 	// RateClock, which may be nil, refills the rate limits.
@@ -44,24 +84,26 @@ type Options struct {
 
 // Relay is a running relay.
 type Relay struct {
+	*Admin
 	options Options
 	id      string
 	log     *slog.Logger
 	started time.Time
-	conn    *storage.Connection
-	store   *storage.Store
 	server  *http.Server
 	memory  *semaphore.Weighted
-	// address is where the relay listens, and endpoint what every invitation to it has in common.
-	address  *net.TCPAddr
-	endpoint protocol.Invitation
+	// public is how guests reach the relay, and local how this machine does.
+	public, local storage.Endpoint
+	address       string
+	// hostToken admits this process as an editor. It is never stored, so revoking leaves it valid.
+	hostToken protocol.Token
 
 	ctx   context.Context
 	stop  context.CancelFunc
 	tasks sync.WaitGroup
 
-	mu    sync.Mutex
-	rooms map[string]*room
+	mu        sync.Mutex
+	rooms     map[string]*room
+	dismissed bool
 }
 
 // Start connects to JetStream and listens. ctx bounds the start alone.
@@ -73,7 +115,7 @@ func Start(ctx context.Context, options Options) (*Relay, error) {
 		options.RateClock = clockwork.NewRealClock()
 	}
 	r := &Relay{options: options, id: rand.Text(), log: options.Log, started: time.Now(), rooms: map[string]*room{}}
-	r.memory = semaphore.NewWeighted(transferMemory)
+	r.memory, r.hostToken = semaphore.NewWeighted(transferMemory), protocol.NewToken(protocol.Editor)
 	r.ctx, r.stop = context.WithCancel(context.Background())
 	if err := r.start(ctx); err != nil {
 		r.Close()
@@ -82,29 +124,30 @@ func Start(ctx context.Context, options Options) (*Relay, error) {
 	return r, nil
 }
 
-func (r *Relay) start(ctx context.Context) (err error) {
-	switch options := r.options; {
-	case (options.NATS == "") == (options.Store == ""):
-		return errors.New("a relay needs either a store or NATS servers")
-	case options.NATS != "":
-		r.conn, err = storage.Connect(options.NATS, options.Credentials, r.log)
-	default:
-		r.conn, err = storage.Embed(options.Store)
+func (r *Relay) start(ctx context.Context) error {
+	for _, name := range r.options.Rooms {
+		if err := protocol.CheckRoom(name); err != nil {
+			return err
+		}
 	}
+	conn, store, err := r.options.open(ctx, r.log, storage.Embed)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	if r.store, err = storage.Open(ctx, r.conn.Conn); err != nil {
-		return err
-	}
+	r.Admin = &Admin{conn, store}
 	if err := r.answerSessionQueries(); err != nil {
 		return err
 	}
 	listener, err := r.listen()
 	if err != nil {
 		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	for _, name := range r.options.Rooms {
+		if err := store.Ensure(ctx, name, r.public); err != nil {
+			return errors.Join(fmt.Errorf("room %s: %w", name, err), listener.Close())
+		}
 	}
 	r.server = &http.Server{
 		Handler: r.routes(), ReadHeaderTimeout: silenceLimit, IdleTimeout: time.Minute, MaxHeaderBytes: 8 << 10,
@@ -116,37 +159,26 @@ func (r *Relay) start(ctx context.Context) (err error) {
 }
 
 // Address returns the host and port that the relay listens on.
-func (r *Relay) Address() string { return r.address.String() }
+func (r *Relay) Address() string { return r.address }
 
-// Invitations holds the two ways into a room.
-type Invitations struct{ Traveler, Editor protocol.Invitation }
-
-// Open makes a room unless it exists, and returns its invitations, which stay the same for its whole life.
-func (r *Relay) Open(ctx context.Context, room string) (Invitations, error) {
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	record, err := r.store.Ensure(ctx, room)
-	if err != nil {
-		return Invitations{}, err
-	}
-	invite := func(token protocol.Token) protocol.Invitation {
-		invitation := r.endpoint
-		invitation.Room, invitation.Token = room, token
-		return invitation
-	}
-	return Invitations{Traveler: invite(record.TravelerToken), Editor: invite(record.EditorToken)}, nil
+// HostInvitation lets this process into a room as an editor. It is not for handing out: it cannot be revoked.
+func (r *Relay) HostInvitation(room string) protocol.Invitation {
+	return invitation(r.local, room, r.hostToken)
 }
 
-// Local returns an invitation as this machine can use it, whatever address is advertised to others.
-func (r *Relay) Local(invitation protocol.Invitation) protocol.Invitation {
-	address := *r.address
-	if address.IP.IsUnspecified() {
-		address.IP = net.IPv4(127, 0, 0, 1)
+// Dismiss ends every session for good, and waits until their clients have been told.
+func (r *Relay) Dismiss() {
+	r.mu.Lock()
+	r.dismissed = true
+	rooms := slices.Collect(maps.Values(r.rooms))
+	r.mu.Unlock()
+	var ended []*session
+	for _, room := range rooms {
+		ended = append(ended, room.endSessions(errClosed)...)
 	}
-	if invitation.Address = address.String(); invitation.TLS {
-		invitation.Pin = protocol.BlobOf(r.options.Certificate.Certificate[0]).Hash
+	for _, s := range ended {
+		<-s.done
 	}
-	return invitation
 }
 
 // Close ends every session and waits for them. Their clients try again until a relay is back.
@@ -158,8 +190,8 @@ func (r *Relay) Close() {
 		_ = r.server.Close() // There is nothing left to do about a listener that will not close.
 	}
 	r.tasks.Wait()
-	if r.conn != nil {
-		r.conn.Close()
+	if r.Admin != nil {
+		r.Admin.Close()
 	}
 }
 
@@ -174,25 +206,43 @@ func (r *Relay) track() bool {
 	return true
 }
 
-var errNotInvited = protocol.Refuse(protocol.NotInvited, "this invitation is not valid: ask the host for a new one")
+var (
+	errNotInvited = protocol.Refuse(protocol.NotInvited, "this invitation is not valid: ask the host for a new one")
+	errRevoked    = protocol.Refuse(protocol.NotInvited, "the host has revoked this invitation")
+	errClosed     = protocol.Refuse(protocol.NotInvited, "the host has closed the room")
+)
+
+// role returns what a token allows in a room, if anything.
+func (r *Relay) role(record storage.Record, token protocol.Token) (role protocol.Role, invited bool) {
+	if subtle.ConstantTimeCompare([]byte(token), []byte(r.hostToken)) == 1 {
+		return protocol.Editor, true
+	}
+	return record.Role(token)
+}
 
 // enter checks a token, and holds the room open until it is released.
 func (r *Relay) enter(ctx context.Context, name string, token protocol.Token) (*room, protocol.Role, error) {
-	if protocol.CheckRoom(name) != nil {
+	if !slices.Contains(r.options.Rooms, name) {
 		return nil, "", errNotInvited
 	}
-	record, err := r.recordOf(ctx, name)
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	// A cached record could still hold a token that has been revoked.
+	record, err := r.store.Load(ctx, name)
 	if errors.Is(err, storage.ErrNoRoom) {
 		return nil, "", errNotInvited
 	} else if err != nil {
 		return nil, "", err
 	}
-	role, invited := record.Role(token)
+	role, invited := r.role(record, token)
 	if !invited {
 		return nil, "", errNotInvited
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if r.dismissed {
+		return nil, "", errClosed
+	}
 	if r.rooms[name] == nil {
 		opened, err := openRoom(r, name, record)
 		if err != nil {
@@ -227,15 +277,6 @@ func (r *Relay) served(name string) *room {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return r.rooms[name]
-}
-
-func (r *Relay) recordOf(ctx context.Context, name string) (storage.Record, error) {
-	if room := r.served(name); room != nil {
-		return room.known(), nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
-	defer cancel()
-	return r.store.Load(ctx, name)
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }

@@ -1,6 +1,7 @@
 package relay_test
 
 import (
+	"archive/zip"
 	"fmt"
 	"io/fs"
 	"os"
@@ -35,7 +36,7 @@ func seeAt(t *testing.T, viewer, mover *client.Client, x float64) (seen protocol
 
 func TestTravelersSeeHearAndMissEachOther(t *testing.T) {
 	t.Parallel()
-	room := roomtest.Open(t, roomtest.Relay(t, relay.Options{}), "main")
+	room := roomtest.Invitations(t, roomtest.Relay(t, relay.Options{}), "main")
 	ann, bob := join(t, room.Editor, "Ann"), join(t, room.Traveler, "鲍勃 <b>")
 	roster := await(t, ann, "both", func(v client.View) bool { return len(v.Roster) == 2 }).Roster
 	if roster[0].Role != protocol.Editor || roster[1] != bob.View().Self || roster[1].Role != protocol.Traveler || roster[1].Slot != 1 {
@@ -172,7 +173,7 @@ func bytesIn(t *testing.T, folder string) (total int64) {
 func TestAPublicationThatIsStaleOrChangesNothingStoresNothing(t *testing.T) {
 	t.Parallel()
 	ctx, store := roomtest.Context(t), t.TempDir()
-	editor := revisions(t, seeded(t, roomtest.Relay(t, relay.Options{Store: store}), "main", coins(1)).Editor)
+	editor := revisions(t, seeded(t, roomtest.Relay(t, relay.Options{Location: relay.Location{Store: store}}), "main", coins(1)).Editor)
 	before := bytesIn(t, store)
 	for _, base := range []uint64{1, 0} {
 		if receipt, err := publish(ctx, editor, base, coins(1)); err != nil || !receipt.Unchanged || receipt.Revision.Number != 1 {
@@ -191,7 +192,7 @@ func TestAPublicationThatIsStaleOrChangesNothingStoresNothing(t *testing.T) {
 
 func TestARoomOutlastsItsRelay(t *testing.T) {
 	t.Parallel()
-	options := relay.Options{Store: t.TempDir(), Listen: "127.0.0.1:0"}
+	options := relay.Options{Location: relay.Location{Store: t.TempDir()}, Listen: "127.0.0.1:0"}
 	first := roomtest.Relay(t, options)
 	room, proxy := seeded(t, first, "main", roomtest.Yard), roomtest.NewProxy(t, first.Address())
 	if _, err := relay.Start(roomtest.Context(t), options); err == nil || !strings.Contains(err.Error(), "another relay is using") {
@@ -204,7 +205,7 @@ func TestARoomOutlastsItsRelay(t *testing.T) {
 	first.Close()
 
 	second := roomtest.Relay(t, options)
-	if again := roomtest.Open(t, second, "main"); again.Editor.Token != room.Editor.Token {
+	if again := roomtest.Invitations(t, second, "main"); again.Editor.Token != room.Editor.Token {
 		t.Error("the invitation has changed")
 	}
 	proxy.Redirect(second.Address())
@@ -229,12 +230,37 @@ func TestRecordFormat1IsPinned(t *testing.T) {
 	expectRefusal(t, err, protocol.Invalid, "format 2")
 }
 
+func TestAStoreOfFormat1OpensWhole(t *testing.T) {
+	t.Parallel()
+	ctx, location := roomtest.Context(t), relay.Location{Store: t.TempDir()}
+	pinned, err := zip.OpenReader("../../testdata/formats/room-store-1.zip")
+	check(t, err)
+	defer pinned.Close()
+	check(t, os.CopyFS(location.Store, pinned))
+	r := roomtest.Relay(t, relay.Options{Location: location})
+	old := protocol.Invitation{Address: r.Address(), Room: "main", Token: "e-ILBO3EG6CAP6EZUHK4NQ5356U6"}
+	// Travelers' keys are stored under this name.
+	if series := old.Token.Series(); series != "8676e67734d39039" {
+		t.Errorf("the token's series is %s", series)
+	}
+	ed := join(t, old, "Ed")
+	manifest, err := ed.Manifest(ctx, ed.View().State.Revision.Manifest)
+	check(t, err)
+	text, err := ed.Download(ctx, manifest.World, nil)
+	check(t, err)
+	if roomtest.World(t, string(text)).Pickup("coin") == nil {
+		t.Errorf("the world is %s", text)
+	}
+	check(t, r.Revoke(ctx, "main", protocol.Editor))
+	expectEnded(t, ed, "revoked")
+}
+
 func TestARelayMovesOnFromARememberedPortThatIsTaken(t *testing.T) {
 	t.Parallel()
 	store, taken := t.TempDir(), roomtest.NewProxy(t, "").Address()
 	memo := filepath.Join(store, "port")
 	check(t, os.WriteFile(memo, []byte(strings.TrimPrefix(taken, "127.0.0.1:")), 0o600))
-	address := roomtest.Relay(t, relay.Options{Store: store}).Address()
+	address := roomtest.Relay(t, relay.Options{Location: relay.Location{Store: store}}).Address()
 	if port, err := os.ReadFile(memo); err != nil || address == taken || "127.0.0.1:"+string(port) != address+"\n" {
 		t.Errorf("it listens on %s, and remembers %q: %v", address, port, err)
 	}

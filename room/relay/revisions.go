@@ -82,14 +82,14 @@ func upload(v call) error {
 			if protocol.BlobOf(data) != blob {
 				return protocol.Refuse(protocol.Invalid, "the file's content does not have the hash that it was sent under")
 			}
-			return v.room.storeFile(ctx, data)
+			return v.room.storeFile(ctx, v.token, data)
 		})
 	})
 }
 
 // storeFile stores a file, and counts it against the room's limit.
-func (r *room) storeFile(ctx context.Context, data []byte) error {
-	_, err := r.update(ctx, func(_ context.Context, record *storage.Record) (bool, error) {
+func (r *room) storeFile(ctx context.Context, token protocol.Token, data []byte) error {
+	_, err := r.update(ctx, token, func(_ context.Context, record *storage.Record) (bool, error) {
 		if record.StoredBytes += int64(len(data)); record.StoredBytes > protocol.MaxStoredBytes {
 			return false, protocol.Refuse(protocol.TooLarge, "the room's revisions have reached their limit of %d GiB: open a new room", protocol.MaxStoredBytes>>30)
 		}
@@ -98,7 +98,14 @@ func (r *room) storeFile(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return r.relay.store.Put(ctx, r.name, data)
+	if err = r.relay.store.Put(ctx, r.name, data); protocol.Is(err, protocol.NoSpace) {
+		// If this is refused too, the count stays a little high.
+		_, _ = r.update(ctx, token, func(_ context.Context, record *storage.Record) (bool, error) {
+			record.StoredBytes = max(record.StoredBytes-int64(len(data)), 0)
+			return true, nil
+		})
+	}
+	return err
 }
 
 func newestRevision(v call) error {
@@ -121,7 +128,7 @@ func publish(v call) error {
 		if err := json.UnmarshalRead(v.request.Body, &publication, json.RejectUnknownMembers(true)); err != nil {
 			return protocol.Refuse(protocol.Invalid, "the publication cannot be read: %.200v", err)
 		}
-		receipt, err := v.room.publish(ctx, publication)
+		receipt, err := v.room.publish(ctx, v.token, publication)
 		if err == nil {
 			answer(v.response, http.StatusOK, receipt)
 		}
@@ -129,7 +136,7 @@ func publish(v call) error {
 	})
 }
 
-func (r *room) publish(ctx context.Context, p protocol.Publication) (receipt protocol.Receipt, err error) {
+func (r *room) publish(ctx context.Context, token protocol.Token, p protocol.Publication) (receipt protocol.Receipt, err error) {
 	if err := protocol.CheckName(p.Author); err != nil {
 		return receipt, err
 	}
@@ -155,10 +162,10 @@ func (r *room) publish(ctx context.Context, p protocol.Publication) (receipt pro
 	if err != nil {
 		return receipt, err
 	}
-	if err := r.storeFile(ctx, manifest); err != nil {
+	if err := r.storeFile(ctx, token, manifest); err != nil {
 		return receipt, err
 	}
-	record, err = r.update(ctx, func(ctx context.Context, record *storage.Record) (bool, error) {
+	record, err = r.update(ctx, token, func(ctx context.Context, record *storage.Record) (bool, error) {
 		if wanted, err := follows(record.Revision, next); !wanted {
 			return false, err
 		}

@@ -16,7 +16,7 @@ import (
 
 const (
 	heartbeat = time.Second
-	// reloadEvery is how many heartbeats a missed record can stay missed.
+	// reloadEvery is the number of heartbeats between reloads, which catch a record whose notice was lost.
 	reloadEvery = 5
 )
 
@@ -80,7 +80,7 @@ func (r *room) run(subscriptions ...*nats.Subscription) {
 			r.refreshPresence()
 			if beat%reloadEvery == 0 {
 				ctx, cancel := context.WithTimeout(r.relay.ctx, heartbeat)
-				_, _ = r.reload(ctx) // The next turn tries again.
+				_, _ = r.reload(ctx) // The next reload tries again.
 				cancel()
 			}
 		}
@@ -112,12 +112,25 @@ func (r *room) reload(ctx context.Context) (storage.Record, error) {
 	record, err := r.relay.store.Load(ctx, r.name)
 	if err == nil {
 		r.adopt(record)
+	} else if errors.Is(err, storage.ErrNoRoom) {
+		r.endSessions(errClosed)
 	}
 	return record, err
 }
 
-// update is storage.Update, after which the sessions have been told.
-func (r *room) update(ctx context.Context, change func(context.Context, *storage.Record) (bool, error)) (storage.Record, error) {
+func (r *room) endSessions(cause error) (ended []*session) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for s := range r.sessions {
+		s.end(cause)
+		ended = append(ended, s)
+	}
+	return ended
+}
+
+// update changes the record for the holder of a token, and tells the sessions. The token is checked in the
+// same compare-and-set, so nothing is stored for it once it has been revoked.
+func (r *room) update(ctx context.Context, token protocol.Token, change func(context.Context, *storage.Record) (bool, error)) (storage.Record, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
 	select {
@@ -126,12 +139,17 @@ func (r *room) update(ctx context.Context, change func(context.Context, *storage
 	case <-ctx.Done():
 		return storage.Record{}, ctx.Err()
 	}
-	record, err := r.relay.store.Update(ctx, r.name, r.known(), func(record *storage.Record) (bool, error) { return change(ctx, record) })
+	record, err := r.relay.store.Update(ctx, r.name, r.known(), func(record *storage.Record) (bool, error) {
+		if _, invited := r.relay.role(*record, token); !invited {
+			return false, errRevoked
+		}
+		return change(ctx, record)
+	})
 	r.adopt(record)
 	return record, err
 }
 
-// adopt takes a record that has been stored, and tells each session what is news to it.
+// adopt takes a record that has been stored, and sends its state to each session for which that has changed.
 func (r *room) adopt(record storage.Record) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -140,9 +158,12 @@ func (r *room) adopt(record storage.Record) {
 		return
 	}
 	r.record = record
+	if !record.Created.Equal(before.Created) {
+		r.chat = nil // The room was removed, and this is another of the same name.
+	}
 	forAll := record.Revision != before.Revision || !record.Progress.Equal(before.Progress)
 	for s := range r.sessions {
-		if err := s.checkSlot(record); err != nil {
+		if err := s.check(record); err != nil {
 			s.end(err)
 		} else if forAll || record.Answered(s.peer.ID) != before.Answered(s.peer.ID) {
 			s.sendState(record.State(s.peer.ID))
@@ -151,9 +172,9 @@ func (r *room) adopt(record storage.Record) {
 }
 
 // settle stores the outcome of a traveler's intents. They are answered by the state that follows.
-func (r *room) settle(ctx context.Context, traveler string, intents []protocol.Intent) error {
+func (r *room) settle(ctx context.Context, token protocol.Token, traveler string, intents []protocol.Intent) error {
 	var overflow error
-	_, err := r.update(ctx, func(ctx context.Context, record *storage.Record) (bool, error) {
+	_, err := r.update(ctx, token, func(ctx context.Context, record *storage.Record) (bool, error) {
 		w, err := r.worlds.at(ctx, r, record.Revision)
 		if err != nil {
 			return false, err
@@ -176,8 +197,8 @@ func (r *room) settle(ctx context.Context, traveler string, intents []protocol.I
 	return errors.Join(err, overflow)
 }
 
-func (r *room) startOver(ctx context.Context) error {
-	_, err := r.update(ctx, func(_ context.Context, record *storage.Record) (bool, error) {
+func (r *room) startOver(ctx context.Context, token protocol.Token) error {
+	_, err := r.update(ctx, token, func(_ context.Context, record *storage.Record) (bool, error) {
 		begun := !record.Progress.Equal(protocol.Progress{})
 		record.Progress = protocol.Progress{}
 		return begun, nil

@@ -13,6 +13,7 @@ import (
 // call is one request that has shown a valid token.
 type call struct {
 	room     *room
+	token    protocol.Token
 	role     protocol.Role
 	response http.ResponseWriter
 	request  *http.Request
@@ -47,7 +48,7 @@ func (r *Relay) invited(serve func(call) error) http.HandlerFunc {
 			return
 		}
 		defer r.release(room)
-		if err := serve(call{room, role, w, request}); err != nil {
+		if err := serve(call{room, token, role, w, request}); err != nil {
 			if !protocol.Is(err, protocol.Stale) {
 				room.log.Info("refused", "from", request.RemoteAddr, "cause", err)
 			}
@@ -75,6 +76,7 @@ var statuses = map[protocol.Code]int{
 	protocol.TooFast:     http.StatusTooManyRequests,
 	protocol.Stale:       http.StatusConflict,
 	protocol.NotFound:    http.StatusNotFound,
+	protocol.NoSpace:     http.StatusInsufficientStorage,
 	protocol.Unavailable: http.StatusServiceUnavailable,
 }
 

@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -36,9 +37,12 @@ type outgoing struct {
 // session is one client's connection. One goroutine reads it, one writes it, and one waits for JetStream,
 // so that a slow store never holds up motion.
 type session struct {
-	id     uint64
-	room   *room
-	peer   protocol.Peer
+	id    uint64
+	room  *room
+	peer  protocol.Peer
+	token protocol.Token
+	// done is closed when the connection is.
+	done   chan struct{}
 	socket *websocket.Conn
 	end    context.CancelCauseFunc
 	outbox chan outgoing
@@ -59,10 +63,10 @@ func serveSession(v call) error {
 	if err != nil {
 		return nil // Accept has answered.
 	}
-	// read applies the limit itself, to refuse in words.
+	// read applies the limit itself, so that the refusal can name it.
 	socket.SetReadLimit(-1)
 	s := &session{
-		id: rand.Uint64(), room: v.room, peer: protocol.Peer{Role: v.role}, socket: socket,
+		id: rand.Uint64(), room: v.room, peer: protocol.Peer{Role: v.role}, token: v.token, socket: socket, done: make(chan struct{}),
 		outbox: make(chan outgoing, outboxSize), work: make(chan func(context.Context) error, workBacklog),
 		motions: protocol.MotionRate.Limiter(), requests: protocol.RequestRate.Limiter(), chats: protocol.ChatRate.Limiter(),
 	}
@@ -71,6 +75,7 @@ func serveSession(v call) error {
 }
 
 func (s *session) serve(parent context.Context) {
+	defer close(s.done)
 	ctx, end := context.WithCancelCause(parent)
 	s.end = end
 	closeSocket := func() { _ = s.socket.CloseNow() }
@@ -106,7 +111,8 @@ func (s *session) readLoop(ctx context.Context, silence *time.Timer) error {
 	for ctx.Err() == nil {
 		silence.Reset(silenceLimit)
 		kind, data, err := s.read()
-		if err != nil {
+		// What arrives after the session was ended, as by a revocation, reaches nobody.
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		if kind == websocket.MessageText {
@@ -189,13 +195,13 @@ func (s *session) handle(data []byte) error {
 	case len(request.Intents) > protocol.MaxIntents:
 		return protocol.Refuse(protocol.TooLarge, "a message holds at most %d interactions", protocol.MaxIntents)
 	case len(request.Intents) > 0:
-		return s.queue(func(ctx context.Context) error { return s.room.settle(ctx, s.peer.ID, request.Intents) })
+		return s.queue(func(ctx context.Context) error { return s.room.settle(ctx, s.token, s.peer.ID, request.Intents) })
 	case request.Sync != 0:
 		return s.queue(func(ctx context.Context) error { return s.sync(ctx, request.Sync) })
 	case request.Reset && s.peer.Role != protocol.Editor:
 		return protocol.Refuse(protocol.Forbidden, "a traveler cannot start the story over: that takes the editors' invitation")
 	case request.Reset:
-		return s.queue(s.room.startOver)
+		return s.queue(func(ctx context.Context) error { return s.room.startOver(ctx, s.token) })
 	}
 	return protocol.Refuse(protocol.Invalid, "a message asks for nothing that a session can do")
 }

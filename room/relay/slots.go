@@ -39,13 +39,10 @@ func (r *Relay) answerSessionQueries() error {
 
 // querySessions asks a relay which of a room's sessions it has. One that is gone has none, and for one that
 // does not answer in time, known is false.
-func (r *room) querySessions(ctx context.Context, relay string) (sessions []uint64, known bool) {
-	if relay == r.relay.id {
-		return r.relay.slotHolders(r.name), true
-	}
+func (a *Admin) querySessions(ctx context.Context, relay, room string) (sessions []uint64, known bool) {
 	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	reply, err := r.relay.conn.RequestWithContext(ctx, sessionsSubject(relay), []byte(r.name))
+	reply, err := a.conn.RequestWithContext(ctx, sessionsSubject(relay), []byte(room))
 	if err != nil {
 		return nil, errors.Is(err, nats.ErrNoResponders)
 	}
@@ -54,13 +51,23 @@ func (r *room) querySessions(ctx context.Context, relay string) (sessions []uint
 }
 
 func (r *room) reclaimSlots(ctx context.Context, record *storage.Record) {
+	releaseStaleSlots(record, func(relay string) ([]uint64, bool) {
+		if relay == r.relay.id {
+			return r.relay.slotHolders(r.name), true
+		}
+		return r.relay.querySessions(ctx, relay, r.name)
+	})
+}
+
+// releaseStaleSlots frees the slots whose sessions have ended.
+func releaseStaleSlots(record *storage.Record, sessionsAt func(relay string) (sessions []uint64, known bool)) {
 	asked := map[string]bool{}
 	for _, slot := range record.Slots {
 		if asked[slot.Relay] {
 			continue
 		}
 		asked[slot.Relay] = true
-		if sessions, known := r.querySessions(ctx, slot.Relay); known {
+		if sessions, known := sessionsAt(slot.Relay); known {
 			record.Release(func(s storage.Slot) bool { return s.Relay == slot.Relay && !slices.Contains(sessions, s.Session) })
 		}
 	}
@@ -72,7 +79,7 @@ func (r *room) admit(ctx context.Context, s *session) error {
 	r.holders = append(r.holders, s.id)
 	r.mu.Unlock()
 	slot := storage.Slot{Traveler: s.peer.ID, Relay: r.relay.id, Session: s.id}
-	record, err := r.update(ctx, func(ctx context.Context, record *storage.Record) (bool, error) {
+	record, err := r.update(ctx, s.token, func(ctx context.Context, record *storage.Record) (bool, error) {
 		if record.Assign(slot) {
 			return true, nil
 		}
@@ -89,7 +96,7 @@ func (r *room) admit(ctx context.Context, s *session) error {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if err := s.checkSlot(r.record); err != nil {
+	if err := s.check(r.record); err != nil {
 		return err
 	}
 	r.updateRoster(s.peer)
@@ -109,13 +116,19 @@ func (r *room) removeSession(s *session) {
 	r.updateRoster()
 	r.mu.Unlock()
 	// If this fails, reclaimSlots frees the slot when it is needed.
-	_, _ = r.update(r.relay.ctx, func(_ context.Context, record *storage.Record) (bool, error) {
+	_, _ = r.update(r.relay.ctx, r.relay.hostToken, func(_ context.Context, record *storage.Record) (bool, error) {
 		return record.Release(func(slot storage.Slot) bool { return slot.Session == s.id }), nil
 	})
 }
 
-// checkSlot says why a session has to end, if a record no longer gives it a slot.
-func (s *session) checkSlot(record storage.Record) error {
+// check says why a session has to end, if a record no longer admits it.
+func (s *session) check(record storage.Record) error {
+	if _, invited := s.room.relay.role(record, s.token); !invited {
+		if record.Endpoint.Address == "" {
+			return errClosed // Only a room that is being removed has no endpoint.
+		}
+		return errRevoked
+	}
 	switch slot, assigned := record.SlotOf(s.peer.ID); {
 	case !assigned:
 		return protocol.Refuse(protocol.Unavailable, "the traveler's place was freed while the relay was unreachable")

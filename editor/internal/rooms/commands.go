@@ -32,7 +32,7 @@ func (v *controller) registerCommands() {
 	v.Register(
 		command(hostCommand, "Host a room…", "door", "room", free, v.askToHost),
 		command(joinCommand, "Join a room…", "door", "people", free, v.askToJoin),
-		command(inviteCommand, "Invite…", "door", "copy", func() bool { return v.hosted != nil }, v.showInvitations),
+		command(inviteCommand, "Invitations…", "door", "copy", func() bool { return v.hosted != nil }, v.showInvitations),
 		command(leaveCommand, "Leave the room", "door", "close", v.inRoom, v.askToLeave),
 		publish,
 		session.Command{
@@ -46,7 +46,7 @@ func (v *controller) registerCommands() {
 
 func (v *controller) askToLeave() {
 	if others := len(v.status.Roster) - 1; v.hosted != nil && others > 0 {
-		widgets.Confirm(v.Window, "Close the room?", "You are its host, so it ends for everyone in it. Your world stays open.", "Close the room", v.leave)
+		widgets.Confirm(v.Window, "Close the room?", "You are its host, so it ends for everyone in it, and its invitations and story are deleted. Your world stays open.", "Close the room", v.leave)
 	} else {
 		v.leave()
 	}

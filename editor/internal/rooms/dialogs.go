@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -69,9 +68,7 @@ func (v *controller) host(name string, beyondLoopback bool) {
 		if hosted, err = room.Host(ctx, beyondLoopback); err != nil {
 			return err
 		}
-		options := hosted.Options(hosted.Editor, name)
-		options.Edit = true
-		if member, err = room.Join(ctx, v.Engine, options); err != nil {
+		if member, err = room.Join(ctx, v.Engine, hosted.Options(name)); err != nil {
 			hosted.Close()
 		}
 		return err
@@ -109,25 +106,6 @@ func (v *controller) join(invitation protocol.Invitation, name string) {
 		if v.Succeeded("Cannot join the room", err) {
 			v.arrive(member, nil)
 		}
-	})
-}
-
-func (v *controller) showInvitations() {
-	offer := func(who, may string, invitation protocol.Invitation) fyne.CanvasObject {
-		button := widgets.NewButton(theme.Icon("copy"), "Copy", nil)
-		button.OnTapped = func() {
-			fyne.CurrentApp().Clipboard().SetContent(invitation.Reveal())
-			button.SetIcon(theme.Icon("check"))
-		}
-		link := widgets.Card(theme.Well, theme.Line, widgets.Inset(0, 8, widgets.NewLabel(invitation.Reveal(), theme.Muted).Small()))
-		return widgets.Column(4, widgets.Line(8, widgets.Heading(who), widgets.Caption(may)), container.NewBorder(nil, nil, nil, button, link))
-	}
-	const about = `Guests paste one into Room › Join a room, or run "atelier play --room INVITATION". Anyone who has it can enter.`
-	widgets.ShowDialog(v.Window, widgets.Dialog{
-		Title: "Invite",
-		Content: widgets.Sized(widgets.MessageWidth, 0, widgets.Column(12, widgets.Lines(about, widgets.MessageWidth),
-			offer("Travelers", "play and chat", v.hosted.Traveler), offer("Editors", "also publish changes to your world", v.hosted.Editor))),
-		Actions: []widgets.Action{{Title: "Done", Primary: true}},
 	})
 }
 

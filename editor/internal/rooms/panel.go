@@ -45,7 +45,7 @@ func newPanel(v *controller) *panel {
 	p.summary, p.alert = widgets.NewLabel("", theme.Muted), widgets.NewLabel("", theme.Warn)
 	p.alertRow = container.NewBorder(nil, nil, nil, button(takeCommand, "Take the room's…"), p.alert)
 	p.live = widgets.NewCheck("Live", func(bool) { v.Run(liveCommand) })
-	actions := widgets.Line(6, p.live, button(publishCommand, "Publish"), button(inviteCommand, "Invite…"), button(leaveCommand, "Leave"))
+	actions := widgets.Line(6, p.live, button(publishCommand, "Publish"), button(inviteCommand, "Invitations…"), button(leaveCommand, "Leave"))
 	bar := container.NewBorder(nil, nil, nil, actions, p.summary)
 	talk := widgets.Frame(nil, p.chat.Scroll, v.chatEntry(func() {}))
 	p.inside = widgets.Inset(4, 8, widgets.Frame(widgets.Column(4, bar, p.alertRow, widgets.Gap(0, 0)), container.NewBorder(nil, nil, widgets.Sized(rosterWidth, 0, p.roster.Scroll), nil, talk), nil))

@@ -9,8 +9,10 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/room"
+	"github.com/atelier/atelier/room/protocol"
 )
 
 // controller holds the room that a window is in, if any.
@@ -24,6 +26,9 @@ type controller struct {
 	// busy is set while a room is being entered or left, and publishing while a revision is on its way.
 	busy, publishing bool
 
+	// guestLabels belong to the last Invitations dialog.
+	guestLabels map[protocol.Role]*widgets.Label
+
 	status room.Status
 	views  []func()
 	queued atomic.Bool
@@ -34,7 +39,7 @@ func Mount(s *session.Session) {
 	v := newController(s)
 	v.registerCommands()
 	s.OnClose(func() { disconnect(v.member, v.hosted) })
-	v.views = append(v.views, newPanel(v).show)
+	v.views = append(v.views, newPanel(v).show, v.showGuests)
 	s.OnChange(func(change session.Change) {
 		if v.member != nil && s.State().Document.Serial != v.serial {
 			s.Notify("You have left the room, as another world is open")
@@ -52,7 +57,7 @@ func MountPlayer(s *session.Session, member *room.Member) {
 }
 
 func newController(s *session.Session) *controller {
-	v := &controller{Session: s}
+	v := &controller{Session: s, guestLabels: map[protocol.Role]*widgets.Label{}}
 	s.Register(session.Command{
 		ID: "room.chat", Title: "Say something…", Menu: session.RoomMenu, Group: "talk", Keys: "T", Icon: theme.Icon("dialogue"),
 		Enabled: v.inRoom, Run: v.askForLine,
@@ -136,12 +141,14 @@ func (v *controller) refresh() {
 	v.Refresh()
 }
 
-// announce tells of what would otherwise go unnoticed.
+// announce notifies the user of changes that the panel may be hiding.
 func (v *controller) announce(before, now room.Status) {
 	if now.SyncErr != nil && (before.SyncErr == nil || before.SyncErr.Error() != now.SyncErr.Error()) && !v.publishing {
 		v.explain("Out of step with the room", now.SyncErr)
 	}
-	if now.Refusal != before.Refusal && now.Refusal != nil {
+	// An interaction that finds the relay's disk full is resent, and refused again, every few seconds.
+	repeated := before.Refusal != nil && now.Refusal != nil && *before.Refusal == *now.Refusal && now.Refusal.Code == protocol.NoSpace
+	if now.Refusal != before.Refusal && now.Refusal != nil && !repeated {
 		v.Refuse("The room refused", now.Refusal)
 	}
 	if now.Ended != nil && before.Ended == nil {

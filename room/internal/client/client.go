@@ -42,7 +42,6 @@ type View struct {
 	Refusal *protocol.Refusal
 	// Disconnected is set while there is no connection, and Ended once the client has stopped retrying.
 	Disconnected, Ended error
-	RoundTrip           time.Duration
 }
 
 // Client is safe from any goroutine. Only the methods that take a context block.
@@ -226,7 +225,7 @@ func (c *Client) applyReply(reply protocol.Reply) {
 			c.view.Chat = append(c.view.Chat[max(len(c.view.Chat)-chatHistory+1, 0):], *reply.Chat)
 			c.view.ChatCount++
 		case reply.Pong != nil:
-			c.view.RoundTrip = c.clock.measure(*reply.Pong, time.Now())
+			c.clock.measure(*reply.Pong, time.Now())
 		case reply.Synced != 0:
 			c.outbox.synced = reply.Synced
 		case reply.Refusal != nil:

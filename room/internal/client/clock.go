@@ -33,10 +33,9 @@ func before(now time.Time, ms float64) time.Time {
 
 func (c *clock) restart(clockMs float64, now time.Time) { *c = clock{zero: before(now, clockMs)} }
 
-func (c *clock) measure(pong protocol.Pong, now time.Time) (roundTrip time.Duration) {
-	roundTrip = time.Duration(pingAt(now) - pong.Ping)
+func (c *clock) measure(pong protocol.Pong, now time.Time) {
+	roundTrip := time.Duration(pingAt(now) - pong.Ping)
 	sample := clockSample{before(now.Add(-roundTrip/2), pong.ClockMs), roundTrip}
 	c.samples = append(c.samples[max(len(c.samples)-clockSamples+1, 0):], sample)
 	c.zero = slices.MinFunc(c.samples, func(a, b clockSample) int { return cmp.Compare(a.roundTrip, b.roundTrip) }).zero
-	return roundTrip
 }

@@ -88,8 +88,8 @@ func (c *Client) run(ctx context.Context, socket *websocket.Conn) {
 		err := c.runSession(ctx, socket)
 		for pause := firstPause; err != nil; pause = min(2*pause, lastPause) {
 			c.change(func() { c.view.Disconnected = err })
-			// A room that filled during the break may have a free slot later.
-			if !protocol.Temporary(err) && !protocol.Is(err, protocol.Full) {
+			// A room or a disk that filled during the break may have space later.
+			if !protocol.Temporary(err) && !protocol.Is(err, protocol.Full) && !protocol.Is(err, protocol.NoSpace) {
 				c.stop(err)
 			}
 			if !sleep(ctx, pause/2+rand.N(pause/2)) || ctx.Err() != nil {

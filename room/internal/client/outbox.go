@@ -11,7 +11,7 @@ const (
 	pingEvery = time.Second
 	// A pose is repeated while the simulation is silent, for those who join meanwhile or missed it.
 	poseEvery = 500 * time.Millisecond
-	// resendAfter repeats a request that was refused for coming too fast.
+	// resendAfter repeats a request that was refused for coming too fast, or for lack of space.
 	resendAfter = 5 * time.Second
 )
 

@@ -178,11 +178,11 @@ func (c *Revisions) Download(ctx context.Context, blob protocol.Blob, progress f
 }
 
 // Manifest returns the list of what a revision is made of.
-func (c *Revisions) Manifest(ctx context.Context, revision protocol.Revision) (protocol.Manifest, error) {
-	if err := revision.Manifest.Check("the manifest", protocol.MaxManifestBytes); err != nil {
+func (c *Revisions) Manifest(ctx context.Context, blob protocol.Blob) (protocol.Manifest, error) {
+	if err := blob.Check("the manifest", protocol.MaxManifestBytes); err != nil {
 		return protocol.Manifest{}, err
 	}
-	data, err := c.Download(ctx, revision.Manifest, nil)
+	data, err := c.Download(ctx, blob, nil)
 	if err != nil {
 		return protocol.Manifest{}, err
 	}

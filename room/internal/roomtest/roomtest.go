@@ -59,11 +59,14 @@ func World(t testing.TB, text string) *world.World {
 	return w
 }
 
-// Relay starts a relay that ends with the test. Unless it is given a store or servers, it gets a new store.
+// Relay starts a relay that ends with the test. By default it has a new store, and the room "main".
 func Relay(t testing.TB, options relay.Options) *relay.Relay {
 	t.Helper()
 	if options.NATS == "" && options.Store == "" {
 		options.Store = t.TempDir()
+	}
+	if options.Rooms == nil {
+		options.Rooms = []string{"main"}
 	}
 	r, err := relay.Start(Context(t), options)
 	Check(t, err)
@@ -71,10 +74,10 @@ func Relay(t testing.TB, options relay.Options) *relay.Relay {
 	return r
 }
 
-// Open opens a room.
-func Open(t testing.TB, r *relay.Relay, name string) relay.Invitations {
+// Invitations returns those of a room.
+func Invitations(t testing.TB, r *relay.Relay, name string) relay.Invitations {
 	t.Helper()
-	invitations, err := r.Open(Context(t), name)
+	invitations, err := r.Invitations(Context(t), name)
 	Check(t, err)
 	return invitations
 }

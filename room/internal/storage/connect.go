@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 )
@@ -18,42 +17,47 @@ import (
 // Connection is a NATS connection, and the embedded server behind it if there is one.
 type Connection struct {
 	*nats.Conn
-	embedded *server.Server
-	lock     *flock.Flock
+	// embedded is nil unless the server is in this process, and disk unless it is on this machine.
+	embedded *embedded
+	disk     *disk
 }
+
+// ErrInUse is Embed's error for a folder that another process has open.
+var ErrInUse = errors.New("another relay is using the store")
 
 // Embed runs a NATS server inside this process, with its streams in a folder. It opens no port.
-func Embed(folder string) (*Connection, error) {
-	if err := os.MkdirAll(folder, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make the rooms' store: %w", err)
+func Embed(folder string, log *slog.Logger) (*Connection, error) {
+	e, err := startEmbedded(folder, log)
+	if err != nil {
+		return nil, err
 	}
-	c := &Connection{lock: flock.New(filepath.Join(folder, "lock"))}
-	if locked, err := c.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("cannot lock the rooms' store: %w", err)
-	} else if !locked {
-		return nil, fmt.Errorf("another relay is using %s: give each its own store, or share a NATS cluster", folder)
+	conn, err := connectTo(e)
+	if err != nil {
+		e.close()
+		return nil, err
 	}
-	if err := c.start(folder); err != nil {
-		c.Close()
-		return nil, fmt.Errorf("cannot start JetStream in %s: %w", folder, err)
-	}
-	return c, nil
+	return &Connection{conn, e, &disk{folder: folder}}, nil
 }
 
-func (c *Connection) start(folder string) (err error) {
-	// SyncAlways puts a change on the disk before it is acknowledged.
-	c.embedded, err = server.NewServer(&server.Options{
-		DontListen: true, NoSigs: true, NoLog: true, JetStream: true, StoreDir: folder, SyncAlways: true,
-	})
+// Attach opens an existing store, through the relay that is using it if there is one.
+func Attach(folder string, log *slog.Logger) (*Connection, error) {
+	if _, err := os.Stat(filepath.Join(folder, server.JetStreamStoreDir)); err != nil {
+		return nil, fmt.Errorf("%s holds no rooms: %w", folder, errors.Unwrap(err))
+	}
+	if c, err := Embed(folder, log); !errors.Is(err, ErrInUse) {
+		return c, err
+	}
+	conn, err := connectTo(adminSocket(folder))
 	if err != nil {
-		return err
+		return nil, fmt.Errorf("cannot reach the relay that is using %s: %w", folder, err)
 	}
-	c.embedded.Start()
-	if !c.embedded.JetStreamEnabled() || !c.embedded.ReadyForConnections(time.Minute) {
-		return errors.New("the folder is damaged, full or read-only")
-	}
-	c.Conn, err = nats.Connect("", nats.InProcessServer(c.embedded), nats.NoEcho(), nats.NoReconnect(), nats.Timeout(time.Minute))
-	return err
+	return &Connection{Conn: conn, disk: &disk{folder: folder}}, nil
+}
+
+// connectTo reconnects, with its subscriptions, when the embedded server is restarted.
+func connectTo(local nats.InProcessConnProvider) (*nats.Conn, error) {
+	return nats.Connect("", nats.InProcessServer(local), nats.NoEcho(), nats.Timeout(time.Minute),
+		nats.MaxReconnects(-1), nats.ReconnectWait(retryPause), nats.ReconnectJitter(0, 0))
 }
 
 // Connect joins existing NATS servers, given as URLs with commas between them. Credentials is the path of
@@ -85,16 +89,10 @@ func Connect(urls, credentials string, log *slog.Logger) (*Connection, error) {
 	return &Connection{Conn: conn}, nil
 }
 
-// Close hangs up, and stops an embedded server.
+// Close disconnects, and stops an embedded server.
 func (c *Connection) Close() {
-	if c.Conn != nil {
-		c.Conn.Close()
-	}
+	c.Conn.Close()
 	if c.embedded != nil {
-		c.embedded.Shutdown()
-		c.embedded.WaitForShutdown()
-	}
-	if c.lock != nil {
-		_ = c.lock.Close() // The lock goes with the process in any case.
+		c.embedded.close()
 	}
 }

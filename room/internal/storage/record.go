@@ -33,9 +33,27 @@ type Record struct {
 	Progress      protocol.Progress `json:"progress"`
 	Slots         []Slot            `json:"seats"`
 	Answers       []Answer          `json:"answers"`
+	// Endpoint is that of the last relay to start serving the room.
+	Endpoint Endpoint `json:"endpoint,omitzero"`
+	// Source is the manifest of the host's world file, as it was when it was last taken in.
+	Source protocol.Blob `json:"source,omitzero"`
 }
 
-// Slot is one of a room's places, and the session that holds it.
+// Endpoint is the part of an invitation that leads to a relay.
+type Endpoint struct {
+	Address string `json:"address"`
+	TLS     bool   `json:"tls"`
+	Pin     string `json:"pin"`
+}
+
+func newRecord() Record {
+	return Record{
+		Format: recordFormat, Created: time.Now().UTC(),
+		TravelerToken: protocol.NewToken(protocol.Traveler), EditorToken: protocol.NewToken(protocol.Editor),
+	}
+}
+
+// Slot is one of a room's MaxTravelers numbers, and the session that holds it.
 type Slot struct {
 	Number   int    `json:"number"`
 	Traveler string `json:"traveler"`

@@ -4,12 +4,14 @@ package storage
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -29,40 +31,43 @@ const (
 	retryPause     = 50 * time.Millisecond
 )
 
-// ErrNoRoom is the answer for a room that has never been made.
+// ErrNoRoom is the answer for a room that does not exist.
 var ErrNoRoom = protocol.Refuse(protocol.NotFound, "there is no such room")
 
 // Store is one relay's connection to JetStream.
 type Store struct {
-	conn    *nats.Conn
+	conn    *Connection
 	js      jetstream.JetStream
 	records jetstream.Stream
 	files   jetstream.ObjectStore
 }
 
-// Open makes the streams if need be, with three replicas on a cluster. Streams that exist are used as they are.
-func Open(ctx context.Context, conn *nats.Conn) (*Store, error) {
-	js, err := jetstream.New(conn)
+// errConflict is the client's error for a compare-and-set that lost.
+var errConflict = jetstream.ErrKeyExists
+
+// Open makes the streams if need be. Streams that exist are used as they are.
+func Open(ctx context.Context, conn *Connection) (*Store, error) {
+	js, err := jetstream.New(conn.Conn)
 	if err != nil {
 		return nil, err
 	}
 	s := &Store{conn: conn, js: js}
-	replicas := 1
-	if conn.ConnectedClusterName() != "" {
-		replicas = 3
-	}
-	err = retry(ctx, func(ctx context.Context) (err error) {
+	err = s.retry(ctx, func(ctx context.Context) (err error) {
 		if s.records, err = js.Stream(ctx, RecordStream); errors.Is(err, jetstream.ErrStreamNotFound) {
-			s.records, err = js.CreateStream(ctx, jetstream.StreamConfig{
-				Name: RecordStream, Subjects: []string{recordPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: replicas,
-				RePublish: &jetstream.RePublish{Source: recordPrefix + ">", Destination: storedPrefix + ">"},
+			s.records, err = replicated(func(replicas int) (jetstream.Stream, error) {
+				return js.CreateStream(ctx, jetstream.StreamConfig{
+					Name: RecordStream, Subjects: []string{recordPrefix + "*"}, MaxMsgsPerSubject: 1, Replicas: replicas,
+					RePublish: &jetstream.RePublish{Source: recordPrefix + ">", Destination: storedPrefix + ">"},
+				})
 			})
 		}
 		if err != nil {
 			return withoutJetStream(err)
 		}
 		if s.files, err = js.ObjectStore(ctx, FileBucket); errors.Is(err, jetstream.ErrBucketNotFound) {
-			s.files, err = js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: FileBucket, Replicas: replicas})
+			s.files, err = replicated(func(replicas int) (jetstream.ObjectStore, error) {
+				return js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: FileBucket, Replicas: replicas})
+			})
 		}
 		return err
 	})
@@ -70,6 +75,16 @@ func Open(ctx context.Context, conn *nats.Conn) (*Store, error) {
 		return nil, fmt.Errorf("cannot open the rooms' streams: %w", err)
 	}
 	return s, nil
+}
+
+// replicated asks for three replicas, and for one if JetStream answers that it is not clustered. A server's
+// cluster name does not tell: a lone leaf node has one, and its JetStream may be a hub's.
+func replicated[T any](create func(replicas int) (T, error)) (T, error) {
+	created, err := create(3)
+	if api, ok := errors.AsType[*jetstream.APIError](err); ok && server.ErrorIdentifier(api.ErrorCode) == server.JSStreamReplicasNotSupportedErr {
+		return create(1)
+	}
+	return created, err
 }
 
 func withoutJetStream(err error) error {
@@ -80,8 +95,14 @@ func withoutJetStream(err error) error {
 }
 
 // retry repeats an attempt through elections and reconnections, until it succeeds or is refused.
-func retry(ctx context.Context, attempt func(context.Context) error) error {
+func (s *Store) retry(ctx context.Context, attempt func(context.Context) error) error {
 	for timeout := attemptTimeout; ; timeout += attemptTimeout / 4 {
+		if e := s.conn.embedded; e != nil && e.stopped() {
+			_ = e.diagnose()
+			if err := e.recover(); err != nil {
+				return err
+			}
+		}
 		limited, cancel := context.WithTimeout(ctx, timeout)
 		err := attempt(limited)
 		cancel()
@@ -98,7 +119,7 @@ func retry(ctx context.Context, attempt func(context.Context) error) error {
 
 // Load returns a room's newest record, as the stream's leader has it.
 func (s *Store) Load(ctx context.Context, room string) (record Record, err error) {
-	err = retry(ctx, func(ctx context.Context) error {
+	err = s.retry(ctx, func(ctx context.Context) error {
 		stored, err := s.records.GetLastMsgForSubject(ctx, recordPrefix+room)
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return ErrNoRoom
@@ -111,25 +132,68 @@ func (s *Store) Load(ctx context.Context, room string) (record Record, err error
 	return record, err
 }
 
-// Ensure returns a room's record, first making the room if it is new.
-func (s *Store) Ensure(ctx context.Context, room string) (Record, error) {
-	if err := protocol.CheckRoom(room); err != nil {
+// Names lists the rooms, sorted.
+func (s *Store) Names(ctx context.Context) (names []string, err error) {
+	err = s.retry(ctx, func(ctx context.Context) error {
+		// Info changes its handle, so the shared one is not used.
+		stream, err := s.js.Stream(ctx, RecordStream)
+		if err != nil {
+			return err
+		}
+		info, err := stream.Info(ctx, jetstream.WithSubjectFilter(recordPrefix+"*"))
+		if err == nil {
+			for subject := range info.State.Subjects {
+				names = append(names, strings.TrimPrefix(subject, recordPrefix))
+			}
+		}
+		return err
+	})
+	slices.Sort(names)
+	return names, err
+}
+
+// Ensure makes a room if it is new, and notes where it is served.
+func (s *Store) Ensure(ctx context.Context, room string, endpoint Endpoint) error {
+	_, err := s.Update(ctx, room, Record{}, func(r *Record) (bool, error) {
+		if r.Version == 0 {
+			*r = newRecord()
+		}
+		changed := r.Endpoint != endpoint
+		r.Endpoint = endpoint
+		return changed, nil
+	})
+	return err
+}
+
+// Change is Update for a room that must exist.
+func (s *Store) Change(ctx context.Context, room string, change func(*Record)) (Record, error) {
+	known, err := s.Load(ctx, room)
+	if err != nil {
 		return Record{}, err
 	}
-	return s.Update(ctx, room, Record{}, func(r *Record) (bool, error) {
-		if r.Version != 0 {
-			return false, nil
-		}
-		*r = Record{Format: recordFormat, Created: time.Now().UTC(), TravelerToken: newToken("t"), EditorToken: newToken("e")}
+	return s.Update(ctx, room, known, func(r *Record) (bool, error) {
+		change(r)
 		return true, nil
 	})
 }
 
-func newToken(prefix string) protocol.Token { return protocol.Token(prefix + "-" + rand.Text()) }
+// Remove deletes a room and its files. It first empties the record and gives it new tokens, which ends
+// the sessions, and leaves a valid room if the rest is interrupted.
+func (s *Store) Remove(ctx context.Context, room string) error {
+	if _, err := s.Change(ctx, room, func(r *Record) { *r = newRecord() }); err != nil {
+		return err
+	}
+	if err := s.removeFiles(ctx, room); err != nil {
+		return err
+	}
+	return s.retry(ctx, func(ctx context.Context) error {
+		return s.conn.write(0, 0, func() error { return s.records.Purge(ctx, jetstream.WithPurgeSubject(recordPrefix+room)) })
+	})
+}
 
-// Update changes a record, starting from the newest version that the caller knows. Change runs again on a
-// fresh one when another writer came first, and when a write's fate is unknown: it must then see whether
-// its work has been done. Update returns once JetStream has acknowledged the result.
+// Update changes a record, starting from the newest version that the caller knows. The function runs again
+// on a fresh record after a conflict, and after a write that may or may not have been stored, so it must be
+// idempotent. Update returns once JetStream has acknowledged the result.
 func (s *Store) Update(ctx context.Context, room string, known Record, change func(*Record) (changed bool, err error)) (Record, error) {
 	for fresh := false; ; fresh = true {
 		next := known
@@ -142,7 +206,7 @@ func (s *Store) Update(ctx context.Context, room string, known Record, change fu
 			if next.Version, err = s.store(ctx, room, next, known.Version); err == nil {
 				return next, nil
 			}
-			if err := pauseUnlessConflict(ctx, err); err != nil {
+			if err := waitToRetry(ctx, err); err != nil {
 				return known, err
 			}
 		}
@@ -154,9 +218,12 @@ func (s *Store) Update(ctx context.Context, room string, known Record, change fu
 	}
 }
 
-func pauseUnlessConflict(ctx context.Context, cause error) error {
-	if errors.Is(cause, jetstream.ErrKeyExists) { // The client's name for a wrong last sequence.
+// waitToRetry returns an error if a failed write is not to be tried again.
+func waitToRetry(ctx context.Context, cause error) error {
+	if errors.Is(cause, errConflict) {
 		return nil
+	} else if !protocol.Temporary(cause) {
+		return cause
 	}
 	select {
 	case <-ctx.Done():
@@ -171,13 +238,16 @@ func (s *Store) store(ctx context.Context, room string, record Record, after uin
 	if err != nil {
 		return 0, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
-	defer cancel()
-	ack, err := s.js.Publish(ctx, recordPrefix+room, data, jetstream.WithExpectLastSequencePerSubject(after))
-	if err != nil {
-		return 0, err
-	}
-	return ack.Sequence, nil
+	err = s.conn.write(int64(len(data)), recordMargin, func() error {
+		ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+		defer cancel()
+		ack, err := s.js.Publish(ctx, recordPrefix+room, data, jetstream.WithExpectLastSequencePerSubject(after))
+		if err == nil {
+			version = ack.Sequence
+		}
+		return err
+	})
+	return version, err
 }
 
 // Watch tells of each record that any relay stores for a room. One can be missed while the servers change
