@@ -26,12 +26,7 @@ type snapshot struct {
 }
 
 func readInside(folder, path string) ([]byte, error) {
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	return bounded.ReadFile(root.FS(), path, protocol.MaxFileBytes)
+	return bounded.ReadFile(loader.Dir(folder), path, protocol.MaxFileBytes)
 }
 
 // pack lists a world and its files by hash. It refuses what a joiner would.

@@ -31,11 +31,12 @@ func (p *AssetPath) UnmarshalText(text []byte) error {
 func (p AssetPath) fault() string {
 	const longest = 1024
 	clean := string(p.Clean())
+	// A first step that ends in a colon is a drive or a URL's scheme.
 	first, _, _ := strings.Cut(clean, "/")
 	switch {
 	case len(clean) > longest:
 		return fmt.Sprintf("the path is longer than the limit of %d bytes", longest)
-	case !fs.ValidPath(clean) || clean == "." || strings.Contains(first, ":") || strings.ContainsRune(clean, 0):
+	case !fs.ValidPath(clean) || clean == "." || strings.HasSuffix(first, ":") || strings.ContainsRune(clean, 0):
 		return fmt.Sprintf("%q is not inside the world's folder: copy the file there, and give its path from the world's file", string(p))
 	}
 	return ""

@@ -74,6 +74,9 @@ func Part(ctx context.Context, r *surface.Recipe, target Target, o Options) (*me
 		return nil, nil, nil, err
 	}
 	pieces := []*piece{newPiece(target)}
+	if err := decodeMaps(pieces); err != nil {
+		return nil, nil, nil, err
+	}
 	layout, err := rasterize(ctx, pieces, o.Size)
 	if err == nil && (layout.overlaps() || layout.covered == 0) {
 		unwrap(pieces, o.Size)

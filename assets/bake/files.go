@@ -38,6 +38,9 @@ func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string]
 		return nil, nil, err
 	}
 	pieces := piecesOf(&o)
+	if err := decodeMaps(pieces); err != nil {
+		return nil, nil, err
+	}
 	if o.Unwrap && o.Model != nil {
 		unwrap(pieces, o.Size)
 	}

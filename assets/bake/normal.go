@@ -26,7 +26,7 @@ func (s *shader) normal(f *face, x, y float64, height float32) mgl32.Vec3 {
 	bent := geometric
 	if incoming != nil {
 		stored, scale := sample(incoming, &local), f.incoming.NormalScale
-		frame := tangentFrame(geometric, f.gradients(func(corner uint32) mgl32.Vec2 { return f.local.Vertices[corner].UV[incoming.UVSet] }))
+		frame := f.incomingFrame(geometric, x, y)
 		bent = unitOr(frame.Mul3x1(mgl32.Vec3{(2*stored[0] - 1) * scale, (2*stored[1] - 1) * scale, 2*stored[2] - 1}), geometric)
 	}
 	along := f.gradients(func(corner uint32) mgl32.Vec2 { return f.chart[corner] })
@@ -36,6 +36,20 @@ func (s *shader) normal(f *face, x, y float64, height float32) mgl32.Vec3 {
 		bent = bump(bent, along, rise.Mul(float32(s.Size)/step))
 	}
 	return unitOr(tangentFrame(geometric, along).Transpose().Mul3x1(bent), flatNormal)
+}
+
+// incomingFrame returns the axes of the incoming normal map: the mesh's own tangents, or else those of its UVs.
+func (f *face) incomingFrame(normal mgl32.Vec3, x, y float64) mgl32.Mat3 {
+	if f.world.Tangents == nil {
+		set := f.incoming.NormalMap.UVSet
+		return tangentFrame(normal, f.gradients(func(corner uint32) mgl32.Vec2 { return f.local.Vertices[corner].UV[set] }))
+	}
+	var tangent mgl32.Vec4
+	for i, weight := range f.weights(x, y) {
+		tangent = tangent.Add(mgl32.Vec4(f.world.Tangents[f.corners[i]]).Mul(float32(weight)))
+	}
+	down := tangent.Vec3().Cross(normal).Mul(tangent.W())
+	return tangentFrame(normal, [2]mgl32.Vec3{tangent.Vec3(), down})
 }
 
 // gradients returns how far the face moves in the world for one unit of u, and of v.

@@ -1,6 +1,8 @@
 package bake
 
 import (
+	"fmt"
+	"image"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -39,11 +41,34 @@ func newPiece(target Target) *piece {
 	return p
 }
 
+// decodeMaps gives the pieces materials whose maps can be sampled, decoding each image once.
+func decodeMaps(pieces []*piece) error {
+	images, materials := map[*mesh.Image]*image.NRGBA{}, map[*mesh.Material]*mesh.Material{}
+	decode := func(picture *mesh.Image) (pixels *image.NRGBA, err error) {
+		if images[picture] == nil {
+			images[picture], err = picture.Decode()
+		}
+		return images[picture], err
+	}
+	for _, p := range pieces {
+		if materials[p.incoming] == nil {
+			decoded, err := p.incoming.Decoded(decode)
+			if err != nil {
+				return fmt.Errorf("a texture of %s: %w", p.name, err)
+			}
+			materials[p.incoming] = decoded
+		}
+		p.incoming = materials[p.incoming]
+	}
+	return nil
+}
+
 // bakedMesh has the chart as its first UVs, and as its second those of the occlusion map, which is kept
 // as it is. Its vertex colours are white, since the colour map now holds them.
 func (p *piece) bakedMesh() *mesh.Mesh {
 	baked := *p.local
-	baked.Vertices = slices.Clone(baked.Vertices)
+	// The baked normal map follows the chart, not the tangents that the mesh came with.
+	baked.Vertices, baked.Tangents = slices.Clone(baked.Vertices), nil
 	for i := range baked.Vertices {
 		vertex := &baked.Vertices[i]
 		if occlusion := p.incoming.OcclusionMap; occlusion != nil {

@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
-
-	"github.com/atelier/atelier/assets/mesh"
 )
 
 // island is a run of triangles that lie flat together, measured in metres along their plane.
@@ -32,23 +30,22 @@ func unwrap(pieces []*piece, size int) {
 
 // cutInto gives each island vertices of its own, placed on the chart.
 func (p *piece) cutInto(islands []*island, scale float32) {
-	local, world := &mesh.Mesh{Bounds: p.local.Bounds}, &mesh.Mesh{}
+	var picks, indices []uint32
 	var chart []mgl32.Vec2
 	for _, flat := range islands {
 		moved := map[uint32]uint32{}
 		for _, index := range flat.indices {
 			if _, known := moved[index]; !known {
 				moved[index] = uint32(len(chart))
-				local.Vertices, world.Vertices = append(local.Vertices, p.local.Vertices[index]), append(world.Vertices, p.world.Vertices[index])
-				if p.local.Weights != nil {
-					local.Weights = append(local.Weights, p.local.Weights[index])
-				}
+				picks = append(picks, index)
 				chart = append(chart, flat.at.Add(flat.place(p.world.Vertices[index].Position).Sub(flat.low).Mul(scale)))
 			}
-			local.Indices = append(local.Indices, moved[index])
+			indices = append(indices, moved[index])
 		}
 	}
-	p.local, p.world, p.chart = local, world, chart
+	local := p.local.Pick(picks)
+	local.Indices, local.Bounds = indices, p.local.Bounds
+	p.local, p.world, p.chart = local, p.world.Pick(picks), chart
 }
 
 func (i *island) place(position mgl32.Vec3) mgl32.Vec2 {

@@ -142,6 +142,7 @@ type texture struct {
 
 type sampler struct {
 	MagFilter int `json:"magFilter,omitzero"`
+	MinFilter int `json:"minFilter,omitzero"`
 	WrapS     int `json:"wrapS,omitzero"`
 	WrapT     int `json:"wrapT,omitzero"`
 }
@@ -221,9 +222,15 @@ const (
 	typeUint32  = 5125
 	typeFloat32 = 5126
 
-	filterNearest = 9728
-	wrapClamp     = 33071
-	wrapMirror    = 33648
+	filterNearest           = 9728
+	filterLinear            = 9729
+	filterNearestMipNearest = 9984
+	filterLinearMipNearest  = 9985
+	filterNearestMipLinear  = 9986
+	filterLinearMipLinear   = 9987
+
+	wrapClamp  = 33071
+	wrapMirror = 33648
 
 	targetVertices = 34962
 	targetIndices  = 34963

@@ -14,7 +14,9 @@ const (
 	maxTriangles = 8_000_000
 	maxKeys      = 8_000_000
 	maxNumbers   = 128_000_000
-	maxPixels    = 256 << 20
+	maxPixels    = 4096 << 20
+	// maxDecodedPixels applies to Read, which holds them all at once.
+	maxDecodedPixels = 512 << 20
 )
 
 // allowance counts one thing that a model may have only so much of.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
-	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/mesh"
 )
 
@@ -19,7 +18,17 @@ const (
 var (
 	alphaModes = map[string]mesh.AlphaMode{"MASK": mesh.Mask, "BLEND": mesh.Blend}
 	wraps      = map[int]mesh.Wrap{wrapClamp: mesh.Clamp, wrapMirror: mesh.Mirror}
+	minFilters = map[int]minFilter{
+		filterNearest: {true, mesh.NoMips}, filterLinear: {false, mesh.NoMips},
+		filterNearestMipNearest: {true, mesh.NearestMip}, filterLinearMipNearest: {false, mesh.NearestMip},
+		filterNearestMipLinear: {true, mesh.BlendMips}, filterLinearMipLinear: {false, mesh.BlendMips},
+	}
 )
+
+type minFilter struct {
+	nearest bool
+	mipmaps mesh.MipMode
+}
 
 // slot pairs a texture of the file's material with the same one of the model's.
 type slot struct {
@@ -54,6 +63,10 @@ func (r *reader) material(index int) (*mesh.Material, error) {
 			if *pair.texture, err = r.texture(**pair.use); err != nil {
 				return nil, err
 			}
+		}
+		if surface.Unlit {
+			// The rest is a fallback for readers without the extension. Its images were read so that they are copied too.
+			surface.Emission, surface.EmissionMap, surface.MetalRoughMap, surface.NormalMap, surface.OcclusionMap = [3]float32{}, nil, nil, nil, nil
 		}
 		return surface, nil
 	})
@@ -90,14 +103,14 @@ func (r *reader) texture(use textureUse) (*mesh.Texture, error) {
 	}
 	source := cmp.Or(stored.Source, stored.Extensions.WebP.Source)
 	if source == nil {
-		r.warn("%s is left out: it has no PNG, JPEG or WebP image", path)
+		r.loseTexture(path, errors.New("it has no PNG, JPEG or WebP image"))
 		return nil, nil
 	}
-	pixels, err := r.images.get(*source, func() (*mesh.Image, error) { return r.image(*source) })
-	if pixels == nil {
+	picture, err := r.images.get(*source, func() (*mesh.Image, error) { return r.image(*source) })
+	if picture == nil || err != nil {
 		return nil, err
 	}
-	sampled := mesh.NewTexture(pixels)
+	sampled := mesh.NewTexture(picture)
 	sampled.UVSet = use.UVSet
 	if moved := use.Extensions.Transform; moved != nil {
 		sampled.UVSet, sampled.Transform = valueOr(moved.UVSet, use.UVSet), moved.matrix()
@@ -112,6 +125,7 @@ func (r *reader) texture(use textureUse) (*mesh.Texture, error) {
 			return nil, err
 		}
 		sampled.WrapU, sampled.WrapV, sampled.Nearest = wraps[how.WrapS], wraps[how.WrapT], how.MagFilter == filterNearest
+		sampled.MinNearest, sampled.Mipmaps = minFilters[how.MinFilter].nearest, minFilters[how.MinFilter].mipmaps
 	}
 	return sampled, nil
 }
@@ -123,38 +137,4 @@ func (t textureTransform) matrix() [2][3]float32 {
 		{cos * scale[0], sin * scale[1], t.Offset[0]},
 		{-sin * scale[0], cos * scale[1], t.Offset[1]},
 	}
-}
-
-func (r *reader) image(index int) (*mesh.Image, error) {
-	stored, path, err := entry(r.doc.Images, "images", index)
-	if err != nil {
-		return nil, err
-	}
-	pixels, err := r.decodeImage(*stored)
-	if _, tooMuch := errors.AsType[limitError](err); err == nil || tooMuch {
-		return pixels, err
-	}
-	r.warn("%s is left out: %v", path, err)
-	return nil, nil
-}
-
-func (r *reader) decodeImage(stored imageSource) (*mesh.Image, error) {
-	var data []byte
-	var err error
-	if stored.BufferView != nil {
-		data, _, err = r.view(*stored.BufferView)
-	} else {
-		data, err = r.resolve(stored.URI)
-	}
-	if err != nil {
-		return nil, err
-	}
-	size, err := imagefile.Measure(data)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.budget.pixels.spend(size); err != nil {
-		return nil, err
-	}
-	return imagefile.Decode(data)
 }

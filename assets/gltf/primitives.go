@@ -1,7 +1,9 @@
 package gltf
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -70,6 +72,9 @@ func (r *reader) geometry(source primitive, skinned bool, path string) (*mesh.Me
 			return nil, err
 		}
 	}
+	if shape.Tangents, err = r.tangents(source, len(shape.Vertices), path); err != nil {
+		return nil, err
+	}
 	corners, err := r.corners(source.Indices, len(shape.Vertices), path)
 	if err != nil || len(corners) < 3 {
 		return nil, err
@@ -120,6 +125,28 @@ func (r *reader) vertices(from attributes, path string) ([]mesh.Vertex, error) {
 		vertices[i].Normal = unitOr(vertices[i].Normal, up)
 	}
 	return vertices, nil
+}
+
+// tangents returns nil where nothing would use them, and where glTF says to ignore them: without normals.
+func (r *reader) tangents(source primitive, vertices int, path string) ([][4]float32, error) {
+	index := valueOr(source.Material, noMaterial)
+	mapped := index >= 0 && index < len(r.doc.Materials) && r.doc.Materials[index].NormalMap != nil
+	if !mapped || source.Attributes.Tangent == nil || source.Attributes.Normal == nil {
+		return nil, nil
+	}
+	values, err := r.attribute(*source.Attributes.Tangent, vertices, path, "VEC4")
+	if _, tooMuch := errors.AsType[limitError](err); tooMuch {
+		return nil, err
+	} else if err != nil {
+		r.warn("tangents are left out, and derived from the UVs instead: %v", err)
+		return nil, nil
+	}
+	frames := make([][4]float32, vertices)
+	for i := range frames {
+		row := values.row(i)
+		frames[i] = unitOr(mgl32.Vec3(row[:3]), mgl32.Vec3{1, 0, 0}).Vec4(float32(math.Copysign(1, float64(row[3]))))
+	}
+	return frames, nil
 }
 
 func (r *reader) attribute(index, vertices int, path string, types ...string) (table, error) {
@@ -177,7 +204,7 @@ func triangleList(corners []uint32, mode int) []uint32 {
 
 // faceted gives each triangle its own vertices and its own normal, as glTF asks of a mesh without normals.
 func faceted(shape *mesh.Mesh) *mesh.Mesh {
-	flat := subset(shape, shape.Indices)
+	flat := shape.Pick(shape.Indices)
 	flat.Indices = counting(len(flat.Vertices))
 	for corner := range slices.Chunk(flat.Vertices, 3) {
 		toSecond, toThird := sides(corner[0], corner[1], corner[2])
@@ -185,18 +212,6 @@ func faceted(shape *mesh.Mesh) *mesh.Mesh {
 		corner[0].Normal, corner[1].Normal, corner[2].Normal = normal, normal, normal
 	}
 	return flat
-}
-
-// subset copies the listed vertices, with their weights, into a mesh that has no triangles yet.
-func subset(shape *mesh.Mesh, picks []uint32) *mesh.Mesh {
-	part := &mesh.Mesh{Vertices: make([]mesh.Vertex, len(picks))}
-	for i, pick := range picks {
-		part.Vertices[i] = shape.Vertices[pick]
-		if shape.Weights != nil {
-			part.Weights = append(part.Weights, shape.Weights[pick])
-		}
-	}
-	return part
 }
 
 var up = mgl32.Vec3{0, 1, 0}

@@ -19,27 +19,39 @@ type File struct {
 	Model *mesh.Model
 	// Warnings says what was left out, such as an optional extension or a texture that cannot be read.
 	Warnings []string
-	// Files names the model's file and each one that it refers to, whether or not that could be read.
+	// LostTextures repeats the warnings that tell of a missing or damaged texture.
+	LostTextures []string
+	// Files names the model's file, then each one that loaded as a buffer or an image of it.
 	Files []string
-	// Hash is the SHA-256 of everything read.
+	// Dependencies names every file that was looked for, whether or not it exists or could be used.
+	Dependencies []string
+	// Hash is the SHA-256 of what Files hold.
 	Hash string
 	// Materials and Skins count what the file declares; MaxJoints is the size of its largest skin.
 	Materials, Skins, MaxJoints int
 }
 
-// Read loads a model's default scene. The files that it refers to must lie within files.
-// After an error, the result holds only the names of the files that were tried.
-func Read(files fs.FS, name string) (*File, error) {
-	r := &reader{files: files, name: name, hash: sha256.New(), budget: newBudget()}
+// Read loads a model's default scene and decodes its images. The files that it refers to must lie within
+// files. After an error, the result holds only its Dependencies.
+func Read(files fs.FS, name string) (*File, error) { return read(files, name, true) }
+
+// ReadEncoded is Read without the decoding: each image has no Pixels, and gives them through its Decode method.
+func ReadEncoded(files fs.FS, name string) (*File, error) { return read(files, name, false) }
+
+func read(files fs.FS, name string, decode bool) (*File, error) {
+	r := &reader{files: files, name: name, dependencies: []string{name}, hash: sha256.New(), budget: newBudget()}
 	model, err := r.model()
+	if err == nil && decode {
+		err = r.decodeImages()
+	}
 	if err != nil {
 		problem := diag.From(err)[0]
 		problem.File = name
-		return &File{Files: r.tried}, problem
+		return &File{Dependencies: r.dependencies}, problem
 	}
 	file := &File{
-		Model: model, Warnings: r.warnings, Files: r.tried, Hash: hex.EncodeToString(r.hash.Sum(nil)),
-		Materials: len(r.doc.Materials), Skins: len(r.doc.Skins),
+		Model: model, Warnings: r.warnings, LostTextures: r.lost, Files: r.loaded, Dependencies: r.dependencies,
+		Hash: hex.EncodeToString(r.hash.Sum(nil)), Materials: len(r.doc.Materials), Skins: len(r.doc.Skins),
 	}
 	for _, skin := range r.doc.Skins {
 		file.MaxJoints = max(file.MaxJoints, len(skin.Joints))
@@ -48,18 +60,20 @@ func Read(files fs.FS, name string) (*File, error) {
 }
 
 type reader struct {
-	files    fs.FS
-	name     string
-	tried    []string
-	hash     hash.Hash
-	budget   budget
-	warnings []string
+	files  fs.FS
+	name   string
+	hash   hash.Hash
+	budget budget
+
+	loaded, dependencies []string
+	warnings, lost       []string
 
 	doc  *document
 	blob []byte
 	// order gives each of the file's nodes its index in the model.
 	order []int
 
+	listings  memo[string, map[string][]string]
 	buffers   memo[int, []byte]
 	images    memo[int, *mesh.Image]
 	materials memo[int, *mesh.Material]
@@ -68,7 +82,7 @@ type reader struct {
 }
 
 func (r *reader) model() (*mesh.Model, error) {
-	data, err := r.readFile(r.name)
+	data, err := r.readFile(r.name, func(string, []byte) error { return nil })
 	if err != nil {
 		return nil, err
 	}
@@ -127,9 +141,14 @@ func remedyFor(extension string) string {
 const maxWarnings = 50
 
 func (r *reader) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); len(r.warnings) < maxWarnings && !slices.Contains(r.warnings, text) {
-		r.warnings = append(r.warnings, text)
+	r.warnings = addWarning(r.warnings, fmt.Sprintf(format, args...))
+}
+
+func addWarning(warnings []string, text string) []string {
+	if len(warnings) >= maxWarnings || slices.Contains(warnings, text) {
+		return warnings
 	}
+	return append(warnings, text)
 }
 
 func fault(path, format string, args ...any) error {

@@ -100,8 +100,11 @@ func TestWhatCanBeLeftOutIsAWarning(t *testing.T) {
 	if said := strings.Join(file.Warnings, "\n"); !strings.Contains(said, "KHR_materials_sheen") || !strings.Contains(said, "lost.png") {
 		t.Errorf("warnings: %s", said)
 	}
-	if !slices.Contains(file.Files, "models/lost.png") {
-		t.Errorf("the missing texture is not among %v, so its return would go unseen", file.Files)
+	if !slices.Contains(file.Dependencies, "models/lost.png") {
+		t.Errorf("the missing texture is not among %v, so its return would go unseen", file.Dependencies)
+	}
+	if len(file.LostTextures) != 1 || !strings.Contains(file.LostTextures[0], "lost.png") {
+		t.Errorf("lost textures: %v", file.LostTextures)
 	}
 }
 

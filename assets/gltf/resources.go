@@ -4,49 +4,57 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"io/fs"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/atelier/atelier/internal/bounded"
+	"github.com/atelier/atelier/assets/internal/assetfile"
 )
 
-func (r *reader) readFile(name string) ([]byte, error) {
-	if !slices.Contains(r.tried, name) {
-		r.tried = append(r.tried, name)
-	}
-	data, err := bounded.ReadFile(r.files, name, maxFileBytes)
+// check says why some bytes cannot be what the model claims. The name is "" for those embedded in the model.
+type check func(name string, data []byte) error
+
+// readFile counts a file as part of the model only once it has passed its check. Otherwise a model could have
+// any file near it copied or sent along, just by naming it.
+func (r *reader) readFile(name string, accept check) ([]byte, error) {
+	data, err := assetfile.Read(r.files, name, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
+	if err := r.budget.bytes.spend(len(data)); err != nil {
+		return nil, err
+	}
+	if err := accept(name, data); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(r.loaded, name) {
+		r.loaded = append(r.loaded, name)
+	}
 	r.hash.Write(little.AppendUint32(nil, uint32(len(data))))
 	r.hash.Write(data)
-	return data, r.budget.bytes.spend(len(data))
+	return data, nil
 }
 
 // resolve returns the bytes that a URI stands for: its own, or those of a file near the model.
-func (r *reader) resolve(uri string) ([]byte, error) {
+func (r *reader) resolve(uri string, accept check) ([]byte, error) {
 	if strings.HasPrefix(uri, "data:") {
 		_, encoded, found := strings.Cut(uri, ";base64,")
 		if !found {
 			return nil, errors.New("the data URI is not base64")
 		}
-		return base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "="))
+		if err != nil {
+			return nil, err
+		}
+		return data, accept("", data)
 	}
-	relative := strings.ReplaceAll(uri, `\`, "/")
-	// A percent sign that starts no escape was meant as itself.
-	if unescaped, err := url.PathUnescape(relative); err == nil {
-		relative = unescaped
-	}
-	name := path.Join(path.Dir(r.name), relative)
-	if first, _, _ := strings.Cut(relative, "/"); first == "" || strings.HasSuffix(first, ":") || !fs.ValidPath(name) {
-		return nil, fmt.Errorf("%q lies outside the model's folder", uri)
-	}
-	data, err := r.readFile(name)
+	name, err := r.locate(uri)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", relative, err)
+		return nil, err
+	}
+	data, err := r.readFile(name, accept)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", strings.TrimPrefix(name, path.Dir(r.name)+"/"), err)
 	}
 	return data, nil
 }
@@ -57,17 +65,36 @@ func (r *reader) buffer(index int) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		data := r.blob
-		if declared.URI != "" {
-			if data, err = r.resolve(declared.URI); err != nil {
-				return nil, fault(path, "%v", err)
+		accept := func(name string, data []byte) error {
+			switch {
+			case name != "" && (!assetfile.IsBuffer(name) || r.hidden(name)):
+				return errors.New("a buffer's file must end in .bin, .glbin or .glbuf, and not be hidden")
+			case len(data) < declared.ByteLength:
+				return fmt.Errorf("holds %d of its %d bytes, so it was cut short", len(data), declared.ByteLength)
 			}
+			return nil
 		}
-		if len(data) < declared.ByteLength {
-			return nil, fault(path, "holds %d of its %d bytes, so it was cut short", len(data), declared.ByteLength)
+		data := r.blob
+		if declared.URI == "" {
+			err = accept("", data)
+		} else {
+			data, err = r.resolve(declared.URI, accept)
+		}
+		if err != nil {
+			return nil, fault(path, "%v", err)
 		}
 		return data, nil
 	})
+}
+
+// hidden reports whether a file is hidden, or lies in a hidden folder that the model does not lie in.
+func (r *reader) hidden(name string) bool {
+	for ; name != "." && !strings.HasPrefix(r.name, name+"/"); name = path.Dir(name) {
+		if strings.HasPrefix(path.Base(name), ".") {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *reader) view(index int) (data []byte, stride int, err error) {

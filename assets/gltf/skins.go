@@ -80,13 +80,7 @@ func withJointsOf(joints []uint16, weights []mesh.Weights, triangle []uint32) []
 
 // rebound copies some triangles, with their weights pointing into joints in place of the whole skin.
 func rebound(shape *mesh.Mesh, triangles []uint32, joints []uint16) piece {
-	picks := slices.Compact(slices.Sorted(slices.Values(triangles)))
-	part := subset(shape, picks)
-	part.Bounds, part.Indices = mesh.BoundsOf(part.Vertices), make([]uint32, len(triangles))
-	for i, corner := range triangles {
-		index, _ := slices.BinarySearch(picks, corner)
-		part.Indices[i] = uint32(index)
-	}
+	part := shape.Subset(triangles)
 	for i, bound := range part.Weights {
 		for k, joint := range bound.Joints {
 			part.Weights[i].Joints[k] = uint16(max(slices.Index(joints, joint), 0))

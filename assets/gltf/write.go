@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -42,6 +43,10 @@ func Write(to io.Writer, model *mesh.Model, lights ...Light) error {
 	if err != nil {
 		return err
 	}
+	const headersAndPadding = glbHeaderSize + 2*chunkHeaderSize + 3
+	if size := len(text) + len(w.blob) + headersAndPadding; size > math.MaxUint32 {
+		return fmt.Errorf("the model takes %d MiB, and a GLB file holds less than 4096", size>>20)
+	}
 	_, err = to.Write(pack(text, w.blob))
 	return err
 }
@@ -54,6 +59,7 @@ type writer struct {
 	primitives memo[layout, primitive]
 	meshes     memo[surfaced, int]
 	materials  memo[mesh.Material, int]
+	unlit      memo[mesh.Material, mesh.Material]
 	images     memo[string, int]
 	textures   memo[sampledImage, int]
 }
@@ -93,6 +99,12 @@ func (w *writer) part(part mesh.Part, pose mesh.PartPose) error {
 		shape = shape.Transformed(pose.Matrix)
 	}
 	surface := valueOr(part.Material, *mesh.DefaultMaterial())
+	if surface.Unlit {
+		var err error
+		if surface, err = w.unlit.get(surface, func() (mesh.Material, error) { return unlit(surface) }); err != nil {
+			return err
+		}
+	}
 	material, err := w.materials.get(surface, func() (int, error) { return w.material(surface) })
 	if err != nil {
 		return err

@@ -19,8 +19,8 @@ type layout struct {
 
 func layoutFor(shape *mesh.Mesh, surface mesh.Material) layout {
 	needs := layout{shape: shape, tangentUV: -1}
-	for _, pair := range slots(&material{}, &surface) {
-		needs.secondUV = needs.secondUV || *pair.texture != nil && (*pair.texture).UVSet == 1
+	for _, texture := range surface.Maps() {
+		needs.secondUV = needs.secondUV || *texture != nil && (*texture).UVSet == 1
 	}
 	if surface.NormalMap != nil {
 		needs.tangentUV = surface.NormalMap.UVSet
@@ -48,7 +48,10 @@ func (w *writer) primitive(needs layout) primitive {
 		})
 	}
 	if needs.tangentUV >= 0 {
-		frames := tangents(needs.shape, needs.tangentUV)
+		frames := needs.shape.Tangents
+		if frames == nil {
+			frames = tangents(needs.shape, needs.tangentUV)
+		}
 		stored.Tangent = attribute("VEC4", func(i int) []float32 { return frames[i][:] })
 	}
 	var data []byte
@@ -77,7 +80,7 @@ func (w *writer) view(data []byte, target int) int {
 
 // tangents returns each vertex's direction of increasing u, with the sign that makes
 // cross(normal, tangent) point up the image, where a normal map's green does.
-func tangents(shape *mesh.Mesh, set int) []mgl32.Vec4 {
+func tangents(shape *mesh.Mesh, set int) [][4]float32 {
 	alongU, alongV := make([]mgl32.Vec3, len(shape.Vertices)), make([]mgl32.Vec3, len(shape.Vertices))
 	for triangle := range slices.Chunk(shape.Indices, 3) {
 		a, b, c := shape.Vertices[triangle[0]], shape.Vertices[triangle[1]], shape.Vertices[triangle[2]]
@@ -89,7 +92,7 @@ func tangents(shape *mesh.Mesh, set int) []mgl32.Vec4 {
 			alongV[corner] = alongV[corner].Add(toC.Mul(uvB[0]).Sub(toB.Mul(uvC[0])).Mul(sign))
 		}
 	}
-	frames := make([]mgl32.Vec4, len(shape.Vertices))
+	frames := make([][4]float32, len(shape.Vertices))
 	for i, vertex := range shape.Vertices {
 		normal := unitOr(vertex.Normal, up)
 		tangent := unitOr(alongU[i].Sub(normal.Mul(normal.Dot(alongU[i]))), unitOr(up.Cross(normal), mgl32.Vec3{1, 0, 0}))

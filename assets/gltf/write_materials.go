@@ -58,6 +58,7 @@ func (w *writer) texture(sampled mesh.Texture) (textureUse, error) {
 		return textureUse{}, err
 	}
 	how := sampler{WrapS: keyOf(wraps, sampled.WrapU), WrapT: keyOf(wraps, sampled.WrapV)}
+	how.MagFilter, how.MinFilter = filterLinear, keyOf(minFilters, minFilter{sampled.MinNearest, sampled.Mipmaps})
 	if sampled.Nearest {
 		how.MagFilter = filterNearest
 	}
@@ -75,9 +76,13 @@ func (w *writer) texture(sampled mesh.Texture) (textureUse, error) {
 func (w *writer) image(picture *mesh.Image) (int, error) {
 	data := picture.Encoded
 	_, kind, _ := image.DecodeConfig(bytes.NewReader(data))
-	if kind != "png" && kind != "jpeg" {
+	if kind != "png" && kind != "jpeg" || picture.Oriented {
+		pixels, err := picture.Decode()
+		if err != nil {
+			return 0, err
+		}
 		var encoded bytes.Buffer
-		if err := png.Encode(&encoded, picture.Pixels); err != nil {
+		if err := png.Encode(&encoded, pixels); err != nil {
 			return 0, err
 		}
 		data, kind = encoded.Bytes(), "png"

@@ -3,6 +3,7 @@ package gltf
 import (
 	"bytes"
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -21,7 +22,11 @@ func texturedArch() *mesh.Model {
 	surface.ColorMap, surface.NormalMap = mesh.NewTexture(mesh.NewImage(pixels)), mesh.NewTexture(mesh.NewImage(pixels))
 	surface.ColorMap.UVSet, surface.ColorMap.WrapU, surface.ColorMap.Nearest = 1, mesh.Mirror, true
 	surface.ColorMap.Transform = textureTransform{Offset: [2]float32{1, 2}, Rotation: 0.4, Scale: &[2]float32{2, -3}}.matrix()
-	arch, _ := mesh.Shape("arch")
+	surface.ColorMap.MinNearest, surface.ColorMap.Mipmaps, surface.NormalMap.Mipmaps = true, mesh.NoMips, mesh.NearestMip
+	shared, _ := mesh.Shape("arch")
+	arch := new(*shared)
+	// These are not the tangents that the UVs would give.
+	arch.Tangents = slices.Repeat([][4]float32{{0.6, 0.8, 0, -1}}, len(arch.Vertices))
 	return &mesh.Model{
 		Parts: []mesh.Part{{Name: "Arch", Mesh: arch, Material: surface}},
 		Nodes: []mesh.Node{{Parent: -1, Matrix: new(mgl64.Ident4())}},
@@ -60,7 +65,7 @@ func TestTangentsPutGreenUpTheImage(t *testing.T) {
 	plane, _ := mesh.Shape("plane")
 	// The plane's u runs along +X and its v along +Z, so up the image is −Z.
 	for _, shape := range []*mesh.Mesh{plane, plane.Mirrored()} {
-		frame := tangents(shape, 0)[0]
+		frame := mgl32.Vec4(tangents(shape, 0)[0])
 		if got := up.Cross(frame.Vec3()).Mul(frame.W()); got.Sub(mgl32.Vec3{0, 0, -1}).Len() > 1e-6 {
 			t.Errorf("the bitangent is %v", got)
 		}

@@ -1,20 +1,15 @@
-// Package imagefile decodes the images that models and recipes use, within stated limits.
+// Package imagefile checks and decodes the images that models and recipes use, within stated limits.
 package imagefile
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	_ "image/jpeg" // Registers the decoder.
 	_ "image/png"  // Registers the decoder.
 
 	_ "golang.org/x/image/webp" // Registers the decoder.
-
-	"github.com/atelier/atelier/assets/mesh"
 )
 
 // The limits on one image.
@@ -23,43 +18,51 @@ const (
 	MaxBytes = 128 << 20
 )
 
-// Measure returns an image's number of pixels from its header alone.
-func Measure(data []byte) (int, error) {
-	header, _, err := image.DecodeConfig(bytes.NewReader(data))
-	switch {
-	case errors.Is(err, image.ErrFormat):
-		return 0, errors.New("not a PNG, JPEG or WebP image")
-	case err != nil:
-		return 0, fmt.Errorf("the image is damaged: %w", err)
-	case min(header.Width, header.Height) < 1 || max(header.Width, header.Height) > MaxSide:
-		return 0, fmt.Errorf("the image is %d×%d; a side may be 1 to %d pixels", header.Width, header.Height, MaxSide)
-	}
-	return header.Width * header.Height, nil
+// Info is what can be learned of an image without decoding its pixels.
+type Info struct {
+	// Size is that of the pixels as they are stored, before any orientation.
+	Size        image.Point
+	Orientation Orientation
 }
 
-// Decode reads a PNG, JPEG or WebP image.
-func Decode(data []byte) (*mesh.Image, error) {
-	if _, err := Measure(data); err != nil {
+// Check reads the header of a PNG, JPEG or WebP image, and makes sure that the file is complete.
+func Check(data []byte) (Info, error) {
+	size, format, err := header(data)
+	if err != nil {
+		return Info{}, err
+	}
+	exif, err := scanners[format](data)
+	if err != nil {
+		return Info{}, damaged(err)
+	}
+	return Info{Size: size, Orientation: orientationOf(exif)}, nil
+}
+
+func header(data []byte) (size image.Point, format string, err error) {
+	config, format, err := image.DecodeConfig(bytes.NewReader(data))
+	switch size = image.Pt(config.Width, config.Height); {
+	// Other packages in the program may register more formats.
+	case scanners[format] == nil:
+		err = errors.New("not a PNG, JPEG or WebP image")
+	case err != nil:
+		err = damaged(err)
+	case min(size.X, size.Y) < 1 || max(size.X, size.Y) > MaxSide:
+		err = fmt.Errorf("the image is %d×%d; a side may be 1 to %d pixels", size.X, size.Y, MaxSide)
+	}
+	return size, format, err
+}
+
+func damaged(cause error) error { return fmt.Errorf("the image is damaged: %w", cause) }
+
+// Decode returns an image's pixels as they are stored, tightly packed. Colour under zero alpha is kept.
+func Decode(data []byte) (*image.NRGBA, error) {
+	_, format, err := header(data)
+	if err != nil {
 		return nil, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
 	if err != nil {
-		return nil, fmt.Errorf("the image is damaged: %w", err)
+		return nil, damaged(err)
 	}
-	sum := sha256.Sum256(data)
-	return &mesh.Image{Hash: hex.EncodeToString(sum[:]), Pixels: unpremultiplied(decoded), Encoded: data}, nil
-}
-
-func unpremultiplied(source image.Image) *image.NRGBA {
-	if ready, ok := source.(*image.NRGBA); ok {
-		return ready
-	}
-	pixels := image.NewNRGBA(image.Rectangle{Max: source.Bounds().Size()})
-	var target draw.Image = pixels
-	if solid, ok := source.(interface{ Opaque() bool }); ok && solid.Opaque() {
-		// Opaque pixels are the same bytes either way, and drawing has fast paths only into RGBA.
-		target = &image.RGBA{Pix: pixels.Pix, Stride: pixels.Stride, Rect: pixels.Rect}
-	}
-	draw.Draw(target, pixels.Rect, source, source.Bounds().Min, draw.Src)
-	return pixels
+	return toNRGBA(decoded, format), nil
 }

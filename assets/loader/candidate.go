@@ -1,16 +1,10 @@
 package loader
 
 import (
-	"errors"
-	"io/fs"
 	"math"
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/atelier/atelier/assets/gltf"
+	"github.com/atelier/atelier/assets/internal/assetfile"
 	"github.com/atelier/atelier/internal/diag"
 )
 
@@ -19,59 +13,31 @@ type Candidate struct {
 	*gltf.File
 	// Path is the model's absolute path.
 	Path  string
-	files neighbourhood
+	files vicinity
 }
 
 // IsModel reports whether a name is that of a glTF or GLB file.
-func IsModel(name string) bool { return hasExtension(name, ".gltf", ".glb") }
+func IsModel(name string) bool { return assetfile.HasExtension(name, ".gltf", ".glb") }
 
 // IsImage reports whether a name is that of an image which can be read.
-func IsImage(name string) bool { return hasExtension(name, ".png", ".jpg", ".jpeg", ".webp") }
+func IsImage(name string) bool { return assetfile.HasExtension(name, ".png", ".jpg", ".jpeg", ".webp") }
 
-func hasExtension(name string, extensions ...string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
-}
+// IsBuffer reports whether a name is that of a glTF buffer.
+func IsBuffer(name string) bool { return assetfile.IsBuffer(name) }
 
-// Inspect reads a model from anywhere, without copying it.
+// Inspect reads a model from anywhere, without copying it or decoding its images.
 func Inspect(file string) (*Candidate, error) {
-	absolute, err := filepath.Abs(file)
+	files, err := vicinityOf(file)
 	if err != nil {
 		return nil, err
 	}
-	folder := filepath.Dir(absolute)
-	files := neighbourhood{parent: filepath.Dir(folder), home: path.Clean("./" + filepath.Base(folder))}
-	read, err := gltf.Read(files, path.Join(files.home, filepath.Base(absolute)))
+	read, err := gltf.ReadEncoded(files, files.name)
 	if err != nil {
 		problem := diag.From(err)[0]
 		problem.File = file
 		return nil, problem
 	}
-	return &Candidate{File: read, Path: absolute, files: files}, nil
-}
-
-// neighbourhood is a model's folder, plus the buffers and images in the folders beside it, where
-// asset packs keep what their models share. Any other file there stays out of a model's reach.
-type neighbourhood struct{ parent, home string }
-
-func (n neighbourhood) reaches(name string) bool {
-	return n.home == "." || strings.HasPrefix(name, n.home+"/") || IsImage(name) || hasExtension(name, ".bin")
-}
-
-var errOutOfReach = errors.New("it lies outside the model's folder")
-
-func (n neighbourhood) Open(name string) (fs.File, error) {
-	if !n.reaches(name) {
-		return nil, errOutOfReach
-	}
-	return os.DirFS(n.parent).Open(name)
-}
-
-// Stat avoids opening the file, which would wait for ever on a pipe.
-func (n neighbourhood) Stat(name string) (fs.FileInfo, error) {
-	if !n.reaches(name) {
-		return nil, errOutOfReach
-	}
-	return fs.Stat(os.DirFS(n.parent), name)
+	return &Candidate{File: read, Path: files.file, files: files}, nil
 }
 
 // SuggestedScale returns 1 for a model whose size is believable in metres, and otherwise the power

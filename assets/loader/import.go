@@ -27,31 +27,35 @@ func (c *Candidate) CopyInto(folder string) (string, error) {
 		shared = ""
 	}
 	var files []atomicfile.File
-	for i, name := range c.Files {
+	for _, name := range c.Files {
 		data, err := fs.ReadFile(c.files, name)
-		if err != nil && i == 0 {
+		if err != nil {
 			return "", err
 		}
-		// Inspect has already warned of a texture that is missing.
-		if err == nil {
-			files = append(files, atomicfile.File{Name: strings.TrimPrefix(name, shared), Data: data})
-		}
+		files = append(files, atomicfile.File{Name: strings.TrimPrefix(name, shared), Data: data})
 	}
 	return copyInto(folder, "models", files, len(c.Files) > 1)
 }
 
 // ImportImage copies an image into a world's folder, unless it is there, and returns its asset path.
 func ImportImage(file, folder string) (string, error) {
-	decoded, err := readImage(os.DirFS(filepath.Dir(file)), filepath.Base(file))
+	source, err := vicinityOf(file)
 	if err != nil {
 		return "", err
+	}
+	picture, err := readImage(source, source.name)
+	if err == nil {
+		_, err = picture.Decode()
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", filepath.Base(file), err)
 	}
 	if inside, ok := within(folder, file); ok {
 		if _, err := New(folder).Image(inside); err == nil {
 			return inside, nil
 		}
 	}
-	return copyInto(folder, "images", []atomicfile.File{{Name: filepath.Base(file), Data: decoded.Encoded}}, false)
+	return copyInto(folder, "images", []atomicfile.File{{Name: path.Base(source.name), Data: picture.Encoded}}, false)
 }
 
 func within(folder, file string) (string, bool) {
@@ -61,17 +65,17 @@ func within(folder, file string) (string, bool) {
 	return filepath.ToSlash(relative), errors.Join(folderErr, fileErr, err) == nil && filepath.IsLocal(relative)
 }
 
-// copyInto writes files on a shelf of the folder, under the first file's name or the next that is free.
-func copyInto(folder, shelf string, files []atomicfile.File, ownFolder bool) (string, error) {
+// copyInto writes files in a subfolder, under the first file's name or the next that is free.
+func copyInto(folder, subfolder string, files []atomicfile.File, ownFolder bool) (string, error) {
 	extension := path.Ext(files[0].Name)
 	stem := strings.TrimSuffix(path.Base(files[0].Name), extension)
 	for attempt, name := 2, stem; ; attempt, name = attempt+1, fmt.Sprintf("%s %d", stem, attempt) {
 		placed := slices.Clone(files)
 		for i, file := range files {
 			if ownFolder {
-				placed[i].Name = path.Join(shelf, name, file.Name)
+				placed[i].Name = path.Join(subfolder, name, file.Name)
 			} else {
-				placed[i].Name = path.Join(shelf, name+extension)
+				placed[i].Name = path.Join(subfolder, name+extension)
 			}
 		}
 		if !slices.ContainsFunc(placed, func(file atomicfile.File) bool { return holdsOther(folder, file) }) {

@@ -2,23 +2,25 @@
 package loader
 
 import (
-	"errors"
 	"fmt"
+	"image"
 	"io/fs"
-	"os"
 	"slices"
 	"sync"
 
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/imagefile"
+	"github.com/atelier/atelier/assets/internal/assetfile"
 	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/internal/bounded"
 )
 
-// Library reads each asset once and keeps the result, a failure too, until told to forget it.
-// Nothing outside the folder can be reached, not even through a link. It is safe for goroutines.
+// thumbnailSide is enough for a swatch or a node's picture.
+const thumbnailSide = 512
+
+// Library reads each asset once and keeps the result, a failure too, until told to forget it. Images stay
+// encoded. Nothing outside the folder can be reached, not even through a link. It is safe for goroutines.
 type Library struct {
-	folder string
+	dir Dir
 
 	mutex  sync.Mutex
 	assets map[key]*asset
@@ -30,19 +32,20 @@ type key struct {
 }
 
 type asset struct {
-	load  sync.Once
-	model *gltf.File
-	image *mesh.Image
-	err   error
-	// files is nil until loading ends, and is guarded by the library's mutex.
-	files []string
+	load      sync.Once
+	model     *gltf.File
+	image     *mesh.Image
+	thumbnail func() (*image.NRGBA, error)
+	err       error
+	// dependencies is nil until loading ends, and is guarded by the library's mutex.
+	dependencies []string
 }
 
 // New returns the library of a folder. With "", every asset is missing.
-func New(folder string) *Library { return &Library{folder: folder, assets: map[key]*asset{}} }
+func New(folder string) *Library { return &Library{dir: Dir(folder), assets: map[key]*asset{}} }
 
 // Folder returns the folder that paths are relative to.
-func (l *Library) Folder() string { return l.folder }
+func (l *Library) Folder() string { return string(l.dir) }
 
 // Model returns a model and the hash of its content.
 func (l *Library) Model(path string) (*mesh.Model, string, error) {
@@ -58,7 +61,7 @@ func (l *Library) Loaded(path string) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	known := l.assets[key{path, true}]
-	return known != nil && known.files != nil
+	return known != nil && known.dependencies != nil
 }
 
 // Warnings says what was left out of a model that loads.
@@ -69,18 +72,57 @@ func (l *Library) Warnings(path string) []string {
 	return nil
 }
 
-// Image returns a decoded image.
+// LostTextures returns those of a model's warnings that tell of a missing or damaged texture.
+func (l *Library) LostTextures(path string) []string {
+	if loaded := l.get(key{path, true}); loaded.err == nil {
+		return loaded.model.LostTextures
+	}
+	return nil
+}
+
+// Image returns a recipe's image, not yet decoded.
 func (l *Library) Image(path string) (*mesh.Image, error) {
 	loaded := l.get(key{path: path})
 	return loaded.image, loaded.err
 }
 
-// Files returns an asset's own path and those that it refers to, whether or not they exist.
+// Pixels decodes a recipe's image, upright. The library does not keep the result.
+func (l *Library) Pixels(path string) (*image.NRGBA, error) {
+	picture, err := l.Image(path)
+	if err != nil {
+		return nil, err
+	}
+	return decode(path, picture)
+}
+
+// Thumbnail returns a recipe's image reduced for previews. Only this small copy is kept.
+func (l *Library) Thumbnail(path string) (*image.NRGBA, error) {
+	loaded := l.get(key{path: path})
+	if loaded.err != nil {
+		return nil, loaded.err
+	}
+	return loaded.thumbnail()
+}
+
+// Files returns the files to copy with an asset: its own, and the buffers and images of a model. Each has
+// loaded as what it claims to be, so an asset that does not load has none. Whatever sends or copies a
+// world's files must take their names from here, since a world or a model can name any file in the folder.
 func (l *Library) Files(path string) []string {
-	if !IsModel(path) {
+	if !IsModel(path) && l.get(key{path: path}).err == nil {
 		return []string{path}
 	}
-	return l.get(key{path, true}).files
+	if loaded := l.get(key{path, true}); loaded.err == nil {
+		return loaded.model.Files
+	}
+	return nil
+}
+
+// Dependencies returns every path at which a change could change an asset, whether or not a file is there.
+func (l *Library) Dependencies(path string) []string {
+	if !IsModel(path) {
+		return l.dir.withTargets([]string{path})
+	}
+	return l.get(key{path, true}).dependencies
 }
 
 // Forget drops every asset that depends on a file, and returns their paths.
@@ -90,7 +132,7 @@ func (l *Library) Forget(file string) []string {
 	var dropped []string
 	for name, known := range l.assets {
 		// One that is still loading may already have read the old file.
-		if known.files == nil || slices.Contains(known.files, file) {
+		if known.dependencies == nil || slices.Contains(known.dependencies, file) {
 			delete(l.assets, name)
 			dropped = append(dropped, name.path)
 		}
@@ -109,44 +151,51 @@ func (l *Library) get(name key) *asset {
 	l.mutex.Unlock()
 
 	wanted.load.Do(func() {
-		wanted.err = l.read(name, wanted)
+		dependencies := l.dir.withTargets(wanted.read(l.dir, name))
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
-		wanted.files = []string{name.path}
-		if wanted.model != nil {
-			wanted.files = wanted.model.Files
-		}
+		wanted.dependencies = dependencies
 	})
 	return wanted
 }
 
-func (l *Library) read(name key, into *asset) error {
-	if !fs.ValidPath(name.path) {
-		return fmt.Errorf("%s: the path leaves the world's folder", name.path)
-	}
-	root, err := os.OpenRoot(l.folder)
-	if errors.Is(err, fs.ErrNotExist) || l.folder == "" {
-		return fmt.Errorf("%s: %w", name.path, fs.ErrNotExist)
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", name.path, err)
-	}
-	defer root.Close()
+// read returns the names that it tried.
+func (a *asset) read(files fs.FS, name key) []string {
 	if name.isModel {
-		into.model, err = gltf.Read(root.FS(), name.path)
-	} else {
-		into.image, err = readImage(root.FS(), name.path)
+		a.model, a.err = gltf.ReadEncoded(files, name.path)
+		return a.model.Dependencies
 	}
-	return err
+	if a.image, a.err = readImage(files, name.path); a.err != nil {
+		a.err = fmt.Errorf("%s: %w", name.path, a.err)
+	}
+	a.thumbnail = sync.OnceValues(func() (*image.NRGBA, error) {
+		pixels, err := decode(name.path, a.image)
+		if err != nil {
+			return nil, err
+		}
+		// Whether the image is colour or data is up to each node that reads it.
+		return imagefile.Reduce(pixels, thumbnailSide, false), nil
+	})
+	return []string{name.path}
 }
 
 func readImage(files fs.FS, name string) (*mesh.Image, error) {
-	data, err := bounded.ReadFile(files, name, imagefile.MaxBytes)
+	data, err := assetfile.Read(files, name, imagefile.MaxBytes)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
-	decoded, err := imagefile.Decode(data)
+	picture, err := mesh.NewEncodedImage(data)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+		return nil, err
 	}
-	return decoded, nil
+	picture.Oriented = true
+	return picture, nil
+}
+
+func decode(path string, picture *mesh.Image) (*image.NRGBA, error) {
+	pixels, err := picture.Decode()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return pixels, nil
 }

@@ -1,11 +1,6 @@
 package mesh
 
-import (
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
-	"image"
-)
+import "image"
 
 // Material is glTF's metallic-roughness material. Factors are linear; a map may be nil.
 type Material struct {
@@ -25,6 +20,28 @@ type Material struct {
 	ColorMap, MetalRoughMap, NormalMap, OcclusionMap, EmissionMap *Texture
 }
 
+// Maps returns the fields that hold the maps, in the order that they are declared.
+func (m *Material) Maps() [5]**Texture {
+	return [...]**Texture{&m.ColorMap, &m.MetalRoughMap, &m.NormalMap, &m.OcclusionMap, &m.EmissionMap}
+}
+
+// Decoded returns a copy in which every map has its pixels, from a function such as [Image.Decode].
+func (m *Material) Decoded(decode func(*Image) (*image.NRGBA, error)) (*Material, error) {
+	copied := *m
+	for _, field := range copied.Maps() {
+		if *field == nil || (*field).Image.Pixels != nil {
+			continue
+		}
+		texture, picture := **field, *(*field).Image
+		var err error
+		if picture.Pixels, err = decode(texture.Image); err != nil {
+			return nil, err
+		}
+		texture.Image, *field = &picture, &texture
+	}
+	return &copied, nil
+}
+
 // AlphaMode says what a material's alpha does.
 type AlphaMode uint8
 
@@ -42,7 +59,26 @@ type Texture struct {
 	// Transform maps (u, v, 1) to the sampled coordinate, one row for each of u and v.
 	Transform    [2][3]float32
 	WrapU, WrapV Wrap
-	Nearest      bool
+	// Nearest and MinNearest turn interpolation off, where the image is magnified and where it is minified.
+	Nearest, MinNearest bool
+	Mipmaps             MipMode
+}
+
+// MipMode says how a minified texture uses its mip levels.
+type MipMode uint8
+
+// The mip modes.
+const (
+	BlendMips MipMode = iota
+	NearestMip
+	NoMips
+)
+
+// Aligned reports whether two textures put each point of a mesh at the same place in their images.
+// A nil texture is aligned with any.
+func (t *Texture) Aligned(other *Texture) bool {
+	return t == nil || other == nil ||
+		t.UVSet == other.UVSet && t.Transform == other.Transform && t.WrapU == other.WrapU && t.WrapV == other.WrapV
 }
 
 // Wrap says what lies past a texture's edge.
@@ -55,14 +91,6 @@ const (
 	Mirror
 )
 
-// Image is a decoded picture, tightly packed, with the SHA-256 of the bytes it came from.
-type Image struct {
-	Hash   string
-	Pixels *image.NRGBA
-	// Encoded is the file that holds the pixels, when it is at hand.
-	Encoded []byte
-}
-
 // DefaultMaterial returns glTF's default: white, rough, metallic and opaque.
 func DefaultMaterial() *Material {
 	return &Material{Color: [4]float32{1, 1, 1, 1}, Roughness: 1, Metalness: 1, NormalScale: 1, Occlusion: 1, AlphaCutoff: 0.5}
@@ -71,10 +99,4 @@ func DefaultMaterial() *Material {
 // NewTexture samples an image with the first UV set, repeating and untransformed.
 func NewTexture(picture *Image) *Texture {
 	return &Texture{Image: picture, Transform: [2][3]float32{{1, 0, 0}, {0, 1, 0}}}
-}
-
-// NewImage wraps pixels that came from no file, hashing them instead.
-func NewImage(pixels *image.NRGBA) *Image {
-	sum := sha256.Sum256(append(fmt.Append(nil, pixels.Rect.Size()), pixels.Pix...))
-	return &Image{Hash: hex.EncodeToString(sum[:]), Pixels: pixels}
 }

@@ -7,8 +7,11 @@ type Mesh struct {
 	Vertices []Vertex
 	// Weights has one entry per vertex of a skinned mesh, and is nil otherwise.
 	Weights []Weights
-	Indices []uint32
-	Bounds  Bounds
+	// Tangents has one entry per vertex of a mesh that came with them, and is nil otherwise. As in glTF, XYZ
+	// follows u, and W is the sign that makes cross(normal, tangent) point up a normal map.
+	Tangents [][4]float32
+	Indices  []uint32
+	Bounds   Bounds
 }
 
 // Vertex is laid out as the GPU reads it. UV (0, 0) is an image's top left corner; Color is linear.

@@ -18,6 +18,10 @@ func (m *Mesh) Transformed(matrix mgl64.Mat4) *Mesh {
 	for i, vertex := range m.Vertices {
 		moved.Vertices[i] = vertex.under(matrix, normals)
 	}
+	moved.Tangents = slices.Clone(m.Tangents)
+	for i, tangent := range moved.Tangents {
+		moved.Tangents[i] = tangentUnder(tangent, matrix)
+	}
 	if mirrors(matrix) {
 		moved.Indices = slices.Clone(m.Indices)
 		for triangle := range slices.Chunk(moved.Indices, 3) {
@@ -33,13 +37,16 @@ func (m *Mesh) Skinned(palette []mgl64.Mat4) *Mesh {
 	if m.Weights == nil || len(palette) == 0 {
 		return m
 	}
-	posed := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Indices: m.Indices}
+	posed := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Tangents: slices.Clone(m.Tangents), Indices: m.Indices}
 	for i, vertex := range m.Vertices {
 		var blend mgl64.Mat4
 		for k, joint := range m.Weights[i].Joints {
 			blend = blend.Add(palette[joint].Mul(float64(m.Weights[i].Weights[k])))
 		}
 		posed.Vertices[i] = vertex.under(blend, normalMatrix(blend))
+		if m.Tangents != nil {
+			posed.Tangents[i] = tangentUnder(m.Tangents[i], blend)
+		}
 	}
 	posed.Bounds = BoundsOf(posed.Vertices)
 	return posed
@@ -49,6 +56,14 @@ func (v Vertex) under(matrix mgl64.Mat4, normals mgl64.Mat3) Vertex {
 	v.Position = narrow(transformPoint(matrix, widen(v.Position)))
 	v.Normal = narrow(unit(normals.Mul3x1(widen(v.Normal))))
 	return v
+}
+
+func tangentUnder(tangent [4]float32, matrix mgl64.Mat4) [4]float32 {
+	along, sign := narrow(unit(matrix.Mat3().Mul3x1(widen([3]float32(tangent[:3]))))), tangent[3]
+	if mirrors(matrix) {
+		sign = -sign
+	}
+	return [4]float32{along[0], along[1], along[2], sign}
 }
 
 // normalMatrix is the inverse transpose up to a positive factor, which also serves flattened matrices.

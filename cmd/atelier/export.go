@@ -22,12 +22,18 @@ func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
 		return err
 	}
 	var glb bytes.Buffer
-	warnings, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(realpath.Dir(c.World)), progressOn(terminal, "exporting"))
+	report, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(realpath.Dir(c.World)), progressOn(terminal, "exporting"))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}
-	for _, warning := range warnings {
+	for _, warning := range report.Warnings {
 		fmt.Fprintln(terminal.messages, "warning:", warning)
 	}
-	return atomicfile.Write(c.Output, glb.Bytes())
+	for _, omitted := range report.Omitted {
+		fmt.Fprintf(terminal.messages, "%s: %s\n", c.World, omitted)
+	}
+	if err := atomicfile.Write(c.Output, glb.Bytes()); err != nil || len(report.Omitted) == 0 {
+		return err
+	}
+	return incomplete(c.Output)
 }

@@ -76,11 +76,9 @@ func (u *recipeUse) load(terminal *console) (*usedRecipe, error) {
 		return nil, usageError("--param " + problems[0].Error())
 	}
 	for _, path := range used.Images() {
-		picture, err := used.assets.Image(path)
-		if err != nil {
+		if used.images[path], err = used.assets.Pixels(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", u.File, err)
 		}
-		used.images[path] = picture.Pixels
 	}
 	return used, nil
 }

@@ -47,7 +47,7 @@ func (c *recipePreviewCommand) Run(ctx context.Context, terminal *console) error
 	}
 	// The camera frames a square, so a tall picture needs more distance.
 	zoom := min(float64(c.Size.X)/float64(c.Size.Y), 1)
-	picture := subject{scene, recipe.assets, presentation.View{
+	picture := subject{scene: scene, assets: recipe.assets, view: presentation.View{
 		Camera: preview.Camera(0, 0, zoom), Width: c.Size.X, Height: c.Size.Y, Time: c.Time, Samples: 4, Channel: previewChannels[c.Channel],
 	}}
 	return picture.writePicture(ctx, terminal, c.Output)

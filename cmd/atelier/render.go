@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render"
@@ -70,6 +71,8 @@ type subject struct {
 	scene  *presentation.Scene
 	assets *loader.Library
 	view   presentation.View
+	// incomplete is set when the scene already lacks something that the place has.
+	incomplete bool
 }
 
 func (s *shot) compose(terminal *console) (*subject, error) {
@@ -91,7 +94,8 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", s.World, err)
 	}
-	printProblems(terminal, projector.Problems())
+	problems := append(projector.Problems(), lostTextures(scene, assets)...)
+	printProblems(terminal, problems)
 	camera := projection.DefaultCamera(scene, place, assets, float64(s.Size.X)/float64(s.Size.Y))
 	if camera.FOV = s.FOV; s.Eye != nil {
 		camera.Eye = presentation.Vec3(*s.Eye)
@@ -99,7 +103,21 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 	if s.Target != nil {
 		camera.Target = presentation.Vec3(*s.Target)
 	}
-	return &subject{scene, assets, presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}}, nil
+	view := presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}
+	return &subject{scene: scene, assets: assets, view: view, incomplete: len(problems) > 0}, nil
+}
+
+func lostTextures(scene *presentation.Scene, assets *loader.Library) (problems diag.Problems) {
+	seen := map[string]bool{"": true}
+	for _, record := range scene.Objects() {
+		if path := record.Mesh.Model.Path; !seen[path] {
+			seen[path] = true
+			for _, lost := range assets.LostTextures(path) {
+				problems = append(problems, diag.Problem{File: path, Message: lost, Warning: true})
+			}
+		}
+	}
+	return problems
 }
 
 type renderCommand struct {
@@ -126,9 +144,15 @@ func (s *subject) writePicture(ctx context.Context, terminal *console, file stri
 	if err != nil {
 		return err
 	}
-	printNotices(terminal, renderer)
-	return writePNG(file, picture)
+	undrawn := printNotices(terminal, renderer)
+	if err := writePNG(file, picture); err != nil || !undrawn && !s.incomplete {
+		return err
+	}
+	return incomplete(file)
 }
+
+// incomplete fails a command whose output was written without something that has been reported.
+func incomplete(file string) error { return fmt.Errorf("%s was written, but is incomplete", file) }
 
 func writePNG(file string, picture image.Image) error {
 	var encoded bytes.Buffer
@@ -138,9 +162,12 @@ func writePNG(file string, picture image.Image) error {
 	return atomicfile.Write(file, encoded.Bytes())
 }
 
-func printNotices(terminal *console, renderer *render.Renderer) {
+// printNotices reports whether any of them tells of something that should have been drawn.
+func printNotices(terminal *console, renderer *render.Renderer) (undrawn bool) {
 	for _, notice := range renderer.Notices() {
+		undrawn = undrawn || !notice.Empty
 		subject := strings.Trim(notice.Object+notice.Recipe+"."+notice.Node, ".")
 		fmt.Fprintln(terminal.messages, "warning:", strings.TrimPrefix(subject+": "+notice.Message, ": "))
 	}
+	return undrawn
 }

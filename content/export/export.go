@@ -18,39 +18,53 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
+// Report says how an export differs from its place.
+type Report struct {
+	// Warnings says what glTF cannot hold.
+	Warnings []string
+	// Omitted says what should be in the file and is not, such as a damaged texture.
+	Omitted []string
+}
+
 // Place writes the shapes, models, lamps and terrain of a place as they stand when play begins, with
-// recipes baked into maps. It returns what glTF could not hold. Progress may be nil.
-func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, assets *loader.Library, progress func(done, total int)) ([]string, error) {
+// recipes baked into maps. Progress may be nil.
+func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, assets *loader.Library, progress func(done, total int)) (Report, error) {
 	expanded := expand.New().World(w)
 	if err := expanded.Problems.Err(); err != nil {
-		return nil, err
+		return Report{}, err
 	}
 	place := expanded.World.Place(placeID)
 	if place == nil {
-		return nil, fmt.Errorf("the world has no place %q", placeID)
+		return Report{}, fmt.Errorf("the world has no place %q", placeID)
 	}
+	e := &exporter{projector: projection.New(assets), assets: assets, images: newImageCache()}
 	for object := range place.Objects.All() {
 		if object.Model == "" {
 			continue
 		}
 		if _, _, err := assets.Model(string(object.Model)); err != nil {
-			return nil, fmt.Errorf("%s: %w", object.Label(), err)
+			return Report{}, fmt.Errorf("%s: %w", object.Label(), err)
+		}
+		for _, lost := range assets.LostTextures(string(object.Model)) {
+			e.omit(string(object.Model) + ": " + lost)
 		}
 	}
-	projector := projection.New(assets)
-	scene, err := projector.Project(projection.Input{World: expanded.World, Place: placeID, ShowHidden: true})
+	scene, err := e.projector.Project(projection.Input{World: expanded.World, Place: placeID, ShowHidden: true})
 	if err != nil {
-		return nil, err
+		return Report{}, err
 	}
-	e := &exporter{projector: projector, assets: assets, environment: scene.Environment()}
+	for _, problem := range e.projector.Problems() {
+		e.omit(problem.Path + ": " + problem.Message)
+	}
+	e.environment = scene.Environment()
 	records := scene.Objects()
 	e.density = e.affordableDensity(records)
 	for i, record := range records {
 		if err := ctx.Err(); err != nil {
-			return nil, err
+			return Report{}, err
 		}
 		if err := e.addRecord(ctx, record); err != nil {
-			return nil, fmt.Errorf("%s: %w", e.label(record), err)
+			return Report{}, fmt.Errorf("%s: %w", e.label(record), err)
 		}
 		if progress != nil {
 			progress(i+1, len(records))
@@ -62,7 +76,7 @@ func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, as
 			e.warn("grass and flowers are left out")
 		}
 	}
-	return e.warnings, gltf.Write(to, &e.model, e.lamps...)
+	return e.report, gltf.Write(to, &e.model, e.lamps...)
 }
 
 type exporter struct {
@@ -71,15 +85,20 @@ type exporter struct {
 	environment *presentation.Environment
 	// density is how many texels a baked map has to the metre.
 	density float64
+	images  imageCache
 
-	model    mesh.Model
-	lamps    []gltf.Light
-	warnings []string
+	model  mesh.Model
+	lamps  []gltf.Light
+	report Report
 }
 
-func (e *exporter) warn(warning string) {
-	if !slices.Contains(e.warnings, warning) {
-		e.warnings = append(e.warnings, warning)
+func (e *exporter) warn(warning string) { addOnce(&e.report.Warnings, warning) }
+
+func (e *exporter) omit(reason string) { addOnce(&e.report.Omitted, reason) }
+
+func addOnce(list *[]string, text string) {
+	if !slices.Contains(*list, text) {
+		*list = append(*list, text)
 	}
 }
 
@@ -111,11 +130,15 @@ func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) e
 		}
 	}
 	material := e.dressed(*own, record)
+	e.dropDamaged(material, record.Mesh.Model.Path)
 	if record.Material.Recipe != "" && record.Water == nil {
 		var err error
 		if geometry, material, err = e.baked(ctx, record, geometry, matrix, material); err != nil {
 			return err
 		}
+	}
+	if material.Unlit && !material.ColorMap.Aligned(material.EmissionMap) {
+		e.warn("an unlit material's emission is left out, since its map has other UVs than the colour's")
 	}
 	e.addPart(name, geometry, material, matrix)
 	return nil

@@ -33,7 +33,7 @@ func worldWith(t *testing.T, members string) *world.World {
 func exported(t *testing.T, members string) (model *mesh.Model, warnings []string) {
 	t.Helper()
 	var glb bytes.Buffer
-	warnings, err := export.Place(t.Context(), &glb, worldWith(t, members), "yard", loader.New(""), nil)
+	report, err := export.Place(t.Context(), &glb, worldWith(t, members), "yard", loader.New(""), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +41,7 @@ func exported(t *testing.T, members string) (model *mesh.Model, warnings []strin
 	if err != nil {
 		t.Fatal(err)
 	}
-	return file.Model, warnings
+	return file.Model, report.Warnings
 }
 
 func TestObjectsKeepTheirPlacesAndMaterials(t *testing.T) {

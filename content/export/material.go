@@ -2,7 +2,6 @@ package export
 
 import (
 	"context"
-	"image"
 	"math"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -49,23 +48,24 @@ func (e *exporter) dressed(material mesh.Material, record *presentation.Object) 
 func (e *exporter) baked(
 	ctx context.Context, record *presentation.Object, geometry *mesh.Mesh, matrix mgl64.Mat4, incoming *mesh.Material,
 ) (*mesh.Mesh, *mesh.Material, error) {
-	images := map[string]*image.NRGBA{}
-	for path := range e.environment.Images {
-		if picture, err := e.assets.Image(path); err == nil {
-			images[path] = picture.Pixels
-		}
+	decoded, err := incoming.Decoded(e.images.decode)
+	if err != nil {
+		return nil, nil, err
 	}
 	id := record.Material.Recipe
 	geometry, material, warnings, err := bake.Part(ctx, e.environment.Recipes[id],
-		bake.Target{Mesh: geometry, Matrix: matrix, Material: incoming},
-		bake.Options{Size: e.mapSize(record, e.density), Parameters: record.Material.Parameters, Images: images})
+		bake.Target{Mesh: geometry, Matrix: matrix, Material: decoded},
+		bake.Options{Size: e.mapSize(record, e.density), Parameters: record.Material.Parameters, Images: e.recipeImages(id)})
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, warning := range warnings {
 		e.warn("recipe " + id + ": " + warning)
 	}
-	material.Name = id
+	if material.Name = id; material.OcclusionMap != nil {
+		// This map is kept as it is, so its pixels need not be.
+		material.OcclusionMap.Image = incoming.OcclusionMap.Image
+	}
 	return geometry, material, nil
 }
 

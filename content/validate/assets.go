@@ -14,38 +14,52 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-func checkWorld(w *world.World, folder string) diag.Problems {
-	return CheckAssets(w, loader.New(folder))
+// assetChecker finds the problems with the models and images in one folder.
+type assetChecker struct {
+	assets *loader.Library
+	// decoded holds the outcome of decoding each image, by hash. Where it is nil, none is decoded.
+	decoded map[string]error
 }
 
-// CheckAssets finds the problems with the models and images of a valid world.
-func CheckAssets(w *world.World, assets *loader.Library) (problems diag.Problems) {
+// thorough also finds the damage that only decoding shows. It decodes one image at a time, and keeps no pixels.
+func thorough(folder string) assetChecker {
+	return assetChecker{loader.New(folder), map[string]error{}}
+}
+
+func checkWorld(w *world.World, folder string) diag.Problems { return thorough(folder).checkWorld(w) }
+
+// CheckAssets finds the problems with the models and images of a valid world, without decoding any image.
+func CheckAssets(w *world.World, assets *loader.Library) diag.Problems {
+	return assetChecker{assets: assets}.checkWorld(w)
+}
+
+func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
+	return thorough(folder).checkImages(recipe)
+}
+
+func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
+	return thorough(folder).checkPlace(a.Preview().StartPlace())
+}
+
+func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
 	for _, place := range w.Places {
-		problems = append(problems, checkPlace(place, assets).Under("places."+place.ID)...)
+		problems = append(problems, c.checkPlace(place).Under("places."+place.ID)...)
 	}
 	return problems
 }
 
-func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
-	return checkImages(recipe, loader.New(folder))
-}
-
-func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
-	return checkPlace(a.Preview().StartPlace(), loader.New(folder))
-}
-
 // checkPlace finds what the document alone cannot show: assets that do not load, clips and parts that
 // a model lacks, and a budget that the models' parts and joints overrun. Each file is reported once.
-func checkPlace(place *world.Place, assets *loader.Library) (problems diag.Problems) {
+func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 	for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
-		problems = append(problems, checkImages(place.SurfaceGraphs[id], assets).Under("surfaceGraphs."+id)...)
+		problems = append(problems, c.checkImages(place.SurfaceGraphs[id]).Under("surfaceGraphs."+id)...)
 	}
 	usage, poses := place.Usage(), map[world.AssetPath][]mesh.PartPose{}
 	for o := range place.Objects.All() {
 		if o.Model == "" {
 			continue
 		}
-		model, _, err := assets.Model(string(o.Model))
+		model, _, err := c.assets.Model(string(o.Model))
 		if _, reported := poses[o.Model]; !reported {
 			path := "objects." + o.ID + ".model"
 			if poses[o.Model] = nil; err != nil {
@@ -53,7 +67,7 @@ func checkPlace(place *world.Place, assets *loader.Library) (problems diag.Probl
 				continue
 			}
 			poses[o.Model] = model.Pose("", 0)
-			for _, warning := range assets.Warnings(string(o.Model)) {
+			for _, warning := range slices.Concat(c.assets.Warnings(string(o.Model)), c.damagedTextures(model)) {
 				problems.Warnf(path, "%s: %s", o.Model, warning)
 			}
 		}
@@ -93,14 +107,40 @@ func checkNames(o *world.Object, model *mesh.Model) (problems diag.Problems) {
 	return problems
 }
 
-func checkImages(recipe *surface.Recipe, assets *loader.Library) (problems diag.Problems) {
+func (c assetChecker) checkImages(recipe *surface.Recipe) (problems diag.Problems) {
 	for _, node := range recipe.Nodes {
 		if node.Path == "" {
 			continue
 		}
-		if _, err := assets.Image(string(node.Path)); err != nil {
+		if picture, err := c.assets.Image(string(node.Path)); err != nil {
 			problems.Addf("nodes."+node.ID+".path", "cannot load the image %v", err)
+		} else if err := c.decode(picture); err != nil {
+			problems.Addf("nodes."+node.ID+".path", "cannot load the image %s: %v", node.Path, err)
 		}
 	}
 	return problems
+}
+
+func (c assetChecker) damagedTextures(model *mesh.Model) (warnings []string) {
+	for _, part := range model.Parts {
+		for _, texture := range part.Material.Maps() {
+			if *texture == nil {
+				continue
+			}
+			if err := c.decode((*texture).Image); err != nil {
+				warnings = append(warnings, fmt.Sprintf("a texture of the material %q is left out: %v", part.Material.Name, err))
+			}
+		}
+	}
+	slices.Sort(warnings)
+	return slices.Compact(warnings)
+}
+
+func (c assetChecker) decode(picture *mesh.Image) error {
+	err, known := c.decoded[picture.Hash]
+	if !known && c.decoded != nil {
+		_, err = picture.Decode()
+		c.decoded[picture.Hash] = err
+	}
+	return err
 }

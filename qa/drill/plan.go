@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,15 +77,10 @@ func (p *Plan) assets() ([]atomicfile.File, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
-	root, err := os.OpenRoot(p.folder)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
 	var files []atomicfile.File
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		switch data, err := fs.ReadFile(root.FS(), name); {
+		switch data, err := fs.ReadFile(loader.Dir(p.folder), name); {
 		case err == nil:
 			files = append(files, atomicfile.File{Name: name, Data: data})
 		case !errors.Is(err, fs.ErrNotExist):

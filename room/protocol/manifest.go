@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io/fs"
-	"path"
 	"regexp"
 	"strings"
 
@@ -105,9 +104,12 @@ func (m Manifest) Check() error {
 	return nil
 }
 
+var drivePattern = regexp.MustCompile(`^[A-Za-z]:`)
+
 // isAssetPath is strict because an editor's own folder receives these files.
 func isAssetPath(name string) bool {
 	const longest = 1024
-	known := loader.IsModel(name) || loader.IsImage(name) || strings.EqualFold(path.Ext(name), ".bin")
-	return known && len(name) <= longest && fs.ValidPath(name) && !strings.ContainsAny(name, "\\:\x00") && !strings.Contains("/"+name, "/.")
+	known := loader.IsModel(name) || loader.IsImage(name) || loader.IsBuffer(name)
+	return known && len(name) <= longest && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !drivePattern.MatchString(name) &&
+		!strings.Contains("/"+name, "/.")
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
+	"github.com/atelier/atelier/viewport/render/internal/gpuassets"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/passes"
@@ -33,6 +34,8 @@ type Notice struct {
 	Message              string
 	// BuildFailed marks a shader that did not compile, and Cleared withdraws the notices about Recipe.
 	BuildFailed, Cleared bool
+	// Empty marks an object that is not drawn because it has no triangles, such as lettering with no text.
+	Empty bool
 }
 
 // Notices returns what has been noticed since the last call.
@@ -47,6 +50,9 @@ func (r *Renderer) Notices() []Notice {
 		build.Release()
 		return true
 	})
+	for _, failure := range r.store.TextureFailures() {
+		r.notify(Notice{Message: failure.Error()})
+	}
 	notices := r.notices
 	r.notices = nil
 	return notices
@@ -126,7 +132,10 @@ func (c *Canvas) reportUndrawn(view *presentation.View, undrawn []*gpuscene.Batc
 		volume := camera.Frustum(camera.Picture())
 		if at := slices.IndexFunc(batch.Records, func(r *gpuscene.Record) bool { return volume.Intersects(r.Bounds) }); at >= 0 {
 			waiting.reported = true
-			c.renderer.notify(Notice{Object: batch.Records[at].ID, Message: "the object is in view but is not drawn: " + reason})
+			c.renderer.notify(Notice{
+				Object: batch.Records[at].ID, Message: "the object is in view but is not drawn: " + reason,
+				Empty: errors.Is(batch.Loading.Err(), gpuassets.ErrEmpty),
+			})
 		}
 	}
 }

@@ -104,7 +104,7 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 		gpu: gpushared.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
 		quality: passes.Quality{Multisampled: true}, stagingTimeout: deadline + stagingGrace,
 	}
-	r.store, r.builder = gpuassets.New(r.gpu, r.workEnded), pipelines.NewPipelineBuilder(r.gpu, deadline, r.workEnded)
+	r.store, r.builder = gpuassets.New(r.gpu, gpuassets.TextureBudget, r.workEnded), pipelines.NewPipelineBuilder(r.gpu, deadline, r.workEnded)
 	return r, nil
 }
 

@@ -81,7 +81,7 @@ func (c *Canvas) prepare(scene *presentation.Scene, priority asynccache.Priority
 		}
 	}
 	// Acquiring for the new candidate before discarding the old one keeps the builds that both share.
-	c.ready(next)
+	c.ready(next, false)
 	c.discard()
 	c.candidate = next
 }
@@ -110,7 +110,8 @@ func (c *Canvas) Advance() Staging {
 	if s == nil {
 		return Staging{}
 	}
-	ready := c.ready(s)
+	overdue := !time.Now().Before(s.deadline)
+	ready := c.ready(s, overdue)
 	if s.priority == asynccache.Idle {
 		return Staging{Building: !ready}
 	}
@@ -121,7 +122,7 @@ func (c *Canvas) Advance() Staging {
 			rejection = new(buildNotice(key, err, s.recipes, c.scene.Recipes))
 		}
 	})
-	if rejection == nil && !ready && !time.Now().Before(s.deadline) {
+	if rejection == nil && !ready && overdue {
 		rejection = &Notice{Message: fmt.Sprintf("the scene's models and shaders were not ready within %v, so the last picture stays", c.renderer.stagingTimeout)}
 	}
 	switch {
@@ -137,7 +138,8 @@ func (c *Canvas) Advance() Staging {
 }
 
 // ready starts the builds that a candidate's loaded models call for, and reports whether everything has settled.
-func (c *Canvas) ready(s *candidate) bool {
+// One that is overdue no longer waits for textures, which have stand-ins.
+func (c *Canvas) ready(s *candidate, overdue bool) bool {
 	conditions, ready := c.quality.Conditions(s.scene.Environment(), c.lampsOf(s)), true
 	need := func(key gpushared.Key) {
 		if !c.pipelines.Covers(key) {
@@ -161,7 +163,7 @@ func (c *Canvas) ready(s *candidate) bool {
 		if style.Recipe != nil && c.failedRecipes[style.Recipe.Code] {
 			style.Recipe = nil
 		}
-		ready = ready && (style.Recipe == nil || style.Recipe.Loaded())
+		ready = ready && (overdue || geometry.Material.Loaded() && (style.Recipe == nil || style.Recipe.Loaded()))
 		need(style.Surface(conditions))
 		if casts && conditions.HasShadows() {
 			need(style.Caster())

@@ -162,4 +162,5 @@ type Notice struct {
 	Message              string
 	// BuildFailed marks a shader that did not compile, and Cleared withdraws the notices about Recipe.
 	BuildFailed, Cleared bool
+	Empty                bool
 }

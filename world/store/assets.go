@@ -22,14 +22,12 @@ import (
 const maxAssetBytes = 1 << 30
 
 // assetsToCarry reads the assets' files that one folder has and another lacks. A spare asset is
-// carried where it can be, and is no reason to fail.
+// carried where it can be, and is no reason to fail. One that does not load stays behind, and the world is
+// saved all the same.
 func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []atomicfile.File, err error) {
-	source, err := os.OpenRoot(from)
-	if err != nil || realPath(from) == realPath(to) {
-		// A folder that has gone takes its assets with it, and the world still has to be saved.
+	if realPath(from) == realPath(to) {
 		return nil, nil
 	}
-	defer source.Close()
 	seen, assets := map[string]bool{}, loader.New(from)
 	for i, asset := range slices.Concat(needed, spare) {
 		for _, name := range assets.Files(string(asset)) {
@@ -37,7 +35,7 @@ func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []at
 				continue
 			}
 			seen[name] = true
-			file, err := fileToCarry(source.FS(), to, name)
+			file, err := fileToCarry(loader.Dir(from), to, name)
 			if err != nil && i < len(needed) {
 				return nil, err
 			}
@@ -47,11 +45,8 @@ func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []at
 	return files, nil
 }
 
-// fileToCarry returns nothing for a file that is missing, or that the destination has already.
+// fileToCarry returns nothing for a file that the destination has already.
 func fileToCarry(source fs.FS, to, name string) ([]atomicfile.File, error) {
-	if _, err := fs.Stat(source, name); err != nil {
-		return nil, nil
-	}
 	data, err := bounded.ReadFile(source, name, maxAssetBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy %s: %w", name, err)

@@ -128,8 +128,9 @@ func TestASecondEditorIsWarned(t *testing.T) {
 
 func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
 	d := newDesk(t, crateAt("0"))
-	w := worldtest.With(t, `{"id": "statue", "model": "models/statue.glb"}`)
-	d.adopt(d.store.Create(w, fstest.MapFS{"models/statue.glb": {Data: []byte("mine")}}))
+	w := worldtest.With(t, `{"id": "statue", "model": "models/statue.glb"}, {"id": "thief", "model": ".env"}`)
+	const mine = `{"asset": {"version": "2.0"}}`
+	d.adopt(d.store.Create(w, fstest.MapFS{"models/statue.glb": {Data: []byte(mine)}, ".env": {Data: []byte("TOKEN=1")}}))
 	if err := d.document.Save(d.history); !errors.Is(err, store.ErrNeverSaved) {
 		t.Fatal(err)
 	}
@@ -139,8 +140,11 @@ func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
 		t.Fatal(err)
 	}
 	d.check(d.document.SaveAs(d.beside("free/a.world.json"), d.history))
-	if saved, _ := world.Load(d.document.Path()); saved == nil || d.read(d.beside("free/models/statue.glb")) != "mine" {
+	if saved, _ := world.Load(d.document.Path()); saved == nil || d.read(d.beside("free/models/statue.glb")) != mine {
 		t.Fatal("the world or its model is missing")
+	}
+	if _, err := os.Stat(d.beside("free/.env")); err == nil {
+		t.Error("a file that is no asset was copied")
 	}
 }
 

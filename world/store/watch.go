@@ -106,7 +106,7 @@ func (w *watcher) follow() (changed bool) {
 func (w *watcher) lookIntoModels() {
 	for asset, files := range w.files {
 		if files == nil && !w.document.closed() {
-			w.files[asset] = loader.New(w.folder).Files(string(asset))
+			w.files[asset] = loader.New(w.folder).Dependencies(string(asset))
 		}
 	}
 	w.watchFolders()

@@ -186,12 +186,14 @@ func stopsFault(stops []Stop) string {
 
 func pathFault(path string) string {
 	const longest = 255
+	// A first step that ends in a colon is a drive or a URL's scheme.
+	first, _, _ := strings.Cut(path, "/")
 	switch {
 	case path == "":
 		return "the path of an image is required"
 	case len(path) > longest:
 		return fmt.Sprintf("the path is longer than %d bytes", longest)
-	case path == "." || !fs.ValidPath(path) || strings.ContainsAny(path, ":\\\x00"):
+	case path == "." || !fs.ValidPath(path) || strings.ContainsAny(path, "\\\x00") || strings.HasSuffix(first, ":"):
 		return fmt.Sprintf("%q is not a path inside this file's folder", path)
 	}
 	return ""

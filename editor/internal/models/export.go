@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/atelier/atelier/content/export"
@@ -15,10 +16,10 @@ import (
 func exportPlace(s *session.Session) {
 	s.ChooseSavePath("Export this place", session.FileName(session.PlaceName(s.Place()))+".glb", func(path string) {
 		state, name := s.State(), filepath.Base(path)
-		var warnings []string
+		var report export.Report
 		s.Background("Exporting "+name, func(ctx context.Context, progress func(float64)) (err error) {
 			var glb bytes.Buffer
-			warnings, err = export.Place(ctx, &glb, state.Document.World, state.Place, state.Library, func(done, total int) {
+			report, err = export.Place(ctx, &glb, state.Document.World, state.Place, state.Library, func(done, total int) {
 				progress(float64(done) / float64(max(total, 1)))
 			})
 			if err != nil {
@@ -28,10 +29,13 @@ func exportPlace(s *session.Session) {
 		}, func(err error) {
 			switch {
 			case !s.Succeeded("Cannot export "+name, err):
-			case len(warnings) == 0:
+			case len(report.Omitted) > 0:
+				text := "Some of the place could not be exported:\n" + strings.Join(slices.Concat(report.Omitted, report.Warnings), "\n")
+				widgets.Ask(s.Window, name+" is incomplete", text, widgets.Action{Title: "Close", Primary: true})
+			case len(report.Warnings) == 0:
 				s.Notify("Exported " + name + ".")
 			default:
-				widgets.Ask(s.Window, "Exported "+name, "Some of the place does not fit in glTF:\n"+strings.Join(warnings, "\n"), widgets.Action{Title: "Close", Primary: true})
+				widgets.Ask(s.Window, "Exported "+name, "Some of the place does not fit in glTF:\n"+strings.Join(report.Warnings, "\n"), widgets.Action{Title: "Close", Primary: true})
 			}
 		})
 	})

@@ -78,12 +78,47 @@ type queueDescriptor struct {
 	label       stringView
 }
 
+type limits struct {
+	nextInChain                               uintptr
+	maxTextureDimension1D                     uint32
+	maxTextureDimension2D                     uint32
+	maxTextureDimension3D                     uint32
+	maxTextureArrayLayers                     uint32
+	maxBindGroups                             uint32
+	maxBindGroupsPlusVertexBuffers            uint32
+	maxBindingsPerBindGroup                   uint32
+	maxDynamicUniformBuffersPerPipelineLayout uint32
+	maxDynamicStorageBuffersPerPipelineLayout uint32
+	maxSampledTexturesPerShaderStage          uint32
+	maxSamplersPerShaderStage                 uint32
+	maxStorageBuffersPerShaderStage           uint32
+	maxStorageTexturesPerShaderStage          uint32
+	maxUniformBuffersPerShaderStage           uint32
+	maxUniformBufferBindingSize               uint64
+	maxStorageBufferBindingSize               uint64
+	minUniformBufferOffsetAlignment           uint32
+	minStorageBufferOffsetAlignment           uint32
+	maxVertexBuffers                          uint32
+	maxBufferSize                             uint64
+	maxVertexAttributes                       uint32
+	maxVertexBufferArrayStride                uint32
+	maxInterStageShaderVariables              uint32
+	maxColorAttachments                       uint32
+	maxColorAttachmentBytesPerSample          uint32
+	maxComputeWorkgroupStorageSize            uint32
+	maxComputeInvocationsPerWorkgroup         uint32
+	maxComputeWorkgroupSizeX                  uint32
+	maxComputeWorkgroupSizeY                  uint32
+	maxComputeWorkgroupSizeZ                  uint32
+	maxComputeWorkgroupsPerDimension          uint32
+}
+
 type deviceDescriptor struct {
 	nextInChain                 uintptr
 	label                       stringView
 	requiredFeatureCount        uintptr
 	requiredFeatures            *uint32
-	requiredLimits              uintptr
+	requiredLimits              *limits
 	defaultQueue                queueDescriptor
 	deviceLostCallbackInfo      callbackInfo
 	uncapturedErrorCallbackInfo uncapturedErrorCallbackInfo

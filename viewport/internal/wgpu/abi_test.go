@@ -13,7 +13,7 @@ import (
 var mirroredStructs = []any{
 	chainedStruct{}, stringView{}, instanceExtras{}, instanceCapabilities{},
 	instanceDescriptor{}, requestAdapterOptions{}, adapterInfo{}, callbackInfo{},
-	uncapturedErrorCallbackInfo{}, queueDescriptor{}, deviceDescriptor{}, registryReport{},
+	uncapturedErrorCallbackInfo{}, queueDescriptor{}, deviceDescriptor{}, limits{}, registryReport{},
 	globalReport{}, bufferDescriptor{}, extent3D{}, origin3D{},
 	textureDescriptor{}, textureViewDescriptor{}, texelCopyTextureInfo{}, texelCopyBufferLayout{},
 	samplerDescriptor{}, querySetDescriptor{}, bufferBindingLayout{}, samplerBindingLayout{},

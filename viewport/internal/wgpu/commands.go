@@ -50,7 +50,7 @@ func (d *Device) Submit(record func(Encoder)) (Submission, error) {
 		return 0, ErrLost
 	}
 	var commands uintptr
-	err := d.catch(func() {
+	err := d.Catch(func() {
 		encoder := createEncoder.call(d.handle, 0)
 		defer release(encoderRelease, encoder)
 		record(Encoder(encoder))

@@ -3,6 +3,7 @@ package wgpu
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"strings"
@@ -23,6 +24,7 @@ var (
 	instanceRelease   = declare("InstanceRelease")
 	generateReport    = declare("GenerateReport")
 	adapterGetInfo    = declare("AdapterGetInfo")
+	adapterGetLimits  = declare("AdapterGetLimits")
 	adapterHasFeature = declare("AdapterHasFeature")
 	adapterRelease    = declare("AdapterRelease")
 	deviceGetQueue    = declare("DeviceGetQueue")
@@ -40,6 +42,8 @@ type Device struct {
 	Library string
 	// TickNanoseconds is the length of a timestamp tick, or 0 when the adapter has no timestamps.
 	TickNanoseconds float64
+	// MaxBufferSize is the most bytes in one buffer.
+	MaxBufferSize int
 
 	instance, adapter, handle, queue uintptr
 	errorListener, lossListener      uintptr
@@ -49,7 +53,7 @@ type Device struct {
 	lost  atomic.Bool
 
 	errorsLock sync.Mutex
-	// caught holds the errors of each thread that is inside catch; stray is the first error outside.
+	// caught holds the errors of each thread that is inside Catch; stray is the first error outside.
 	caught map[uintptr][]string
 	stray  string
 }
@@ -122,11 +126,18 @@ func (d *Device) connect() error {
 	if timed {
 		features = append(features, featureTimestamps)
 	}
+	// A device that asks for no limits gets WebGPU's least, such as buffers of 256 MiB.
+	var offered limits
+	if uint32(adapterGetLimits.call(d.adapter, uintptr(unsafe.Pointer(&offered)))) != statusSuccess {
+		return fmt.Errorf("%s cannot be used: it does not state its limits", d.Name)
+	}
+	d.MaxBufferSize = int(min(offered.maxBufferSize, math.MaxInt))
 	d.errorListener = listen(func(_ uint32, _ uintptr, message string) { d.record(message) })
 	d.lossListener = listen(func(uint32, uintptr, string) { d.lost.Store(true) })
 	descriptor := &deviceDescriptor{
 		requiredFeatureCount:        uintptr(len(features)),
 		requiredFeatures:            &features[0],
+		requiredLimits:              &offered,
 		deviceLostCallbackInfo:      callbackInfo{mode: callbackSpontaneous, callback: deviceCallback, userdata1: d.lossListener},
 		uncapturedErrorCallbackInfo: uncapturedErrorCallbackInfo{callback: deviceCallback, userdata1: d.errorListener},
 	}
@@ -152,10 +163,10 @@ func (d *Device) record(message string) {
 	}
 }
 
-// catch returns the first error that the calls in work raise. Error scopes would not do: they belong
+// Catch returns the first error that the calls in work raise. Error scopes would not do: they belong
 // to the device, so one goroutine's scope takes another's errors. The library reports an error on the
 // thread that caused it, which tells them apart.
-func (d *Device) catch(work func()) error {
+func (d *Device) Catch(work func()) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	thread := currentThread()

@@ -112,3 +112,14 @@ func TestMissingDriverIsALackAndPrintsNothing(t *testing.T) {
 		t.Errorf("%v\n%s%s", err, output, noise.String())
 	}
 }
+
+func TestTheDeviceHasItsAdaptersLimits(t *testing.T) {
+	const least = 256 << 20
+	d := open(t)
+	if d.MaxBufferSize == least {
+		t.Skip("the adapter offers no more than a device gets unasked")
+	}
+	if err := d.Catch(func() { d.NewBuffer(Vertices, least+4).Release() }); err != nil {
+		t.Error(err)
+	}
+}

@@ -89,7 +89,7 @@ func newShaderError(report string) *ShaderError {
 // NewPipeline compiles a pipeline, which can take seconds. Bad WGSL is a *ShaderError.
 func (d *Device) NewPipeline(spec PipelineSpec) (Pipeline, error) {
 	var module uintptr
-	err := d.catch(func() {
+	err := d.Catch(func() {
 		source := shaderSourceWGSL{chain: chainedStruct{sType: sTypeWGSL}, code: viewOf(spec.Source)}
 		module = createShader.call(d.handle, uintptr(unsafe.Pointer(&shaderModuleDescriptor{nextInChain: &source})))
 	})
@@ -100,7 +100,7 @@ func (d *Device) NewPipeline(spec PipelineSpec) (Pipeline, error) {
 		return Pipeline{}, newShaderError(err.Error())
 	}
 	pipeline := Pipeline{compute: spec.Compute != ""}
-	err = d.catch(func() {
+	err = d.Catch(func() {
 		groups := pipelineLayoutDescriptor{bindGroupLayoutCount: uintptr(len(spec.Layouts)), bindGroupLayouts: unsafe.SliceData(spec.Layouts)}
 		layout := createPipelineLayout.call(d.handle, uintptr(unsafe.Pointer(&groups)))
 		defer release(pipelineLayoutRelease, layout)

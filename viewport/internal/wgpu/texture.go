@@ -94,8 +94,11 @@ func (v View) Release() { release(viewRelease, v) }
 
 // SamplerSpec describes a way of reading textures.
 type SamplerSpec struct {
-	U, V    AddressMode
-	Nearest bool
+	U, V AddressMode
+	// Nearest and MinNearest turn interpolation off, where the texture is magnified and where it is minified.
+	Nearest, MinNearest bool
+	// NoMips reads only the largest mip level.
+	NoMips bool
 	// BlendMips interpolates between mip levels instead of taking the nearest.
 	BlendMips bool
 	// Compare, when set, makes a shadow sampler.
@@ -114,6 +117,13 @@ func (d *Device) NewSampler(spec SamplerSpec) Sampler {
 	}
 	if spec.Nearest {
 		descriptor.magFilter = filterNearest
+	}
+	if spec.MinNearest {
+		descriptor.minFilter = filterNearest
+	}
+	if spec.NoMips {
+		// With zero, every read would count as magnified.
+		descriptor.lodMaxClamp = 0.25
 	}
 	if spec.BlendMips {
 		descriptor.mipmapFilter = filterLinear

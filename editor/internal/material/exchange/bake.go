@@ -182,11 +182,11 @@ func readImages(recipe *surface.Recipe, assets *loader.Library) (map[string]*ima
 		if node.Path == "" {
 			continue
 		}
-		picture, err := assets.Image(string(node.Path))
+		pixels, err := assets.Pixels(string(node.Path))
 		if err != nil {
 			return nil, fmt.Errorf("nodes.%s: %w", node.ID, err)
 		}
-		images[string(node.Path)] = picture.Pixels
+		images[string(node.Path)] = pixels
 	}
 	return images, nil
 }

@@ -58,7 +58,7 @@ func ChooseImage(s *session.Session, chosen func(asset string)) {
 		s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {
 			if asset, err = loader.ImportImage(path, assets.Folder()); err == nil {
 				assets.Forget(asset)
-				_, err = assets.Image(asset) // Decoding it here keeps that off the UI thread.
+				_, err = assets.Thumbnail(asset) // Decoding it here keeps that off the UI thread.
 			}
 			return err
 		}, func(err error) {

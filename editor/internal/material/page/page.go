@@ -86,10 +86,8 @@ func (p *Page) options() workshop.Options {
 		OnSave:      func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
 		ChooseImage: func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
 		Image: func(path string) *image.NRGBA {
-			if picture, err := assets.Image(path); err == nil {
-				return picture.Pixels
-			}
-			return nil
+			pixels, _ := assets.Thumbnail(path) // One that cannot be read is white, and is among the world's problems.
+			return pixels
 		},
 	}
 	if p.request.Recipe != nil {

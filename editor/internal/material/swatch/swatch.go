@@ -80,8 +80,8 @@ func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world
 func readableImages(recipe *surface.Recipe, assets *loader.Library) map[string]*image.NRGBA {
 	images := map[string]*image.NRGBA{}
 	for _, path := range recipe.Images() {
-		if picture, err := assets.Image(path); err == nil {
-			images[path] = picture.Pixels
+		if pixels, err := assets.Thumbnail(path); err == nil {
+			images[path] = pixels
 		}
 	}
 	return images

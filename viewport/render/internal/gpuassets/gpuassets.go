@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"image"
 	"runtime"
 	"strings"
 
@@ -32,17 +31,25 @@ type Store struct {
 	gpu         *gpushared.Device
 	geometries  asynccache.Cache[GeometryKey, *Geometry]
 	meshes      asynccache.Cache[meshKey, *MeshBuffers]
-	textures    asynccache.Cache[textureKey, wgpu.Texture]
+	textures    textures
 	samplers    asynccache.Cache[wgpu.SamplerSpec, wgpu.Sampler]
-	imageArrays asynccache.Cache[string, *ImageArray]
+	imageArrays asynccache.Cache[string, *Binding]
+	// noMaterial binds blanks, and flatNormal stands in for a normal map.
+	noMaterial *Binding
+	flatNormal wgpu.Texture
 }
 
-// New returns a store that calls settled whenever something has finished loading.
-func New(gpu *gpushared.Device, settled func(error)) *Store {
+// New returns a store that calls settled whenever something has finished loading. The budget is in bytes.
+func New(gpu *gpushared.Device, textureBudget int, settled func(error)) *Store {
 	s, workers := &Store{gpu: gpu}, max(runtime.GOMAXPROCS(0)/2, 1)
 	s.geometries.Workers, s.geometries.Free, s.geometries.Settled = workers, (*Geometry).free, settled
-	s.imageArrays.Workers, s.imageArrays.Free, s.imageArrays.Settled = workers, (*ImageArray).free, settled
-	s.meshes.Free, s.textures.Free, s.samplers.Free = (*MeshBuffers).free, wgpu.Texture.Release, wgpu.Sampler.Release
+	s.imageArrays.Workers, s.imageArrays.Free, s.imageArrays.Settled = workers, (*Binding).free, settled
+	s.meshes.Free, s.samplers.Free = (*MeshBuffers).free, wgpu.Sampler.Release
+	// Each worker holds a whole decoded image.
+	const mostDecoders = 4
+	s.textures = textures{gpu: gpu, budget: textureBudget, maxWorkers: min(workers, mostDecoders), settled: settled, byKey: map[textureKey]*texture{}}
+	s.noMaterial = &Binding{Group: gpu.Blank(gpushared.MaterialGroup)}
+	s.flatNormal = gpu.UploadImage(texel(128, 128, 255).Pixels, wgpu.RGBA8)
 	return s
 }
 
@@ -50,7 +57,12 @@ func New(gpu *gpushared.Device, settled func(error)) *Store {
 func (s *Store) Close() {
 	s.geometries.Close()
 	s.imageArrays.Close()
+	s.textures.close()
+	s.flatNormal.Release()
 }
+
+// TextureFailures returns why each texture has failed, since the last call.
+func (s *Store) TextureFailures() []error { return s.textures.takeFailures() }
 
 // GeometryKey identifies a mesh and its kind of level of detail.
 type GeometryKey struct {
@@ -58,25 +70,12 @@ type GeometryKey struct {
 	Detail presentation.Detail
 }
 
-// MeshBuffers is a mesh on the device.
-type MeshBuffers struct {
-	Vertices, Indices, Weights wgpu.Buffer
-	Levels                     []lod.Level
-	Bounds                     mesh.Bounds
-}
-
-func (t *MeshBuffers) free() {
-	t.Vertices.Release()
-	t.Indices.Release()
-	t.Weights.Release()
-}
-
 // Geometry is a shape, or a model's part with its material.
 type Geometry struct {
 	*MeshBuffers
 	// Features is what drawing it takes.
 	Features shader.Features
-	Material wgpu.BindGroup
+	Material *Binding
 	releases []func()
 }
 
@@ -87,11 +86,10 @@ func (g *Geometry) free() {
 }
 
 // share acquires a cached value, waiting for it if need be, and releases it with the geometry.
-func share[K comparable, V any](g *Geometry, from *asynccache.Cache[K, V], key K, build func() V) V {
-	item := from.Acquire(key, asynccache.Immediate, func() (V, error) { return build(), nil })
+func share[K comparable, V any](g *Geometry, from *asynccache.Cache[K, V], key K, build func() (V, error)) (V, error) {
+	item := from.Acquire(key, asynccache.Immediate, build)
 	g.releases = append(g.releases, item.Release)
-	value, _ := item.Wait()
-	return value
+	return item.Wait()
 }
 
 // Geometry acquires a geometry. Built-in shapes are ready at once; lettering and models load in the background.
@@ -114,22 +112,14 @@ func (s *Store) shape(name presentation.Mesh) (*Geometry, error) {
 	if !known {
 		return nil, fmt.Errorf("there is no shape called %q", name.Shape)
 	}
-	buffers := s.upload(chain, nil)
+	buffers, err := s.upload(&mesh.Mesh{Vertices: chain.Vertices, Indices: chain.Indices[:chain.Levels[0].Count]}, chain)
+	if err != nil {
+		return nil, err
+	}
 	return &Geometry{
 		MeshBuffers: buffers, Features: shader.TwoSided.If(name.Shape == "plane"),
-		Material: s.gpu.Blank(gpushared.MaterialGroup), releases: []func(){buffers.free},
+		Material: s.noMaterial, releases: []func(){buffers.free},
 	}, nil
-}
-
-func (s *Store) upload(chain lod.Chain, weights []mesh.Weights) *MeshBuffers {
-	t := &MeshBuffers{
-		Vertices: s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(chain.Vertices)), Indices: s.gpu.Upload(wgpu.Indices, wgpu.Bytes(chain.Indices)),
-		Levels: chain.Levels, Bounds: mesh.BoundsOf(chain.Vertices),
-	}
-	if len(weights) > 0 {
-		t.Weights = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(weights))
-	}
-	return t
 }
 
 // meshKey lets the parts of a model that repeat one mesh share it.
@@ -144,16 +134,21 @@ func (s *Store) bareGeometry(m *mesh.Mesh, want GeometryKey) (*Geometry, error) 
 	if m == nil || len(m.Indices) == 0 {
 		return nil, ErrEmpty
 	}
-	g := &Geometry{Features: shader.Skinned.If(want.Mesh.Skinned && len(m.Weights) > 0), Material: s.gpu.Blank(gpushared.MaterialGroup)}
-	g.MeshBuffers = share(g, &s.meshes, meshKey{m, want.Mesh.Mirrored, want.Detail}, func() *MeshBuffers {
+	g := &Geometry{Features: shader.Skinned.If(want.Mesh.Skinned && len(m.Weights) > 0), Material: s.noMaterial}
+	var err error
+	g.MeshBuffers, err = share(g, &s.meshes, meshKey{m, want.Mesh.Mirrored, want.Detail}, func() (*MeshBuffers, error) {
 		if want.Mesh.Mirrored {
 			m = m.Mirrored()
 		}
 		if want.Detail == presentation.TerrainDetail {
-			return s.upload(lod.OfGround(m), m.Weights)
+			return s.upload(m, lod.OfGround(m))
 		}
-		return s.upload(lod.Single(m), m.Weights)
+		return s.upload(m, lod.Single(m))
 	})
+	if err != nil {
+		g.free()
+		return nil, err
+	}
 	return g, nil
 }
 
@@ -176,40 +171,33 @@ func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	part := model.Parts[want.Mesh.Part]
 	g, err := s.bareGeometry(part.Mesh, want)
 	if err == nil {
-		s.setMaterial(g, cmp.Or(part.Material, mesh.DefaultMaterial()))
+		material := cmp.Or(part.Material, mesh.DefaultMaterial())
+		s.setMaterial(g, material, file.Path)
+		g.Features |= shader.Tangents.If(material.NormalMap != nil && len(part.Mesh.Tangents) > 0)
 	}
 	return g, err
 }
 
-// ImageArray is the images of one recipe.
-type ImageArray struct {
-	Group   wgpu.BindGroup
-	texture wgpu.Texture
-}
-
-func (a *ImageArray) free() {
-	a.Group.Release()
-	a.texture.Release()
-}
-
 // ImageArray acquires some images as the layers of one texture. One that cannot be read is white.
-func (s *Store) ImageArray(files []presentation.Asset, assets Assets, priority asynccache.Priority) *asynccache.Entry[*ImageArray] {
+func (s *Store) ImageArray(files []presentation.Asset, assets Assets, priority asynccache.Priority) *asynccache.Entry[*Binding] {
 	var key strings.Builder
 	for _, file := range files {
 		key.WriteString(file.Hash + " ")
 	}
-	return s.imageArrays.Acquire(key.String(), priority, func() (*ImageArray, error) {
-		layers := make([]*image.NRGBA, len(files))
+	return s.imageArrays.Acquire(key.String(), priority, func() (*Binding, error) {
+		layers := make([]layer, len(files))
 		for i, file := range files {
-			layers[i] = texel(255, 255, 255).Pixels
+			layers[i] = layer{white, "the image " + file.Path}
 			if assets == nil || file.Hash == "" {
 				continue
 			}
 			if picture, err := assets.Image(file.Path); err == nil {
-				layers[i] = picture.Pixels
+				layers[i].Image = picture
 			}
 		}
-		texture := s.gpu.UploadLayers(layers)
-		return &ImageArray{Group: s.gpu.Bind(gpushared.RecipeGroup, texture.View, s.gpu.Repeating), texture: texture}, nil
+		images := s.newBinding(gpushared.RecipeGroup)
+		images.addTexture(s.textures.acquire(wgpu.RGBA8, true, layers...), s.gpu.WhiteLayers.View)
+		images.add(s.gpu.Repeating)
+		return images, nil
 	})
 }

@@ -19,10 +19,7 @@ type imported struct {
 	transforms                         [gpushared.MaterialMaps][2][4]float32
 }
 
-type textureKey struct {
-	hash   string
-	format wgpu.Format
-}
+var white = texel(255, 255, 255)
 
 func texel(r, g, b uint8) *mesh.Image {
 	return mesh.NewImage(&image.NRGBA{Pix: []byte{r, g, b, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)})
@@ -30,8 +27,15 @@ func texel(r, g, b uint8) *mesh.Image {
 
 var addressModes = [...]wgpu.AddressMode{mesh.Repeat: wgpu.Repeat, mesh.Clamp: wgpu.ClampToEdge, mesh.Mirror: wgpu.MirrorRepeat}
 
+func samplerFor(t *mesh.Texture) wgpu.SamplerSpec {
+	return wgpu.SamplerSpec{
+		U: addressModes[t.WrapU], V: addressModes[t.WrapV], Nearest: t.Nearest, MinNearest: t.MinNearest,
+		BlendMips: t.Mipmaps == mesh.BlendMips, NoMips: t.Mipmaps == mesh.NoMips,
+	}
+}
+
 // setMaterial gives a geometry a model's material.
-func (s *Store) setMaterial(g *Geometry, m *mesh.Material) {
+func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string) {
 	values := imported{color: m.Color, emission: m.Emission, occlusion: m.Occlusion, alphaFloor: 1}
 	switch m.Alpha {
 	case mesh.Mask:
@@ -43,28 +47,39 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material) {
 	if m.NormalMap != nil {
 		values.normalScale = m.NormalScale
 	}
-	maps := [gpushared.MaterialMaps]*mesh.Texture{m.ColorMap, m.MetalRoughMap, m.NormalMap, m.OcclusionMap, m.EmissionMap}
-	formats := [gpushared.MaterialMaps]wgpu.Format{wgpu.RGBA8SRGB, wgpu.RGBA8, wgpu.RGBA8, wgpu.RGBA8, wgpu.RGBA8SRGB}
-	resources := []wgpu.Resource{nil}
-	for i, texture := range maps {
+	// The maps are in the order of Material.Maps.
+	maps := [gpushared.MaterialMaps]struct {
+		name    string
+		format  wgpu.Format
+		standIn wgpu.View
+	}{
+		{"colour", wgpu.RGBA8SRGB, s.gpu.White.View},
+		{"metallic-roughness", wgpu.RGBA8, s.gpu.White.View},
+		{"normal", wgpu.RGBA8, s.flatNormal.View},
+		{"occlusion", wgpu.RGBA8, s.gpu.White.View},
+		{"emission", wgpu.RGBA8SRGB, s.gpu.Black.View},
+	}
+	uniform := s.gpu.NewBuffer(wgpu.Uniform, len(wgpu.BytesOf(&values)))
+	g.Material = s.newBinding(gpushared.MaterialGroup)
+	g.Material.add(uniform)
+	g.releases = append(g.releases, uniform.Release, g.Material.free)
+	for i, field := range m.Maps() {
+		texture := *field
 		if texture == nil {
-			resources = append(resources, s.gpu.White.View, s.gpu.Repeating)
+			g.Material.add(s.gpu.White.View, s.gpu.Repeating)
 			continue
 		}
 		g.Features |= shader.ColorMap | shader.AllMaps.If(i > 0)
 		for row, coefficients := range texture.Transform {
 			values.transforms[i][row] = [4]float32{coefficients[0], coefficients[1], coefficients[2], float32(texture.UVSet)}
 		}
-		picture := share(g, &s.textures, textureKey{texture.Image.Hash, formats[i]}, func() wgpu.Texture {
-			return s.gpu.UploadImage(texture.Image.Pixels, formats[i])
-		})
-		spec := wgpu.SamplerSpec{U: addressModes[texture.WrapU], V: addressModes[texture.WrapV], Nearest: texture.Nearest, BlendMips: true}
-		resources = append(resources, picture.View, share(g, &s.samplers, spec, func() wgpu.Sampler { return s.gpu.NewSampler(spec) }))
+		source := layer{texture.Image, "the " + maps[i].name + " map of " + model}
+		g.Material.addTexture(s.textures.acquire(maps[i].format, false, source), maps[i].standIn)
+		spec := samplerFor(texture)
+		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
+		g.Material.add(sampler)
 	}
-	uniform := s.gpu.Upload(wgpu.Uniform, wgpu.BytesOf(&values))
-	resources[0] = uniform
-	g.Material = s.gpu.Bind(gpushared.MaterialGroup, resources...)
-	g.releases = append(g.releases, uniform.Release, g.Material.Release)
+	s.gpu.Write(uniform, 0, wgpu.BytesOf(&values))
 	g.Features |= shader.Model | shader.Masked.If(m.Alpha == mesh.Mask) | shader.Blended.If(m.Alpha == mesh.Blend) |
 		shader.TwoSided.If(m.DoubleSided) | shader.Unlit.If(m.Unlit)
 }

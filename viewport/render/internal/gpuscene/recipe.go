@@ -19,7 +19,7 @@ type Recipe struct {
 	wgsl.Slot
 	Code unique.Handle[string]
 	// Images is nil for a recipe without images.
-	Images *asynccache.Entry[*gpuassets.ImageArray]
+	Images *asynccache.Entry[*gpuassets.Binding]
 
 	bundle *wgsl.Bundle
 	files  []presentation.Asset
@@ -32,8 +32,20 @@ func (r *Recipe) Node(line int) string {
 	return node
 }
 
-// Loaded reports whether the recipe's images are ready.
-func (r *Recipe) Loaded() bool { return r.Images == nil || r.Images.Settled() }
+// Loaded reports whether the recipe's images have arrived.
+func (r *Recipe) Loaded() bool {
+	images, found := r.Images.Value()
+	return r.Images == nil || found && images.Loaded()
+}
+
+// RefreshImages brings their bind group up to date, and reports whether they are as they will stay. R may be nil.
+func (r *Recipe) RefreshImages() (complete bool) {
+	if r == nil || r.Images == nil {
+		return true
+	}
+	images, found := r.Images.Value()
+	return found && images.Refresh()
+}
 
 // Recipes is an environment's recipes, by ID.
 type Recipes map[string]*Recipe

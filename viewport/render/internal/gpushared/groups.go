@@ -41,7 +41,7 @@ var (
 	RecipeGroup = &Group{
 		Stages: wgpu.VertexStage | wgpu.FragmentStage,
 		Slots:  []wgpu.Slot{wgpu.ImageArraySlot, wgpu.SamplerSlot},
-		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.whiteLayers.View, d.Repeating} },
+		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.WhiteLayers.View, d.Repeating} },
 	}
 	// DepthGroup takes the frame's depth buffer. In a program with the Multisampled feature it is the multisampled one.
 	DepthGroup = &Group{

@@ -71,6 +71,14 @@ const (
 	WeightSlot
 )
 
+// TangentSlot returns the slot after the last of those that a mesh uses.
+func TangentSlot(features shader.Features) int {
+	if features.Has(shader.Skinned) {
+		return WeightSlot + 1
+	}
+	return WeightSlot
+}
+
 // InstanceBytes is the size of cull.wgsl's Instance.
 const InstanceBytes = 128
 
@@ -99,6 +107,9 @@ func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 		buffers = append(buffers, wgpu.VertexLayout{Stride: int(unsafe.Sizeof(mesh.Weights{})), Attributes: []wgpu.Attribute{
 			attribute(4, wgpu.Uint16x4, 0), attribute(5, wgpu.Float32x4, 8),
 		}})
+	}
+	if features.Has(shader.Tangents) {
+		buffers = append(buffers, wgpu.VertexLayout{Stride: 16, Attributes: []wgpu.Attribute{attribute(6, wgpu.Float32x4, 0)}})
 	}
 	return buffers
 }

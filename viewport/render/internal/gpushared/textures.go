@@ -2,18 +2,13 @@ package gpushared
 
 import (
 	"image"
-	"math"
 	"math/bits"
-	"sync"
 
 	"golang.org/x/image/draw"
 
-	"github.com/atelier/atelier/internal/srgb"
+	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 )
-
-// maxLayerSide bounds the size that the pictures of one array are brought to.
-const maxLayerSide = 2048
 
 // UploadImage uploads a tightly packed image with its mipmaps.
 func (d *Device) UploadImage(pixels *image.NRGBA, format wgpu.Format) wgpu.Texture {
@@ -22,17 +17,19 @@ func (d *Device) UploadImage(pixels *image.NRGBA, format wgpu.Format) wgpu.Textu
 	return texture
 }
 
-// UploadLayers uploads images as the layers of one texture, scaled to the size of the largest.
-func (d *Device) UploadLayers(layers []*image.NRGBA) wgpu.Texture {
-	var size image.Point
-	for _, layer := range layers {
-		size = image.Pt(max(size.X, min(layer.Rect.Dx(), maxLayerSide)), max(size.Y, min(layer.Rect.Dy(), maxLayerSide)))
-	}
+// LayerSize returns the size that suits the layers of an array whose largest image has a given size.
+func (d *Device) LayerSize(largest image.Point) image.Point {
 	if d.Software {
-		size = image.Pt(powerOfTwo(size.X), powerOfTwo(size.Y))
+		return image.Pt(powerOfTwo(largest.X), powerOfTwo(largest.Y))
 	}
-	texture := d.mipmapped(size, len(layers), wgpu.RGBA8)
-	for i, layer := range layers {
+	return largest
+}
+
+// UploadLayers uploads images as the layers of one texture, scaled to its size. It asks for them one at a time.
+func (d *Device) UploadLayers(size image.Point, count int, pixels func(layer int) *image.NRGBA) wgpu.Texture {
+	texture := d.mipmapped(size, count, wgpu.RGBA8)
+	for i := range count {
+		layer := pixels(i)
 		if layer.Rect.Size() != size {
 			// Read as RGBA, the channels are scaled one by one, and colour under zero alpha survives.
 			scaled := image.NewRGBA(image.Rectangle{Max: size})
@@ -58,47 +55,6 @@ func (d *Device) mipmapped(size image.Point, layers int, format wgpu.Format) wgp
 func (d *Device) writeMips(texture wgpu.Texture, layer int, pixels *image.NRGBA) {
 	for mip := range texture.Mips {
 		d.WriteTexture(texture, wgpu.Rows{Mip: mip, Layer: layer, Count: pixels.Rect.Dy()}, pixels.Pix)
-		pixels = halved(pixels, texture.Format == wgpu.RGBA8SRGB)
+		pixels = imagefile.Halve(pixels, texture.Format == wgpu.RGBA8SRGB)
 	}
-}
-
-// srgbTables holds 12-bit linear values, so that mip levels are averaged in integers.
-type srgbTables struct {
-	decode [256]uint16
-	encode [1 << 12]uint8
-}
-
-var mipTables = sync.OnceValue(func() *srgbTables {
-	tables := new(srgbTables)
-	for level := range tables.decode {
-		tables.decode[level] = uint16(math.Round(srgb.FromByte(uint8(level)) * float64(len(tables.encode)-1)))
-	}
-	level := 0
-	for light := range tables.encode {
-		for level < 255 && int(tables.decode[level])+int(tables.decode[level+1]) < 2*light {
-			level++
-		}
-		tables.encode[light] = uint8(level)
-	}
-	return tables
-})
-
-// halved averages each two by two texels. Colours are averaged as light, so fine detail does not darken from afar.
-func halved(from *image.NRGBA, isSRGB bool) *image.NRGBA {
-	width, height, tables := from.Rect.Dx(), from.Rect.Dy(), mipTables()
-	to := image.NewNRGBA(image.Rect(0, 0, max(width/2, 1), max(height/2, 1)))
-	right, down := 4*min(width-1, 1), from.Stride*min(height-1, 1)
-	for y := range to.Rect.Dy() {
-		row := to.Pix[y*to.Stride:][:to.Stride]
-		for i := range row {
-			at := 2*y*from.Stride + i/4*8 + i%4
-			a, b, c, d := from.Pix[at], from.Pix[at+right], from.Pix[at+down], from.Pix[at+down+right]
-			if isSRGB && i%4 < 3 {
-				row[i] = tables.encode[(tables.decode[a]+tables.decode[b]+tables.decode[c]+tables.decode[d]+2)/4]
-			} else {
-				row[i] = uint8((int(a) + int(b) + int(c) + int(d) + 2) / 4)
-			}
-		}
-	}
-	return to
 }

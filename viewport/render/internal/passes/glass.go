@@ -81,10 +81,10 @@ func (g *glass) draw(f *frame, pass wgpu.RenderPass) {
 	for _, object := range g.sorted {
 		if batch := object.batch; batch != current {
 			if current = batch; batch.Water {
-				batch.bind(pass, batch.surface, depth)
+				batch.bind(f, pass, batch.surface, depth)
 				pass.Bind(3, mirror)
 			} else {
-				batch.bind(pass, batch.surface, batch.Geometry.Material)
+				batch.bind(f, pass, batch.surface, batch.Geometry.Material.Group)
 			}
 		}
 		drawWhole(pass, object.record, 1)

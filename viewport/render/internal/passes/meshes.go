@@ -14,7 +14,6 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/lod"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
-	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 // tallyBytes is the size of cull.wgsl's Tally.
@@ -45,7 +44,6 @@ type meshes struct {
 type batchDraw struct {
 	*gpuscene.Batch
 	surface, caster, prepass wgpu.Pipeline
-	images                   wgpu.BindGroup
 	blended                  bool
 }
 
@@ -71,10 +69,10 @@ func (m *meshes) prepare(f *frame) {
 
 func (m *meshes) choosePipelines(f *frame, draw *batchDraw) {
 	style := styleOf(f, draw.Batch)
-	if style.Recipe != nil && !style.Recipe.Loaded() {
+	materialComplete := draw.Geometry.Material.Refresh()
+	if imagesComplete := draw.Recipe.RefreshImages(); !materialComplete || !imagesComplete {
 		f.Incomplete, f.castersPending = true, true
 	}
-	draw.images = imagesOf(f, draw.Batch)
 	surface, exact := m.surface(f, style)
 	draw.surface, draw.blended = surface, style.blended()
 	// A fallback's vertices may lie elsewhere, so only the style's own pipeline gets a depth prepass.
@@ -181,8 +179,8 @@ func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, pick func(*batchDraw
 	for i := range m.batches {
 		draw := &m.batches[i]
 		if pipeline := pick(draw); ready(pipeline) {
-			draw.bind(pass, pipeline, draw.Geometry.Material)
-			pass.DrawIndirect(m.indirect, i*lod.MaxLevels, len(draw.Geometry.Levels))
+			draw.bind(f, pass, pipeline, draw.Geometry.Material.Group)
+			draw.Geometry.Draw(pass, func() { pass.DrawIndirect(m.indirect, i*lod.MaxLevels, len(draw.Geometry.Levels)) })
 		}
 	}
 }
@@ -195,33 +193,29 @@ func (m *meshes) drawShadow(f *frame, pass wgpu.RenderPass, _ frustum.Frustum) {
 
 func (m *meshes) close() { release(m.tallies, m.indirect, m.visible) }
 
-func (d *batchDraw) bind(pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
+func (d *batchDraw) bind(f *frame, pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
 	pass.Use(pipeline)
 	pass.Bind(2, material)
-	pass.Bind(3, d.images)
-	setMesh(pass, d.Batch)
+	pass.Bind(3, imagesOf(f, d.Batch))
+	d.Geometry.SetBuffers(pass)
 }
 
 func imagesOf(f *frame, batch *gpuscene.Batch) wgpu.BindGroup {
 	if batch.Recipe != nil {
-		if images, loaded := batch.Recipe.Images.Value(); loaded {
+		// Images that have come since they were refreshed have no group yet.
+		if images, loaded := batch.Recipe.Images.Value(); loaded && images.Group != 0 {
 			return images.Group
 		}
 	}
 	return f.gpu.Blank(gpushared.RecipeGroup)
 }
 
-func setMesh(pass wgpu.RenderPass, batch *gpuscene.Batch) {
-	pass.SetVertices(gpushared.VertexSlot, batch.Geometry.Vertices)
-	pass.SetIndices(batch.Geometry.Indices)
-	if batch.Geometry.Features.Has(shader.Skinned) {
-		pass.SetVertices(gpushared.WeightSlot, batch.Geometry.Weights)
-	}
-}
-
 // drawWhole draws a record and those in the slots after it at full detail, straight from the scene's instances.
 func drawWhole(pass wgpu.RenderPass, record *gpuscene.Record, count int) {
-	pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(record.Batch.Geometry.Levels[0].Count), Instances: uint32(count), FirstInstance: uint32(record.Slot)})
+	geometry := record.Batch.Geometry
+	geometry.Draw(pass, func() {
+		pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(geometry.Levels[0].Count), Instances: uint32(count), FirstInstance: uint32(record.Slot)})
+	})
 }
 
 func byID(a, b *gpuscene.Record) int { return cmp.Compare(a.ID, b.ID) }

@@ -163,7 +163,7 @@ func (o *outlines) drawMask(f *frame, mask framegraph.Handle) {
 			pass.Use(s.pipeline)
 			pass.Bind(0, f.frameGroup, uint32(s.view*gpushared.ViewStride))
 			pass.Bind(3, imagesOf(f, s.Batch))
-			setMesh(pass, s.Batch)
+			s.Batch.Geometry.SetBuffers(pass)
 			drawWhole(pass, s.Record, run)
 		}
 	}

@@ -30,7 +30,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 	}
 	random := rand.New(rand.NewPCG(7, 8))
 	coin := func() bool { return random.IntN(2) == 0 }
-	maps := []shader.Features{0, shader.ColorMap, shader.ColorMap | shader.AllMaps}
+	maps := []shader.Features{0, shader.ColorMap, shader.ColorMap | shader.AllMaps, shader.ColorMap | shader.AllMaps | shader.Tangents}
 	alphas := []shader.Features{0, shader.Masked, shader.Blended}
 	keys := map[gpushared.Key]bool{}
 	for i := range 48 {
@@ -43,7 +43,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 		}
 		style := Style{
 			BatchKey: gpuscene.BatchKey{Shading: presentation.Shading(random.IntN(5)), Glass: coin(), Water: i%6 == 0},
-			Geometry: (shader.Model | maps[random.IntN(3)] | alphas[random.IntN(3)] | shader.Skinned.If(coin())).If(coin()) | shader.TwoSided.If(coin()),
+			Geometry: (shader.Model | maps[random.IntN(len(maps))] | alphas[random.IntN(3)] | shader.Skinned.If(coin())).If(coin()) | shader.TwoSided.If(coin()),
 		}
 		if !style.Water && coin() {
 			style.Recipe = &gpuscene.Recipe{Code: unique.Make(bundle.Code), Slot: wgsl.Slot{Height: coin(), Alpha: coin(), Offset: coin()}}

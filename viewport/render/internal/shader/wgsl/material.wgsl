@@ -42,9 +42,16 @@ fn map_uv(sets: vec4f, map: u32) -> vec2f {
   return vec2f(dot(first.xyz, uv), dot(imported.transforms[map * 2u + 1u].xyz, uv));
 }
 
-// Tangents come from the screen's derivatives, so mirrored and transformed UVs need nothing stored.
-fn mapped_normal(normal: vec3f, side: f32, position: vec3f, uv: vec2f) -> vec3f {
+fn mapped_normal(normal: vec3f, side: f32, in: Fragment, uv: vec2f) -> vec3f {
   let stored = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+#if TANGENTS
+  // The normal is already reversed on a back face, and the bitangent follows from it.
+  let tangent = unit(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
+  let across = tangent * (stored.x * side) + cross(normal, tangent) * (stored.y * in.tangent.w);
+  return unit(across * imported.normal_scale + normal * max(stored.z, 1e-3));
+#else
+  // Without stored tangents they come from the screen's derivatives, which suit mirrored and transformed UVs too.
+  let position = in.position;
   let du = vec2f(dpdx(uv.x), dpdy(uv.x));
   let dv = vec2f(dpdx(uv.y), dpdy(uv.y));
   let handedness = sign(du.x * dv.y - du.y * dv.x) * side * imported.normal_scale;
@@ -53,6 +60,7 @@ fn mapped_normal(normal: vec3f, side: f32, position: vec3f, uv: vec2f) -> vec3f 
   let tangent = unit(along_u - normal * dot(normal, along_u));
   let bitangent = unit(along_v - normal * dot(normal, along_v));
   return unit((tangent * stored.x - bitangent * stored.y) * handedness + normal * max(stored.z, 1e-3));
+#end
 }
 
 fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
@@ -66,7 +74,7 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
   let packed = textureSample(metal_rough_map, metal_rough_sampler, map_uv(in.uv, 1u));
   m.roughness *= packed.g;
   m.metalness *= packed.b;
-  m.normal = mapped_normal(m.normal, side, in.position, map_uv(in.uv, 2u));
+  m.normal = mapped_normal(m.normal, side, in, map_uv(in.uv, 2u));
   m.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, map_uv(in.uv, 3u)).r, imported.occlusion);
   emission *= textureSample(emission_map, emission_sampler, map_uv(in.uv, 4u)).rgb;
 #end

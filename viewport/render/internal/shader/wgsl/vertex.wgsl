@@ -13,6 +13,9 @@ struct Vertex {
   @location(4) joints: vec4u,
   @location(5) weights: vec4f,
 #end
+#if TANGENTS
+  @location(6) tangent: vec4f,
+#end
   @location(8) row_x: vec4f,
   @location(9) row_y: vec4f,
   @location(10) row_z: vec4f,
@@ -39,6 +42,9 @@ struct Fragment {
   @location(4) @interpolate(flat) finish: vec4f,
 #if MODEL
   @location(9) vertex_alpha: f32,
+#end
+#if TANGENTS
+  @location(10) tangent: vec4f,
 #end
 #if COLOR_MAP|RECIPE
   @location(5) uv: vec4f,
@@ -96,6 +102,13 @@ fn vertex(v: Vertex) -> Fragment {
 #if MODEL
   out.color *= vec4f(v.color.rgb, 1.0);
   out.vertex_alpha = v.color.a;
+#end
+#if TANGENTS
+  var tangent = v.tangent.xyz;
+#if SKINNED
+  tangent = vec4f(tangent, 0.0) * skin;
+#end
+  out.tangent = vec4f(unit(tangent * mat3x3f(v.row_x.xyz, v.row_y.xyz, v.row_z.xyz)), v.tangent.w);
 #end
   out.emission_roughness = v.emission_roughness;
   out.finish = v.finish;
