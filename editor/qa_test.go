@@ -88,7 +88,7 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	w.Key("F8")
 	w.Wait("The replay ended in the same state.")
 	w.Menu("QA", "Save the play as a capsule…")
-	w.Wait("Save the replay, without the first play's faults, as a capsule")
+	w.Wait("Save the play as a capsule")
 	w.Click("Cancel")
 }
 

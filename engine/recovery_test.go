@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -110,6 +111,10 @@ func TestTheThirdFaultEndsInTryAgainWhichResetsTheAttempts(t *testing.T) {
 	r.Play.Pause()
 	if run := r.Rest().Play; run.Phase != play.Paused || run.AttemptsLeft != 2 || run.State.Traveler.Position[0] != reached[0] {
 		t.Errorf("play is %v at %v with %d attempts; the light save was at %v", run.Phase, run.State.Traveler.Position, run.AttemptsLeft, reached)
+	}
+	stale := func(e shared.Event) bool { return e.Kind != shared.CheckpointEvent || e.Tick > 0 }
+	if now := r.State(); slices.ContainsFunc(now.QA.Timeline, stale) || len(now.QA.Fired)+len(now.Play.Recoveries) > 0 {
+		t.Errorf("the last run left %+v", now.QA)
 	}
 }
 

@@ -1,6 +1,7 @@
 package graphics
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/assets/loader"
@@ -16,13 +17,19 @@ const maxPreloaded = 4
 // preloader has the renderer load and build a place that a traveler may be about to enter.
 type preloader struct {
 	*sceneLink
-	place *world.Place
-	scene *presentation.Scene
+	place     string
+	assets    *loader.Library
+	projector *projection.Projector
+	// wanted is the newest world, and projected the version of the place that was last given to the projector.
+	wanted     *world.World
+	projected  *world.Place
+	projecting bool
+	scene      *presentation.Scene
 }
 
-func (w *preloader) advance() {
-	if w.scene != nil {
-		w.sync(w.scene)
+func (p *preloader) advance() {
+	if p.scene != nil {
+		p.sync(p.scene)
 	}
 }
 
@@ -30,52 +37,85 @@ func (*preloader) drawn(drawRequest, *renderproto.Frame) {}
 
 func (*preloader) unavailable(error) {}
 
-// Preload builds the places that a place's gateways lead to, and releases any others, or older versions.
+// project brings the scene up to date off the loop, one version at a time.
+func (p *preloader) project() {
+	w := p.wanted
+	if p.projecting || w.Place(p.place) == p.projected {
+		return
+	}
+	p.projecting, p.projected = true, w.Place(p.place)
+	p.Go(func() {
+		scene, err := p.projector.Project(projection.Input{World: w, Place: p.place, ShowHidden: true})
+		p.Post(func() {
+			// A place that cannot be projected is not preloaded; arriving there reports why.
+			if p.projecting = false; err == nil {
+				p.scene = scene
+			}
+			if p.clients[p.canvas] != nil {
+				p.project()
+			}
+		})
+	})
+}
+
+// Preload builds the places that a place's gateways lead to, and releases any others.
 func (g *Supervisor) Preload(w *world.World, place string, assets *loader.Library) {
-	var wanted []*world.Place
+	var wanted []string
 	if len(w.Places) > 1 && !g.options.Off {
-		for _, id := range destinations(w.Place(place)) {
-			wanted = append(wanted, w.Place(id))
-		}
+		wanted = g.gateways.destinations(w.Place(place))
 	}
 	g.preloaded = slices.DeleteFunc(g.preloaded, func(old *preloader) bool {
-		if at := slices.Index(wanted, old.place); at >= 0 {
+		if at := slices.Index(wanted, old.place); at >= 0 && old.assets == assets {
 			wanted = slices.Delete(wanted, at, at+1)
 			return false
 		}
 		g.removeClient(old)
 		return true
 	})
-	for _, destination := range wanted {
-		waiting := &preloader{sceneLink: g.newSceneLink(renderproto.Warming), place: destination}
-		g.preloaded = append(g.preloaded, waiting)
-		g.addClient(waiting)
-		g.Go(func() {
-			// A place that cannot be projected is not preloaded; arriving there reports why.
-			if scene, err := projection.New(assets).Project(projection.Input{World: w, Place: destination.ID, ShowHidden: true}); err == nil {
-				g.Post(func() { waiting.scene = scene })
-			}
-		})
+	for _, id := range wanted {
+		p := &preloader{sceneLink: g.newSceneLink(renderproto.Warming), place: id, assets: assets, projector: projection.New(assets)}
+		g.preloaded = append(g.preloaded, p)
+		g.addClient(p)
+	}
+	for _, p := range g.preloaded {
+		p.wanted = w
+		p.project()
 	}
 }
 
 // EndPreload releases the preloaded places.
 func (g *Supervisor) EndPreload() {
-	for _, w := range g.preloaded {
-		g.removeClient(w)
+	for _, p := range g.preloaded {
+		g.removeClient(p)
 	}
-	g.preloaded = nil
+	g.preloaded, g.gateways = nil, gatewayIndex{}
 }
 
-func destinations(place *world.Place) []string {
+// gatewayIndex knows where a place's gateways lead. Following an edit costs what changed.
+type gatewayIndex struct {
+	place *world.Place
+	// leadsTo maps each gateway's ID to its destination.
+	leadsTo map[string]string
+}
+
+// destinations lists the first few other places that a place's gateways lead to.
+func (x *gatewayIndex) destinations(place *world.Place) (found []string) {
 	if place == nil {
 		return nil
 	}
-	var found []string
-	for object := range place.Objects.All() {
-		if gateway := object.Gateway; gateway != nil && gateway.Place != place.ID && !slices.Contains(found, gateway.Place) {
-			found = append(found, gateway.Place)
+	if x.place == nil || x.place.ID != place.ID {
+		*x = gatewayIndex{leadsTo: map[string]string{}}
+	}
+	for _, change := range world.Diff(x.place, place).Objects {
+		if delete(x.leadsTo, change.ID); change.After != nil && change.After.Gateway != nil {
+			x.leadsTo[change.ID] = change.After.Gateway.Place
 		}
 	}
-	return found[:min(len(found), maxPreloaded)]
+	x.place = place
+	for _, id := range slices.SortedFunc(maps.Keys(x.leadsTo), place.Objects.Compare) {
+		if to := x.leadsTo[id]; to != place.ID && len(found) < maxPreloaded && !slices.Contains(found, to) {
+			found = append(found, to)
+		}
+	}
+	return found
 }

@@ -54,6 +54,7 @@ type Supervisor struct {
 	viewport     *viewport
 	snapshots    *snapshots
 	preloaded    []*preloader
+	gateways     gatewayIndex
 	drawProblems drawProblems
 	// callbacks runs the users' functions in order, off the loop, so that they may call the engine.
 	callbacks *mailbox.Mailbox[func()]

@@ -131,7 +131,10 @@ func (i *Injector) Advance() {
 	for len(i.due) > 0 && i.mayStrike(i.due[0].Fault) {
 		f := i.due[0].Fault
 		i.due = i.due[1:]
-		i.strike(f, simproto.Stall)
+		i.strike(f)
+	}
+	if f, found := i.take(i.overlaps); found {
+		i.strike(f.Fault)
 	}
 	if run.Ready && i.stale && !i.simulation.Activity().Injecting {
 		i.stale = false
@@ -143,7 +146,7 @@ func (i *Injector) Advance() {
 func (i *Injector) traps() []simproto.Trap {
 	var traps []simproto.Trap
 	for _, f := range i.armed {
-		if f.When != fault.Revising {
+		if f.When != fault.Revising && f.When != fault.Recovering {
 			traps = append(traps, simproto.Trap{ID: f.id, Tick: f.From(), Condition: state.Condition(f.When), Effect: simproto.Hold})
 		}
 	}
@@ -166,36 +169,57 @@ func (i *Injector) mayStrike(f fault.Fault) bool {
 	return simulationFree
 }
 
-// Revising strikes the faults that were waiting for an edit to be prepared.
+// take disarms and returns the first fault that is wanted.
+func (i *Injector) take(wanted func(armedFault) bool) (taken armedFault, found bool) {
+	at := slices.IndexFunc(i.armed, wanted)
+	if at < 0 {
+		return taken, false
+	}
+	taken = i.armed[at]
+	i.armed = shared.Without(i.armed, func(f armedFault) bool { return f.id == taken.id })
+	return taken, true
+}
+
+// overlaps reports whether a fault waits for the other worker's recovery, and that is under way.
+func (i *Injector) overlaps(f armedFault) bool {
+	if f.When != fault.Recovering || f.From() > i.Tick {
+		return false
+	}
+	run := i.simulation.Activity()
+	if f.Kind.NeedsPlay() {
+		return i.graphics.Status == graphics.Recovering && run.Ready && !run.Injecting
+	}
+	return run.Phase == play.Recovering && i.graphics.Status == graphics.Ready && !i.graphics.Injecting()
+}
+
+// Revising strikes a fault that was waiting for an edit to be prepared.
 func (i *Injector) Revising() {
-	at := slices.IndexFunc(i.armed, func(f armedFault) bool { return f.When == fault.Revising && f.From() <= i.Tick })
-	if at < 0 || i.simulation.Activity().Injecting {
+	if i.simulation.Activity().Injecting {
 		return
 	}
-	f := i.armed[at]
-	i.armed = shared.Without(i.armed, func(other armedFault) bool { return other.id == f.id })
-	if f.Kind.NeedsPlay() {
-		i.strike(f.Fault, simproto.StallInAdopt)
-	} else {
+	switch f, found := i.take(func(f armedFault) bool { return f.When == fault.Revising && f.From() <= i.Tick }); {
+	case found && f.Kind.NeedsPlay():
+		i.strike(f.Fault)
+	case found:
 		i.due = append(i.due, f)
 	}
 }
 
-func (i *Injector) strike(f fault.Fault, stall simproto.Effect) {
+func (i *Injector) strike(f fault.Fault) {
 	i.Mark(shared.QAChanged)
 	if cause := i.graphics.Unavailable(); cause != nil && !f.Kind.NeedsPlay() {
 		i.NotifyError("Cannot inject "+string(f.Kind), cause)
 		return
 	}
 	fired := fault.Fault{Kind: f.Kind, Tick: new(uint64(i.Tick))}
-	if f.When == fault.Revising {
-		fired.When = fault.Revising
+	if f.When == fault.Revising || f.When == fault.Recovering {
+		fired.When = f.When
 	}
 	i.fired = append(i.fired, fired)
 	i.simulation.LogFault(fired)
 	i.AddEvent(shared.FaultEvent, 0, "Injected "+string(f.Kind))
 	if f.Kind.NeedsPlay() {
-		i.simulation.Inject(f.Kind, stall)
+		i.simulation.Inject(f)
 	} else {
 		i.graphics.Inject(f.Kind)
 	}

@@ -68,14 +68,17 @@ func (p *Supervisor) LogFault(fired fault.Fault) {
 	if p.phase.Active() {
 		p.log.faults = append(p.log.faults, fired)
 	}
+	if p.future != nil {
+		p.future.faults = inTickOrder(p.future.faults, []fault.Fault{fired})
+	}
 }
 
-// Inject strikes a live simulation. Stall is the effect that the stall fault has.
-func (p *Supervisor) Inject(kind fault.Kind, stall simproto.Effect) {
+// Inject strikes a live simulation.
+func (p *Supervisor) Inject(f fault.Fault) {
 	spring := func(effect simproto.Effect) {
 		p.sim.Send(simproto.Request{Traps: &simproto.Traps{Armed: []simproto.Trap{{Effect: effect}}}})
 	}
-	switch kind {
+	switch f.Kind {
 	case fault.CorruptCheckpoint:
 		if retained := p.keeper.Retained(); retained != nil {
 			retained.Sealed = slices.Clone(retained.Sealed)
@@ -86,7 +89,11 @@ func (p *Supervisor) Inject(kind fault.Kind, stall simproto.Effect) {
 		p.startWithholding()
 		return
 	case fault.Stall:
-		spring(stall)
+		if f.When == fault.Revising {
+			spring(simproto.StallInAdopt)
+		} else {
+			spring(simproto.Stall)
+		}
 	case fault.Crash:
 		spring(simproto.Crash)
 	case fault.Freeze:
@@ -94,7 +101,7 @@ func (p *Supervisor) Inject(kind fault.Kind, stall simproto.Effect) {
 	default:
 		p.sim.Kill()
 	}
-	p.injection = &child.Injection{Kind: kind, At: p.Now()}
+	p.injection = &child.Injection{Kind: f.Kind, At: p.Now(), Overlapping: f.When == fault.Recovering}
 }
 
 // withholding is the withhold-ack fault, from when it strikes until the acknowledgement is let through.

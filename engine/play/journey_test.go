@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/recovery"
 )
 
 func savedJourney(r *enginetest.Rig) *checkpoint.Journey {
@@ -79,5 +80,20 @@ func TestADamagedJourneyIsSetAsideNotOverwritten(t *testing.T) {
 	again.Until("a new journey", func(s *engine.State) bool { return s.Play.Phase == play.Running })
 	if kept := again.Read(play.JourneyPath(r.Path) + ".refused"); string(kept) != `{"format": 99}` {
 		t.Errorf("what was kept is %q", kept)
+	}
+}
+
+func TestTheJourneyIsSavedWhileCapturesFail(t *testing.T) {
+	r := enginetest.Headless(t)
+	r.Start(play.Options{Journey: true, InputLog: enginetest.Jump})
+	r.Play.WithKeeper(func(k *recovery.Keeper[int]) {
+		k.Verify = func([]byte) error { return errors.New("the seal is broken") }
+	})
+	reached := r.RunTo(60).Play.State.Traveler.Position
+	// Failing the run means that closing writes no last save of its own.
+	r.Play.Fail(errors.New("enough"))
+	r.Close()
+	if saved := savedJourney(r).Position; saved != reached || saved == [3]float64{} {
+		t.Errorf("the journey is at %v, not at %v", saved, reached)
 	}
 }

@@ -19,6 +19,8 @@ type Options struct {
 	Paused   bool
 	InputLog *InputLog
 	Room     RoomLink
+
+	earlier *earlierPlay
 }
 
 // InputLog is recorded input, which is played in place of the user's.

@@ -107,7 +107,7 @@ func (c *Controller) RunTo(tick state.Tick) error {
 	})
 }
 
-// TryAgain starts a failed run over from the light save of its last checkpoint, with all its attempts.
+// TryAgain starts a failed run over from its newest light save, with all its attempts and an empty timeline.
 func (c *Controller) TryAgain() {
 	c.loop.Do(func() {
 		p := c.supervisor
@@ -115,7 +115,7 @@ func (c *Controller) TryAgain() {
 			return
 		}
 		options, shown := p.options, p.scene
-		options.Paused, options.InputLog = false, nil
+		options.Paused, options.InputLog, options.earlier = false, nil, nil
 		options.Resume = p.journey.latest
 		if p.workspace.Shown().Place(options.Place) == nil {
 			options.Place, options.Spawn = "", nil

@@ -1,8 +1,11 @@
 package play
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
@@ -16,7 +19,7 @@ type Recording struct {
 	// exactly that world, if there is one.
 	World        *world.World
 	Folder, Path string
-	// Place, Spawn and Resume are the run's PlayOptions.
+	// Place, Spawn and Resume are the run's Options.
 	Place  string
 	Spawn  *world.Spawn
 	Resume []byte
@@ -29,11 +32,11 @@ type Recording struct {
 	Policy recovery.Policy
 	// Checkpoints lists, in order, those that have been kept.
 	Checkpoints []Sealed
-	// Digests has an entry for each tick from First to Last; most are empty unless the script asked for them.
+	// Digests has an entry for each tick played, from First; most are empty unless the InputLog asked for them.
 	Digests []string
-	// Final is the state at Last, if it is known. Failed means that the run ended in Try again.
-	Final  *simproto.Status
-	Failed bool
+	// Final is the state at Last, if it is known. Err says why the run ended in Try again, if it did.
+	Final *simproto.Status
+	Err   error
 }
 
 // Sealed is the checkpoint of a tick.
@@ -48,7 +51,8 @@ type Revision struct {
 	World *world.World
 }
 
-// Recording returns the current run so far, or else the last.
+// Recording returns the current run, or else the last. It includes the ticks that have been rewound over, and
+// those of an InputLog that have yet to be played.
 func (c *Controller) Recording() (*Recording, error) {
 	var recording *Recording
 	err := c.loop.Call(func() error {
@@ -64,15 +68,29 @@ func (c *Controller) Recording() (*Recording, error) {
 // closedLog is the log as it would stand if the run stopped now. It ends at the last state that was shown,
 // which in real time may be a tick or two behind the simulation.
 func (p *Supervisor) closedLog() runLog {
+	if p.future != nil && p.phase != Failed {
+		return *p.future
+	}
 	log := p.log
 	if p.phase.live() && !p.seeking && p.status.Tick < log.last {
 		log = log.until(p.status.Tick)
+		log.planned = p.log.planned
 	}
 	if p.status != nil && p.status.Tick == log.last {
 		log.final = p.status
 	}
-	log.failed = log.failed || p.phase == Failed
+	if p.phase.Active() {
+		log.err = cmp.Or(p.err, p.graphicsErr())
+	}
 	return log
+}
+
+// graphicsErr says why the renderer was given up during this run, if it was.
+func (p *Supervisor) graphicsErr() error {
+	if p.graphics.Status == graphics.Failed && slices.ContainsFunc(p.Recoveries, func(r recovery.Record) bool { return r.Graphics }) {
+		return p.graphics.Err
+	}
+	return nil
 }
 
 func (p *Supervisor) record() *Recording {
@@ -80,7 +98,7 @@ func (p *Supervisor) record() *Recording {
 	r := &Recording{
 		World: log.adoptions[0].world, Folder: w.Folder(), Place: p.options.Place, Spawn: p.options.Spawn, Resume: p.options.Resume,
 		First: log.first, Last: log.last, Inputs: slices.Clone(log.inputs), Faults: slices.Clone(log.faults),
-		Policy: p.Policy, Final: log.final, Failed: log.failed,
+		Policy: p.Policy, Final: log.final, Err: log.err,
 	}
 	if w.Saved(r.World) {
 		r.Path = w.Path()
@@ -94,5 +112,50 @@ func (p *Supervisor) record() *Recording {
 	for _, step := range log.path {
 		r.Digests = append(r.Digests, step.digest)
 	}
+	if planned := log.planned; planned != nil && r.Err == nil && r.Last < planned.Until {
+		r.Last, r.Inputs, r.Final = planned.Until, planned.Inputs.Until(planned.Until), nil
+	}
+	log.earlier.addTo(r)
 	return r
+}
+
+// earlierPlay is what a replay of a run's input does not repeat: its faults, and any failure that they led to.
+type earlierPlay struct {
+	faults   []fault.Fault
+	attempts int
+	last     state.Tick
+	err      error
+}
+
+func newEarlierPlay(r *Recording) *earlierPlay {
+	if len(r.Faults) == 0 {
+		return nil
+	}
+	e := &earlierPlay{attempts: r.Policy.Attempts, last: r.Last, err: r.Err}
+	for _, f := range r.Faults {
+		// The replay makes no edit for a fault to wait for.
+		if f.When == fault.Revising {
+			f.When = ""
+		}
+		e.faults = append(e.faults, f)
+	}
+	return e
+}
+
+// addTo puts the faults into the replay's recording. A replay that has itself failed stands alone.
+func (e *earlierPlay) addTo(r *Recording) {
+	if e == nil || r.Err != nil {
+		return
+	}
+	faults := e.faults
+	if e.err != nil && r.Last == e.last && len(r.Faults) == 0 {
+		r.Faults, r.Policy.Attempts, r.Final, r.Err = slices.Clone(faults), e.attempts, nil, e.err
+		return
+	}
+	if e.err != nil {
+		faults = faults[:len(faults)-1] // The fault that ended the earlier play would cut this one short.
+	}
+	faults = shared.Without(faults, func(f fault.Fault) bool { return *f.Tick > uint64(r.Last) })
+	r.Faults = inTickOrder(faults, r.Faults)
+	r.Policy.Attempts = max(r.Policy.Attempts, len(r.Faults))
 }

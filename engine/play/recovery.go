@@ -16,7 +16,7 @@ import (
 func (p *Supervisor) failed(how child.Failure) {
 	incident := p.injection.Incident(p.Now(), how)
 	incident.Tick, incident.Starting, incident.InRoom = uint64(p.Tick), p.phase == Starting, p.options.Room != nil
-	incident.Overlapping = p.graphics.Status == graphics.Recovering
+	incident.Overlapping = incident.Overlapping || p.graphics.Status == graphics.Recovering
 	if retained := p.keeper.Retained(); retained != nil {
 		incident.CheckpointTick = retained.Tick
 	} else {
@@ -24,6 +24,8 @@ func (p *Supervisor) failed(how child.Failure) {
 	}
 	if p.injection == nil {
 		p.AddEvent(shared.FaultEvent, how.Silence, how.Cause.Error())
+	} else {
+		p.log.faultTookEffect()
 	}
 	if refusal := p.attempts.Begin(p.Now(), incident); refusal != nil {
 		p.AddRecovery(p.attempts.Record())

@@ -93,6 +93,10 @@ func (p *Supervisor) onCheckpoint(checkpoint *simproto.Checkpoint) {
 		then(checkpoint)
 		return
 	}
+	// The light save is good even when the checkpoint beside it is not, or comes too late.
+	if p.phase.live() || p.phase == Starting {
+		p.journey.save(p.Shared, checkpoint.Journey)
+	}
 	if scripted := checkpoint.ID == 0 && !p.seeking; !scripted && !p.keeper.Settle(p.Now(), checkpoint.ID) {
 		return
 	}
@@ -122,9 +126,6 @@ func (p *Supervisor) retain(checkpoint *simproto.Checkpoint) error {
 	}
 	p.log.keep(taken)
 	p.releaseEncodings()
-	if p.phase.live() || p.phase == Starting {
-		p.journey.save(p.Shared, checkpoint.Journey)
-	}
 	return nil
 }
 

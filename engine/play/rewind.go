@@ -49,6 +49,9 @@ func (p *Supervisor) wholeLog() *runLog {
 
 func (p *Supervisor) rewind() {
 	whole, began := *p.wholeLog(), p.Now()
+	if p.future == nil && p.status.Tick == whole.last {
+		whole.final = p.status
+	}
 	p.future, p.log = &whole, whole.until(min(*p.rewindTo, whole.last))
 	p.Tick, p.rewindTo, p.inputLog, p.held, p.events = p.log.last, nil, nil, state.Input{}, nil
 	from := p.log.checkpoints[len(p.log.checkpoints)-1]
@@ -74,22 +77,23 @@ func (p *Supervisor) rewind() {
 }
 
 // ReplayInput starts a new run of the world as it is now, with the input of the current or last one.
-// It pauses where that input ends, and draws the old path as a ghost.
+// It pauses where that input ends, and draws the old path as a ghost. No fault strikes it, but its
+// Recording has those of the old run.
 func (c *Controller) ReplayInput() error {
 	return c.loop.Call(func() error {
 		p := c.supervisor
-		old := *p.wholeLog()
-		if old.last == old.first {
+		if first, last := p.Extent(); first == last {
 			return ErrNoRun
 		}
+		old, path := p.record(), p.wholeLog().path
 		options := Options{
-			Place: p.options.Place, Spawn: p.options.Spawn, Resume: p.options.Resume,
-			InputLog: &InputLog{Inputs: old.inputs, Until: old.last},
+			Place: old.Place, Spawn: old.Spawn, Resume: old.Resume,
+			InputLog: &InputLog{Inputs: old.Inputs, Until: old.Last}, earlier: newEarlierPlay(old),
 		}
 		if err := p.start(options); err != nil {
 			return err
 		}
-		p.ghost = newGhost(old.path)
+		p.ghost = newGhost(path)
 		return nil
 	})
 }

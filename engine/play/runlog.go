@@ -1,6 +1,7 @@
 package play
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/atelier/atelier/engine/document"
@@ -54,15 +55,19 @@ type runLog struct {
 	adoptions   []adoption
 	checkpoints []keptCheckpoint
 	faults      []fault.Fault
-	// Once a run has stopped, final is its state at last, if that is known, and failed says that it ended in Try again.
-	final  *simproto.Status
-	failed bool
+	// planned is the input that the run was started with, for as long as it has followed that.
+	planned *InputLog
+	// earlier is the play whose input this run repeats, if it does.
+	earlier *earlierPlay
+	// Once a run has stopped, final is its state at last, if that is known, and err says why it ended in Try again.
+	final *simproto.Status
+	err   error
 }
 
-func newRunLog(start *revision, began *simproto.Done) runLog {
+func newRunLog(start *revision, began *simproto.Done, options Options) runLog {
 	status := began.Status
 	return runLog{
-		first: status.Tick, last: status.Tick,
+		first: status.Tick, last: status.Tick, planned: options.InputLog, earlier: options.earlier,
 		path:      []pathPoint{{place: status.Place, position: status.Traveler.Position, digest: began.Digest}},
 		adoptions: []adoption{{tick: status.Tick, revision: start}},
 	}
@@ -86,6 +91,26 @@ func (l *runLog) replaceLastDigest(digest string) {
 		l.path = slices.Clone(l.path)
 		l.path[last].digest = digest
 	}
+}
+
+// faultTookEffect moves the simulation's latest fault to the last tick. In real time, the worker may complete
+// a tick or two after the fault is sent.
+func (l *runLog) faultTookEffect() {
+	for i, f := range slices.Backward(l.faults) {
+		if f.Kind.NeedsPlay() && f.Kind != fault.CorruptCheckpoint {
+			if f.When != fault.Revising {
+				l.faults = slices.Clone(l.faults)
+				l.faults[i].Tick = new(uint64(l.last))
+			}
+			return
+		}
+	}
+}
+
+func inTickOrder(first, second []fault.Fault) []fault.Fault {
+	merged := slices.Concat(first, second)
+	slices.SortStableFunc(merged, func(a, b fault.Fault) int { return cmp.Compare(*a.Tick, *b.Tick) })
+	return merged
 }
 
 func (l *runLog) keep(p keptCheckpoint) {
@@ -127,7 +152,7 @@ func (l *runLog) backTo(p *keptCheckpoint) runLog {
 
 func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 	return runLog{
-		first: l.first, last: tick,
+		first: l.first, last: tick, earlier: l.earlier,
 		inputs:      l.inputs.Until(tick),
 		path:        slices.Clip(l.path[:tick-l.first+1]),
 		adoptions:   slices.Clip(l.adoptions[:adoptions]),

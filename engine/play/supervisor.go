@@ -165,7 +165,7 @@ func (p *Supervisor) begin(options Options) {
 	p.options.Resume = start.Journey
 	first := p.newestRevision()
 	p.startSimulation(first, start, func(began *simproto.Done) {
-		p.log = newRunLog(first, began)
+		p.log = newRunLog(first, began, options)
 		p.Tick = p.log.last
 		p.afterCapture = func() { p.joinRoom(func() { p.present(p.began) }) }
 		p.capture()

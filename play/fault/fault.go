@@ -70,15 +70,19 @@ func (k Kind) Help() string { return k.lookUp().help }
 // NeedsPlay reports whether the fault strikes the simulation; the others can strike while editing.
 func (k Kind) NeedsPlay() bool { return !k.lookUp().graphics }
 
-// Condition is a circumstance that a fault can wait for: a state.Condition, or Revising.
+// Condition is a circumstance that a fault can wait for: a state.Condition, or one of the engine's own.
 type Condition string
 
-// Revising holds while the simulation prepares an edit.
-const Revising Condition = "revising"
+const (
+	// Revising holds while the simulation prepares an edit.
+	Revising Condition = "revising"
+	// Recovering holds while the worker that the fault does not strike is being recovered.
+	Recovering Condition = "recovering"
+)
 
 // Values lists the conditions.
 func (Condition) Values() []string {
-	return append(state.Condition("").Values(), string(Revising))
+	return append(state.Condition("").Values(), string(Revising), string(Recovering))
 }
 
 // Fault is a fault and when it strikes: after Tick is complete, the first time When holds, both, or with

@@ -57,6 +57,8 @@ type manifest struct {
 	// Verdict says what happened then.
 	Verdict string `json:"verdict"`
 	Passed  bool   `json:"passed"`
+	// TryAgain says why the run ended in Try again, if it did.
+	TryAgain string `json:"tryAgain"`
 	// Checkpoints lists the ticks whose sealed states the capsule holds.
 	Checkpoints []state.Tick `json:"checkpoints" limit:"1024"`
 }
@@ -75,7 +77,7 @@ func (r *Result) SaveCapsule(path string) error {
 	if run.recording == nil {
 		return fmt.Errorf("there is nothing to put in a capsule: %s never started", r.Drill)
 	}
-	about.Passed, about.Tick = run.Passed, int(run.recording.Last)
+	about.Passed, about.TryAgain, about.Tick = run.Passed, run.TryAgain, int(run.recording.Last)
 	if len(marked) > 0 {
 		about.Tick, about.Verdict = min(int(marked[0].Tick), about.Tick), marked[0].Message
 	} else if len(run.Faults) > 0 {

@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/atelier/atelier/engine/play"
@@ -8,6 +9,7 @@ import (
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
+	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
 	"github.com/atelier/atelier/world"
 )
@@ -21,11 +23,15 @@ func FromRecording(r *play.Recording) (*Plan, error) {
 	}
 	d := &plan.Drill
 	d.WatchdogMs, d.Attempts = max(int(r.Policy.Watchdog.Milliseconds()), 1), r.Policy.Attempts
-	for _, fault := range r.Faults {
-		d.Faults = append(d.Faults, drillfile.Fault{Tick: new(int(*fault.Tick)), When: fault.When, Kind: fault.Kind})
+	for _, f := range r.Faults {
+		saved := drillfile.Fault{Tick: new(int(*f.Tick)), Kind: f.Kind}
+		if f.When == fault.Revising {
+			saved.When = f.When
+		}
+		d.Faults = append(d.Faults, saved)
 		// Each fault then finds the checkpoint that it found before.
 		for _, taken := range slices.Backward(r.Checkpoints) {
-			if uint64(taken.Tick) <= *fault.Tick {
+			if uint64(taken.Tick) <= *f.Tick {
 				d.Checkpoints = append(d.Checkpoints, int(taken.Tick))
 				break
 			}
@@ -33,18 +39,35 @@ func FromRecording(r *play.Recording) (*Plan, error) {
 	}
 	d.Checkpoints = slices.DeleteFunc(d.Checkpoints, func(tick int) bool { return tick == 0 })
 	switch n := len(d.Faults); {
-	case r.Failed && n > 0 && *d.Faults[n-1].Tick == d.Ticks:
-		if n > 1 && d.Faults[n-2].Kind == fault.CorruptCheckpoint && !slices.Contains(d.Checkpoints, d.Ticks) {
-			d.Faults[n-2].Tick = d.Faults[n-1].Tick // A drill's own checkpoints must not come between the two.
+	case r.Err != nil && n > 0 && *d.Faults[n-1].Tick == d.Ticks:
+		if n > 1 {
+			joinFatalPair(d, r.Err)
 		}
-		d.Expect = []drillfile.Expectation{fields.Default[drillfile.Expectation]()}
-		d.Expect[0].TryAgain = true
-	case r.Failed:
+		d.Expect = expectingTryAgain()
+	case r.Err != nil:
 		d.Ticks++ // The step that was never completed may be the one that fails.
 	case r.Final != nil:
 		d.Expect = []drillfile.Expectation{expecting(r.Final)}
 	}
 	return plan, nil
+}
+
+// joinFatalPair makes the last two faults strike together, if it took both to end the play. In a drill, the
+// first would otherwise have played out before the second.
+func joinFatalPair(d *drillfile.Drill, cause error) {
+	first, second := &d.Faults[len(d.Faults)-2], &d.Faults[len(d.Faults)-1]
+	switch {
+	case errors.Is(cause, recovery.ErrOverlap) && first.Kind.NeedsPlay() != second.Kind.NeedsPlay():
+		first.Tick, first.When, second.When = second.Tick, "", fault.Recovering
+	case first.Kind == fault.CorruptCheckpoint && !slices.Contains(d.Checkpoints, d.Ticks):
+		first.Tick = second.Tick
+	}
+}
+
+func expectingTryAgain() []drillfile.Expectation {
+	x := fields.Default[drillfile.Expectation]()
+	x.TryAgain = true
+	return []drillfile.Expectation{x}
 }
 
 // playedIn returns a run's input and edits alone.

@@ -123,6 +123,8 @@ func (c *capsule) compareTicks(ctx context.Context, r *runner, result *Result) (
 
 func (c *capsule) compareVerdict(result *Result) *Difference {
 	switch {
+	case c.TryAgain != "" && result.TryAgain == "":
+		return &Difference{Tick: state.Tick(c.Tick), Message: "the run finishes now, but then it ended in Try again: " + c.TryAgain}
 	case c.Passed && !result.Passed:
 		return &Difference{Tick: result.Failures[0].Tick, Message: "the drill passed then, but now " + result.Failures[0].Message}
 	case !c.Passed && result.Passed:
@@ -187,16 +189,24 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	return about, nil
 }
 
-// SaveCapsule runs a recording again, in an engine of its own, and writes that run as a capsule.
+// SaveCapsule runs a recording again, in an engine of its own, and writes that run as a capsule. A play
+// that ended in Try again is saved as a failure, whether or not running it again repeats that.
 func SaveCapsule(ctx context.Context, recording *play.Recording, path string) error {
 	plan, err := FromRecording(recording)
 	if err != nil {
 		return err
 	}
+	if recording.Err != nil {
+		plan.Drill.Expect = nil
+	}
 	graphics := slices.ContainsFunc(plan.Drill.Faults, func(f drillfile.Fault) bool { return !f.Kind.NeedsPlay() })
 	result, err := Run(ctx, plan, Options{Digests: true, NoGraphics: !graphics})
 	if err != nil {
 		return err
+	}
+	if recording.Err != nil && result.TryAgain == "" {
+		plan.Drill.Expect, result.TryAgain = expectingTryAgain(), recording.Err.Error()
+		result.fail(recording.Last, "the play ended in Try again, which its input and faults alone do not repeat: %v", recording.Err)
 	}
 	return result.SaveCapsule(path)
 }

@@ -139,22 +139,23 @@ func (l *loop) capture(id uint64) {
 			err = seal(captured, reply)
 		}
 		if err != nil {
-			reply.Error, reply.Sealed, reply.Journey = err.Error(), nil, nil
+			reply.Error, reply.Sealed = err.Error(), nil
 		}
 		_ = l.link.Send(simproto.Reply{Checkpoint: reply}) // The loop notices a broken link by itself.
 	})
 }
 
 func seal(captured *checkpoint.Checkpoint, into *simproto.Checkpoint) (err error) {
+	// The journey comes first, so that it is saved even when the checkpoint cannot be.
+	if into.Journey, err = captured.Play.Journey(); err != nil {
+		return err
+	}
 	began := time.Now()
 	if into.Sealed, err = captured.Seal(); err != nil {
 		return err
 	}
 	into.Seal = time.Since(began)
 	if into.Digest, err = captured.Play.Digest(); err != nil {
-		return err
-	}
-	if into.Journey, err = captured.Play.Journey(); err != nil {
 		return err
 	}
 	return checkpoint.Verify(into.Sealed)

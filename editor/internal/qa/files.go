@@ -46,14 +46,10 @@ func writeDrill(_ context.Context, recording *play.Recording, path string) error
 	return plan.Save(path)
 }
 
-// savePlay pauses first, so that the file ends where the user asked for it and not where they chose its name.
+// savePlay pauses first, so that the play does not go on while the user chooses a name.
 func savePlay(s *session.Session, kind, suffix string, write func(context.Context, *play.Recording, string) error) {
 	s.Play.Pause()
-	title := "Save the play as a " + kind
-	if len(s.State().QA.Ghost) > 0 {
-		title = "Save the replay, without the first play's faults, as a " + kind
-	}
-	s.ChooseSavePath(title, session.FileName(s.World().Name)+suffix, func(path string) {
+	s.ChooseSavePath("Save the play as a "+kind, session.FileName(s.World().Name)+suffix, func(path string) {
 		name := filepath.Base(path)
 		s.Background("Saving "+name, func(ctx context.Context, _ func(float64)) error {
 			recording, err := settledRecording(ctx, s.Engine)
