@@ -119,11 +119,11 @@ func (f *File) CheckNeighbours() diag.Problems {
 	return f.source.Locate(f.content.checkNeighbours(realpath.Dir(f.path)))
 }
 
-// Canonical returns the file in canonical form.
+// Canonical returns the file in canonical form, with its comments.
 func (f *File) Canonical() ([]byte, error) {
 	data, err := f.content.marshal()
 	if err != nil {
 		return nil, err
 	}
-	return jsonfile.WithSchema(data, f.source.Schema()), nil
+	return jsonfile.Reformat(f.source, data, f.Kind.Type)
 }

@@ -102,6 +102,12 @@ func (c *Controller) watch(file *store.Document) {
 			if err := event.Refused.Err(); err != nil {
 				c.workspace.NotifyError("Another program changed the file, but it is not a valid world, so nothing was reloaded", diag.From(err)[0])
 			}
+			if event.Lost != nil {
+				w.NotifyError("The world is unsaved now, since its file is gone or unreadable", event.Lost)
+			}
+			if event.Lost != nil || event.Found {
+				w.Mark(shared.FileChanged)
+			}
 			if len(changed) > 0 {
 				w.assetsChanged(changed)
 				c.hooks.AssetsChanged(w.folder, changed)

@@ -56,7 +56,7 @@ func (d *decoder) admit(offset int, complaint string) bool {
 
 func (d *decoder) spend(t reflect.Type) {
 	if d.spent += t.Size(); d.spent > maxDecodedBytes {
-		d.refusef(d.root, "the file holds too many items: they would need over %d MiB of memory", maxDecodedBytes>>20)
+		d.refusef(d.root, "%v", errTooManyItems)
 		d.stopped = true
 	}
 }
@@ -134,13 +134,17 @@ func (d *decoder) members(v reflect.Value, layout *fields.Layout) bool {
 
 // member decodes one field and reports whether the file gives it.
 func (d *decoder) member(v reflect.Value, field *fields.Field) bool {
-	kind := field.Type.Kind()
-	if d.peek() == 'n' && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) {
+	if d.peek() == 'n' && takesNull(field) {
 		d.skip()
 		return !field.Required
 	}
 	d.value(v.Field(field.Index), field.Layout, field)
 	return true
+}
+
+func takesNull(field *fields.Field) bool {
+	kind := field.Type.Kind()
+	return kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map
 }
 
 // newerFormat refuses the object at the cursor if its format is one that this build does not know.

@@ -14,13 +14,20 @@ import (
 )
 
 // Encode writes a value in canonical form: fields in the order of their declaration, map keys sorted,
-// defaults left out, and numbers in the fewest digits that read back exactly.
+// defaults left out, and numbers in the fewest digits that read back exactly. It writes nothing that is too
+// large to be read again: what indenting would take past MaxBytes stays compact, and what is larger still fails.
 func Encode(value any) ([]byte, error) {
 	compact, err := Compact(value)
 	if err != nil {
 		return nil, err
 	}
-	return Indent(compact), nil
+	if len(compact) >= MaxBytes {
+		return nil, errTooLargeToWrite
+	}
+	if indented := Indent(compact); len(indented) <= MaxBytes {
+		return indented, nil
+	}
+	return append(compact, '\n'), nil
 }
 
 // Compact writes what Encode does, without whitespace.
@@ -32,8 +39,8 @@ func Compact(value any) ([]byte, error) {
 	return e.out, e.err
 }
 
-// WithSchema adds a "$schema" to an object that Encode has written, unless it has one or schema is "".
-func WithSchema(encoded []byte, schema string) []byte {
+// withSchema adds a "$schema" to an object that Encode has written, unless it has one or schema is "".
+func withSchema(encoded []byte, schema string) []byte {
 	c := cursor{text: encoded}
 	if schema == "" || c.textOf(schemaKey) != "" {
 		return encoded
@@ -49,6 +56,14 @@ func WithSchema(encoded []byte, schema string) []byte {
 type encoder struct {
 	out []byte
 	err error
+	// spent is the memory that reading the text will take, counted as the decoder counts it.
+	spent uintptr
+}
+
+func (e *encoder) spend(t reflect.Type) {
+	if e.spent += t.Size(); e.spent > maxDecodedBytes {
+		e.fail(errTooManyItems)
+	}
 }
 
 func (e *encoder) fail(err error) {
@@ -75,6 +90,7 @@ func (e *encoder) value(v reflect.Value, layout *fields.Layout, unwritten reflec
 			e.out = append(e.out, "null"...)
 			return
 		}
+		e.spend(layout.Elem.Type)
 		e.value(v.Elem(), layout.Elem, layout.Elem.Default)
 	default:
 		e.scalar(v)
@@ -133,6 +149,8 @@ func (e *encoder) members(v reflect.Value, layout *fields.Layout, unwritten refl
 func (e *encoder) entries(v reflect.Value, item *fields.Layout) {
 	e.out = append(e.out, '{')
 	for _, key := range fields.SortedKeys(v) {
+		e.spend(key.Type())
+		e.spend(item.Type)
 		e.key(key.String())
 		e.value(v.MapIndex(key), item, item.Default)
 	}
@@ -145,6 +163,8 @@ func (e *encoder) items(v reflect.Value, item *fields.Layout, unwritten reflect.
 		fallback := item.Default
 		if v.Kind() == reflect.Array {
 			fallback = unwritten.Index(i)
+		} else {
+			e.spend(item.Type)
 		}
 		e.separate()
 		e.value(v.Index(i), item, fallback)
@@ -154,6 +174,7 @@ func (e *encoder) items(v reflect.Value, item *fields.Layout, unwritten reflect.
 
 func (e *encoder) ownForm(v reflect.Value, layout *fields.Layout) {
 	if layout.Form == fields.Substituted {
+		e.spend(layout.Elem.Type)
 		e.value(layout.Store(v), layout.Elem, layout.Elem.Default)
 		return
 	}

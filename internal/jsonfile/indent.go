@@ -28,7 +28,7 @@ func (p *printer) value(depth int) {
 	}
 	p.out = append(p.out, opening)
 	for p.enter(); p.more(); {
-		p.newLine(depth + 1)
+		p.out = appendLine(p.out, depth+1)
 		if opening == '{' {
 			p.out = append(append(p.out, p.skip()...), ": "...)
 			p.at++
@@ -38,7 +38,7 @@ func (p *printer) value(depth int) {
 			p.out = append(p.out, ',')
 		}
 	}
-	p.newLine(depth)
+	p.out = appendLine(p.out, depth)
 	p.out = append(p.out, p.text[p.at-1])
 }
 
@@ -67,9 +67,10 @@ func (p *printer) inline(end int) {
 	}
 }
 
-func (p *printer) newLine(depth int) {
-	p.out = append(p.out, '\n')
+func appendLine(out []byte, depth int) []byte {
+	out = append(out, '\n')
 	for range depth {
-		p.out = append(p.out, "  "...)
+		out = append(out, "  "...)
 	}
+	return out
 }

@@ -1,6 +1,7 @@
 // Package jsonfile reads and writes every authored file. It accepts JSON as people save it, refuses
 // whatever a format's types do not describe, reports all independent problems with their positions,
-// and writes one canonical form. Package fields explains the tags that describe a format.
+// and writes one canonical form, comments included.
+// Package fields explains the tags that describe a format.
 package jsonfile
 
 import (
@@ -28,7 +29,11 @@ const (
 	maxDecodedBytes = 384 << 20
 )
 
-var tooLarge = fmt.Sprintf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+var (
+	tooLarge           = fmt.Sprintf("the file is larger than the limit of %d MiB", MaxBytes>>20)
+	errTooManyItems    = fmt.Errorf("the file holds too many items: they would need over %d MiB of memory", maxDecodedBytes>>20)
+	errTooLargeToWrite = fmt.Errorf("the file would be larger than the limit of %d MiB, and could not be opened again", MaxBytes>>20)
+)
 
 // ReadFile returns a file's bytes. It refuses a file that is too large without reading it.
 func ReadFile(path string) ([]byte, error) {
@@ -92,22 +97,4 @@ func Decode[T any](file string, data []byte, into *T) (*Source, diag.Problems) {
 		}
 	}
 	return source, append(problems, source.report(d.faults)...)
-}
-
-// kinds gives the field that marks each authored format.
-var kinds = []struct{ mark, name string }{{"places", "a world"}, {"nodes", "a recipe"}, {"ticks", "a drill"}, {"objects", "an arrangement"}}
-
-// otherKind says so if a file is of one format where another is wanted, which a list of its fields would not.
-func otherKind(wanted *fields.Layout, keys []string) string {
-	for _, own := range kinds {
-		if !slices.Contains(wanted.Names(), own.mark) || slices.Contains(keys, own.mark) {
-			continue
-		}
-		for _, other := range kinds {
-			if slices.Contains(keys, other.mark) && !slices.Contains(wanted.Names(), other.mark) {
-				return fmt.Sprintf("this looks like %s, not %s: it has %q, and %q is missing", other.name, own.name, other.mark, own.mark)
-			}
-		}
-	}
-	return ""
 }

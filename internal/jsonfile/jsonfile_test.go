@@ -75,7 +75,7 @@ func TestFilesAsPeopleSaveThemReadAlike(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			var read floor
 			problems := Read("f.json", []byte(text), &read, nil)
-			if problems.Err() != nil || (len(problems) == 1) != (name == "comments") {
+			if problems != nil {
 				t.Fatalf("problems: %v", problems)
 			}
 			written, err := Encode(read)
@@ -188,9 +188,9 @@ func TestEncodeRefusesWhatJSONCannotHold(t *testing.T) {
 }
 
 func TestASchemaSurvivesFormatting(t *testing.T) {
-	marked := WithSchema([]byte(cleanFloor), "floor.schema.json")
+	marked := withSchema([]byte(cleanFloor), "floor.schema.json")
 	source, problems := Decode("f.json", marked, new(floor))
-	if problems != nil || source.Schema() != "floor.schema.json" || !bytes.Equal(WithSchema(marked, "other"), marked) {
+	if problems != nil || source.schema() != "floor.schema.json" || !bytes.Equal(withSchema(marked, "other"), marked) {
 		t.Fatalf("%v in %s", problems, marked)
 	}
 	if diff := cmp.Diff([]string{"$schema", "format", "name", "tiles", "prices"}, source.Keys()); diff != "" {

@@ -19,6 +19,7 @@ type Source struct {
 	file string
 	// text is the file in UTF-8, and clean the same with comments and trailing commas blanked.
 	text, clean []byte
+	comments    []span
 	readable    bool
 	refused     map[string]bool
 	groups      map[int]*group
@@ -51,8 +52,8 @@ func (s *Source) Keys() []string {
 	return keys
 }
 
-// Schema returns the file's "$schema", or "".
-func (s *Source) Schema() string {
+// schema returns the file's "$schema", or "".
+func (s *Source) schema() string {
 	return (&cursor{text: s.clean}).textOf(schemaKey)
 }
 

@@ -20,12 +20,12 @@ func Scan(file string, data []byte) (*Source, diag.Problems) {
 	if len(data) > MaxBytes {
 		return source, diag.Problems{{File: file, Message: tooLarge}}
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	text, err := toText(data)
 	if err != nil {
 		return source, diag.Problems{{File: file, Message: err.Error()}}
 	}
 	source.text = text
-	c := cleaner{text: text, clean: bytes.Clone(text), firstComment: -1}
+	c := cleaner{text: text, clean: bytes.Clone(text)}
 	broken := c.run()
 	if broken == nil {
 		broken = checkSyntax(c.clean)
@@ -33,19 +33,22 @@ func Scan(file string, data []byte) (*Source, diag.Problems) {
 	if broken != nil {
 		return source, source.position([]fault{*broken})
 	}
-	source.clean, source.readable = c.clean, true
-	if c.firstComment < 0 {
-		return source, nil
-	}
-	warning := diag.Problem{Message: "comments are dropped when the file is saved or formatted", Warning: true}
-	return source, source.position([]fault{{c.firstComment, warning}})
+	source.clean, source.comments, source.readable = c.clean, c.comments, true
+	return source, nil
+}
+
+func toText(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return text, err
 }
 
 // cleaner turns comments and trailing commas into spaces, so that every offset keeps its meaning.
 type cleaner struct {
-	text, clean  []byte
-	firstComment int
+	text, clean []byte
+	comments    []span
 }
+
+type span struct{ start, end int }
 
 func (c *cleaner) run() *fault {
 	depth, comma, previous := 0, -1, byte(0)
@@ -83,31 +86,33 @@ func (c *cleaner) run() *fault {
 	return nil
 }
 
-// blankComment returns where the comment at start ends: start if there is none, −1 if it never does.
+// blankComment returns what endOfComment does.
 func (c *cleaner) blankComment(start int) int {
-	rest := c.text[start:]
-	var length int
-	switch {
+	end := endOfComment(c.text, start)
+	if end > start {
+		c.comments = append(c.comments, span{start, end})
+	}
+	for at := start; at < end; at++ {
+		c.clean[at] = ' '
+	}
+	return end
+}
+
+// endOfComment returns where the comment at start ends: start if there is none, −1 if it never does.
+func endOfComment(text []byte, start int) int {
+	switch rest := text[start:]; {
 	case bytes.HasPrefix(rest, []byte("//")):
-		if length = bytes.IndexAny(rest, "\r\n"); length < 0 {
-			length = len(rest)
+		if length := bytes.IndexAny(rest, "\r\n"); length >= 0 {
+			return start + length
 		}
+		return len(text)
 	case bytes.HasPrefix(rest, []byte("/*")):
-		inside := bytes.Index(rest[2:], []byte("*/"))
-		if inside < 0 {
-			return -1
+		if inside := bytes.Index(rest[2:], []byte("*/")); inside >= 0 {
+			return start + inside + len("/**/")
 		}
-		length = inside + len("/**/")
-	default:
-		return start
+		return -1
 	}
-	if c.firstComment < 0 {
-		c.firstComment = start
-	}
-	for i := range length {
-		c.clean[start+i] = ' '
-	}
-	return start + length
+	return start
 }
 
 func checkSyntax(clean []byte) *fault {

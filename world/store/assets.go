@@ -25,7 +25,7 @@ const maxAssetBytes = 1 << 30
 // carried where it can be, and is no reason to fail. One that does not load stays behind, and the world is
 // saved all the same.
 func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []atomicfile.File, err error) {
-	if realPath(from) == realPath(to) {
+	if realpath.Of(from) == realpath.Of(to) {
 		return nil, nil
 	}
 	seen, assets := map[string]bool{}, loader.New(from)

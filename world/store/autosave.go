@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world/edit"
 )
 
@@ -50,7 +51,7 @@ func (d *Document) Autosave(h *edit.History) {
 }
 
 func (d *Document) setLatest(h *edit.History) {
-	d.latest = h
+	d.latest, d.comments = h, d.comments.following(h.World())
 	for _, asset := range h.World().Assets() {
 		d.named[asset] = true
 	}
@@ -112,11 +113,13 @@ func (d *Document) flush(work pending) (err error) {
 	info := sessionInfo{Format: 1, Name: d.latest.World().Name, Path: d.path, Base: d.saved.hash}
 	latest, draft, views := d.latest, d.draft, d.views
 	d.mutex.Unlock()
-	if work&draftPending != 0 {
+	if work&draftPending != 0 && len(draft) > jsonfile.MaxBytes {
+		err = fmt.Errorf("the draft is larger than the limit of %d MiB", jsonfile.MaxBytes>>20)
+	} else if work&draftPending != 0 {
 		err = d.session.keep(sessionDraft, draft)
 	}
 	if work&worldPending != 0 && (draft != nil || d.Dirty(latest.World())) {
-		err = errors.Join(err, d.session.keepWorld(info, latest))
+		err = errors.Join(err, d.session.keepComments(d.commentsFor(latest.World())), d.session.keepWorld(info, latest))
 	} else if work&worldPending != 0 {
 		err = errors.Join(err, d.session.shelveWorld())
 	}

@@ -76,7 +76,7 @@ func workUnsaved(s *store.Store, _ string) {
 }
 
 // startEditor returns once the editor has said its first line.
-func (d *desk) startEditor(role string) (said string, kill func()) {
+func (d *fixture) startEditor(role string) (said string, kill func()) {
 	d.Helper()
 	editor := exec.Command(os.Args[0], d.state, d.path)
 	editor.Env, editor.Stderr = append(os.Environ(), roleVariable+"="+role), os.Stderr
@@ -90,8 +90,8 @@ func (d *desk) startEditor(role string) (said string, kill func()) {
 	return said, kill
 }
 
-func largeDesk(t *testing.T) *desk {
-	d := newDesk(t, []byte(worldtest.Bytes(t, worldtest.Large(300))))
+func largeDesk(t *testing.T) *fixture {
+	d := newFixture(t, []byte(worldtest.Bytes(t, worldtest.Large(300))))
 	d.check(d.document.Close())
 	return d
 }

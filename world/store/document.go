@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -34,13 +35,18 @@ type Document struct {
 
 	mutex sync.Mutex
 	path  string
-	claim *flock.Flock
+	// folder is that of the real file, when path is a link.
+	folder string
+	claim  *flock.Flock
 	// saved is what the file held when this document last read, wrote or acknowledged it.
-	saved   version
-	latest  *edit.History
-	draft   []byte
-	views   map[string]jsontext.Value
-	pending pending
+	saved version
+	// lost is set while the file is missing or cannot be read.
+	lost     bool
+	comments comments
+	latest   *edit.History
+	draft    []byte
+	views    map[string]jsontext.Value
+	pending  pending
 	// named is every asset that the world has named while open, since an undo can bring any of them back.
 	named map[world.AssetPath]bool
 }
@@ -51,6 +57,11 @@ type Event struct {
 	Outside *Outside
 	// Refused says why the file's new content is not a valid world. Nothing has changed.
 	Refused diag.Problems
+	// Lost says why the file can no longer be read, as when it has been deleted. The world counts as unsaved
+	// until it is saved, or until an event has Found set.
+	Lost error
+	// Found is set when a lost file is back.
+	Found bool
 	// Assets lists the files, relative to the folder, that changed, went or came back.
 	Assets []world.AssetPath
 	// Err says what could not be kept or watched in the background.
@@ -59,8 +70,9 @@ type Event struct {
 
 // Outside is a world that another program put in the document's file.
 type Outside struct {
-	World *world.World
-	hash  string
+	World    *world.World
+	hash     string
+	comments comments
 }
 
 func (s *Store) begin(history *edit.History, warnings diag.Problems) (*Document, error) {
@@ -94,24 +106,18 @@ func (d *Document) start() {
 
 // moveTo makes an absolute path the document's own, and claims it against other editors.
 func (d *Document) moveTo(path string) {
-	claim := flock.New(filepath.Join(d.store.dir, "locks", hashOf([]byte(realPath(path)))[:32]))
+	claim := flock.New(filepath.Join(d.store.dir, "locks", hashOf([]byte(realpath.Of(path)))[:32]))
 	// A failure here shows in TryLock, and only costs the warning about a second editor.
 	_ = os.MkdirAll(filepath.Dir(claim.Path()), 0o700)
+	folder := realpath.Dir(path)
 	d.mutex.Lock()
 	if d.claim != nil {
 		_ = d.claim.Close() // Closing the descriptor releases the lock whatever it returns.
 	}
-	d.path, d.claim = path, claim
+	d.path, d.folder, d.claim = path, folder, claim
 	d.mutex.Unlock()
 	d.OpenElsewhere()
 	d.store.remember(path)
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }
 
 // Path returns the world's file as an absolute path, or "" if it has never been saved.
@@ -121,12 +127,12 @@ func (d *Document) Path() string {
 	return d.path
 }
 
-// Folder returns where the world's assets are. Until the first save it is a scratch folder.
+// Folder returns where the world's assets are: beside its file, or for a link beside the real one.
+// Until the first save it is a scratch folder.
 func (d *Document) Folder() string {
-	if path := d.Path(); path != "" {
-		return realpath.Dir(path)
-	}
-	return d.session.file(sessionAssets)
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	return cmp.Or(d.folder, d.session.file(sessionAssets))
 }
 
 // Warnings returns what was worth saying when the document was opened.
@@ -143,24 +149,6 @@ func (d *Document) OpenElsewhere() bool {
 	return !held && err == nil
 }
 
-// Dirty reports whether a world differs from the saved one, or from the first one before any save.
-func (d *Document) Dirty(w *world.World) bool { return !same(d.savedVersion().world, w) }
-
-func same(saved, w *world.World) bool { return saved != nil && (saved == w || edit.Equal(saved, w)) }
-
-func (d *Document) savedVersion() version {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	return d.saved
-}
-
-func (d *Document) setSaved(saved version) {
-	d.mutex.Lock()
-	defer d.mutex.Unlock()
-	d.saved = saved
-	d.note(worldPending)
-}
-
 // Events delivers what happens to the document from outside, until it is closed.
 func (d *Document) Events() <-chan Event { return d.events }
 
@@ -175,7 +163,7 @@ func (d *Document) report(err error) {
 
 // Acknowledge accepts that the file holds an outside change, whether the caller goes on to load it or
 // to keep its own world. Until then, Save refuses to overwrite the change.
-func (d *Document) Acknowledge(o *Outside) { d.setSaved(version{o.World, o.hash}) }
+func (d *Document) Acknowledge(o *Outside) { d.setSaved(version{o.World, o.hash}, &o.comments) }
 
 // Close ends the document and forgets its unsaved work.
 func (d *Document) Close() error { return d.close(d.session.discard) }
@@ -183,7 +171,13 @@ func (d *Document) Close() error { return d.close(d.session.discard) }
 // Abandon ends the document and keeps its unsaved work for recovery, for when nobody could be asked
 // whether to save it.
 func (d *Document) Abandon() error {
-	return d.close(func() error { return errors.Join(d.flush(worldPending|draftPending), d.session.release()) })
+	return d.close(func() error {
+		if d.Path() != "" {
+			// The watcher may not have had the time to notice.
+			d.setLost(d.inspect().err != nil)
+		}
+		return errors.Join(d.flush(worldPending|draftPending), d.session.release())
+	})
 }
 
 func (d *Document) close(endSession func() error) (err error) {

@@ -15,8 +15,8 @@ import (
 // patience only ends a test that would otherwise hang.
 const patience = time.Minute
 
-// desk is a store with one world open.
-type desk struct {
+// fixture is a store with one world open.
+type fixture struct {
 	*testing.T
 	state, path string
 	store       *store.Store
@@ -28,29 +28,29 @@ func crateAt(x string) []byte {
 	return worldtest.Text(`"objects": [{"id": "crate", "shape": "box", "position": [` + x + `, 0, 0]}]`)
 }
 
-func newDesk(t *testing.T, text []byte) *desk {
-	d := &desk{T: t, state: t.TempDir(), path: filepath.Join(t.TempDir(), "Côte d'Azur 庭.world.json")}
+func newFixture(t *testing.T, text []byte) *fixture {
+	d := &fixture{T: t, state: t.TempDir(), path: filepath.Join(t.TempDir(), "Côte d'Azur 庭.world.json")}
 	d.store = store.New(d.state)
 	d.write(d.path, text)
 	d.reopen()
 	return d
 }
 
-func (d *desk) check(err error) {
+func (d *fixture) check(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d *desk) adopt(document *store.Document, history *edit.History, err error) {
+func (d *fixture) adopt(document *store.Document, history *edit.History, err error) {
 	d.Helper()
 	d.check(err)
 	d.document, d.history = document, history
 	d.Cleanup(func() { _ = document.Close() })
 }
 
-func (d *desk) reopen() {
+func (d *fixture) reopen() {
 	d.Helper()
 	if d.document != nil {
 		d.check(d.document.Close())
@@ -58,26 +58,26 @@ func (d *desk) reopen() {
 	d.adopt(d.store.Open(d.path))
 }
 
-func (d *desk) write(path string, data []byte) {
+func (d *fixture) write(path string, data []byte) {
 	d.Helper()
 	d.check(os.MkdirAll(filepath.Dir(path), 0o777))
 	d.check(os.WriteFile(path, data, 0o666))
 }
 
-func (d *desk) read(path string) string {
+func (d *fixture) read(path string) string {
 	d.Helper()
 	data, err := os.ReadFile(path)
 	d.check(err)
 	return string(data)
 }
 
-func (d *desk) beside(name string) string { return filepath.Join(filepath.Dir(d.path), name) }
+func (d *fixture) beside(name string) string { return filepath.Join(filepath.Dir(d.path), name) }
 
-func (d *desk) companion(suffix string) string {
+func (d *fixture) sidecar(suffix string) string {
 	return d.beside(filepath.Join(".atelier", filepath.Base(d.path)+suffix))
 }
 
-func (d *desk) nudge() {
+func (d *fixture) nudge() {
 	d.Helper()
 	next, err := d.history.Apply(edit.New("Move crate", edit.MoveBy(worldtest.Place, world.Vec3{1, 0, 0}, "crate")))
 	d.check(err)
@@ -88,7 +88,7 @@ func (d *desk) nudge() {
 func crateX(w *world.World) float64 { return w.StartPlace().Objects.Get("crate").Position[0] }
 
 // await returns the first event that is wanted.
-func (d *desk) await(wanted func(store.Event) bool) store.Event {
+func (d *fixture) await(wanted func(store.Event) bool) store.Event {
 	d.Helper()
 	for deadline := time.After(patience); ; {
 		select {
@@ -102,7 +102,7 @@ func (d *desk) await(wanted func(store.Event) bool) store.Event {
 	}
 }
 
-func (d *desk) awaitOutside() *store.Outside {
+func (d *fixture) awaitOutside() *store.Outside {
 	d.Helper()
 	return d.await(func(e store.Event) bool { return e.Outside != nil }).Outside
 }

@@ -13,20 +13,22 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
 // The files in a session's directory. It holds unsaved work exactly when it holds a world.
 const (
-	sessionWorld   = "unsaved.world.json"
-	sessionShelved = "shelved.world.json"
-	sessionChanges = "changes.json"
-	sessionAbout   = "session.json"
-	sessionHistory = "history.json"
-	sessionDraft   = "draft"
-	sessionViews   = "view.json"
-	sessionAssets  = "assets"
+	sessionWorld    = "unsaved.world.json"
+	sessionShelved  = "shelved.world.json"
+	sessionChanges  = "changes.json"
+	sessionAbout    = "session.json"
+	sessionHistory  = "history.json"
+	sessionComments = "comments.json"
+	sessionDraft    = "draft"
+	sessionViews    = "view.json"
+	sessionAssets   = "assets"
 )
 
 // session is one document's directory of unsaved work. Its lock dies with the process, and a directory
@@ -34,8 +36,11 @@ const (
 type session struct {
 	dir  string
 	lock *flock.Flock
-	// snapshot is guarded by its document's disk.
+	// snapshot and the fields below it are guarded by the document's disk.
 	snapshot snapshot
+	// about and comments are as they were last written.
+	about    sessionInfo
+	comments *jsonfile.Comments
 }
 
 type sessionInfo struct {
@@ -79,12 +84,26 @@ func (s *session) file(name string) string { return filepath.Join(s.dir, name) }
 // keep writes one of the session's files, or removes it for nil.
 func (s *session) keep(name string, data []byte) error {
 	if data != nil {
-		return atomicfile.Write(s.file(name), data)
+		return atomicfile.WritePrivate(s.file(name), data)
 	}
 	if err := os.Remove(s.file(name)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil
+}
+
+func (s *session) keepComments(c comments) error {
+	if s.comments != nil && *s.comments == c.Comments {
+		return nil
+	}
+	data, err := c.marshal()
+	if err == nil {
+		err = s.keep(sessionComments, data)
+	}
+	if err == nil {
+		s.comments = &c.Comments
+	}
+	return err
 }
 
 func (s *session) release() error { return s.lock.Close() }
@@ -163,12 +182,16 @@ func (s *Store) Recover(r Recovery) (*Document, *edit.History, error) {
 		return nil, nil, errors.Join(fmt.Errorf("the unsaved work cannot be read: %w", problems), session.release())
 	}
 	d := s.newDocument(session, history, problems)
-	d.draft, _ = os.ReadFile(session.file(sessionDraft)) // Most sessions have none.
+	d.draft, _ = readRegular(session.file(sessionDraft)) // Most sessions have none.
+	d.comments = readComments(session.file(sessionComments), history.World())
 	d.views = readViews(session.file(sessionViews))
 	if info := session.info(); info.Path != "" {
-		d.saved.hash, d.views = info.Base, readViews(companion(info.Path, viewSuffix))
-		if onDisk, _ := readVersion(info.Path); onDisk.world != nil && onDisk.hash == info.Base {
+		d.saved.hash, d.views = info.Base, readViews(sidecar(info.Path, viewSuffix))
+		if onDisk, data, _ := readVersion(info.Path); onDisk.world != nil && onDisk.hash == info.Base {
 			d.saved.world = sharingWith(history.World(), onDisk.world)
+			if d.comments.Empty() {
+				d.comments = d.comments.reread(data, d.saved.world)
+			}
 		}
 		d.moveTo(info.Path)
 	}

@@ -3,13 +3,15 @@ package store
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/output"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -18,9 +20,20 @@ import (
 var (
 	ErrNeverSaved    = errors.New("the world has no file yet")
 	ErrChangedOnDisk = errors.New("another program has changed the file: reload it, keep your version, or save a copy")
+	// ErrUnreadable is a kind of ErrChangedOnDisk that can be neither reloaded nor acknowledged.
+	ErrUnreadable error = unreadableError{}
 )
 
-// Save writes the world and its history. The file is replaced whole or not at all, and one that already
+type unreadableError struct{}
+
+func (unreadableError) Error() string {
+	return "the file can no longer be read, so saving could replace what another program wrote"
+}
+
+func (unreadableError) Is(target error) bool { return target == ErrChangedOnDisk }
+
+// Save writes the world, with the file's comments, and its history.
+// The file is replaced whole or not at all, and one that already
 // holds this world is left byte for byte as it is.
 func (d *Document) Save(h *edit.History) error {
 	d.disk.Lock()
@@ -36,79 +49,87 @@ func (d *Document) save(h *edit.History) error {
 	case path == "":
 		return ErrNeverSaved
 	}
-	data, err := encode(h.World())
+	onDisk, err := d.replaceable()
 	if err != nil {
 		return err
 	}
-	onDisk, err := d.replaceable(path)
+	text, err := d.encode(h.World())
 	if err != nil {
 		return err
 	}
 	if !same(onDisk.world, h.World()) {
-		if err := atomicfile.Write(path, data); err != nil {
+		// A link whose file has been deleted stays a link.
+		if err := atomicfile.Write(realpath.Of(path), text.commented); err != nil {
 			return err
 		}
-		onDisk.hash = hashOf(data)
+		onDisk.hash = hashOf(text.commented)
 	}
-	d.finishSave(h, data, onDisk.hash)
+	d.finishSave(h, text, onDisk.hash)
 	return nil
 }
 
-// encode refuses a world that could be written but not read back.
-func encode(w *world.World) ([]byte, error) {
-	data, err := world.Marshal(w)
-	if len(data) > jsonfile.MaxBytes {
-		return nil, fmt.Errorf("the world takes %d MiB, over the limit of %d MiB for a file", len(data)>>20+1, jsonfile.MaxBytes>>20)
+// encoded is a world ready to be written.
+type encoded struct {
+	canonical, commented []byte
+	comments             comments
+}
+
+func (d *Document) encode(w *world.World) (text encoded, err error) {
+	if text.canonical, err = world.Marshal(w); err != nil {
+		return text, err
 	}
-	return data, err
+	text.comments = d.commentsFor(w)
+	text.commented, err = text.comments.Apply(text.canonical, worldType)
+	return text, err
 }
 
 // replaceable returns what the file holds now, unless writing over that would lose someone's work.
-func (d *Document) replaceable(path string) (version, error) {
-	saved := d.savedVersion()
-	data, err := jsonfile.ReadFile(path)
-	if err != nil {
-		// With nothing to read there is nothing to lose; if it cannot be written either, that will be said.
+func (d *Document) replaceable() (version, error) {
+	path, found := d.Path(), d.inspect()
+	switch _, err := os.Stat(path); {
+	case errors.Is(err, fs.ErrNotExist):
 		return version{}, nil
-	}
-	if hashOf(data) == saved.hash {
-		return saved, nil
-	}
-	outside, _ := world.Parse(path, data)
-	switch {
-	case outside == nil:
-		// It cannot be offered for reloading, but it may be a hand edit with one typing mistake.
-		if err := writeCompanion(path, replacedSuffix, data); err != nil {
-			return version{}, err
-		}
-		d.report(fmt.Errorf("the file held something that is not a valid world, which is kept as %s", companion(path, replacedSuffix)))
-	case !same(saved.world, outside):
+	case found.err != nil:
+		return version{}, fmt.Errorf("%w: %w", ErrUnreadable, found.err)
+	case found.differs:
 		d.mutex.Lock()
 		defer d.mutex.Unlock()
 		d.note(offerPending)
 		return version{}, ErrChangedOnDisk
+	case found.problems.Err() != nil:
+		// It cannot be offered for reloading, but it may be a hand edit with one typing mistake.
+		if err := writeSidecar(path, replacedSuffix, found.data); err != nil {
+			return version{}, err
+		}
+		d.report(fmt.Errorf("the file held something that is not a valid world, which is kept as %s", sidecar(path, replacedSuffix)))
 	}
-	return version{outside, hashOf(data)}, nil
+	return found.version, nil
 }
 
 // finishSave follows the writing of the world, after which no failure can make the save a failed one.
-func (d *Document) finishSave(h *edit.History, canonical []byte, fileHash string) {
-	d.setSaved(version{h.World(), fileHash})
-	steps, err := h.Marshal(hashOf(canonical))
-	path := d.Path()
-	switch {
-	case len(h.Labels()) == 0:
-		_ = os.Remove(companion(path, historySuffix)) // Usually there is none; a stale one is harmless.
-	case err == nil:
-		err = writeCompanion(path, historySuffix, steps)
-	}
-	if err != nil {
+func (d *Document) finishSave(h *edit.History, text encoded, fileHash string) {
+	d.setSaved(version{h.World(), fileHash}, nil)
+	if err := keepHistory(d.Path(), h, text); err != nil {
 		d.report(fmt.Errorf("the world is saved, but its undo history is not: %w", err))
 	}
+	restrictSidecars(d.Path())
 	if !d.Dirty(d.latestHistory().World()) {
 		// A crash just now must not offer work that is already saved.
 		_ = d.flush(worldPending) // The autosaver tries again, and reports a failure.
 	}
+}
+
+// keepHistory writes the undo steps, and the comments that they may bring back.
+func keepHistory(path string, h *edit.History, text encoded) error {
+	if len(h.Labels()) == 0 {
+		return errors.Join(keepSidecar(path, historySuffix, nil), keepSidecar(path, commentsSuffix, nil))
+	}
+	steps, err := h.Marshal(hashOf(text.canonical))
+	if err != nil {
+		return err
+	}
+	kept, err := text.comments.marshal()
+	return errors.Join(err, keepSidecar(path, historySuffix, steps), keepSidecar(path, commentsSuffix, kept))
 }
 
 // SaveAs saves to another file, which becomes the document's own. The assets are copied to its folder.
@@ -126,12 +147,12 @@ func (d *Document) SaveAs(path string, h *edit.History) error {
 	d.mutex.Lock()
 	formerAssets := slices.Sorted(maps.Keys(d.named))
 	d.mutex.Unlock()
-	data, err := d.writeElsewhere(path, h.World(), formerAssets)
+	text, err := d.writeElsewhere(path, h.World(), formerAssets)
 	if err != nil {
 		return err
 	}
 	d.moveTo(path)
-	d.finishSave(h, data, hashOf(data))
+	d.finishSave(h, text, hashOf(text.commented))
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if d.views != nil {
@@ -156,19 +177,33 @@ func (d *Document) SaveCopy(path string, w *world.World) error {
 }
 
 func (d *Document) isOwn(path string) bool {
-	return d.Path() != "" && realPath(path) == realPath(d.Path())
+	return d.Path() != "" && realpath.Of(path) == realpath.Of(d.Path())
 }
 
-func (d *Document) writeElsewhere(path string, w *world.World, spareAssets []world.AssetPath) ([]byte, error) {
-	data, err := encode(w)
-	if err != nil {
-		return nil, err
+func (d *Document) writeElsewhere(path string, w *world.World, spareAssets []world.AssetPath) (encoded, error) {
+	guard := output.Guard{Confirmed: "world"}
+	for _, asset := range w.Assets() {
+		guard.ProtectIn(d.Folder(), string(asset))
 	}
-	files, err := assetsToCarry(d.Folder(), filepath.Dir(path), w.Assets(), spareAssets)
-	if err != nil {
-		return nil, err
+	folder, name := filepath.Split(realpath.Of(path))
+	if err := guard.CheckIn(folder, name); err != nil {
+		return encoded{}, err
 	}
+	if d.Path() != "" {
+		d.inspect() // For comments that were typed a moment ago.
+	}
+	text, err := d.encode(w)
+	if err != nil {
+		return text, err
+	}
+	files, err := assetsToCarry(d.Folder(), folder, w.Assets(), spareAssets)
+	if err != nil {
+		return text, err
+	}
+	// The copy of a private world is private too.
+	own, err := os.Stat(d.Path())
+	private := err == nil && own.Mode().Perm()&0o077 == 0 && !exists(path)
 	// The world goes last, so that it never appears without its assets.
-	files = append(files, atomicfile.File{Name: filepath.Base(path), Data: data})
-	return data, atomicfile.WriteAll(filepath.Dir(path), files)
+	files = append(files, atomicfile.File{Name: name, Data: text.commented, Private: private})
+	return text, atomicfile.WriteAll(folder, files)
 }

@@ -17,7 +17,7 @@ import (
 
 func TestSavingAnUnchangedWorldChangesNoByte(t *testing.T) {
 	byHand := append([]byte("// Written by hand.\r\n"), crateAt("0.0")...)
-	d := newDesk(t, byHand)
+	d := newFixture(t, byHand)
 	d.nudge()
 	undone, err := d.history.Undo()
 	d.check(err)
@@ -27,7 +27,7 @@ func TestSavingAnUnchangedWorldChangesNoByte(t *testing.T) {
 }
 
 func TestUndoAndViewsSurviveARestart(t *testing.T) {
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	d.nudge()
 	d.nudge()
 	d.document.SetView("camera", []byte(`{"yaw":3}`))
@@ -47,11 +47,11 @@ func TestUndoAndViewsSurviveARestart(t *testing.T) {
 
 func TestWhatFormat1StoredStillOpens(t *testing.T) {
 	const pinned = "../../testdata/formats/saved-1/"
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	d.check(d.document.Close())
 	d.write(d.path, []byte(d.read(pinned+"yard.world.json")))
-	d.write(d.companion(".history"), []byte(d.read(pinned+"history")))
-	d.write(d.companion(".view"), []byte(d.read(pinned+"view")))
+	d.write(d.sidecar(".history"), []byte(d.read(pinned+"history")))
+	d.write(d.sidecar(".view"), []byte(d.read(pinned+"view")))
 	d.reopen()
 	first, err := d.history.GoTo(0)
 	d.check(err)
@@ -71,7 +71,7 @@ func TestWhatFormat1StoredStillOpens(t *testing.T) {
 
 func TestWhatFormat1KeptOfASavedWorldStillOpens(t *testing.T) {
 	const pinned, pinnedPath = "../../testdata/formats/crashed-1/", "/tmp/worlds-1/yard.world.json"
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	d.check(d.document.Close())
 	d.write(d.path, []byte(d.read(pinned+"yard.world.json")))
 	d.check(errors.Join(os.RemoveAll(d.state), os.CopyFS(d.state, os.DirFS(pinned+"state"))))
@@ -93,20 +93,20 @@ func TestWhatFormat1KeptOfASavedWorldStillOpens(t *testing.T) {
 }
 
 func TestABadHistoryNeverStopsAWorldFromOpening(t *testing.T) {
-	for name, spoil := range map[string]func(d *desk, history string){
-		"cut short": func(d *desk, history string) { d.check(os.Truncate(history, 120)) },
-		"empty":     func(d *desk, history string) { d.write(history, nil) },
-		"newer":     func(d *desk, history string) { d.write(history, []byte(`{"format": 9}`)) },
-		"stale":     func(d *desk, _ string) { d.write(d.path, crateAt("7")) },
-		"a pipe": func(d *desk, history string) {
+	for name, spoil := range map[string]func(d *fixture, history string){
+		"cut short": func(d *fixture, history string) { d.check(os.Truncate(history, 120)) },
+		"empty":     func(d *fixture, history string) { d.write(history, nil) },
+		"newer":     func(d *fixture, history string) { d.write(history, []byte(`{"format": 9}`)) },
+		"stale":     func(d *fixture, _ string) { d.write(d.path, crateAt("7")) },
+		"a pipe": func(d *fixture, history string) {
 			d.check(errors.Join(os.Remove(history), syscall.Mkfifo(history, 0o600)))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			d := newDesk(t, crateAt("0"))
+			d := newFixture(t, crateAt("0"))
 			d.nudge()
 			d.check(errors.Join(d.document.Save(d.history), d.document.Close()))
-			spoil(d, d.companion(".history"))
+			spoil(d, d.sidecar(".history"))
 			if d.reopen(); d.history.Done() != 0 || !strings.Contains(d.document.Warnings().Error(), "starts afresh") {
 				t.Fatal(d.history.Labels(), d.document.Warnings())
 			}
@@ -115,7 +115,7 @@ func TestABadHistoryNeverStopsAWorldFromOpening(t *testing.T) {
 }
 
 func TestASecondEditorIsWarned(t *testing.T) {
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	first := d.document
 	d.adopt(store.New(d.state).Open(d.path))
 	if first.OpenElsewhere() || !d.document.OpenElsewhere() {
@@ -127,7 +127,7 @@ func TestASecondEditorIsWarned(t *testing.T) {
 }
 
 func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	w := worldtest.With(t, `{"id": "statue", "model": "models/statue.glb"}, {"id": "thief", "model": ".env"}`)
 	const mine = `{"asset": {"version": "2.0"}}`
 	d.adopt(d.store.Create(w, fstest.MapFS{"models/statue.glb": {Data: []byte(mine)}, ".env": {Data: []byte("TOKEN=1")}}))
@@ -149,7 +149,7 @@ func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
 }
 
 func TestAnArrangementReachesNothingOutsideItsFolder(t *testing.T) {
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	d.write(d.beside("private.glb"), []byte("private"))
 	d.write(d.beside("gift/a.arrangement.json"), []byte(`{"format": 1, "objects": [{"id": "a", "model": "link.glb"}]}`))
 	d.check(os.Symlink("../private.glb", d.beside("gift/link.glb")))

@@ -74,7 +74,7 @@ func (s *session) keepWorld(info sessionInfo, h *edit.History) error {
 		if err != nil {
 			return err
 		}
-		base, files = snapshot{world: h.World(), hash: hashOf(data), bytes: len(data)}, []atomicfile.File{{Name: sessionWorld, Data: data}}
+		base, files = snapshot{world: h.World(), hash: hashOf(data), bytes: len(data)}, []atomicfile.File{{Name: sessionWorld, Data: data, Private: true}}
 		if changes, err = base.changesTo(base.world); err != nil {
 			return err
 		}
@@ -83,10 +83,13 @@ func (s *session) keepWorld(info sessionInfo, h *edit.History) error {
 	if err != nil {
 		return err
 	}
-	if err := writeState(s.file(sessionAbout), info); err != nil {
-		return err
+	if info != s.about || !exists(s.file(sessionAbout)) {
+		if err := writeState(s.file(sessionAbout), info); err != nil {
+			return err
+		}
+		s.about = info
 	}
-	files = append(files, atomicfile.File{Name: sessionChanges, Data: changes}, atomicfile.File{Name: sessionHistory, Data: steps})
+	files = append(files, atomicfile.File{Name: sessionChanges, Data: changes, Private: true}, atomicfile.File{Name: sessionHistory, Data: steps, Private: true})
 	if err = atomicfile.WriteAll(s.dir, files); err == nil && base.shelved {
 		err = os.Rename(s.file(sessionShelved), s.file(sessionWorld))
 	}

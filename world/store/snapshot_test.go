@@ -12,41 +12,41 @@ import (
 	"github.com/atelier/atelier/world/internal/worldtest"
 )
 
-// keeper is a session with a large world's snapshot in it.
-type keeper struct {
+// autosaver is a session with a large world's snapshot in it.
+type autosaver struct {
 	testing.TB
 	*session
 	history *edit.History
 }
 
-func newKeeper(t testing.TB, objects int) *keeper {
+func newAutosaver(t testing.TB, objects int) *autosaver {
 	s, err := newSession(t.TempDir())
-	k := &keeper{TB: t, session: s}
+	k := &autosaver{TB: t, session: s}
 	k.check(err)
 	t.Cleanup(func() { k.check(s.release()) })
 	k.step(edit.NewHistory(worldtest.Large(objects)), nil)
 	return k
 }
 
-func (k *keeper) check(err error) {
+func (k *autosaver) check(err error) {
 	k.Helper()
 	if err != nil {
 		k.Fatal(err)
 	}
 }
 
-func (k *keeper) step(next *edit.History, err error) {
+func (k *autosaver) step(next *edit.History, err error) {
 	k.Helper()
 	k.check(err)
 	k.history = next
 	k.check(k.keepWorld(sessionInfo{Format: 1}, next))
 }
 
-func (k *keeper) move(ids ...string) {
+func (k *autosaver) move(ids ...string) {
 	k.step(k.history.Apply(edit.New("Move", edit.MoveBy(worldtest.Place, world.Vec3{0, 0, 1}, ids...))))
 }
 
-func (k *keeper) wantRecovered(want *world.World, done int, warning string) {
+func (k *autosaver) wantRecovered(want *world.World, done int, warning string) {
 	k.Helper()
 	got, problems := k.readWork()
 	if got == nil || (len(problems) > 0) != (warning != "") || warning != "" && !strings.Contains(problems[0].Message, warning) {
@@ -59,7 +59,7 @@ func (k *keeper) wantRecovered(want *world.World, done int, warning string) {
 
 func TestEveryAutosaveComesBackAndFewWriteTheWholeWorld(t *testing.T) {
 	const rounds = 60
-	k, random := newKeeper(t, 400), rand.New(rand.NewPCG(1, 2))
+	k, random := newAutosaver(t, 400), rand.New(rand.NewPCG(1, 2))
 	snapshots := map[string]bool{}
 	for round := range rounds {
 		id := strconv.Itoa(random.IntN(400))
@@ -87,7 +87,7 @@ func TestEveryAutosaveComesBackAndFewWriteTheWholeWorld(t *testing.T) {
 }
 
 func TestASnapshotOutlivesItsChanges(t *testing.T) {
-	k := newKeeper(t, 400)
+	k := newAutosaver(t, 400)
 	first := k.history.World()
 	k.move("7")
 	earlier, err := os.ReadFile(k.file(sessionChanges))
@@ -114,7 +114,7 @@ func TestPinnedChangesStillApply(t *testing.T) {
 func BenchmarkAutosave(b *testing.B) {
 	for _, count := range []int{4_000, 40_000} {
 		b.Run(strconv.Itoa(count), func(b *testing.B) {
-			k := newKeeper(b, count)
+			k := newAutosaver(b, count)
 			for b.Loop() {
 				k.move("290")
 			}

@@ -3,8 +3,6 @@
 package store
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,7 +13,6 @@ import (
 	"github.com/adrg/xdg"
 
 	"github.com/atelier/atelier/internal/atomicfile"
-	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -33,7 +30,7 @@ func Default() *Store { return New(filepath.Join(xdg.StateHome, "atelier")) }
 
 // Open reads a world, with its stored history if that fits. The error for a refused file lists its problems.
 func (s *Store) Open(path string) (*Document, *edit.History, error) {
-	onDisk, warnings := readVersion(path)
+	onDisk, data, warnings := readVersion(path)
 	if onDisk.world == nil {
 		return nil, nil, warnings
 	}
@@ -41,12 +38,17 @@ func (s *Store) Open(path string) (*Document, *edit.History, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	history, dropped := readHistory(companion(path, historySuffix), onDisk.world, canonicalHash)
+	history, dropped := readHistory(sidecar(path, historySuffix), onDisk.world, canonicalHash)
 	d, err := s.begin(history, append(warnings, dropped...))
 	if err != nil {
 		return nil, nil, err
 	}
-	d.saved, d.views = onDisk, readViews(companion(path, viewSuffix))
+	d.saved, d.views = onDisk, readViews(sidecar(path, viewSuffix))
+	if len(history.Labels()) > 0 {
+		d.comments = readComments(sidecar(path, commentsSuffix), onDisk.world)
+	}
+	d.comments = d.comments.reread(data, onDisk.world)
+	restrictSidecars(path)
 	d.moveTo(path)
 	d.start()
 	return d, history, nil
@@ -70,28 +72,6 @@ func (s *Store) Create(w *world.World, assets fs.FS) (*Document, *edit.History, 
 	d.saved = version{world: w}
 	d.start()
 	return d, history, nil
-}
-
-// version is one content of a world's file.
-type version struct {
-	// world is nil when the file is missing or refused.
-	world *world.World
-	// hash is of the file's bytes, and "" when there are none.
-	hash string
-}
-
-func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:])
-}
-
-func readVersion(path string) (version, diag.Problems) {
-	data, err := jsonfile.ReadFile(path)
-	if err != nil {
-		return version{}, diag.From(err)
-	}
-	w, problems := world.Parse(path, data)
-	return version{w, hashOf(data)}, problems
 }
 
 type recentFile struct {
@@ -135,5 +115,5 @@ func writeState(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data)
+	return atomicfile.WritePrivate(path, data)
 }

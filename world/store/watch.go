@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -12,7 +11,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 )
 
@@ -26,11 +25,13 @@ type watcher struct {
 	// notices is nil where the system has no more to give.
 	notices *fsnotify.Watcher
 
-	folder string
-	// worldFiles is the world's path, and where that leads when it is a link.
-	worldFiles []string
+	path, folder string
 	// files lists each asset's own file and those that it refers to; nil means not yet looked into.
 	files map[world.AssetPath][]string
+	// worldSteps and assetSteps hold each real folder, link and file on the way to the world, and to the assets'
+	// files. The system reports a change under only one name, however many lead to it.
+	worldSteps []string
+	assetSteps map[string][]world.AssetPath
 
 	worldTouched  bool
 	assetsTouched map[world.AssetPath]bool
@@ -67,12 +68,14 @@ func (w *watcher) run() {
 				settled.Reset(settleTime)
 			}
 		case change := <-changes:
-			if change.Op != fsnotify.Chmod && w.touch(change.Name) {
+			if w.notice(change) {
 				settled.Reset(settleTime)
 			}
 		case <-failures:
 			// Notices were lost, so anything may have changed.
-			w.touch(w.folder)
+			for _, step := range slices.Concat(w.worldSteps, slices.Collect(maps.Keys(w.assetSteps))) {
+				w.touch(step)
+			}
 			settled.Reset(settleTime)
 		case <-settled.C:
 			w.publish()
@@ -86,11 +89,9 @@ func (w *watcher) follow() (changed bool) {
 	if d.take(offerPending) != 0 {
 		w.offered, w.worldTouched, changed = "", true, true
 	}
-	if path := d.Path(); w.folder == "" || path != "" && !slices.Contains(w.worldFiles, path) {
-		w.folder, w.files, changed = d.Folder(), map[world.AssetPath][]string{}, true
-		if path != "" {
-			w.worldFiles, w.worldTouched, w.offered = []string{path, realPath(path)}, true, ""
-		}
+	if path := d.Path(); w.folder == "" || path != w.path {
+		w.path, w.folder, w.files, changed = path, d.Folder(), map[world.AssetPath][]string{}, true
+		w.worldTouched, w.offered = path != "", ""
 	}
 	for _, asset := range d.latestHistory().World().Assets() {
 		if _, known := w.files[asset]; !known {
@@ -117,13 +118,19 @@ func (w *watcher) watchFolders() {
 	if w.notices == nil {
 		return
 	}
-	folders := map[string]bool{w.folder: true}
-	for _, file := range w.worldFiles {
-		folders[filepath.Dir(file)] = true
+	w.worldSteps, w.assetSteps = nil, map[string][]world.AssetPath{}
+	if w.path != "" {
+		w.worldSteps = realpath.Steps(w.path)
 	}
 	for name := range w.assetFiles() {
-		for inner := filepath.Dir(name); filepath.IsLocal(inner) && inner != "."; inner = filepath.Dir(inner) {
-			folders[filepath.Join(w.folder, inner)] = true
+		for _, step := range realpath.Steps(filepath.Join(w.folder, name)) {
+			w.assetSteps[step] = append(w.assetSteps[step], world.AssetPath(name))
+		}
+	}
+	folders, own := map[string]bool{}, realpath.Of(w.folder)
+	for _, step := range slices.Concat(w.worldSteps, slices.Collect(maps.Keys(w.assetSteps))) {
+		if !strings.HasPrefix(own, step+string(filepath.Separator)) {
+			folders[filepath.Dir(step)] = true
 		}
 	}
 	for _, watched := range w.notices.WatchList() {
@@ -132,7 +139,8 @@ func (w *watcher) watchFolders() {
 		}
 	}
 	for _, folder := range slices.Sorted(maps.Keys(folders)) {
-		if err := w.notices.Add(folder); err != nil && exists(folder) {
+		// The folders outside the world's matter only if it or a link is moved, and may not be the user's to read.
+		if err := w.notices.Add(folder); err != nil && exists(folder) && strings.HasPrefix(folder, own) {
 			w.document.report(fmt.Errorf("changes in %s will not be noticed: %w", folder, err))
 		}
 	}
@@ -149,18 +157,22 @@ func (w *watcher) assetFiles() map[string]bool {
 	return names
 }
 
-// touch marks whatever lies at or below a path, and reports whether there is anything.
-func (w *watcher) touch(path string) (relevant bool) {
-	covers := func(file string) bool {
-		return file == path || strings.HasPrefix(file, path+string(filepath.Separator))
+func (w *watcher) notice(change fsnotify.Event) (relevant bool) {
+	path := filepath.Clean(change.Name)
+	// A change of permissions can make the world unreadable, but is no reason to reload assets.
+	if last := len(w.worldSteps) - 1; change.Op == fsnotify.Chmod && (last < 0 || path != w.worldSteps[last]) {
+		return false
 	}
-	if slices.ContainsFunc(w.worldFiles, covers) {
+	return w.touch(path)
+}
+
+// touch marks whatever is reached through a real path, and reports whether there is anything.
+func (w *watcher) touch(path string) (relevant bool) {
+	if slices.Contains(w.worldSteps, path) {
 		w.worldTouched, relevant = true, true
 	}
-	for name := range w.assetFiles() {
-		if covers(filepath.Join(w.folder, name)) {
-			w.assetsTouched[world.AssetPath(name)], relevant = true, true
-		}
+	for _, name := range w.assetSteps[path] {
+		w.assetsTouched[name], relevant = true, true
 	}
 	return relevant
 }
@@ -180,37 +192,44 @@ func (w *watcher) publish() {
 	}
 	if w.worldTouched {
 		w.worldTouched = false
-		if event, news := w.readWorld(); news {
+		w.watchFolders()
+		for _, event := range w.readWorld() {
 			w.send(event)
 		}
 	}
 }
 
 // readWorld judges the file by its content alone: sizes and times can be made to stay the same.
-func (w *watcher) readWorld() (event Event, news bool) {
+func (w *watcher) readWorld() (events []Event) {
 	d := w.document
 	d.disk.Lock()
-	path, saved := d.Path(), d.savedVersion()
-	data, err := jsonfile.ReadFile(path)
-	d.disk.Unlock()
-	hash := hashOf(data)
-	if w.against != saved.hash {
+	defer d.disk.Unlock()
+	before := d.savedVersion()
+	if w.against != before.hash {
 		w.offered = ""
 	}
+	wasLost := d.isLost()
+	found := d.inspect()
+	restrictSidecars(d.Path())
+	switch {
+	case found.err != nil:
+		if d.setLost(true) {
+			events = append(events, Event{Lost: found.err})
+		}
+		return events
+	case found.problems.Err() != nil:
+		return []Event{{Refused: found.problems}}
+	case wasLost:
+		d.setLost(false)
+		events = append(events, Event{Found: true})
+	}
 	// While an offer is open, even a return to the saved content is news.
-	open := w.offered != ""
-	if err != nil || hash == cmp.Or(w.offered, saved.hash) {
-		return Event{}, false
+	if found.world == nil || found.hash == w.offered || w.offered == "" && !found.differs {
+		return events
 	}
-	outside, problems := world.Parse(path, data)
-	if outside == nil {
-		return Event{Refused: problems}, true
-	}
-	if !open && same(saved.world, outside) {
-		return Event{}, false
-	}
-	w.offered, w.against = hash, saved.hash
-	return Event{Outside: &Outside{World: sharingWith(d.latestHistory().World(), outside), hash: hash}}, true
+	w.offered, w.against = found.hash, d.savedVersion().hash
+	found.world = sharingWith(d.latestHistory().World(), found.world)
+	return append(events, Event{Outside: &Outside{World: found.world, hash: found.hash, comments: d.commentsIn(found)}})
 }
 
 func (w *watcher) send(event Event) {

@@ -13,7 +13,7 @@ import (
 
 func TestAnOutsideChangeIsNoticedWhateverItsSizeAndTime(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	before, err := os.Stat(d.path)
 	d.check(err)
 	for x, target := range map[string]string{"1": d.path, "2": d.beside("staged")} {
@@ -31,7 +31,7 @@ func TestAnOutsideChangeIsNoticedWhateverItsSizeAndTime(t *testing.T) {
 
 func TestSaveNeverOverwritesAnOutsideChangeUnasked(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	d.nudge()
 	d.write(d.path, crateAt("5"))
 	if err := d.document.Save(d.history); !errors.Is(err, store.ErrChangedOnDisk) || d.read(d.path) != string(crateAt("5")) {
@@ -46,21 +46,21 @@ func TestSaveNeverOverwritesAnOutsideChangeUnasked(t *testing.T) {
 
 func TestAHalfWrittenFileChangesNothingAndIsKept(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, crateAt("0"))
+	d := newFixture(t, crateAt("0"))
 	half := crateAt("5")[:40]
 	d.write(d.path, half)
 	if event := d.await(func(store.Event) bool { return true }); event.Refused == nil || d.document.Dirty(d.history.World()) {
 		t.Fatal(event)
 	}
 	d.check(d.document.Save(d.history))
-	if saved, _ := world.Load(d.path); saved == nil || d.read(d.companion(".replaced")) != string(half) {
+	if saved, _ := world.Load(d.path); saved == nil || d.read(d.sidecar(".replaced")) != string(half) {
 		t.Fatal(d.read(d.path))
 	}
 }
 
 func TestAnAssetThatGoesAndComesBackIsReported(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t, worldtest.Text(`"objects": [{"id": "statue", "model": "models/old/statue.glb"}]`))
+	d := newFixture(t, worldtest.Text(`"objects": [{"id": "statue", "model": "models/old/statue.glb"}]`))
 	changed := func(e store.Event) bool { return slices.Contains(e.Assets, "models/old/statue.glb") }
 	for range 2 {
 		d.write(d.beside("models/old/statue.glb"), []byte("glTF"))

@@ -18,21 +18,23 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// A world's companions lie in one hidden folder beside it. Each can be lost without harm to the world.
+// A world's sidecars lie in one hidden folder beside it. Each can be lost without harm to the world.
 const (
-	companionFolder = ".atelier"
-	historySuffix   = ".history"
-	viewSuffix      = ".view"
-	replacedSuffix  = ".replaced"
+	sidecarFolder  = ".atelier"
+	historySuffix  = ".history"
+	viewSuffix     = ".view"
+	commentsSuffix = ".comments"
+	replacedSuffix = ".replaced"
 )
 
-func companion(worldPath, suffix string) string {
-	return filepath.Join(filepath.Dir(worldPath), companionFolder, filepath.Base(worldPath)+suffix)
+func sidecar(worldPath, suffix string) string {
+	return filepath.Join(filepath.Dir(worldPath), sidecarFolder, filepath.Base(worldPath)+suffix)
 }
 
-// writeCompanion follows no link, because a world's folder may have come from anyone.
-func writeCompanion(worldPath, suffix string, data []byte) error {
-	path := companion(worldPath, suffix)
+// writeSidecar lets nobody read the file who cannot read the world. It follows no link,
+// because a world's folder may have come from anyone.
+func writeSidecar(worldPath, suffix string, data []byte) error {
+	path := sidecar(worldPath, suffix)
 	folder := filepath.Dir(path)
 	if os.Mkdir(folder, 0o777) == nil {
 		if err := atomicfile.Write(filepath.Join(folder, ".gitignore"), []byte("*\n")); err != nil {
@@ -44,7 +46,41 @@ func writeCompanion(worldPath, suffix string, data []byte) error {
 			return fmt.Errorf("cannot write %s: it is a link or a device", name)
 		}
 	}
-	return atomicfile.Write(path, data)
+	if isLink(worldPath) {
+		// The real file may be private by its folder.
+		return atomicfile.WritePrivate(path, data)
+	}
+	return atomicfile.WriteLike(path, data, worldPath)
+}
+
+func isLink(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+// keepSidecar writes a sidecar, or removes it for nil.
+func keepSidecar(worldPath, suffix string, data []byte) error {
+	if data == nil {
+		_ = os.Remove(sidecar(worldPath, suffix)) // Usually there is none; a stale one is harmless.
+		return nil
+	}
+	return writeSidecar(worldPath, suffix, data)
+}
+
+// restrictSidecars takes from a world's sidecars any permission that the world has lost since they were written.
+func restrictSidecars(worldPath string) {
+	model, err := os.Stat(worldPath)
+	if err != nil || isLink(filepath.Dir(sidecar(worldPath, ""))) {
+		return
+	}
+	for _, suffix := range []string{historySuffix, viewSuffix, commentsSuffix, replacedSuffix} {
+		path := sidecar(worldPath, suffix)
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			if allowed := info.Mode().Perm() & (model.Mode().Perm() | 0o600); allowed != info.Mode().Perm() {
+				_ = os.Chmod(path, allowed) // Another user's file is theirs to restrict.
+			}
+		}
+	}
 }
 
 // readHistory returns w's stored history, or else an empty one and a warning that says why.
@@ -122,12 +158,12 @@ func (d *Document) SetView(key string, state []byte) {
 }
 
 func (d *Document) writeViews(views map[string]jsontext.Value) error {
-	data, err := json.Marshal(viewFile{Format: 1, Views: views}, json.Deterministic(true))
+	data, err := marshalReadable(viewFile{Format: 1, Views: views})
 	if err != nil {
 		return err
 	}
 	if path := d.Path(); path != "" {
-		return writeCompanion(path, viewSuffix, data)
+		return writeSidecar(path, viewSuffix, data)
 	}
-	return atomicfile.Write(d.session.file(sessionViews), data)
+	return atomicfile.WritePrivate(d.session.file(sessionViews), data)
 }
