@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/assets"
 	_ "github.com/atelier/atelier/editor/internal/locale" // Quiets Fyne's start.
+	"github.com/atelier/atelier/editor/internal/preferences"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
@@ -23,8 +24,12 @@ func newApp() (fyne.App, error) {
 	if err := CheckDisplay(); err != nil {
 		return nil, err
 	}
-	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: "Atelier", Migrations: map[string]bool{"fyneDo": true}})
-	a := app.NewWithID(appID)
+	metadata := fyne.AppMetadata{Name: "Atelier", Migrations: map[string]bool{"fyneDo": true}}
+	app.SetMetadata(metadata)
+	a := app.NewWithID("") // The ID comes later, so that Fyne leaves the preferences' file to package preferences.
+	metadata.ID = appID
+	app.SetMetadata(metadata)
+	preferences.Keep(a.Preferences(), a.Storage().RootURI().Path())
 	a.SetIcon(fyne.NewStaticResource("atelier.svg", assets.Icon()))
 	a.Settings().SetTheme(theme.Dark())
 	return a, nil

@@ -6,12 +6,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/inspector"
-	"github.com/atelier/atelier/workshop/internal/paint"
-	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/workshop/internal/search"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -29,7 +28,7 @@ func (w *Workshop) canvasHooks() graphview.Hooks {
 }
 
 func (w *Workshop) search(at geom.Point, loose draft.Loose) {
-	on := paint.CanvasOf(w.view)
+	on := widgets.CanvasOf(w.view)
 	if on == nil {
 		return
 	}
@@ -69,13 +68,13 @@ func (w *Workshop) showMenu(at geom.Point) {
 		command := w.command(id)
 		items = append(items, &fyne.MenuItem{Label: command.Title, Disabled: !command.Enabled(), Action: command.Run})
 	}
-	parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), items)
+	widgets.ShowMenu(widgets.CanvasOf(w.view), w.view.OnWindow(at), items)
 }
 
 func (w *Workshop) selectionButtons() []fyne.CanvasObject {
 	var buttons []fyne.CanvasObject
 	for _, id := range []string{"duplicate", "frame", "copy", "remove"} {
-		buttons = append(buttons, parts.NewButton(w.command(id).Title, w.command(id).Run))
+		buttons = append(buttons, widgets.NewButton(nil, w.command(id).Title, w.command(id).Run))
 	}
 	return buttons
 }
@@ -84,7 +83,7 @@ func (w *Workshop) selectionButtons() []fyne.CanvasObject {
 func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Point) {
 	switch setting.Kind {
 	case surface.ChoiceSetting:
-		parts.ShowMenu(paint.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.state, card, setting))
+		widgets.ShowMenu(widgets.CanvasOf(w.view), w.view.OnWindow(at), inspector.ChoiceMenu(w.state, card, setting))
 	case surface.PathSetting:
 		// Once this click is over, Fyne would take the keyboard from a dialog that it had opened.
 		fyne.Do(func() { w.chooseImage(card) })
@@ -105,16 +104,10 @@ func (w *Workshop) chooseImage(card string) {
 
 // field returns the control that lies over a card's value while it is edited there.
 func (w *Workshop) field(socket draft.Socket) graphview.Field {
-	graph := w.state.Graph()
-	span, value := graph.Span(socket), graph.Value(socket)
-	if value.Type == surface.Vec3 {
-		field := inspector.ValueField(w.state, socket, inspector.Style(span))
+	if w.state.Graph().Value(socket).Type == surface.Vec3 {
+		field := inspector.TripleField(w.state, socket)
 		return graphview.Field{Control: field, Open: field.Open}
 	}
-	number := inspector.NumberField(w.state, "", span.Min, span.Max, func(g *draft.Graph, x float64) error {
-		return g.SetValue(socket, surface.Number(x))
-	})
-	number.Slider = span.Declared
-	number.SetValue(value.XYZ[0])
+	number := inspector.NumberField(w.state, socket)
 	return graphview.Field{Control: number, Scrubber: number, Open: func() { number.Tapped(nil) }}
 }

@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
 // Command is something that the workshop can do, for its host's toolbar and help.
@@ -158,7 +158,7 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 		w.edit(func(g *draft.Graph) { g.Move(step, w.state.Selection()...) })
 	case isArrow:
 		w.view.Pan(fyne.NewDelta(float32(-4*step[0]), float32(-4*step[1])))
-	case paint.Held(fyne.KeyModifierShift):
+	case widgets.Held(fyne.KeyModifierShift):
 		w.press("Shift+" + string(event.Name))
 	case event.Name != fyne.KeyUnknown:
 		w.press(string(event.Name))

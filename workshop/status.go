@@ -8,12 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/theme"
 
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/workshop/internal/draft"
-	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -21,8 +20,8 @@ import (
 type statusBar struct {
 	workshop           *Workshop
 	bar                *fyne.Container
-	line, format, zoom *parts.Label
-	problems, unused   *parts.Button
+	line, format, zoom *widgets.Label
+	problems, unused   *widgets.ToolButton
 	nodes, depth, cost *controls.Meter
 
 	// message stays up while the graph is that which it was about, and gives way to hints.
@@ -33,14 +32,14 @@ type statusBar struct {
 
 func newStatusBar(w *Workshop) *statusBar {
 	s := &statusBar{
-		workshop: w, line: parts.NewLabel("", parts.Muted()), format: parts.NewLabel("", parts.Muted()), zoom: parts.NewLabel("100%", parts.Muted()),
+		workshop: w, line: widgets.NewLabel("", theme.Muted), format: widgets.NewLabel("", theme.Muted), zoom: widgets.NewLabel("100%", theme.Muted),
 		nodes: controls.NewMeter("Nodes"), depth: controls.NewMeter("Depth"), cost: controls.NewMeter("Cost"),
-		unused: parts.NewButton("", w.command("tidy").Run),
+		unused: widgets.NewButton(nil, "", w.command("tidy").Run),
 	}
-	s.problems = parts.NewButton("", s.nextProblem)
-	right := container.New(layout.NewCustomPaddedHBoxLayout(10), s.unused, s.problems,
-		parts.Sized(92, 0, s.nodes), parts.Sized(82, 0, s.depth), parts.Sized(86, 0, s.cost), parts.Sized(54, 0, s.format), parts.Sized(32, 0, s.zoom))
-	s.bar = parts.Inset(2, 10, container.NewBorder(nil, nil, nil, parts.Sized(0, parts.RowHeight, right), s.line))
+	s.problems = widgets.NewButton(nil, "", s.nextProblem)
+	right := widgets.Line(10, s.unused, s.problems,
+		widgets.Sized(92, 0, s.nodes), widgets.Sized(82, 0, s.depth), widgets.Sized(86, 0, s.cost), widgets.Sized(54, 0, s.format), widgets.Sized(32, 0, s.zoom))
+	s.bar = widgets.Inset(1, 10, container.NewBorder(nil, nil, nil, widgets.Sized(0, theme.RowHeight, right), s.line))
 	return s
 }
 
@@ -59,17 +58,17 @@ func (s *statusBar) hint(text string) {
 func (s *statusBar) showLine() {
 	switch {
 	case s.hinted != "" || s.about != s.workshop.state.Draft().Applied():
-		s.line.Set(s.hinted, parts.Muted())
+		s.line.Set(s.hinted, theme.Muted)
 	case s.refusal:
-		s.line.Set(s.message, theme.Color(theme.ColorNameError))
+		s.line.Set(s.message, theme.Bad)
 	default:
-		s.line.Set(s.message, theme.Color(theme.ColorNamePrimary))
+		s.line.Set(s.message, theme.Accent)
 	}
 }
 
 func (s *statusBar) showZoom() {
 	_, zoom := s.workshop.view.Looking()
-	s.zoom.Set(fmt.Sprintf("%.0f%%", 100*zoom), parts.Muted())
+	s.zoom.Set(fmt.Sprintf("%.0f%%", 100*zoom), theme.Muted)
 }
 
 func (s *statusBar) sync() {
@@ -79,7 +78,7 @@ func (s *statusBar) sync() {
 	s.nodes.Set(analysis.Usage.Nodes, limits.Nodes)
 	s.depth.Set(analysis.Usage.Depth, limits.Depth)
 	s.cost.Set(analysis.Usage.Cost, limits.Cost)
-	s.format.Set(fmt.Sprintf("Format %d", format), parts.Muted())
+	s.format.Set(fmt.Sprintf("Format %d", format), theme.Muted)
 	s.showLine()
 
 	findings, errs := d.Findings(), 0
@@ -87,17 +86,18 @@ func (s *statusBar) sync() {
 		errs++
 	}
 	if errs > 0 {
-		s.label(s.problems, errs, count(errs, "error"), theme.Color(theme.ColorNameError))
+		s.label(s.problems, errs, count(errs, "error"), theme.Bad)
 	} else {
-		s.label(s.problems, len(findings), count(len(findings), "warning"), theme.Color(theme.ColorNameWarning))
+		s.label(s.problems, len(findings), count(len(findings), "warning"), theme.Warn)
 	}
-	s.label(s.unused, len(analysis.Unused), fmt.Sprintf("Remove %d unused", len(analysis.Unused)), parts.Plain())
+	s.label(s.unused, len(analysis.Unused), fmt.Sprintf("Remove %d unused", len(analysis.Unused)), theme.Text)
 }
 
 // label shows a button while it has something to count.
-func (s *statusBar) label(button *parts.Button, amount int, text string, ink color.Color) {
+func (s *statusBar) label(button *widgets.ToolButton, amount int, text string, ink color.NRGBA) {
 	if text != button.AccessibleName() {
-		button.Set(text, ink)
+		button.SetText(text)
+		button.SetInk(ink)
 		button.Hidden = amount == 0
 		s.bar.Refresh()
 	}

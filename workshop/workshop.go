@@ -11,11 +11,11 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/inspector"
-	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/workshop/internal/thumbs"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -179,10 +179,10 @@ func (w *Workshop) ShowShaderErrors(byNode map[string]string) {
 
 // Focus gives the keyboard to the canvas, which commits any text being typed.
 func (w *Workshop) Focus() {
-	if paint.CanvasOf(w.view) == nil {
-		paint.Adopt()
+	if widgets.CanvasOf(w.view) == nil {
+		widgets.Adopt()
 	}
-	if on := paint.CanvasOf(w.view); on != nil {
+	if on := widgets.CanvasOf(w.view); on != nil {
 		on.Focus(w.view)
 	}
 }

@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"cmp"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -34,6 +35,8 @@ type ToolButton struct {
 	icon            fyne.Resource
 	text, tip       string
 	active, hovered bool
+	// ink, unless zero, replaces the usual colour of the text and the icon.
+	ink color.NRGBA
 }
 
 // NewToolButton returns a flat icon button.
@@ -64,6 +67,9 @@ func (b *ToolButton) SetText(text string) { update(b, &b.text, text) }
 
 // SetIcon changes the icon.
 func (b *ToolButton) SetIcon(icon fyne.Resource) { update(b, &b.icon, icon) }
+
+// SetInk changes the colour of the text and the icon.
+func (b *ToolButton) SetInk(ink color.NRGBA) { update(b, &b.ink, ink) }
 
 // SetTip changes the tooltip.
 func (b *ToolButton) SetTip(tip string) { b.tip = tip }
@@ -134,11 +140,11 @@ func (b *ToolButton) colors() (fill color.Color, ink color.NRGBA) {
 	case b.Emphasis == Danger:
 		return theme.Fade(theme.Bad, 0x30), theme.Bad
 	case b.Emphasis == Raised:
-		return theme.Raised, theme.Text
+		return theme.Raised, cmp.Or(b.ink, theme.Text)
 	case b.Emphasis == Quiet && !b.hovered:
 		return color.Transparent, theme.Muted
 	}
-	return color.Transparent, theme.Text
+	return color.Transparent, cmp.Or(b.ink, theme.Text)
 }
 
 const iconGap = 5
@@ -171,7 +177,8 @@ func (b *ToolButton) CreateRenderer() fyne.WidgetRenderer {
 	text := &canvas.Text{TextSize: theme.TextSize}
 	draw := func(size fyne.Size) {
 		fill, ink := b.colors()
-		Fill(plate, fill)
+		Fill(plate, theme.Adapt(fill))
+		Fill(glow, theme.Adapt(theme.Hover))
 		plate.Resize(size)
 		glow.Resize(size)
 		SetVisible(glow, b.hovered && !b.Disabled())
@@ -180,7 +187,7 @@ func (b *ToolButton) CreateRenderer() fyne.WidgetRenderer {
 		if b.icon != nil {
 			x += theme.IconSize + iconGap
 		}
-		text.Color = ink
+		text.Color = theme.Adapt(ink)
 		PlaceText(text, b.text, x, size.Width-x, size.Height)
 	}
 	return &Renderer{Widget: b, Parts: []fyne.CanvasObject{plate, glow, icon, text}, Min: b.minSize, Draw: draw}

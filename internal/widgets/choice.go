@@ -1,6 +1,7 @@
 package widgets
 
 import (
+	"cmp"
 	"image/color"
 	"slices"
 
@@ -23,6 +24,7 @@ type Choice struct {
 	Open func()
 
 	selected string
+	ink      color.NRGBA
 }
 
 // NewChoice returns a drop-down with nothing selected.
@@ -31,6 +33,16 @@ func NewChoice(options []string, changed func(string)) *Choice {
 	c.ExtendBaseWidget(c)
 	return c
 }
+
+// NewMenuChoice returns a drop-down whose menu is made each time that it opens.
+func NewMenuChoice(selected string, items func() []*fyne.MenuItem) *Choice {
+	c := NewChoice(nil, nil)
+	c.selected, c.Open = selected, func() { DropMenu(c, items()...) }
+	return c
+}
+
+// SetInk changes the colour of the selected option.
+func (c *Choice) SetInk(ink color.NRGBA) { update(c, &c.ink, ink) }
 
 // Selected returns the option on show.
 func (c *Choice) Selected() string { return c.selected }
@@ -61,9 +73,16 @@ func DropMenu(owner fyne.CanvasObject, items ...*fyne.MenuItem) {
 	if len(items) == 0 {
 		return
 	}
-	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), canvasOf(owner))
+	menu := widget.NewPopUpMenu(fyne.NewMenu("", items...), CanvasOf(owner))
 	menu.ShowAtPosition(Below(owner))
 	menu.Resize(menu.MinSize().Max(fyne.NewSize(owner.Size().Width, 0)))
+}
+
+// ShowMenu opens a menu at a point of a canvas, which may be nil.
+func ShowMenu(on fyne.Canvas, at fyne.Position, items []*fyne.MenuItem) {
+	if on != nil && len(items) > 0 {
+		widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), on, at)
+	}
 }
 
 const choiceMargin = 7
@@ -84,6 +103,7 @@ func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 	plate, icon, arrow := Plate(theme.Raised), NewIcon(nil), NewIcon(nil)
 	text := &canvas.Text{TextSize: theme.TextSize}
 	draw := func(size fyne.Size) {
+		Fill(plate, theme.Adapt(theme.Raised))
 		plate.Resize(size)
 		x, end := float32(choiceMargin), size.Width-theme.IconSize-3
 		PlaceIcon(icon, c.Icon, x, size.Height)
@@ -91,11 +111,11 @@ func (c *Choice) CreateRenderer() fyne.WidgetRenderer {
 			x += theme.IconSize + iconGap
 		}
 		PlaceIcon(arrow, theme.Tint(theme.Icon("chevron-down"), theme.Muted), end, size.Height)
-		shown := c.selected
-		text.Color = theme.Text
+		shown, ink := c.selected, cmp.Or(c.ink, theme.Text)
 		if shown == "" {
-			shown, text.Color = c.Placeholder, theme.Muted
+			shown, ink = c.Placeholder, theme.Muted
 		}
+		text.Color = theme.Adapt(ink)
 		PlaceText(text, shown, x, end-x, size.Height)
 	}
 	return &Renderer{Widget: c, Parts: []fyne.CanvasObject{plate, icon, text, arrow}, Min: c.minSize, Draw: draw}

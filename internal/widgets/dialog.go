@@ -120,7 +120,7 @@ func DialogKey(c fyne.Canvas, event *fyne.KeyEvent) bool {
 	switch {
 	case event.Name == fyne.KeyEscape:
 		m.dismiss()
-	case isEnter(event) && primary >= 0:
+	case IsEnter(event) && primary >= 0:
 		m.press(m.spec.Actions[primary])
 	}
 	return true

@@ -13,6 +13,9 @@ type Entry struct {
 	OnKey func(*fyne.KeyEvent) bool
 	// OnLeave is called after the field has lost focus.
 	OnLeave func()
+	// OnDone, when set, says where the focus goes after Enter or Escape. In a field of several lines, Enter then
+	// commits and Shift+Enter starts a line.
+	OnDone func()
 
 	settled string
 	editing bool
@@ -80,8 +83,8 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	if e.OnKey != nil && e.OnKey(event) {
 		return
 	}
-	enter := isEnter(event) && !e.MultiLine
-	c := canvasOf(e)
+	enter := IsEnter(event) && (!e.MultiLine || e.OnDone != nil && !Held(fyne.KeyModifierShift))
+	c := CanvasOf(e)
 	switch {
 	case c == nil || event.Name != fyne.KeyEscape && !enter:
 		e.TextField.TypedKey(event)
@@ -90,12 +93,16 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 			e.SetText(e.settled)
 		}
 		c.Unfocus()
+		if e.OnDone != nil {
+			e.OnDone()
+		}
 	case !DialogKey(c, event):
 		e.TextField.TypedKey(event)
 		c.Unfocus()
 	}
 }
 
-func isEnter(event *fyne.KeyEvent) bool {
+// IsEnter reports whether a key is either Enter key.
+func IsEnter(event *fyne.KeyEvent) bool {
 	return event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter
 }

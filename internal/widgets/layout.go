@@ -121,12 +121,8 @@ func Empty(icon fyne.Resource, text string) *fyne.Container {
 // Arrange lays a container out again. Unlike Refresh, it does not redraw everything inside.
 func Arrange(c *fyne.Container) {
 	c.Layout.Layout(c.Objects, c.Size())
-	Repaint(c)
+	Repaint()
 }
-
-// Repaint draws the window again after a container's list of objects has changed. Unlike canvas.Refresh,
-// it keeps the textures of all that is inside.
-func Repaint(c *fyne.Container) { c.Move(c.Position()) }
 
 // Named marks an area of the window, for tests and assistive tools to find.
 type Named struct {

@@ -84,7 +84,7 @@ func (r *Rows[R]) Update() {
 		}
 		SetVisible(row, index < r.count)
 	}
-	Repaint(r.sheet)
+	Repaint()
 }
 
 // Layout implements fyne.Layout for the sheet that holds the rows.

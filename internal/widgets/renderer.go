@@ -70,31 +70,3 @@ func PlaceIcon(image *canvas.Image, icon fyne.Resource, x, height float32) {
 		image.Refresh()
 	}
 }
-
-// SetVisible shows or hides an object, and costs nothing when it already is so.
-func SetVisible(o fyne.CanvasObject, visible bool) {
-	switch {
-	case visible == o.Visible():
-	case visible:
-		o.Show()
-	default:
-		o.Hide()
-	}
-}
-
-func canvasOf(o fyne.CanvasObject) fyne.Canvas { return fyne.CurrentApp().Driver().CanvasForObject(o) }
-
-// Below returns the canvas position of an object's bottom left corner.
-func Below(o fyne.CanvasObject) fyne.Position {
-	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o).AddXY(0, o.Size().Height+2)
-}
-
-// WindowOf returns the window that shows an object, or nil.
-func WindowOf(o fyne.CanvasObject) fyne.Window {
-	for _, window := range fyne.CurrentApp().Driver().AllWindows() {
-		if window.Canvas() == canvasOf(o) {
-			return window
-		}
-	}
-	return nil
-}

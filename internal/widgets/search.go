@@ -64,7 +64,7 @@ func (s *search) key(event *fyne.KeyEvent) bool {
 		s.moveCursor(1)
 	case event.Name == fyne.KeyUp:
 		s.moveCursor(-1)
-	case !isEnter(event):
+	case !IsEnter(event):
 		return false
 	case len(s.found) > 0:
 		s.found[s.cursor].Tapped()

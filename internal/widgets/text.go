@@ -1,4 +1,3 @@
-// Package widgets holds the small widgets and layouts that the editor's panels share. Use it on the UI thread only.
 package widgets
 
 import (
@@ -9,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
+	fynetheme "fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -48,12 +48,13 @@ type Label struct {
 	Tip string
 
 	full string
+	ink  color.Color
 	text *canvas.Text
 }
 
 // NewLabel returns a label in the given colour.
 func NewLabel(text string, c color.Color) *Label {
-	l := &Label{full: text, text: &canvas.Text{Color: c, TextSize: theme.TextSize}}
+	l := &Label{full: text, ink: c, text: &canvas.Text{TextSize: theme.TextSize}}
 	l.ExtendBaseWidget(l)
 	return l
 }
@@ -72,8 +73,8 @@ func (l *Label) Small() *Label {
 
 // Set changes the text and its colour.
 func (l *Label) Set(text string, c color.Color) {
-	if text != l.full || c != l.text.Color {
-		l.full, l.text.Color = text, c
+	if text != l.full || c != l.ink {
+		l.full, l.ink = text, c
 		l.Refresh()
 	}
 }
@@ -103,7 +104,10 @@ func (l *Label) CreateRenderer() fyne.WidgetRenderer {
 		Widget: l,
 		Parts:  []fyne.CanvasObject{l.text},
 		Min:    func() fyne.Size { return fyne.NewSize(24, 18) },
-		Draw:   func(size fyne.Size) { PlaceText(l.text, l.full, 0, size.Width, size.Height) },
+		Draw: func(size fyne.Size) {
+			l.text.Color = theme.Adapt(l.ink)
+			PlaceText(l.text, l.full, 0, size.Width, size.Height)
+		},
 	}
 }
 
@@ -113,4 +117,20 @@ func PlaceText(text *canvas.Text, content string, x, width, height float32) {
 	text.Move(fyne.NewPos(x, 0))
 	text.Resize(fyne.NewSize(max(width, 0), height))
 	text.Refresh()
+}
+
+// FitText gives a text object as much of content as fits its present width.
+func FitText(text *canvas.Text, content string) {
+	if fitted := Elide(content, text.Size().Width, text.TextSize, text.TextStyle); fitted != text.Text {
+		text.Text = fitted
+		text.Refresh()
+	}
+}
+
+// Paragraph returns small text that wraps to its width, with its edges in line with those of labels.
+func Paragraph(text string, ink color.NRGBA) fyne.CanvasObject {
+	style := widget.RichTextStyle{ColorName: theme.NameOf(ink), SizeName: fynetheme.SizeNameCaptionText}
+	paragraph := widget.NewRichText(&widget.TextSegment{Text: text, Style: style})
+	paragraph.Wrapping = fyne.TextWrapWord
+	return Inset(2-fynetheme.InnerPadding(), -fynetheme.InnerPadding(), paragraph)
 }

@@ -54,12 +54,12 @@ func HideTip() {
 	tips.pending = nil
 	if len(tips.layer.Objects) > 0 {
 		tips.layer.RemoveAll()
-		Repaint(tips.layer)
+		Repaint()
 	}
 }
 
 func placeTip(owner fyne.CanvasObject, text string) {
-	if c := canvasOf(owner); c == nil || c.Overlays().Top() != nil {
+	if c := CanvasOf(owner); c == nil || c.Overlays().Top() != nil {
 		return
 	}
 	tip := Card(theme.Backdrop, theme.Line, Inset(5, 8, Lines(text, tipWidth)))
@@ -70,7 +70,7 @@ func placeTip(owner fyne.CanvasObject, text string) {
 	}
 	Put(tip, max(min(at.X, room.Width-size.Width-4), 0), at.Y, size.Width, size.Height)
 	tips.layer.Add(tip)
-	Repaint(tips.layer)
+	Repaint()
 }
 
 // mostLines bounds the height of text that cannot be scrolled.
@@ -84,7 +84,7 @@ func Lines(text string, width float32) *fyne.Container {
 	}
 	column := Column(1)
 	for _, line := range lines {
-		column.Objects = append(column.Objects, &canvas.Text{Text: line, Color: theme.Text, TextSize: theme.TextSize})
+		column.Objects = append(column.Objects, &canvas.Text{Text: line, Color: theme.Adapt(theme.Text), TextSize: theme.TextSize})
 	}
 	return column
 }

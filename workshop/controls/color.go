@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
-	"github.com/atelier/atelier/workshop/internal/popover"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 // Color is a swatch of an sRGB colour that opens a picker. The whole time that the picker is open is
@@ -53,7 +53,7 @@ func (c *Color) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
 // Tapped opens the picker.
 func (c *Color) Tapped(*fyne.PointEvent) {
-	on := paint.CanvasOf(c)
+	on := widgets.CanvasOf(c)
 	if on == nil || c.picker != nil {
 		return
 	}
@@ -64,7 +64,7 @@ func (c *Color) Tapped(*fyne.PointEvent) {
 		report(c.OnLive, srgb)
 	})
 	below := fyne.CurrentApp().Driver().AbsolutePositionForObject(c).AddXY(0, c.Size().Height+4)
-	c.picker.popover = popover.Show(on, c.picker.content(), below, func(escaped bool) {
+	c.picker.popover = widgets.ShowPopover(on, c.picker.content(), below, func(escaped bool) {
 		c.picker = nil
 		switch {
 		case !live:
@@ -111,7 +111,7 @@ func (r *colorRenderer) Refresh() {
 	r.hex.Alignment, r.hex.TextSize = fyne.TextAlignCenter, theme.SizeForWidget(theme.SizeNameText, c)
 	r.hex.Text, r.hex.Color = mixedText, theme.ColorForWidget(theme.ColorNamePlaceHolder, c)
 	if !c.mixed {
-		r.back.FillColor, r.hex.Text, r.hex.Color = paint.Opaque(c.value), hexText(c.value), inkOn(c.value)
+		r.back.FillColor, r.hex.Text, r.hex.Color = shades.Opaque(c.value), hexText(c.value), inkOn(c.value)
 	}
 	canvas.Refresh(c)
 }

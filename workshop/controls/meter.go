@@ -8,7 +8,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 const (
@@ -68,20 +69,20 @@ func (r *meterRenderer) MinSize() fyne.Size {
 func (r *meterRenderer) Layout(size fyne.Size) {
 	needed := r.MinSize().Height
 	top, line := (size.Height-needed)/2, needed-meterGap-meterBarHeight
-	paint.Place(&r.label, 0, top, size.Width, line)
-	paint.Place(&r.count, 0, top, size.Width, line)
-	paint.Place(&r.track, 0, top+line+meterGap, size.Width, meterBarHeight)
-	paint.Place(&r.bar, 0, top+line+meterGap, size.Width*r.meter.fraction(), meterBarHeight)
+	widgets.Put(&r.label, 0, top, size.Width, line)
+	widgets.Put(&r.count, 0, top, size.Width, line)
+	widgets.Put(&r.track, 0, top+line+meterGap, size.Width, meterBarHeight)
+	widgets.Put(&r.bar, 0, top+line+meterGap, size.Width*r.meter.fraction(), meterBarHeight)
 }
 
 func (r *meterRenderer) Refresh() {
 	m := r.meter
 	ink := theme.ColorForWidget(theme.ColorNameForeground, m)
 	size := theme.SizeForWidget(theme.SizeNameCaptionText, m)
-	r.label.Text, r.label.Color, r.label.TextSize = m.label, paint.Fade(ink, 0.65), size
+	r.label.Text, r.label.Color, r.label.TextSize = m.label, shades.Fade(ink, 0.65), size
 	r.count.Text, r.count.Color, r.count.TextSize = fmt.Sprintf("%d / %d", m.used, m.limit), ink, size
 	r.count.Alignment = fyne.TextAlignTrailing
-	r.track.FillColor, r.track.CornerRadius = paint.Fade(ink, 0.12), meterBarHeight/2.0
+	r.track.FillColor, r.track.CornerRadius = shades.Fade(ink, 0.12), meterBarHeight/2.0
 	r.bar.FillColor, r.bar.CornerRadius = theme.ColorForWidget(theme.ColorNamePrimary, m), meterBarHeight/2.0
 	switch {
 	case m.used > m.limit:

@@ -5,15 +5,19 @@ import (
 	"image/color"
 	"math"
 	"strings"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
-const defaultStep = 0.01
+const (
+	defaultStep = 0.01
+	refusalTime = 2 * time.Second
+)
 
 // Number is a field that is dragged to scrub and clicked to type. While scrubbing, Shift is fine, Ctrl
 // snaps and Escape cancels. Typing accepts a decimal comma and sums such as 2*(3+1); a value that is not
@@ -38,11 +42,13 @@ type Number struct {
 	// OnRefuse hears why typed text was refused.
 	OnRefuse func(error)
 
-	value            float64
-	mixed            bool
-	hovered, refused bool
-	scrub            *scrub
-	keyboard         numberKeyboard
+	value   float64
+	mixed   bool
+	hovered bool
+	// refusal runs for as long as the field is marked as having refused a value.
+	refusal  *fyne.Animation
+	scrub    *scrub
+	keyboard numberKeyboard
 }
 
 // scrub is one drag.
@@ -73,7 +79,7 @@ func (n *Number) set(value float64, mixed bool) {
 	if scrubbing || (value == n.value && mixed == n.mixed) {
 		return
 	}
-	n.value, n.mixed, n.refused = value, mixed, false
+	n.value, n.mixed, n.refusal = value, mixed, nil
 	n.Refresh()
 }
 
@@ -86,7 +92,7 @@ func (n *Number) Tapped(*fyne.PointEvent) { n.startTyping() }
 func (n *Number) Dragged(event *fyne.DragEvent) {
 	if n.scrub == nil {
 		n.scrub = &scrub{start: n.value, unrounded: n.value, wasMixed: n.mixed}
-		n.refused = false
+		n.refusal = nil
 		n.takeFocus(n.tabStop())
 	}
 	if n.scrub.cancelled {
@@ -143,7 +149,7 @@ func (n *Number) stepPerPixel() float64 {
 	case n.Integer:
 		step = 0.2
 	}
-	if paint.Held(fyne.KeyModifierShift) {
+	if widgets.Held(fyne.KeyModifierShift) {
 		step /= 10
 	}
 	return step
@@ -152,7 +158,7 @@ func (n *Number) stepPerPixel() float64 {
 // grain is the power of ten that scrubbed values are rounded to.
 func (n *Number) grain(step float64) float64 {
 	exponent := math.Round(math.Log10(step))
-	if paint.Held(fyne.KeyModifierShortcutDefault) {
+	if widgets.Held(fyne.KeyModifierShortcutDefault) {
 		exponent++
 	}
 	if n.Integer {
@@ -178,8 +184,8 @@ func (n *Number) accept(typed string) {
 	case n.Integer && value != math.Trunc(value):
 		err = fmt.Errorf("%s is not a whole number", exactText(value))
 	}
-	if n.refused = err != nil; n.refused {
-		n.Refresh()
+	if err != nil {
+		n.markRefused()
 		report(n.OnRefuse, err)
 		return
 	}
@@ -189,6 +195,20 @@ func (n *Number) accept(typed string) {
 	if changed {
 		report(n.OnCommit, value)
 	}
+}
+
+// markRefused turns the border red for a moment. The field shows its old value, which is valid.
+func (n *Number) markRefused() {
+	mark := &fyne.Animation{Duration: refusalTime}
+	mark.Tick = func(progress float32) {
+		if progress == 1 && n.refusal == mark {
+			n.refusal = nil
+			n.Refresh()
+		}
+	}
+	n.refusal = mark
+	n.Refresh()
+	mark.Start()
 }
 
 // Cursor shows that the field scrubs.

@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/internal/widgets"
-	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
 // numberKeyboard is the part of a Number that takes the focus. Only one of stop and entry shows at a
@@ -18,8 +17,8 @@ type numberKeyboard struct {
 	typing bool
 	// offered is the text that typing began with; leaving it as it is commits nothing.
 	offered string
-	// home had the focus before the field took it.
-	home fyne.Focusable
+	// previous had the focus before the field took it.
+	previous fyne.Focusable
 }
 
 func (n *Number) tabStop() *tabStop {
@@ -38,7 +37,7 @@ func (n *Number) startTyping() {
 	if keys.entry == nil {
 		keys.entry = newTextEntry(n.stopTyping)
 	}
-	keys.typing, keys.offered, n.refused = true, exactText(n.value), false
+	keys.typing, keys.offered, n.refusal = true, exactText(n.value), nil
 	if n.mixed {
 		keys.offered = ""
 	}
@@ -64,28 +63,28 @@ func (n *Number) stopTyping(how ending) {
 }
 
 func (n *Number) takeFocus(target fyne.Focusable) {
-	on := paint.CanvasOf(n)
+	on := widgets.CanvasOf(n)
 	if on == nil {
 		return
 	}
 	switch focused := on.Focused().(type) {
 	case *tabStop, *textEntry:
-		n.keyboard.home = nil
+		n.keyboard.previous = nil
 	default:
-		n.keyboard.home = focused
+		n.keyboard.previous = focused
 	}
 	on.Focus(target)
 }
 
 func (n *Number) returnFocus() {
-	on := paint.CanvasOf(n)
+	on := widgets.CanvasOf(n)
 	if on == nil {
 		return
 	}
 	on.Unfocus()
-	if n.keyboard.home != nil {
-		on.Focus(n.keyboard.home)
-		n.keyboard.home = nil
+	if n.keyboard.previous != nil {
+		on.Focus(n.keyboard.previous)
+		n.keyboard.previous = nil
 	}
 }
 
@@ -141,10 +140,10 @@ func (e *textEntry) TypedKey(event *fyne.KeyEvent) {
 		e.onEnd(endedByEscape)
 		return
 	}
-	e.Entry.TypedKey(event)
+	e.TextField.TypedKey(event)
 }
 
 func (e *textEntry) FocusLost() {
-	e.Entry.FocusLost()
+	e.TextField.FocusLost()
 	e.onEnd(endedByLeaving)
 }

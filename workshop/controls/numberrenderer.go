@@ -7,7 +7,8 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/theme"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 const (
@@ -25,7 +26,7 @@ func fieldHeight(w fyne.Widget) float32 {
 func styleField(back *canvas.Rectangle, w fyne.Widget, hovered bool) {
 	back.FillColor = theme.ColorForWidget(theme.ColorNameInputBackground, w)
 	if hovered {
-		back.FillColor = paint.Blend(back.FillColor, theme.ColorForWidget(theme.ColorNameForeground, w), 0.06)
+		back.FillColor = shades.Blend(back.FillColor, theme.ColorForWidget(theme.ColorNameForeground, w), 0.06)
 	}
 	back.StrokeColor, back.StrokeWidth = theme.ColorForWidget(theme.ColorNameInputBorder, w), 1
 	back.CornerRadius = theme.SizeForWidget(theme.SizeNameInputRadius, w)
@@ -59,16 +60,16 @@ func (r *numberRenderer) Refresh() {
 	tone := func(name fyne.ThemeColorName) color.Color { return theme.ColorForWidget(name, n) }
 	styleField(&r.back, n, n.hovered)
 	switch {
-	case n.refused:
+	case n.refusal != nil:
 		r.back.StrokeColor = tone(theme.ColorNameError)
 	case n.scrub != nil:
 		r.back.StrokeColor = tone(theme.ColorNamePrimary)
 	}
-	r.fill.FillColor = paint.Fade(tone(theme.ColorNamePrimary), 0.3)
+	r.fill.FillColor = shades.Fade(tone(theme.ColorNamePrimary), 0.3)
 	r.fill.CornerRadius = max(r.back.CornerRadius-1, 0)
 
 	size := theme.SizeForWidget(theme.SizeNameText, n)
-	r.label.Color, r.label.TextSize = paint.Fade(tone(theme.ColorNameForeground), 0.7), size
+	r.label.Color, r.label.TextSize = shades.Fade(tone(theme.ColorNameForeground), 0.7), size
 	if r.label.TextStyle.Bold = n.Accent != nil; r.label.TextStyle.Bold {
 		r.label.Color = n.Accent
 	}
@@ -92,7 +93,7 @@ func (r *numberRenderer) Layout(size fyne.Size) {
 		return
 	}
 	r.back.Resize(size)
-	paint.Place(&r.fill, 1, 1, (size.Width-2)*r.fraction(), size.Height-2)
+	widgets.Put(&r.fill, 1, 1, (size.Width-2)*r.fraction(), size.Height-2)
 	r.fill.Hidden = r.fraction() == 0
 
 	// The value has first claim on the width, unless the label is a single axis letter.
@@ -102,10 +103,10 @@ func (r *numberRenderer) Layout(size fyne.Size) {
 		valueWidth = min(valueWidth, room-fyne.MeasureText(n.Label, r.label.TextSize, r.label.TextStyle).Width-1)
 	}
 	valueWidth = max(min(valueWidth, room), 0)
-	paint.Place(&r.value, fieldInset+room-valueWidth, 0, valueWidth, size.Height)
-	paint.Place(&r.label, fieldInset, 0, max(room-valueWidth, 0), size.Height)
-	paint.Fit(&r.value, r.valueText())
-	paint.Fit(&r.label, n.Label)
+	widgets.Put(&r.value, fieldInset+room-valueWidth, 0, valueWidth, size.Height)
+	widgets.Put(&r.label, fieldInset, 0, max(room-valueWidth, 0), size.Height)
+	widgets.FitText(&r.value, r.valueText())
+	widgets.FitText(&r.label, n.Label)
 }
 
 func (r *numberRenderer) fraction() float32 {

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"github.com/atelier/atelier/workshop/internal/popover"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 const (
@@ -29,7 +29,7 @@ func rememberColor(srgb [3]uint8) {
 
 // picker is the content of a Color's popover.
 type picker struct {
-	popover  *popover.Popover
+	popover  *widgets.Popover
 	onChange func([3]uint8)
 	color    hsv
 	start    [3]uint8

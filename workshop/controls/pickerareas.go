@@ -9,7 +9,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 const markerRadius = 7
@@ -38,7 +39,7 @@ func (p *gradientPad) draw(int, int) image.Image {
 	picture := image.NewRGBA(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
-			picture.SetRGBA(x, y, color.RGBA(paint.Opaque(p.colorAt(float64(x)/(width-1), float64(y)/(height-1)).srgb())))
+			picture.SetRGBA(x, y, color.RGBA(shades.Opaque(p.colorAt(float64(x)/(width-1), float64(y)/(height-1)).srgb())))
 		}
 	}
 	return picture
@@ -50,7 +51,7 @@ func (p *gradientPad) CreateRenderer() fyne.WidgetRenderer {
 
 func (p *gradientPad) mark(x, y float64) {
 	p.x, p.y = x, y
-	p.marker.FillColor = paint.Opaque(p.colorAt(x, y).srgb())
+	p.marker.FillColor = shades.Opaque(p.colorAt(x, y).srgb())
 	padLayout{p}.Layout(nil, p.Size())
 	p.marker.Refresh()
 }
@@ -70,7 +71,7 @@ func (l padLayout) MinSize([]fyne.CanvasObject) fyne.Size { return l.pad.gradien
 func (l padLayout) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	p := l.pad
 	p.gradient.Resize(size)
-	paint.Place(p.marker, float32(p.x)*size.Width-markerRadius, float32(p.y)*size.Height-markerRadius, 2*markerRadius, 2*markerRadius)
+	widgets.Put(p.marker, float32(p.x)*size.Width-markerRadius, float32(p.y)*size.Height-markerRadius, 2*markerRadius, 2*markerRadius)
 }
 
 // chip is a patch of colour that can be clicked to pick it.
@@ -82,7 +83,7 @@ type chip struct {
 }
 
 func newChip(srgb [3]uint8, onPick func([3]uint8)) *chip {
-	c := &chip{srgb: srgb, onPick: onPick, patch: &canvas.Rectangle{FillColor: paint.Opaque(srgb), CornerRadius: 3}}
+	c := &chip{srgb: srgb, onPick: onPick, patch: &canvas.Rectangle{FillColor: shades.Opaque(srgb), CornerRadius: 3}}
 	c.patch.SetMinSize(fyne.NewSquareSize(18))
 	c.ExtendBaseWidget(c)
 	return c
@@ -92,6 +93,6 @@ func (c *chip) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRen
 func (c *chip) Tapped(*fyne.PointEvent)             { report(c.onPick, c.srgb) }
 
 func (c *chip) setColor(srgb [3]uint8) {
-	c.srgb, c.patch.FillColor = srgb, paint.Opaque(srgb)
+	c.srgb, c.patch.FillColor = srgb, shades.Opaque(srgb)
 	c.patch.Refresh()
 }

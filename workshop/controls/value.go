@@ -5,7 +5,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -71,7 +72,7 @@ func (v *Value) newNumber(label string, low, high float64, valueOf func(float64)
 
 func (v *Value) addColor() {
 	linear := func(srgb [3]uint8, strength float64) surface.Value {
-		value := surface.Value{Type: surface.Vec3, XYZ: paint.Linear(srgb, strength)}
+		value := surface.Value{Type: surface.Vec3, XYZ: shades.Linear(srgb, strength)}
 		for i, x := range value.XYZ {
 			value.XYZ[i] = min(max(x, v.style.Min), v.style.Max)
 		}
@@ -97,8 +98,8 @@ func (v *Value) SetValue(value surface.Value) {
 	}
 	// A colour and its strength are one value, so neither may drift while the other is being changed.
 	if v.color != nil && v.color.picker == nil && v.strength.scrub == nil {
-		v.color.SetValue(paint.Hue(value.XYZ))
-		v.strength.SetValue(paint.Strength(value.XYZ))
+		v.color.SetValue(shades.Hue(value.XYZ))
+		v.strength.SetValue(shades.Strength(value.XYZ))
 	}
 }
 
@@ -138,11 +139,11 @@ func (l sideBySide) MinSize(objects []fyne.CanvasObject) fyne.Size {
 
 func (l sideBySide) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	if last := len(objects) - 1; l.last > 0 && last > 0 {
-		paint.Place(objects[last], size.Width-l.last, 0, l.last, size.Height)
+		widgets.Put(objects[last], size.Width-l.last, 0, l.last, size.Height)
 		objects, size.Width = objects[:last], size.Width-l.last-fieldGap
 	}
 	pitch := (size.Width + fieldGap) / float32(len(objects))
 	for i, object := range objects {
-		paint.Place(object, float32(i)*pitch, 0, pitch-fieldGap, size.Height)
+		widgets.Put(object, float32(i)*pitch, 0, pitch-fieldGap, size.Height)
 	}
 }

@@ -10,12 +10,13 @@ import (
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
 // dialog edits the material of some objects. It stands in the inspector's place, so the viewport is its preview.
 type dialog struct {
-	*studio
+	*manager
 	edit pending.Edit
 	// procedural shows the recipes on offer before one has been chosen.
 	procedural bool
@@ -25,41 +26,40 @@ type dialog struct {
 	// typed is source text that Escape put aside, and typedOver the text that it was an edit of.
 	typed, typedOver string
 
-	frame, form, footer *fyne.Container
-	scroll              *container.Scroll
-	save, discard       *widgets.ToolButton
-	// The form and the footer are built again only when their outlines change, so that a field outlives its edits.
-	formOutline, footerOutline string
-	updaters                   []func()
-	closeAside                 func()
+	form          form.Part
+	frame, footer *fyne.Container
+	save, discard *widgets.ToolButton
+	// footerNote is the text that the footer was last built for.
+	footerNote string
+	closeAside func()
 }
 
-func (st *studio) showDialog(e pending.Edit) {
-	if e.Place != st.State().Place {
-		st.closeDialog()
-		st.Document.ShowPlace(e.Place)
-		st.Sync()
+func (m *manager) showDialog(e pending.Edit) {
+	if e.Place != m.State().Place {
+		m.closeDialog()
+		m.Document.ShowPlace(e.Place)
+		m.Sync()
 	}
-	if st.dialog == nil {
-		d := &dialog{studio: st, form: widgets.Column(5), footer: widgets.Column(6)}
-		d.scroll = container.NewVScroll(widgets.Inset(8, 10, d.form))
-		d.save, d.discard = widgets.NewButton(nil, "Save", d.commit).With(widgets.Primary), widgets.NewButton(nil, "Discard", d.giveUp)
-		d.frame = widgets.Frame(nil, d.scroll, widgets.Backed(theme.Header, widgets.Inset(8, 10, d.footer)))
-		d.closeAside = st.Aside("Material", widgets.NewNamed("Material dialog", d.frame), st.closeDialog)
-		st.dialog = d
+	if m.dialog == nil {
+		d := &dialog{manager: m, footer: widgets.Column(6)}
+		d.form = form.Keyed(d.outline, d.build)
+		d.save, d.discard = widgets.NewButton(nil, "Save", d.commit).With(widgets.Primary), widgets.NewButton(nil, "Discard", d.discardEdit)
+		d.frame = widgets.Frame(nil, container.NewVScroll(widgets.Inset(8, 10, d.form.View)), widgets.Backed(theme.Header, widgets.Inset(8, 10, d.footer)))
+		d.closeAside = m.Aside("Material", widgets.NewNamed("Material dialog", d.frame), m.closeDialog)
+		m.dialog = d
 	}
-	st.dialog.procedural = false
-	st.dialog.set(e)
+	m.dialog.procedural = false
+	m.dialog.set(e)
 }
 
 // closeDialog ends the preview. The values stay for the next time.
-func (st *studio) closeDialog() {
-	if d := st.dialog; d != nil {
-		st.FinishTyping()
-		st.dialog = nil
+func (m *manager) closeDialog() {
+	if d := m.dialog; d != nil {
+		m.FinishTyping()
+		m.dialog = nil
 		d.closeAside()
-		st.Document.EndPreview()
-		st.Sync()
+		m.Document.EndPreview()
+		m.Sync()
 	}
 }
 
@@ -116,26 +116,18 @@ func (d *dialog) follow(change session.Change) {
 func (d *dialog) commit() {
 	d.FinishTyping()
 	if d.Apply(d.edit.Transaction(d.committed())) {
-		d.giveUp()
+		d.discardEdit()
 	}
 }
 
-func (d *dialog) giveUp() {
+func (d *dialog) discardEdit() {
 	d.closeDialog()
 	d.work.Forget(d.edit)
 	d.keep()
 }
 
 func (d *dialog) refresh() {
-	if outline := d.outline(); outline != d.formOutline {
-		d.formOutline, d.updaters = outline, nil
-		d.form.Objects = d.build()
-		d.scroll.Content.Refresh()
-		d.scroll.Refresh()
-	}
-	for _, update := range d.updaters {
-		update()
-	}
+	d.form.Update()
 	d.refreshFooter()
 }
 
@@ -153,10 +145,10 @@ func (d *dialog) refreshFooter() {
 	case changes:
 		note, ink = "A preview, until you save.", theme.Accent
 	}
-	if note == d.footerOutline {
+	if note == d.footerNote {
 		return
 	}
-	d.footerOutline, d.footer.Objects = note, nil
+	d.footerNote, d.footer.Objects = note, nil
 	var beside fyne.CanvasObject = widgets.NewLabel(note, ink).Small()
 	if d.refusal != nil {
 		d.footer.Add(widgets.Card(theme.Fade(theme.Bad, 0x28), theme.Bad, widgets.Inset(6, 8, widgets.Lines(note, 236))))

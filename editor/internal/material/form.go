@@ -4,18 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
-// outline describes all that decides which controls the form has.
+// outline changes whenever the form needs other controls.
 func (d *dialog) outline() string {
 	place := d.committed()
 	return fmt.Sprint(d.edit.Subject(place), d.isProcedural(), d.sourcesRead(), d.recipeOutline())
@@ -28,32 +26,31 @@ func (d *dialog) isProcedural() bool {
 
 func (d *dialog) material() world.Material { return d.edit.Object(d.committed()).Material }
 
-// onRefresh runs an updater after every change, for as long as the form lasts.
-func (d *dialog) onRefresh(update func()) { d.updaters = append(d.updaters, update) }
+const rowGap = 5
 
-func (d *dialog) build() []fyne.CanvasObject {
-	original := widgets.NewButton(nil, "Original surface", func() { d.setPlain(d.edit.Wearing("")) })
+func (d *dialog) build(string) form.Part {
+	original := widgets.NewButton(nil, "Original surface", func() { d.setPlain(d.edit.Assigning("")) })
 	procedural := widgets.NewButton(nil, "Procedural surface", func() {
 		d.procedural = true
 		d.refresh()
 	})
 	original.SetActive(!d.isProcedural())
 	procedural.SetActive(d.isProcedural())
-	form := []fyne.CanvasObject{
-		widgets.NewLabel(d.edit.Subject(d.committed()), theme.Text).Bold(), container.NewGridWithColumns(2, original, procedural),
+	rows := []form.Part{
+		form.Fixed(widgets.NewLabel(d.edit.Subject(d.committed()), theme.Text).Bold()), form.Grid(2, form.Fixed(original), form.Fixed(procedural)),
 	}
 	if !d.isProcedural() {
-		return append(form, heading("Finish"), d.finishes(), heading("Surface"), d.colorRow(), d.roughnessRow(), d.metalnessRow())
+		return form.Spaced(rowGap, append(rows, heading("Finish"), d.finishes(), heading("Surface"), d.colorRow(), d.roughnessRow(), d.metalnessRow())...)
 	}
-	form = append(form, d.recipeRows()...)
-	rows := map[surface.Source]func() fyne.CanvasObject{"color": d.colorRow, "roughness": d.roughnessRow, "metalness": d.metalnessRow}
+	rows = append(rows, d.recipeRows()...)
+	rowOf := map[surface.Source]func() form.Part{"color": d.colorRow, "roughness": d.roughnessRow, "metalness": d.metalnessRow}
 	for i, source := range d.sourcesRead() {
 		if i == 0 {
-			form = append(form, heading("Surface under the recipe"))
+			rows = append(rows, heading("Surface under the recipe"))
 		}
-		form = append(form, rows[source]())
+		rows = append(rows, rowOf[source]())
 	}
-	return append(form, heading("Or a plain finish"), d.finishes())
+	return form.Spaced(rowGap, append(rows, heading("Or a plain finish"), d.finishes())...)
 }
 
 // sourcesRead lists those of the object's own values that the recipe reads. The others would make no difference.
@@ -64,8 +61,8 @@ func (d *dialog) sourcesRead() []surface.Source {
 	})
 }
 
-func heading(text string) fyne.CanvasObject {
-	return widgets.Column(0, widgets.Gap(0, 6), widgets.NewLabel(text, theme.Muted).Small().Bold())
+func heading(text string) form.Part {
+	return form.Fixed(widgets.Column(0, widgets.Gap(0, 6), widgets.NewLabel(text, theme.Muted).Small().Bold()))
 }
 
 func (d *dialog) setPlain(e pending.Edit) {
@@ -73,72 +70,58 @@ func (d *dialog) setPlain(e pending.Edit) {
 	d.set(e)
 }
 
-func (d *dialog) finishes() fyne.CanvasObject {
-	grid := container.NewGridWithColumns(3)
+func (d *dialog) finishes() form.Part {
+	var buttons []form.Part
 	for _, finish := range pending.Finishes {
 		button := widgets.NewButton(nil, finish.Name, func() { d.setPlain(d.edit.WithFinish(finish)) })
-		d.onRefresh(func() { button.SetActive(finish.Of(d.material())) })
-		grid.Add(button)
+		buttons = append(buttons, form.Part{View: button, Update: func() { button.SetActive(finish.Of(d.material())) }})
 	}
-	return grid
+	return form.Grid(3, buttons...)
 }
 
-// gesture returns the callbacks that preview a control's values as they come, and keep its last.
-func gesture[T any](d *dialog, with func(pending.Edit, T) pending.Edit) (live, commit func(T), cancel func()) {
-	return func(value T) { d.preview(with(d.edit, value)) }, func(value T) { d.set(with(d.edit, value)) }, func() { d.preview(d.edit) }
+// bind returns a binding to the pending edit.
+func bind[T any](d *dialog, get func() (T, bool), with func(pending.Edit, T) pending.Edit) form.Binding[T] {
+	return form.Binding[T]{
+		Get:     get,
+		Preview: func(value T) { d.preview(with(d.edit, value)) },
+		Commit:  func(value T) { d.set(with(d.edit, value)) },
+		Cancel:  func() { d.preview(d.edit) },
+		Refuse:  func(err error) { d.Refuse("The value was not changed", err) },
+	}
 }
 
-func (d *dialog) refuseValue(err error) { d.Refuse("The value was not changed", err) }
-
-// mixed reports whether the objects differ in a field that the edit has not set.
-func mixed[T comparable](d *dialog, edited *T, field func(world.Material) T) bool {
+// shown returns a field of the material on show, and whether the objects differ in it and the edit has not set it.
+func shown[T comparable](d *dialog, edited bool, field func(world.Material) T) (value T, mixed bool) {
 	targets := d.edit.Targets(d.committed())
-	for _, object := range targets {
-		if edited == nil && field(object.Material) != field(targets[0].Material) {
-			return true
-		}
-	}
-	return false
+	differs := func(o *world.Object) bool { return field(o.Material) != field(targets[0].Material) }
+	return field(d.material()), !edited && slices.ContainsFunc(targets, differs)
 }
 
-func (d *dialog) colorRow() fyne.CanvasObject {
-	field := controls.NewColor(d.material().Color)
-	field.OnLive, field.OnCommit, field.OnCancel = gesture(d, func(e pending.Edit, srgb [3]uint8) pending.Edit {
+func (d *dialog) colorRow() form.Part {
+	get := func() ([3]uint8, bool) {
+		return shown(d, d.edit.Color != nil, func(m world.Material) [3]uint8 { return m.Color })
+	}
+	return form.Titled("Colour", form.Color(bind(d, get, func(e pending.Edit, srgb [3]uint8) pending.Edit {
 		e.Color = new(world.Color(srgb))
 		return e
-	})
-	d.onRefresh(func() {
-		if mixed(d, d.edit.Color, func(m world.Material) world.Color { return m.Color }) {
-			field.SetMixed(d.material().Color)
-		} else {
-			field.SetValue(d.material().Color)
-		}
-	})
-	return widgets.Row("Colour", field)
+	})))
 }
 
-func (d *dialog) roughnessRow() fyne.CanvasObject {
-	return d.shareRow("Roughness", func(e *pending.Edit) **float64 { return &e.Roughness }, func(m world.Material) float64 { return m.Roughness })
+func (d *dialog) roughnessRow() form.Part {
+	return d.fractionRow("Roughness", func(e *pending.Edit) **float64 { return &e.Roughness }, func(m world.Material) float64 { return m.Roughness })
 }
 
-func (d *dialog) metalnessRow() fyne.CanvasObject {
-	return d.shareRow("Metalness", func(e *pending.Edit) **float64 { return &e.Metalness }, func(m world.Material) float64 { return m.Metalness })
+func (d *dialog) metalnessRow() form.Part {
+	return d.fractionRow("Metalness", func(e *pending.Edit) **float64 { return &e.Metalness }, func(m world.Material) float64 { return m.Metalness })
 }
 
-// shareRow edits a number from 0 to 1.
-func (d *dialog) shareRow(label string, edited func(*pending.Edit) **float64, value func(world.Material) float64) fyne.CanvasObject {
+// fractionRow edits a number from 0 to 1.
+func (d *dialog) fractionRow(label string, edited func(*pending.Edit) **float64, value func(world.Material) float64) form.Part {
 	field := controls.NewNumber("", 0)
-	field.Max, field.Slider, field.OnRefuse = 1, true, d.refuseValue
-	field.OnLive, field.OnCommit, field.OnCancel = gesture(d, func(e pending.Edit, x float64) pending.Edit {
+	field.Max, field.Slider = 1, true
+	get := func() (float64, bool) { return shown(d, *edited(&d.edit) != nil, value) }
+	return form.Titled(label, form.Number(field, bind(d, get, func(e pending.Edit, x float64) pending.Edit {
 		*edited(&e) = &x
 		return e
-	})
-	d.onRefresh(func() {
-		if mixed(d, *edited(&d.edit), value) {
-			field.SetMixed(value(d.material()))
-		} else {
-			field.SetValue(value(d.material()))
-		}
-	})
-	return widgets.Row(label, field)
+	})))
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// studio holds the open document's unsaved material work, and whatever shows it.
-type studio struct {
+// manager holds the open document's unsaved material work, and whatever shows it.
+type manager struct {
 	*session.Session
 	work pending.Work
 	// dialog and page are nil while closed.
@@ -27,132 +27,132 @@ type studio struct {
 
 // Mount adds the Material menu and the catalog panel.
 func Mount(s *session.Session) {
-	st := &studio{Session: s}
-	dressable := func() bool { return pending.AnySurface(s.Place(), s.Selection()) }
+	m := &manager{Session: s}
+	hasSurface := func() bool { return pending.AnySurface(s.Place(), s.Selection()) }
 	s.Register(
 		session.Command{
 			ID: "material.edit", Title: "Material…", Menu: session.MaterialMenu, Keys: "M", Icon: theme.Icon("material"),
-			Enabled: dressable, Run: func() { st.showDialog(st.selected()) },
+			Enabled: hasSurface, Run: func() { m.showDialog(m.selected()) },
 		},
 		session.Command{
 			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M", Icon: theme.Icon("brush"),
-			Enabled: dressable, Run: func() { st.openWorkshop(st.selected(), nil) },
+			Enabled: hasSurface, Run: func() { m.openWorkshop(m.selected(), nil) },
 		},
 		session.Command{
 			// Fyne gives a shortcut to the focused widget unless a menu has it.
 			ID: "material.use", Title: "Use the workshop's recipe", Menu: session.MaterialMenu, Keys: page.UseKeys, Anywhere: true,
-			Enabled: func() bool { return st.page != nil }, Run: func() { st.page.Use() },
+			Enabled: func() bool { return m.page != nil }, Run: func() { m.page.Use() },
 		},
 	)
 	s.DescribeGestures("Workshop", page.Gestures...)
-	catalog.Mount(s, func(id string) { st.openWorkshop(pending.Edit{Place: s.State().Place}.Wearing(id), nil) })
-	s.OnChange(st.changed)
-	s.Guard(st.guard)
+	catalog.Mount(s, func(id string) { m.openWorkshop(pending.Edit{Place: s.State().Place}.Assigning(id), nil) })
+	s.OnChange(m.changed)
+	s.Guard(m.guard)
 }
 
 // place returns the committed place that an edit is for, or nil if it has gone.
-func (st *studio) place(e pending.Edit) *world.Place {
-	return st.State().Document.World.Place(e.Place)
+func (m *manager) place(e pending.Edit) *world.Place {
+	return m.State().Document.World.Place(e.Place)
 }
 
 // selected returns the unsaved edit of the selected objects that have a surface.
-func (st *studio) selected() pending.Edit {
-	return st.work.For(st.State().Place, pending.Surfaces(st.Place(), st.Selection()))
+func (m *manager) selected() pending.Edit {
+	return m.work.For(m.State().Place, pending.Surfaces(m.Place(), m.Selection()))
 }
 
-func (st *studio) changed(change session.Change) {
+func (m *manager) changed(change session.Change) {
 	switch {
 	case change.Opened:
-		st.resume()
-	case st.dialog != nil:
-		st.dialog.follow(change)
+		m.resume()
+	case m.dialog != nil:
+		m.dialog.follow(change)
 	}
 }
 
 // resume drops what belonged to the last document, and brings back what a crash left with this one.
-func (st *studio) resume() {
-	data := st.Document.Draft()
-	st.closeDialog()
-	if st.page != nil {
-		st.page.Close()
+func (m *manager) resume() {
+	data := m.Document.Draft()
+	m.closeDialog()
+	if m.page != nil {
+		m.page.Close()
 	}
-	if st.work = (pending.Work{}); data == nil {
-		st.keep()
+	if m.work = (pending.Work{}); data == nil {
+		m.keep()
 		return
 	}
 	work, err := pending.ParseWork(data)
-	if !st.Succeeded("Cannot bring back the unsaved material work", err) {
+	if !m.Succeeded("Cannot bring back the unsaved material work", err) {
 		return
 	}
-	st.work = work
-	st.keep()
-	if draft := work.Workshop; draft != nil && st.place(draft.For) != nil {
-		st.openWorkshop(draft.For, []byte(draft.Snapshot))
-	} else if unsaved := work.Unsaved(st.State().Document.World); len(unsaved) > 0 {
-		st.showDialog(unsaved[len(unsaved)-1])
+	m.work = work
+	m.keep()
+	if draft := work.Workshop; draft != nil && m.place(draft.For) != nil {
+		m.openWorkshop(draft.For, []byte(draft.Snapshot))
+	} else if unsaved := work.Unsaved(m.State().Document.World); len(unsaved) > 0 {
+		m.showDialog(unsaved[len(unsaved)-1])
 	}
 }
 
 // keep hands the work to the autosave.
-func (st *studio) keep() {
-	st.work.Edits = st.work.Unsaved(st.State().Document.World)
-	if data, err := st.work.Marshal(); st.Succeeded("Cannot autosave the material", err) {
-		st.Document.SetDraft(data)
+func (m *manager) keep() {
+	m.work.Edits = m.work.Unsaved(m.State().Document.World)
+	if data, err := m.work.Marshal(); m.Succeeded("Cannot autosave the material", err) {
+		m.Document.SetDraft(data)
 	}
 }
 
 // guard asks before the document is left with material work that is not part of it.
-func (st *studio) guard(proceed func()) {
-	if st.page != nil {
-		st.page.Leave(func() { st.guard(proceed) })
+func (m *manager) guard(proceed func()) {
+	if m.page != nil {
+		m.page.Leave(func() { m.guard(proceed) })
 		return
 	}
-	unsaved := st.work.Unsaved(st.State().Document.World)
+	unsaved := m.work.Unsaved(m.State().Document.World)
 	if len(unsaved) == 0 {
 		proceed()
 		return
 	}
 	e := unsaved[len(unsaved)-1]
 	settle := func() {
-		st.closeDialog()
-		st.work.Forget(e)
-		st.keep()
-		st.guard(proceed)
+		m.closeDialog()
+		m.work.Forget(e)
+		m.keep()
+		m.guard(proceed)
 	}
-	widgets.Ask(st.Window, "Keep the material?", "The material of "+e.Subject(st.place(e))+" was changed, but not saved.",
+	widgets.Ask(m.Window, "Keep the material?", "The material of "+e.Subject(m.place(e))+" was changed, but not saved.",
 		widgets.Action{Title: "Discard", Danger: true, Run: settle}, widgets.Cancel,
 		widgets.Action{Title: "Keep", Primary: true, Run: func() {
-			if st.Apply(e.Transaction(st.place(e))) {
+			if m.Apply(e.Transaction(m.place(e))) {
 				settle()
 			}
 		}})
 }
 
 // openWorkshop edits the recipe of an edit, or goes on with a snapshot of doing so.
-func (st *studio) openWorkshop(e pending.Edit, snapshot []byte) {
-	place := st.place(e)
+func (m *manager) openWorkshop(e pending.Edit, snapshot []byte) {
+	place := m.place(e)
 	_, recipe := e.Recipe(place)
 	id, _ := e.WithSource(place, cmp.Or(recipe, surface.Original())).Recipe(place)
 	keep := func(snapshot []byte) {
-		if st.work.Workshop = nil; snapshot != nil {
-			st.work.Workshop = &pending.Draft{For: e, Snapshot: string(snapshot)}
+		if m.work.Workshop = nil; snapshot != nil {
+			m.work.Workshop = &pending.Draft{For: e, Snapshot: string(snapshot)}
 		}
-		st.keep()
+		m.keep()
 	}
 	var err error
-	st.page, err = page.Open(st.Session, page.Request{
-		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.Wearer(place, id)), About: wearers(e, place), Snapshot: snapshot,
-		Keep: keep, Use: func(r *surface.Recipe, taken func()) { st.use(e, r, taken) },
+	m.page, err = page.Open(m.Session, page.Request{
+		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.User(place, id)), About: describeUsers(e, place), Snapshot: snapshot,
+		Keep: keep, Use: func(r *surface.Recipe, taken func()) { m.use(e, r, taken) },
 		Closed: func() {
-			st.page = nil
+			m.page = nil
 			keep(nil)
 		},
 	})
-	st.Succeeded("Cannot reopen the recipe draft", err)
+	m.Succeeded("Cannot reopen the recipe draft", err)
 }
 
-// wearers says whom an edit to a recipe will reach.
-func wearers(e pending.Edit, place *world.Place) string {
+// describeUsers says whom an edit to a recipe will reach.
+func describeUsers(e pending.Edit, place *world.Place) string {
 	own, others := len(e.Targets(place)) > 0, len(e.Others(place))
 	switch {
 	case own && others > 0:
@@ -164,16 +164,16 @@ func wearers(e pending.Edit, place *world.Place) string {
 }
 
 // use takes a recipe from the workshop: to the dialog when it is for objects, and otherwise straight into the catalog.
-func (st *studio) use(e pending.Edit, recipe *surface.Recipe, taken func()) {
-	place := st.place(e)
+func (m *manager) use(e pending.Edit, recipe *surface.Recipe, taken func()) {
+	place := m.place(e)
 	if place == nil {
-		st.Notify("The place that this recipe was for has gone. Export the recipe to keep it.")
+		m.Notify("The place that this recipe was for has gone. Export the recipe to keep it.")
 		return
 	}
 	if e = e.WithSource(place, recipe); len(e.Targets(place)) == 0 {
-		catalog.Commit(st.Session, e, taken)
+		catalog.Commit(m.Session, e, taken)
 		return
 	}
-	st.showDialog(e)
+	m.showDialog(e)
 	taken()
 }

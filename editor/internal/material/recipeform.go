@@ -17,6 +17,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -37,48 +38,49 @@ func (d *dialog) recipeOutline() string {
 	return outline.String()
 }
 
-func (d *dialog) recipeRows() []fyne.CanvasObject {
+func (d *dialog) recipeRows() []form.Part {
 	start := func(entry gallery.Entry) { d.set(d.edit.Starting(d.committed(), entry.ID, entry.Recipe)) }
-	starters := container.NewGridWithColumns(3)
+	id, recipe := d.edit.Recipe(d.committed())
+	var starters []form.Part
 	for _, entry := range gallery.Starters() {
 		tile := entry.Swatch(d.Session, 78, 60, func() { start(entry) })
-		d.onRefresh(func() {
-			id, _ := d.edit.Recipe(d.committed())
-			tile.Set("", strings.HasPrefix(id, entry.ID))
-		})
-		starters.Add(tile)
+		tile.Set("", strings.HasPrefix(id, entry.ID))
+		starters = append(starters, form.Fixed(tile))
 	}
-	id, recipe := d.edit.Recipe(d.committed())
-	choice := widgets.NewChoice(nil, func(chosen string) {
-		if chosen != id {
-			d.set(d.edit.Wearing(chosen))
-		}
-	})
-	choice.Placeholder = "From this place…"
-	choice.SetSelected(id)
-	d.onRefresh(func() {
-		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
-		if recipe != nil && !slices.Contains(choice.Options, id) {
-			choice.Options = append(choice.Options, id)
-		}
-		widgets.SetVisible(choice, len(choice.Options) > 0)
-	})
 	rename := widgets.NewToolButton(theme.Icon("rename"), "Name the new recipe…", func() {
 		catalog.AskID(d.Session, "Name the new recipe", d.committed(), id, func(to string) { d.set(d.edit.Named(d.committed(), to)) })
 	})
 	widgets.SetVisible(rename, recipe != nil && d.committed().SurfaceGraphs[id] == nil)
-	more := widgets.Line(2, rename, widgets.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }))
-	rows := []fyne.CanvasObject{
-		starters, container.NewBorder(nil, nil, nil, more, choice),
-		widgets.Sized(0, 30, widgets.NewButton(theme.Icon("material"), "Open visual workshop", func() {
+	rows := []form.Part{
+		form.Grid(3, starters...),
+		form.Beside(d.recipeChoice(id), widgets.Line(2, rename, widgets.NewButton(nil, "Gallery…", func() { gallery.Show(d.Session, start) }))),
+		form.Fixed(widgets.Sized(0, 30, widgets.NewButton(theme.Icon("material"), "Open visual workshop", func() {
 			d.FinishTyping()
 			d.openWorkshop(d.edit, nil)
-		})),
+		}))),
 	}
 	if recipe != nil {
-		rows = slices.Concat(rows, d.sharingRows(), d.valueRows(recipe), []fyne.CanvasObject{widgets.Gap(0, 2)})
+		rows = slices.Concat(rows, d.sharingRows(), d.valueRows(recipe), []form.Part{form.Fixed(widgets.Gap(0, 2))})
 	}
-	return append(rows, widgets.NewButton(theme.Icon("file"), "Advanced recipe source", d.editSource).With(widgets.Flat))
+	return append(rows, form.Fixed(widgets.NewButton(theme.Icon("file"), "Advanced recipe source", d.editSource).With(widgets.Flat)))
+}
+
+// recipeChoice offers the place's recipes, and the chosen one if that is new.
+func (d *dialog) recipeChoice(id string) form.Part {
+	choice := widgets.NewChoice(nil, func(chosen string) {
+		if chosen != id {
+			d.set(d.edit.Assigning(chosen))
+		}
+	})
+	choice.Placeholder = "From this place…"
+	choice.SetSelected(id)
+	return form.Part{View: choice, Update: func() {
+		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
+		if id != "" && !slices.Contains(choice.Options, id) {
+			choice.Options = append(choice.Options, id)
+		}
+		widgets.SetVisible(choice, len(choice.Options) > 0)
+	}}
 }
 
 // sharing says which other objects an edit to the recipe reaches, or "".
@@ -98,7 +100,7 @@ func (d *dialog) sharing() string {
 	return text + "."
 }
 
-func (d *dialog) sharingRows() []fyne.CanvasObject {
+func (d *dialog) sharingRows() []form.Part {
 	text := d.sharing()
 	if text == "" {
 		return nil
@@ -109,11 +111,11 @@ func (d *dialog) sharingRows() []fyne.CanvasObject {
 		d.set(d.edit.Named(d.committed(), id))
 	})
 	body := widgets.Column(6, widgets.Lines(text, 236), container.NewGridWithColumns(2, list, fork))
-	return []fyne.CanvasObject{widgets.Card(theme.Fade(theme.Cool, 0x18), theme.Fade(theme.Cool, 0x60), widgets.Inset(7, 8, body))}
+	return []form.Part{form.Fixed(widgets.Card(theme.Fade(theme.Cool, 0x18), theme.Fade(theme.Cool, 0x60), widgets.Inset(7, 8, body)))}
 }
 
-func (d *dialog) valueRows(recipe *surface.Recipe) []fyne.CanvasObject {
-	var parameters, constants []fyne.CanvasObject
+func (d *dialog) valueRows(recipe *surface.Recipe) []form.Part {
+	var parameters, constants []form.Part
 	for _, constant := range workshop.Constants(recipe) {
 		if constant.Parameter {
 			parameters = append(parameters, d.parameterRow(constant))
@@ -136,28 +138,21 @@ func (d *dialog) recipeValue(node string) surface.Value {
 	return recipe.Nodes[slices.IndexFunc(recipe.Nodes, func(n surface.Node) bool { return n.ID == node })].Value
 }
 
-func (d *dialog) valueField(constant workshop.Constant, with func(pending.Edit, surface.Value) pending.Edit) *controls.Value {
-	field := controls.NewValue(constant.Value, constant.Style)
-	field.OnLive, field.OnCommit, field.OnCancel = gesture(d, with)
-	field.OnRefuse = d.refuseValue
-	return field
+func (d *dialog) valueField(constant workshop.Constant, get func() surface.Value, with func(pending.Edit, surface.Value) pending.Edit) form.Part {
+	return form.Value(controls.NewValue(constant.Value, constant.Style), bind(d, func() (surface.Value, bool) { return get(), false }, with))
 }
 
-func (d *dialog) constantRow(constant workshop.Constant) fyne.CanvasObject {
-	field := d.valueField(constant, func(e pending.Edit, value surface.Value) pending.Edit {
-		return e.WithValue(d.committed(), constant.Node, value)
-	})
-	d.onRefresh(func() { field.SetValue(d.recipeValue(constant.Node)) })
-	return widgets.Row(constant.Title, field)
+func (d *dialog) constantRow(constant workshop.Constant) form.Part {
+	return form.Titled(constant.Title, d.valueField(constant, func() surface.Value { return d.recipeValue(constant.Node) },
+		func(e pending.Edit, value surface.Value) pending.Edit {
+			return e.WithValue(d.committed(), constant.Node, value)
+		}))
 }
 
-func (d *dialog) parameterRow(constant workshop.Constant) fyne.CanvasObject {
-	field := d.valueField(constant, func(e pending.Edit, value surface.Value) pending.Edit { return e.Overriding(constant.Node, value) })
-	reset := widgets.NewToolButton(theme.Icon("undo"), "Use the recipe's value", func() { d.set(d.edit.Overriding(constant.Node, surface.Value{})) }).With(widgets.Quiet)
-	d.onRefresh(func() {
-		own, overridden := d.material().Parameters[constant.Node]
-		field.SetValue(cmp.Or(own, d.recipeValue(constant.Node)))
-		reset.SetEnabled(overridden)
-	})
-	return widgets.Row(constant.Title, container.NewBorder(nil, nil, nil, reset, field))
+func (d *dialog) parameterRow(constant workshop.Constant) form.Part {
+	own := func() surface.Value { return d.material().Parameters[constant.Node] }
+	field := d.valueField(constant, func() surface.Value { return cmp.Or(own(), d.recipeValue(constant.Node)) },
+		func(e pending.Edit, value surface.Value) pending.Edit { return e.Overriding(constant.Node, value) })
+	return form.Titled(constant.Title, form.Resettable(field, "Use the recipe's value", func() bool { return own() != surface.Value{} },
+		func() { d.set(d.edit.Overriding(constant.Node, surface.Value{})) }))
 }

@@ -62,7 +62,7 @@ func (d *dialog) editSource() {
 		for _, problem := range problems {
 			items = append(items, widgets.Item{Icon: theme.Tint(theme.Icon("error"), theme.Bad), Title: problem.Error(), Tapped: func() { goTo(problem) }})
 		}
-		complaints.Show()
+		widgets.SetVisible(complaints, true)
 		widgets.Arrange(content)
 		list.SetItems(items)
 		goTo(problems[0])

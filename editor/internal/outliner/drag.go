@@ -108,7 +108,7 @@ func (t *tree) aim(y float32) {
 func (t *tree) cancelDrag() {
 	t.drag.ids, t.drag.target = nil, nil
 	t.above.Remove(t.drag.mark)
-	widgets.Repaint(t.above)
+	widgets.Repaint()
 }
 
 func (t *tree) drop() {

@@ -162,7 +162,7 @@ func (t *tree) rename() {
 	}
 	entry.OnLeave = func() {
 		t.above.Remove(entry)
-		widgets.Repaint(t.above)
+		widgets.Repaint()
 	}
 	x := labelStart(t.outline.lines[index].depth, t.Size().Width) - 5
 	widgets.Put(entry, x, t.top(index)-1, t.Size().Width-x-2, entry.MinSize().Height)

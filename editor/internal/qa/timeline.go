@@ -155,7 +155,7 @@ func (t *timeline) CreateRenderer() fyne.WidgetRenderer {
 		widgets.SetVisible(head, t.live)
 		if r != numbered {
 			numbered, numbers.Objects = r, r.numbers()
-			widgets.Repaint(numbers)
+			widgets.Repaint()
 		}
 		drawMarks(marks, r.marks(t.qa))
 	}

@@ -56,7 +56,7 @@ func (o *overlay) show() {
 		o.layer.Objects = []fyne.CanvasObject{widgets.Card(theme.Fade(theme.Backdrop, 0xd0), theme.Fade(theme.Text, 0x20), widgets.Inset(7, 11, build(status, talking)))}
 	}
 	widgets.Arrange(o.layer)
-	widgets.Repaint(o.layer)
+	widgets.Repaint()
 }
 
 func words(text string, ink color.Color) *canvas.Text {

@@ -37,20 +37,21 @@ type Session struct {
 	// DropPoint returns a point on the ground, or on whatever is there, in the middle of the view.
 	DropPoint func() world.Vec3
 
-	state     *engine.State
-	listeners []func(Change)
-	pending   *Change
-	notifying bool
-	queued    atomic.Bool
-	selection selection
-	commands  registry
-	toasts    *toast.Stack
-	notice    uint64
-	pages     *fyne.Container
-	files     files
-	closers   []func()
-	guards    []func(proceed func())
-	calm      bool
+	state         *engine.State
+	listeners     []func(Change)
+	pending       *Change
+	notifying     bool
+	queued        atomic.Bool
+	selection     selection
+	commands      registry
+	toasts        *toast.Stack
+	notice        uint64
+	pages         *fyne.Container
+	files         files
+	closers       []func()
+	guards        []func(proceed func())
+	reducedMotion bool
+	firstFrame    firstFrame
 }
 
 // Change says what differs since listeners were last called. With nothing set, only status changed.
@@ -79,6 +80,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		}
 	}))
 	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) { s.HandleKey(event) })
+	s.OnClose(s.firstFrame.stop)
 	window.SetOnDropped(s.dropped)
 	return s
 }
@@ -88,7 +90,9 @@ func (s *Session) Show(content fyne.CanvasObject) {
 	s.pages.Objects = []fyne.CanvasObject{content}
 	s.Window.SetPadded(false)
 	s.Window.SetContent(widgets.WithTips(container.NewStack(s.pages, s.toasts.Layer)))
-	s.publish(Change{Opened: true, World: true, Place: true, Selection: true, Preferences: true})
+	everything := Change{Opened: true, World: true, Place: true, Selection: true, Preferences: true, Before: s.state}
+	s.followFirstFrame(everything)
+	s.publish(everything)
 }
 
 // Cover hides the editor behind a page until the returned function is called.
@@ -99,6 +103,7 @@ func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
 		for i, each := range s.pages.Objects {
 			widgets.SetVisible(each, i == len(s.pages.Objects)-1)
 		}
+		widgets.Repaint()
 		s.publish(Change{})
 	}
 	s.pages.Add(page)
@@ -160,6 +165,7 @@ func (s *Session) Sync() {
 		change.Selection = s.selection.prune(before.ShownPlace(), now.ShownPlace())
 	}
 	s.showNotices()
+	s.followFirstFrame(change)
 	s.publish(change)
 }
 
@@ -196,11 +202,11 @@ func (c *Change) merge(later Change) {
 }
 
 // ReducedMotion reports whether the user has asked for a still picture.
-func (s *Session) ReducedMotion() bool { return s.calm }
+func (s *Session) ReducedMotion() bool { return s.reducedMotion }
 
 // SetReducedMotion holds cosmetic time still, or lets it run.
 func (s *Session) SetReducedMotion(on bool) {
-	s.calm = on
+	s.reducedMotion = on
 	s.Graphics.SetReducedMotion(on)
 	s.publish(Change{Preferences: true})
 }

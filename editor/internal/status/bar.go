@@ -28,7 +28,7 @@ func Bar(s *session.Session) fyne.CanvasObject {
 	var frameShown time.Time
 	s.OnChange(func(session.Change) {
 		gpu, run := s.State().Graphics, s.State().Play
-		renderer.set(describeGraphics(gpu))
+		renderer.set(describeGraphics(gpu, s.Loading()))
 		simulation.set("Simulation "+run.Phase.String(), playColors[run.Phase])
 		adapter.Set(gpu.Adapter, theme.Muted)
 		if gpu.FrameTime > 0 && time.Since(frameShown) > frameTimeRest {
@@ -52,9 +52,11 @@ var playColors = map[play.Phase]color.NRGBA{
 	play.Recovering: theme.Warn, play.Recovered: theme.Cool, play.Failed: theme.Bad,
 }
 
-func describeGraphics(g graphics.State) (string, color.NRGBA) {
+func describeGraphics(g graphics.State, loading bool) (string, color.NRGBA) {
 	text := "Renderer " + g.Status.String()
 	switch {
+	case loading:
+		return "Renderer loading", theme.Warn
 	case g.Status == graphics.Ready && g.Building:
 		return "Renderer building", theme.Warn
 	case g.Status == graphics.Ready:

@@ -16,13 +16,14 @@ const noticeWidth = 390
 func MountGraphicsNotice(s *session.Session) {
 	holder := container.NewCenter()
 	s.AddOverlay(holder)
+	loading := false
 	s.OnChange(func(change session.Change) {
-		if renderer := s.State().Graphics; change.Opened || renderer.Status != change.Before.Graphics.Status {
-			holder.Objects = nil
-			if renderer.Status != graphics.Ready {
+		if renderer := s.State().Graphics; change.Opened || renderer.Status != change.Before.Graphics.Status || loading != s.Loading() {
+			holder.Objects, loading = nil, s.Loading()
+			if renderer.Status != graphics.Ready || loading {
 				holder.Objects = []fyne.CanvasObject{widgets.Card(theme.Panel, theme.Line, widgets.Inset(12, 16, graphicsNotice(s, renderer)))}
 			}
-			holder.Refresh()
+			widgets.Arrange(holder)
 		}
 	})
 }
@@ -32,6 +33,8 @@ func graphicsNotice(s *session.Session, renderer graphics.State) fyne.CanvasObje
 	switch renderer.Status {
 	case graphics.Starting:
 		return widgets.Caption("Starting the renderer…")
+	case graphics.Ready:
+		return widgets.Caption("Loading the world…")
 	case graphics.Recovering:
 		return widgets.Caption("Restarting the renderer…")
 	case graphics.Missing:

@@ -78,7 +78,7 @@ func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
 func (s *Stack) add(content fyne.CanvasObject) fyne.CanvasObject {
 	card := widgets.Card(theme.Header, theme.Line, widgets.Inset(8, 10, content))
 	s.Layer.Add(card)
-	widgets.Repaint(s.Layer)
+	widgets.Repaint()
 	return card
 }
 
@@ -89,7 +89,7 @@ func (s *Stack) expire(card fyne.CanvasObject, after time.Duration) {
 func (s *Stack) remove(card fyne.CanvasObject) {
 	s.messages = slices.DeleteFunc(s.messages, func(m message) bool { return m.card == card })
 	s.Layer.Remove(card)
-	widgets.Repaint(s.Layer)
+	widgets.Repaint()
 }
 
 // Progress shows a bar with a Cancel button. It returns a function that fills the bar, and one that removes it.

@@ -128,3 +128,21 @@ func (d dark) Size(name fyne.ThemeSizeName) float32 {
 	}
 	return d.Theme.Size(name)
 }
+
+var names = map[color.Color]fyne.ThemeColorName{
+	Text: fynetheme.ColorNameForeground, Muted: fynetheme.ColorNamePlaceHolder, Faint: fynetheme.ColorNameDisabled,
+	Raised: fynetheme.ColorNameButton, Hover: fynetheme.ColorNameHover, Selection: fynetheme.ColorNameSelection,
+	Accent: fynetheme.ColorNamePrimary, Warn: fynetheme.ColorNameWarning, Bad: fynetheme.ColorNameError,
+}
+
+// NameOf returns Fyne's name for the role of a colour of the palette, or "".
+func NameOf(c color.Color) fyne.ThemeColorName { return names[c] }
+
+// Adapt returns the colour that has c's role in the application's theme. It keeps the workshop readable in a
+// program that has a theme of its own.
+func Adapt(c color.Color) color.Color {
+	if _, ours := fyne.CurrentApp().Settings().Theme().(dark); ours || names[c] == "" {
+		return c
+	}
+	return fynetheme.Color(names[c])
+}

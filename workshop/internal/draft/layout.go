@@ -1,9 +1,11 @@
 package draft
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/atelier/atelier/workshop/internal/geom"
 )
@@ -148,12 +150,15 @@ func (g *Graph) addNote(note Note) string {
 	return note.ID
 }
 
-// SetText changes what a note or a frame's title says.
-func (g *Graph) SetText(id, text string) {
-	if note := g.Layout.Note(id); note != nil {
-		runes := []rune(text)
-		note.Text = string(runes[:min(len(runes), LongestNote)])
+// SetText changes what a note or a frame's title says. It refuses more than LongestNote characters.
+func (g *Graph) SetText(id, text string) error {
+	if length := utf8.RuneCountInString(text); length > LongestNote {
+		return fmt.Errorf("that is %d characters, and a note holds up to %d", length, LongestNote)
 	}
+	if note := g.Layout.Note(id); note != nil {
+		note.Text = text
+	}
+	return nil
 }
 
 // Stretch moves the bottom right corner of a note or frame.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/workshop/internal/raster"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -126,7 +126,7 @@ func (p *cardPainter) fill(area geom.Rect, radius float64, c color.NRGBA) {
 // ink fades the texts of an unused card.
 func (p *cardPainter) ink(c color.NRGBA) color.NRGBA {
 	if p.unused {
-		return paint.Blend(c, p.palette.card, 0.3)
+		return shades.Blend(c, p.palette.card, 0.3)
 	}
 	return c
 }
@@ -164,7 +164,7 @@ func (p *cardPainter) alarm() color.NRGBA {
 }
 
 func (p *cardPainter) remarkStyle() textStyle {
-	return p.style(10, paint.Blend(p.alarm(), color.White, 0.45))
+	return p.style(10, shades.Blend(p.alarm(), color.White, 0.45))
 }
 
 func (p *cardPainter) remarkPitch() float64 { return max(remarkLine, (leastText+2)/p.density) }
@@ -185,9 +185,9 @@ func (p *cardPainter) drawRemark(lines []string, body, extent geom.Rect) {
 	if len(lines) == 0 {
 		return
 	}
-	back, style := paint.Blend(p.palette.ground, p.alarm(), 0.26), p.remarkStyle()
+	back, style := shades.Blend(p.palette.ground, p.alarm(), 0.26), p.remarkStyle()
 	if p.remark == "" {
-		back, style.color = paint.Blend(p.palette.ground, p.palette.card, 0.6), p.palette.muted
+		back, style.color = shades.Blend(p.palette.ground, p.palette.card, 0.6), p.palette.muted
 	}
 	p.fill(extent, cardRadius, back)
 	for i, line := range lines {
@@ -204,7 +204,7 @@ func (p *cardPainter) drawThumbnail() {
 		draw.ApproxBiLinear.Scale(p.picture, raster.Pixels(p.pixels(area)), p.thumbnail, p.thumbnail.Rect, draw.Src, nil)
 	}
 	if p.unused {
-		p.fill(area, 0, paint.Fade(p.palette.card, 0.35))
+		p.fill(area, 0, shades.Fade(p.palette.card, 0.35))
 	}
 	if p.probed.Type == surface.Any || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
 		return
@@ -216,7 +216,7 @@ func (p *cardPainter) drawThumbnail() {
 		reading = draft.Brief(x[0], 2) + " " + draft.Brief(x[1], 2) + " " + draft.Brief(x[2], 2)
 	}
 	pill.Max[0] = min(text.Min[0]+p.card.lettering.write(reading, text, style)+5, pill.Max[0])
-	p.fill(pill, 4, paint.Fade(p.palette.ground, 0.88))
+	p.fill(pill, 4, shades.Fade(p.palette.ground, 0.88))
 }
 
 // drawHeader lets the header grow down over the thumbnail from afar, so that the name stays readable.
@@ -228,7 +228,7 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 	}
 	tint := p.header
 	if p.unused {
-		tint = paint.Blend(tint, p.palette.card, 0.45)
+		tint = shades.Blend(tint, p.palette.card, 0.45)
 	}
 	raster.Fill(raster.Clip(p.picture, p.pixels(header)), p.pixels(body), cardRadius*p.density, tint)
 	if !titled {
@@ -240,7 +240,7 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 	if !p.detailed() {
 		return
 	}
-	kind := p.style(10, paint.Blend(tint, white, 0.68))
+	kind := p.style(10, shades.Blend(tint, white, 0.68))
 	kind.align = fyne.TextAlignTrailing
 	if p.fits(p.kind, line, kind) {
 		p.card.lettering.write(p.kind, line, kind)
@@ -249,7 +249,7 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 	if span := p.style(10, TypeColor(p.result)); p.span != "" && p.fits(p.span, spanArea, span) {
 		plate := spanArea
 		plate.Min[0], plate.Max[0] = plate.Min[0]-2, plate.Min[0]+p.card.lettering.write(p.span, spanArea, span)+2
-		p.fill(plate, 3, paint.Fade(p.palette.ground, 0.85))
+		p.fill(plate, 3, shades.Fade(p.palette.ground, 0.85))
 	}
 }
 
@@ -280,7 +280,7 @@ func (p *cardPainter) drawRow(index int) {
 	case numberRow, vectorRow:
 		p.fill(field, 3, p.palette.field)
 		filled := geom.Rect{Min: field.Min, Max: geom.Point{field.Min[0] + field.Size()[0]*r.fill, field.Max[1]}}
-		raster.Fill(raster.Clip(p.picture, p.pixels(filled)), p.pixels(field), 3*p.density, paint.Fade(p.palette.accent, 0.3))
+		raster.Fill(raster.Clip(p.picture, p.pixels(filled)), p.pixels(field), 3*p.density, shades.Fade(p.palette.accent, 0.3))
 	}
 	if !p.detailed() {
 		return
@@ -313,7 +313,7 @@ func (p *cardPainter) drawChevron(at geom.Point) {
 }
 
 func (p *cardPainter) drawOutline(body geom.Rect) {
-	ink, width := paint.Fade(p.palette.text, 0.1), 1.0
+	ink, width := shades.Fade(p.palette.text, 0.1), 1.0
 	switch {
 	case p.selected:
 		ink, width = p.palette.accent, 2
@@ -341,7 +341,7 @@ func (p *cardPainter) drawPort(at geom.Point, carries surface.Type, solid bool, 
 	case p.unfit&(1<<index) != 0:
 		radius, ink = radius*0.7, p.palette.edge
 	case p.lit == index:
-		radius, ink = radius*1.35, paint.Blend(ink, color.White, 0.4)
+		radius, ink = radius*1.35, shades.Blend(ink, color.White, 0.4)
 	}
 	mark := func(radius float64, c color.NRGBA) {
 		centre := at.Times(p.density)
@@ -362,7 +362,7 @@ func (p *cardPainter) drawPort(at geom.Point, carries surface.Type, solid bool, 
 func DrawRamp(dst *image.RGBA, stops []surface.Stop) {
 	for x := dst.Rect.Min.X; x < dst.Rect.Max.X; x++ {
 		at := (float64(x-dst.Rect.Min.X) + 0.5) / float64(dst.Rect.Dx())
-		c := color.RGBA(paint.Opaque(paint.Hue(draft.RampColor(stops, at))))
+		c := color.RGBA(shades.Opaque(shades.Hue(draft.RampColor(stops, at))))
 		for y := dst.Rect.Min.Y; y < dst.Rect.Max.Y; y++ {
 			dst.SetRGBA(x, y, c)
 		}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -122,7 +122,7 @@ func valueRow(graph *draft.Graph, socket draft.Socket) row {
 	r := row{kind: numberRow, text: draft.ValueText(value)}
 	switch {
 	case span.Color:
-		r = row{kind: colorRow, swatch: paint.Opaque(paint.Hue(value.XYZ))}
+		r = row{kind: colorRow, swatch: shades.Opaque(shades.Hue(value.XYZ))}
 	case value.Type == surface.Vec3:
 		r.kind = vectorRow
 	case span.Declared && span.Min < span.Max:

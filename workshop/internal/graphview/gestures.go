@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
 // gesture is one drag. It gets moves, then either end or cancel.
@@ -103,7 +103,7 @@ func (g *boxing) move(to geom.Point, _ fyne.Delta) {
 	})...)
 	from, size := v.camera.toWidget(area.Min), positionOf(area.Size().Times(v.camera.zoom))
 	v.marquee.Hidden = false
-	paint.Place(v.marquee, from.X, from.Y, size.X, size.Y)
+	widgets.Put(v.marquee, from.X, from.Y, size.X, size.Y)
 	v.present()
 }
 

@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"github.com/atelier/atelier/workshop/internal/draft"
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -18,14 +18,14 @@ type palette struct {
 }
 
 func themePalette() palette {
-	well, text := theme.Color(theme.ColorNameInputBackground), paint.Fade(theme.Color(theme.ColorNameForeground), 1)
+	well, text := theme.Color(theme.ColorNameInputBackground), shades.Fade(theme.Color(theme.ColorNameForeground), 1)
 	return palette{
-		ground: paint.Blend(well, color.Black, 0.08), dot: paint.Blend(well, text, 0.15),
-		card: paint.Blend(well, text, 0.1), edge: paint.Blend(well, text, 0.2), field: paint.Fade(well, 1),
-		text: text, muted: paint.Blend(well, text, 0.68),
-		accent: paint.Fade(theme.Color(theme.ColorNamePrimary), 1),
-		bad:    paint.Fade(theme.Color(theme.ColorNameError), 1),
-		warn:   paint.Fade(theme.Color(theme.ColorNameWarning), 1),
+		ground: shades.Blend(well, color.Black, 0.08), dot: shades.Blend(well, text, 0.15),
+		card: shades.Blend(well, text, 0.1), edge: shades.Blend(well, text, 0.2), field: shades.Fade(well, 1),
+		text: text, muted: shades.Blend(well, text, 0.68),
+		accent: shades.Fade(theme.Color(theme.ColorNamePrimary), 1),
+		bad:    shades.Fade(theme.Color(theme.ColorNameError), 1),
+		warn:   shades.Fade(theme.Color(theme.ColorNameWarning), 1),
 	}
 }
 

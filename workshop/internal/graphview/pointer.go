@@ -6,9 +6,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
 const (
@@ -48,7 +48,7 @@ func (v *View) MouseDown(event *desktop.MouseEvent) {
 	if v.Cancel() {
 		return
 	}
-	if on := paint.CanvasOf(v); on != nil {
+	if on := widgets.CanvasOf(v); on != nil {
 		on.Focus(v)
 	}
 	v.closeEditor()
@@ -198,9 +198,9 @@ func (v *View) openField(t target) {
 	size := field.Control.MinSize().Max(fyne.NewSize(float32(area.Size()[0]*v.camera.zoom), 0))
 	corner := v.camera.toWidget(area.Centre()).SubtractXY(size.Width/2, size.Height/2)
 	v.editor.Objects, v.editor.Hidden = []fyne.CanvasObject{field.Control}, false
-	paint.Place(v.editor, max(min(corner.X, v.Size().Width-size.Width), 0), corner.Y, size.Width, size.Height)
+	widgets.Put(v.editor, max(min(corner.X, v.Size().Width-size.Width), 0), corner.Y, size.Width, size.Height)
 	v.editor.Refresh()
-	paint.Adopt()
+	widgets.Adopt()
 	field.Open()
 }
 
@@ -210,7 +210,7 @@ func (v *View) closeEditor() {
 		return
 	}
 	v.editor.Hidden = true
-	if on := paint.CanvasOf(v); on != nil {
+	if on := widgets.CanvasOf(v); on != nil {
 		on.Focus(v) // commits what was typed
 		on.Refresh(v.marquee)
 	}

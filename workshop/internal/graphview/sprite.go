@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 )
 
 // plate is a picture on the sheet, one texel to a pixel.
@@ -46,7 +46,7 @@ func (p *plate) tight(int, int) image.Image {
 // put places the plate, with its picture's origin at a pixel of the sheet.
 func (p *plate) put(origin geom.Point, scale float64) {
 	corner, size := p.picture.Rect.Min, p.picture.Rect.Size()
-	paint.Place(p.raster, float32((origin[0]+float64(corner.X))/scale), float32((origin[1]+float64(corner.Y))/scale),
+	widgets.Put(p.raster, float32((origin[0]+float64(corner.X))/scale), float32((origin[1]+float64(corner.Y))/scale),
 		float32(float64(size.X)/scale), float32(float64(size.Y)/scale))
 }
 
@@ -78,7 +78,7 @@ func (l *lettering) reset(zoom float64) { l.count, l.zoom = 0, zoom }
 func (l *lettering) write(text string, area geom.Rect, style textStyle) float64 {
 	area = area.Times(l.zoom)
 	size, face := style.sizeAt(l.zoom), fyne.TextStyle{Bold: style.bold}
-	if text = paint.Elide(text, size, face, float32(area.Size()[0])); text == "" {
+	if text = widgets.Elide(text, float32(area.Size()[0]), size, face); text == "" {
 		return 0
 	}
 	if l.count == len(l.texts) {

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/workshop/internal/raster"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 const (
@@ -133,9 +133,9 @@ func (b *backdrop) drawBoxes(picture *image.RGBA, boxes []box, frames bool, colo
 			continue
 		}
 		area, radius := raster.Area(raster.Pixels(x.area.Times(b.density))), cardRadius*b.density
-		fill, edge := paint.Blend(colors.ground, colors.warn, 0.17), paint.Fade(colors.warn, 0.35)
+		fill, edge := shades.Blend(colors.ground, colors.warn, 0.17), shades.Fade(colors.warn, 0.35)
 		if x.frame {
-			fill, edge = paint.Fade(colors.text, 0.045), paint.Fade(colors.text, 0.16)
+			fill, edge = shades.Fade(colors.text, 0.045), shades.Fade(colors.text, 0.16)
 		}
 		if x.selected {
 			edge = colors.accent

@@ -16,10 +16,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -87,7 +88,7 @@ func New(d *editstate.State, hooks Hooks) *View {
 		cards: map[string]*card{}, captions: map[string]*caption{}, backdrop: backdrop{tiles: map[image.Point]*tile{}},
 		sheet: newSheet(), editor: container.NewStack(),
 	}
-	v.marquee = &canvas.Rectangle{FillColor: paint.Fade(v.palette.accent, 0.08), StrokeColor: v.palette.accent, StrokeWidth: 1}
+	v.marquee = &canvas.Rectangle{FillColor: shades.Fade(v.palette.accent, 0.08), StrokeColor: v.palette.accent, StrokeWidth: 1}
 	v.marquee.Hidden, v.editor.Hidden = true, true
 	v.ExtendBaseWidget(v)
 	v.Sync()
@@ -209,12 +210,12 @@ func (v *View) curveOf(wire draft.Wire) (c curve, stress, ok bool) {
 	case to.wanted.rows[to.portRow(wire.To.Port)].broken:
 		c.color = v.palette.bad
 	case from.wanted.selected || to.wanted.selected || wire == v.marks.hover.wire:
-		c.color, c.width = paint.Blend(c.color, v.palette.text, 0.3), 1.3*wireWidth
+		c.color, c.width = shades.Blend(c.color, v.palette.text, 0.3), 1.3*wireWidth
 	case to.wanted.unused:
-		c.color = paint.Blend(c.color, v.palette.ground, 0.55)
+		c.color = shades.Blend(c.color, v.palette.ground, 0.55)
 		return c, false, true
 	default:
-		c.color = paint.Blend(c.color, v.palette.ground, 0.22)
+		c.color = shades.Blend(c.color, v.palette.ground, 0.22)
 		return c, false, true
 	}
 	return c, true, true
@@ -239,7 +240,7 @@ func (v *View) present() {
 	if v.camera.size == (geom.Point{}) {
 		return
 	}
-	on := paint.CanvasOf(v)
+	on := widgets.CanvasOf(v)
 	inSight := v.camera.window().Times(1 / v.camera.density())
 	objects := v.backdrop.appendTo(v.sheet.objects[:0], v.camera, &v.palette, on)
 	for _, note := range v.state.Graph().Layout.Notes {
@@ -281,7 +282,7 @@ func (r *renderer) Refresh()                     { r.Layout(r.view.Size()) }
 func (r *renderer) Layout(size fyne.Size) {
 	v, before := r.view, r.view.camera
 	v.camera.size = geom.Point{float64(size.Width), float64(size.Height)}
-	if on := paint.CanvasOf(v); on != nil {
+	if on := widgets.CanvasOf(v); on != nil {
 		const far = 1000
 		pixels, _ := on.PixelCoordinateForPosition(fyne.NewPos(far, 0))
 		v.camera.scale = float64(pixels) / far

@@ -6,42 +6,41 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
-	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
 	"github.com/atelier/atelier/workshop/internal/graphview"
-	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/world/surface"
 )
 
-func (in *Inspector) cardForm(id string) []fyne.CanvasObject {
+func (in *Inspector) cardRows(id string) []form.Part {
 	node := in.node(id)
 	operation, _ := surface.Describe(node.Op)
 	title := cmp.Or(operation.Title, graphview.OutputTitle)
 	if operation.Cost > 0 {
 		title = fmt.Sprintf("%s  ·  cost %d", title, in.state.Draft().Analysis().Nodes[id].Cost)
 	}
-	form := []fyne.CanvasObject{parts.Heading(title), explain(graphview.Help(node))}
+	rows := []form.Part{heading(title), explain(graphview.Help(node))}
 	if id != draft.Output {
-		in.name = parts.NewEntry(id, false, func(to string) bool { return in.state.Rename(id, strings.TrimSpace(to)) }, in.hooks.Leave)
-		form = append(form, parts.Row("Name", in.name))
+		rename := func(to string) { in.state.Rename(id, strings.TrimSpace(to)) }
+		rows = append(rows, form.Titled("Name", in.nameField(widgets.NewEntry(""), id, rename)))
 	}
 	if len(operation.Ports) > 0 {
-		form = append(form, parts.Row("Operation", parts.NewDropDown(operation.Title, func() []*fyne.MenuItem { return in.swapMenu(node) })))
+		rows = append(rows, form.Titled("Operation", form.Fixed(widgets.NewMenuChoice(operation.Title, func() []*fyne.MenuItem { return in.swapMenu(node) }))))
 	}
 	for _, port := range in.state.Graph().Ports(id) {
-		form = append(form, in.portRows(draft.Socket{Card: id, Port: port.Name})...)
+		rows = append(rows, in.portRows(draft.Socket{Card: id, Port: port.Name})...)
 	}
 	for _, setting := range operation.Settings {
-		form = append(form, in.settingRows(node, setting)...)
+		rows = append(rows, in.settingRows(node, setting)...)
 	}
 	if id != draft.Output {
-		form = append(form, in.resultRows(id)...)
+		rows = append(rows, in.resultRows(id)...)
 	}
-	return form
+	return rows
 }
 
 // swapMenu offers the operations that can take a node's place with its wires as they are.
@@ -56,19 +55,20 @@ func (in *Inspector) swapMenu(node surface.Node) []*fyne.MenuItem {
 	return items
 }
 
-func (in *Inspector) portRows(socket draft.Socket) []fyne.CanvasObject {
+func (in *Inspector) portRows(socket draft.Socket) []form.Part {
 	port, link := in.state.Graph().Port(socket), in.state.Graph().Link(socket)
-	menu := parts.NewDropDown(link.Node, func() []*fyne.MenuItem { return ConnectionMenu(in.state, socket) })
-	rows := []fyne.CanvasObject{parts.Row(port.Label, menu)}
+	menu := widgets.NewMenuChoice(link.Node, func() []*fyne.MenuItem { return ConnectionMenu(in.state, socket) })
+	rows := []form.Part{form.Titled(port.Label, form.Fixed(menu))}
 	switch {
 	case link.Node != "":
 	case link.Value.Type != surface.Any:
-		menu.Set("Fixed value", parts.Muted())
-		rows = append(rows, parts.Row("", in.valueField(socket, true)))
+		menu.Placeholder = "Fixed value"
+		rows = append(rows, form.Titled("", in.valueField(socket, true)))
 	case port.Optional:
-		menu.Set("Not connected", parts.Muted())
+		menu.Placeholder = "Not connected"
 	default:
-		menu.Set("Not connected", theme.Color(theme.ColorNameError))
+		menu.SetSelected("Not connected")
+		menu.SetInk(theme.Bad)
 	}
 	return rows
 }
@@ -113,26 +113,25 @@ func ChoiceMenu(d *editstate.State, id string, setting surface.Setting) []*fyne.
 	return items
 }
 
-func (in *Inspector) settingRows(node surface.Node, setting surface.Setting) []fyne.CanvasObject {
+func (in *Inspector) settingRows(node surface.Node, setting surface.Setting) []form.Part {
 	id := node.ID
 	switch setting.Kind {
 	case surface.ChoiceSetting:
-		menu := parts.NewDropDown("", func() []*fyne.MenuItem { return ChoiceMenu(in.state, id, setting) })
-		in.follow(func() { menu.Set(graphview.ChoiceTitle(setting.Name, in.node(id).Choice(setting.Name)), parts.Plain()) })
-		return []fyne.CanvasObject{parts.Row(draft.Words(setting.Name), menu)}
+		menu := widgets.NewMenuChoice("", func() []*fyne.MenuItem { return ChoiceMenu(in.state, id, setting) })
+		update := func() { menu.SetSelected(graphview.ChoiceTitle(setting.Name, in.node(id).Choice(setting.Name))) }
+		return []form.Part{form.Titled(draft.Words(setting.Name), form.Part{View: menu, Update: update})}
 	case surface.StopsSetting:
 		return in.rampRows(id)
 	case surface.PathSetting:
-		choose := parts.NewButton(cmp.Or(string(node.Path), "Choose an image…"), func() { in.hooks.ChooseImage(id) })
-		return []fyne.CanvasObject{parts.Row("Image", choose)}
+		return []form.Part{form.Titled("Image", form.Button("", cmp.Or(string(node.Path), "Choose an image…"), func() { in.hooks.ChooseImage(id) }))}
 	case surface.RangeSetting:
-		return []fyne.CanvasObject{parts.Row(draft.Words(setting.Name), in.boundField(id, setting.Name == "max"))}
+		return []form.Part{form.Titled(draft.Words(setting.Name), in.rangeFields(id))}
 	default:
 		return in.ownValueRows(node)
 	}
 }
 
-func (in *Inspector) ownValueRows(node surface.Node) []fyne.CanvasObject {
+func (in *Inspector) ownValueRows(node surface.Node) []form.Part {
 	socket := draft.OwnValue(node.ID)
 	titles := map[surface.Type]string{surface.Float: "Number (float)", surface.Vec3: "Triple (vec3)"}
 	retype := func(to surface.Type) *fyne.MenuItem {
@@ -140,82 +139,16 @@ func (in *Inspector) ownValueRows(node surface.Node) []fyne.CanvasObject {
 			in.state.Apply(func(g *draft.Graph) error { return g.SetValue(socket, draft.Retyped(g.Value(socket), to)) })
 		}}
 	}
-	types := parts.NewDropDown(titles[node.Value.Type], func() []*fyne.MenuItem { return []*fyne.MenuItem{retype(surface.Float), retype(surface.Vec3)} })
-	rows := []fyne.CanvasObject{parts.Row("Type", types), parts.Row("Value", in.valueField(socket, true))}
+	types := widgets.NewMenuChoice(titles[node.Value.Type], func() []*fyne.MenuItem { return []*fyne.MenuItem{retype(surface.Float), retype(surface.Vec3)} })
+	rows := []form.Part{form.Titled("Type", form.Fixed(types)), form.Titled("Value", in.valueField(socket, true))}
 	if in.state.Graph().Span(socket).Color {
-		rows = append(rows, parts.Row("Linear", in.valueField(socket, false)))
+		rows = append(rows, form.Titled("Linear", in.valueField(socket, false)))
 	}
 	toggle := "Make it a parameter"
 	if node.Op == "parameter" {
 		toggle = "Make it a constant"
 	}
-	return append(rows, parts.Row("", parts.NewButton(toggle, func() {
+	return append(rows, form.Titled("", form.Button("", toggle, func() {
 		in.state.Apply(func(g *draft.Graph) error { return g.ToggleParameter(node.ID) })
 	})))
-}
-
-// valueField follows a value. It is made again when a parameter's range changes, since that bounds it.
-func (in *Inspector) valueField(socket draft.Socket, allowColor bool) fyne.CanvasObject {
-	slot := container.NewStack()
-	var field *controls.Value
-	var span draft.Span
-	in.follow(func() {
-		if now := in.state.Draft().Applied().Span(socket); field == nil || now != span {
-			span = now
-			style := Style(span)
-			style.Color = style.Color && allowColor
-			field = ValueField(in.state, socket, style)
-			slot.Objects = []fyne.CanvasObject{field}
-			slot.Refresh()
-		}
-		field.SetValue(in.state.Graph().Value(socket))
-	})
-	return slot
-}
-
-// Style says how a value of some span is edited.
-func Style(span draft.Span) controls.ValueStyle {
-	return controls.ValueStyle{Min: span.Min, Max: span.Max, Slider: span.Declared, Color: span.Color}
-}
-
-// ValueField returns a control that edits a value of the draft.
-func ValueField(d *editstate.State, socket draft.Socket, style controls.ValueStyle) *controls.Value {
-	field := controls.NewValue(d.Graph().Value(socket), style)
-	field.OnLive, field.OnCommit = gesture(d, func(g *draft.Graph, value surface.Value) error { return g.SetValue(socket, value) })
-	field.OnCancel, field.OnRefuse = d.Abandon, d.Refuse
-	return field
-}
-
-// NumberField returns a control for a number that set writes into the draft.
-func NumberField(d *editstate.State, label string, low, high float64, set func(*draft.Graph, float64) error) *controls.Number {
-	field := controls.NewNumber(label, 0)
-	field.Min, field.Max = low, high
-	field.OnLive, field.OnCommit = gesture(d, set)
-	field.OnCancel, field.OnRefuse = d.Abandon, d.Refuse
-	return field
-}
-
-// gesture returns the callbacks that make a control's whole gesture one undo step.
-func gesture[T any](d *editstate.State, set func(*draft.Graph, T) error) (live, commit func(T)) {
-	edit := func(value T) draft.Edit { return func(g *draft.Graph) error { return set(g, value) } }
-	return func(value T) { d.Try(edit(value)) }, func(value T) { d.Apply(edit(value)) }
-}
-
-func (in *Inspector) boundField(id string, upper bool) fyne.CanvasObject {
-	socket := draft.OwnValue(id)
-	field := NumberField(in.state, "", -surface.MaxValue, surface.MaxValue, func(g *draft.Graph, x float64) error {
-		span := g.Span(socket)
-		if upper {
-			return g.SetRange(id, span.Min, x)
-		}
-		return g.SetRange(id, x, span.Max)
-	})
-	in.follow(func() {
-		if span := in.state.Graph().Span(socket); upper {
-			field.SetValue(span.Max)
-		} else {
-			field.SetValue(span.Min)
-		}
-	})
-	return field
 }

@@ -5,13 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
-	"github.com/atelier/atelier/workshop/internal/parts"
 )
 
 // mostFindings keeps the panel quick to build for a graph that is broken all over.
@@ -31,39 +29,44 @@ func (in *Inspector) findings() []editstate.Finding {
 	return findings[:min(len(findings), mostFindings)]
 }
 
-func (in *Inspector) findingRows(findings []editstate.Finding) []fyne.CanvasObject {
-	var rows []fyne.CanvasObject
-	for _, finding := range findings {
-		ink := theme.ColorNameError
-		if finding.Warning {
-			ink = theme.ColorNameWarning
-		}
-		text := parts.Paragraph(finding.Text, ink)
-		if finding.Card != "" {
-			show := parts.NewButton("Show", func() { in.hooks.Reveal(finding.Card) })
-			text = container.NewBorder(nil, nil, nil, container.NewVBox(show), text)
-		}
-		rows = append(rows, text)
+// findingsKey changes with the findings, and is empty when there are none.
+func (in *Inspector) findingsKey() string {
+	if findings := in.findings(); len(findings) > 0 {
+		return fmt.Sprint(findings)
 	}
-	if len(rows) > 0 {
-		rows = slices.Insert(rows, 0, fyne.CanvasObject(parts.Heading("Problems")))
-	}
-	return rows
+	return ""
 }
 
-func explain(text string) fyne.CanvasObject { return parts.Paragraph(text, theme.ColorNamePlaceHolder) }
+func (in *Inspector) findingRows(string) form.Part {
+	rows := []form.Part{heading("Problems")}
+	for _, finding := range in.findings() {
+		ink := theme.Bad
+		if finding.Warning {
+			ink = theme.Warn
+		}
+		row := form.Fixed(widgets.Paragraph(finding.Text, ink))
+		if finding.Card != "" {
+			row = form.Beside(row, widgets.Column(0, widgets.NewButton(nil, "Show", func() { in.hooks.Reveal(finding.Card) })))
+		}
+		rows = append(rows, row)
+	}
+	return form.Spaced(rowGap, rows...)
+}
 
 // resultRows say what a node yields: its type, its proven range, and its value at the probed point.
-func (in *Inspector) resultRows(id string) []fyne.CanvasObject {
-	result, probed := parts.NewLabel("", parts.Plain()), parts.NewLabel("", parts.Plain())
-	in.follow(func() {
-		info := in.state.Draft().Analysis().Nodes[id]
-		result.Set(fmt.Sprintf("%s, %s", info.Type, info.Range), parts.Plain())
-		if value, ok := in.state.Probed(id); ok {
-			probed.Set(strings.Join(strings.Fields(draft.ValueText(value)), " "), theme.Color(theme.ColorNamePrimary))
-		} else {
-			probed.Set("Click the preview", parts.Muted())
-		}
-	})
-	return []fyne.CanvasObject{parts.Row("Result", result), parts.Row("Probed", probed)}
+func (in *Inspector) resultRows(id string) []form.Part {
+	result, probed := widgets.NewLabel("", theme.Text), widgets.NewLabel("", theme.Text)
+	return []form.Part{
+		form.Titled("Result", form.Part{View: result, Update: func() {
+			info := in.state.Draft().Analysis().Nodes[id]
+			result.Set(fmt.Sprintf("%s, %s", info.Type, info.Range), theme.Text)
+		}}),
+		form.Titled("Probed", form.Part{View: probed, Update: func() {
+			if value, ok := in.state.Probed(id); ok {
+				probed.Set(strings.Join(strings.Fields(draft.ValueText(value)), " "), theme.Accent)
+			} else {
+				probed.Set("Click the preview", theme.Muted)
+			}
+		}}),
+	}
 }

@@ -9,9 +9,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/editstate"
-	"github.com/atelier/atelier/workshop/internal/parts"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -26,74 +28,64 @@ type Hooks struct {
 	Actions func() []fyne.CanvasObject
 }
 
-// Inspector follows a state.
+// Inspector shows the selection of an edit state.
 type Inspector struct {
 	// Panel is what to put in the window.
 	Panel *container.Scroll
 
-	state          *editstate.State
-	hooks          Hooks
-	form, problems *fyne.Container
-	// The form and the problems are built again only when their outlines change, so that a field
-	// outlives the edits that it makes. Otherwise the updaters bring them up to date.
-	formOutline, problemsOutline string
-	updaters                     []func()
-	name                         *parts.Entry
+	state *editstate.State
+	hooks Hooks
+	whole form.Part
+	// name is the field for the selected item's name or text, or nil.
+	name *widgets.Entry
 	// stop is the chosen stop of the ramp on show.
 	stop int
 }
 
+const rowGap = 4
+
 // New returns an inspector that is up to date.
-func New(d *editstate.State, hooks Hooks) *Inspector {
-	in := &Inspector{state: d, hooks: hooks, form: parts.Column(), problems: parts.Column()}
-	in.Panel = container.NewVScroll(parts.Inset(8, 10, parts.Column(in.form, in.problems)))
+func New(state *editstate.State, hooks Hooks) *Inspector {
+	in := &Inspector{state: state, hooks: hooks}
+	in.whole = form.Spaced(rowGap, form.Keyed(in.outline, in.build), form.Keyed(in.findingsKey, in.findingRows))
+	in.Panel = container.NewVScroll(widgets.Inset(8, 10, in.whole.View))
 	in.Sync()
 	return in
 }
 
 // Sync brings the inspector up to date with the state.
-func (in *Inspector) Sync() {
-	rebuilt := false
-	if outline := in.outline(); outline != in.formOutline {
-		in.formOutline, in.updaters, in.name, rebuilt = outline, nil, nil, true
-		in.form.Objects = in.build()
-	}
-	for _, update := range in.updaters {
-		update()
-	}
-	findings := in.findings()
-	if outline := fmt.Sprint(findings); outline != in.problemsOutline {
-		in.problemsOutline, in.problems.Objects, rebuilt = outline, in.findingRows(findings), true
-	}
-	if rebuilt {
-		in.Panel.Content.Refresh()
-		in.Panel.Refresh()
-	}
-}
+func (in *Inspector) Sync() { in.whole.Update() }
 
 // EditName starts typing the name or the text of the selected item.
 func (in *Inspector) EditName() {
-	if in.name != nil {
-		in.Panel.ScrollToTop()
-		in.name.Edit()
+	if in.name == nil {
+		return
+	}
+	in.Panel.ScrollToTop()
+	widgets.Adopt()
+	if on := widgets.CanvasOf(in.name); on != nil {
+		in.name.Edit(on)
 	}
 }
 
-func (in *Inspector) build() []fyne.CanvasObject {
-	selection := in.state.Selection()
-	switch {
+func (in *Inspector) build(string) form.Part {
+	in.name = nil
+	var rows []form.Part
+	switch selection := in.state.Selection(); {
 	case len(selection) == 0:
-		return in.recipeForm()
+		rows = in.recipeRows()
 	case len(selection) > 1:
-		heading := parts.Heading(fmt.Sprintf("%d selected", len(selection)))
-		return []fyne.CanvasObject{heading, container.NewGridWithColumns(2, in.hooks.Actions()...)}
+		rows = []form.Part{heading(fmt.Sprintf("%d selected", len(selection))), form.Fixed(container.NewGridWithColumns(2, in.hooks.Actions()...))}
 	case in.state.Graph().Layout.Note(selection[0]) != nil:
-		return in.noteForm(*in.state.Graph().Layout.Note(selection[0]))
+		rows = in.noteRows(*in.state.Graph().Layout.Note(selection[0]))
+	default:
+		rows = in.cardRows(selection[0])
 	}
-	return in.cardForm(selection[0])
+	return form.Spaced(rowGap, rows...)
 }
 
-// outline describes all that decides which controls the form has. It ignores the edit in progress.
+// outline changes whenever the form needs other controls. It ignores the edit in progress, so that a field outlives
+// its own gesture.
 func (in *Inspector) outline() string {
 	graph, selection := in.state.Draft().Applied(), in.state.Selection()
 	var outline strings.Builder
@@ -124,38 +116,46 @@ func (in *Inspector) outline() string {
 	return outline.String()
 }
 
-// follow runs an updater after every change, for as long as the form lasts.
-func (in *Inspector) follow(update func()) { in.updaters = append(in.updaters, update) }
-
-func (in *Inspector) noteForm(note draft.Note) []fyne.CanvasObject {
-	in.name = parts.NewEntry(note.Text, !note.Frame, func(text string) bool {
-		return in.state.Apply(func(g *draft.Graph) error {
-			g.SetText(note.ID, text)
-			return nil
-		})
-	}, in.hooks.Leave)
-	if note.Frame {
-		return []fyne.CanvasObject{parts.Heading("Frame"), explain("Drag a frame by its title to move all that lies in it."), parts.Row("Title", in.name)}
-	}
-	return []fyne.CanvasObject{parts.Heading("Note"), explain("Shift+Enter starts a new line."), in.name}
+func heading(text string) form.Part {
+	return form.Fixed(widgets.Sized(0, 20, widgets.NewLabel(text, theme.Text).Bold()))
 }
 
-func (in *Inspector) recipeForm() []fyne.CanvasObject {
-	recipe := in.state.Draft().Applied().Recipe
-	about := "Press Space or right-click to add a node. Drag from a port to wire it. Pan with the middle or right button."
-	form := []fyne.CanvasObject{parts.Heading("Recipe"), explain(about)}
-	if recipe.Format > 1 {
-		form = append(form, explain(fmt.Sprintf("It is stored as format %d: %s.", recipe.Format, draft.FormatReason(recipe))))
+func explain(text string) form.Part { return form.Fixed(widgets.Paragraph(text, theme.Muted)) }
+
+// nameField makes an entry the one that EditName goes to. It shows text again after a commit that is refused.
+func (in *Inspector) nameField(entry *widgets.Entry, text string, commit func(string)) form.Part {
+	in.name, entry.OnCommit, entry.OnDone = entry, commit, in.hooks.Leave
+	return form.Part{View: entry, Update: func() { entry.Settle(text) }}
+}
+
+func (in *Inspector) noteRows(note draft.Note) []form.Part {
+	field := func(entry *widgets.Entry) form.Part {
+		entry.Limit = draft.LongestNote
+		return in.nameField(entry, note.Text, func(text string) {
+			in.state.Apply(func(g *draft.Graph) error { return g.SetText(note.ID, text) })
+		})
 	}
-	return slices.Concat(form, in.valueRows("Parameter defaults", "parameter"), in.valueRows("Constants", "constant"))
+	if note.Frame {
+		return []form.Part{heading("Frame"), explain("Drag a frame by its title to move all that lies in it."), form.Titled("Title", field(widgets.NewEntry("")))}
+	}
+	return []form.Part{heading("Note"), explain("Shift+Enter starts a new line."), field(widgets.NewTextArea("", 5))}
+}
+
+func (in *Inspector) recipeRows() []form.Part {
+	recipe := in.state.Draft().Applied().Recipe
+	rows := []form.Part{heading("Recipe"), explain("Press Space or right-click to add a node. Drag from a port to wire it. Pan with the middle or right button.")}
+	if recipe.Format > 1 {
+		rows = append(rows, explain(fmt.Sprintf("It is stored as format %d: %s.", recipe.Format, draft.FormatReason(recipe))))
+	}
+	return slices.Concat(rows, in.valueRows("Parameter defaults", "parameter"), in.valueRows("Constants", "constant"))
 }
 
 // valueRows gathers the values of one operation's nodes under a heading.
-func (in *Inspector) valueRows(heading string, op surface.Op) []fyne.CanvasObject {
-	rows := []fyne.CanvasObject{parts.Heading(heading)}
+func (in *Inspector) valueRows(title string, op surface.Op) []form.Part {
+	rows := []form.Part{heading(title)}
 	for _, node := range in.state.Draft().Applied().Recipe.Nodes {
 		if node.Op == op {
-			rows = append(rows, parts.Row(draft.Words(node.ID), in.valueField(draft.OwnValue(node.ID), true)))
+			rows = append(rows, form.Titled(draft.Words(node.ID), in.valueField(draft.OwnValue(node.ID), true)))
 		}
 	}
 	if len(rows) == 1 {

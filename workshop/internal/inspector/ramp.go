@@ -8,15 +8,15 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/graphview"
-	"github.com/atelier/atelier/workshop/internal/paint"
-	"github.com/atelier/atelier/workshop/internal/parts"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -25,28 +25,29 @@ const (
 	stripHeight = 34
 )
 
-func (in *Inspector) rampRows(id string) []fyne.CanvasObject {
+func (in *Inspector) rampRows(id string) []form.Part {
 	in.stop = 0
 	strip := &rampStrip{inspector: in, id: id, held: -1}
 	strip.ExtendBaseWidget(strip)
-	shade := controls.NewValue(surface.Triple(0, 0, 0), controls.ValueStyle{Max: surface.MaxValue, Color: true})
-	shade.OnLive, shade.OnCommit = gesture(in.state, func(g *draft.Graph, v surface.Value) error { return g.SetStopColor(id, in.stop, v.XYZ) })
-	shade.OnCancel, shade.OnRefuse = in.state.Abandon, in.state.Refuse
-	position := NumberField(in.state, "", 0, 1, nil)
-	position.Slider, position.OnLive, position.OnCommit = true, strip.slide, strip.drop
-	position.OnCancel = strip.cancel
-	remove := parts.NewButton("Remove", func() { in.state.Apply(func(g *draft.Graph) error { return g.RemoveStop(id, in.stop) }) })
-	in.follow(func() {
-		stops := in.node(id).Stops
-		if in.stop = max(min(in.stop, len(stops)-1), 0); len(stops) > 0 {
-			shade.SetValue(surface.Value{Type: surface.Vec3, XYZ: stops[in.stop].Color})
-			position.SetValue(stops[in.stop].At)
+	chosen := func() surface.Stop {
+		if stops := in.node(id).Stops; in.stop < len(stops) {
+			return stops[in.stop]
 		}
-		strip.Refresh()
-	})
-	return []fyne.CanvasObject{
-		strip, parts.Row("Stop colour", shade), parts.Row("Stop at", container.NewBorder(nil, nil, nil, remove, position)),
+		return surface.Stop{}
 	}
+	shade := form.Value(controls.NewValue(surface.Triple(0, 0, 0), controls.ValueStyle{Max: surface.MaxValue, Color: true}), bind(in.state,
+		func(*draft.Graph) surface.Value { return surface.Value{Type: surface.Vec3, XYZ: chosen().Color} },
+		func(g *draft.Graph, v surface.Value) error { return g.SetStopColor(id, in.stop, v.XYZ) }))
+	position := form.Number(newNumber("", 0, 1, true), form.Binding[float64]{
+		Get:     func() (float64, bool) { return chosen().At, false },
+		Preview: strip.slide, Commit: strip.drop, Cancel: strip.cancel, Refuse: in.state.Refuse,
+	})
+	remove := widgets.NewButton(nil, "Remove", func() { in.state.Apply(func(g *draft.Graph) error { return g.RemoveStop(id, in.stop) }) })
+	update := func() {
+		in.stop = max(min(in.stop, len(in.node(id).Stops)-1), 0)
+		strip.Refresh()
+	}
+	return []form.Part{{View: strip, Update: update}, form.Titled("Stop colour", shade), form.Titled("Stop at", form.Beside(position, remove))}
 }
 
 // rampStrip shows a ramp with a handle for each stop. A click between the handles adds a stop.
@@ -137,19 +138,20 @@ func (r *rampStrip) CreateRenderer() fyne.WidgetRenderer {
 			shown = stops
 			band.Refresh()
 		}
-		paint.Place(band, handleWidth/2, 0, size.Width-handleWidth, size.Height-10)
+		widgets.Put(band, handleWidth/2, 0, size.Width-handleWidth, size.Height-10)
 		for i := range handles {
 			handle := &handles[i]
 			if handle.Hidden = i >= len(shown); handle.Hidden {
 				continue
 			}
-			handle.FillColor, handle.CornerRadius = paint.Opaque(paint.Hue(shown[i].Color)), 3
+			handle.FillColor, handle.CornerRadius = shades.Opaque(shades.Hue(shown[i].Color)), 3
 			handle.StrokeColor, handle.StrokeWidth = color.Color(color.Gray{Y: 200}), 1
 			if i == r.inspector.stop {
-				handle.StrokeColor, handle.StrokeWidth = theme.Color(theme.ColorNamePrimary), 2
+				handle.StrokeColor, handle.StrokeWidth = theme.Adapt(theme.Accent), 2
 			}
-			paint.Place(handle, float32(shown[i].At)*(size.Width-handleWidth), size.Height-18, handleWidth, 18)
+			widgets.Put(handle, float32(shown[i].At)*(size.Width-handleWidth), size.Height-18, handleWidth, 18)
 		}
+		canvas.Refresh(r)
 	}
-	return &parts.Renderer{Widget: r, Parts: objects, Min: func() fyne.Size { return fyne.NewSize(100, stripHeight) }, Draw: draw}
+	return &widgets.Renderer{Widget: r, Parts: objects, Min: func() fyne.Size { return fyne.NewSize(100, stripHeight) }, Draw: draw}
 }

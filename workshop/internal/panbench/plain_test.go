@@ -8,9 +8,9 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
-	"github.com/atelier/atelier/workshop/internal/paint"
 	"github.com/atelier/atelier/workshop/internal/raster"
 	"github.com/atelier/atelier/workshop/internal/thumbs"
 	"github.com/atelier/atelier/world/surface"
@@ -56,7 +56,7 @@ func newPlainCanvas(recipe *surface.Recipe, zoom float64) *plainCanvas {
 func plainCard(title string, shape draft.Shape, thumbnail image.Image, zoom float32) *fyne.Container {
 	card := container.NewWithoutLayout()
 	put := func(o fyne.CanvasObject, x, y, width, height float64) {
-		paint.Place(o, float32(x)*zoom, float32(y)*zoom, float32(width)*zoom, float32(height)*zoom)
+		widgets.Put(o, float32(x)*zoom, float32(y)*zoom, float32(width)*zoom, float32(height)*zoom)
 		card.Add(o)
 	}
 	label := func(text string, y float64) {

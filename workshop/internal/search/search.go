@@ -10,15 +10,13 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/graphview"
-	"github.com/atelier/atelier/workshop/internal/paint"
-	"github.com/atelier/atelier/workshop/internal/parts"
-	"github.com/atelier/atelier/workshop/internal/popover"
+	"github.com/atelier/atelier/workshop/internal/shades"
 )
 
 const (
@@ -38,28 +36,28 @@ type Request struct {
 
 type box struct {
 	Request
-	popover *popover.Popover
+	popover *widgets.Popover
 	matches []draft.Offer
 	// first is the match in the top row, and current the one that Enter takes.
 	first, current int
 	rows           [rowsShown]*row
 	thumb          *canvas.Rectangle
-	help           [helpLines]*parts.Label
+	help           [helpLines]*widgets.Label
 }
 
 // Show opens the search at a point of the window.
 func Show(on fyne.Canvas, at fyne.Position, request Request) {
-	b := &box{Request: request, thumb: &canvas.Rectangle{FillColor: theme.Color(theme.ColorNameScrollBar), CornerRadius: 1.5}}
+	b := &box{Request: request, thumb: &canvas.Rectangle{FillColor: theme.Fade(theme.Muted, 0x70), CornerRadius: 1.5}}
 	list, help := container.NewWithoutLayout(), container.NewGridWrap(fyne.NewSize(width, 13))
 	for i := range b.rows {
 		b.rows[i] = &row{box: b, line: i}
 		b.rows[i].ExtendBaseWidget(b.rows[i])
-		paint.Place(b.rows[i], 0, float32(i*parts.RowHeight), width-6, parts.RowHeight)
+		widgets.Put(b.rows[i], 0, float32(i*theme.RowHeight), width-6, theme.RowHeight)
 		list.Add(b.rows[i])
 	}
 	list.Add(b.thumb)
 	for i := range b.help {
-		b.help[i] = parts.NewLabel("", parts.Muted())
+		b.help[i] = widgets.NewLabel("", theme.Muted)
 		help.Add(b.help[i])
 	}
 	field := &query{box: b}
@@ -67,7 +65,7 @@ func Show(on fyne.Canvas, at fyne.Position, request Request) {
 	field.ExtendBaseWidget(field)
 	field.OnChanged = b.filter
 	b.filter("")
-	b.popover = popover.Show(on, parts.Column(field, parts.Sized(width, rowsShown*parts.RowHeight, list), widget.NewSeparator(), help), at, nil)
+	b.popover = widgets.ShowPopover(on, widgets.Column(4, field, widgets.Sized(width, rowsShown*theme.RowHeight, list), widget.NewSeparator(), help), at, nil)
 	on.Focus(field)
 }
 
@@ -82,9 +80,9 @@ func (b *box) moveTo(index int) {
 	for _, r := range b.rows {
 		r.Refresh()
 	}
-	share := rowsShown * parts.RowHeight / float32(max(len(b.matches), 1))
+	share := rowsShown * theme.RowHeight / float32(max(len(b.matches), 1))
 	b.thumb.Hidden = len(b.matches) <= rowsShown
-	paint.Place(b.thumb, width-3, float32(b.first)*share, 3, rowsShown*share)
+	widgets.Put(b.thumb, width-3, float32(b.first)*share, 3, rowsShown*share)
 
 	help := "No node matches."
 	if len(b.matches) > 0 {
@@ -93,10 +91,10 @@ func (b *box) moveTo(index int) {
 	words := strings.Fields(help)
 	for i, label := range b.help {
 		count := min(1, len(words))
-		for count < len(words) && (i == helpLines-1 || fyne.MeasureText(strings.Join(words[:count+1], " "), theme.TextSize(), fyne.TextStyle{}).Width <= width) {
+		for count < len(words) && (i == helpLines-1 || fyne.MeasureText(strings.Join(words[:count+1], " "), theme.TextSize, fyne.TextStyle{}).Width <= width) {
 			count++
 		}
-		label.Set(strings.Join(words[:count], " "), parts.Muted())
+		label.Set(strings.Join(words[:count], " "), theme.Muted)
 		words = words[count:]
 	}
 }
@@ -117,7 +115,7 @@ type query struct {
 // TypedRune drops the space that opened the search.
 func (q *query) TypedRune(r rune) {
 	if r != ' ' || q.Text != "" {
-		q.Entry.TypedRune(r)
+		q.TextField.TypedRune(r)
 	}
 }
 
@@ -126,12 +124,12 @@ func (q *query) TypedKey(event *fyne.KeyEvent) {
 	switch {
 	case event.Name == fyne.KeyEscape:
 		q.box.popover.Escape()
-	case parts.IsEnter(event):
+	case widgets.IsEnter(event):
 		q.box.choose(q.box.current)
 	case steps[event.Name] != 0:
 		q.box.moveTo(q.box.current + steps[event.Name])
 	default:
-		q.Entry.TypedKey(event)
+		q.TextField.TypedKey(event)
 	}
 }
 
@@ -164,24 +162,25 @@ func (r *row) Scrolled(event *fyne.ScrollEvent) {
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
 	plate, chip := &canvas.Rectangle{CornerRadius: 4}, &canvas.Rectangle{CornerRadius: 2}
-	title := &canvas.Text{TextSize: theme.TextSize(), Color: parts.Plain()}
-	detail := &canvas.Text{TextSize: theme.CaptionTextSize(), Color: parts.Muted(), Alignment: fyne.TextAlignTrailing}
+	title := &canvas.Text{TextSize: theme.TextSize, Color: theme.Adapt(theme.Text)}
+	detail := &canvas.Text{TextSize: theme.CaptionSize, Color: theme.Adapt(theme.Muted), Alignment: fyne.TextAlignTrailing}
 	draw := func(size fyne.Size) {
 		plate.FillColor, chip.FillColor, title.Text, detail.Text = color.Transparent, color.Transparent, "", ""
 		if r.index() < len(r.box.matches) {
 			offer := r.box.matches[r.index()]
-			chip.FillColor, title.Text, detail.Text = paint.Blend(graphview.CategoryColor(offer.Category), color.White, 0.15), offer.Title, offer.Category
+			chip.FillColor, title.Text, detail.Text = shades.Blend(graphview.CategoryColor(offer.Category), color.White, 0.15), offer.Title, offer.Category
 			if offer.Format > r.box.Format {
 				detail.Text = fmt.Sprintf("format %d · %s", offer.Format, offer.Category)
 			}
 			if r.index() == r.box.current {
-				plate.FillColor = theme.Color(theme.ColorNameSelection)
+				plate.FillColor = theme.Adapt(theme.Selection)
 			}
 		}
 		plate.Resize(size)
-		paint.Place(chip, 7, size.Height/2-4.5, 9, 9)
-		paint.Place(title, 23, 0, size.Width-30, size.Height)
-		paint.Place(detail, 23, 0, size.Width-30, size.Height)
+		widgets.Put(chip, 7, size.Height/2-4.5, 9, 9)
+		widgets.Put(title, 23, 0, size.Width-30, size.Height)
+		widgets.Put(detail, 23, 0, size.Width-30, size.Height)
+		canvas.Refresh(r)
 	}
-	return &parts.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, chip, title, detail}, Min: func() fyne.Size { return fyne.Size{} }, Draw: draw}
+	return &widgets.Renderer{Widget: r, Parts: []fyne.CanvasObject{plate, chip, title, detail}, Min: func() fyne.Size { return fyne.Size{} }, Draw: draw}
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/atelier/atelier/internal/srgb"
 	"github.com/atelier/atelier/workshop/internal/draft"
-	"github.com/atelier/atelier/workshop/internal/paint"
+	"github.com/atelier/atelier/workshop/internal/shades"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -133,11 +133,11 @@ func (s *samples) picture(bounds image.Rectangle, rim []float32) *image.RGBA {
 
 func swatch(value surface.Value) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, 1, 1))
-	shade := paint.Hue(value.XYZ)
+	shade := shades.Hue(value.XYZ)
 	if value.Type == surface.Float {
 		grey := uint8(min(max(value.XYZ[0], 0), 1) * 255)
 		shade = [3]uint8{grey, grey, grey}
 	}
-	picture.Set(0, 0, paint.Opaque(shade))
+	picture.Set(0, 0, shades.Opaque(shade))
 	return picture
 }

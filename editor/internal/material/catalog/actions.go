@@ -35,7 +35,7 @@ func (p *panel) actions() []action {
 		{"Rename the recipe…", "rename", chosen, p.rename},
 		{"Duplicate the recipe", "copy", chosen, func() { p.add(p.chosen, recipe()) }},
 		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, p.chosen, recipe()) }},
-		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.Wearer(p.place(), p.chosen)) }},
+		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.User(p.place(), p.chosen)) }},
 		{"Delete the recipe", "trash", chosen, func() {
 			p.Apply(edit.New("Delete the recipe "+p.chosen, edit.DeleteRecipe(p.place().ID, p.chosen)))
 		}},
@@ -62,7 +62,7 @@ func (p *panel) add(name string, recipe *surface.Recipe) {
 }
 
 func (p *panel) assign() {
-	e := pending.Edit{Place: p.place().ID, Objects: pending.Surfaces(p.place(), p.Selection())}.Wearing(p.chosen)
+	e := pending.Edit{Place: p.place().ID, Objects: pending.Surfaces(p.place(), p.Selection())}.Assigning(p.chosen)
 	p.Apply(e.Transaction(p.place()))
 }
 

@@ -121,7 +121,7 @@ func (p *panel) list(place *world.Place) {
 		recipe := place.SurfaceGraphs[id]
 		usage := recipe.Usage()
 		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
-		tiles[id].Paint(p.Session, recipe, pending.Wearer(place, id))
+		tiles[id].Paint(p.Session, recipe, pending.User(place, id))
 		for range place.Objects.UsingRecipe(id) {
 			p.uses[id]++
 		}

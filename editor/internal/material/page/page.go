@@ -25,7 +25,7 @@ type Request struct {
 	Recipe    *surface.Recipe
 	// Object is the one that the recipe is for, or nil.
 	Object *world.Object
-	// About says who wears the recipe.
+	// About says who uses the recipe.
 	About string
 	// Snapshot, when set, is a draft to go on with.
 	Snapshot []byte

@@ -33,7 +33,7 @@ type Edit struct {
 	Extend bool `json:"extend"`
 }
 
-// Surface is the recipe that the objects are to wear. The zero Surface is the original one.
+// Surface is the recipe that the objects are to have. The zero Surface is the original one.
 type Surface struct {
 	ID string `json:"id"`
 	// Source is nil while the catalog's recipe is unchanged.
@@ -67,11 +67,11 @@ func (f Finish) Of(m world.Material) bool {
 // WithFinish gives the objects a finish in place of any recipe.
 func (e Edit) WithFinish(f Finish) Edit {
 	e.Roughness, e.Metalness, e.Glowing = &f.Roughness, &f.Metalness, &f.Glowing
-	return e.Wearing("")
+	return e.Assigning("")
 }
 
-// Wearing gives the objects a recipe from the catalog, or their original surface for "".
-func (e Edit) Wearing(id string) Edit {
+// Assigning gives the objects a recipe from the catalog, or their original surface for "".
+func (e Edit) Assigning(id string) Edit {
 	e.Surface, e.Overrides, e.Defaults, e.Extend = &Surface{ID: id}, nil, nil, false
 	return e
 }
@@ -80,15 +80,15 @@ func (e Edit) Wearing(id string) Edit {
 func (e Edit) Starting(place *world.Place, id string, recipe *surface.Recipe) Edit {
 	for _, known := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
 		if place.SurfaceGraphs[known].Equal(recipe) {
-			return e.Wearing(known)
+			return e.Assigning(known)
 		}
 	}
-	e = e.Wearing(id)
+	e = e.Assigning(id)
 	e.Surface.Source, e.Surface.New = recipe, true
 	return e
 }
 
-// WithSource changes the recipe that the objects wear, for all who share it. If they wear none, it is a
+// WithSource changes the recipe that the objects use, for all who share it. If they use none, it is a
 // new one, named after them.
 func (e Edit) WithSource(place *world.Place, source *surface.Recipe) Edit {
 	next := e.surface(place)
@@ -105,10 +105,10 @@ func (e Edit) WithSource(place *world.Place, source *surface.Recipe) Edit {
 
 // Named gives the objects a recipe of their own under an ID, and leaves the catalog's to the others.
 func (e Edit) Named(place *world.Place, id string) Edit {
-	worn, source := e.Recipe(place)
+	assigned, source := e.Recipe(place)
 	next := e.surface(place)
 	if !next.New {
-		next.CopyOf = worn
+		next.CopyOf = assigned
 	}
 	next.ID, next.Source, next.New = id, source, true
 	e.Surface = &next
@@ -159,7 +159,7 @@ func (e Edit) Object(place *world.Place) *world.Object {
 		return nil
 	}
 	object := *targets[len(targets)-1]
-	e.dresser(place)(&object)
+	e.objectChange(place)(&object)
 	return &object
 }
 
@@ -173,13 +173,13 @@ func (e Edit) surface(place *world.Place) Surface {
 	return Surface{}
 }
 
-// Recipe returns what the objects are to wear, under the ID that saving gives it; "" and nil for no recipe.
+// Recipe returns what the objects are to have, under the ID that saving gives it; "" and nil for no recipe.
 func (e Edit) Recipe(place *world.Place) (id string, source *surface.Recipe) {
-	worn := e.surface(place)
-	if worn.New {
-		return edit.FreeRecipeID(place, worn.ID), worn.Source
+	assigned := e.surface(place)
+	if assigned.New {
+		return edit.FreeRecipeID(place, assigned.ID), assigned.Source
 	}
-	return worn.ID, cmp.Or(worn.Source, place.SurfaceGraphs[worn.ID])
+	return assigned.ID, cmp.Or(assigned.Source, place.SurfaceGraphs[assigned.ID])
 }
 
 // Others lists the objects besides its own that share the recipe, in their materials, parts or variants.

@@ -46,8 +46,8 @@ func surfaces(place *world.Place, id string) iter.Seq[string] {
 	}
 }
 
-// Wearer returns an object that has a recipe as its own material, or nil.
-func Wearer(place *world.Place, id string) *world.Object {
+// User returns an object that has a recipe as its own material, or nil.
+func User(place *world.Place, id string) *world.Object {
 	for object := range place.Objects.UsingRecipe(id) {
 		if object.Material.Graph == id {
 			return object

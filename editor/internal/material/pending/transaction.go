@@ -26,9 +26,9 @@ func (e Edit) Transaction(place *world.Place) edit.Transaction {
 			tx.Label = "Add " + e.Subject(place)
 		}
 	}
-	dress := e.dresser(place)
+	change := e.objectChange(place)
 	for _, object := range e.Targets(place) {
-		tx.Ops = append(tx.Ops, edit.Update(e.Place, object.ID, dress))
+		tx.Ops = append(tx.Ops, edit.Update(e.Place, object.ID, change))
 	}
 	return tx
 }
@@ -53,10 +53,10 @@ func (e Edit) Changes(place *world.Place) bool {
 			return true
 		}
 	}
-	dress := e.dresser(place)
+	change := e.objectChange(place)
 	return slices.ContainsFunc(e.Targets(place), func(before *world.Object) bool {
 		after := *before
-		dress(&after)
+		change(&after)
 		return !fields.Equal(before.Material, after.Material)
 	})
 }
@@ -74,8 +74,8 @@ func (e Edit) Overruns(place *world.Place) error {
 	return place.Budget.Exceeded(trial.Usage()).Err()
 }
 
-// dresser returns the change to one object. It alters nothing that a shallow copy shares.
-func (e Edit) dresser(place *world.Place) func(*world.Object) {
+// objectChange returns the change to one object. It alters nothing that a shallow copy shares.
+func (e Edit) objectChange(place *world.Place) func(*world.Object) {
 	id, source := e.Recipe(place)
 	return func(o *world.Object) {
 		m := &o.Material

@@ -53,7 +53,7 @@ func New(title string, width, side float32, tapped func()) *Swatch {
 	return w
 }
 
-// Paint draws a recipe in the background, unless it is on show already. Wearer, which may be nil, gives the incoming surface.
+// Paint draws a recipe in the background, unless it is on show already. User, which may be nil, gives the incoming surface.
 func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world.Object) {
 	incoming := preview.Incoming(wearer)
 	if recipe == w.recipe && incoming == w.incoming {

@@ -1,0 +1,75 @@
+package inspector
+
+import (
+	"github.com/atelier/atelier/workshop/controls"
+	"github.com/atelier/atelier/workshop/form"
+	"github.com/atelier/atelier/workshop/internal/draft"
+	"github.com/atelier/atelier/workshop/internal/editstate"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// bind returns a binding to the draft, in which a whole gesture is one undo step.
+func bind[T any](state *editstate.State, get func(*draft.Graph) T, set func(*draft.Graph, T) error) form.Binding[T] {
+	setting := func(value T) draft.Edit { return func(g *draft.Graph) error { return set(g, value) } }
+	return form.Binding[T]{
+		Get:     func() (T, bool) { return get(state.Graph()), false },
+		Preview: func(value T) { state.Try(setting(value)) },
+		Commit:  func(value T) { state.Apply(setting(value)) },
+		Cancel:  state.Abandon, Refuse: state.Refuse,
+	}
+}
+
+func bindValue(state *editstate.State, socket draft.Socket) form.Binding[surface.Value] {
+	return bind(state, func(g *draft.Graph) surface.Value { return g.Value(socket) },
+		func(g *draft.Graph, value surface.Value) error { return g.SetValue(socket, value) })
+}
+
+func newNumber(label string, low, high float64, slider bool) *controls.Number {
+	field := controls.NewNumber(label, 0)
+	field.Min, field.Max, field.Slider = low, high, slider
+	return field
+}
+
+// Style says how a value of some span is edited.
+func Style(span draft.Span) controls.ValueStyle {
+	return controls.ValueStyle{Min: span.Min, Max: span.Max, Slider: span.Declared, Color: span.Color}
+}
+
+// TripleField returns a control for a triple, to lie over a card.
+func TripleField(state *editstate.State, socket draft.Socket) *controls.Value {
+	field := controls.NewValue(state.Graph().Value(socket), Style(state.Graph().Span(socket)))
+	form.Value(field, bindValue(state, socket))
+	return field
+}
+
+// NumberField returns a control for a number, to lie over a card.
+func NumberField(state *editstate.State, socket draft.Socket) *controls.Number {
+	span := state.Graph().Span(socket)
+	field := newNumber("", span.Min, span.Max, span.Declared)
+	form.Number(field, bind(state, func(g *draft.Graph) float64 { return g.Value(socket).XYZ[0] },
+		func(g *draft.Graph, x float64) error { return g.SetValue(socket, surface.Number(x)) })).Update()
+	return field
+}
+
+// valueField is built again when a parameter's range changes, since that bounds it.
+func (in *Inspector) valueField(socket draft.Socket, allowColor bool) form.Part {
+	return form.Keyed(func() draft.Span { return in.state.Draft().Applied().Span(socket) }, func(span draft.Span) form.Part {
+		span.Color = span.Color && allowColor
+		return form.Value(controls.NewValue(in.state.Graph().Value(socket), Style(span)), bindValue(in.state, socket))
+	})
+}
+
+// rangeFields edits both ends of a parameter's range.
+func (in *Inspector) rangeFields(id string) form.Part {
+	end := func(label string, of func(*draft.Span) *float64) form.Part {
+		span := func(g *draft.Graph) *draft.Span { return new(g.Span(draft.OwnValue(id))) }
+		return form.Number(newNumber(label, -surface.MaxValue, surface.MaxValue, false), bind(in.state,
+			func(g *draft.Graph) float64 { return *of(span(g)) },
+			func(g *draft.Graph, x float64) error {
+				next := span(g)
+				*of(next) = x
+				return g.SetRange(id, next.Min, next.Max)
+			}))
+	}
+	return form.Across(end("Min", func(s *draft.Span) *float64 { return &s.Min }), end("Max", func(s *draft.Span) *float64 { return &s.Max }))
+}
