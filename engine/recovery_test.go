@@ -110,7 +110,7 @@ func TestTheThirdFaultEndsInTryAgainWhichResetsTheAttempts(t *testing.T) {
 	r.Play.TryAgain()
 	r.Play.Pause()
 	if run := r.Rest().Play; run.Phase != play.Paused || run.AttemptsLeft != 2 || run.State.Traveler.Position[0] != reached[0] {
-		t.Errorf("play is %v at %v with %d attempts; the light save was at %v", run.Phase, run.State.Traveler.Position, run.AttemptsLeft, reached)
+		t.Errorf("play is %v at %v with %d attempts; the journey save was at %v", run.Phase, run.State.Traveler.Position, run.AttemptsLeft, reached)
 	}
 	stale := func(e shared.Event) bool { return e.Kind != shared.CheckpointEvent || e.Tick > 0 }
 	if now := r.State(); slices.ContainsFunc(now.QA.Timeline, stale) || len(now.QA.Fired)+len(now.Play.Recoveries) > 0 {

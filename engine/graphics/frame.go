@@ -74,7 +74,7 @@ func (p *framePool) give(slot int) {
 		p.lent[slot] = false
 	}
 	if p.closed && p.shared != nil && !slices.Contains(p.lent[:], true) {
-		_ = p.shared.Close() // Nothing is left to tell, and nothing could be done.
+		_ = p.shared.Close() // The engine is closed, so there is nobody to report to.
 		p.shared = nil
 	}
 }

@@ -80,7 +80,7 @@ func TestAQuickAdapterDrawsTheTravelerBetweenTicks(t *testing.T) {
 	asked := make(chan float64, 1024)
 	c.SetDirector(func(scene *presentation.Scene) (presentation.View, bool) {
 		asked <- scene.Actors()[0].Position[0]
-		return unseenView(scene), false
+		return headlessView(scene), false
 	})
 	if err := c.AwaitFrame(t.Context()); err != nil {
 		t.Fatal(err)

@@ -29,7 +29,7 @@ func (ts drawProblems) problems() diag.Problems {
 	return problems
 }
 
-// prune drops the troubles whose subjects have changed, and reports whether there were any.
+// prune drops the problems whose subjects have changed, and reports whether there were any.
 func (ts *drawProblems) prune(scene *presentation.Scene) bool {
 	before := len(*ts)
 	*ts = shared.Without(*ts, func(t drawProblem) bool {

@@ -12,7 +12,7 @@ import (
 
 const (
 	frameInterval = time.Second / 60
-	// A frame slower than this is followed, while nothing but time changes, by restFactor times as long a rest.
+	// An idle animation waits restFactor times a frame's duration after any frame slower than slowFrame.
 	slowFrame  = time.Second / 30
 	restFactor = 3
 )

@@ -23,7 +23,7 @@ func (s Status) String() string {
 // State is the renderer's condition.
 type State struct {
 	Status Status
-	// Err says why it has failed or is missing; a *lack.Error includes the remedy.
+	// Err says why it has failed or is missing; a *prereq.Error includes the remedy.
 	Err       error
 	Adapter   string
 	Software  bool

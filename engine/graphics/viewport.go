@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// pipelineDepth frames are outstanding on an adapter quick enough for that not to be felt as lag.
+	// pipelineDepth is how many frames may be in flight on a fast adapter. A slow one gets one, to keep latency low.
 	pipelineDepth = 3
-	// frameTimeInterval is how often a change of Graphics.FrameTime is published.
+	// frameTimeInterval is how often a change of State.FrameTime is published.
 	frameTimeInterval = 250 * time.Millisecond
 )
 
@@ -63,7 +63,7 @@ func (v *viewport) show(scene *presentation.Scene, guides []presentation.Line, t
 	}
 }
 
-// fallBack is called as the worker is lost. What it was building may be what brought it down.
+// fallBack reverts to the last accepted scene when the worker is lost, since the newer one may be the cause.
 func (v *viewport) fallBack() {
 	if v.Building && v.fallback == nil {
 		v.fallback = v.scenes[v.accepted]
@@ -131,7 +131,7 @@ func (v *viewport) request(scene *presentation.Scene, verifying bool) bool {
 	case visible && !v.frames.exhausted():
 		slot = v.frames.take()
 	case verifying:
-		view = unseenView(scene)
+		view = headlessView(scene)
 	default:
 		v.stale = false
 		return false
@@ -151,8 +151,8 @@ func (v *viewport) request(scene *presentation.Scene, verifying bool) bool {
 	return true
 }
 
-// unseenView is what is verified when nobody is looking: a small picture from behind the traveler.
-func unseenView(scene *presentation.Scene) presentation.View {
+// headlessView is a small picture from behind the traveler, for verifying a frame when there is no viewport.
+func headlessView(scene *presentation.Scene) presentation.View {
 	var target presentation.Vec3
 	if actors := scene.Actors(); len(actors) > 0 {
 		target = actors[0].Position

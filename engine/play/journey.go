@@ -19,10 +19,10 @@ import (
 	"github.com/atelier/atelier/worker/simproto"
 )
 
-// lastSaveWait is how long stopping waits, in the background, for the final light save.
+// lastSaveWait is how long stopping waits, in the background, for the final journey save.
 const lastSaveWait = 2 * time.Second
 
-// journey is the light save of a run: the newest one in memory, and for `atelier play`, a file.
+// journey is the journey save of a run: the newest one in memory, and for `atelier play`, a file.
 type journey struct {
 	latest []byte
 	file   *journeyFile

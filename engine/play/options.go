@@ -10,11 +10,11 @@ type Options struct {
 	// Place and Spawn override the world's own start.
 	Place string
 	Spawn *world.Spawn
-	// Journey resumes the light save of this world in the user's state directory, and keeps it up to date.
+	// Journey resumes the journey save of this world in the user's state directory, and keeps it up to date.
 	Journey bool
 	// Fresh begins a new journey, which replaces the saved one.
 	Fresh bool
-	// Resume is the content of a light save to start from, when it is not the user's own.
+	// Resume is the content of a journey save to start from, when it is not the user's own.
 	Resume   []byte
 	Paused   bool
 	InputLog *InputLog

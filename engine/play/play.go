@@ -62,7 +62,7 @@ func (c *Controller) Pause() {
 	})
 }
 
-// Continue plays on in real time, from a pause or a recovery. A script that has not ended pauses at its end.
+// Continue plays on in real time, from a pause or a recovery. An InputLog that has not ended pauses at its end.
 func (c *Controller) Continue() {
 	c.loop.Do(func() {
 		if p := c.supervisor; p.phase.live() {
@@ -107,7 +107,7 @@ func (c *Controller) RunTo(tick state.Tick) error {
 	})
 }
 
-// TryAgain starts a failed run over from its newest light save, with all its attempts and an empty timeline.
+// TryAgain starts a failed run over from its newest journey save, with all its attempts and an empty timeline.
 func (c *Controller) TryAgain() {
 	c.loop.Do(func() {
 		p := c.supervisor

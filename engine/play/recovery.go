@@ -117,7 +117,7 @@ func (p *Supervisor) restore(from *keptCheckpoint, rollback bool, then func()) {
 	p.startSimulation(p.log.adoptions[from.Source].revision, start, func(*simproto.Done) { then() })
 }
 
-// releasedAfter lets go of what is held at a tick, until the script's next entry.
+// releasedAfter lets go of what is held at a tick, until the log's next entry.
 func (s *InputLog) releasedAfter(tick state.Tick) *InputLog {
 	if s == nil {
 		return nil

@@ -93,7 +93,7 @@ func (p *Supervisor) onCheckpoint(checkpoint *simproto.Checkpoint) {
 		then(checkpoint)
 		return
 	}
-	// The light save is good even when the checkpoint beside it is not, or comes too late.
+	// The journey save is good even when the checkpoint beside it is not, or comes too late.
 	if p.phase.live() || p.phase == Starting {
 		p.journey.save(p.Shared, checkpoint.Journey)
 	}

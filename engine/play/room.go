@@ -3,7 +3,7 @@ package play
 import "github.com/atelier/atelier/worker/simproto"
 
 // RoomLink connects a Play run to a shared room. Its methods are called on the engine's goroutine: they
-// must not block, nor call the engine. Revisions from the room arrive like any edit, through Apply.
+// must not block, nor call the engine. Revisions from the room arrive like any edit, through the document.
 type RoomLink interface {
 	// Join is called for each simulation, the first and every replacement, once it has been started or
 	// restored. The link sends the room's baseline through the port, then calls Ready. Older ports are dead.
@@ -51,7 +51,7 @@ func (port *RoomPort) Fail(cause error) {
 }
 
 // SetRoom makes later runs take place in a room, unless they are scripted; nil makes them solo again.
-// A run in the room that is given up is stopped.
+// A run in the previous room is stopped.
 func (c *Controller) SetRoom(link RoomLink) {
 	c.loop.Do(func() {
 		if c.supervisor.room != nil && c.supervisor.room != link && c.supervisor.options.Room == c.supervisor.room {

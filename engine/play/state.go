@@ -29,7 +29,7 @@ func (p Phase) String() string {
 // Active reports whether there is a Play run.
 func (p Phase) Active() bool { return p != Stopped }
 
-// live reports whether there is a simulation that takes orders.
+// live reports whether there is a simulation that takes requests.
 func (p Phase) live() bool { return p == Running || p == Paused || p == Recovered }
 
 // State is the Play run.

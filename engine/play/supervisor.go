@@ -249,13 +249,13 @@ func (p *Supervisor) present(then func()) {
 	})
 }
 
-// resume hands a worker that has been brought to the right tick its script and traps.
+// resume hands a worker that has been brought to the right tick its input log and traps.
 func (p *Supervisor) resume(phase Phase) {
-	inputLog := &simproto.Script{}
+	script := &simproto.Script{}
 	if s := p.inputLog; s != nil {
-		inputLog = &simproto.Script{Entries: s.Inputs, Until: s.Until, Checkpoints: s.Checkpoints, Every: scriptedCaptures}
+		script = &simproto.Script{Entries: s.Inputs, Until: s.Until, Checkpoints: s.Checkpoints, Every: scriptedCaptures}
 	}
-	p.sim.Send(simproto.Request{Script: inputLog})
+	p.sim.Send(simproto.Request{Script: script})
 	p.traps.Rearm()
 	p.setPhase(phase)
 }

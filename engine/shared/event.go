@@ -14,7 +14,7 @@ type Notice struct {
 	Error bool
 }
 
-// EventKind sorts the timeline's events.
+// EventKind classifies the timeline's events.
 type EventKind string
 
 // The kinds of event.

@@ -97,7 +97,7 @@ func AppendBounded[T any](list []T, limit int, values ...T) []T {
 	return list[max(len(list)-limit, 0):]
 }
 
-// Without returns a list less some values, leaving the original as it was.
+// Without returns a list with the unwanted values removed. The original is not changed.
 func Without[T any](list []T, unwanted func(T) bool) []T {
 	if !slices.ContainsFunc(list, unwanted) {
 		return list

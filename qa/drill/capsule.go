@@ -91,6 +91,13 @@ func (r *Result) SaveCapsule(path string) error {
 	if err != nil {
 		return err
 	}
+	written, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err == nil {
+		err = checkEntries(written.File)
+	}
+	if err != nil {
+		return fmt.Errorf("the run does not fit in a capsule: %w", err)
+	}
 	return atomicfile.Write(path, packed)
 }
 
@@ -110,8 +117,8 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 		}
 	}
 	manifestText, manifestErr := jsonfile.Encode(&about)
-	drillText, drillErr := drillfile.Marshal(r.plan.selfContained(worldFolder + "/" + worldName))
-	playedText, playedErr := drillfile.Marshal(played.selfContained(worldFolder + "/" + worldName))
+	drillText, drillErr := r.plan.marshal(worldFolder + "/" + worldName)
+	playedText, playedErr := played.marshal(worldFolder + "/" + worldName)
 	return append([]atomicfile.File{
 		{Name: manifestName, Data: manifestText},
 		{Name: drillName, Data: drillText},
@@ -152,18 +159,18 @@ func openCapsule(path string) (*capsule, error) {
 		return nil, fmt.Errorf("%s is not a capsule, or is cut short", path)
 	}
 	c := &capsule{ReadCloser: archive, path: path}
-	if err := c.admit(); err != nil {
+	if err := c.load(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), archive.Close())
 	}
 	return c, nil
 }
 
-func (c *capsule) admit() error {
-	if len(c.File) > maxCapsuleFiles {
-		return fmt.Errorf("it holds %d files, past the limit of %d", len(c.File), maxCapsuleFiles)
+func checkEntries(files []*zip.File) error {
+	if len(files) > maxCapsuleFiles {
+		return fmt.Errorf("it holds %d files, past the limit of %d", len(files), maxCapsuleFiles)
 	}
 	var total uint64
-	for _, file := range c.File {
+	for _, file := range files {
 		name := strings.TrimSuffix(file.Name, "/")
 		if !fs.ValidPath(name) || strings.Contains(name, `\`) {
 			return fmt.Errorf("%q lies outside the capsule", file.Name)
@@ -175,6 +182,13 @@ func (c *capsule) admit() error {
 		if total += min(file.UncompressedSize64, maxCapsuleBytes+1); total > maxCapsuleBytes {
 			return fmt.Errorf("unpacked it is past the limit of %d GiB", maxCapsuleBytes>>30)
 		}
+	}
+	return nil
+}
+
+func (c *capsule) load() error {
+	if err := checkEntries(c.File); err != nil {
+		return err
 	}
 	text, err := c.read(manifestName, jsonfile.MaxBytes)
 	if err != nil {

@@ -55,14 +55,22 @@ func Load(path string) (*Plan, diag.Problems) {
 	return &Plan{Name: path, Drill: *d, worlds: worlds.Versions, folder: worlds.Folder, worldFile: worlds.File}, problems
 }
 
-// selfContained returns the drill as it is when it names one world and holds its edits itself.
-func (p *Plan) selfContained(worldName string) *drillfile.Drill {
+// marshal writes the drill with its edits as patches, so that it names one world only. It refuses a drill that
+// could not be read back, as a very long play would give.
+func (p *Plan) marshal(worldName string) ([]byte, error) {
 	d := p.Drill
 	d.World, d.Edits = worldName, make([]drillfile.Edit, len(d.Edits))
 	for i, change := range p.Drill.Edits {
 		d.Edits[i] = drillfile.Edit{Tick: change.Tick, Patch: drillfile.PatchBetween(p.worlds[i], p.worlds[i+1])}
 	}
-	return &d
+	text, err := drillfile.Marshal(&d)
+	if err != nil {
+		return nil, err
+	}
+	if again, problems := drillfile.Parse("", text); again == nil {
+		return nil, fmt.Errorf("the play does not fit in a drill: %w", problems)
+	}
+	return text, nil
 }
 
 // assets reads the files that the worlds use. One that is missing stays so, as it was for the run.
@@ -111,7 +119,7 @@ func (p *Plan) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	text, err := drillfile.Marshal(p.selfContained(filepath.ToSlash(relative)))
+	text, err := p.marshal(filepath.ToSlash(relative))
 	if err != nil {
 		return err
 	}

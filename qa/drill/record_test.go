@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -175,5 +176,15 @@ func TestADrillSavedAfterARewindHasTheLaterInput(t *testing.T) {
 			t.Errorf("%s: %v", when, result)
 		}
 		e.Play.Stop()
+	}
+}
+
+func TestAPlayTooLongToReadBackIsNotWritten(t *testing.T) {
+	plan := planOf(t, `"ticks": 0`)
+	plan.Drill.Ticks = 1_000_001
+	path := filepath.Join(t.TempDir(), "long"+drillfile.Extension)
+	err := plan.Save(path)
+	if _, statErr := os.Stat(path); err == nil || !strings.Contains(err.Error(), "ticks") || statErr == nil {
+		t.Errorf("saving gave %v, and looking for the file %v", err, statErr)
 	}
 }

@@ -156,7 +156,7 @@ type Changed struct {
 	Notices []Notice
 }
 
-// Notice is a trouble with a recipe or an object, or the end of one.
+// Notice is a problem with a recipe or an object, or the end of one.
 type Notice struct {
 	Object, Recipe, Node string
 	Message              string

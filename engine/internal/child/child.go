@@ -133,8 +133,8 @@ func (c *Child[Request]) Watch(probe Request, timeout func() time.Duration) {
 // Answered tells the watchdog that its probe was answered.
 func (c *Child[Request]) Answered() { c.watchdog.Answer() }
 
-// starved tells a busy machine from a stalled worker: a spinning one has had its share of the processor,
-// and a stopped or deadlocked one wants none.
+// starved reports whether the worker is runnable but has had little processor time. A spinning worker has had
+// plenty, and a stopped or deadlocked one is not runnable.
 func (c *Child[Request]) starved() bool {
 	activity := c.Activity()
 	return activity.Runnable && c.cpuAtSilence != nil && activity.CPU-*c.cpuAtSilence < c.watchdog.Timeout/2
