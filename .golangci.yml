@@ -34,7 +34,7 @@ linters:
     depguard:
       rules:
         fyne-stays-in-the-ui:
-          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/viewport/internal/keyboard/**", "!**/internal/widgets/**", "!**/cmd/atelier/window.go"]
+          files: ["$all", "!**/editor/**", "!**/workshop/**", "!**/viewport/*.go", "!**/internal/keyboard/**", "!**/internal/widgets/**", "!**/cmd/atelier/window.go"]
           deny:
             - {pkg: fyne.io/, desc: "only editor, workshop and viewport use Fyne"}
             - {pkg: github.com/atelier/atelier/editor, desc: "it would bring Fyne along"}
@@ -50,7 +50,7 @@ linters:
             - {pkg: github.com/atelier/atelier/simulation/simworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/viewport/renderworker$, desc: "only cmd/atelier starts a worker's main"}
         native-code-stays-out-of-the-editor:
-          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/viewport/internal/keyboard/**", "**/viewport/internal/tools/**", "**/engine/**", "**/content/projection/**", "**/room/**", "!$test"]
+          files: ["**/editor/**", "**/workshop/**", "**/viewport/*.go", "**/internal/keyboard/**", "**/viewport/internal/tools/**", "**/engine/**", "**/content/projection/**", "**/room/**", "!$test"]
           deny:
             - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
             - {pkg: github.com/atelier/atelier/simulation$, desc: "physics can abort, so it runs in a worker"}

@@ -9,7 +9,7 @@ case " ${TAGS:-} " in
 *) packages="$packages libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev" ;;
 esac
 if [ "${1:-}" = test ]; then
-	packages="$packages xvfb xdotool openbox x11-apps"
+	packages="$packages xvfb xdotool openbox x11-apps x11-xkb-utils"
 fi
 
 install_packages() {

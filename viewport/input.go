@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/viewport/internal/keyboard"
+	"github.com/atelier/atelier/internal/keyboard"
 	"github.com/atelier/atelier/viewport/internal/tools"
 )
 

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/internal/keyboard"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
@@ -132,13 +133,25 @@ var otherKeys = map[string]string{
 	"Ctrl+Y": "redo", "BackSpace": "remove", "Shift+A": "add", "Shift+D": "duplicate", "Home": "fit", "+": "in", "Shift+=": "in",
 }
 
-func (w *Workshop) press(keys string) {
+// press runs the command of a shortcut, and reports whether there is one.
+func (w *Workshop) press(keys string) bool {
 	if keys == "Ctrl+S" {
 		call(w.options.OnSave)
 	}
 	for _, command := range w.commands {
 		if command.Keys == keys || command.ID == otherKeys[keys] {
 			command.Run()
+			return true
+		}
+	}
+	return false
+}
+
+// pressKey tries each name that the keyboard layout gives a key.
+func (w *Workshop) pressKey(prefix string, event *fyne.KeyEvent) {
+	for _, name := range keyboard.Names(event) {
+		if w.press(prefix + string(name)) {
+			return
 		}
 	}
 }
@@ -159,9 +172,9 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 	case isArrow:
 		w.view.Pan(fyne.NewDelta(float32(-4*step[0]), float32(-4*step[1])))
 	case widgets.Held(fyne.KeyModifierShift):
-		w.press("Shift+" + string(event.Name))
-	case event.Name != fyne.KeyUnknown:
-		w.press(string(event.Name))
+		w.pressKey("Shift+", event)
+	default:
+		w.pressKey("", event)
 	}
 }
 

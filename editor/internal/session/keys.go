@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/internal/keyboard"
 	"github.com/atelier/atelier/internal/widgets"
 )
 
@@ -32,6 +33,9 @@ func parseChord(keys string) chord {
 
 // KeysLabel spells a shortcut as this system's keyboard does.
 func KeysLabel(keys string) string {
+	if key := parseChord(keys).key; len(key) == 1 {
+		keys = strings.TrimSuffix(keys, string(key)) + keyboard.Label(key)
+	}
 	if runtime.GOOS == "darwin" {
 		return strings.ReplaceAll(keys, "Ctrl+", "Cmd+")
 	}
@@ -62,6 +66,14 @@ func (c chord) shortcut() fyne.Shortcut {
 		return shortcut
 	}
 	return &desktop.CustomShortcut{KeyName: c.key, Modifier: c.modifiers}
+}
+
+// menuShortcut is shortcut for a menu item, which Fyne matches by name each time and so can follow the layout.
+func (c chord) menuShortcut() fyne.Shortcut {
+	if custom, is := c.shortcut().(*desktop.CustomShortcut); is {
+		return &keyboard.Shortcut{CustomShortcut: *custom}
+	}
+	return c.shortcut()
 }
 
 // HeldModifiers returns the modifier keys that are down.
@@ -102,10 +114,11 @@ func (s *Session) HandleKey(event *fyne.KeyEvent) bool {
 	if c := s.Window.Canvas(); c.Overlays().Top() != nil {
 		return widgets.DialogKey(c, event)
 	}
-	command := s.commands.byKeys[chord{event.Name, HeldModifiers() & fyne.KeyModifierShift}]
-	if s.Available(command) && !s.typing() {
-		s.Run(command.ID)
-		return true
+	for _, name := range keyboard.Names(event) {
+		if command := s.commands.byKeys[chord{name, HeldModifiers() & fyne.KeyModifierShift}]; s.Available(command) && !s.typing() {
+			s.Run(command.ID)
+			return true
+		}
 	}
 	if page, ok := s.page().(interface{ TypedKey(*fyne.KeyEvent) }); ok && s.Window.Canvas().Focused() == nil {
 		page.TypedKey(event)

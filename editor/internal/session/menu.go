@@ -80,7 +80,7 @@ func (s *Session) menuItem(c *Command) *fyne.MenuItem {
 	item := &fyne.MenuItem{Label: c.Title, IsQuit: c.ID == QuitCommand, Action: func() { s.Run(c.ID) }}
 	if c.Keys != "" {
 		keys := parseChord(c.Keys)
-		item.Shortcut = keys.shortcut()
+		item.Shortcut = keys.menuShortcut()
 		// Fyne calls a menu item for its shortcut before it asks the focused widget, and does not say which it was.
 		item.Action = func() {
 			if !keys.plain() && HeldModifiers() == keys.modifiers {

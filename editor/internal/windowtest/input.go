@@ -108,6 +108,15 @@ func (w *Window) Key(chords ...string) {
 	}
 }
 
+// SetLayout switches the keyboard layout, in setxkbmap's names. Key then needs key codes, which go by position.
+func (w *Window) SetLayout(layout string) {
+	w.t.Helper()
+	if output, err := exec.Command("setxkbmap", "-display", w.display.name, layout).CombinedOutput(); err != nil {
+		w.t.Fatalf("setxkbmap %s: %v\n%s", layout, err, output)
+	}
+	w.look()
+}
+
 // Hold presses a key and keeps it down.
 func (w *Window) Hold(key string) { w.input("keydown", key) }
 

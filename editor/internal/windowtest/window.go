@@ -164,6 +164,13 @@ func (w *Window) ClickToExit(text string) {
 	w.waitExit()
 }
 
+// KeyToExit presses a key that ends the editor, and waits for a clean exit.
+func (w *Window) KeyToExit(chord string) {
+	w.t.Helper()
+	w.send("key", chord)
+	w.waitExit()
+}
+
 // Quit closes a window that has nothing unsaved, and waits for a clean exit.
 func (w *Window) Quit() {
 	w.t.Helper()

@@ -110,16 +110,19 @@ func (b *box) choose(index int) {
 type query struct {
 	widgets.TextField
 	box *box
+	// gotKey is set by the first key that is pressed in the field.
+	gotKey bool
 }
 
-// TypedRune drops the space that opened the search.
+// TypedRune drops the character of the Space or Shift+A that opened the search.
 func (q *query) TypedRune(r rune) {
-	if r != ' ' || q.Text != "" {
+	if opened := r == ' ' || !q.gotKey && widgets.Held(fyne.KeyModifierShift); !opened || q.Text != "" {
 		q.TextField.TypedRune(r)
 	}
 }
 
 func (q *query) TypedKey(event *fyne.KeyEvent) {
+	q.gotKey = true
 	steps := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -rowsShown, fyne.KeyPageDown: rowsShown}
 	switch {
 	case event.Name == fyne.KeyEscape:

@@ -1,0 +1,48 @@
+// Package keyboard makes shortcuts work on every keyboard layout. A shortcut belongs to the key that types its
+// character, and if the layout has no such key, to the key that lies where a US keyboard has it.
+//
+// Its functions belong to Fyne's goroutine, and need a window to exist.
+package keyboard
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+)
+
+// Names returns the names of the shortcuts that a pressed key may stand for, best first. The key right of Ü on a
+// German keyboard is both "+" and "]".
+func Names(event *fyne.KeyEvent) []fyne.KeyName { return current().names(event) }
+
+// Label spells a shortcut's key as the keyboard does: "[" is "Ü" on a German one.
+func Label(name fyne.KeyName) string { return current().label(name) }
+
+// Shortcut is a menu item's key with Ctrl. Fyne finds such a key by its position if it types no ASCII character,
+// but not if it types another one, as Q does on Greek and Hebrew keyboards.
+type Shortcut struct{ desktop.CustomShortcut }
+
+// ShortcutName is what Fyne compares with the name of the pressed keys.
+func (s *Shortcut) ShortcutName() string {
+	return (&desktop.CustomShortcut{KeyName: current().reported(s.KeyName), Modifier: s.Modifier}).ShortcutName()
+}
+
+// movementKeys walk and fly by where they lie, whatever the layout prints on them.
+var movementKeys = []fyne.KeyName{fyne.KeyQ, fyne.KeyW, fyne.KeyE, fyne.KeyA, fyne.KeyS, fyne.KeyD}
+
+// Position returns the US name of the movement key that was pressed. Any other key keeps its name, unless that is a
+// movement key's.
+func Position(event *fyne.KeyEvent) fyne.KeyName { return current().position(event) }
+
+// Caps respells each word that names a movement key as the layout does: "W A S D" is "Z Q S D" on AZERTY.
+func Caps(text string) string {
+	l, words := current(), strings.Split(text, " ")
+	for i, word := range words {
+		// Keyboards for other scripts carry the US letters too.
+		if k := l.at(fyne.KeyName(word)); slices.Contains(movementKeys, k.us) && len(k.types) == 1 {
+			words[i] = string(k.types)
+		}
+	}
+	return strings.Join(words, " ")
+}
