@@ -59,7 +59,7 @@ func BenchmarkRecovery(b *testing.B) {
 			e.Play.Configure(recovery.Policy{Attempts: 1 << 20})
 			e.Graphics.OnFrame((*graphics.Frame).Release)
 			e.Graphics.SetView(presentation.View{Camera: presentation.Camera{Eye: presentation.Vec3{0, 6, -12}, FOV: 50}, Width: 1280, Height: 720, Samples: 1})
-			walk := &play.InputLog{Inputs: state.Script{{Tick: 1, Input: state.Input{Move: [2]float64{1, 1}}}}, Until: 120}
+			walk := &play.InputLog{Inputs: state.InputLog{{Tick: 1, Input: state.Input{Move: [2]float64{1, 1}}}}, Until: 120}
 			settle(e.Play.Start(play.Options{InputLog: walk, Paused: true}))
 			settle(e.Play.RunTo(59))
 

@@ -59,7 +59,7 @@ func TestRollbackRestoresTheAirborneCheckpointWithInputCleared(t *testing.T) {
 func TestARollbackClosesTheConversationAndTheJournalRepeatsThat(t *testing.T) {
 	r := enginetest.Headless(t)
 	r.ResumeBy(recovery.Rollback)
-	r.Start(play.Options{InputLog: &play.InputLog{Until: 60, Checkpoints: []state.Tick{25}, Inputs: state.Script{
+	r.Start(play.Options{InputLog: &play.InputLog{Until: 60, Checkpoints: []state.Tick{25}, Inputs: state.InputLog{
 		{Tick: 1, Input: state.Input{Move: [2]float64{0, 1}}}, {Tick: 20, Input: state.Input{Interact: true}}, {Tick: 21},
 	}}})
 	if r.RunTo(30).Play.State.Story.Speech == nil {

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"bytes"
+	"errors"
 	"flag"
 	"math"
 	"os"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
 )
 
 var update = flag.Bool("update", false, "rewrite the pinned fixtures, which is right only for a new profile")
@@ -28,8 +30,8 @@ func busy(t fataler) *Simulation {
 	for boundary := range c.cues {
 		c.cross(t, s, boundary)
 	}
-	if p := s.play; len(p.Doors) == 0 || len(p.Inventory) == 0 || len(p.Contacts) == 0 || len(p.Events) < 3 {
-		t.Fatalf("the play lacks something: %+v", p)
+	if story := s.Story(); len(story.OpenDoors) == 0 || len(story.Inventory) == 0 || !s.Holds(state.Pushing) || len(s.Events()) < 3 {
+		t.Fatalf("the play lacks something: %s", sealed(t, s))
 	}
 	return s
 }
@@ -42,7 +44,7 @@ func resealed(data []byte) []byte {
 	return append(slices.Clip(bytes.TrimSuffix(unsigned, []byte("}"))), `,"sha256":"`+checkpoint.Hash(unsigned)+`"}`...)
 }
 
-func wantRefusal(t *testing.T, content *Content, data []byte, want string) {
+func wantRefusal(t *testing.T, content *kernel.Content, data []byte, want string) {
 	t.Helper()
 	if s, _, err := Restore(content, data); s != nil || err == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want a refusal that says %q", err, want)
@@ -50,49 +52,41 @@ func wantRefusal(t *testing.T, content *Content, data []byte, want string) {
 }
 
 func TestAnInconsistentCheckpointIsRefused(t *testing.T) {
-	type point = checkpoint.Checkpoint
 	running := busy(t)
-	before := sealed(t, running)
-	for want, spoil := range map[string]func(*point){
-		"another revision":           func(c *point) { c.Content.World = "0" },
-		"compiled by":                func(c *point) { c.Content.Compiler = "other.1" },
-		"other entities":             func(c *point) { c.Content.Entities = "0" },
-		"a model has changed":        func(c *point) { c.Content.Assets = "0" },
-		"the scheduler is at tick":   func(c *point) { c.Session.Completed = new(c.Play.Tick - 1) },
-		"has not started":            func(c *point) { c.Session.Completed = nil },
-		"not this profile's":         func(c *point) { c.Session.Motor.StepHeight = 2 },
-		"the input is out of bounds": func(c *point) { c.Session.Input.Move[0] = 2 },
-		"cursor is past":             func(c *point) { c.Session.EventCursor = 99 },
-		"out of sequence":            func(c *point) { c.Play.Events[0].Sequence++ },
-		"impossible tick":            func(c *point) { c.Play.Events[0].Tick = c.Play.Tick + 1 },
-		"has expired":                func(c *point) { c.Play.Events[0].Tick = 1 },
-		"unknown kind":               func(c *point) { c.Play.Events[0].Kind = "danced" },
-		"too many events":            func(c *point) { c.Play.LastEvent = 1 },
-		"the traveler's motion":      func(c *point) { c.Play.Traveler.Velocity[1] = 3 },
-		"the traveler stands on":     func(c *point) { c.Play.Traveler.Support = "floor" },
-		"held twice":                 func(c *point) { c.Play.Taken = c.Play.Inventory },
-		"is not a pickup":            func(c *point) { c.Play.Inventory[0] = "gate" },
-		"flags are out of order":     func(c *point) { c.Play.Flags = []string{"b", "a"} },
-		"doors are out of order":     func(c *point) { c.Play.Doors = slices.Repeat(c.Play.Doors, 2) },
-		"travelled out of bounds":    func(c *point) { c.Play.Doors[0].Travel = 99 },
-		"is not a door":              func(c *point) { c.Play.Doors[0].Object = "key" },
-		"no such line":               func(c *point) { c.Play.Talk = &checkpoint.Talk{Object: "keeper", Line: 2} },
-		"has not been visited":       func(c *point) { c.Play.Place = "attic" },
-		"has no place":               func(c *point) { c.Play.Place, c.Play.Visits[0].Place = "attic", "attic" },
-		"places are out of order":    func(c *point) { c.Play.Visits = slices.Repeat(c.Play.Visits, 2) },
-		"props are out of order":     func(c *point) { slices.Reverse(c.Play.Visits[0].Props) },
-		"props are not the place's":  func(c *point) { c.Play.Visits[0].Props = c.Play.Visits[0].Props[:1] },
-		"is not a dynamic body":      func(c *point) { c.Play.Visits[0].Props[1].ID = "floor" },
-		"the motion of prop":         func(c *point) { c.Play.Visits[0].Props[0].Idle = checkpoint.SleepTicks },
-		"rests on":                   func(c *point) { c.Play.Visits[0].Props[1].Support = "keeper" },
-		"the contact between":        func(c *point) { c.Play.Contacts[0].Normal = -1 },
-		"cannot be in contact":       func(c *point) { c.Play.Contacts[0].B = "nothing" },
+	good := sealed(t, running)
+	const door, events = `{"place":"yard","object":"gate","open":true,"reversed":false,"travel":15}`, `{"name":"events"`
+	for _, c := range []struct{ want, pattern, replacement string }{
+		{"another revision", `"world":"`, `"world":"0`},
+		{"a model has changed", `"assets":"`, `"assets":"0`},
+		{"the scheduler is at tick", `"completed":"\d+"`, `"completed":"1"`},
+		{"the input is out of bounds", `"age":\d+`, `"age":99`},
+		{"cursor is past", `"eventCursor":"0"`, `"eventCursor":"99"`},
+		{"out of sequence", `"sequence":"1",`, `"sequence":"2",`},
+		{"impossible tick", `"sequence":"1","tick":"9`, `"sequence":"1","tick":"19`},
+		{"has expired", `"sequence":"1","tick":"9`, `"sequence":"1","tick":"8`},
+		{"has no kind", `"door-opened"`, `""`},
+		{"too many events", `"last":"\d+"`, `"last":"1"`},
+		{"the traveler's motion", `"yaw":-?\d+`, `"yaw":900`},
+		{"traveler.support", `"support":""`, `"support":"floor"`},
+		{"held twice", `"inventory":\["key"\]`, `"inventory":["key"],"taken":["key"]`},
+		{"is not a pickup", `"inventory":\["key"\]`, `"inventory":["gate"]`},
+		{"flags are out of order", `\["found"\]`, `["b","a"]`},
+		{"doors are out of order", door, door + "," + door},
+		{"travelled out of bounds", `"travel":15`, `"travel":99`},
+		{"is not a door", `"object":"gate"`, `"object":"key"`},
+		{"dialogue.line", events, `{"name":"dialogue","version":1,"data":{"object":"keeper","line":2}},` + events},
+		{"has no place", `"data":\{"place":"yard"`, `"data":{"place":"attic"`},
+		{"is not a dynamic body", `"id":"load"`, `"id":"lump"`},
+		{`section "weather"`, `"name":"flags"`, `"name":"weather"`},
+		{"flags section has version 9", `"flags","version":1`, `"flags","version":9`},
+		{"two flags sections", events, `{"name":"flags","version":1,"data":[]},` + events},
+		{"unknown object member", `"travel":15`, `"travel":15,"extra":1`},
+		{"not the ID of a spawned object", events, `{"name":"spawns","version":1,"data":{"count":"1","added":[{"place":"yard","object":"key","fields":{"id":"key"}}]}},` + events},
 	} {
-		captured := must(running.Capture())(t)
-		spoil(captured)
-		wantRefusal(t, running.Content(), must(captured.Seal())(t), want)
+		spoiled := regexp.MustCompile(c.pattern).ReplaceAllLiteral(good, []byte(c.replacement))
+		wantRefusal(t, running.Content(), resealed(spoiled), c.want)
 	}
-	wantSameCheckpoint(t, 0, before, sealed(t, running))
+	wantSameCheckpoint(t, 0, good, sealed(t, running))
 }
 
 func TestADamagedOrForeignCheckpointIsRefused(t *testing.T) {
@@ -108,14 +102,13 @@ func TestADamagedOrForeignCheckpointIsRefused(t *testing.T) {
 		{"SHA-256 does not match", edited(`"grounded":true`, `"grounded":false`)},
 		{"SHA-256 does not match", good[:len(good)/2]},
 		{"limit of 16 MiB", make([]byte, checkpoint.MaxBytes+1)},
-		{`format "2"`, edited(`"format":1`, `"format":2`)},
+		{`format "3"`, edited(`"format":2`, `"format":3`)},
 		{`profile "atelier.simulation.9"`, edited(checkpoint.Profile, "atelier.simulation.9")},
-		{"has catalog", edited(`"catalog":"`, `"catalog":"0`)},
-		{"unknown object member", resealed(edited(`"inGateway"`, `"extra":1,"inGateway"`))},
-		{"lacks a field", resealed(edited(`"inGateway":false,`, ""))},
+		{"unknown object member", resealed(edited(`"paused"`, `"extra":1,"paused"`))},
+		{"lacks a field", resealed(edited(`"paused":false,`, ""))},
 		{"canonical 64-bit counter", resealed(edited(`"tick":"`, `"tick":"0`))},
 		{"malformed", resealed(edited(`"tick":"`+s.Tick().String()+`"`, `"tick":`+s.Tick().String()))},
-		{"empty records", resealed(edited(`"contacts":[`, `"contacts":[`+strings.Repeat("{},", 5000)))},
+		{"empty records", resealed(edited(`"sections":[`, `"sections":[`+strings.Repeat("{},", 5000)))},
 	} {
 		wantRefusal(t, s.Content(), c.data, c.want)
 	}
@@ -123,23 +116,30 @@ func TestADamagedOrForeignCheckpointIsRefused(t *testing.T) {
 
 func TestACheckpointNeedsTheSameModels(t *testing.T) {
 	source := []byte(yard(`{"id": "posts", "model": "posts.glb", "position": [0, 0, -3]}`))
-	data := sealed(t, must(New(must(Load(source, twoPosts{"old"}))(t), Start{}))(t))
-	wantRefusal(t, must(Load(source, twoPosts{"new"}))(t), data, "a model has changed")
+	data := sealed(t, must(New(must(kernel.Load(source, twoPosts{"old"}))(t), Start{}))(t))
+	wantRefusal(t, must(kernel.Load(source, twoPosts{"new"}))(t), data, "a model has changed")
 }
 
 func TestACaptureIsLeftAloneByLaterTicks(t *testing.T) {
 	g := game{busy(t), t}
 	captured, want := must(g.Capture())(t), sealed(t, g.Simulation)
 	g.hold(state.Input{Move: south.Move, Jump: true}, 100)
-	wantSameCheckpoint(t, 0, want, must(captured.Seal())(t))
+	wantSameCheckpoint(t, 0, want, must(must(captured.Checkpoint())(t).Seal())(t))
 }
+
+type failing struct {
+	kernel.Base
+	kernel *kernel.Kernel
+}
+
+func (f *failing) Step(kernel.Phase) { f.kernel.Fail(errors.New("it broke")) }
 
 func TestATickThatFailsCannotBeCapturedOrContinued(t *testing.T) {
 	s := busy(t)
-	s.stage.byID["crate"].body.Spin = math.NaN()
+	kernel.Add(s.kernel, &failing{kernel: s.kernel})
 	for range 2 {
-		if err := s.Step(south); err == nil || !strings.Contains(err.Error(), "props") {
-			t.Errorf("stepping gave %v, want the system that failed", err)
+		if err := s.Step(south); err == nil || !strings.Contains(err.Error(), "broke") {
+			t.Errorf("stepping gave %v, want the failure", err)
 		}
 	}
 	if _, err := s.Capture(); err == nil {
@@ -154,19 +154,6 @@ func TestTheLastTickIsNotPassed(t *testing.T) {
 	}
 }
 
-func TestCompareNamesTheFirstDifference(t *testing.T) {
-	s := busy(t)
-	other := must(s.Capture())(t)
-	if difference := s.play.Compare(&other.Play); difference != nil {
-		t.Errorf("equal plays differ: %v", difference)
-	}
-	other.Play.Visits[0].Props[0].Position[1], other.Play.Flags = 7, nil
-	got := must(checkpoint.Compare(sealed(t, s), must(other.Seal())(t)))(t)
-	if want := (checkpoint.Difference{Entity: "crate", Field: "position.y", A: "0", B: "7"}); got == nil || *got != want {
-		t.Errorf("got %v, want %v", got, &want)
-	}
-}
-
 func pinned(t *testing.T, name string, fresh []byte) []byte {
 	t.Helper()
 	if *update {
@@ -174,13 +161,17 @@ func pinned(t *testing.T, name string, fresh []byte) []byte {
 			t.Fatal(err)
 		}
 	}
+	return fixture(t, name)
+}
+
+func fixture(t *testing.T, name string) []byte {
+	t.Helper()
 	return must(os.ReadFile("testdata/" + name))(t)
 }
 
 func TestThePinnedCheckpointOpensAndPlaysOn(t *testing.T) {
-	content := load(t, string(pinned(t, "profile-1.world.json", []byte(busyWorld))))
-	foreign := resealed(regexp.MustCompile(`"build":"[^"]*"`).ReplaceAll(sealed(t, busy(t)), []byte(`"build":"pinned"`)))
-	s, warning, err := Restore(content, pinned(t, "profile-1.checkpoint.json", foreign))
+	content := load(t, string(fixture(t, "profile-1.world.json")))
+	s, warning, err := Restore(content, fixture(t, "profile-1.checkpoint.json"))
 	g := game{must(s, err)(t), t}
 	g.want("a warning about the other build", strings.Contains(warning, "replay may differ"))
 	g.want("the saved tick and story", g.Tick() == 1<<53+60 && len(g.Story().Inventory) == 1 && len(g.Story().OpenDoors) == 1)
@@ -193,20 +184,20 @@ func TestThePinnedCheckpointOpensAndPlaysOn(t *testing.T) {
 }
 
 func TestThePinnedJourneyResumes(t *testing.T) {
-	content := load(t, string(pinned(t, "profile-1.world.json", []byte(busyWorld))))
-	save := pinned(t, "format-1.journey.json", must(busy(t).play.Journey())(t))
+	content := load(t, string(fixture(t, "profile-1.world.json")))
+	save := fixture(t, "format-1.journey.json")
 	s, warning, err := Resume(content, save)
 	g := game{must(s, err)(t), t}
 	story := g.Story()
 	g.want("the story, with no warning", warning == "" && slices.Equal(story.Flags, []string{"found"}) && len(story.Inventory) == 1 && len(story.OpenDoors) == 1)
-	g.want("the door at rest and the route where it was", !g.Holds(state.DoorMoving) && g.visit.Clock == 60)
+	g.want("the door at rest and the route where it was", !g.Holds(state.DoorMoving) && g.routes.Clock() == 60)
 	g.wantNear("z", g.feet()[2], must(checkpoint.ReadJourney(save))(t).Position[2], 0)
 
 	s, warning, err = Resume(load(t, worldOf(placeOf("attic", floor))), save)
 	g = game{must(s, err)(t), t}
 	g.want("a changed world to start over, and say so", g.Place() == "attic" && strings.Contains(warning, `"yard" is no longer`))
 
-	_, _, err = Resume(content, bytes.Replace(save, []byte(`"format": 1`), []byte(`"format": 2`), 1))
+	_, _, err = Resume(content, bytes.Replace(save, []byte(`"format": 1`), []byte(`"format": 3`), 1))
 	g.want("a newer save to be refused", err != nil && strings.Contains(err.Error(), "format"))
 }
 
@@ -232,7 +223,7 @@ func FuzzRestore(f *testing.F) {
 
 func FuzzResume(f *testing.F) {
 	s := busy(f)
-	f.Add(must(s.play.Journey())(f))
+	f.Add(must(s.Journey())(f))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if resumed, _, err := Resume(s.Content(), data); err == nil {
 			game{resumed, t}.hold(south, 5)

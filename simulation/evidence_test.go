@@ -21,14 +21,14 @@ func (c *replayCase) evidence(t fataler) evidence {
 	found := evidence{Boundaries: len(c.cues), Ends: map[string]mgl64.Vec3{}}
 	var seen uint64
 	c.straight(t, func(s *Simulation) {
-		for _, event := range s.play.Events {
+		for _, event := range s.kernel.Events.After(0) {
 			if event.Sequence > seen {
 				seen, found.Events = event.Sequence, append(found.Events, fmt.Sprintf("%s %s %s", event.Tick, event.Kind, event.Subject))
 			}
 		}
-		found.Ends[""] = s.play.Traveler.Position
-		for _, prop := range s.visit.Props {
-			found.Ends[prop.ID] = prop.Position
+		found.Ends[""] = s.Traveler().Position
+		for _, id := range s.props() {
+			found.Ends[id] = s.bodies.Prop(id).Position
 		}
 	})
 	return found

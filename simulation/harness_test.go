@@ -8,8 +8,10 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/bodies"
+	"github.com/atelier/atelier/world"
 )
 
 const floor = `{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [80, 1, 80]}`
@@ -53,9 +55,9 @@ func yard(objects ...string) string {
 	return worldOf(placeOf("yard", append([]string{floor}, objects...)...))
 }
 
-func load(t fataler, source string) *Content {
+func load(t fataler, source string) *kernel.Content {
 	t.Helper()
-	return must(Load([]byte(source), nil))(t)
+	return must(kernel.Load([]byte(source), nil))(t)
 }
 
 // game is a simulation under test.
@@ -84,12 +86,22 @@ func (g game) press() {
 	g.hold(still, 1)
 }
 
-func (g game) feet() mgl64.Vec3 { return g.play.Traveler.Position }
+func (g game) feet() mgl64.Vec3 { return g.Traveler().Position }
 
-func (g game) prop(id string) checkpoint.Prop { return *g.stage.byID[id].body.Prop }
+func (g game) prop(id string) bodies.Prop { return *g.bodies.Prop(id) }
+
+// props lists the IDs of the current place's props.
+func (s *Simulation) props() (ids []string) {
+	for o := range s.kernel.Place().Objects.All() {
+		if o.Body == world.Dynamic {
+			ids = append(ids, o.ID)
+		}
+	}
+	return ids
+}
 
 func (g game) count(kind state.EventKind) int {
-	return len(slices.DeleteFunc(slices.Clone(g.play.Events), func(e state.Event) bool { return e.Kind != kind }))
+	return len(slices.DeleteFunc(g.kernel.Events.After(0), func(e state.Event) bool { return e.Kind != kind }))
 }
 
 func (g game) wantNear(what string, got, want, tolerance float64) {
@@ -108,10 +120,10 @@ func (g game) want(what string, holds bool) {
 
 func sealed(t fataler, s *Simulation) []byte {
 	t.Helper()
-	return must(must(s.Capture())(t).Seal())(t)
+	return must(must(must(s.Capture())(t).Checkpoint())(t).Seal())(t)
 }
 
-func restored(t fataler, content *Content, data []byte) *Simulation {
+func restored(t fataler, content *kernel.Content, data []byte) *Simulation {
 	t.Helper()
 	s, _, err := Restore(content, data)
 	return must(s, err)(t)

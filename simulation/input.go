@@ -7,52 +7,49 @@ import (
 
 // Accept takes what the player holds, unless an input with that sequence or a later one came first.
 func (s *Simulation) Accept(sequence uint64, in state.Input) bool {
-	held := s.session.Input
-	if sequence <= held.Sequence {
+	old := s.session.Input
+	if sequence <= old.Sequence {
 		return false
 	}
-	s.session.Input = checkpoint.Input{
-		Sequence: sequence, Move: in.Clean().Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact,
-		Jumped:     held.Jumped || (in.Jump && !held.Jump),
-		Interacted: held.Interacted || (in.Interact && !held.Interact),
+	accepted, pressed := checkpoint.Input{Sequence: sequence, Held: in.Clean()}, in.Since(old.Held)
+	for _, action := range state.Actions {
+		action.Set(&accepted.Pressed, action.Press && (action.Held(&old.Pressed) || action.Held(&pressed)))
 	}
+	s.session.Input = accepted
 	return true
 }
 
 // ClearInput releases everything, and lets sequences start again.
 func (s *Simulation) ClearInput() { s.session.Input = checkpoint.Input{} }
 
+// Interrupt closes any conversation at once for the player, and in the state with the next tick.
+func (s *Simulation) Interrupt() { s.dialogue.Interrupt() }
+
 // StepHeld advances one tick with the accepted input, and returns what that came to.
 func (s *Simulation) StepHeld() (state.Input, error) {
 	if s.session.Paused {
 		return state.Input{}, nil
 	}
-	held := &s.session.Input
-	if held.Age >= state.InputLifetime {
-		*held = checkpoint.Input{Sequence: held.Sequence, Age: state.InputLifetime}
+	accepted := &s.session.Input
+	if accepted.Age >= state.InputLifetime {
+		*accepted = checkpoint.Input{Sequence: accepted.Sequence, Age: state.InputLifetime}
 	}
-	held.Age = min(held.Age+1, state.InputLifetime)
-	in := state.Input{
-		Move: held.Move, Run: held.Run,
-		Jump:     button(held.Jump, &held.Jumped, s.play.Traveler.JumpHeld),
-		Interact: button(held.Interact, &held.Interacted, s.play.InteractHeld),
-		Leave:    s.interrupted,
+	accepted.Age = min(accepted.Age+1, state.InputLifetime)
+	in, last := accepted.Held, s.kernel.Held()
+	// Every press gets a tick of its own, and first a tick of release if the button was down in the last one.
+	for _, action := range state.Actions {
+		if wasDown := action.Held(&last); action.Held(&accepted.Pressed) {
+			action.Set(&in, !wasDown)
+			action.Set(&accepted.Pressed, wasDown)
+		}
 	}
+	in.Leave = s.dialogue.Interrupted()
 	return in, s.Step(in)
 }
 
-// StepScripted advances one tick with a script's input, and returns what that came to.
-func (s *Simulation) StepScripted(script state.Script) (state.Input, error) {
-	in := script.At(s.play.Tick + 1).Clean()
-	in.Leave = in.Leave || s.interrupted
+// StepLogged advances one tick with the input that a log has for it, and returns what that came to.
+func (s *Simulation) StepLogged(log state.InputLog) (state.Input, error) {
+	in := log.At(s.Tick() + 1).Clean()
+	in.Leave = in.Leave || s.dialogue.Interrupted()
 	return in, s.Step(in)
-}
-
-// button gives every press a tick of its own, and first a tick of release if the last one was down too.
-func button(down bool, pressed *bool, wasDown bool) bool {
-	if !*pressed {
-		return down
-	}
-	*pressed = wasDown
-	return !wasDown
 }

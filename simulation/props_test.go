@@ -12,7 +12,7 @@ func crate(id string, x, y, z float64, fields ...any) string {
 	return fmt.Sprintf(`{"id": %q, "shape": "box", "body": "dynamic", "position": [%g, %g, %g]%s}`, id, x, y, z, fmt.Sprint(fields...))
 }
 
-func (g game) asleep(id string) bool { return g.stage.byID[id].body.Asleep() }
+func (g game) asleep(id string) bool { return g.bodies.Prop(id).Asleep() }
 
 func TestACrateSleepsIsPushedAndSleepsAgain(t *testing.T) {
 	g := begin(t, yard(crate("crate", 0, 0.5, -2)))
@@ -126,7 +126,7 @@ const ferry = `{"id": "ferry", "shape": "box", "position": [0, -0.25, 0], "scale
 func TestRidersKeepTheirPlaceThroughTenRoundTrips(t *testing.T) {
 	content := load(t, worldOf(placeOf("gorge", ferry, crate("cargo", 1.5, 0.5, 1))))
 	g := game{must(New(content, Start{}))(t), t}
-	route := g.stage.byID["ferry"].object.Route
+	route := g.kernel.Entity("ferry").Object.Route
 	reversal := state.Tick(math.Ceil(route.Period() / 2 * state.TicksPerSecond))
 	for g.Tick().Seconds() < 10*route.Period() && !t.Failed() {
 		g.hold(still, 1)
@@ -145,7 +145,7 @@ func TestAJumpOnAPlatformLandsWhereItBegan(t *testing.T) {
 	g.hold(still, 22)
 	g.hold(jump, 25)
 	g.want("to be riding again", g.Holds(state.Riding) && g.count(state.Landed) == 1)
-	g.wantNear("x on the deck", g.feet()[0]-g.stage.byID["ferry"].offset[12], 0, 1e-6)
+	g.wantNear("x on the deck", g.feet()[0]-g.kernel.Entity("ferry").Offset()[12], 0, 1e-6)
 }
 
 func TestAPlatformShovesWhatIsInItsWay(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
 )
 
 const restoreEvery = 17
@@ -74,7 +75,7 @@ var replayCases = []replayCase{
 	},
 }
 
-func (c *replayCase) begin(t fataler, content *Content) *Simulation {
+func (c *replayCase) begin(t fataler, content *kernel.Content) *Simulation {
 	t.Helper()
 	return must(New(content, Start{Tick: c.start}))(t)
 }
@@ -89,7 +90,7 @@ func (c *replayCase) cross(t fataler, s *Simulation, boundary int) {
 		s.Accept(c.sequence+uint64(boundary)+1, *next.send)
 	}
 	if next.acknowledge {
-		s.AcknowledgeEvents(s.play.LastEvent)
+		s.AcknowledgeEvents(s.kernel.Events.Last())
 	}
 }
 
@@ -118,7 +119,7 @@ func TestRestoringEverySeventeenBoundariesChangesNoCheckpoint(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			events, conditions := slices.Clone(c.events), slices.Clone(c.conditions)
 			want := c.straight(t, func(s *Simulation) {
-				events, conditions = slices.DeleteFunc(events, s.justHappened), slices.DeleteFunc(conditions, s.Holds)
+				events, conditions = slices.DeleteFunc(events, s.kernel.Events.Happened), slices.DeleteFunc(conditions, s.Holds)
 			})
 			if len(events)+len(conditions) > 0 {
 				t.Errorf("%v and %v never came about", events, conditions)

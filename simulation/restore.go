@@ -3,143 +3,138 @@ package simulation
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/atelier/atelier/play/checkpoint"
-	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/world"
 )
 
-// Capture copies the state of the last completed tick. The copy can be sealed on another goroutine
-// while play goes on.
-func (s *Simulation) Capture() (*checkpoint.Checkpoint, error) {
-	if err := s.whole(); err != nil {
-		return nil, err
-	}
-	return &checkpoint.Checkpoint{Content: s.content.identify(s.stage), Play: s.play.Clone(), Session: s.session}, nil
+// Capture is the state of one tick. It can be sealed on another goroutine while play goes on.
+type Capture struct {
+	content  *kernel.Content
+	snapshot *kernel.Snapshot
+	session  checkpoint.Session
 }
 
-func (c *Content) identify(st *stage) checkpoint.Content {
-	return checkpoint.Content{World: c.hash, Compiler: compilerVersion, Entities: st.entitiesHash, Assets: st.assetsHash}
+// Capture copies the state of the last completed tick.
+func (s *Simulation) Capture() (*Capture, error) {
+	if err := s.kernel.Err(); err != nil {
+		return nil, err
+	}
+	return &Capture{s.Content(), s.kernel.Save(false), s.session}, nil
+}
+
+// Checkpoint writes the capture as sections.
+func (c *Capture) Checkpoint() (*checkpoint.Checkpoint, error) {
+	content, err := c.content.Identity()
+	if err != nil {
+		return nil, err
+	}
+	play, err := c.snapshot.Play()
+	return &checkpoint.Checkpoint{Content: content, Play: play, Session: c.session}, err
+}
+
+// Verify reads a sealed capture back, and reports what a restore would refuse before it looked at the world.
+func (c *Capture) Verify(sealed []byte) error {
+	s := assemble(c.content)
+	defer s.Close()
+	_, _, err := s.load(sealed)
+	return err
+}
+
+// Digest returns the SHA-256 of all that has been played. It leaves out how the input was delivered.
+func (s *Simulation) Digest() (string, error) {
+	play, err := s.kernel.Save(false).Play()
+	return play.Digest(), err
 }
 
 // Restore returns a new simulation that continues exactly from a sealed checkpoint, or says why the
 // checkpoint does not fit. The warning is set when it came from another build.
-func Restore(content *Content, sealed []byte) (s *Simulation, warning string, err error) {
+func Restore(content *kernel.Content, sealed []byte) (s *Simulation, warning string, err error) {
+	return assemble(content).restore(sealed)
+}
+
+func (s *Simulation) restore(sealed []byte) (*Simulation, string, error) {
+	saved, warning, err := s.load(sealed)
+	if err == nil {
+		if err = s.resume(saved); err != nil {
+			err = fmt.Errorf("the checkpoint does not fit: %w", err)
+		}
+	}
+	s, err = s.unless(err)
+	return s, warning, err
+}
+
+func (s *Simulation) load(sealed []byte) (*checkpoint.Checkpoint, string, error) {
 	saved, warning, err := checkpoint.Open(sealed)
 	if err != nil {
 		return nil, "", err
 	}
-	s = blank(content)
-	s.play, s.session = saved.Play, saved.Session
-	if err := s.remount(saved.Content); err != nil {
-		return nil, "", fmt.Errorf("the checkpoint does not fit: %w", err)
+	s.session = saved.Session
+	if err = s.kernel.Load(saved.Play); err == nil && s.session.EventCursor > s.kernel.Events.Last() {
+		err = errors.New("the event cursor is past the last event")
 	}
-	return s, warning, nil
+	if err != nil {
+		return nil, "", fmt.Errorf("the checkpoint is inconsistent: %w", err)
+	}
+	return saved, warning, nil
 }
 
-func (s *Simulation) remount(saved checkpoint.Content) error {
-	if saved.World != s.content.hash {
-		return errors.New("it was taken in another revision of the world")
-	}
-	if err := s.checkReferences(); err != nil {
+func (s *Simulation) resume(saved *checkpoint.Checkpoint) error {
+	if err := s.Content().Check(saved.Content); err != nil {
 		return err
 	}
-	st := compile(s.content, s.content.World.Place(s.play.Place))
-	switch compiled := s.content.identify(st); {
-	case saved.Compiler != compiled.Compiler:
-		return fmt.Errorf("it was compiled by %.64q, and this build has %q", saved.Compiler, compiled.Compiler)
-	case saved.Assets != compiled.Assets:
-		return errors.New("a model has changed since it was taken")
-	case saved.Entities != compiled.Entities:
-		return errors.New("the place compiles to other entities")
+	if err := s.kernel.Fit(); err != nil {
+		return err
 	}
-	visit := s.play.Visits[slices.IndexFunc(s.play.Visits, func(v checkpoint.Visit) bool { return v.Place == s.play.Place })]
-	if !slices.EqualFunc(visit.Props, st.props, func(p checkpoint.Prop, e *entity) bool { return p.ID == e.id }) {
-		return errors.New("its props are not the place's")
+	if err := s.kernel.Resume(); err != nil || !saved.Exact {
+		return err
 	}
-	s.mount(st)
-	return s.checkBindings()
+	// Had any system needed to correct its state on meeting the place, it would now save something else.
+	play, err := s.kernel.Save(false).Play()
+	if difference := saved.Play.Compare(&play); err == nil && difference != nil {
+		return fmt.Errorf("it and the world disagree: %s", difference)
+	}
+	return err
 }
 
-// checkReferences makes sure that everything the play names is in the world.
-func (s *Simulation) checkReferences() error {
-	for _, visit := range s.play.Visits {
-		place := s.content.World.Place(visit.Place)
-		if place == nil {
-			return fmt.Errorf("the world has no place %.48q", visit.Place)
-		}
-		for _, prop := range visit.Props {
-			if o := place.Objects.Get(prop.ID); o == nil || !isProp(o) {
-				return fmt.Errorf("%.48q is not a dynamic body", prop.ID)
-			}
-		}
+// Journey returns the light save of the last completed tick.
+func (s *Simulation) Journey() ([]byte, error) {
+	if err := s.kernel.Err(); err != nil {
+		return nil, err
 	}
-	for _, door := range s.play.Doors {
-		if !s.content.hasDoor(door.DoorState) {
-			return fmt.Errorf("%.48q is not a door", door.Object)
-		}
+	durable, err := s.kernel.Save(true).Play()
+	if err != nil {
+		return nil, err
 	}
-	for _, id := range slices.Concat(s.play.Inventory, s.play.Taken) {
-		if s.content.pickups[id] == nil {
-			return fmt.Errorf("%.48q is not a pickup", id)
-		}
-	}
-	return nil
-}
-
-// checkBindings makes sure that the state agrees with the mounted place.
-func (s *Simulation) checkBindings() error {
-	if !s.canSupport(s.play.Traveler.Support) {
-		return fmt.Errorf("the traveler stands on %.48q, which does not move", s.play.Traveler.Support)
-	}
-	for _, prop := range s.visit.Props {
-		if !s.canSupport(prop.Support) {
-			return fmt.Errorf("%q rests on %.48q, which does not move", prop.ID, prop.Support)
-		}
-	}
-	for _, contact := range s.play.Contacts {
-		if !s.contactFits(contact) {
-			return fmt.Errorf("%.48q and %.48q cannot be in contact", contact.A, contact.B)
-		}
-	}
-	if !s.talkFits() {
-		return fmt.Errorf("%.48q has no such line of dialogue", s.play.Talk.Object)
-	}
-	return nil
-}
-
-func (s *Simulation) canSupport(id string) bool {
-	e := s.stage.byID[id]
-	return id == "" || (e != nil && e.carrier == e)
-}
-
-func (s *Simulation) contactFits(contact checkpoint.Contact) bool {
-	a := s.stage.byID[contact.A]
-	return (contact.A == "" || (a != nil && a.body != nil)) && s.stage.place.Objects.Get(contact.B) != nil && contact.Piece >= 0
+	traveler := s.Traveler()
+	journey := checkpoint.Journey{Format: checkpoint.JourneyFormat, Place: s.Place(), Position: traveler.Position, Yaw: traveler.Yaw, Sections: durable.Sections}
+	return journey.Marshal()
 }
 
 // Resume begins a play from a light save. The warning says what the world no longer has.
-func Resume(content *Content, save []byte) (s *Simulation, warning string, err error) {
+func Resume(content *kernel.Content, save []byte) (s *Simulation, warning string, err error) {
+	return assemble(content).resumeJourney(save)
+}
+
+func (s *Simulation) resumeJourney(save []byte) (_ *Simulation, warning string, err error) {
 	journey, err := checkpoint.ReadJourney(save)
+	if err == nil {
+		err = s.kernel.Load(checkpoint.Play{Sections: journey.Sections})
+	}
 	if err != nil {
+		s.Close()
 		return nil, "", err
 	}
-	s = blank(content)
-	s.setStory(state.Authority{Doors: journey.Doors, Flags: journey.Flags, Mine: journey.Inventory})
-	for i := range s.play.Doors {
-		s.play.Doors[i].Travel = restingTravel(s.play.Doors[i].Open)
+	if lost := s.kernel.Fit(); lost != nil {
+		warning = "some of what was saved is no longer in the world: " + lost.Error()
 	}
-	if len(s.play.Inventory) < len(journey.Inventory) || len(s.play.Doors) < len(journey.Doors) {
-		warning = "some of the saved pickups or doors are no longer in the world"
-	}
-	place, spawn := content.World.Place(journey.Place), world.Spawn{Position: journey.Position, Yaw: journey.Yaw}
+	place, spawn := s.World().Place(journey.Place), world.Spawn{Position: journey.Position, Yaw: journey.Yaw}
 	if place == nil {
-		place = content.World.StartPlace()
+		place = s.World().StartPlace()
 		spawn, warning = place.Spawn, fmt.Sprintf("the saved place %.48q is no longer in the world", journey.Place)
 	}
-	s.enter(place)
-	s.jumpClock(journey.Clock)
-	s.appear(spawn)
-	return s, warning, nil
+	s.kernel.Travel(place, spawn)
+	s, err = s.unless(s.kernel.Err())
+	return s, warning, err
 }

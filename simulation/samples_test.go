@@ -17,8 +17,8 @@ func TestTheSampleWorldsComeToRestAndReplayExactly(t *testing.T) {
 				g := game{must(New(content, Start{Place: place.ID}))(t), t}
 				g.hold(still, 60)
 				g.want("to stand at the spawn of "+place.ID, g.Place() == place.ID && g.Traveler().Grounded && g.count(state.Respawned) == 0)
-				for _, prop := range g.visit.Props {
-					g.want(prop.ID+" to be asleep", prop.Asleep())
+				for _, id := range g.props() {
+					g.want(id+" to be asleep", g.asleep(id))
 				}
 			}
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
 )
 
 func TestInputIsOrderedAndLapses(t *testing.T) {
@@ -42,8 +42,8 @@ func TestEventsWaitForTheCursorAndExpire(t *testing.T) {
 	g.want("a jump and a landing", len(events) == 2)
 	g.AcknowledgeEvents(events[0].Sequence)
 	g.AcknowledgeEvents(0)
-	g.want("the landing alone", slices.Equal(g.Events(), events[1:]))
-	g.hold(still, checkpoint.EventLifetime)
+	g.want("the landing alone", reflect.DeepEqual(g.Events(), events[1:]))
+	g.hold(still, kernel.EventLifetime)
 	g.want("nothing", len(g.Events()) == 0)
 }
 
@@ -51,7 +51,7 @@ func TestAViewFollowsTheJournalAsABaselineWould(t *testing.T) {
 	g := game{busy(t), t}
 	eager, lagging := g.View(), g.View()
 	lagging.State()
-	for range longestJournal {
+	for range 1 << 16 {
 		g.hold(still, 1)
 		if g.Tick()%97 == 0 {
 			g.want("a following view to equal a fresh one", reflect.DeepEqual(eager.State(), g.View().State()))
@@ -98,7 +98,7 @@ func TestARiderStaysOnAPlatformWhoseRouteIsEdited(t *testing.T) {
 	g.hold(still, 40)
 	g.adopt(worldOf(placeOf("gorge", strings.Replace(ferry, `"speed": 5`, `"speed": 1`, 1))))
 	g.hold(still, 5)
-	g.wantNear("x on the deck", g.feet()[0]-g.stage.byID["ferry"].offset[12], 0, 1e-9)
+	g.wantNear("x on the deck", g.feet()[0]-g.kernel.Entity("ferry").Offset()[12], 0, 1e-9)
 }
 
 func TestInARoomAPickupAnswersAtOnceAndMayBeLost(t *testing.T) {
@@ -136,7 +136,7 @@ func TestRoutesFollowTheRoomsClockWithTheirRiders(t *testing.T) {
 	g.hold(still, 20)
 	for _, c := range []struct{ room, want state.Tick }{{21, 20}, {25, 21}, {15, 20}, {70, 70}} {
 		g.SetClock(c.room)
-		deck := [3]float64(g.stage.byID["ferry"].object.Route.OffsetAt(c.want.Seconds()))
+		deck := [3]float64(g.kernel.Entity("ferry").Object.Route.OffsetAt(c.want.Seconds()))
 		g.wantNear("the rider's drift", g.feet().Sub(deck).Len(), 0, 1e-9)
 		g.wantNear("the cargo's drift", g.prop("cargo").Position.Sub(deck).Sub([3]float64{1.5, 0, 1}).Len(), 0, 1e-9)
 		g.want("to be riding", g.Holds(state.Riding))

@@ -1,43 +1,31 @@
-// Package simulation plays a world: one traveler, props, doors, platforms and a story, in fixed ticks. The same
-// content and inputs give the same bits, however often the play is checkpointed and restored on the way.
+// Package simulation plays a world in fixed ticks. The same content and inputs give the same bits, however
+// often the play is checkpointed and restored on the way.
 //
-// All that changes lives in one checkpoint.Play. Everything else is compiled from the world or derived
-// from that state. A Simulation is not safe for goroutines.
+// The rules are the systems listed in systems.go, run by package kernel. This package adds what drives them:
+// the player's input, pausing, a room, and restoring.
 package simulation
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"math"
-	"slices"
-	"strings"
 
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
-	"github.com/atelier/atelier/simulation/motor"
+	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/bodies"
+	"github.com/atelier/atelier/simulation/systems/dialogue"
+	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/world"
 )
 
-const dt = 1.0 / state.TicksPerSecond
-
-// Simulation is one play of a world.
+// Simulation is one play of a world. It is not safe for goroutines, and must be closed.
 type Simulation struct {
-	content *Content
-	play    checkpoint.Play
-	session checkpoint.Session
-
-	stage *stage
-	// visit is the current place's entry in play.Visits.
-	visit *checkpoint.Visit
-	// input is that of the tick under way, and posed lists the carriers that have moved in it.
-	input state.Input
-	posed []*entity
-	// unfinished names the system that is running, or that failed and left the tick half done.
-	unfinished string
-	// interrupted hides the conversation, which the next tick is to leave.
-	interrupted bool
-	changes     journal
-	room        room
+	kernel   *kernel.Kernel
+	bodies   *bodies.System
+	routes   *routes.System
+	dialogue *dialogue.System
+	session  checkpoint.Session
+	room     room
 }
 
 // Start says where a play begins. The zero value is the world's own start, at tick 0.
@@ -48,84 +36,69 @@ type Start struct {
 }
 
 // New begins a play.
-func New(content *Content, start Start) (*Simulation, error) {
-	place := content.World.StartPlace()
-	if start.Place != "" {
-		place = content.World.Place(start.Place)
-	}
+func New(content *kernel.Content, start Start) (*Simulation, error) {
+	return assemble(content).begin(start)
+}
+
+func (s *Simulation) begin(start Start) (*Simulation, error) {
+	s.kernel.Tick = start.Tick
+	s.kernel.Fail(s.kernel.Fit())
+	place := s.kernel.World().Place(cmp.Or(start.Place, s.World().StartPlace().ID))
 	if place == nil {
-		return nil, fmt.Errorf("the world has no place %q", start.Place)
+		return s.unless(fmt.Errorf("the world has no place %q", start.Place))
 	}
-	s := blank(content)
-	s.play.Tick = start.Tick
-	s.enter(place)
-	if start.Spawn == nil {
-		start.Spawn = &place.Spawn
-	}
-	s.appear(*start.Spawn)
-	if !s.play.Traveler.Valid() {
-		return nil, fmt.Errorf("play cannot start at %v", start.Spawn.Position)
+	s.kernel.Travel(place, *cmp.Or(start.Spawn, &place.Spawn))
+	return s.unless(s.kernel.Err())
+}
+
+// unless returns a simulation that has just been made, or closes it if that failed.
+func (s *Simulation) unless(failure error) (*Simulation, error) {
+	if failure != nil {
+		s.Close()
+		return nil, failure
 	}
 	return s, nil
 }
 
-func blank(content *Content) *Simulation {
-	return &Simulation{content: content, session: checkpoint.Session{Motor: motor.Standard()}}
-}
-
-// schedule is the systems of one tick, in order.
-var schedule = []struct {
-	name string
-	run  func(*Simulation) error
-}{
-	{"events", infallible((*Simulation).expireEvents)},
-	{"interaction", infallible((*Simulation).interact)},
-	{"machines", infallible((*Simulation).runMachines)},
-	{"props", (*Simulation).moveProps},
-	{"traveler", infallible((*Simulation).moveTraveler)},
-	{"touch", infallible((*Simulation).touch)},
-}
-
-func infallible(system func(*Simulation)) func(*Simulation) error {
-	return func(s *Simulation) error {
-		system(s)
-		return nil
-	}
-}
+// Close frees the simulation's native memory.
+func (s *Simulation) Close() { s.kernel.Close() }
 
 // Step advances one tick with the given input. It does nothing while the play is paused.
 func (s *Simulation) Step(in state.Input) error {
-	if err := s.whole(); err != nil || s.session.Paused {
+	if s.session.Paused {
+		return s.kernel.Err()
+	}
+	if err := s.kernel.Step(in); err != nil {
 		return err
 	}
-	if s.play.Tick == math.MaxUint64 {
-		return errors.New("the simulation has run out of ticks")
-	}
-	s.play.Tick++
-	s.input = in.Clean()
-	for _, system := range schedule {
-		s.unfinished = system.name
-		if err := system.run(s); err != nil {
-			return fmt.Errorf("tick %s, %s: %w", s.play.Tick, system.name, err)
-		}
-	}
-	s.forgetMotion()
-	s.unfinished, s.session.Completed = "", new(s.play.Tick)
+	s.session.Completed = new(s.kernel.Tick)
 	return nil
 }
 
-func (s *Simulation) whole() error {
-	if s.unfinished != "" {
-		return fmt.Errorf("tick %s was left unfinished in its %s system", s.play.Tick, s.unfinished)
-	}
-	return nil
-}
+// Adopt switches to an edited world between two ticks, and keeps all of the play that still fits. A prop
+// that the edit moved or reshaped starts again as authored; an edit of looks alone changes no state.
+func (s *Simulation) Adopt(next *kernel.Content) error { return s.kernel.Adopt(next) }
 
 // Tick returns the last completed tick.
-func (s *Simulation) Tick() state.Tick { return s.play.Tick }
+func (s *Simulation) Tick() state.Tick { return s.kernel.Tick }
 
 // Content returns what is being played.
-func (s *Simulation) Content() *Content { return s.content }
+func (s *Simulation) Content() *kernel.Content { return s.kernel.Content() }
+
+// World returns the world as it stands in play: expanded, with what has been spawned and despawned.
+func (s *Simulation) World() *world.World { return s.kernel.World() }
+
+// Place returns the ID of the place that the traveler is in.
+func (s *Simulation) Place() string { return s.kernel.Place().ID }
+
+// Traveler returns the player's figure.
+func (s *Simulation) Traveler() state.Traveler { return s.kernel.Traveler }
+
+// Story returns the traveler's progress.
+func (s *Simulation) Story() state.Story { return s.kernel.Story() }
+
+// Holds reports whether a condition is true of the last completed tick.
+func (s *Simulation) Holds(condition state.Condition) bool { return s.kernel.Holds(condition) }
 
 // Paused reports whether Step is holding still.
 func (s *Simulation) Paused() bool { return s.session.Paused }
@@ -133,33 +106,28 @@ func (s *Simulation) Paused() bool { return s.session.Paused }
 // SetPaused holds or releases the play.
 func (s *Simulation) SetPaused(paused bool) { s.session.Paused = paused }
 
-// Digest returns the SHA-256 of all that has been played. It leaves out how the input was delivered.
-func (s *Simulation) Digest() (string, error) { return s.play.Digest() }
+// Events returns the retained events that have not been acknowledged, oldest first.
+func (s *Simulation) Events() []state.Event { return s.kernel.Events.After(s.session.EventCursor) }
 
-// enter makes a place the current one, as it was left or else as it was authored.
-func (s *Simulation) enter(place *world.Place) {
-	s.play.Place, s.play.Contacts = place.ID, nil
-	at, visited := slices.BinarySearchFunc(s.play.Visits, place.ID, func(v checkpoint.Visit, id string) int { return strings.Compare(v.Place, id) })
-	if !visited {
-		s.play.Visits = slices.Insert(s.play.Visits, at, checkpoint.Visit{Place: place.ID})
-	}
-	s.mount(compile(s.content, place))
-	s.wakeAll()
+// AcknowledgeEvents moves the cursor forward to an event's sequence.
+func (s *Simulation) AcknowledgeEvents(sequence uint64) {
+	s.session.EventCursor = max(s.session.EventCursor, min(sequence, s.kernel.Events.Last()))
 }
 
-// mount derives a freshly compiled stage's live state from the play, whose props it brings into line.
-func (s *Simulation) mount(st *stage) {
-	s.stage, s.posed = st, nil
-	s.visit = &s.play.Visits[slices.IndexFunc(s.play.Visits, func(v checkpoint.Visit) bool { return v.Place == st.place.ID })]
-	s.changes.restart()
-	added := s.bindProps()
-	s.showVariants()
-	for _, e := range st.props {
-		s.poseProp(e)
+// View reads a simulation's state, and redoes only what has changed since its last read.
+type View struct {
+	of      *Simulation
+	objects *kernel.View
+}
+
+// View returns a new reader.
+func (s *Simulation) View() *View { return &View{s, s.kernel.View()} }
+
+// State returns the simulation as it is now.
+func (v *View) State() *state.State {
+	s := v.of
+	return &state.State{
+		Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Objects: v.objects.Objects(),
+		Remotes: s.room.remotesIn(s.Place()), Story: s.Story(),
 	}
-	s.poseMachines()
-	for _, e := range added {
-		s.findSupport(e)
-	}
-	s.forgetMotion()
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/world"
 )
 
@@ -145,7 +146,7 @@ func TestTheCreaseBetweenTwoSteepSolidsIsStoodIn(t *testing.T) {
 		{"id": "west", "shape": "box", "position": [-1, 3, 0], "rotation": [0, 0, 20], "scale": [0.1, 6, 20]}]}`))
 	g.hold(state.Input{}, 60)
 	g.hold(north, 30)
-	g.want("to walk along the crease", g.play.Traveler.Grounded && g.feet()[2] < -3 && g.count(state.Respawned) == 0)
+	g.want("to walk along the crease", g.Traveler().Grounded && g.feet()[2] < -3 && g.count(state.Respawned) == 0)
 	g.hold(jump, 8)
 	g.want("to jump from it", g.feet()[1] > 1.5)
 }
@@ -202,7 +203,7 @@ func TestASpawnInsideASolidStandsOnIt(t *testing.T) {
 }
 
 // hill returns a world whose terrain rises northwards from z = 0 at a slope, with its objects.
-func hill(t *testing.T, slope float64, objects ...string) *Content {
+func hill(t *testing.T, slope float64, objects ...string) *kernel.Content {
 	t.Helper()
 	w := load(t, worldOf(placeOf("hill", objects...))).World
 	place := *w.Places[0]
@@ -255,7 +256,7 @@ func TestModelColliders(t *testing.T) {
 		{`"collider": "parts", "position": [0, 0, -3]`, -3.87},
 		{`"collider": "parts", "position": [2, 0, -3], "scale": [-1, 1, 1]`, -2.2},
 	} {
-		content := must(Load([]byte(yard(`{"id": "posts", "model": "posts.glb", `+c.fields+`}`)), twoPosts{}))(t)
+		content := must(kernel.Load([]byte(yard(`{"id": "posts", "model": "posts.glb", `+c.fields+`}`)), twoPosts{}))(t)
 		g := game{must(New(content, Start{}))(t), t}
 		g.hold(north, 30)
 		g.wantNear(c.fields, g.feet()[2], c.z, 0.02)

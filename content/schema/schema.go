@@ -156,6 +156,7 @@ var ownForms = map[reflect.Type]func() *jsonschema.Schema{
 		return &jsonschema.Schema{Type: "array", Items: &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, samples}}}
 	},
 	reflect.TypeFor[drillfile.Patch](): func() *jsonschema.Schema { return &jsonschema.Schema{Type: "object"} },
+	reflect.TypeFor[jsontext.Value]():  func() *jsonschema.Schema { return &jsonschema.Schema{} },
 	reflect.TypeFor[surface.Value]():   func() *jsonschema.Schema { return &jsonschema.Schema{AnyOf: numberOrTriple()} },
 	reflect.TypeFor[surface.Link](): func() *jsonschema.Schema {
 		return &jsonschema.Schema{AnyOf: append(numberOrTriple(), &jsonschema.Schema{Type: "string"})}

@@ -2,13 +2,13 @@ package schema
 
 import (
 	"flag"
+	"math/big"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atelier/atelier/content/validate"
@@ -77,7 +77,7 @@ func decoded(t *testing.T, text string) (value any) {
 
 func TestATypeThatWritesItselfMustBeDescribed(t *testing.T) {
 	type opaque struct {
-		Inside jsontext.Value `json:"inside"`
+		Inside big.Int `json:"inside"`
 	}
 	if _, err := Generate("opaque", reflect.TypeFor[opaque]()); err == nil || !strings.Contains(err.Error(), "ownForms") {
 		t.Fatal(err)

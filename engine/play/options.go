@@ -25,7 +25,7 @@ type Options struct {
 
 // InputLog is recorded input, which is played in place of the user's.
 type InputLog struct {
-	Inputs state.Script
+	Inputs state.InputLog
 	// Until is the last scripted tick.
 	Until state.Tick
 	// Checkpoints lists ticks to capture at, besides every sixtieth. The clock captures nothing meanwhile.

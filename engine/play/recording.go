@@ -25,7 +25,7 @@ type Recording struct {
 	Resume []byte
 
 	First, Last state.Tick
-	Inputs      state.Script
+	Inputs      state.InputLog
 	Revisions   []Revision
 	// Faults lists those that struck, each with its tick.
 	Faults []fault.Fault

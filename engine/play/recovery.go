@@ -124,7 +124,7 @@ func (s *InputLog) releasedAfter(tick state.Tick) *InputLog {
 	}
 	released, past := *s, s.Inputs.Until(tick)
 	if rest := s.Inputs[len(past):]; len(rest) == 0 || rest[0].Tick > tick+1 {
-		released.Inputs = slices.Concat(past, state.Script{{Tick: tick + 1}}, rest)
+		released.Inputs = slices.Concat(past, state.InputLog{{Tick: tick + 1}}, rest)
 	}
 	return &released
 }

@@ -49,7 +49,7 @@ type pathPoint struct {
 // runLog is all that is needed to bring a simulation to any tick of a run again.
 type runLog struct {
 	first, last state.Tick
-	inputs      state.Script
+	inputs      state.InputLog
 	// path has an entry for each tick from first to last.
 	path        []pathPoint
 	adoptions   []adoption

@@ -103,7 +103,7 @@ func (s *simulation) pause(then func(*simproto.Done)) {
 // replay takes a simulation that was restored from a checkpoint to the end of its log: the same input,
 // with each later revision adopted at the tick it was adopted at before.
 func (s *simulation) replay(log runLog, from *keptCheckpoint, then func(error)) {
-	s.Send(simproto.Request{Script: &simproto.Script{Entries: log.inputs, Until: log.last}})
+	s.Send(simproto.Request{InputLog: &simproto.InputLog{Entries: log.inputs, Until: log.last}})
 	var proceed func(at state.Tick, revision int)
 	proceed = func(at state.Tick, revision int) {
 		stop, revised := log.last, revision+1 < len(log.adoptions)

@@ -251,11 +251,11 @@ func (p *Supervisor) present(then func()) {
 
 // resume hands a worker that has been brought to the right tick its input log and traps.
 func (p *Supervisor) resume(phase Phase) {
-	script := &simproto.Script{}
+	inputLog := &simproto.InputLog{}
 	if s := p.inputLog; s != nil {
-		script = &simproto.Script{Entries: s.Inputs, Until: s.Until, Checkpoints: s.Checkpoints, Every: scriptedCaptures}
+		inputLog = &simproto.InputLog{Entries: s.Inputs, Until: s.Until, Checkpoints: s.Checkpoints, Every: scriptedCaptures}
 	}
-	p.sim.Send(simproto.Request{Script: script})
+	p.sim.Send(simproto.Request{InputLog: inputLog})
 	p.traps.Rearm()
 	p.setPhase(phase)
 }

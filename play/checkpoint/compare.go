@@ -1,20 +1,25 @@
 package checkpoint
 
 import (
+	"cmp"
 	"fmt"
-	"reflect"
+	"maps"
+	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Difference is one field that two plays disagree on, with its value in each.
 type Difference struct {
-	// Entity is "traveler", an object's ID, or "play" for what belongs to neither.
+	// Entity is an object's ID, or else the section's name.
 	Entity, Field string
 	A, B          string
 }
 
 func (d *Difference) String() string {
-	return fmt.Sprintf("%s.%s is %s in one and %s in the other", d.Entity, d.Field, d.A, d.B)
+	return fmt.Sprintf("%s is %s in one and %s in the other", strings.TrimSuffix(d.Entity+"."+d.Field, "."), d.A, d.B)
 }
 
 // Compare returns the first difference between the plays of two sealed checkpoints. It is nil exactly
@@ -31,29 +36,29 @@ func Compare(a, b []byte) (*Difference, error) {
 	return first.Play.Compare(&second.Play), nil
 }
 
-// Compare returns the first difference between two plays, or nil. Causes come before their effects:
-// the tick and place, the traveler, the props, the doors, the story, and last the events.
+// Compare returns the first difference between two plays, or nil. A record with an "id" or an "object"
+// is taken for that object's.
 func (p *Play) Compare(other *Play) *Difference {
-	const absent = "absent"
+	if p.Digest() == other.Digest() {
+		return nil
+	}
 	ours, theirs := p.flatten(), other.flatten()
-	for _, names := range [][]fieldName{ours.names, theirs.names} {
-		for _, name := range names {
-			a, inOurs := ours.values[name]
-			b, inTheirs := theirs.values[name]
-			switch {
-			case !inOurs:
-				return &Difference{name.entity, name.field, absent, b}
-			case !inTheirs:
-				return &Difference{name.entity, name.field, a, absent}
-			case a != b:
-				return &Difference{name.entity, name.field, a, b}
-			}
+	for _, name := range slices.Concat(ours.names, theirs.names) {
+		if a, b := ours.values[name], theirs.values[name]; a != b {
+			const absent, longest = "absent", 80
+			return &Difference{name.entity, name.field, fmt.Sprintf("%.*s", longest, cmp.Or(a, absent)), fmt.Sprintf("%.*s", longest, cmp.Or(b, absent))}
 		}
 	}
-	return nil
+	return &Difference{"play", "digest", p.Digest(), other.Digest()}
 }
 
-type fieldName struct{ place, entity, field string }
+// fieldName tells records of one object apart by scope, which is the path to them.
+type fieldName struct{ scope, entity, field string }
+
+func (n fieldName) under(part string) fieldName {
+	n.field = strings.TrimPrefix(n.field+"."+part, ".")
+	return n
+}
 
 type flatPlay struct {
 	names  []fieldName
@@ -62,53 +67,62 @@ type flatPlay struct {
 
 func (p *Play) flatten() *flatPlay {
 	flat := &flatPlay{values: map[fieldName]string{}}
-	flat.add(fieldName{"", "play", "tick"}, reflect.ValueOf(p.Tick))
-	flat.add(fieldName{"", "traveler", "place"}, reflect.ValueOf(p.Place))
-	flat.add(fieldName{"", "traveler", ""}, reflect.ValueOf(p.Traveler))
-	for _, visit := range p.Visits {
-		flat.add(fieldName{"", "play", "clock." + visit.Place}, reflect.ValueOf(visit.Clock))
-		for _, prop := range visit.Props {
-			flat.add(fieldName{visit.Place, prop.ID, ""}, reflect.ValueOf(prop))
-		}
+	flat.add(fieldName{"", "play", "tick"}, uint64(p.Tick))
+	// The traveler comes first, as the likeliest cause of whatever else differs.
+	traveler := slices.DeleteFunc(slices.Clone(p.Sections), func(s Section) bool { return s.Name != "traveler" })
+	for _, section := range append(traveler, p.Sections...) {
+		var data any
+		// A section is valid JSON once it is in a Play; were it not, the digests would be reported.
+		_ = json.Unmarshal(section.Data, &data)
+		flat.add(fieldName{entity: section.Name}, data)
 	}
-	for _, door := range p.Doors {
-		flat.add(fieldName{door.Place, door.Object, "door"}, reflect.ValueOf(door))
-	}
-	rest := *p
-	rest.Visits, rest.Doors = nil, nil
-	flat.add(fieldName{"", "play", ""}, reflect.ValueOf(rest))
 	return flat
 }
 
-func (f *flatPlay) add(name fieldName, value reflect.Value) {
-	under := func(part string) fieldName {
-		return fieldName{name.place, name.entity, strings.Trim(name.field+"."+part, ".")}
-	}
-	switch kind := value.Kind(); {
-	case kind == reflect.Struct:
-		for field, member := range value.Fields() {
-			part, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			f.add(under(part), member)
+func (f *flatPlay) add(name fieldName, value any) {
+	switch value := value.(type) {
+	case map[string]any:
+		f.addRecord(name, value)
+	case []any:
+		for i, item := range value {
+			f.addItem(name, i, len(value), item)
 		}
-	case kind == reflect.Pointer && !value.IsNil():
-		f.add(name, value.Elem())
-	case kind == reflect.Slice && value.Type().Elem().Kind() == reflect.Struct:
-		for i := range value.Len() {
-			f.add(under(fmt.Sprint(i)), value.Index(i))
-		}
-	case kind == reflect.Array:
-		axes := map[int]string{2: "xz", 3: "xyz"}[value.Len()]
-		for i := range value.Len() {
-			f.add(under(axes[i:i+1]), value.Index(i))
-		}
-	case kind == reflect.Slice:
-		f.set(name, fmt.Sprintf("%q", value.Interface()))
-	case kind != reflect.Pointer:
-		f.set(name, fmt.Sprint(value.Interface()))
+	case string:
+		f.names, f.values[name] = append(f.names, name), strconv.Quote(value)
+	default:
+		f.names, f.values[name] = append(f.names, name), fmt.Sprint(value)
 	}
 }
 
-func (f *flatPlay) set(name fieldName, value string) {
-	f.names = append(f.names, name)
-	f.values[name] = value
+// addRecord lists a position first and long opaque data last, so that the field named is one that people can read.
+func (f *flatPlay) addRecord(name fieldName, record map[string]any) {
+	rank := func(key string) int {
+		if text, isText := record[key].(string); isText && len(text) > 256 {
+			return 2
+		} else if key == "position" {
+			return 0
+		}
+		return 1
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(record), func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) }) {
+		f.add(name.under(key), record[key])
+	}
+}
+
+var axisNames = map[int]string{2: "xz", 3: "xyz", 4: "xyzw"}
+
+func (f *flatPlay) addItem(list fieldName, i, length int, item any) {
+	record, _ := item.(map[string]any)
+	id, _ := record["id"].(string)
+	object, _ := record["object"].(string)
+	place, _ := record["place"].(string)
+	_, isNumber := item.(float64)
+	switch {
+	case id != "" || object != "":
+		f.add(fieldName{scope: strings.Join([]string{list.scope, list.entity, list.field, place}, " "), entity: cmp.Or(id, object)}, item)
+	case isNumber && axisNames[length] != "":
+		f.add(list.under(axisNames[length][i:i+1]), item)
+	default:
+		f.add(list.under(strconv.Itoa(i)), item)
+	}
 }

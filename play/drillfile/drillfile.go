@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/fault"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -99,7 +100,7 @@ func Parse(file string, data []byte) (*Drill, diag.Problems) {
 // Marshal writes a drill in canonical form.
 func Marshal(d *Drill) ([]byte, error) {
 	ordered := *d
-	ordered.Inputs = d.OrderedInputs()
+	ordered.Inputs = d.orderedInputs()
 	ordered.Checkpoints = slices.Compact(slices.Sorted(slices.Values(d.Checkpoints)))
 	return jsonfile.Encode(&ordered)
 }
@@ -145,7 +146,15 @@ func (d *Drill) check() (problems diag.Problems) {
 	return problems
 }
 
-// OrderedInputs returns the inputs in order of tick.
-func (d *Drill) OrderedInputs() []Input {
+// InputLog returns the inputs in order of tick.
+func (d *Drill) InputLog() (log state.InputLog) {
+	for _, in := range d.orderedInputs() {
+		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave}
+		log = append(log, state.Entry{Tick: state.Tick(in.Tick), Input: held})
+	}
+	return log
+}
+
+func (d *Drill) orderedInputs() []Input {
 	return slices.SortedFunc(slices.Values(d.Inputs), func(a, b Input) int { return cmp.Compare(a.Tick, b.Tick) })
 }

@@ -1,5 +1,7 @@
 package state
 
+import "github.com/go-json-experiment/json/jsontext"
+
 // Event is something that happened in a tick. Sequence rises by one from event to event.
 type Event struct {
 	Sequence uint64    `json:"sequence,string"`
@@ -8,12 +10,14 @@ type Event struct {
 	// Subject is the object, flag or place concerned, and Label is what a player would call it.
 	Subject string `json:"subject,omitempty"`
 	Label   string `json:"label,omitempty"`
+	// Data is whatever else the kind of event says, as JSON.
+	Data jsontext.Value `json:"data,omitzero"`
 }
 
 // EventKind says what happened.
 type EventKind string
 
-// The kinds of event.
+// The kinds of event that more than one package names.
 const (
 	Jumped        EventKind = "jumped"
 	Landed        EventKind = "landed"
@@ -28,14 +32,6 @@ const (
 	DialogueEnded EventKind = "dialogue-ended"
 	Traveled      EventKind = "traveled"
 )
-
-// Values lists the kinds of event.
-func (EventKind) Values() []string {
-	return []string{
-		string(Jumped), string(Landed), string(Respawned), string(DoorOpened), string(DoorClosed), string(DoorLocked),
-		string(PickedUp), string(PickupLost), string(FlagSet), string(DialogueBegan), string(DialogueEnded), string(Traveled),
-	}
-}
 
 // Condition is a circumstance that QA can wait for, to inject a fault.
 type Condition string

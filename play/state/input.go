@@ -8,15 +8,14 @@ import (
 // InputLifetime is how many ticks a player's input lasts unless it is renewed.
 const InputLifetime = 15
 
-// Input is what the player holds during one step. Jump and Interact act when they go from up to down.
+// Input is what the player holds during one step. Each boolean field declares a named action; see Actions.
 type Input struct {
-	// Move is world X and Z. Anything longer than 1 moves at full speed.
-	Move     [2]float64
-	Run      bool
-	Jump     bool
-	Interact bool
-	// Leave ends a conversation without its flag. No key does this: it is how a rollback gets into the journal.
-	Leave bool
+	Move     [2]float64 `json:"move,omitzero" range:"-1e6,1e6" help:"World X and Z, each counted up to ±1."`
+	Run      bool       `json:"run,omitzero" help:"Runs while held."`
+	Jump     bool       `json:"jump,omitzero" press:"true" help:"Jumps when it goes down."`
+	Interact bool       `json:"interact,omitzero" press:"true" help:"Uses what is in reach when it goes down."`
+	// No key does this: it is how a rollback gets into the input log.
+	Leave bool `json:"leave,omitzero" help:"Ends a conversation without setting its flag, as a rollback does."`
 }
 
 // Clean returns the input as the simulation uses it: each axis finite, within ±1 and never −0.
@@ -37,11 +36,11 @@ type Entry struct {
 	Input Input
 }
 
-// Script is entries in rising order of tick: a drill's input, or the journal of a play.
-type Script []Entry
+// InputLog is entries in rising order of tick: a drill's input, or the record of a play.
+type InputLog []Entry
 
 // At returns the input of the step that produces the tick; before the first entry nothing is held.
-func (s Script) At(tick Tick) Input {
+func (s InputLog) At(tick Tick) Input {
 	i := sort.Search(len(s), func(i int) bool { return s[i].Tick > tick })
 	if i == 0 {
 		return Input{}
@@ -50,13 +49,13 @@ func (s Script) At(tick Tick) Input {
 }
 
 // Until returns the entries up to and including the tick. Appending to the result leaves s alone.
-func (s Script) Until(tick Tick) Script {
+func (s InputLog) Until(tick Tick) InputLog {
 	n := sort.Search(len(s), func(i int) bool { return s[i].Tick > tick })
 	return s[:n:n]
 }
 
-// Record appends the input of a later tick, unless the script already holds it.
-func (s Script) Record(tick Tick, in Input) Script {
+// Record appends the input of a later tick, unless the log already holds it.
+func (s InputLog) Record(tick Tick, in Input) InputLog {
 	if s.At(tick) == in {
 		return s
 	}

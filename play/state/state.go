@@ -3,6 +3,7 @@
 package state
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -89,6 +90,11 @@ type Story struct {
 type Ref struct {
 	Place  string `json:"place"`
 	Object string `json:"object"`
+}
+
+// CompareRefs orders references by place and ID.
+func CompareRefs(a, b Ref) int {
+	return cmp.Or(strings.Compare(a.Place, b.Place), strings.Compare(a.Object, b.Object))
 }
 
 // Item is a pickup that the traveler holds.

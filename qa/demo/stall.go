@@ -19,7 +19,7 @@ import (
 const stallTick = 38
 
 var leap = &play.InputLog{
-	Inputs: state.Script{
+	Inputs: state.InputLog{
 		{Tick: 1, Input: state.Input{Move: [2]float64{0, -1}}},
 		{Tick: 30, Input: state.Input{Move: [2]float64{0, -1}, Jump: true}},
 		{Tick: 60},

@@ -18,11 +18,7 @@ func policyOf(d *drillfile.Drill) recovery.Policy {
 
 // playOptions starts the drill's run, paused at tick 0.
 func playOptions(d *drillfile.Drill, digests bool) (options play.Options, err error) {
-	script := &play.InputLog{Until: state.Tick(d.Ticks), Digests: digests}
-	for _, in := range d.OrderedInputs() {
-		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave}
-		script.Inputs = append(script.Inputs, state.Entry{Tick: state.Tick(in.Tick), Input: held})
-	}
+	script := &play.InputLog{Inputs: d.InputLog(), Until: state.Tick(d.Ticks), Digests: digests}
 	for _, tick := range d.Checkpoints {
 		script.Checkpoints = append(script.Checkpoints, state.Tick(tick))
 	}

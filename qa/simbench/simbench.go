@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation"
+	"github.com/atelier/atelier/simulation/kernel"
 )
 
 const (
@@ -57,12 +58,16 @@ type meter struct {
 }
 
 // Measure plays a world file's content with a traveler who runs in circles and jumps. Samples must be positive.
-func Measure(ctx context.Context, world []byte, models simulation.Models, samples int) (Result, error) {
-	content, err := simulation.Load(world, models)
+func Measure(ctx context.Context, world []byte, models kernel.Models, samples int) (Result, error) {
+	content, err := kernel.Load(world, models)
 	if err != nil {
 		return Result{}, err
 	}
 	s, err := simulation.New(content, simulation.Start{})
+	if err != nil {
+		return Result{}, err
+	}
+	defer s.Close()
 	for err == nil && s.Tick() < warmUp {
 		err = s.Step(state.Input{})
 	}
@@ -99,21 +104,28 @@ func (m *meter) playAndCapture(s *simulation.Simulation) error {
 	}
 	m.capture.since(began)
 	began = time.Now()
-	sealed, err := captured.Seal()
+	point, err := captured.Checkpoint()
+	if err != nil {
+		return err
+	}
+	sealed, err := point.Seal()
 	m.seal.since(began)
 	m.sealed, m.sizes = append(m.sealed, sealed), append(m.sizes, len(sealed))
 	return err
 }
 
-func (m *meter) loadAndRestore(world []byte, models simulation.Models, sealed []byte) error {
+func (m *meter) loadAndRestore(world []byte, models kernel.Models, sealed []byte) error {
 	began := time.Now()
-	content, err := simulation.Load(world, models)
+	content, err := kernel.Load(world, models)
 	if err != nil {
 		return err
 	}
 	m.load.since(began)
-	defer m.restore.since(time.Now())
-	_, _, err = simulation.Restore(content, sealed)
+	began = time.Now()
+	restored, _, err := simulation.Restore(content, sealed)
+	if m.restore.since(began); err == nil {
+		restored.Close()
+	}
 	return err
 }
 

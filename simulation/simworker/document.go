@@ -6,9 +6,11 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/simulation"
+	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 )
 
 // longestPreparation bounds the reading of a document, which the watchdog does not see.
@@ -42,21 +44,48 @@ func (l *loop) finishPreparing(finish func()) {
 	}
 }
 
-// load reads a world and every model in it, so that no later tick waits for a file.
-func load(document simproto.Document, assets *loader.Library) (*simulation.Content, error) {
-	content, err := simulation.Load(document.World, assets)
+// load reads a world and every asset in it, so that no later tick waits for a file.
+func load(document simproto.Document, assets *loader.Library) (*kernel.Content, error) {
+	content, err := kernel.Load(document.World, assets)
+	if err == nil {
+		loadImages(content.World, assets)
+	}
+	return content, err
+}
+
+// edited is load for an edit of the content being played.
+func edited(old *kernel.Content, adopt *simproto.Adopt, assets *loader.Library) (*kernel.Content, error) {
+	next, err := editedWorld(old.World, adopt)
 	if err != nil {
 		return nil, err
 	}
-	for _, path := range content.World.Assets() {
-		// A file that fails stands as a placeholder, and the engine tells the user about it.
-		if loader.IsModel(string(path)) {
-			_, _, _ = assets.Model(string(path))
-		} else {
+	loadImages(next, assets)
+	return old.Edited(next, assets)
+}
+
+func editedWorld(old *world.World, adopt *simproto.Adopt) (*world.World, error) {
+	if len(adopt.Patch) == 0 {
+		next, problems := world.Parse("world", adopt.Document.World)
+		return next, problems.Err()
+	}
+	patch, err := edit.ParsePatch(adopt.Patch)
+	if err != nil {
+		return nil, err
+	}
+	next, err := patch.Op()(old)
+	if err != nil {
+		return nil, err
+	}
+	return next, world.ValidateChange(old, next).Err()
+}
+
+// loadImages leaves a file that fails to stand as a placeholder; the engine tells the user about it.
+func loadImages(w *world.World, assets *loader.Library) {
+	for _, path := range w.Assets() {
+		if !loader.IsModel(string(path)) {
 			_, _ = assets.Image(string(path))
 		}
 	}
-	return content, nil
 }
 
 func (l *loop) start(start *simproto.Start) {
@@ -76,13 +105,14 @@ func (l *loop) start(start *simproto.Start) {
 		sim.SetPaused(true)
 		next := &play{sim, newPresenter(sim, assets, start.Generation, l.send)}
 		if _, err := next.sample(); err != nil {
+			sim.Close()
 			return nil, err
 		}
 		return func() { l.replace(next, start, warning) }, nil
 	})
 }
 
-func begin(content *simulation.Content, start *simproto.Start) (s *simulation.Simulation, warning string, err error) {
+func begin(content *kernel.Content, start *simproto.Start) (s *simulation.Simulation, warning string, err error) {
 	switch {
 	case len(start.Checkpoint) > 0:
 		return simulation.Restore(content, start.Checkpoint)
@@ -101,8 +131,9 @@ func (l *loop) replace(next *play, start *simproto.Start, warning string) {
 	if l.play != nil {
 		l.play.channel.Close()
 		l.endRun()
+		l.play.Close()
 	}
-	l.play, l.script = next, simproto.Script{}
+	l.play, l.inputs = next, simproto.InputLog{}
 	l.answer(start.ID, warning)
 	if !start.Quiet {
 		l.show()
@@ -120,10 +151,11 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 	for _, file := range adopt.Forget {
 		forgotten = append(append(forgotten, file), assets.Forget(file)...)
 	}
+	old := l.play.Content()
 	l.prepare(adopt.ID, func() (func(), error) {
-		content, err := load(adopt.Document, assets)
+		content, err := edited(old, adopt, assets)
 		return func() {
-			err := l.play.stage(content.World, assets, forgotten)
+			err := l.play.check(content.Expanded.World, assets, forgotten)
 			if err == nil {
 				err = l.play.Adopt(content)
 			}

@@ -40,11 +40,11 @@ func newPresenter(sim *simulation.Simulation, assets *loader.Library, generation
 }
 
 func (p *presenter) sample() (*presentation.Scene, error) {
-	return p.projector.Project(projection.Input{World: p.sim.Content().World, State: p.view.State()})
+	return p.projector.Project(projection.Input{World: p.sim.World(), State: p.view.State()})
 }
 
-// stage proves that a world can be shown before the simulation takes it on.
-func (p *presenter) stage(next *world.World, assets *loader.Library, forgotten []string) error {
+// check proves that a world can be shown before the simulation takes it on.
+func (p *presenter) check(next *world.World, assets *loader.Library, forgotten []string) error {
 	projector := p.projector
 	if assets != p.assets {
 		projector = projection.New(assets)

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 )
@@ -66,8 +66,8 @@ func (l *loop) advance() {
 }
 
 func (l *loop) tick() {
-	scripted := l.play.Tick() < l.script.Until
-	step, err := l.step(scripted)
+	logged := l.play.Tick() < l.inputs.Until
+	step, err := l.step(logged)
 	if l.check(err); err != nil {
 		return
 	}
@@ -75,7 +75,7 @@ func (l *loop) tick() {
 	if intents := l.play.Intents(); len(intents) > 0 {
 		l.send(simproto.Reply{Intents: &simproto.Intents{Made: intents}})
 	}
-	if scripted && (slices.Contains(l.script.Checkpoints, step.Tick) || (l.script.Every > 0 && step.Tick%l.script.Every == 0)) {
+	if logged && (slices.Contains(l.inputs.Checkpoints, step.Tick) || (l.inputs.Every > 0 && step.Tick%l.inputs.Every == 0)) {
 		l.capture(0)
 	}
 	l.springTraps()
@@ -84,9 +84,9 @@ func (l *loop) tick() {
 	}
 }
 
-func (l *loop) step(scripted bool) (step simproto.Step, err error) {
-	if scripted {
-		step.Input, err = l.play.StepScripted(l.script.Entries)
+func (l *loop) step(logged bool) (step simproto.Step, err error) {
+	if logged {
+		step.Input, err = l.play.StepLogged(l.inputs.Entries)
 	} else {
 		step.Input, err = l.play.StepHeld()
 	}
@@ -134,6 +134,8 @@ func (l *loop) capture(id uint64) {
 	began := time.Now()
 	captured, err := l.play.Capture()
 	reply := &simproto.Checkpoint{ID: id, Tick: l.play.Tick(), Capture: time.Since(began)}
+	// The journey save does not depend on the checkpoint, which may be too large or may fail its checks.
+	reply.Journey, _ = l.play.Journey()
 	l.sealing.Go(func() {
 		if err == nil {
 			err = seal(captured, reply)
@@ -145,18 +147,15 @@ func (l *loop) capture(id uint64) {
 	})
 }
 
-func seal(captured *checkpoint.Checkpoint, into *simproto.Checkpoint) (err error) {
-	// The journey comes first, so that it is saved even when the checkpoint cannot be.
-	if into.Journey, err = captured.Play.Journey(); err != nil {
-		return err
-	}
+func seal(captured *simulation.Capture, into *simproto.Checkpoint) error {
 	began := time.Now()
-	if into.Sealed, err = captured.Seal(); err != nil {
+	point, err := captured.Checkpoint()
+	if err != nil {
 		return err
 	}
-	into.Seal = time.Since(began)
-	if into.Digest, err = captured.Play.Digest(); err != nil {
+	if into.Sealed, err = point.Seal(); err != nil {
 		return err
 	}
-	return checkpoint.Verify(into.Sealed)
+	into.Seal, into.Digest = time.Since(began), point.Play.Digest()
+	return captured.Verify(into.Sealed)
 }

@@ -26,7 +26,7 @@ type loop struct {
 	// due fires when the next tick is to be made, which in real time is at nextTick.
 	due      *time.Timer
 	nextTick time.Time
-	script   simproto.Script
+	inputs   simproto.InputLog
 	traps    []simproto.Trap
 	progress []simproto.Step
 	sealing  sync.WaitGroup
@@ -124,8 +124,8 @@ func (l *loop) handleInPlay(r simproto.Request) {
 		l.adopt(r.Adopt)
 	case r.Input != nil:
 		l.play.Accept(r.Input.Sequence, r.Input.Input)
-	case r.Script != nil:
-		l.script = *r.Script
+	case r.InputLog != nil:
+		l.inputs = *r.InputLog
 	case r.Run != nil:
 		l.beginRun(r.Run)
 	case r.Pause != nil:

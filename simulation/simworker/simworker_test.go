@@ -15,8 +15,8 @@ var yard = simproto.Document{World: []byte(`{"format": 1, "places": [{"id": "yar
 	{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
 	{"id": "crate", "shape": "box", "position": [0, 0.5, -2], "body": "dynamic"}]}]}`)}
 
-var walkAndJump = simproto.Script{
-	Entries: state.Script{{Tick: 1, Input: state.Input{Move: [2]float64{0, -1}}}, {Tick: 30, Input: state.Input{Jump: true}}},
+var walkAndJump = simproto.InputLog{
+	Entries: state.InputLog{{Tick: 1, Input: state.Input{Move: [2]float64{0, -1}}}, {Tick: 30, Input: state.Input{Jump: true}}},
 	Until:   90, Checkpoints: []state.Tick{35}, Every: 60,
 }
 
@@ -68,7 +68,7 @@ func (c *client) play(from []byte) *simproto.Done {
 	if done := c.ask(simproto.Request{Start: &simproto.Start{Document: yard, Generation: 1, Checkpoint: from}}); done.Error != "" {
 		c.t.Fatal(done.Error)
 	}
-	c.send(simproto.Request{Script: &walkAndJump})
+	c.send(simproto.Request{InputLog: &walkAndJump})
 	return c.ask(simproto.Request{Run: &simproto.Run{Until: walkAndJump.Until, Fast: true}})
 }
 

@@ -11,18 +11,18 @@ import (
 
 // Request is one message to the worker; exactly one field is set.
 type Request struct {
-	Start   *Start
-	Adopt   *Adopt
-	Input   *Input
-	Script  *Script
-	Run     *Run
-	Pause   *Pause
-	Capture *Capture
-	Traps   *Traps
-	Probe   *Probe
-	Ack     *Ack
-	Settle  *Settle
-	Remotes *Remotes
+	Start    *Start
+	Adopt    *Adopt
+	Input    *Input
+	InputLog *InputLog
+	Run      *Run
+	Pause    *Pause
+	Capture  *Capture
+	Traps    *Traps
+	Probe    *Probe
+	Ack      *Ack
+	Settle   *Settle
+	Remotes  *Remotes
 }
 
 // Reply is one message from the worker; exactly one field is set.
@@ -71,6 +71,8 @@ type Spawn struct {
 type Adopt struct {
 	ID       uint64
 	Document Document
+	// Patch, if set, stands in for Document.World: an edit.Patch from the world that the worker holds.
+	Patch []byte
 	// Forget lists asset paths whose files have changed.
 	Forget []string
 }
@@ -82,11 +84,11 @@ type Input struct {
 	Input    state.Input
 }
 
-// Script supplies the input of every step up to and including the one that produces Until, in place of
+// InputLog supplies the input of every step up to and including the one that produces Until, in place of
 // the player's. Afterwards nothing is held. The worker also captures, unasked, at each of Checkpoints
-// and at every multiple of Every that it steps onto while scripted; those replies have ID 0.
-type Script struct {
-	Entries     state.Script
+// and at every multiple of Every that it steps onto meanwhile; those replies have ID 0.
+type InputLog struct {
+	Entries     state.InputLog
 	Until       state.Tick
 	Checkpoints []state.Tick
 	Every       state.Tick
@@ -213,7 +215,7 @@ type Checkpoint struct {
 	Tick   state.Tick
 	Sealed []byte
 	Digest string
-	// Journey is the light save of the same moment.
+	// Journey is the light save of the same moment. It may be set even when Error is.
 	Journey []byte
 	// Capture is the time taken from the tick loop, and Seal the time spent beside it.
 	Capture, Seal time.Duration

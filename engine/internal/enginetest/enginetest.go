@@ -133,7 +133,7 @@ func (r *Rig) Elapse(what string, condition func(*engine.State) bool) {
 
 // Jump walks into the crate, and is in the air at midJump.
 var Jump = &play.InputLog{
-	Inputs: state.Script{
+	Inputs: state.InputLog{
 		{Tick: 10, Input: state.Input{Move: [2]float64{1, 0}}},
 		{Tick: 30, Input: state.Input{Move: [2]float64{1, 0}, Jump: true}},
 		{Tick: 60},

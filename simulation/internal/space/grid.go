@@ -3,6 +3,7 @@ package space
 
 import (
 	"math"
+	"slices"
 
 	"github.com/atelier/atelier/content/collider"
 )
@@ -53,23 +54,20 @@ func (g *Grid[T]) Add(item T, box collider.Box) {
 
 // Move refiles an item that was last filed under from.
 func (g *Grid[T]) Move(item T, from, to collider.Box) {
-	level, at := home(from)
+	g.Remove(item, from)
+	g.Add(item, to)
+}
+
+// Remove takes out an item that was last filed under a box.
+func (g *Grid[T]) Remove(item T, box collider.Box) {
+	level, at := home(box)
 	entries := g.levels[level][at]
-	for i := range entries {
-		if entries[i].item != item {
-			continue
-		}
-		if nextLevel, next := home(to); nextLevel == level && next == at {
-			entries[i].box = to
-			return
-		}
+	if i := slices.IndexFunc(entries, func(e entry[T]) bool { return e.item == item }); i >= 0 {
 		entries[i] = entries[len(entries)-1]
 		if g.levels[level][at] = entries[:len(entries)-1]; len(entries) == 1 {
 			delete(g.levels[level], at)
 		}
-		break
 	}
-	g.Add(item, to)
 }
 
 // Near appends the items whose boxes overlap box, in no particular order.

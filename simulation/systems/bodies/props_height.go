@@ -1,4 +1,4 @@
-package simulation
+package bodies
 
 import (
 	"math"
@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/content/collider"
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/simulation/motor"
 )
 
@@ -21,16 +20,16 @@ const (
 )
 
 // lip returns the height up to which a collider is something that the prop rests on rather than hits.
-func (b *body) lip(c *fixture) float64 {
+func (b *prop) lip(c *fixture) float64 {
 	lip := min(highestLip, b.height()/2)
-	if c != nil && c.carrier != nil && c.carrier.body != nil {
-		lip = min(lip, c.carrier.body.height()/2)
+	if c != nil && c.prop != nil {
+		lip = min(lip, c.prop.height()/2)
 	}
 	return lip
 }
 
 // outline returns the prop's footprint where its state has it, which may be ahead of its colliders.
-func (b *body) outline() collider.Polygon {
+func (b *prop) outline() collider.Polygon {
 	turn := mgl64.HomogRotate3DY(b.Turn)
 	turn.SetCol(3, b.Position.Sub(collider.Apply(turn, b.origin)).Vec4(1))
 	return b.prism.Outline.Under(turn)
@@ -47,16 +46,16 @@ type bed struct {
 }
 
 // bedOf finds the highest floor under a prop, down to some depth.
-func (s *Simulation) bedOf(e *entity, depth float64) bed {
-	b := e.body
+func (s *System) bedOf(e *prop, depth float64) bed {
+	b := e
 	outline := b.outline().Inset(overhang)
-	found := s.stage.terrainUnder(outline)
+	found := s.terrainUnder(outline)
 	box := collider.EmptyBox()
 	for _, at := range outline {
 		box = box.With(collider.Raised(at, b.Position[1]-max(depth, b.width/2))).With(collider.Raised(at, b.Position[1]+highestLip))
 	}
-	for _, c := range s.stage.solidsNear(box) {
-		if c.carrier.mountedOn(e) {
+	for _, c := range s.solidsNear(box) {
+		if c.carrier.MountedOn(e.Entity) {
 			continue
 		}
 		corners := c.solid().FloorUnder(outline, nil)
@@ -75,34 +74,34 @@ func (s *Simulation) bedOf(e *entity, depth float64) bed {
 	return found
 }
 
-func (st *stage) terrainUnder(outline collider.Polygon) bed {
+func (s *System) terrainUnder(outline collider.Polygon) bed {
 	found := bed{height: math.Inf(-1)}
-	if st.place.Terrain == nil {
+	if s.kernel.Place().Terrain == nil {
 		return found
 	}
 	for _, at := range append(slices.Clip(outline), outline.Center()) {
-		height, inside := st.place.Terrain.HeightAt(at[0], at[1])
+		height, inside := s.kernel.Place().Terrain.HeightAt(at[0], at[1])
 		if !inside {
 			continue
 		}
 		found.corners = append(found.corners, collider.Raised(at, height))
 		if height > found.height {
-			found.height, found.steep = height, st.place.Terrain.NormalAt(at[0], at[1])[1] < collider.WalkableNormal
+			found.height, found.steep = height, s.kernel.Place().Terrain.NormalAt(at[0], at[1])[1] < collider.WalkableNormal
 		}
 	}
 	return found
 }
 
 // findSupport notes what a new prop was authored to rest on, so that a platform carries it from the first.
-func (s *Simulation) findSupport(e *entity) {
-	if under := s.bedOf(e, highestLip); under.height >= e.body.Position[1]-overhang {
-		e.body.Grounded, e.body.Support = true, under.support
+func (s *System) findSupport(e *prop) {
+	if under := s.bedOf(e, highestLip); under.height >= e.Position[1]-overhang {
+		e.Grounded, e.Support = true, under.support
 	}
 }
 
 // fall settles the height of a prop that has just moved across the ground plane.
-func (s *Simulation) fall(e *entity, before *checkpoint.Prop) {
-	b := e.body
+func (s *System) fall(e *prop, before *Prop) {
+	b := e
 	speed := max(b.Velocity[1]-motor.Gravity*dt, -motor.FastestFall)
 	drop := -(speed + b.Velocity[1]) / 2 * dt
 	reach := drop
@@ -125,7 +124,7 @@ func (s *Simulation) fall(e *entity, before *checkpoint.Prop) {
 }
 
 // slip stands in for toppling, which an upright body cannot do.
-func (b *body) slip(under bed) {
+func (b *prop) slip(under bed) {
 	bearing := collider.Footprint(slices.DeleteFunc(under.corners, func(corner mgl64.Vec3) bool { return corner[1] < under.height-b.width/2 }))
 	if bearing == nil {
 		return

@@ -1,4 +1,4 @@
-package simulation
+package bodies
 
 import (
 	"math"
@@ -6,7 +6,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/content/collider"
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/motor"
 	"github.com/atelier/atelier/simulation/physics"
@@ -29,7 +28,7 @@ type pairID struct {
 
 // contactSolve is one tick's problem for the solver.
 type contactSolve struct {
-	*Simulation
+	*System
 	bodies  []physics.Body
 	pairs   []physics.Pair
 	ids     []pairID
@@ -38,17 +37,17 @@ type contactSolve struct {
 }
 
 // push returns the velocity with which the traveler leans on props.
-func (s *Simulation) push() mgl64.Vec2 {
-	if !s.play.Traveler.Grounded {
+func (s *System) push() mgl64.Vec2 {
+	if !s.Walker.Grounded {
 		return mgl64.Vec2{}
 	}
-	return s.session.Motor.Wish(s.input)
+	return motor.Standard().Wish(s.kernel.Input)
 }
 
 // solveContacts returns the awake props' bodies, in the same order, with their new velocities.
-func (s *Simulation) solveContacts(awake []*entity) ([]physics.Body, error) {
-	solve := contactSolve{Simulation: s, fastest: s.push().Len(), warm: make(map[pairID][]physics.Impulse, len(s.play.Contacts))}
-	for _, contact := range s.play.Contacts {
+func (s *System) solveContacts(awake []*prop) ([]physics.Body, error) {
+	solve := contactSolve{System: s, fastest: s.push().Len(), warm: make(map[pairID][]physics.Impulse, len(s.contacts))}
+	for _, contact := range s.contacts {
 		if id := (pairID{contact.A, contact.B, contact.Piece}); len(solve.warm[id]) < 2 {
 			solve.warm[id] = append(solve.warm[id], physics.Impulse{Feature: contact.Feature, Normal: contact.Normal, Tangent: contact.Tangent})
 		}
@@ -67,13 +66,13 @@ func (s *Simulation) solveContacts(awake []*entity) ([]physics.Body, error) {
 	return solve.bodies, nil
 }
 
-func (s *contactSolve) addBody(e *entity) {
-	b := e.body
+func (s *contactSolve) addBody(e *prop) {
+	b := e
 	velocity := collider.Ground(b.Velocity).Add(b.Carry)
 	s.fastest = max(s.fastest, velocity.Len())
 	s.bodies = append(s.bodies, physics.Body{
 		Center: collider.Ground(b.Position), Velocity: velocity, Spin: -b.Spin,
-		Mass: e.object.Mass, Moment: e.object.Mass * b.width * b.width / 3,
+		Mass: e.Object.Mass, Moment: e.Object.Mass * b.width * b.width / 3,
 	})
 }
 
@@ -84,60 +83,60 @@ func (s *contactSolve) add(id pairID, pair physics.Pair) {
 
 // addTraveler lets the traveler push. Being pushed is the motor's business, so its own result is dropped.
 func (s *contactSolve) addTraveler() {
-	traveler, push := &s.play.Traveler, s.push()
+	traveler, push := &s.Walker, s.push()
 	if push.Len() == 0 {
 		return
 	}
 	index, margin := len(s.bodies), contactMargin+push.Len()*dt
 	s.bodies = append(s.bodies, physics.Body{Center: collider.Ground(traveler.Position), Velocity: push.Add(traveler.Drift), Mass: pushMass, Moment: math.Inf(1)})
-	for _, c := range s.stage.solidsNear(motor.Body(traveler.Position).Grown(margin)) {
-		if c.carrier == nil || c.carrier.body == nil || c.carrier.body.index == physics.Immovable || c.carrier.id == traveler.Support {
+	for _, c := range s.solidsNear(motor.Body(traveler.Position).Grown(margin)) {
+		if c.prop == nil || c.prop.index == physics.Immovable || c.carrier.ID == traveler.Support {
 			continue
 		}
 		if outline := c.solid().Slice(traveler.Position[1]+highestLip, traveler.Position[1]+state.TravelerHeight); outline != nil {
-			s.add(pairID{"", c.object, 0}, physics.Pair{A: index, B: c.carrier.body.index, Radius: state.TravelerRadius, OutlineB: outline, Margin: margin})
+			s.add(pairID{"", c.object, 0}, physics.Pair{A: index, B: c.prop.index, Radius: state.TravelerRadius, OutlineB: outline, Margin: margin})
 		}
 	}
 }
 
-func (s *contactSolve) addPairs(e *entity) {
-	b := e.body
+func (s *contactSolve) addPairs(e *prop) {
+	b := e
 	bottom, top := b.Position[1], b.Position[1]+b.height()
-	own := e.colliders[0].solid().Slice(math.Inf(-1), math.Inf(1))
+	own := e.fixture.solid().Slice(math.Inf(-1), math.Inf(1))
 	margin := contactMargin + (s.bodies[b.index].Velocity.Len()+min(s.fastest, fastestProp))*dt
 	// A lift has already moved this tick, and the prop on it is about to follow.
-	lifted, _ := s.stage.byID[b.Support].motion(b.Position)
-	for _, c := range s.stage.solidsNear(e.box().Grown(margin)) {
-		if own == nil || c.carrier.mountedOn(e) {
+	lifted, _ := s.kernel.Entity(b.Support).Motion(b.Position)
+	for _, c := range s.solidsNear(e.box().Grown(margin)) {
+		if own == nil || c.carrier.MountedOn(e.Entity) {
 			continue
 		}
 		pair := physics.Pair{A: b.index, B: physics.Immovable, OutlineA: own, Margin: margin, Friction: sideFriction}
 		low, high := bottom+b.lip(c), top-b.lip(c)/4
-		if c.carrier != nil && c.carrier.body != nil {
-			if pair.B, high = c.carrier.body.index, top-b.lip(c); pair.B != physics.Immovable && pair.B < pair.A {
+		if c.prop != nil {
+			if pair.B, high = c.prop.index, top-b.lip(c); pair.B != physics.Immovable && pair.B < pair.A {
 				continue
 			}
 		} else {
-			travel, _ := c.carrier.motion(b.Position)
+			travel, _ := c.carrier.Motion(b.Position)
 			pair.VelocityB, low, high = collider.Ground(travel).Mul(1/dt), low+lifted[1], high+lifted[1]
 		}
 		if pair.OutlineB = c.solid().Slice(low, high); pair.OutlineB != nil {
-			s.add(pairID{e.id, c.object, c.index}, pair)
+			s.add(pairID{e.Entity.ID, c.object, c.index}, pair)
 		}
 	}
 }
 
 // keepContacts saves the warm starts, and wakes each sleeper that was leant on.
 func (s *contactSolve) keepContacts() {
-	s.play.Contacts = s.play.Contacts[:0]
+	s.contacts = s.contacts[:0]
 	for i, pair := range s.pairs {
 		id := s.ids[i]
 		for _, impulse := range pair.Impulses {
-			s.play.Contacts = append(s.play.Contacts, checkpoint.Contact{
+			s.contacts = append(s.contacts, contact{
 				A: id.a, B: id.b, Piece: id.piece, Feature: impulse.Feature, Normal: impulse.Normal, Tangent: impulse.Tangent,
 			})
-			if other := s.stage.byID[id.b]; other != nil && other.body != nil && other.body.Asleep() && impulse.Normal > 0 {
-				other.body.wake()
+			if other := s.props[id.b]; other != nil && other.Asleep() && impulse.Normal > 0 {
+				other.wake()
 			}
 		}
 	}

@@ -1,0 +1,36 @@
+package simulation
+
+import (
+	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/bodies"
+	"github.com/atelier/atelier/simulation/systems/dialogue"
+	"github.com/atelier/atelier/simulation/systems/doors"
+	"github.com/atelier/atelier/simulation/systems/flags"
+	"github.com/atelier/atelier/simulation/systems/gateways"
+	"github.com/atelier/atelier/simulation/systems/interaction"
+	"github.com/atelier/atelier/simulation/systems/pickups"
+	"github.com/atelier/atelier/simulation/systems/routes"
+	"github.com/atelier/atelier/simulation/systems/traveler"
+	"github.com/atelier/atelier/simulation/systems/variants"
+	"github.com/atelier/atelier/simulation/systems/zones"
+)
+
+// assemble is the list of systems. Their order is that of each phase of a tick and of every other call, so a
+// system comes after those that it is handed, and one that moves things comes before the bodies.
+func assemble(content *kernel.Content) *Simulation {
+	k := kernel.New(content)
+	s := &Simulation{kernel: k}
+	story := kernel.Add(k, flags.New(k))
+	kernel.Add(k, variants.New(k, story))
+	reach := kernel.Add(k, zones.New(k))
+	inventory := kernel.Add(k, pickups.New(k, reach, story))
+	kernel.Add(k, doors.New(k, reach, story, inventory))
+	s.routes = kernel.Add(k, routes.New(k))
+	s.bodies = kernel.Add(k, bodies.New(k))
+	kernel.Add(k, traveler.New(k, s.bodies))
+	kernel.Add(k, gateways.New(k, reach))
+	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
+	kernel.Add(k, interaction.New(k, reach))
+	kernel.Add(k, &k.Events)
+	return s
+}
