@@ -40,19 +40,20 @@ func pack(w *world.World, assets *loader.Library) (*snapshot, error) {
 	}
 	s := &snapshot{world: w, folder: assets.Folder(), encoded: encoded}
 	s.manifest = protocol.Manifest{Format: protocol.ManifestFormat, World: protocol.BlobOf(encoded)}
-	for _, path := range assetFiles(w, assets) {
-		// A model that loads without one of its textures is shared as it is.
-		if data, err := readInside(s.folder, path); err == nil {
-			s.manifest.Files = append(s.manifest.Files, protocol.File{Path: path, Blob: protocol.BlobOf(data)})
+	for _, path := range assetPaths(w, assets.Files) {
+		data, err := readInside(s.folder, path)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
+		s.manifest.Files = append(s.manifest.Files, protocol.File{Path: path, Blob: protocol.BlobOf(data)})
 	}
 	return s, s.manifest.Check()
 }
 
-// assetFiles lists the files that a world's assets are read from, sorted.
-func assetFiles(w *world.World, assets *loader.Library) (paths []string) {
+// assetPaths gathers the paths of each of a world's assets, sorted and without repeats.
+func assetPaths(w *world.World, of func(asset string) []string) (paths []string) {
 	for _, asset := range w.Assets() {
-		paths = append(paths, assets.Files(string(asset))...)
+		paths = append(paths, of(string(asset))...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)

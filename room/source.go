@@ -31,7 +31,7 @@ type Source struct {
 	Backups string
 	Log     *slog.Logger
 
-	// assets lists the files that the world used when it was last read, and seen is their state before that.
+	// assets lists the paths that the world depended on when it was last read, and seen is their state before that.
 	assets []string
 	seen   string
 }
@@ -46,7 +46,7 @@ func (s *Source) Publish(ctx context.Context) error {
 	assets := loader.New(realpath.Dir(s.Path))
 	file, err := pack(w, assets)
 	s.assets = nil
-	for _, path := range assetFiles(w, assets) {
+	for _, path := range assetPaths(w, assets.Dependencies) {
 		s.assets = append(s.assets, filepath.Join(assets.Folder(), path))
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -72,7 +73,14 @@ func TestARoomFollowsItsFileAndItsAssets(t *testing.T) {
 	if err := s.Publish(t.Context()); err == nil {
 		t.Error("a broken file was taken in")
 	}
+	s.write(tilePath, []byte("not a picture"))
+	s.write("w.world.json", []byte(tiled))
+	if err := s.Publish(t.Context()); err == nil || !slices.ContainsFunc(s.assets, func(path string) bool { return strings.HasSuffix(path, tilePath) }) {
+		t.Errorf("a broken asset gave %v, and %q are watched", err, s.assets)
+	}
 	s.expectRevision(ed, 1)
+	s.write("w.world.json", []byte(named(tiled, "floor", "First")))
+	s.write(tilePath, tile(t, 1))
 
 	ctx, stop := context.WithCancel(t.Context())
 	var following sync.WaitGroup
