@@ -1,26 +1,35 @@
 package presentation
 
+import "github.com/atelier/atelier/internal/budget"
+
 // The fixed bounds of every scene.
 const (
 	// MaxActors is the most travelers in a scene, and ActorInstances what each takes of the instance limit.
-	MaxActors      = 32
-	ActorInstances = 25
+	MaxActors      = budget.MaxActors
+	ActorInstances = budget.ActorInstances
 	// MaxPalette is the most matrices in one object's skin.
 	MaxPalette = 64
 )
 
 // The limits of the two budgets. No scene may declare more than ExtendedLimits.
 var (
-	StandardLimits = Limits{Instances: 4096, Lights: 8, SkinMatrices: 4096}
-	ExtendedLimits = Limits{Instances: 65536, Lights: 256, SkinMatrices: 65536}
+	StandardLimits = limitsOf(budget.Standard)
+	ExtendedLimits = limitsOf(budget.Extended)
+)
+
+func limitsOf(b budget.Limits) Limits {
+	return Limits{Instances: b.Instances, Lights: b.Lights, SkinMatrices: b.SkinMatrices}
+}
+
+var (
+	maxObjects = budget.Extended.Instances + budget.Extended.Lights
+	maxRecipes = budget.Extended.Recipes
 )
 
 const (
-	maxObjects     = 65536 + 256
 	maxNameBytes   = 256
 	maxTextBytes   = 4096
 	maxParameters  = 128
-	maxRecipes     = 64
 	maxRecipeBytes = 1 << 20
 	maxImages      = 4096
 	maxCells       = 512

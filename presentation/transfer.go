@@ -22,9 +22,9 @@ func MaxTransfer(limits Limits) int {
 		fixed      = 256
 		object     = fixed + 5*name + 2*text + maxParameters*(name+25)
 		terrain    = maxTerrainRows * (2*(maxCells+1) + 8)
-		catalog    = maxRecipes*(2*name+maxRecipeBytes+3) + maxImages*(name+2*text)
-		rest       = envelopeLength + MaxActors*(fixed+3*name) + 4*(fixed+name) + maxObjects*name
 	)
+	catalog := maxRecipes*(2*name+maxRecipeBytes+3) + maxImages*(name+2*text)
+	rest := envelopeLength + MaxActors*(fixed+3*name) + 4*(fixed+name) + maxObjects*name
 	return (limits.Instances+limits.Lights)*object + limits.SkinMatrices*matrix + terrain + catalog + rest
 }
 

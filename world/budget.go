@@ -1,6 +1,9 @@
 package world
 
-import "github.com/atelier/atelier/internal/diag"
+import (
+	"github.com/atelier/atelier/internal/budget"
+	"github.com/atelier/atelier/internal/diag"
+)
 
 // Budget names a set of limits for a place.
 type Budget string
@@ -15,7 +18,7 @@ const (
 func (Budget) Values() []string { return names(Standard, Extended) }
 
 // TravelerInstances is how many of a budget's instances are held for travelers.
-const TravelerInstances = 800
+const TravelerInstances = budget.MaxActors * budget.ActorInstances
 
 // Usage is an amount of each thing that a budget limits.
 type Usage struct {
@@ -25,9 +28,9 @@ type Usage struct {
 // Limits returns the most that the budget allows. Instances includes the TravelerInstances.
 func (b Budget) Limits() Usage {
 	if b == Extended {
-		return Usage{Instances: 65536, Lights: 256, Recipes: 64, Nodes: 4096, Cost: 16384, SkinMatrices: 65536}
+		return Usage(budget.Extended)
 	}
-	return Usage{Instances: 4096, Lights: 8, Recipes: 8, Nodes: 128, Cost: 384, SkinMatrices: 4096}
+	return Usage(budget.Standard)
 }
 
 // Usage returns what the place takes of its budget, as far as the document tells: a model counts as

@@ -13,10 +13,17 @@ type Changes struct {
 	Objects []ObjectChange
 	// Reordered is set when objects that both versions hold come in another order.
 	Reordered bool
-	// Settings covers the ID, name, budget and spawn.
+	// Settings covers every field that has no entry of its own here.
 	Settings, Atmosphere, Terrain bool
 	// Recipes names the recipes that were added, changed or removed, sorted.
 	Recipes []string
+}
+
+// otherSettings is a place without the fields that Diff compares one by one.
+type otherSettings Place
+
+func (otherSettings) JSONNames() map[string]string {
+	return map[string]string{"Atmosphere": "-", "Terrain": "-", "SurfaceGraphs": "-", "Objects": "-"}
 }
 
 // ObjectChange is one object in two versions. Before is nil when it was added, and After when it was removed.
@@ -43,8 +50,8 @@ func Diff(old, next *Place) Changes {
 		next = &Place{}
 	}
 	changes := Changes{
-		Settings:   old.ID != next.ID || old.Name != next.Name || old.Budget != next.Budget || !fields.Equal(old.Spawn, next.Spawn),
-		Atmosphere: !fields.Equal(old.Atmosphere, next.Atmosphere),
+		Settings:   !fields.Equal((*otherSettings)(old), (*otherSettings)(next)),
+		Atmosphere: !fields.Equal(&old.Atmosphere, &next.Atmosphere),
 		Terrain:    !fields.Equal(old.Terrain, next.Terrain),
 	}
 	changes.Objects, changes.Reordered = old.Objects.diff(next.Objects)

@@ -60,7 +60,7 @@ func TestThePinnedWorldUsesEveryField(t *testing.T) {
 
 func TestLooseSpellingsSaveAsCanonicalOnes(t *testing.T) {
 	loose := worldtest.With(t, `{"id": "a", "model": "models\\Café.glb", "body": "DYNAMIC", "scale": [1.0, 1, 1e0], "light": null,
-		"material": {"color": "#F80", "roughness": 0.8,}, /* defaults go */ "castShadow": true},`)
+		"material": {"color": "#F80", "opacity": 1,}, /* defaults go */ "castShadow": true},`)
 	clean := worldtest.With(t, `{"id": "a", "model": "models/Café.glb", "body": "dynamic", "material": {"color": "#ff8800"}}`)
 	if diff := cmp.Diff(worldtest.Bytes(t, clean), worldtest.Bytes(t, loose)); diff != "" {
 		t.Fatal(diff)

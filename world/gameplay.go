@@ -21,14 +21,14 @@ const (
 // Pickup lets a traveler take an object by walking into it. The inventory then holds the object's ID,
 // which is what a door's key names, in any place of the world.
 type Pickup struct {
-	Sets string `json:"sets" ref:"flag" label:"Sets flag" help:"A story flag that taking it sets."`
+	Sets string `json:"sets" ref:"setsFlag" label:"Sets flag" help:"A story flag that taking it sets."`
 }
 
 // Dialogue is what an object says when a traveler interacts with it.
 type Dialogue struct {
 	Speaker string   `json:"speaker" help:"The name shown with the lines."`
 	Lines   []string `json:"lines" limit:"256" help:"What is said, one line at a time."`
-	Sets    string   `json:"sets" ref:"flag" label:"Sets flag" help:"A story flag that hearing the last line sets."`
+	Sets    string   `json:"sets" ref:"setsFlag" label:"Sets flag" help:"A story flag that hearing the last line sets."`
 }
 
 // Route makes an object, with its children, a platform that carries riders.

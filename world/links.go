@@ -3,30 +3,20 @@ package world
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 )
 
 // link says that the object of some rank names a target.
 type link struct {
-	kind   linkKind
+	kind   RefKind
 	target string
 	rank   rank
 }
 
-type linkKind uint8
-
-const (
-	parentLink linkKind = iota
-	recipeLink
-	modelLink
-	keyLink
-	placeLink
-	// pickupLink has no target: it lists the pickups.
-	pickupLink
-	setsFlagLink
-	needsFlagLink
-)
+// isPickup is the kind of the link, with no target, that lists the pickups.
+const isPickup RefKind = "isPickup"
 
 func (l link) Compare(other link) int {
 	if l.kind != other.kind {
@@ -38,42 +28,21 @@ func (l link) Compare(other link) int {
 	return l.rank.Compare(other.rank)
 }
 
-// appendLinks lists everything that the object names, once each.
+// appendLinks lists everything that the object names, once each. A root's link names the parent "".
 func (o *Object) appendLinks(links []link, r rank) []link {
-	links = append(links, link{parentLink, o.Parent, r})
-	add := func(kind linkKind, target string) {
-		if l := (link{kind, target, r}); target != "" && !slices.Contains(links, l) {
+	for ref := range o.Refs() {
+		if l := (link{ref.Kind(), ref.Name(), r}); (l.target != "" || l.kind == ParentRef) && !slices.Contains(links, l) {
 			links = append(links, l)
 		}
 	}
-	add(modelLink, string(o.Model))
-	for _, recipe := range o.Recipes() {
-		add(recipeLink, recipe)
-	}
-	if o.Door != nil {
-		add(keyLink, o.Door.Key)
-		add(needsFlagLink, o.Door.Flag)
-	}
-	if o.Gateway != nil {
-		add(placeLink, o.Gateway.Place)
-	}
 	if o.Pickup != nil {
-		links = append(links, link{pickupLink, "", r})
-		add(setsFlagLink, o.Pickup.Sets)
-	}
-	if o.Dialogue != nil {
-		add(setsFlagLink, o.Dialogue.Sets)
-	}
-	for _, variant := range o.Variants {
-		add(needsFlagLink, variant.Flag)
-		if variant.Dialogue != nil {
-			add(setsFlagLink, variant.Dialogue.Sets)
-		}
+		links = append(links, link{isPickup, "", r})
 	}
 	return links
 }
 
-func (s Objects) linkedTo(kind linkKind, target string) iter.Seq[*Object] {
+// Naming visits, in order, the objects that have a reference to something.
+func (s Objects) Naming(kind RefKind, target string) iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
 		for l, o := range s.byLink.Ascend(link{kind: kind, target: target}) {
 			if l.kind != kind || l.target != target || !yield(o) {
@@ -83,8 +52,8 @@ func (s Objects) linkedTo(kind linkKind, target string) iter.Seq[*Object] {
 	}
 }
 
-// targets lists what the links of one kind name, in order. It leaps over the objects that share a target.
-func (s Objects) targets(kind linkKind) (targets []string) {
+// named lists, sorted, what the references of one kind name. It skips the objects that share a target.
+func (s Objects) named(kind RefKind) (targets []string) {
 	for from, found := (link{kind: kind}), true; found; {
 		found = false
 		for l := range s.byLink.Ascend(from) {
@@ -98,21 +67,21 @@ func (s Objects) targets(kind linkKind) (targets []string) {
 }
 
 // Children visits the objects whose parent is id, in order. The ID "" gives the roots.
-func (s Objects) Children(id string) iter.Seq[*Object] { return s.linkedTo(parentLink, id) }
+func (s Objects) Children(id string) iter.Seq[*Object] { return s.Naming(ParentRef, id) }
 
 // UsingRecipe visits the objects that name a recipe, in their material, a part or a variant.
-func (s Objects) UsingRecipe(id string) iter.Seq[*Object] { return s.linkedTo(recipeLink, id) }
+func (s Objects) UsingRecipe(id string) iter.Seq[*Object] { return s.Naming(RecipeRef, id) }
 
 // UsingModel visits the objects that show a model.
 func (s Objects) UsingModel(path AssetPath) iter.Seq[*Object] {
-	return s.linkedTo(modelLink, string(path))
+	return s.Naming(ModelRef, string(path))
 }
 
 // OpenedBy visits the doors whose key is the pickup.
-func (s Objects) OpenedBy(pickupID string) iter.Seq[*Object] { return s.linkedTo(keyLink, pickupID) }
+func (s Objects) OpenedBy(pickupID string) iter.Seq[*Object] { return s.Naming(PickupRef, pickupID) }
 
 // LeadingTo visits the gateways to a place.
-func (s Objects) LeadingTo(placeID string) iter.Seq[*Object] { return s.linkedTo(placeLink, placeID) }
+func (s Objects) LeadingTo(placeID string) iter.Seq[*Object] { return s.Naming(PlaceRef, placeID) }
 
 // Descendants visits everything below an object, each parent before its children.
 func (s Objects) Descendants(id string) iter.Seq[*Object] {
@@ -167,56 +136,58 @@ func (s Objects) Roots(ids ...string) []*Object {
 	return objects
 }
 
-// Recipes lists the recipes that the object names, in its material, parts and variants.
+// Recipes lists the recipes that the object names.
 func (o *Object) Recipes() (recipes []string) {
-	add := func(id string) {
-		if id != "" && !slices.Contains(recipes, id) {
-			recipes = append(recipes, id)
-		}
-	}
-	add(o.Material.Graph)
-	for _, part := range o.Parts {
-		add(part.Graph)
-	}
-	for _, variant := range o.Variants {
-		if variant.Material != nil {
-			add(variant.Material.Graph)
+	for ref := range o.Refs() {
+		if ref.Kind() == RecipeRef && ref.Name() != "" && !slices.Contains(recipes, ref.Name()) {
+			recipes = append(recipes, ref.Name())
 		}
 	}
 	return recipes
 }
 
-// Assets lists the models and images that the world names, sorted.
-func (w *World) Assets() []AssetPath {
-	var paths []AssetPath
+// Assets lists the files that the world names, sorted.
+func (w *World) Assets() (paths []AssetPath) {
+	names := w.named(slices.Collect(maps.Keys(assetKinds))...)
 	for _, p := range w.Places {
-		for _, path := range p.Objects.targets(modelLink) {
-			paths = append(paths, AssetPath(path))
-		}
 		for _, recipe := range p.SurfaceGraphs {
-			for _, path := range recipe.Images() {
-				paths = append(paths, AssetPath(path))
-			}
+			names = append(names, recipe.Images()...)
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		paths = append(paths, AssetPath(name))
+	}
+	return paths
 }
 
 // Flags lists the story flags that anything in the world sets or asks for, sorted.
-func (w *World) Flags() []string {
-	var flags []string
-	for _, p := range w.Places {
-		flags = slices.Concat(flags, p.Objects.targets(setsFlagLink), p.Objects.targets(needsFlagLink))
+func (w *World) Flags() []string { return w.named(FlagRef, SetsFlagRef) }
+
+// named lists, sorted, what the references of some kinds name in the world's settings and objects.
+func (w *World) named(kinds ...RefKind) (names []string) {
+	collect := func(refs iter.Seq[Ref]) {
+		for ref := range refs {
+			if slices.Contains(kinds, ref.Kind()) && ref.Name() != "" {
+				names = append(names, ref.Name())
+			}
+		}
 	}
-	slices.Sort(flags)
-	return slices.Compact(flags)
+	collect(refsOf(worldLayout, w.Settings()))
+	for _, p := range w.Places {
+		collect(refsOf(placeLayout, p.Settings()))
+		for _, kind := range kinds {
+			names = append(names, p.Objects.named(kind)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // Pickups lists the pickups of every place, in order.
 func (w *World) Pickups() (pickups []*Object) {
 	for _, p := range w.Places {
-		pickups = slices.AppendSeq(pickups, p.Objects.linkedTo(pickupLink, ""))
+		pickups = slices.AppendSeq(pickups, p.Objects.Naming(isPickup, ""))
 	}
 	return pickups
 }
@@ -233,7 +204,7 @@ func (w *World) Pickup(id string) *Object {
 
 func (w *World) setsFlag(flag string) bool {
 	for _, p := range w.Places {
-		for range p.Objects.linkedTo(setsFlagLink, flag) {
+		for range p.Objects.Naming(SetsFlagRef, flag) {
 			return true
 		}
 	}

@@ -11,7 +11,7 @@ import (
 type Object struct {
 	ID       string    `json:"id" required:"true" help:"Unique in the place."`
 	Name     string    `json:"name" help:"What people call the object."`
-	Parent   string    `json:"parent" ref:"object" help:"The object that this one moves with."`
+	Parent   string    `json:"parent" ref:"parent" help:"The object that this one moves with."`
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
 	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
@@ -117,17 +117,42 @@ const (
 )
 
 // Material is how an object's surface looks. On a model, Color tints and Emission adds to the model's
-// own, and Roughness and Metalness replace its own only where they differ from their defaults.
+// own. Roughness and Metalness replace its own unless they are Unset; read them with Factors.
 type Material struct {
 	Color      Color                    `json:"color" default:"#ffffff" help:"The base colour; it tints a model's own."`
-	Roughness  float64                  `json:"roughness" default:"0.8" range:"0,1" help:"0 is a mirror, 1 is matte."`
-	Metalness  float64                  `json:"metalness" range:"0,1" help:"1 for bare metal, 0 for anything else."`
+	Roughness  float64                  `json:"roughness" default:"-1" range:"0,1" help:"0 is a mirror, 1 is matte. Left out, a model keeps its own and a shape has 0.8."`
+	Metalness  float64                  `json:"metalness" default:"-1" range:"0,1" help:"1 for bare metal, 0 for anything else. Left out, a model keeps its own and a shape has 0."`
 	Emission   Color                    `json:"emission" help:"The colour of the surface's own glow."`
 	Glow       float64                  `json:"glow" default:"1" range:"0,20" help:"How strong the emission is."`
 	Opacity    float64                  `json:"opacity" default:"1" range:"0,1" help:"Below 1 the surface is see-through."`
 	Shading    Shading                  `json:"shading" default:"pbr" help:"The lighting model."`
 	Graph      string                   `json:"graph" ref:"recipe" label:"Recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This object's values for the recipe's parameters."`
+}
+
+// Unset is a roughness or a metalness that is left out.
+const Unset = -1.0
+
+// What a shape has where its material leaves them out.
+const (
+	ShapeRoughness = 0.8
+	ShapeMetalness = 0.0
+)
+
+// Factors returns the roughness and metalness in force on a surface that has the given ones of its own.
+func (m *Material) Factors(roughness, metalness float64) (float64, float64) {
+	if m.Roughness != Unset {
+		roughness = m.Roughness
+	}
+	if m.Metalness != Unset {
+		metalness = m.Metalness
+	}
+	return roughness, metalness
+}
+
+// ShapeFactors returns the roughness and metalness in force on a shape.
+func (m *Material) ShapeFactors() (roughness, metalness float64) {
+	return m.Factors(ShapeRoughness, ShapeMetalness)
 }
 
 // Shading names a lighting model.

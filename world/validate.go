@@ -1,8 +1,6 @@
 package world
 
 import (
-	"fmt"
-	"maps"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -52,42 +50,14 @@ func (v *validator) since(old *World) diag.Problems {
 }
 
 func (v *validator) checkWorld() {
-	header := *v.world
-	header.Places = nil
-	v.checkFields("", &header)
+	v.checkFields("", v.world.Settings())
 	switch limit := fields.Named[World]("places").Limit; {
 	case len(v.world.Places) == 0:
 		v.problems.Addf("places", "a world needs at least one place")
 	case len(v.world.Places) > limit:
 		v.problems.Addf("places", "holds more than the limit of %d places", limit)
-	case v.world.StartPlace() == nil:
-		v.unknown("start", "place", v.world.Start, v.placeIDs)
-	}
-}
-
-// checkLostTargets checks the doors and gateways, in any place, that named what one place no longer has.
-func (v *validator) checkLostTargets(before, after *Place) {
-	if before == after {
-		return
-	}
-	var lostKeys []string
-	for _, change := range Diff(before, after).Objects {
-		if change.Before != nil && change.Before.Pickup != nil && v.world.Pickup(change.ID) == nil {
-			lostKeys = append(lostKeys, change.ID)
-		}
-	}
-	for _, p := range v.world.Places {
-		for _, key := range lostKeys {
-			for door := range p.Objects.OpenedBy(key) {
-				v.problems.Addf(objectPath("places."+p.ID, door, "door.key"), "%q still needs %q as its key", door.Label(), before.Objects.Get(key).Label())
-			}
-		}
-		if after != nil {
-			continue
-		}
-		for gateway := range p.Objects.LeadingTo(before.ID) {
-			v.problems.Addf(objectPath("places."+p.ID, gateway, "gateway.place"), "%q still leads to the place %q", gateway.Label(), before.ID)
-		}
+	default:
+		v.checkSettingsRefs()
 	}
 }
 
@@ -113,28 +83,6 @@ func ValidID(id string) bool {
 	return id != "" && len(id) <= 48
 }
 
-// unknown reports a reference to something that does not exist.
-func (v *validator) unknown(path, kind, name string, known func() []string) {
-	v.problems = append(v.problems, diag.Problem{
-		Path: path, Message: fmt.Sprintf("there is no %s %.60q", kind, name), Suggestion: v.suggest(name, known),
-	})
-}
-
-func (v *validator) suggest(name string, known func() []string) string {
-	const mostSuggestions = 20
-	if v.suggested++; v.suggested > mostSuggestions {
-		return ""
-	}
-	return diag.Suggest(name, known())
-}
-
-func (v *validator) placeIDs() (ids []string) {
-	for _, p := range v.world.Places {
-		ids = append(ids, p.ID)
-	}
-	return ids
-}
-
 type placeValidator struct {
 	*validator
 	place *Place
@@ -144,7 +92,7 @@ type placeValidator struct {
 func (v *placeValidator) since(before *Place) {
 	var changes Changes
 	if before == nil {
-		changes = Changes{Settings: true, Atmosphere: true, Terrain: true, Recipes: v.recipeIDs()}
+		changes = Changes{Settings: true, Atmosphere: true, Terrain: true, Recipes: v.world.Targets(v.place, RecipeRef)}
 		for o := range v.place.Objects.All() {
 			v.checkObject(o)
 		}
@@ -179,7 +127,7 @@ func (v *placeValidator) checkChangedObjects(changes Changes) {
 		for user := range v.place.Objects.UsingRecipe(id) {
 			if !checked[user.ID] {
 				checked[user.ID] = true
-				v.checkLooks(user)
+				v.checkObjectRefs(user, RecipeRef)
 			}
 		}
 	}
@@ -188,17 +136,13 @@ func (v *placeValidator) checkChangedObjects(changes Changes) {
 
 func (v *placeValidator) checkSettings(changes Changes) {
 	if changes.Settings || changes.Atmosphere || changes.Terrain {
-		settings := *v.place
-		settings.Objects, settings.SurfaceGraphs = Objects{}, nil
-		v.checkID(v.path+".id", settings.ID)
-		v.checkFields(v.path, &settings)
+		v.checkID(v.path+".id", v.place.ID)
+		v.checkFields(v.path, v.place.Settings())
 	}
 	if changes.Terrain && v.place.Terrain != nil {
 		v.checkTerrain(v.place.Terrain)
 	}
 }
-
-func (v *placeValidator) recipeIDs() []string { return slices.Sorted(maps.Keys(v.place.SurfaceGraphs)) }
 
 func (v *placeValidator) checkRecipe(id string) {
 	recipe, listed := v.place.SurfaceGraphs[id]

@@ -24,7 +24,7 @@ func (v *placeValidator) checkHierarchy() {
 	for root := range objects.Children("") {
 		v.checkSubtree(root, mgl64.Ident4(), 1)
 	}
-	for _, parent := range objects.targets(parentLink) {
+	for _, parent := range objects.named(ParentRef) {
 		if parent != "" {
 			v.checkParent(parent)
 		}
@@ -65,7 +65,7 @@ func (v *placeValidator) checkParent(id string) {
 	parent := objects.Get(id)
 	if parent == nil {
 		for orphan := range objects.Children(id) {
-			v.unknown(objectPath(v.path, orphan, "parent"), "object", id, v.objectIDs)
+			v.problems = append(v.problems, v.unknown(objectPath(v.path, orphan, "parent"), v.place, ObjectRef, id))
 		}
 		return
 	}
@@ -115,12 +115,4 @@ func matrixFault(m mgl64.Mat4) (field, fault string) {
 		return "rotation", "the object is sheared flat"
 	}
 	return "", ""
-}
-
-func (v *placeValidator) objectIDs() []string {
-	ids := make([]string, 0, v.place.Objects.Len())
-	for o := range v.place.Objects.All() {
-		ids = append(ids, o.ID)
-	}
-	return ids
 }

@@ -47,7 +47,9 @@ type Vec3 [3]float64
 
 // New returns a world with one empty place.
 func New(name string) *World {
-	return &World{Format: Format, Name: name, Start: "main", Places: []*Place{NewPlace("main")}}
+	w := fields.Default[World]()
+	w.Format, w.Name, w.Start, w.Places = Format, name, "main", []*Place{NewPlace("main")}
+	return &w
 }
 
 // NewPlace returns an empty place with every default.

@@ -6,6 +6,7 @@ import (
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/internal/assetfile"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
 )
 
 // Candidate is a model somewhere on disk that could be imported.
@@ -17,10 +18,10 @@ type Candidate struct {
 }
 
 // IsModel reports whether a name is that of a glTF or GLB file.
-func IsModel(name string) bool { return assetfile.HasExtension(name, ".gltf", ".glb") }
+func IsModel(name string) bool { return world.AssetKindOf(name) == world.ModelRef }
 
 // IsImage reports whether a name is that of an image which can be read.
-func IsImage(name string) bool { return assetfile.HasExtension(name, ".png", ".jpg", ".jpeg", ".webp") }
+func IsImage(name string) bool { return world.AssetKindOf(name) == world.ImageRef }
 
 // IsBuffer reports whether a name is that of a glTF buffer.
 func IsBuffer(name string) bool { return assetfile.IsBuffer(name) }

@@ -146,10 +146,10 @@ func TestAProductIsAskedForAndThenUsed(t *testing.T) {
 		t.Fatalf("got %+v", got)
 	}
 	roof := object("roof", "")
-	roof.Parent = "floor"
+	roof.Parent, roof.Door = "floor", &world.Door{Key: "floor"}
 	cache.SetProducts(map[string]*expand.Product{"hash1": {Objects: []*world.Object{object("floor", ""), roof}}})
 	got := cache.World(w)
-	if part := got.World.Places[0].Objects.Get("tower/roof"); part == nil || part.Parent != "tower/floor" || got.Missing != nil {
+	if part := got.World.Places[0].Objects.Get("tower/roof"); part == nil || part.Parent != "tower/floor" || part.Door.Key != "tower/floor" || roof.Door.Key != "floor" || got.Missing != nil {
 		t.Fatalf("got %v, missing %v", ids(got.World.Places[0]), got.Missing)
 	}
 }

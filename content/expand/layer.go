@@ -198,14 +198,32 @@ func (e *expansion) qualify(owner string, existing world.Objects) {
 		local[part.ID], kept = true, append(kept, part)
 	}
 	for i, part := range kept {
-		qualified := *part
-		qualified.ID, qualified.Parent = owner+"/"+part.ID, owner
-		if local[part.Parent] {
-			qualified.Parent = owner + "/" + part.Parent
-		}
-		kept[i] = &qualified
+		kept[i] = qualified(part, owner, local)
 	}
 	e.Parts = kept
+}
+
+// qualified returns a part with its full ID, and with those of the other parts that it names.
+func qualified(part *world.Object, owner string, local idSet) *world.Object {
+	namesPart := func(ref world.Ref) bool {
+		return (ref.Kind() == world.ObjectRef || ref.Kind() == world.PickupRef) && local[ref.Name()]
+	}
+	own := new(*part)
+	for ref := range part.Refs() {
+		if namesPart(ref) {
+			own = fields.Clone(part)
+			break
+		}
+	}
+	for ref := range own.Refs() {
+		if namesPart(ref) {
+			ref.Set(owner + "/" + ref.Name())
+		}
+	}
+	if own.ID, own.Parent = owner+"/"+part.ID, owner; local[part.Parent] {
+		own.Parent += "/" + part.Parent
+	}
+	return own
 }
 
 func (l *layer) problems() (problems diag.Problems) {

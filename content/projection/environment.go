@@ -12,8 +12,10 @@ const LocalTraveler = "you"
 var travelerColor = world.Color{0xd9, 0x6b, 0x3c}
 
 func limitsOf(budget world.Budget) presentation.Limits {
-	limits := budget.Limits()
-	return presentation.Limits{Instances: limits.Instances, Lights: limits.Lights, SkinMatrices: limits.SkinMatrices}
+	if budget == world.Extended {
+		return presentation.ExtendedLimits
+	}
+	return presentation.StandardLimits
 }
 
 func (w *pass) environment() *presentation.Environment {

@@ -352,3 +352,20 @@ func TestExpandedPartsAreDrawnAndPickedAsTheirSource(t *testing.T) {
 		t.Fatalf("the part outlived its source: %v", err)
 	}
 }
+
+func TestAWrittenFactorIsObeyedAndOneLeftOutKeepsTheModels(t *testing.T) {
+	w := worldOf(statue("own", func(*world.Object) {}), object("shape", func(*world.Object) {}), statue("written", func(o *world.Object) {
+		o.Material.Roughness, o.Material.Metalness = 0.8, 0
+	}), statue("varied", func(o *world.Object) {
+		o.Material.Roughness = 1
+		o.Variants = []world.Variant{{Flag: "f", Material: new(fields.Default[world.Material]())}}
+		o.Variants[0].Material.Metalness = 0
+	}))
+	live := &state.State{Place: w.Places[0].ID, Objects: []state.Object{{ID: "varied", Variant: 1}}}
+	scene := project(t, New(newShelf()), Input{World: w, State: live})
+	for id, want := range map[string][2]float32{"own/#0": {0.25, 0.5}, "shape": {0.8, 0}, "written/#0": {0.8, 0}, "varied/#0": {0.25, 0}} {
+		if m := scene.Object(id).Material; [2]float32{m.Roughness, m.Metalness} != want {
+			t.Errorf("%s has %v and %v, want %v", id, m.Roughness, m.Metalness, want)
+		}
+	}
+}

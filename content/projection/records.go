@@ -8,7 +8,6 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/expand"
-	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -17,8 +16,7 @@ import (
 const partSeparator = "/#"
 
 var (
-	defaultMaterial = fields.Default[world.Material]()
-	unposed         = mesh.PartPose{Matrix: mgl64.Ident4()}
+	unposed = mesh.PartPose{Matrix: mgl64.Ident4()}
 
 	shadings = map[world.Shading]presentation.Shading{
 		world.Lambert: presentation.Lambert, world.Phong: presentation.Phong,
@@ -72,12 +70,13 @@ func (w *pass) materialOf(object *world.Object) *world.Material {
 }
 
 func baseRecord(object *world.Object, look *world.Material, at placement) presentation.Object {
+	roughness, metalness := look.ShapeFactors()
 	record := presentation.Object{
 		ID: object.ID, Owner: expand.Source(object.ID), Motion: at.motion, Pivot: at.pivot,
 		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
 		Material: presentation.Material{
 			Color: linear(look.Color, 1), Emission: linear(look.Emission, look.Glow),
-			Roughness: float32(look.Roughness), Metalness: float32(look.Metalness), Opacity: float32(look.Opacity),
+			Roughness: float32(roughness), Metalness: float32(metalness), Opacity: float32(look.Opacity),
 			Shading: shadings[look.Shading], Recipe: look.Graph,
 		},
 	}
@@ -137,7 +136,7 @@ func (w *pass) modelRecords(
 			Model: presentation.Asset{Path: path, Hash: hash}, Part: i,
 			Mirrored: pose.Mirrored, Skinned: len(pose.Palette) > 0,
 		}
-		dressPart(&record.Material, part, object, look)
+		applyToPart(&record.Material, part, object, look)
 		if object.Detail == world.TerrainDetail && !record.Mesh.Skinned && record.Motion == presentation.Still && !w.clips[object.ID] {
 			record.Detail = presentation.TerrainDetail
 		}
@@ -155,14 +154,25 @@ func (w *pass) pose(object *world.Object, model *mesh.Model) []mesh.PartPose {
 	return model.Pose(animation.Clip, w.seconds*animation.Speed)
 }
 
-// dressPart keeps the part's own factors where the object leaves them at their defaults, and gives it its recipe.
-func dressPart(material *presentation.Material, part mesh.Part, object *world.Object, look *world.Material) {
-	if look.Roughness == defaultMaterial.Roughness {
-		material.Roughness = min(max(part.Material.Roughness, 0), 1)
+// OwnFactors returns the roughness and metalness that an object has where its material leaves them out:
+// a shape's, or those of its model's first part.
+func OwnFactors(object *world.Object, assets Library) (roughness, metalness float64) {
+	if object.Model != "" {
+		if model, _, err := assets.Model(string(object.Model)); err == nil && len(model.Parts) > 0 {
+			return partFactors(model.Parts[0])
+		}
 	}
-	if look.Metalness == defaultMaterial.Metalness {
-		material.Metalness = min(max(part.Material.Metalness, 0), 1)
-	}
+	return world.ShapeRoughness, world.ShapeMetalness
+}
+
+func partFactors(part mesh.Part) (roughness, metalness float64) {
+	return float64(min(max(part.Material.Roughness, 0), 1)), float64(min(max(part.Material.Metalness, 0), 1))
+}
+
+// applyToPart keeps the part's own factors where the material leaves them out, and gives it its recipe.
+func applyToPart(material *presentation.Material, part mesh.Part, object *world.Object, look *world.Material) {
+	roughness, metalness := look.Factors(partFactors(part))
+	material.Roughness, material.Metalness = float32(roughness), float32(metalness)
 	for _, override := range object.Parts {
 		if override.Name == part.Name && override.Graph != "" {
 			material.Recipe, material.Parameters = override.Graph, override.Parameters

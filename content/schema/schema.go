@@ -59,7 +59,8 @@ func defaultOf(field *fields.Field) jsontext.Value {
 	switch kind := field.Type.Kind(); {
 	case kind == reflect.Struct, kind == reflect.Pointer, kind == reflect.Slice, kind == reflect.Map:
 		return nil
-	case field.Default.IsZero() && (kind == reflect.String || field.NumberFault(0) != ""):
+	case field.Default.IsZero() && (kind == reflect.String || field.NumberFault(0) != ""),
+		field.Default.CanFloat() && field.NumberFault(field.Default.Float()) != "":
 		return nil
 	}
 	text, _ := jsonfile.Compact(field.Default.Interface()) // A default has been read from JSON.

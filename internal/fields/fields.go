@@ -7,15 +7,20 @@
 //	range     "lowest,highest" for a number, or for each number of a list
 //	limit     the most items of a list or map, or characters of a string
 //	filled    "true" for a list that is left out rather than empty
-//	ref       what a string names, such as "place" or "recipe"
+//	ref       what a string, or each of a list, names, such as "place" or "recipe"
 //	help      one sentence for people
 //	label     what a form calls the field, where its name would not do
 //	unit      what a form writes after a number, such as "m"
 //	step      a number's change for each pixel dragged; a number with a range and no step is a slider
+//
+// A struct with the method JSONNames() map[string]string replaces the json tags of the fields that it lists.
+// A number whose default lies outside its range has no value when it is left out.
 package fields
 
 import (
+	"cmp"
 	"encoding"
+	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
@@ -75,6 +80,10 @@ type Layout struct {
 	Load  func(reflect.Value) (reflect.Value, error)
 
 	byName map[string]int
+	// refFields holds the positions of the fields that are, or lead to, references.
+	refFields []int
+	// refFree is false until the type is known to hold no reference, so a type that holds itself is walked.
+	refFree bool
 }
 
 // Position returns where in Fields the named field is.
@@ -159,23 +168,31 @@ func describe(t reflect.Type) *Layout {
 		layout.Values = sample.Values()
 	}
 	if layout.Form != Plain {
+		layout.refFree = true
 		return layout
 	}
 	switch t.Kind() {
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		layout.Elem = describe(t.Elem())
+		layout.refFree = layout.Elem.refFree
 	case reflect.Struct:
 		layout.describeFields()
+		layout.refFree = layout.refFields == nil
 	default:
+		layout.refFree = true
 	}
 	return layout
 }
 
 func (l *Layout) describeFields() {
 	l.byName = map[string]int{}
+	var renamed map[string]string
+	if renamer, ok := l.Default.Interface().(interface{ JSONNames() map[string]string }); ok {
+		renamed = renamer.JSONNames()
+	}
 	for i := range l.Type.NumField() {
 		declared := l.Type.Field(i)
-		name, _, _ := strings.Cut(declared.Tag.Get("json"), ",")
+		name, _, _ := strings.Cut(cmp.Or(renamed[declared.Name], declared.Tag.Get("json")), ",")
 		if name == "" || name == "-" {
 			continue
 		}
@@ -189,12 +206,18 @@ func (l *Layout) describeFields() {
 		if err := field.readTags(declared.Tag); err != nil {
 			panic(fmt.Sprintf("fields: bad tag on %s.%s: %v", l.Type, declared.Name, err))
 		}
+		if field.Ref != "" || !field.Layout.refFree {
+			l.refFields = append(l.refFields, len(l.Fields))
+		}
 		l.byName[name] = len(l.Fields)
 		l.Fields = append(l.Fields, field)
 	}
 }
 
 func (f *Field) readTags(tag reflect.StructTag) (err error) {
+	if f.Ref != "" && f.Type.Kind() != reflect.String && (f.Type.Kind() != reflect.Slice || f.Type.Elem().Kind() != reflect.String) {
+		return errors.New("a reference is a string, or a list of strings")
+	}
 	if text, given := tag.Lookup("range"); given {
 		f.Ranged = true
 		if _, err = fmt.Sscanf(text, "%g,%g", &f.Min, &f.Max); err != nil {

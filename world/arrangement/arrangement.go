@@ -13,6 +13,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/internal/tidy"
@@ -69,44 +70,56 @@ func (a *Arrangement) validate() diag.Problems {
 	if a.Objects.Len() == 0 {
 		problems.Addf("objects", "an arrangement needs at least one object")
 	}
+	alone := a.alone()
 	for o := range a.Objects.All() {
-		if a.lacksKey(o) {
-			problems.Warnf("objects."+o.ID+".door.key", "the key %q is not in the arrangement: the door is unlocked in a world without it", o.Door.Key)
+		for ref := range o.Refs() {
+			if leadsOut(alone, ref) {
+				problems.Warnf(diag.Join("objects", o.ID, ref.Path()),
+					"the %s %q is not in the arrangement: it is dropped in a world without it", ref.Field.Name, ref.Name())
+			}
 		}
 	}
 	return problems
 }
 
-func (a *Arrangement) lacksKey(o *world.Object) bool {
-	if o.Door == nil || o.Door.Key == "" {
-		return false
-	}
-	key := a.Objects.Get(o.Door.Key)
-	return key == nil || key.Pickup == nil
-}
-
-// Preview returns a world that holds the arrangement alone.
-func (a *Arrangement) Preview() *world.World {
+// alone returns a world of only the arrangement's objects, as they are.
+func (a *Arrangement) alone() *world.World {
 	place := world.NewPlace(previewPlace)
 	place.Budget, place.SurfaceGraphs, place.Objects = world.Extended, a.SurfaceGraphs, a.Objects
-	for o := range a.Objects.All() {
-		if o.Gateway == nil && !a.lacksKey(o) {
-			continue
-		}
-		alone := *o
-		if o.Gateway != nil {
-			alone.Gateway = &world.Gateway{Place: previewPlace}
-		}
-		if a.lacksKey(o) {
-			alone.Door = new(*o.Door)
-			alone.Door.Key = ""
-		}
-		place.Objects = place.Objects.With(&alone)
-	}
-	return &world.World{Format: world.Format, Name: a.Name, Places: []*world.Place{place}}
+	w := world.New(a.Name)
+	w.Start, w.Places = "", []*world.Place{place}
+	return w
 }
 
-// Assets lists the models and images that the arrangement names, sorted.
+// leadsOut reports whether a reference names an object that the arrangement does not hold.
+func leadsOut(alone *world.World, ref world.Ref) bool {
+	return (ref.Kind() == world.ObjectRef || ref.Kind() == world.PickupRef) && ref.Name() != "" && !alone.Resolves(alone.Places[0], ref)
+}
+
+// Preview returns a world that holds the arrangement alone, without its references to anything outside it.
+func (a *Arrangement) Preview() *world.World {
+	alone := a.alone()
+	place := *alone.Places[0]
+	mend := func(ref world.Ref) (drop bool) {
+		if ref.Kind() == world.PlaceRef {
+			ref.Set(previewPlace)
+		}
+		return leadsOut(alone, ref)
+	}
+	for o := range a.Objects.All() {
+		for ref := range o.Refs() {
+			if ref.Kind() == world.PlaceRef || leadsOut(alone, ref) {
+				mended := fields.Clone(o)
+				mended.DropRefs(mend)
+				place.Objects = place.Objects.With(mended)
+				break
+			}
+		}
+	}
+	return alone.WithPlace(&place)
+}
+
+// Assets lists the files that the arrangement names, sorted.
 func (a *Arrangement) Assets() []world.AssetPath { return a.Preview().Assets() }
 
 // Capture makes an arrangement of some objects and all below them, with only the recipes that they use.

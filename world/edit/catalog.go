@@ -27,47 +27,24 @@ func SetRecipe(place, id string, r *surface.Recipe) Op {
 }
 
 func dropUnfitParameters(p *world.Place, o *world.Object, id string, recipe *surface.Recipe) {
-	unfit := func(l look) bool {
-		return *l.graph == id && len(l.parameters) > 0 && len(recipe.CheckOverrides(l.parameters)) > 0
+	fits := true
+	for ref := range o.Refs() {
+		if ref.Is(world.RecipeRef, id) && len(ref.Parameters()) > 0 && len(recipe.CheckOverrides(ref.Parameters())) > 0 {
+			fits = false
+		}
 	}
-	if !slices.ContainsFunc(looksOf(o), unfit) {
+	if fits {
 		return
 	}
 	rewrite(p, o, func(o *world.Object) {
-		for _, l := range looksOf(o) {
-			maps.DeleteFunc(l.parameters, func(name string, value surface.Value) bool {
-				return unfit(look{l.graph, map[string]surface.Value{name: value}})
-			})
+		for ref := range o.Refs() {
+			if ref.Is(world.RecipeRef, id) {
+				maps.DeleteFunc(ref.Parameters(), func(name string, value surface.Value) bool {
+					return len(recipe.CheckOverrides(map[string]surface.Value{name: value})) > 0
+				})
+			}
 		}
 	})
-}
-
-// look is one place where an object can name a recipe.
-type look struct {
-	graph      *string
-	parameters map[string]surface.Value
-}
-
-func looksOf(o *world.Object) []look {
-	looks := []look{{&o.Material.Graph, o.Material.Parameters}}
-	for i := range o.Parts {
-		looks = append(looks, look{&o.Parts[i].Graph, o.Parts[i].Parameters})
-	}
-	for _, variant := range o.Variants {
-		if variant.Material != nil {
-			looks = append(looks, look{&variant.Material.Graph, variant.Material.Parameters})
-		}
-	}
-	return looks
-}
-
-// renameRecipes changes o itself.
-func renameRecipes(o *world.Object, renamed map[string]string) {
-	for _, l := range looksOf(o) {
-		if id, ok := renamed[*l.graph]; ok {
-			*l.graph = id
-		}
-	}
 }
 
 // storeRecipe gives the place a catalog of its own with the recipe set, or removed for nil.
@@ -99,12 +76,9 @@ func RenameRecipe(place, from, to string) Op {
 	if from == to {
 		return sequence()
 	}
-	return sequence(DuplicateRecipe(place, from, to), inPlace(place, func(p *world.Place) error {
-		for user := range p.Objects.UsingRecipe(from) {
-			rewrite(p, user, func(o *world.Object) { renameRecipes(o, map[string]string{from: to}) })
-		}
-		return nil
-	}), DeleteRecipe(place, from))
+	return sequence(DuplicateRecipe(place, from, to), func(w *world.World) (*world.World, error) {
+		return retarget(w, place, world.RecipeRef, from, to), nil
+	}, DeleteRecipe(place, from))
 }
 
 // DeleteRecipe removes a recipe from the catalog. It fails while any object names it.

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,15 +22,12 @@ func Duplicate(w *world.World, place string, ids ...string) (op Op, newRoots []s
 	if p == nil {
 		return nil, nil, errNoPlace(place)
 	}
-	var originals []*world.Object
-	for _, root := range p.Objects.Roots(ids...) {
-		originals = slices.AppendSeq(append(originals, root), p.Objects.Descendants(root.ID))
-	}
+	originals := families(p.Objects, ids)
 	if len(originals) == 0 {
 		return nil, nil, errNoSelection
 	}
-	g := newGraft(originals)
-	return g.into(place), g.roots, nil
+	c := newCopier(originals)
+	return c.into(place), c.roots, nil
 }
 
 // Copy returns objects, and all below them, as the text of an arrangement.
@@ -55,48 +51,54 @@ func Paste(data []byte, place string, offset world.Vec3) (op Op, newRoots []stri
 
 // PlaceArrangement returns the operation that copies an arrangement into a place with its origin at a
 // point, and the IDs that its topmost objects will have. A recipe whose ID the place uses for a
-// different one gets a new ID. A door whose key is nowhere in the world is left unlocked, and a gateway
-// to a place that the world lacks leads to its start.
+// different one gets a new ID. A reference to an object that is neither among the copies nor in the world
+// is dropped, and a gateway to a place that the world lacks leads to its start.
 func PlaceArrangement(a *arrangement.Arrangement, place string, at world.Vec3) (op Op, newRoots []string) {
-	g := newGraft(slices.Collect(a.Objects.All()))
-	g.recipes, g.offset = a.SurfaceGraphs, at
-	return g.into(place), g.roots
+	c := newCopier(slices.Collect(a.Objects.All()))
+	c.recipes, c.offset = a.SurfaceGraphs, at
+	return c.into(place), c.roots
 }
 
-// graft is objects on their way into a place as copies.
-type graft struct {
+// copier adds copies of some objects to a place.
+type copier struct {
 	originals []*world.Object
-	newIDs    map[string]string
-	roots     []string
-	recipes   map[string]*surface.Recipe
-	offset    world.Vec3
+	// newIDs gives the ID of each original's copy, and newPickups that of each pickup's.
+	newIDs, newPickups map[string]string
+	roots              []string
+	recipes            map[string]*surface.Recipe
+	offset             world.Vec3
 }
 
-func newGraft(originals []*world.Object) *graft {
-	g := &graft{originals: originals, newIDs: make(map[string]string, len(originals))}
+func newCopier(originals []*world.Object) *copier {
+	c := &copier{originals: originals, newIDs: make(map[string]string, len(originals)), newPickups: map[string]string{}}
 	for _, o := range originals {
-		g.newIDs[o.ID] = world.NewID()
-	}
-	for _, o := range originals {
-		if g.newIDs[o.Parent] == "" {
-			g.roots = append(g.roots, g.newIDs[o.ID])
+		if c.newIDs[o.ID] = world.NewID(); o.Pickup != nil {
+			c.newPickups[o.ID] = c.newIDs[o.ID]
 		}
 	}
-	return g
+	for _, o := range originals {
+		if c.newIDs[o.Parent] == "" {
+			c.roots = append(c.roots, c.newIDs[o.ID])
+		}
+	}
+	return c
 }
 
-func (g *graft) into(place string) Op {
+func (c *copier) into(place string) Op {
 	return func(w *world.World) (*world.World, error) {
 		return inPlace(place, func(p *world.Place) error {
-			recipeIDs, flags, names := g.addRecipes(p), g.ownFlags(w), labelsOf(p.Objects)
-			for _, original := range g.originals {
+			flags, names := c.ownFlags(w), labelsOf(p.Objects)
+			renamed := renames{
+				world.ParentRef: c.newIDs, world.ObjectRef: c.newIDs, world.PickupRef: c.newPickups,
+				world.RecipeRef: c.addRecipes(p), world.FlagRef: flags, world.SetsFlagRef: flags,
+			}
+			for _, original := range c.originals {
 				o := fields.Clone(original)
-				renameRecipes(o, recipeIDs)
-				for _, flag := range slices.Concat(flagsOf(o)) {
-					*flag = cmp.Or(flags[*flag], *flag)
+				c.name(o, names)
+				if o.ID = c.newIDs[o.ID]; o.Parent == "" {
+					o.Position = world.Vec3(mgl64.Vec3(o.Position).Add(mgl64.Vec3(c.offset)))
 				}
-				g.name(o, names)
-				g.rewire(o, w)
+				renamed.rewire(o, w, p)
 				p.Objects = p.Objects.With(tidy.Object(o, original))
 			}
 			return nil
@@ -105,16 +107,16 @@ func (g *graft) into(place string) Op {
 }
 
 // addRecipes puts the recipes in the place's catalog, and returns the ID that each has there.
-func (g *graft) addRecipes(p *world.Place) map[string]string {
+func (c *copier) addRecipes(p *world.Place) map[string]string {
 	ids := map[string]string{}
-	for _, id := range slices.Sorted(maps.Keys(g.recipes)) {
-		recipe := g.recipes[id]
+	for _, id := range slices.Sorted(maps.Keys(c.recipes)) {
+		recipe := c.recipes[id]
 		// The search stops at an equal recipe too, so placing an arrangement again adds nothing.
 		ids[id] = freeID(id, func(candidate string) bool {
 			if present := p.SurfaceGraphs[candidate]; present != nil {
 				return !present.Equal(recipe)
 			}
-			return candidate != id && g.recipes[candidate] != nil
+			return candidate != id && c.recipes[candidate] != nil
 		})
 		if p.SurfaceGraphs[ids[id]] == nil {
 			storeRecipe(p, ids[id], recipe.Canonical())
@@ -125,15 +127,15 @@ func (g *graft) addRecipes(p *world.Place) map[string]string {
 
 // ownFlags gives new names to the flags that the originals both set and ask for, where the world has
 // them already: a copied lever opens the copied gate, and no other.
-func (g *graft) ownFlags(w *world.World) map[string]string {
+func (c *copier) ownFlags(w *world.World) map[string]string {
 	set, asked := map[string]bool{}, map[string]bool{}
-	for _, o := range g.originals {
-		sets, asks := flagsOf(o)
-		for _, flag := range sets {
-			set[*flag] = true
-		}
-		for _, flag := range asks {
-			asked[*flag] = true
+	for _, o := range c.originals {
+		for ref := range o.Refs() {
+			if ref.Kind() == world.SetsFlagRef {
+				set[ref.Name()] = true
+			} else if ref.Kind() == world.FlagRef {
+				asked[ref.Name()] = true
+			}
 		}
 	}
 	renamed, taken := map[string]string{}, w.Flags()
@@ -146,53 +148,35 @@ func (g *graft) ownFlags(w *world.World) map[string]string {
 	return renamed
 }
 
-func flagsOf(o *world.Object) (sets, asks []*string) {
-	if o.Pickup != nil {
-		sets = append(sets, &o.Pickup.Sets)
-	}
-	if o.Dialogue != nil {
-		sets = append(sets, &o.Dialogue.Sets)
-	}
-	if o.Door != nil {
-		asks = append(asks, &o.Door.Flag)
-	}
-	for i := range o.Variants {
-		asks = append(asks, &o.Variants[i].Flag)
-		if dialogue := o.Variants[i].Dialogue; dialogue != nil {
-			sets = append(sets, &dialogue.Sets)
-		}
-	}
-	return sets, asks
-}
-
 // name keeps a readable ID as the copy's name, and numbers the copies that people pick from lists.
-func (g *graft) name(o *world.Object, names labels) {
+func (c *copier) name(o *world.Object, names labels) {
 	if o.Name == "" && uuid.Validate(o.ID) != nil {
 		o.Name = o.ID
 	}
-	if o.Name != "" && (g.newIDs[o.Parent] == "" || o.Pickup != nil || o.Door != nil) {
+	if o.Name != "" && (c.newIDs[o.Parent] == "" || o.Pickup != nil || o.Door != nil) {
 		o.Name = names.claim(o.Name)
 	}
 }
 
-func (g *graft) rewire(o *world.Object, destination *world.World) {
-	o.ID = g.newIDs[o.ID]
-	if o.Parent == "" {
-		o.Position = world.Vec3(mgl64.Vec3(o.Position).Add(mgl64.Vec3(g.offset)))
-	}
-	o.Parent = cmp.Or(g.newIDs[o.Parent], o.Parent)
-	if o.Door != nil && o.Door.Key != "" {
-		if g.holdsPickup(o.Door.Key) {
-			o.Door.Key = g.newIDs[o.Door.Key]
-		} else if destination.Pickup(o.Door.Key) == nil {
-			o.Door.Key = ""
-		}
-	}
-	if o.Gateway != nil && destination.Place(o.Gateway.Place) == nil {
-		o.Gateway = &world.Gateway{Place: destination.StartPlace().ID}
-	}
-}
+// renames gives, for each kind of reference, the new names of what was copied.
+type renames map[world.RefKind]map[string]string
 
-func (g *graft) holdsPickup(id string) bool {
-	return g.newIDs[id] != "" && slices.ContainsFunc(g.originals, func(o *world.Object) bool { return o.Pickup != nil && o.ID == id })
+// rewire points a copy's references at the other copies, and mends those that its destination cannot resolve.
+func (r renames) rewire(o *world.Object, w *world.World, p *world.Place) {
+	if o.Gateway != nil && w.Place(o.Gateway.Place) == nil {
+		o.Gateway.Arrival = nil // It is a point in the missing place.
+	}
+	o.DropRefs(func(ref world.Ref) bool {
+		switch name, copied := r[ref.Kind()][ref.Name()]; {
+		case copied:
+			ref.Set(name)
+		case w.Resolves(p, ref):
+		case ref.Kind() == world.PlaceRef:
+			ref.Set(w.StartPlace().ID)
+		default:
+			// A missing parent or recipe would change the copy's pose or look, so validation refuses it instead.
+			return ref.Kind() != world.ParentRef && ref.Kind() != world.RecipeRef
+		}
+		return false
+	})
 }

@@ -108,7 +108,8 @@ func Update(place, id string, change func(*world.Object)) Op {
 func UpdatePlace(place string, change func(*world.Place)) Op {
 	return inPlace(place, func(p *world.Place) error {
 		before := *p
-		p.Atmosphere, p.Terrain = fields.Clone(p.Atmosphere), fields.Clone(p.Terrain)
+		*p = *fields.Clone(p.Settings())
+		p.Objects, p.SurfaceGraphs = before.Objects, before.SurfaceGraphs
 		change(p)
 		if p.ID = place; fields.Equal(p.Terrain, before.Terrain) {
 			p.Terrain = before.Terrain
@@ -123,13 +124,15 @@ func SetTerrain(place string, t *world.Terrain) Op {
 	return UpdatePlace(place, func(p *world.Place) { p.Terrain = t })
 }
 
-// UpdateWorld changes the world's own settings, or the order of its places, in a shallow copy.
+// UpdateWorld changes the world's own settings, or the order of its places. change receives a copy that shares
+// the places themselves.
 func UpdateWorld(change func(*world.World)) Op {
 	return func(w *world.World) (*world.World, error) {
-		next := *w
+		next := fields.Clone(w.Settings())
 		next.Places = slices.Clone(w.Places)
-		change(&next)
-		return &next, nil
+		change(next)
+		tidy.World(next, w)
+		return next, nil
 	}
 }
 

@@ -12,43 +12,23 @@ import (
 
 var errNoSelection = errors.New("select at least one object")
 
-// Delete removes objects and all below them. A door whose key goes is left unlocked.
+// Delete removes objects and all below them, and drops the references to them: a door whose key goes is left unlocked.
 func Delete(place string, ids ...string) Op {
-	return func(w *world.World) (*world.World, error) {
-		var keys []string
-		next, err := inPlace(place, func(p *world.Place) error {
-			objects := p.Objects
-			for _, root := range objects.Roots(ids...) {
-				for _, o := range slices.AppendSeq([]*world.Object{root}, objects.Descendants(root.ID)) {
-					if p.Objects = p.Objects.Without(o.ID); o.Pickup != nil {
-						keys = append(keys, o.ID)
-					}
-				}
-			}
-			return nil
-		})(w)
-		if err != nil {
-			return nil, err
+	return removing(place, func(p *world.Place) ([]*world.Object, error) {
+		removed := families(p.Objects, ids)
+		for _, o := range removed {
+			p.Objects = p.Objects.Without(o.ID)
 		}
-		return unlockDoors(next, keys), nil
-	}
+		return removed, nil
+	})
 }
 
-// unlockDoors takes the key from each door that names one of these that the world no longer has.
-func unlockDoors(w *world.World, keys []string) *world.World {
-	for _, key := range keys {
-		if w.Pickup(key) != nil {
-			continue
-		}
-		for _, p := range w.Places {
-			for door := range p.Objects.OpenedBy(key) {
-				next := *w.Place(p.ID)
-				rewrite(&next, door, func(o *world.Object) { o.Door.Key = "" })
-				w = w.WithPlace(&next)
-			}
-		}
+// families lists some objects with all below them, each once.
+func families(objects world.Objects, ids []string) (members []*world.Object) {
+	for _, root := range objects.Roots(ids...) {
+		members = slices.AppendSeq(append(members, root), objects.Descendants(root.ID))
 	}
-	return w
+	return members
 }
 
 // Reparent puts objects under a parent, or at the top for "", keeping their poses. It fails, and says
@@ -139,23 +119,18 @@ func commonAncestor(objects world.Objects, members []*world.Object) string {
 // Ungroup moves the objects' children up one level, keeping their poses, and removes each object that
 // was nothing but a group.
 func Ungroup(place string, ids ...string) Op {
-	return inPlace(place, func(p *world.Place) error {
+	return removing(place, func(p *world.Place) (removed []*world.Object, _ error) {
 		for _, group := range p.Objects.Roots(ids...) {
 			children := slices.Collect(p.Objects.Children(group.ID))
 			if err := reparent(p, group.Parent, children); err != nil {
-				return err
+				return nil, err
 			}
-			if len(children) > 0 && onlyAGroup(group) {
-				p.Objects = p.Objects.Without(group.ID)
+			if len(children) > 0 && !group.Drawn() && len(group.Components())+len(group.Variants) == 0 {
+				p.Objects, removed = p.Objects.Without(group.ID), append(removed, group)
 			}
 		}
-		return nil
+		return removed, nil
 	})
-}
-
-func onlyAGroup(o *world.Object) bool {
-	return !o.Drawn() && o.Light == nil && o.Door == nil && o.Pickup == nil && o.Dialogue == nil &&
-		o.Route == nil && o.Gateway == nil && len(o.Variants) == 0
 }
 
 // MoveBy moves objects along the world's axes, whatever their parents' transforms.

@@ -39,6 +39,8 @@ func newStep(stored storedStep, worlds swap[*world.World]) *step {
 	return &step{stored, worlds, sync.OnceValues(func() ([]byte, error) { return jsonfile.Compact(stored) })}
 }
 
+func (s *step) patch() Patch { return Patch{delta: s.stored.Change, stored: s.worlds.Before == nil} }
+
 // NewHistory returns the history of a valid world to which nothing has been done.
 func NewHistory(w *world.World) *History { return &History{world: w} }
 
@@ -79,7 +81,7 @@ func (h *History) Undo() (*History, error) {
 		return nil, errors.New("there is nothing to undo")
 	}
 	s := h.steps[h.done-1]
-	return h.cross(s.worlds.reversed(), Patch{s.stored.Change}.undo(), -1)
+	return h.cross(s.worlds.reversed(), s.patch().undo(), -1)
 }
 
 // Redo applies the oldest undone step again.
@@ -88,7 +90,7 @@ func (h *History) Redo() (*History, error) {
 		return nil, errors.New("there is nothing to redo")
 	}
 	s := h.steps[h.done]
-	return h.cross(s.worlds, Patch{s.stored.Change}.Op(), +1)
+	return h.cross(s.worlds, s.patch().Op(), +1)
 }
 
 func (h *History) cross(worlds swap[*world.World], patch Op, direction int) (_ *History, err error) {
@@ -120,7 +122,7 @@ func (h *History) Revert(index int) (*History, error) {
 		return nil, errors.New("only a step that is applied can be undone")
 	}
 	s := h.steps[index].stored
-	next, err := h.Apply(New("Undo "+s.Label, Patch{s.Change}.undo()))
+	next, err := h.Apply(New("Undo "+s.Label, h.steps[index].patch().undo()))
 	if err != nil {
 		return nil, fmt.Errorf("%q cannot be undone by itself, because later edits depend on it: %w", s.Label, err)
 	}

@@ -17,8 +17,8 @@ func Merge(base, ours, theirs *world.World) (*world.World, error) {
 
 // merger applies a delta in one direction, and collects the conflicts.
 type merger struct {
-	backwards bool
-	conflicts diag.Problems
+	backwards, stored bool
+	conflicts         diag.Problems
 }
 
 func directed[T any](m *merger, s swap[T]) swap[T] {
@@ -28,11 +28,9 @@ func directed[T any](m *merger, s swap[T]) swap[T] {
 	return s
 }
 
-func (d *delta) apply(w *world.World, backwards bool) (*world.World, error) {
-	m := &merger{backwards: backwards}
-	next := *w
-	merged := mergeSwap(m, "", headerOf(w), d.Header)
-	next.Schema, next.Name, next.Start = merged.Schema, merged.Name, merged.Start
+func (d *delta) apply(w *world.World, m *merger) (*world.World, error) {
+	next := world.World(mergeSwap(m, "", header(*w), d.Header))
+	next.Format, next.Places = w.Format, w.Places
 	for i := range d.Places {
 		id := d.Places[i].ID
 		if p := m.place(next.Place(id), &d.Places[i]); p != nil {
@@ -50,7 +48,7 @@ func (d *delta) apply(w *world.World, backwards bool) (*world.World, error) {
 
 func (m *merger) place(current *world.Place, d *placeDelta) *world.Place {
 	path := "places." + d.ID
-	settings := mergeSwap(m, path, settingsOf(current), d.Settings)
+	settings := mergeSwap(m, path, current.Settings(), d.Settings)
 	var p world.Place
 	if settings != nil {
 		p = *settings
@@ -79,6 +77,9 @@ func (m *merger) place(current *world.Place, d *placeDelta) *world.Place {
 func (m *merger) objects(path string, objects world.Objects, d *placeDelta) world.Objects {
 	for _, change := range d.Objects {
 		current := objects.Get(change.ID)
+		if m.stored {
+			change.Object = directed(m, migrateChange(directed(m, change.Object), current))
+		}
 		switch merged := mergeSwap(m, path+change.ID, current, change.Object); {
 		case merged == nil:
 			objects = objects.Without(change.ID)

@@ -3,6 +3,7 @@ package edit
 import (
 	"slices"
 
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/internal/tidy"
@@ -11,7 +12,11 @@ import (
 
 // Patch is the difference between two worlds. It holds each changed thing as it was and as it became,
 // so it runs in either direction, and on a world that has since changed in other ways.
-type Patch struct{ delta delta }
+type Patch struct {
+	delta delta
+	// stored is set on a patch from a file, which an earlier release may have written.
+	stored bool
+}
 
 type swap[T any] struct {
 	Before T `json:"before"`
@@ -25,12 +30,6 @@ type delta struct {
 	// Order lists the places' IDs, when they differ.
 	Order  swap[[]string] `json:"order"`
 	Places []placeDelta   `json:"places"`
-}
-
-type header struct {
-	Schema string `json:"schema"`
-	Name   string `json:"name"`
-	Start  string `json:"start"`
 }
 
 type placeDelta struct {
@@ -54,9 +53,9 @@ type objectDelta struct {
 
 // Between returns the patch that turns old into next. It costs what changed when one was edited from the other.
 func Between(old, next *world.World) Patch {
-	var d delta
-	if before, after := headerOf(old), headerOf(next); before != after {
-		d.Header = swap[header]{before, after}
+	d := delta{Header: noHeaderChange}
+	if !sameHeader(old, next) {
+		d.Header = swap[header]{header(*old.Settings()), header(*next.Settings())}
 	}
 	if before, after := placeIDs(old), placeIDs(next); !slices.Equal(before, after) {
 		d.Order = swap[[]string]{before, after}
@@ -69,15 +68,13 @@ func Between(old, next *world.World) Patch {
 	for _, p := range next.Places {
 		d.addPlace(p.ID, old.Place(p.ID), p)
 	}
-	return Patch{d}
+	return Patch{delta: d}
 }
 
 // Equal reports whether two worlds would be written alike, at no more than the cost of Between.
 func Equal(a, b *world.World) bool {
-	return headerOf(a) == headerOf(b) && slices.EqualFunc(a.Places, b.Places, func(p, q *world.Place) bool { return world.Diff(p, q).Empty() })
+	return sameHeader(a, b) && slices.EqualFunc(a.Places, b.Places, func(p, q *world.Place) bool { return world.Diff(p, q).Empty() })
 }
-
-func headerOf(w *world.World) header { return header{w.Schema, w.Name, w.Start} }
 
 func placeIDs(w *world.World) []string {
 	ids := make([]string, len(w.Places))
@@ -100,7 +97,7 @@ func (d *delta) addPlace(id string, old, next *world.Place) {
 	if changes.Empty() {
 		return
 	}
-	p := placeDelta{ID: id, Settings: swap[*world.Place]{settingsOf(old), settingsOf(next)}}
+	p := placeDelta{ID: id, Settings: swap[*world.Place]{old.Settings(), next.Settings()}}
 	switch {
 	case old == nil:
 		old = &world.Place{}
@@ -122,15 +119,6 @@ func (d *delta) addPlace(id string, old, next *world.Place) {
 		p.Order = swap[[]string]{objectIDs(old.Objects), objectIDs(next.Objects)}
 	}
 	d.Places = append(d.Places, p)
-}
-
-func settingsOf(p *world.Place) *world.Place {
-	if p == nil {
-		return nil
-	}
-	settings := *p
-	settings.Objects, settings.SurfaceGraphs = world.Objects{}, nil
-	return &settings
 }
 
 func objectDeltas(changes []world.ObjectChange, old, next world.Objects) []objectDelta {
@@ -187,17 +175,19 @@ func ownGrids(t *world.Terrain) *world.Terrain {
 
 // Empty reports whether the two worlds were equal.
 func (p Patch) Empty() bool {
-	return p.delta.Header.Before == p.delta.Header.After && len(p.delta.Order.After)+len(p.delta.Places) == 0
+	return fields.Equal(&p.delta.Header.Before, &p.delta.Header.After) && len(p.delta.Order.After)+len(p.delta.Places) == 0
 }
 
 // Op returns the operation that applies the patch. What the patch leaves alone, down to single fields,
 // stays as it is; the operation fails, naming each conflict, if the rest is neither as before nor as after.
 func (p Patch) Op() Op {
-	return func(w *world.World) (*world.World, error) { return p.delta.apply(w, false) }
+	return func(w *world.World) (*world.World, error) { return p.delta.apply(w, &merger{stored: p.stored}) }
 }
 
 func (p Patch) undo() Op {
-	return func(w *world.World) (*world.World, error) { return p.delta.apply(w, true) }
+	return func(w *world.World) (*world.World, error) {
+		return p.delta.apply(w, &merger{stored: p.stored, backwards: true})
+	}
 }
 
 type patchFile struct {
@@ -216,5 +206,5 @@ func ParsePatch(data []byte) (Patch, error) {
 	if err := jsonfile.Read("", data, &file, nil).Err(); err != nil {
 		return Patch{}, err
 	}
-	return Patch{file.Change}, nil
+	return Patch{delta: file.Change, stored: true}, nil
 }

@@ -35,15 +35,15 @@ func RenamePlace(from, to string) Op {
 		next, renamed := *w, *old
 		next.Places, renamed.ID = slices.Clone(w.Places), to
 		next.Places[slices.Index(w.Places, old)] = &renamed
-		if next.Start == from {
-			next.Start = to
+		if to == "" {
+			return &next, nil // Validation refuses the ID.
 		}
-		return rewriteGateways(&next, from, func(o *world.Object) { o.Gateway.Place = to }), nil
+		return retarget(&next, "", world.PlaceRef, from, to), nil
 	}
 }
 
-// DeletePlace removes a place. Gateways to it become plain objects, doors whose keys lay there are left
-// unlocked, and if play began there it now begins in the first place.
+// DeletePlace removes a place, and drops the references to it and to its pickups: a gateway to it becomes a plain
+// object. If play began there, it now begins in the first place.
 func DeletePlace(id string) Op {
 	return func(w *world.World) (*world.World, error) {
 		old := w.Place(id)
@@ -58,25 +58,8 @@ func DeletePlace(id string) Op {
 		if next.Start == id {
 			next.Start = next.Places[0].ID
 		}
-		var keys []string
-		for _, pickup := range w.Pickups() {
-			keys = append(keys, pickup.ID)
-		}
-		return unlockDoors(rewriteGateways(&next, id, func(o *world.Object) { o.Gateway = nil }), keys), nil
+		return dropRefsTo(retarget(&next, "", world.PlaceRef, id, ""), id, w.Pickups()), nil
 	}
-}
-
-func rewriteGateways(w *world.World, destination string, change func(*world.Object)) *world.World {
-	for _, p := range w.Places {
-		next := *p
-		for gateway := range p.Objects.LeadingTo(destination) {
-			rewrite(&next, gateway, change)
-		}
-		if next.Objects != p.Objects {
-			w = w.WithPlace(&next)
-		}
-	}
-	return w
 }
 
 // FreePlaceID returns a valid place ID, as near to the wanted text as it can be, that the world does not use.

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -139,11 +140,13 @@ func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangeme
 		moved.SurfaceGraphs[id] = recipe
 	}
 	for o := range a.Objects.All() {
-		if o.Model != "" {
-			repointed := *o
-			repointed.Model = world.AssetPath(copies[string(o.Model)])
-			moved.Objects = moved.Objects.With(&repointed)
+		repointed := fields.Clone(o)
+		for ref := range repointed.Refs() {
+			if ref.Kind().IsAsset() {
+				ref.Set(copies[ref.Name()])
+			}
 		}
+		moved.Objects = moved.Objects.With(repointed)
 	}
 	return &moved
 }

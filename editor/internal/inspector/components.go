@@ -2,7 +2,11 @@ package inspector
 
 import (
 	"fyne.io/fyne/v2"
+	"reflect"
+	"slices"
+	"strings"
 
+	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
@@ -12,37 +16,71 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// component is one of an object's optional abilities.
+// component is one of an object's optional structs.
 type component struct {
-	title, icon string
-	slot        form.Slot
+	name, icon string
+	slot       form.Slot
 	// rows, add and suits may be nil: for all of the fields, for the defaults, and for any object.
 	rows  func(form.Slot) form.Part
 	add   func()
 	suits func(*world.Object) bool
 }
 
+// components lists every component of world.Object. One needs a line here only for an icon, or rows, of its own.
 func (in *inspector) components() []component {
-	of := func(name, icon string, c component) component {
-		c.title, c.icon, c.slot = form.Label(name), icon, in.object.At(name)
-		return c
+	list := []component{
+		{name: "light", icon: "light", rows: in.lightRows},
+		{name: "door", icon: "door"},
+		{name: "pickup", icon: "key"},
+		{name: "dialogue", icon: "dialogue", rows: dialogueRows, add: in.addDialogue},
+		{name: "route", icon: "route", rows: routeRows, add: in.addRoute},
+		{name: "gateway", icon: "gateway", rows: in.gatewayRows, add: in.addGateway},
+		{name: "water", icon: "water", suits: (*world.Object).Drawn},
+		{name: "animation", icon: "play", suits: isModel, add: in.addAnimation},
+		{name: "outline", icon: "outline"},
 	}
-	return []component{
-		of("light", "light", component{rows: in.lightRows}),
-		of("door", "door", component{}),
-		of("pickup", "key", component{}),
-		of("dialogue", "dialogue", component{rows: dialogueRows, add: in.addDialogue}),
-		of("route", "route", component{rows: routeRows, add: in.addRoute}),
-		of("gateway", "gateway", component{rows: in.gatewayRows, add: in.addGateway}),
-		of("water", "water", component{suits: (*world.Object).Drawn}),
-		of("animation", "play", component{suits: isModel, add: in.addAnimation}),
-		of("outline", "outline", component{}),
+	for _, field := range world.Components() {
+		i := slices.IndexFunc(list, func(c component) bool { return c.name == field.Name })
+		if i < 0 {
+			i, list = len(list), append(list, component{name: field.Name, icon: objects.ComponentIcon})
+		}
+		c := &list[i]
+		if c.slot = in.object.At(field.Name); c.add == nil {
+			c.add = in.adder(c.slot, field)
+		}
 	}
+	return list
+}
+
+// adder returns what adds a component with its defaults, after asking what each required reference is to name.
+func (in *inspector) adder(slot form.Slot, of fields.Field) func() {
+	required := slices.DeleteFunc(slices.Clone(of.Layout.Elem.Fields), func(f fields.Field) bool {
+		return !f.Required || f.Type.Kind() != reflect.String || in.targetPicker(world.RefKind(f.Ref)).Options == nil
+	})
+	if len(required) == 0 {
+		return slot.Add
+	}
+	var ask func(value reflect.Value, left []fields.Field)
+	ask = func(value reflect.Value, left []fields.Field) {
+		if len(left) > 0 {
+			in.chooseTarget(left[0], func(name string) {
+				value.Field(left[0].Index).SetString(name)
+				ask(value, left[1:])
+			})
+			return
+		}
+		form.Change(in.object, "Add "+strings.ToLower(form.Label(of.Name))+" to", func(o *world.Object) {
+			if field := reflect.ValueOf(o).Elem().Field(of.Index); field.IsNil() {
+				field.Set(value.Addr())
+			}
+		})
+	}
+	return func() { ask(fields.DefaultOf(of.Type.Elem()), required) }
 }
 
 func (c component) section() form.Part {
 	return form.When(c.slot.Present, func() form.Part {
-		return form.Section{Title: c.title, Icon: c.icon, Remove: c.slot.Remove}.Around(func() form.Part {
+		return form.Section{Title: form.Label(c.name), Icon: c.icon, Remove: c.slot.Remove}.Around(func() form.Part {
 			if c.rows == nil {
 				return form.Rows(c.slot)
 			}
@@ -56,11 +94,8 @@ func (in *inspector) addButton() fyne.CanvasObject {
 	add.OnTapped = func() {
 		var items []*fyne.MenuItem
 		for _, c := range in.components() {
-			item := &fyne.MenuItem{Label: c.title, Icon: theme.Icon(c.icon), Action: c.slot.Add}
+			item := &fyne.MenuItem{Label: form.Label(c.name), Icon: theme.Icon(c.icon), Action: c.add}
 			item.Disabled = c.slot.Present() || c.suits != nil && !in.all(c.suits)()
-			if c.add != nil {
-				item.Action = c.add
-			}
 			items = append(items, item)
 		}
 		widgets.DropMenu(add, append(items, &fyne.MenuItem{Label: "Story variant", Icon: theme.Icon("flag"), Action: in.addVariant})...)
@@ -136,6 +171,9 @@ func (in *inspector) leadTo(place string, create ...edit.Op) {
 
 func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 	destination, arrival := gateway.At("place").As("Leads to"), gateway.At("arrival")
+	picker := in.placePicker()
+	picker.Choose = func(place string) { in.leadTo(place) }
+	picker.More = fyne.MenuItem{Label: "New place…", Icon: theme.Icon("add"), Action: func() { places.AskNew(in.session, in.leadTo) }}
 	visit := func() {
 		place, _ := destination.Text()
 		in.session.Document.ShowPlace(place)
@@ -144,7 +182,7 @@ func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 		form.Change(gateway.Inner(), "Set the arrival of", func(g *world.Gateway) { g.Arrival = new(in.session.World().Place(g.Place).Spawn) })
 	}
 	return form.Stack(
-		form.Labelled(destination, form.Beside(form.Control(destination), widgets.NewToolButton(theme.Icon("focus"), "Edit that place", visit).With(widgets.Quiet))),
+		form.Labelled(destination, form.Beside(picker.For(destination), widgets.NewToolButton(theme.Icon("focus"), "Edit that place", visit).With(widgets.Quiet))),
 		form.Labelled(arrival, form.Switch(arrival, "Not at the place's spawn", arriveAtSpawn)),
 		form.When(arrival.Present, func() form.Part {
 			return form.Stack(form.Row(arrival.At("position").As("Arrive at")), form.Rest(arrival, "position"))

@@ -3,31 +3,86 @@ package inspector
 import (
 	"cmp"
 	"slices"
-
-	"fyne.io/fyne/v2"
+	"strings"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/editor/internal/objects"
-	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/form"
+	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
-// pickers has a control for each kind of thing that an object's strings name.
+// pickers has a control for each kind of reference. One that has none is typed as text.
 func (in *inspector) pickers() map[string]func(form.Slot) form.Part {
 	names := func(list func() []string) func(form.Slot) form.Part {
 		return form.Picker{Title: orNone, Options: func() []form.Option { return form.Options(list(), orNone) }}.For
 	}
-	destination := in.placePicker()
-	destination.Choose = func(place string) { in.leadTo(place) }
-	destination.More = fyne.MenuItem{Label: "New place…", Icon: theme.Icon("add"), Action: func() { places.AskNew(in.session, in.leadTo) }}
-	return map[string]func(form.Slot) form.Part{
-		"object": in.parentPicker().For, "pickup": in.keyPicker, "flag": in.flagField, "place": destination.For,
-		"clip": names(func() []string { return append([]string{""}, in.clips()...) }), "part": names(in.partNames),
+	pickers := map[string]func(form.Slot) form.Part{}
+	for kind, picker := range map[world.RefKind]func(form.Slot) form.Part{
+		world.ParentRef: in.parentPicker().For, world.ObjectRef: withNone(in.objectPicker()).For, world.PickupRef: in.keyPicker,
+		world.PlaceRef: in.placePicker().For, world.RecipeRef: withNone(in.targetPicker(world.RecipeRef)).For,
+		world.FlagRef: in.flagField, world.SetsFlagRef: in.flagField,
+		world.ClipRef: names(func() []string { return append([]string{""}, in.clips()...) }), world.PartRef: names(in.partNames),
+	} {
+		pickers[string(kind)] = picker
 	}
+	return pickers
+}
+
+// targetPicker offers what a reference of some kind must choose from. It has no Options for any other kind.
+func (in *inspector) targetPicker(kind world.RefKind) form.Picker {
+	s, title := in.session, orNone
+	switch kind {
+	case world.ObjectRef:
+		return in.objectPicker()
+	case world.PlaceRef:
+		return in.placePicker()
+	case world.PickupRef:
+		title = in.pickupTitle
+	case world.RecipeRef:
+	default:
+		return form.Picker{}
+	}
+	return form.Picker{Title: title, Options: func() []form.Option { return form.Options(s.World().Targets(s.Place(), kind), title) }}
+}
+
+// chooseTarget asks what a reference is to name.
+func (in *inspector) chooseTarget(field fields.Field, chosen func(name string)) {
+	var items []widgets.Item
+	for _, option := range in.targetPicker(world.RefKind(field.Ref)).Options() {
+		items = append(items, widgets.Item{Title: option.Title, Tapped: func() { chosen(option.Value) }})
+	}
+	if len(items) == 0 {
+		in.session.Notify("There is no " + field.Ref + " to choose yet.")
+		return
+	}
+	widgets.ShowSearch(in.session.Window, "Choose the "+strings.ToLower(cmp.Or(field.Label, form.Label(field.Name))), items)
+}
+
+// withNone puts the empty name first among a picker's options.
+func withNone(picker form.Picker) form.Picker {
+	options := picker.Options
+	picker.Options = func() []form.Option { return append([]form.Option{{Title: picker.Title("")}}, options()...) }
+	return picker
+}
+
+func (in *inspector) objectTitle(id string) string {
+	if o := in.session.Place().Objects.Get(id); o != nil {
+		return o.Label()
+	}
+	return "None"
+}
+
+// objectPicker offers the objects of the place that are not selected.
+func (in *inspector) objectPicker() form.Picker {
+	s := in.session
+	return form.Picker{Title: in.objectTitle, Options: func() []form.Option {
+		return form.Options(slices.DeleteFunc(s.World().Targets(s.Place(), world.ObjectRef), s.IsSelected), in.objectTitle)
+	}}
 }
 
 func orNone(name string) string { return cmp.Or(name, "None") }
@@ -48,12 +103,6 @@ func (in *inspector) placePicker() form.Picker {
 // parentPicker offers all but the selected objects and what lies in them. The objects keep their poses.
 func (in *inspector) parentPicker() form.Picker {
 	s := in.session
-	title := func(id string) string {
-		if parent := s.Place().Objects.Get(id); parent != nil {
-			return parent.Label()
-		}
-		return "None"
-	}
 	var below func(parent string, options []form.Option) []form.Option
 	below = func(parent string, options []form.Option) []form.Option {
 		for child := range s.Place().Objects.Children(parent) {
@@ -64,7 +113,7 @@ func (in *inspector) parentPicker() form.Picker {
 		return options
 	}
 	return form.Picker{
-		Title:   title,
+		Title:   in.objectTitle,
 		Options: func() []form.Option { return below("", []form.Option{{Title: "None"}}) },
 		Choose: func(parent string) {
 			s.Apply(edit.New("Change parent of "+objects.Describe(s.Place(), s.Selection()), edit.Reparent(s.State().Place, parent, s.Selection()...)))
@@ -72,37 +121,33 @@ func (in *inspector) parentPicker() form.Picker {
 	}
 }
 
+// placeOfPickup returns the ID of the place that holds a pickup, or "".
+func (in *inspector) placeOfPickup(id string) string {
+	for _, place := range in.session.World().Places {
+		if o := place.Objects.Get(id); o != nil && o.Pickup != nil {
+			return place.ID
+		}
+	}
+	return ""
+}
+
+func (in *inspector) pickupTitle(id string) string {
+	switch s, place := in.session, in.placeOfPickup(id); place {
+	case "":
+		return "None: unlocked"
+	case s.State().Place:
+		return s.World().Pickup(id).Label()
+	default:
+		return s.World().Pickup(id).Label() + ", in " + session.PlaceName(s.World().Place(place))
+	}
+}
+
 // keyPicker offers the pickups of every place, and goes to the one that is chosen.
 func (in *inspector) keyPicker(key form.Slot) form.Part {
-	s := in.session
-	homeOf := func(id string) string {
-		for _, place := range s.World().Places {
-			if o := place.Objects.Get(id); o != nil && o.Pickup != nil {
-				return place.ID
-			}
-		}
-		return ""
-	}
-	title := func(id string) string {
-		switch home := homeOf(id); home {
-		case "":
-			return "None: unlocked"
-		case s.State().Place:
-			return s.World().Pickup(id).Label()
-		default:
-			return s.World().Pickup(id).Label() + ", in " + session.PlaceName(s.World().Place(home))
-		}
-	}
-	choice := form.Picker{Title: title, Options: func() []form.Option {
-		ids := []string{""}
-		for _, pickup := range s.World().Pickups() {
-			ids = append(ids, pickup.ID)
-		}
-		return form.Options(ids, title)
-	}}.For(key)
+	s, choice := in.session, withNone(in.targetPicker(world.PickupRef)).For(key)
 	reveal := widgets.NewToolButton(theme.Icon("focus"), "Go to the key", func() {
 		id, _ := key.Text()
-		s.Reveal(homeOf(id), id)
+		s.Reveal(in.placeOfPickup(id), id)
 	}).With(widgets.Quiet)
 	return form.Beside(form.Part{View: choice.View, Update: func() {
 		choice.Update()

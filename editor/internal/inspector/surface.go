@@ -3,11 +3,13 @@ package inspector
 import (
 	"cmp"
 	"fmt"
-	"maps"
+	"math"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
@@ -33,21 +35,48 @@ func (in *inspector) materialRows(material form.Slot) form.Part {
 			}
 		})
 	})
-	return form.Stack(recipe, form.Rest(material, "graph", "parameters"))
+	return form.Stack(recipe, form.Rows(material, "color"), in.factorRow(material, "roughness"), in.factorRow(material, "metalness"),
+		form.Rest(material, "graph", "parameters", "color", "roughness", "metalness"))
+}
+
+// factorRow edits a roughness or a metalness. On a model it can be left out, which keeps the model's own.
+func (in *inspector) factorRow(material form.Slot, name string) form.Part {
+	slot := material.At(name)
+	own := func() float64 {
+		roughness, metalness := projection.OwnFactors(in.selected[0], in.session.State().Library)
+		if name == "roughness" {
+			return roughness
+		}
+		return metalness
+	}
+	field := controls.NewNumber("", 0)
+	field.Max, field.Slider = 1, true
+	number := form.Number(field, form.Bind(slot, func(x *float64) float64 {
+		if *x == world.Unset {
+			return own()
+		}
+		return *x
+	}, func(x *float64, to float64) { *x = to }))
+	check := widgets.NewCheck("The model's own", func(keep bool) {
+		to := world.Unset
+		if !keep {
+			to = math.Round(own()*1000) / 1000
+		}
+		form.Change(slot, "Change "+name+" of", func(x *float64) {
+			if keep || *x == world.Unset {
+				*x = to
+			}
+		})
+	})
+	keepsOwn := form.Part{View: check, Update: func() { check.Set(form.Common(slot, func(x *float64) bool { return *x == world.Unset })) }}
+	return form.Stack(form.Labelled(slot, number), form.When(in.all(isModel), func() form.Part { return form.Titled("", keepsOwn) }))
 }
 
 // recipeRows is the choice of a recipe and the values of its parameters, for a material or a part.
 func (in *inspector) recipeRows(holder form.Slot, choose func(id string)) form.Part {
 	graph := holder.At("graph")
-	title := func(id string) string {
-		if id == "" {
-			return "None"
-		}
-		return id
-	}
-	picker := form.Picker{Title: title, Choose: choose, Options: func() []form.Option {
-		return form.Options(append([]string{""}, slices.Sorted(maps.Keys(in.session.Place().SurfaceGraphs))...), title)
-	}}
+	picker := withNone(in.targetPicker(world.RecipeRef))
+	picker.Choose = choose
 	parameters := func() []surface.Parameter {
 		id, mixed := graph.Text()
 		if recipe := in.session.Place().SurfaceGraphs[id]; recipe != nil && !mixed {

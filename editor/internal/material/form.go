@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -24,7 +25,14 @@ func (d *dialog) isProcedural() bool {
 	return d.procedural || recipe != nil
 }
 
-func (d *dialog) material() world.Material { return d.edit.Object(d.committed()).Material }
+func (d *dialog) material() world.Material { return d.filled(d.edit.Object(d.committed())) }
+
+// filled returns an object's material with the roughness and metalness that are in force.
+func (d *dialog) filled(o *world.Object) world.Material {
+	m := o.Material
+	m.Roughness, m.Metalness = m.Factors(projection.OwnFactors(o, d.State().Library))
+	return m
+}
 
 const rowGap = 5
 
@@ -93,7 +101,7 @@ func bind[T any](d *dialog, get func() (T, bool), with func(pending.Edit, T) pen
 // shown returns a field of the material on show, and whether the objects differ in it and the edit has not set it.
 func shown[T comparable](d *dialog, edited bool, field func(world.Material) T) (value T, mixed bool) {
 	targets := d.edit.Targets(d.committed())
-	differs := func(o *world.Object) bool { return field(o.Material) != field(targets[0].Material) }
+	differs := func(o *world.Object) bool { return field(d.filled(o)) != field(d.filled(targets[0])) }
 	return field(d.material()), !edited && slices.ContainsFunc(targets, differs)
 }
 

@@ -20,7 +20,7 @@ import (
 	"github.com/atelier/atelier/world/arrangement"
 )
 
-var suffixes = []string{".glb", ".gltf"}
+var suffixes = world.ModelRef.Extensions()
 
 // Register adds the commands that import and export models, and takes dropped model files.
 func Register(s *session.Session) {

@@ -11,6 +11,9 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
+// ComponentIcon is the icon of a component that has none of its own.
+const ComponentIcon = "more"
+
 // Kind is what an object mainly is.
 type Kind struct {
 	// Name is a word or two in lower case.
@@ -45,6 +48,11 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"model", "model", theme.Good}
 	case o.Shape != "":
 		return Kind{string(o.Shape), string(o.Shape), theme.Cool}
+	}
+	for _, name := range o.Components() {
+		if name != "outline" && name != "animation" { // These only change how something else is drawn.
+			return Kind{name, ComponentIcon, theme.Violet}
+		}
 	}
 	return Kind{"group", "group", theme.Muted}
 }

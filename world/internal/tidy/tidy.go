@@ -24,23 +24,30 @@ func Object(o, before *world.Object) *world.Object {
 			tidied.Scale[axis] = reread(factor, 'g', decimals, 64)
 		}
 	}
-	tidied.Model = tidied.Model.Clean()
 	return tidied
 }
 
-// Settings tidies a place's spawn, atmosphere and terrain where they differ from those of before.
-// It changes p itself, and nothing that p points to.
+// Settings tidies what differs from before in a place's own settings. It changes p itself, and nothing that p points to.
 func Settings(p, before *world.Place) {
-	walk(reflect.ValueOf(&p.Spawn), reflect.ValueOf(&before.Spawn))
-	walk(reflect.ValueOf(&p.Atmosphere), reflect.ValueOf(&before.Atmosphere))
-	if p.Terrain == nil || p.Terrain == before.Terrain {
-		return
+	own := fields.Clone(p.Settings())
+	walk(reflect.ValueOf(own), reflect.ValueOf(before.Settings()))
+	if own.Terrain == nil || p.Terrain == before.Terrain {
+		own.Terrain = p.Terrain
+	} else {
+		for _, grid := range Grids(own.Terrain) {
+			*grid = grid.Compact()
+		}
 	}
-	p.Terrain = fields.Clone(p.Terrain)
-	walk(reflect.ValueOf(p.Terrain), reflect.ValueOf(before.Terrain))
-	for _, grid := range Grids(p.Terrain) {
-		*grid = grid.Compact()
-	}
+	own.Objects, own.SurfaceGraphs = p.Objects, p.SurfaceGraphs
+	*p = *own
+}
+
+// World tidies a world's own settings in the same way.
+func World(w, before *world.World) {
+	own := fields.Clone(w.Settings())
+	walk(reflect.ValueOf(own), reflect.ValueOf(before.Settings()))
+	own.Places = w.Places
+	*w = *own
 }
 
 // Grids points at each of a terrain's grids.
@@ -58,6 +65,10 @@ func walk(v, before reflect.Value) {
 	case reflect.Float64:
 		if !before.IsValid() || math.Float64bits(before.Float()) != math.Float64bits(v.Float()) {
 			v.SetFloat(number(v.Float()))
+		}
+	case reflect.String:
+		if v.Type() == reflect.TypeFor[world.AssetPath]() {
+			v.SetString(string(world.AssetPath(v.String()).Clean()))
 		}
 	case reflect.Pointer:
 		walk(v.Elem(), reflect.Indirect(before))

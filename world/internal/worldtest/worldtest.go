@@ -63,5 +63,7 @@ func Large(count int) *world.World {
 	}
 	p := world.NewPlace(Place)
 	p.Budget, p.Objects = world.Extended, world.NewObjects(objects...)
-	return &world.World{Format: world.Format, Places: []*world.Place{p}}
+	w := world.New("")
+	w.Start, w.Places = "", []*world.Place{p}
+	return w
 }

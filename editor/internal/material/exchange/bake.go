@@ -83,7 +83,7 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 			job.askFolder(s, id)
 			return
 		}
-		s.ChooseFile("Bake over a model", []string{".glb", ".gltf"}, func(path string) {
+		s.ChooseFile("Bake over a model", world.ModelRef.Extensions(), func(path string) {
 			job.modelFile = path
 			job.askFolder(s, id)
 		})
@@ -152,7 +152,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 
 // dressed returns a model with its materials as an object changes them.
 func dressed(model *mesh.Model, object *world.Object) *mesh.Model {
-	copied, own, untouched := *model, preview.Incoming(object), world.NewObject("").Material
+	copied, own := *model, preview.Incoming(object)
 	copied.Parts = slices.Clone(model.Parts)
 	materials := map[*mesh.Material]*mesh.Material{}
 	for i, part := range copied.Parts {
@@ -163,12 +163,8 @@ func dressed(model *mesh.Model, object *world.Object) *mesh.Model {
 				material.Emission[channel] += own.Emission[channel]
 			}
 			material.Color[3] *= own.Alpha
-			if object.Material.Roughness != untouched.Roughness {
-				material.Roughness = own.Roughness
-			}
-			if object.Material.Metalness != untouched.Metalness {
-				material.Metalness = own.Metalness
-			}
+			roughness, metalness := object.Material.Factors(float64(material.Roughness), float64(material.Metalness))
+			material.Roughness, material.Metalness = float32(roughness), float32(metalness)
 			materials[part.Material] = &material
 		}
 		copied.Parts[i].Material = materials[part.Material]

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
+	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -52,7 +53,7 @@ func Export(s *session.Session, id string, recipe *surface.Recipe) {
 
 // ChooseImage asks for a picture, copies it into the world's folder and gives its path there.
 func ChooseImage(s *session.Session, chosen func(asset string)) {
-	s.ChooseFile("Choose an image", []string{".png", ".jpg", ".jpeg", ".webp"}, func(path string) {
+	s.ChooseFile("Choose an image", world.ImageRef.Extensions(), func(path string) {
 		var asset string
 		assets, name := s.State().Library, filepath.Base(path)
 		s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {

@@ -59,7 +59,7 @@ var Finishes = []Finish{
 
 const finishGlow = 3
 
-// Of reports whether a material has this finish.
+// Of reports whether a material, with its roughness and metalness filled in, has this finish.
 func (f Finish) Of(m world.Material) bool {
 	return m.Graph == "" && m.Roughness == f.Roughness && m.Metalness == f.Metalness && f.Glowing == (m.Emission != world.Color{})
 }

@@ -17,7 +17,8 @@ func Incoming(object *world.Object) surface.Inputs {
 	if object != nil {
 		material := object.Material
 		in.Color, in.Emission = narrow(material.Color.Linear()), narrow(mgl64.Vec3(material.Emission.Linear()).Mul(material.Glow))
-		in.Roughness, in.Metalness, in.Alpha = float32(material.Roughness), float32(material.Metalness), float32(material.Opacity)
+		roughness, metalness := material.ShapeFactors()
+		in.Roughness, in.Metalness, in.Alpha = float32(roughness), float32(metalness), float32(material.Opacity)
 	}
 	return in
 }

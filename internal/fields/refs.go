@@ -1,0 +1,175 @@
+package fields
+
+import (
+	"iter"
+	"reflect"
+	"strconv"
+	"strings"
+)
+
+// Ref is one string with a "ref" tag, somewhere within a value.
+type Ref struct {
+	Field  *Field
+	layout *Layout
+	// holder is the struct that has the field; root and ordinal let Path find it again.
+	holder, root reflect.Value
+	// item is the position in a list of references, or −1.
+	item    int
+	ordinal int
+}
+
+func (r Ref) value() reflect.Value {
+	if r.item >= 0 {
+		return r.holder.Field(r.Field.Index).Index(r.item)
+	}
+	return r.holder.Field(r.Field.Index)
+}
+
+// Name returns the string, which may be empty.
+func (r Ref) Name() string { return r.value().String() }
+
+// Set changes the string in place. It is only valid while the Ref is being visited.
+func (r Ref) Set(name string) { r.value().SetString(name) }
+
+// Sibling returns another field of the struct that holds the string, or an invalid Value.
+func (r Ref) Sibling(name string) reflect.Value {
+	if position, has := r.layout.byName[name]; has {
+		return r.holder.Field(r.layout.Fields[position].Index)
+	}
+	return reflect.Value{}
+}
+
+// Path returns where the string is, as in "variants.0.flag". It walks the value again, so keep it for messages.
+func (r Ref) Path() (path string) {
+	w := refWalk{root: r.root, tracing: true}
+	w.visit = func(other Ref) bool {
+		if w.stopped = other.ordinal == r.ordinal; w.stopped {
+			path = strings.Join(w.trail, ".")
+		}
+		return false
+	}
+	w.value(LayoutOf(r.root.Type()), r.root)
+	return path
+}
+
+// Refs visits every reference in what pointer points to, in the order of a file. The layout is the pointer's.
+// It does not look inside types that have a form of their own.
+func (l *Layout) Refs(pointer any) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) {
+		w := refWalk{root: reflect.ValueOf(pointer)}
+		w.visit = func(r Ref) bool {
+			w.stopped = !yield(r)
+			return false
+		}
+		w.value(l, w.root)
+	}
+}
+
+// DropRefs empties, in place, the references that drop chooses. A required one cannot be empty, so the nearest
+// optional struct, list item or map entry that holds it is removed instead.
+func (l *Layout) DropRefs(pointer any, drop func(Ref) bool) {
+	w := refWalk{root: reflect.ValueOf(pointer), visit: drop}
+	w.value(l.Elem, w.root.Elem())
+}
+
+type refWalk struct {
+	root    reflect.Value
+	visit   func(Ref) (drop bool)
+	count   int
+	stopped bool
+	tracing bool
+	trail   []string
+}
+
+// value walks v, and reports whether v has to be removed from what holds it.
+func (w *refWalk) value(l *Layout, v reflect.Value) (remove bool) {
+	switch v.Kind() {
+	case reflect.Struct:
+		return w.members(l, v)
+	case reflect.Pointer:
+		return !v.IsNil() && w.value(l.Elem, v.Elem())
+	case reflect.Map:
+		w.entries(l.Elem, v)
+	case reflect.Slice, reflect.Array:
+		return w.items(v, func(i int) bool { return w.value(l.Elem, v.Index(i)) })
+	default:
+	}
+	return false
+}
+
+func (w *refWalk) enter(name string) {
+	if w.tracing {
+		w.trail = append(w.trail, name)
+	}
+}
+
+func (w *refWalk) leave() {
+	if w.tracing {
+		w.trail = w.trail[:len(w.trail)-1]
+	}
+}
+
+func (w *refWalk) members(l *Layout, v reflect.Value) (remove bool) {
+	for _, position := range l.refFields {
+		if w.stopped {
+			break
+		}
+		field := &l.Fields[position]
+		member := v.Field(field.Index)
+		kind := member.Kind()
+		if (kind == reflect.Pointer || kind == reflect.Slice) && member.IsNil() {
+			continue
+		}
+		var drop bool
+		switch w.enter(field.Name); {
+		case field.Ref == "":
+			drop = w.value(field.Layout, member)
+		case kind == reflect.Slice:
+			w.items(member, func(i int) bool { return w.ref(field, l, v, i) })
+		default:
+			drop = w.ref(field, l, v, -1)
+		}
+		if w.leave(); drop && (field.Required || kind == reflect.Struct || kind == reflect.Array) {
+			remove = true
+		} else if drop {
+			member.SetZero()
+		}
+	}
+	return remove
+}
+
+func (w *refWalk) ref(field *Field, l *Layout, holder reflect.Value, item int) (drop bool) {
+	w.count++
+	return w.visit(Ref{Field: field, layout: l, holder: holder, root: w.root, item: item, ordinal: w.count})
+}
+
+func (w *refWalk) items(list reflect.Value, walk func(i int) (drop bool)) (remove bool) {
+	for i := 0; i < list.Len() && !w.stopped; i++ {
+		if w.tracing {
+			w.enter(strconv.Itoa(i))
+		}
+		drop := walk(i)
+		if w.leave(); drop && list.Kind() == reflect.Array {
+			remove = true
+		} else if drop {
+			list.Set(reflect.AppendSlice(list.Slice3(0, i, i), list.Slice(i+1, list.Len())))
+			i--
+		}
+	}
+	return remove
+}
+
+func (w *refWalk) entries(item *Layout, m reflect.Value) {
+	for _, key := range SortedKeys(m) {
+		// A map's entry is not addressable, so it is walked as a copy, and stored only if that changed.
+		entry := reflect.New(item.Type).Elem()
+		entry.Set(m.MapIndex(key))
+		w.enter(key.String())
+		drop := w.value(item, entry)
+		if w.leave(); drop {
+			m.SetMapIndex(key, reflect.Value{})
+		} else if !item.Equal(entry, m.MapIndex(key)) {
+			m.SetMapIndex(key, entry)
+		}
+	}
+}

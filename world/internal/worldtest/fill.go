@@ -1,0 +1,36 @@
+package worldtest
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/atelier/atelier/internal/fieldtest"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
+)
+
+// Special fills the document's types that have a form of their own. What it gives can be read, but is not a valid world.
+func Special(f *fieldtest.Filler, path string, v reflect.Value) bool {
+	switch target := v.Addr().Interface().(type) {
+	case *world.Objects:
+		var o world.Object
+		f.Fill(path, &o)
+		*target = world.NewObjects(&o)
+	case *world.Grid:
+		*target = world.Grid{{int16(f.Leaf(path))}}
+	case *surface.Value:
+		*target = surface.Triple(float64(f.Leaf(path)), 2, 3)
+	case **surface.Recipe:
+		*target, _ = surface.Parse("", []byte(Recipe(float64(f.Leaf(path))/64)))
+	default:
+		return false
+	}
+	return true
+}
+
+// Diff compares two values through all their Go fields, whatever their tags say.
+func Diff(want, got any) string {
+	return cmp.Diff(want, got, cmp.Transformer("list", func(s world.Objects) []*world.Object { return slices.Collect(s.All()) }))
+}
