@@ -3,6 +3,7 @@ package engine_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,8 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+	"github.com/atelier/atelier/world/store"
 )
 
 // square is a world of 200 crates around the spawn, with the rest of its objects as pillars further out.
@@ -74,6 +77,37 @@ func BenchmarkRecovery(b *testing.B) {
 			reportP95(b, "recover", whole)
 			reportP95(b, "before-frame", beforeFrame)
 			reportP95(b, "usual-frame", frame)
+		})
+	}
+}
+
+// BenchmarkEditInPlay moves one object of a paused play, and times from the edit to the scene that the
+// simulation worker sends back.
+func BenchmarkEditInPlay(b *testing.B) {
+	for _, objects := range []int{4_000, 40_000} {
+		b.Run(strconv.Itoa(objects), func(b *testing.B) {
+			e, ctx := engine.New(engine.Options{NoGraphics: true, Store: store.New(b.TempDir())}), b.Context()
+			defer e.Close()
+			settle := func(err error) *engine.State {
+				now, waitErr := e.Await(ctx, func(s *engine.State) bool { return s.Play.AtRest })
+				if err != nil || waitErr != nil || now.Play.Phase != play.Paused || len(now.Notices) > 0 {
+					b.Fatal(err, waitErr, now.Play.Err, now.Notices)
+				}
+				return now
+			}
+			if err := e.Document.Create(square(b, objects), nil); err != nil {
+				b.Fatal(err)
+			}
+			settle(e.Play.Start(play.Options{Paused: true}))
+			shown, step := settle(e.Play.RunTo(30)).Scene, 0.5
+			for b.Loop() {
+				step = -step
+				now := settle(e.Document.Apply(edit.New("Move", edit.MoveBy("square", world.Vec3{step, 0, 0}, "o2000"))))
+				if now.Scene == shown {
+					b.Fatal("the scene did not change")
+				}
+				shown = now.Scene
+			}
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"image/color"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,6 +16,7 @@ import (
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 )
 
 func TestAFaultMidJumpLosesNoPlay(t *testing.T) {
@@ -225,4 +227,44 @@ func TestAStallWhilePreparingAnEditIsFollowedByAGoodApply(t *testing.T) {
 	}
 	r.Must(r.Document.Apply(enginetest.Move("pillar", world.Vec3{10, 1, 9})))
 	r.Until("the second edit", func(s *engine.State) bool { return enginetest.ShownAt(s, "pillar")[0] == 10 })
+}
+
+// The lost worker built its world from patches, and its replacement is sent that world whole. The checkpoint
+// is refused unless the two are the same.
+func TestACheckpointOfAPatchedWorldIsRestored(t *testing.T) {
+	r := enginetest.Headless(t)
+	r.Play.Configure(recovery.Policy{Attempts: 100})
+	apply := func(ops ...edit.Op) func() error {
+		return func() error { return r.Document.Apply(edit.New("Edit", ops...)) }
+	}
+	ball := world.NewObject("ball")
+	ball.Shape, ball.Position = world.Sphere, world.Vec3{0.1 + 0.2, 4, 1e-7}
+	r.WriteLabel(color.RGBA{G: 255, A: 255})
+	edits := []func() error{
+		apply(edit.MoveBy("yard", world.Vec3{1.0 / 3, 0, 0}, "crate")),
+		apply(edit.Put("yard", ball)),
+		apply(edit.Delete("yard", "crate")),
+		r.Document.Undo,
+		apply(r.Repaint(enginetest.Labelled).Ops...),
+		apply(edit.Put("cellar", ball)),
+		func() error { return r.Document.Preview(enginetest.Move("pillar", world.Vec3{5, 1, 5})) },
+		func() error { return r.Document.GoTo(0) },
+	}
+	everyTick := &play.InputLog{Until: 60}
+	for tick := range everyTick.Until {
+		everyTick.Checkpoints = append(everyTick.Checkpoints, tick)
+	}
+	r.Start(play.Options{InputLog: everyTick})
+	// The second round leaves one worker to take most of the edits, so that patches build on patches.
+	for i, change := range slices.Concat(edits, edits) {
+		r.Must(change())
+		r.Rest()
+		before := r.RunTo(state.Tick(i + 1)).Play
+		if i >= len(edits) && i < 2*len(edits)-2 {
+			continue
+		}
+		if now := r.Strike(fault.Kill); now.Play.Phase != play.Recovered || now.Play.Digest != before.Digest || len(now.Notices) > 0 {
+			t.Fatalf("after edit %d play is %v (%v), with the notices %v", i, now.Play.Phase, now.Play.Err, now.Notices)
+		}
+	}
 }

@@ -125,12 +125,5 @@ func (p *Supervisor) retain(checkpoint *simproto.Checkpoint) error {
 		return err
 	}
 	p.log.keep(taken)
-	p.releaseEncodings()
 	return nil
-}
-
-func (p *Supervisor) releaseEncodings() {
-	if retained := p.keeper.Retained(); retained != nil {
-		p.log.releaseEncodings(retained.Source)
-	}
 }

@@ -24,7 +24,6 @@ func (p *Supervisor) adoptNewest(sending func(), then func(error)) {
 			p.refused = next
 		} else {
 			p.log.adoptions = append(p.log.adoptions, adoption{tick: answer.Status.Tick, revision: next})
-			p.releaseEncodings()
 			p.noteStatus(answer)
 			if !p.workspace.Previewing() {
 				p.AddEvent(shared.RevisionEvent, p.Now().Sub(began), "Adopted an edit")

@@ -19,14 +19,12 @@ const maxCheckpoints = 64
 // keptCheckpoint is a checkpoint, and the index in its log of the revision that it was taken in.
 type keptCheckpoint = recovery.Checkpoint[int]
 
-// revision is one version of the world, as the simulation is given it.
+// revision is one version of the world, as the simulation is given it. Versions share all that did not change.
 type revision struct {
 	world  *world.World
 	folder string
 	// reloads is every asset that had changed on disk by then.
 	reloads []string
-	// encoded caches the world's bytes while they are likely to be needed.
-	encoded []byte
 }
 
 func (r *revision) matches(w *document.Workspace) bool {
@@ -122,15 +120,6 @@ func (l *runLog) keep(p keptCheckpoint) {
 		l.checkpoints = thinned
 	}
 	l.checkpoints = append(l.checkpoints, p)
-}
-
-// releaseEncodings lets go of the bytes of every revision that a recovery would not start from.
-func (l *runLog) releaseEncodings(retained int) {
-	for i, adopted := range l.adoptions {
-		if i != retained && adopted.revision != l.current() {
-			adopted.encoded = nil
-		}
-	}
 }
 
 // until returns the log as it stood at a tick. Adding to the result leaves the original alone.

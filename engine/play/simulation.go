@@ -6,9 +6,11 @@ import (
 
 	"github.com/atelier/atelier/engine/internal/child"
 	"github.com/atelier/atelier/engine/loop"
+	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/worker/simproto"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 )
 
 // simulation is one simulation worker and the requests that it has yet to answer. A continuation runs
@@ -20,6 +22,8 @@ type simulation struct {
 	awaited  map[uint64]func(*simproto.Done)
 	watched  bool
 	handle   func(simproto.Reply)
+	// worldBytes is the size of the world that the worker was started on, and editBytes of the largest edit since.
+	worldBytes, editBytes int
 }
 
 // ask sends a request that is answered by Done.
@@ -43,18 +47,13 @@ func refusal(answer *simproto.Done) error {
 	return errors.New(answer.Error)
 }
 
-// encode gets a revision's bytes without holding up the loop.
-func (s *simulation) encode(r *revision, then func(simproto.Document, error)) {
-	if r.encoded != nil {
-		then(simproto.Document{World: r.encoded, Folder: r.folder}, nil)
-		return
-	}
+// offLoop runs slow work in the background, then continues on the loop if the worker is still wanted.
+func (s *simulation) offLoop(work, then func()) {
 	s.loop.Go(func() {
-		encoded, err := world.Marshal(r.world)
+		work()
 		s.loop.Post(func() {
 			if !s.Retired() && s.awaited != nil {
-				r.encoded = encoded
-				then(simproto.Document{World: encoded, Folder: r.folder}, err)
+				then()
 			}
 		})
 	})
@@ -62,31 +61,51 @@ func (s *simulation) encode(r *revision, then func(simproto.Document, error)) {
 
 // start replaces whatever the worker is simulating.
 func (s *simulation) start(r *revision, start simproto.Start, then func(*simproto.Done, error)) {
-	s.encode(r, func(document simproto.Document, err error) {
+	var err error
+	start.Document.Folder = r.folder
+	s.offLoop(func() { start.Document.World, err = world.Marshal(r.world) }, func() {
 		if err != nil {
 			then(nil, err)
 			return
 		}
+		s.worldBytes, s.editBytes = len(start.Document.World), 0
 		s.ask(func(id uint64) simproto.Request {
-			start.ID, start.Document = id, document
+			start.ID = id
 			return simproto.Request{Start: &start}
 		}, func(answer *simproto.Done) { then(answer, refusal(answer)) })
 	})
 }
 
-// adopt switches from one revision to the next. Sending runs just before the request goes out.
+// adopt switches from the revision that the worker holds to the next. Sending runs just before the request goes out.
 func (s *simulation) adopt(from, to *revision, sending func(), then func(*simproto.Done, error)) {
-	s.encode(to, func(document simproto.Document, err error) {
+	var request *simproto.Adopt
+	var err error
+	s.offLoop(func() { request, err = adoptRequest(from, to) }, func() {
 		if err != nil {
 			then(nil, err)
 			return
 		}
 		sending()
-		forget := slices.Clone(to.reloads[min(len(from.reloads), len(to.reloads)):])
+		s.editBytes = max(s.editBytes, len(request.Patch)+len(request.Document.World))
 		s.ask(func(id uint64) simproto.Request {
-			return simproto.Request{Adopt: &simproto.Adopt{ID: id, Document: document, Forget: forget}}
+			request.ID = id
+			return simproto.Request{Adopt: request}
 		}, func(answer *simproto.Done) { then(answer, refusal(answer)) })
 	})
+}
+
+// adoptRequest holds only what changed. A patch has each change as it was and as it became, so one between two
+// large worlds can be past what may be read; the new world is then sent whole.
+func adoptRequest(from, to *revision) (request *simproto.Adopt, err error) {
+	request = &simproto.Adopt{
+		Document: simproto.Document{Folder: to.folder},
+		Forget:   slices.Clone(to.reloads[min(len(from.reloads), len(to.reloads)):]),
+	}
+	if request.Patch, err = edit.Between(from.world, to.world).Marshal(); err != nil || len(request.Patch) > jsonfile.MaxBytes {
+		request.Patch = nil
+		request.Document.World, err = world.Marshal(to.world)
+	}
+	return request, err
 }
 
 func (s *simulation) run(run simproto.Run, then func(*simproto.Done)) {

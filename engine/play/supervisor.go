@@ -234,10 +234,7 @@ func (p *Supervisor) timeout() time.Duration {
 	if !p.seeking && p.adopting == nil && p.afterScene == nil {
 		return p.Policy.Watchdog
 	}
-	size := len(p.log.current().encoded)
-	if p.adopting != nil {
-		size = max(size, len(p.adopting.encoded))
-	}
+	size := p.sim.worldBytes + p.sim.editBytes
 	return max(p.Policy.Watchdog, compilingTimeout) + time.Duration(size/bytesPerSecond)*time.Second
 }
 
