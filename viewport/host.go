@@ -48,7 +48,7 @@ type Content struct {
 	Assets Assets
 	// Selection lists object IDs, the active one last.
 	Selection []string
-	// Playing puts the tools away, and gives the keys and the pointer to the player. Running says that time passes.
+	// Playing hides the tools, and gives the keys and the pointer to the player. Running says that time passes.
 	Playing, Running bool
 	// Covered says that the viewport is out of sight, and needs no frames.
 	Covered bool

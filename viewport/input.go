@@ -111,10 +111,10 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 // FocusGained implements fyne.Focusable.
 func (*Viewport) FocusGained() {}
 
-// FocusLost implements fyne.Focusable. No release will be heard from now on, so it lets go of everything.
+// FocusLost implements fyne.Focusable. No more releases will arrive, so it releases every key and cancels the drag.
 func (v *Viewport) FocusLost() {
 	clear(v.held)
-	clear(v.spent)
+	clear(v.consumed)
 	v.tools.HoldKeys(0)
 	v.tools.Cancel()
 	v.refresh()
@@ -130,7 +130,7 @@ func (v *Viewport) hold(key fyne.KeyName, down bool) {
 	modifiers := heldModifiers()
 	// Ctrl+S saves, and does not step back.
 	v.held[key] = down && modifiers&^fyne.KeyModifierShift == 0
-	delete(v.spent, key)
+	delete(v.consumed, key)
 	var keys tools.Keys
 	for name, meaning := range heldKeys {
 		if v.held[name] {
@@ -151,13 +151,13 @@ func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 	defer v.refresh()
 	steps, nudging := nudges[event.Name]
 	switch key := keyboard.Position(event); {
-	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.spent[key]):
-		v.spent[key] = true
+	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.consumed[key]):
+		v.consumed[key] = true
 	case v.playing:
 		v.host.TypedKey(event)
 	case event.Name == fyne.KeyEscape && v.tools.Escape():
 	case v.tools.Held() != 0:
-		// A key that changed the tool or the selection would pull them from under the drag.
+		// Shortcuts are ignored during a drag, since they could change its tool or selection.
 	case nudging:
 		v.tools.Nudge(steps[0], steps[1], steps[2])
 	case (event.Name == fyne.KeyDelete || event.Name == fyne.KeyBackspace) && v.tools.Delete():

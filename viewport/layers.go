@@ -25,10 +25,10 @@ type layers struct {
 	plate   *canvas.Rectangle
 	caption *canvas.Text
 	// repaint is refreshed to have the window repainted. Refreshing the widget would drop every texture in it.
-	repaint    *canvas.Rectangle
-	objects    []fyne.CanvasObject
-	rasterizer overlay.Rasterizer
-	said       tools.Caption
+	repaint      *canvas.Rectangle
+	objects      []fyne.CanvasObject
+	rasterizer   overlay.Rasterizer
+	shownCaption tools.Caption
 }
 
 type sprite struct {
@@ -116,7 +116,7 @@ func (l *layers) drawOverlay() {
 		objects = append(objects, l.marquee)
 	}
 	if caption.Text != "" {
-		l.say(caption)
+		l.showCaption(caption)
 		objects = append(objects, l.plate, l.caption)
 	}
 	if !slices.Equal(objects, l.objects) {
@@ -146,19 +146,19 @@ func (l *layers) paint(s *sprite, figure overlay.Figure) {
 	s.Refresh()
 }
 
-func (l *layers) say(caption tools.Caption) {
-	if caption == l.said {
+func (l *layers) showCaption(caption tools.Caption) {
+	if caption == l.shownCaption {
 		return
 	}
 	var ink color.Color = overlay.White
 	if caption.Warning {
 		ink = theme.Color(theme.ColorNameError)
 	}
-	if caption.Text != l.said.Text {
+	if caption.Text != l.shownCaption.Text {
 		l.caption.Text, l.caption.Color, l.caption.TextSize = caption.Text, ink, theme.TextSize()
 		l.caption.Refresh()
 	}
-	l.said = caption
+	l.shownCaption = caption
 	padding, text, room := fyne.NewSize(7, 3), l.caption.MinSize(), l.v.Size()
 	size := text.Add(padding).Add(padding)
 	at := position(caption.At).AddXY(16, 18)

@@ -26,16 +26,16 @@ type Viewport struct {
 	playing, covered bool
 	// scale is the pixels in one of Fyne's units.
 	scale float64
-	// A spent key has flown or walked. Until it is let go, its repeats take up no tool and nudge nothing.
-	held, spent map[fyne.KeyName]bool
-	steered     Input
+	// A key that has been used to fly or walk is consumed: its repeats trigger no shortcut until it is released.
+	held, consumed map[fyne.KeyName]bool
+	steered        Input
 	// sharpen asks for the frame that follows a draft, and dab keeps a resting brush at work.
 	sharpen, dab delayedCall
 }
 
 // New returns a viewport with nothing in it.
 func New(host Host) *Viewport {
-	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}, spent: map[fyne.KeyName]bool{}}
+	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}, consumed: map[fyne.KeyName]bool{}}
 	v.layers = newLayers(v)
 	v.ExtendBaseWidget(v)
 	v.settings = Settings{}.withDefaults()
@@ -81,7 +81,7 @@ func (v *Viewport) Direct(scene *presentation.Scene) (view presentation.View, ag
 func (v *Viewport) Present(frame Frame) {
 	v.replace(frame)
 	v.tools.Planner.Measured(frame.View.Draft, frame.Took)
-	v.tools.Presented(frame.View)
+	v.tools.SetPresentedView(frame.View)
 	v.refresh()
 }
 
@@ -110,7 +110,7 @@ func (v *Viewport) refresh() {
 		pixels = image.Point{}
 	}
 	v.tools.Resize(size, pixels)
-	if v.tools.Publish() {
+	if v.tools.UpdatePlan() {
 		v.host.Redraw()
 	}
 	if v.frame.View.Draft && !v.tools.Busy() {

@@ -40,7 +40,7 @@ type Canvas struct {
 	budget        shaderbudget.Budget
 	// lastTook is the time of the last frame read, until the shader budget has counted it.
 	lastTook atomic.Int64
-	waits    map[*gpuscene.Batch]*wait
+	waits    map[*gpuscene.Batch]*undrawnWait
 	// droppedOutlines holds the colours that have been reported as not fitting.
 	droppedOutlines map[presentation.RGB]bool
 }
@@ -59,7 +59,7 @@ func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 	return c
 }
 
-// Show takes up a scene at once, and drops any that is staged. It suits previews: a recipe that is
+// Show accepts a scene at once, and drops any that is staged. It suits previews: a recipe that is
 // rewired appears in the next frame, through an interpreter, while its own pipeline is built.
 func (c *Canvas) Show(scene *presentation.Scene) {
 	c.passes.Interpret, c.staging = true, false
@@ -93,7 +93,7 @@ func (c *Canvas) commit(scene *presentation.Scene, patch presentation.Patch) {
 
 // Frame is a picture that the adapter is drawing.
 type Frame struct {
-	// Incomplete means that something is missing or stood in for until background work ends.
+	// Incomplete means that something is missing, or drawn with a fallback, until background work ends.
 	Incomplete bool
 	// Animated means that the view would look different at another time. Otherwise there is no need to
 	// draw again until the scene or the view changes.
@@ -140,7 +140,7 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A build that has failed since is only now parked, and the next frame shows the plain surface.
+	// If a build failed during this frame, the next one shows the plain surface instead.
 	incomplete := c.reportFailures() || result.Incomplete
 	c.reportUndrawn(&view, result.Undrawn, began)
 	c.reportOutlines(result.DroppedOutlines)

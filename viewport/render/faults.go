@@ -39,7 +39,7 @@ func (r *Renderer) Inject(fault Fault) {
 	}
 }
 
-// doomed is a build that was corrupted on purpose, and the recipe in it, if any.
+// faultyBuild is a build that was corrupted on purpose, and the recipe in it, if any.
 type faultyBuild struct {
 	*pipelines.Build
 	key     gpushared.Key

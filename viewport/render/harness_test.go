@@ -136,7 +136,7 @@ func (s *set) scene() *presentation.Scene {
 // shot is a picture that knows where things in the world are in it.
 type shot struct {
 	*image.RGBA
-	lens frustum.Viewpoint
+	viewpoint frustum.Viewpoint
 }
 
 // shoot draws the set on a canvas of its own.
@@ -208,7 +208,7 @@ func (p shot) pixel(x, y int) color {
 
 // at returns the pixel that shows a point of the world.
 func (p shot) at(x, y, z float64) color {
-	clip := p.lens.Matrix().Mul4x1(mgl64.Vec3{x, y, z}.Sub(p.lens.Eye).Vec4(1))
+	clip := p.viewpoint.Matrix().Mul4x1(mgl64.Vec3{x, y, z}.Sub(p.viewpoint.Eye).Vec4(1))
 	return p.pixel(int((1+clip.X()/clip.W())/2*float64(p.Rect.Dx())), int((1-clip.Y()/clip.W())/2*float64(p.Rect.Dy())))
 }
 

@@ -38,7 +38,7 @@ type Notice struct {
 	Empty bool
 }
 
-// Notices returns what has been noticed since the last call.
+// Notices returns the notices given since the last call.
 func (r *Renderer) Notices() []Notice {
 	r.faultyBuilds = slices.DeleteFunc(r.faultyBuilds, func(build faultyBuild) bool {
 		if !build.Settled() {
@@ -80,7 +80,7 @@ func buildNotice(key gpushared.Key, err error, sets ...gpuscene.Recipes) Notice 
 	return Notice{BuildFailed: true, Message: "a shader failed to build: " + cause}
 }
 
-// reportFailures reports the builds that have failed, and whether that parked a recipe.
+// reportFailures reports the builds that have failed, and whether any was a recipe's.
 func (c *Canvas) reportFailures() (failedRecipes bool) {
 	c.pipelines.Failures(func(key gpushared.Key, err error) {
 		if c.failedRecipes[key.Code] || errors.Is(err, ErrLost) {
@@ -98,8 +98,8 @@ func (c *Canvas) reportFailures() (failedRecipes bool) {
 	return failedRecipes
 }
 
-// wait is a run of frames in which a batch has not been drawn.
-type wait struct {
+// undrawnWait records since when a batch has not been drawn.
+type undrawnWait struct {
 	since    time.Time
 	reported bool
 }
@@ -108,12 +108,12 @@ type wait struct {
 func (c *Canvas) reportUndrawn(view *presentation.View, undrawn []*gpuscene.Batch, now time.Time) {
 	before := c.waits
 	if c.waits = nil; len(undrawn) > 0 {
-		c.waits = make(map[*gpuscene.Batch]*wait, len(undrawn))
+		c.waits = make(map[*gpuscene.Batch]*undrawnWait, len(undrawn))
 	}
 	for _, batch := range undrawn {
 		waiting := before[batch]
 		if waiting == nil {
-			waiting = &wait{since: now}
+			waiting = &undrawnWait{since: now}
 		}
 		var reason string
 		switch c.waits[batch] = waiting; {

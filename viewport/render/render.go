@@ -82,7 +82,7 @@ type Renderer struct {
 	canvases     []*Canvas
 	notices      []Notice
 	faultyBuilds []faultyBuild
-	// quality is what the last staged canvas was drawn at, which places are warmed for.
+	// quality is that of the last staged canvas drawn. Warm builds its pipelines for it.
 	quality passes.Quality
 	// stagingTimeout is how long a scene may take to stage.
 	stagingTimeout time.Duration

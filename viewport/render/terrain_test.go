@@ -79,7 +79,7 @@ func (p shot) half(right bool) shot {
 			part.Pix[i] = 0
 		}
 	}
-	return shot{&part, p.lens}
+	return shot{&part, p.viewpoint}
 }
 
 func TestWindMovesGrassExceptWhereItIsCleared(t *testing.T) {

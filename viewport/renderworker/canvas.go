@@ -6,7 +6,7 @@ import (
 	"github.com/atelier/atelier/worker/renderproto"
 )
 
-// canvas is the worker's end of one of the engine's hops.
+// canvas is the worker's end of one of the engine's scene links.
 type canvas struct {
 	*render.Canvas
 	receiver presentation.Receiver
@@ -44,7 +44,7 @@ func (l *loop) takeScene(scene *renderproto.Scene) {
 		c.take(c.receiver.Scene())
 		c.sampleRemotes() // The playout judges a link by when its samples arrive.
 		l.advance(c, true)
-		l.announceNotices()
+		l.sendNotices()
 	}
 	l.send(renderproto.Reply{Receipt: receipt})
 }
@@ -60,14 +60,14 @@ func (c *canvas) take(scene *presentation.Scene) {
 	}
 }
 
-// advance tells the engine how far a canvas has got, if that is news.
+// advance tells the engine a canvas's staging state, if it has changed or news is set.
 func (l *loop) advance(c *canvas, news bool) {
 	if staging := c.progress(c.Advance(), news); staging != nil {
 		l.send(renderproto.Reply{Staging: staging})
 	}
 }
 
-// progress records what the renderer has made of the newest scene. It returns nil if there is nothing to tell.
+// progress records whether the newest scene is building, accepted or rejected. It returns nil if nothing has changed.
 func (c *canvas) progress(now render.Staging, news bool) *renderproto.Staging {
 	staging := c.staging
 	staging.Building = now.Building

@@ -31,7 +31,7 @@ func (l *loop) draw(request *renderproto.Draw) {
 		}
 		l.failFrame(request.Canvas, err)
 	})
-	l.announceNotices()
+	l.sendNotices()
 }
 
 // failFrame answers a request in its turn, unless the cause is a lost device: that ends the worker instead.

@@ -7,7 +7,7 @@ import (
 
 const (
 	// A software driver makes the loop wait for whole frames and shader builds, which can outlast the
-	// watchdog. One such wait is excused for longestDriverWait, from vouchAfter into a probe.
+	// watchdog. One such wait is excused for longestDriverWait, from excuseAfter into a probe.
 	longestDriverWait = 30 * time.Second
 	excuseAfter       = 500 * time.Millisecond
 )

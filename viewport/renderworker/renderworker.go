@@ -57,7 +57,7 @@ func Main(link *Link) error {
 			if l.ending == nil {
 				l.heartbeat.enter()
 				task()
-				l.breakOn(l.renderer.Err())
+				l.failOn(l.renderer.Err())
 			}
 		}
 		l.heartbeat.leave()
@@ -90,8 +90,8 @@ func (l *loop) collect() {
 // send is safe from any goroutine. A link that has broken is noticed by receive.
 func (l *loop) send(reply renderproto.Reply) { _ = l.link.Send(reply) }
 
-// breakOn asks for the worker to be replaced, unless the cause is nil.
-func (l *loop) breakOn(cause error) {
+// failOn asks for the worker to be replaced, unless the cause is nil.
+func (l *loop) failOn(cause error) {
 	if cause != nil {
 		l.send(renderproto.Reply{Broken: cause.Error()})
 		l.ending = cause
@@ -128,12 +128,12 @@ func (l *loop) backgroundSettled() {
 	for _, c := range l.canvases {
 		l.advance(c, false)
 	}
-	l.announce(l.renderer.Notices())
+	l.sendChanged(l.renderer.Notices())
 }
 
-// announce waits its turn behind the frames: the engine must hear of an incomplete one before it hears
-// that the missing part has come.
-func (l *loop) announce(notices []render.Notice) {
+// sendChanged queues behind the frames, so that the engine gets an incomplete frame before the message
+// that completes it.
+func (l *loop) sendChanged(notices []render.Notice) {
 	changed := new(renderproto.Changed)
 	for _, notice := range notices {
 		changed.Notices = append(changed.Notices, renderproto.Notice(notice))
@@ -141,8 +141,8 @@ func (l *loop) announce(notices []render.Notice) {
 	l.afterFrames.Put(func() { l.send(renderproto.Reply{Changed: changed}) })
 }
 
-func (l *loop) announceNotices() {
+func (l *loop) sendNotices() {
 	if notices := l.renderer.Notices(); len(notices) > 0 {
-		l.announce(notices)
+		l.sendChanged(notices)
 	}
 }

@@ -15,13 +15,13 @@ func (c *Controller) Camera() presentation.Camera { return c.flight.Goal.Camera(
 // SetCamera cuts to a viewpoint.
 func (c *Controller) SetCamera(to presentation.Camera) {
 	c.Cancel()
-	c.cut(camera.OrbitOf(to))
+	c.cutTo(camera.OrbitOf(to))
 }
 
 // Reframe cuts to the opening view of the place, and keeps that fitted to the viewport until a picture arrives.
 func (c *Controller) Reframe() {
 	c.Cancel()
-	c.unframed, c.framedFor, c.seen = true, nil, nil
+	c.unframed, c.framedFor, c.presented = true, nil, nil
 }
 
 func (c *Controller) orbit() camera.Orbit {
@@ -29,17 +29,17 @@ func (c *Controller) orbit() camera.Orbit {
 	return orbit
 }
 
-func (c *Controller) cut(to camera.Orbit) { c.fly(camera.Flight{Goal: to}) }
+func (c *Controller) cutTo(to camera.Orbit) { c.setFlight(camera.Flight{Goal: to}) }
 
 func (c *Controller) glide(to camera.Orbit) {
 	if c.settings.ReducedMotion {
-		c.cut(to)
+		c.cutTo(to)
 	} else {
-		c.fly(c.flight.Glide(to, c.now()))
+		c.setFlight(c.flight.Glide(to, c.now()))
 	}
 }
 
-func (c *Controller) fly(flight camera.Flight) {
+func (c *Controller) setFlight(flight camera.Flight) {
 	c.flight, c.unframed, c.derived.hasHandles = flight, false, false
 	// Colliders are shown around the camera's target.
 	c.derived.hasLines = c.derived.hasLines && !c.settings.Colliders

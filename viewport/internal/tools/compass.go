@@ -32,7 +32,7 @@ func (*compassTool) handles(c *Controller, view camera.Projection, behind []hand
 		handles = append(handles, handle{
 			key: handleKey{kind: compassHandle, index: end + 1}, Figure: overlay.Figure{At: centre, Shapes: guides.AxisEnd(axis, negative, at)},
 			tip: [...]string{"Right", "Top", "Front", "Left", "Bottom", "Back"}[end] + " view", drag: c.navigate,
-			// The end that faces the viewer already hides its opposite, so it stands for that.
+			// The end that faces the viewer hides the opposite one, so a click on it looks from there instead.
 			click: func() { c.Face(axis, negative != (d.Dot(view.Forward) < -0.999)) },
 		})
 	}

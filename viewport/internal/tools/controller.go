@@ -75,11 +75,11 @@ type Controller struct {
 	pixels   image.Point
 
 	flight camera.Flight
-	// unframed is set until the opening view has been seen or touched. Till then it is fitted to each new size.
+	// unframed is set until the first picture arrives or the camera is moved. Until then each resize refits the opening view.
 	unframed  bool
 	framedFor *mgl64.Vec2
-	// seen is the camera of the picture on the screen, if there is one.
-	seen *presentation.Camera
+	// presented is the camera of the picture on the screen, if there is one.
+	presented *presentation.Camera
 
 	index     pick.Index
 	catalog   guides.Catalog
@@ -125,7 +125,7 @@ func (c *Controller) SetContent(content Content) {
 		c.send(reselected{})
 	}
 	if old.Playing != content.Playing {
-		c.keys, c.seen = 0, nil
+		c.keys, c.presented = 0, nil
 	}
 	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || selectionChanged && c.editing() {
 		c.Cancel()
@@ -155,17 +155,17 @@ func (c *Controller) Resize(size mgl64.Vec2, pixels image.Point) {
 	c.size, c.pixels = size, pixels
 }
 
-// Presented says which view the picture on the screen has. Handles are drawn and hit in that view, so they stay
+// SetPresentedView says which view the picture on the screen has. Handles are drawn and hit in that view, so they stay
 // on their objects however far the renderer lags.
-func (c *Controller) Presented(view presentation.View) {
-	if c.seen == nil || *c.seen != view.Camera {
-		c.seen, c.derived.hasHandles = &view.Camera, false
+func (c *Controller) SetPresentedView(view presentation.View) {
+	if c.presented == nil || *c.presented != view.Camera {
+		c.presented, c.derived.hasHandles = &view.Camera, false
 	}
 	c.unframed = c.unframed && c.content.Playing
 }
 
-// Publish tells the planner what to draw, and reports whether that needs a new frame.
-func (c *Controller) Publish() bool {
+// UpdatePlan tells the planner what to draw, and reports whether that needs a new frame.
+func (c *Controller) UpdatePlan() bool {
 	if c.unframed && c.editable() && (c.framedFor == nil || *c.framedFor != c.size) {
 		c.flight, c.framedFor, c.derived = camera.Flight{Goal: c.opening()}, new(c.size), derived{}
 	}
@@ -190,8 +190,8 @@ func (c *Controller) effective() *world.Place {
 func (c *Controller) editable() bool { return c.content.Place != nil && !c.content.Playing }
 
 func (c *Controller) view() camera.Projection {
-	if c.seen != nil {
-		return camera.NewProjection(*c.seen, c.size)
+	if c.presented != nil {
+		return camera.NewProjection(*c.presented, c.size)
 	}
 	return camera.NewProjection(c.flight.Goal.Camera(), c.size)
 }

@@ -56,7 +56,7 @@ func nearest(handles []handle, at mgl64.Vec2) (found *handle) {
 	for i := range handles {
 		distance := handles[i].Distance(at)
 		if handles[i].key.kind == gizmoHandle {
-			// A gizmo's thin lines would lose every near miss to the icon that they stand on.
+			// A gizmo's lines are thin, so they get a wider margin than the icon beneath them.
 			distance = max(distance-reach/2, 0)
 		}
 		if distance <= least {

@@ -62,7 +62,7 @@ func (d *harness) show(w *world.World) error {
 	scene, err := d.projector.Project(projection.Input{World: w})
 	if err == nil {
 		d.SetContent(Content{World: w, Place: w.StartPlace(), Scene: scene, Assets: d.assets, Selection: d.selection})
-		d.Publish()
+		d.UpdatePlan()
 	}
 	return err
 }
@@ -199,7 +199,7 @@ func TestAnEmptyControllerIgnoresInput(t *testing.T) {
 	c.Scroll(1, Pointer{})
 	c.Focus()
 	c.Nudge(1, 0, 0)
-	c.Publish()
+	c.UpdatePlan()
 	if figures := c.Overlay().Figures; len(figures) > 0 || c.Delete() || c.DropToFloor() != nil {
 		t.Fatal("it found something to work on")
 	}

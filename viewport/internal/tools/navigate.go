@@ -44,8 +44,8 @@ func (*navigationTool) scroll(c *Controller, wheel scrolled) {
 		n.speed = mgl64.Clamp(n.speed/wheel.factor, 0.25, 500)
 		n.update()
 	} else if c.editable() && c.drag == nil {
-		// The camera as it will be, so that quick notches add up and keep the same point still.
-		c.cut(c.flight.Goal.Zoomed(c.anchor(c.flight.Goal, wheel.at), wheel.factor))
+		// Zooming from the flight's goal makes quick notches add up about the same point.
+		c.cutTo(c.flight.Goal.Zoomed(c.anchor(c.flight.Goal, wheel.at), wheel.factor))
 	}
 }
 
@@ -105,14 +105,14 @@ func (n *navigation) update() {
 		if n.keys&Fast != 0 {
 			velocity = velocity.Mul(3)
 		}
-		n.fly(camera.Drift(orbit, velocity, n.now()))
+		n.setFlight(camera.Drift(orbit, velocity, n.now()))
 	case way == mgl64.Vec2{}:
 	case n.pointer.Shift:
-		n.cut(orbit.Moved(view.Up.Mul(way[1] * n.unit).Sub(view.Right.Mul(way[0] * n.unit))))
+		n.cutTo(orbit.Moved(view.Up.Mul(way[1] * n.unit).Sub(view.Right.Mul(way[0] * n.unit))))
 	default:
 		// Turning away from an axis view brings perspective back.
 		orbit.Orthographic = orbit.Orthographic && !alongAxis(orbit)
-		n.cut(orbit.Turned(-way[0]*degreesPerUnit, way[1]*degreesPerUnit))
+		n.cutTo(orbit.Turned(-way[0]*degreesPerUnit, way[1]*degreesPerUnit))
 	}
 }
 
@@ -121,6 +121,6 @@ func alongAxis(orbit camera.Orbit) bool {
 	return slices.ContainsFunc(forward[:], func(part float64) bool { return math.Abs(part) > 1-1e-9 })
 }
 
-func (n *navigation) end()     { n.cut(n.orbit()) }
+func (n *navigation) end()     { n.cutTo(n.orbit()) }
 func (n *navigation) cancel()  { n.end() }
 func (*navigation) busy() bool { return true }

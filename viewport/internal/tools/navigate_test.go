@@ -52,7 +52,7 @@ func TestFlyingLastsWhileTheKeyAndTheButtonAreHeld(t *testing.T) {
 	d.look([3]float64{0, 2, 10}, [3]float64{0, 2, 0})
 	eye := func(after time.Duration) presentation.Vec3 {
 		d.clock = d.clock.Add(after)
-		d.Publish()
+		d.UpdatePlan()
 		view, _ := d.Planner.Plan(d.content.Scene, d.clock)
 		return view.Camera.Eye
 	}
@@ -73,7 +73,7 @@ func TestFocusGlidesToTheSelection(t *testing.T) {
 	d.set(func(s *Settings) { s.ReducedMotion = false })
 	d.Select("right")
 	d.Focus()
-	d.Publish()
+	d.UpdatePlan()
 	if view, again := d.Planner.Plan(d.content.Scene, d.clock.Add(50*time.Millisecond)); !again || view.Camera.Target[0] <= 0 || view.Camera.Target[0] >= 3 {
 		t.Fatalf("part of the way, the target is %v and again is %v", view.Camera.Target, again)
 	}
@@ -104,7 +104,7 @@ func TestTheCompassGivesAxisViews(t *testing.T) {
 func TestClicksGoByThePictureOnTheScreen(t *testing.T) {
 	d := newHarness(t, yard)
 	at := d.screen(d.origin("left"))
-	d.Presented(presentation.View{Camera: d.Camera()})
+	d.SetPresentedView(presentation.View{Camera: d.Camera()})
 	d.look([3]float64{-5, 6, -10}, [3]float64{})
 	d.click(at)
 	d.wantSelection("left")
@@ -119,7 +119,7 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	d.must(err)
 	content.Scene, content.Playing = scene, true
 	d.SetContent(content)
-	d.Publish()
+	d.UpdatePlan()
 	view, _ := d.Planner.Plan(scene, d.clock)
 	if figures := d.Overlay().Figures; len(figures)+len(view.Selection)+len(view.Lines) > 0 || d.Input() != (state.Input{}) {
 		t.Fatalf("play begins with %d figures, %q outlined and the input %+v", len(figures), view.Selection, d.Input())
@@ -130,7 +130,7 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	}
 	d.drag(mgl64.Vec2{100, 100}, mgl64.Vec2{400, 100})
 	d.HoldKeys(Ahead | Right | Fast)
-	if want := (state.Input{Move: [2]float64{0.707, -0.707}, Run: true}); d.Input() != want || !d.Publish() {
+	if want := (state.Input{Move: [2]float64{0.707, -0.707}, Run: true}); d.Input() != want || !d.UpdatePlan() {
 		t.Fatalf("after a quarter turn to the right, the input is %+v", d.Input())
 	}
 	d.wantSelection("left")
@@ -140,7 +140,7 @@ func TestTheOpeningViewFitsTheViewportButIgnoresEdits(t *testing.T) {
 	d := newHarness(t, yard)
 	d.Reframe()
 	d.Resize(mgl64.Vec2{200, 600}, image.Pt(200, 600))
-	d.Publish()
+	d.UpdatePlan()
 	for _, id := range []string{"left", "right"} {
 		if _, visible := d.view().Visible(d.origin(id), 0); !visible {
 			t.Fatalf("%s is out of view", id)

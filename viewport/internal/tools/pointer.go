@@ -39,7 +39,7 @@ func (c *Controller) Press(button Button, p Pointer, openMenu func()) {
 	}
 }
 
-// answer gives a press of the primary button to the handle under the pointer, and any other to the first tool that wants it.
+// answer gives a press to the handle under the pointer, if it is of the primary button, or else to the first tool that wants it.
 func (c *Controller) answer(p press) drag {
 	if c.content.Place == nil && !c.content.Playing {
 		return nil

@@ -15,18 +15,18 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// restless is a harness whose host, like the editor, shrugs off a refused edit and forgets objects that have gone.
-type restless struct {
+// randomUser is a harness whose host, like the editor, shrugs off a refused edit and forgets objects that have gone.
+type randomUser struct {
 	*harness
 	*rand.Rand
 }
 
-func (r restless) Apply(t edit.Transaction) bool {
+func (r randomUser) Apply(t edit.Transaction) bool {
 	next, err := r.history.Apply(t)
 	return r.goTo(next, err)
 }
 
-func (r restless) goTo(next *edit.History, err error) bool {
+func (r randomUser) goTo(next *edit.History, err error) bool {
 	if err == nil && r.show(next.World()) == nil {
 		r.history = next
 	}
@@ -36,7 +36,7 @@ func (r restless) goTo(next *edit.History, err error) bool {
 }
 
 // somewhere is as often on a handle as anywhere in or around the viewport.
-func (r restless) somewhere() Pointer {
+func (r randomUser) somewhere() Pointer {
 	p := Pointer{At: mgl64.Vec2{r.Float64()*1200 - 200, r.Float64()*1000 - 200}, Shift: r.IntN(8) == 0, Ctrl: r.IntN(8) == 0}
 	if all := r.handles(); len(all) > 0 && r.IntN(3) > 0 {
 		h := all[r.IntN(len(all))]
@@ -46,7 +46,7 @@ func (r restless) somewhere() Pointer {
 	return p
 }
 
-func (r restless) act() {
+func (r randomUser) act() {
 	ids := []string{"floor", "left", "right", "lamp", "parent", "child", "lift"}
 	id := ids[r.IntN(len(ids))]
 	actions := []func(){
@@ -78,19 +78,19 @@ func (r restless) act() {
 func TestRandomInputAlwaysLeavesSomethingDrawableAndCanBeUndone(t *testing.T) {
 	start := parse(t, `"terrain": {"size": 32, "cells": 16}, "objects": [`+yard+`,`+underAStretchedParent+`,
 		{"id": "lift", "shape": "box", "position": [0, 1, -3], "route": {"waypoints": [[3, 0, 0], [3, 2, 0]]}}]`)
-	var painter overlay.Rasterizer
+	var rasterizer overlay.Rasterizer
 	for seed := range uint64(20) {
-		r := restless{harnessOn(t, start, nil), rand.New(rand.NewPCG(seed, 0))}
+		r := randomUser{harnessOn(t, start, nil), rand.New(rand.NewPCG(seed, 0))}
 		r.host = r
 		for step := range 300 {
 			r.clock = r.clock.Add(100 * time.Millisecond)
 			r.act()
-			r.Publish()
+			r.UpdatePlan()
 			view, _ := r.Planner.Plan(r.content.Scene, r.clock)
 			if _, err := view.MarshalBinary(); err != nil {
 				t.Fatalf("seed %d, step %d: %v", seed, step, err)
 			}
-			r.Presented(view)
+			r.SetPresentedView(view)
 			figures := r.Overlay().Figures
 			for _, figure := range figures {
 				if math.IsNaN(figure.Distance(mgl64.Vec2{})) {
@@ -98,7 +98,7 @@ func TestRandomInputAlwaysLeavesSomethingDrawableAndCanBeUndone(t *testing.T) {
 				}
 			}
 			if r.editing() {
-				painter.Draw(figures[len(figures)-1], 1, image.Rect(-64, -64, 64, 64))
+				rasterizer.Draw(figures[len(figures)-1], 1, image.Rect(-64, -64, 64, 64))
 			}
 		}
 		r.Cancel()

@@ -17,7 +17,7 @@ const doubleClickTime = 400 * time.Millisecond
 type click struct {
 	when time.Time
 	at   mgl64.Vec2
-	// selected is what the click selected, which the next of a quick series climbs from.
+	// selected is what the click selected. A quick second click selects its parent.
 	selected string
 }
 
@@ -81,7 +81,7 @@ func (c *Controller) selectForMenu() {
 	}
 }
 
-// marquee selects what lies in a rectangle: as well with Shift, and no longer with Ctrl.
+// marquee selects what lies in a rectangle. Shift adds to the selection, and Ctrl removes from it.
 type marquee struct {
 	*Controller
 	from mgl64.Vec2

@@ -115,9 +115,9 @@ func (c *Controller) slider(box mesh.Bounds, from mgl64.Vec2, accept func(*prese
 	}
 }
 
-// fall returns how far a box must rise, or fall if negative, to rest on the highest surface below its middle height.
+// dropDistance returns how far a box must rise, or fall if negative, to rest on the highest surface below its middle height.
 // One that is buried in the terrain comes up.
-func (c *Controller) fall(box mesh.Bounds) (rise float64, found bool) {
+func (c *Controller) dropDistance(box mesh.Bounds) (rise float64, found bool) {
 	middle, size := box.Center(), box.Size()
 	rise = math.Inf(-1)
 	for sample := range 9 {

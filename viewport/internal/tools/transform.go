@@ -96,7 +96,7 @@ func (c *Controller) DropToFloor() error {
 	var ops []edit.Op
 	for _, id := range ids {
 		box, _ := c.bounds(c.subtree(id))
-		if rise, found := c.fall(box); found {
+		if rise, found := c.dropDistance(box); found {
 			ops = append(ops, edit.MoveBy(c.content.Place.ID, world.Vec3{0, rise, 0}, id))
 		}
 	}

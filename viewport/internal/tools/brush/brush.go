@@ -25,7 +25,7 @@ const (
 	Clear
 )
 
-// Brush is the tool in hand. Radius is in metres, Strength from 0 to 1, and Paint one of the terrain's four colours.
+// Brush is a brush's settings. Radius is in metres, Strength from 0 to 1, and Paint one of the terrain's four colours.
 type Brush struct {
 	Effect           Effect
 	Radius, Strength float64

@@ -41,7 +41,7 @@ type Follow struct {
 	placed           bool
 }
 
-// Cut returns a camera of some kind, which keeps nothing of any before it but the heading.
+// Cut returns a camera of some kind, at its default pitch and distance.
 func Cut(kind world.Camera, yaw float64) Follow {
 	r := rigs[kind]
 	return Follow{Kind: kind, Yaw: yaw, Pitch: r.pitch[1], wanted: r.distance[1]}

@@ -8,11 +8,11 @@ import (
 
 const (
 	minSettleDelay, maxSettleDelay = 200 * time.Millisecond, 1500 * time.Millisecond
-	// A sharp frame slower than fluid cannot follow a drag, and one slower than prompt cannot answer a click.
-	fluid  = 34 * time.Millisecond
-	prompt = 150 * time.Millisecond
-	// A draft shrinks when it is slower than tolerable, and grows when it would still be fluid.
-	tolerable = 50 * time.Millisecond
+	// Drafts are drawn during a drag if a sharp frame takes more than dragLimit, and after a click if more than clickLimit.
+	dragLimit  = 34 * time.Millisecond
+	clickLimit = 150 * time.Millisecond
+	// A draft shrinks when it is slower than draftLimit, and grows when it would stay within dragLimit.
+	draftLimit = 50 * time.Millisecond
 	// fewestRows is the height below which a draft would no longer show what is being edited.
 	fewestRows = 220
 )
@@ -60,9 +60,9 @@ func (p *Scaler) Plan(now time.Time, activity Activity, pixels image.Point) (siz
 	case p.sharp == 0:
 		draft = true
 	case activity == Moving || recent:
-		draft = p.sharp > fluid
+		draft = p.sharp > dragLimit
 	default:
-		draft = p.sharp > prompt
+		draft = p.sharp > clickLimit
 	}
 	if p.drafted = draft; !draft {
 		return pixels, false
@@ -85,15 +85,15 @@ func (p *Scaler) Measured(draft bool, took time.Duration) {
 	switch {
 	case !draft:
 		p.sharp = took
-	case took > tolerable:
-		for p.step < len(scales)-1 && costAt(p.step) > tolerable {
+	case took > draftLimit:
+		for p.step < len(scales)-1 && costAt(p.step) > draftLimit {
 			p.step++
 		}
 	case p.step > 0:
-		if costAt(p.step-1) < fluid {
+		if costAt(p.step-1) < dragLimit {
 			p.step--
 		}
-	case took < fluid/2 && !p.retried:
+	case took < dragLimit/2 && !p.retried:
 		p.sharp, p.retried = took, true
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 var screen = image.Pt(1920, 1080)
 
-// adapter draws what a pacer plans, at a cost that follows the number of pixels. A draft costs half.
+// adapter draws what a scaler plans, at a cost that follows the number of pixels. A draft costs half.
 type adapter struct {
 	Scaler
 	now       time.Time

@@ -61,7 +61,7 @@ func (d *Drag) move(at mgl64.Vec2, step float64) {
 		normal = normal.Cross(g.View.Toward(g.Origin)).Cross(normal).Normalize()
 	}
 	start, began := g.View.Ray(d.from).Plane(g.Origin, normal)
-	// Past the horizon the pointer names no point, and the thing stays where it last was.
+	// Past the horizon the pointer's ray misses the plane, and the last offset stays.
 	if now, meets := g.View.Ray(at).Plane(g.Origin, normal); began && meets {
 		d.moved = g.Axes.Transpose().Mul3x1(now.Sub(start))
 	}

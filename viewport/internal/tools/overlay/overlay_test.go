@@ -14,10 +14,10 @@ func TestAFigureIsHitWhereItIsPaintedAtAnyDensity(t *testing.T) {
 		Polygon(White, mgl64.Vec2{-30, 10}, mgl64.Vec2{-5, 20}, mgl64.Vec2{-25, 35}),
 		Disc(White, mgl64.Vec2{30, -15}, 6),
 	}}
-	var painter Rasterizer
+	var rasterizer Rasterizer
 	for _, scale := range []float64{1, 1.5, 2} {
 		area := image.Rect(-100, -100, 100, 100)
-		picture := painter.Draw(figure, scale, area)
+		picture := rasterizer.Draw(figure, scale, area)
 		for y := area.Min.Y; y < area.Max.Y; y++ {
 			for x := area.Min.X; x < area.Max.X; x++ {
 				distance := figure.Distance(mgl64.Vec2{float64(x) + 0.5, float64(y) + 0.5}.Mul(1/scale)) * scale

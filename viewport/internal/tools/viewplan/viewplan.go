@@ -132,7 +132,7 @@ func (d *Planner) activity(scene *presentation.Scene, view presentation.View) dy
 }
 
 func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, seconds float64) (easing bool) {
-	// A traveler who has come further than anyone could run has been put there, and is watched from behind.
+	// A move too long for running is a teleport, after which the camera starts behind the traveler.
 	const leap, topSpeed = 5, 30
 	id, feet := scene.Environment().Place, mgl64.Vec3(traveler.Position)
 	kind := cameraKind(d.request.World, id)

@@ -59,9 +59,9 @@ type Entry[V any] struct {
 }
 
 // Settled reports whether the entry is built or has failed.
-func (i *Entry[V]) Settled() bool {
+func (e *Entry[V]) Settled() bool {
 	select {
-	case <-i.done:
+	case <-e.done:
 		return true
 	default:
 		return false
@@ -69,67 +69,67 @@ func (i *Entry[V]) Settled() bool {
 }
 
 // Value returns the entry if it is built. It never waits.
-func (i *Entry[V]) Value() (value V, made bool) {
-	if i == nil || !i.Settled() {
+func (e *Entry[V]) Value() (value V, made bool) {
+	if e == nil || !e.Settled() {
 		return value, false
 	}
-	return i.value, i.err == nil
+	return e.value, e.err == nil
 }
 
 // Err returns why the entry failed, if it has.
-func (i *Entry[V]) Err() error {
-	if i == nil || !i.Settled() {
+func (e *Entry[V]) Err() error {
+	if e == nil || !e.Settled() {
 		return nil
 	}
-	return i.err
+	return e.err
 }
 
 // Wait returns the entry's outcome.
-func (i *Entry[V]) Wait() (V, error) {
-	<-i.done
-	return i.value, i.err
+func (e *Entry[V]) Wait() (V, error) {
+	<-e.done
+	return e.value, e.err
 }
 
 // Release drops one reference. When the last goes, a build that has not started is cancelled.
-func (i *Entry[V]) Release() {
-	if i != nil {
-		i.release()
+func (e *Entry[V]) Release() {
+	if e != nil {
+		e.release()
 	}
 }
 
 // Acquire returns the entry with a key, and queues build if the key is new.
-func (s *Cache[K, V]) Acquire(key K, priority Priority, build func() (V, error)) *Entry[V] {
-	entry, inline := s.find(key, priority, build)
+func (c *Cache[K, V]) Acquire(key K, priority Priority, build func() (V, error)) *Entry[V] {
+	entry, inline := c.find(key, priority, build)
 	if inline {
-		s.finish(entry)
+		c.finish(entry)
 	}
 	return entry
 }
 
-func (s *Cache[K, V]) find(key K, priority Priority, build func() (V, error)) (entry *Entry[V], inline bool) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if entry = s.entries[key]; entry != nil {
+func (c *Cache[K, V]) find(key K, priority Priority, build func() (V, error)) (entry *Entry[V], inline bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if entry = c.entries[key]; entry != nil {
 		entry.refs, entry.priority = entry.refs+1, max(entry.priority, priority)
-		s.idle = without(s.idle, entry)
+		c.idle = without(c.idle, entry)
 		return entry, false
 	}
 	entry = &Entry[V]{done: make(chan struct{}), build: build, priority: priority, refs: 1, started: priority == Immediate}
-	entry.forget = func() { delete(s.entries, key) }
-	entry.release = func() { s.release(entry) }
-	if s.entries == nil {
-		s.entries = map[K]*Entry[V]{}
+	entry.forget = func() { delete(c.entries, key) }
+	entry.release = func() { c.release(entry) }
+	if c.entries == nil {
+		c.entries = map[K]*Entry[V]{}
 	}
-	s.entries[key] = entry
+	c.entries[key] = entry
 	switch {
 	case entry.started:
-	case s.closed:
+	case c.closed:
 		entry.abandon(errClosed)
 	default:
-		s.queue = append(s.queue, entry)
-		if s.working < s.Workers {
-			s.working++
-			s.workers.Go(s.work)
+		c.queue = append(c.queue, entry)
+		if c.working < c.Workers {
+			c.working++
+			c.workers.Go(c.work)
 		}
 	}
 	return entry, entry.started
@@ -139,108 +139,108 @@ func without[V any](entries []*Entry[V], entry *Entry[V]) []*Entry[V] {
 	return slices.DeleteFunc(entries, func(other *Entry[V]) bool { return other == entry })
 }
 
-func (i *Entry[V]) abandon(reason error) {
-	i.err = reason
-	close(i.done)
+func (e *Entry[V]) abandon(reason error) {
+	e.err = reason
+	close(e.done)
 }
 
-func (s *Cache[K, V]) work() {
-	for entry := s.next(); entry != nil; entry = s.next() {
+func (c *Cache[K, V]) work() {
+	for entry := c.next(); entry != nil; entry = c.next() {
 		stop := func() bool { return false }
-		if s.Deadline > 0 {
-			stop = time.AfterFunc(s.Deadline, func() { s.expire(entry) }).Stop
+		if c.Deadline > 0 {
+			stop = time.AfterFunc(c.Deadline, func() { c.expire(entry) }).Stop
 		}
-		if inTime := s.finish(entry); inTime && s.Settled != nil {
-			s.Settled(entry.err)
+		if inTime := c.finish(entry); inTime && c.Settled != nil {
+			c.Settled(entry.err)
 		}
 		stop()
 	}
 }
 
-func (s *Cache[K, V]) next() *Entry[V] {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.queue) == 0 {
-		s.working--
+func (c *Cache[K, V]) next() *Entry[V] {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.queue) == 0 {
+		c.working--
 		return nil
 	}
-	entry := s.queue[max(slices.IndexFunc(s.queue, func(i *Entry[V]) bool { return i.priority > Idle }), 0)]
-	entry.started, s.queue = true, without(s.queue, entry)
+	entry := c.queue[max(slices.IndexFunc(c.queue, func(e *Entry[V]) bool { return e.priority > Idle }), 0)]
+	entry.started, c.queue = true, without(c.queue, entry)
 	return entry
 }
 
-func (s *Cache[K, V]) finish(entry *Entry[V]) (inTime bool) {
+func (c *Cache[K, V]) finish(entry *Entry[V]) (inTime bool) {
 	value, err := entry.build()
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if entry.build = nil; entry.Settled() {
 		if err == nil {
-			s.Free(value)
+			c.Free(value)
 		}
 		return false
 	}
 	entry.value, entry.err = value, err
 	close(entry.done)
-	s.retire(entry)
+	c.retire(entry)
 	return true
 }
 
-func (s *Cache[K, V]) expire(entry *Entry[V]) {
-	s.mu.Lock()
+func (c *Cache[K, V]) expire(entry *Entry[V]) {
+	c.mu.Lock()
 	late := !entry.Settled()
 	if late {
 		entry.abandon(ErrTimeout)
-		s.retire(entry)
+		c.retire(entry)
 	}
-	s.mu.Unlock()
-	if late && s.Settled != nil {
-		s.Settled(ErrTimeout)
+	c.mu.Unlock()
+	if late && c.Settled != nil {
+		c.Settled(ErrTimeout)
 	}
 }
 
-func (s *Cache[K, V]) release(entry *Entry[V]) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+func (c *Cache[K, V]) release(entry *Entry[V]) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	entry.refs--
-	s.retire(entry)
+	c.retire(entry)
 }
 
 // retire deals with an entry that may have lost its last reference. A failure is not kept, so it is tried afresh.
-func (s *Cache[K, V]) retire(entry *Entry[V]) {
+func (c *Cache[K, V]) retire(entry *Entry[V]) {
 	switch {
 	case entry.refs > 0 || entry.started && !entry.Settled():
 	case !entry.Settled() || entry.err != nil:
-		s.queue = without(s.queue, entry)
+		c.queue = without(c.queue, entry)
 		entry.forget()
 	default:
-		s.idle = append(s.idle, entry)
-		s.trim()
+		c.idle = append(c.idle, entry)
+		c.trim()
 	}
 }
 
-func (s *Cache[K, V]) trim() {
-	for len(s.idle) > s.Keep {
-		s.idle[0].forget()
-		s.Free(s.idle[0].value)
-		s.idle = slices.Delete(s.idle, 0, 1)
+func (c *Cache[K, V]) trim() {
+	for len(c.idle) > c.Keep {
+		c.idle[0].forget()
+		c.Free(c.idle[0].value)
+		c.idle = slices.Delete(c.idle, 0, 1)
 	}
 }
 
 // Queued reports whether any entry waits for a worker.
-func (s *Cache[K, V]) Queued() bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return len(s.queue) > 0
+func (c *Cache[K, V]) Queued() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.queue) > 0
 }
 
 // Close fails what is queued, waits for what has begun, and frees what is unreferenced.
-func (s *Cache[K, V]) Close() {
-	s.mu.Lock()
-	for _, entry := range s.queue {
+func (c *Cache[K, V]) Close() {
+	c.mu.Lock()
+	for _, entry := range c.queue {
 		entry.abandon(errClosed)
 	}
-	s.closed, s.queue, s.Keep = true, nil, 0
-	s.trim()
-	s.mu.Unlock()
-	s.workers.Wait()
+	c.closed, c.queue, c.Keep = true, nil, 0
+	c.trim()
+	c.mu.Unlock()
+	c.workers.Wait()
 }

@@ -13,7 +13,7 @@ const (
 	walkingSpeed = 3.0
 	// cycleLength is the ground covered by two steps, in metres.
 	cycleLength = 2.2
-	// A move longer than leap between two frames is an arrival, not a stride.
+	// A move longer than leap between two frames is a teleport, and resets the gait.
 	leap       = 8.0
 	easeTime   = 0.12
 	atRestFrom = 0.01
@@ -85,7 +85,7 @@ func hinge(parent mgl64.Mat4, at mgl64.Vec3, angle float64) mgl64.Mat4 {
 	return parent.Mul4(mgl64.Translate3D(at.Elem())).Mul4(mgl64.HomogRotate3DX(angle))
 }
 
-// Pose appends the traveler's pieces. They are always the same shapes in the same order.
+// Pose appends the traveler's parts. They are always the same shapes in the same order.
 func (g *Gait) Pose(into []Part, actor presentation.Actor) []Part {
 	type v = mgl64.Vec3
 	p, stride := parts(into), g.stride*(1-g.airborne)

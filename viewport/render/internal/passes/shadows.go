@@ -25,7 +25,7 @@ var clearDepthProgram = &gpushared.Program{
 type caster interface {
 	// casterBounds returns the box around what it draws, if it draws anything.
 	casterBounds(*frame) (mesh.Bounds, bool)
-	// cull runs before the render pass of each map, whose number among the frame's views it is given.
+	// cull runs before each map's render pass. view is the map's index in the frame's views.
 	cull(f *frame, view int)
 	drawShadow(*frame, wgpu.RenderPass, frustum.Frustum)
 }

@@ -30,22 +30,22 @@ type PipelineBuilder struct {
 
 // NewPipelineBuilder returns a builder that reports each outcome to settled, and gives a recipe's build until a deadline.
 func NewPipelineBuilder(gpu *gpushared.Device, deadline time.Duration, settled func(error)) *PipelineBuilder {
-	f := &PipelineBuilder{gpu: gpu}
-	f.builtIn.Workers, f.builtIn.Keep = min(max(runtime.GOMAXPROCS(0)/2, 2), 6), 256
-	f.recipes.Workers, f.recipes.Keep, f.recipes.Deadline = 1, 32, deadline
-	f.builtIn.Free, f.builtIn.Settled = wgpu.Pipeline.Release, settled
-	f.recipes.Free, f.recipes.Settled = wgpu.Pipeline.Release, settled
-	return f
+	b := &PipelineBuilder{gpu: gpu}
+	b.builtIn.Workers, b.builtIn.Keep = min(max(runtime.GOMAXPROCS(0)/2, 2), 6), 256
+	b.recipes.Workers, b.recipes.Keep, b.recipes.Deadline = 1, 32, deadline
+	b.builtIn.Free, b.builtIn.Settled = wgpu.Pipeline.Release, settled
+	b.recipes.Free, b.recipes.Settled = wgpu.Pipeline.Release, settled
+	return b
 }
 
 // Tamper passes the source of every later recipe build through a function, which may corrupt or delay it.
-func (f *PipelineBuilder) Tamper(with func(source string) string) { f.tamper.Store(&with) }
+func (b *PipelineBuilder) Tamper(with func(source string) string) { b.tamper.Store(&with) }
 
 // Built counts the pipelines made so far.
-func (f *PipelineBuilder) Built() int { return int(f.built.Load()) }
+func (b *PipelineBuilder) Built() int { return int(b.built.Load()) }
 
 // Queued reports whether any build has yet to begin.
-func (f *PipelineBuilder) Queued() bool { return f.builtIn.Queued() || f.recipes.Queued() }
+func (b *PipelineBuilder) Queued() bool { return b.builtIn.Queued() || b.recipes.Queued() }
 
 // Specialised reports whether a key is for one recipe's own code.
 func Specialised(key gpushared.Key) bool {
@@ -53,38 +53,38 @@ func Specialised(key gpushared.Key) bool {
 }
 
 // Acquire starts a key's build, unless it is made or under way.
-func (f *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priority) *Build {
+func (b *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priority) *Build {
 	if !Specialised(key) {
-		return f.builtIn.Acquire(key, priority, func() (wgpu.Pipeline, error) { return f.build(key, nil) })
+		return b.builtIn.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, nil) })
 	}
-	return f.recipes.Acquire(key, priority, func() (wgpu.Pipeline, error) { return f.build(key, f.tamper.Load()) })
+	return b.recipes.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, b.tamper.Load()) })
 }
 
 // BuildFaulty starts a build of a key whose source is corrupted first. No draw is ever given it.
-func (f *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source string) string) *Build {
+func (b *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source string) string) *Build {
 	apart := gpushared.Key{Code: unique.Make(time.Now().String())}
-	return f.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) { return f.build(key, &corrupt) })
+	return b.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) { return b.build(key, &corrupt) })
 }
 
-func (f *PipelineBuilder) build(key gpushared.Key, tamper *func(string) string) (wgpu.Pipeline, error) {
-	spec := f.gpu.Spec(key)
+func (b *PipelineBuilder) build(key gpushared.Key, tamper *func(string) string) (wgpu.Pipeline, error) {
+	spec := b.gpu.Spec(key)
 	if tamper != nil {
 		spec.Source = (*tamper)(spec.Source)
 	}
-	pipeline, err := f.gpu.NewPipeline(spec)
+	pipeline, err := b.gpu.NewPipeline(spec)
 	if err != nil {
 		return pipeline, err
 	}
-	if err := f.gpu.WarmUp(key, spec, pipeline); err != nil {
+	if err := b.gpu.WarmUp(key, spec, pipeline); err != nil {
 		pipeline.Release()
 		return wgpu.Pipeline{}, err
 	}
-	f.built.Add(1)
+	b.built.Add(1)
 	return pipeline, nil
 }
 
 // Close waits for the builds that have begun.
-func (f *PipelineBuilder) Close() {
-	f.builtIn.Close()
-	f.recipes.Close()
+func (b *PipelineBuilder) Close() {
+	b.builtIn.Close()
+	b.recipes.Close()
 }

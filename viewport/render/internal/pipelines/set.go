@@ -22,10 +22,10 @@ const (
 )
 
 // Usable reports whether there is a pipeline to draw with.
-func (f Match) Usable() bool { return f >= Fallback }
+func (b Match) Usable() bool { return b >= Fallback }
 
 // Pending reports whether a better answer is on its way.
-func (f Match) Pending() bool { return f == Missing || f == Fallback }
+func (b Match) Pending() bool { return b == Missing || b == Fallback }
 
 // Set holds the pipelines that one scene uses.
 type Set struct {
@@ -48,14 +48,14 @@ func fallbackKey(key gpushared.Key) gpushared.Key {
 }
 
 // Get returns the best pipeline for a key, and starts its build if need be. It never waits.
-func (r *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipeline, Match) {
-	build := r.held[key]
+func (s *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipeline, Match) {
+	build := s.held[key]
 	if build == nil {
-		build = r.builder.Acquire(key, priority)
-		r.held[key], r.unreported = build, append(r.unreported, key)
+		build = s.builder.Acquire(key, priority)
+		s.held[key], s.unreported = build, append(s.unreported, key)
 	}
 	if !build.Settled() {
-		if pipeline, found := r.fallbacks[fallbackKey(key)]; found {
+		if pipeline, found := s.fallbacks[fallbackKey(key)]; found {
 			return pipeline, Fallback
 		}
 		return wgpu.Pipeline{}, Missing
@@ -64,24 +64,24 @@ func (r *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipelin
 	if !made {
 		return pipeline, Failed
 	}
-	r.fallbacks[fallbackKey(key)] = pipeline
+	s.fallbacks[fallbackKey(key)] = pipeline
 	return pipeline, Exact
 }
 
 // Holds reports whether a key has been asked for.
-func (r *Set) Holds(key gpushared.Key) bool { return r.held[key] != nil }
+func (s *Set) Holds(key gpushared.Key) bool { return s.held[key] != nil }
 
 // Covers reports whether the set has a pipeline that can draw for a key. It starts nothing.
-func (r *Set) Covers(key gpushared.Key) bool {
-	_, found := r.fallbacks[fallbackKey(key)]
+func (s *Set) Covers(key gpushared.Key) bool {
+	_, found := s.fallbacks[fallbackKey(key)]
 	return found
 }
 
 // Failures passes on each build that has failed since the last call.
-func (r *Set) Failures(report func(gpushared.Key, error)) {
-	waiting := r.unreported[:0]
-	for _, key := range r.unreported {
-		switch build := r.held[key]; {
+func (s *Set) Failures(report func(gpushared.Key, error)) {
+	waiting := s.unreported[:0]
+	for _, key := range s.unreported {
+		switch build := s.held[key]; {
 		case build == nil:
 		case !build.Settled():
 			waiting = append(waiting, key)
@@ -89,34 +89,34 @@ func (r *Set) Failures(report func(gpushared.Key, error)) {
 			report(key, build.Err())
 		}
 	}
-	r.unreported = waiting
+	s.unreported = waiting
 }
 
 // Adopt acquires every pipeline that another set has built.
-func (r *Set) Adopt(other *Set) {
+func (s *Set) Adopt(other *Set) {
 	for key, build := range other.held {
 		if _, made := build.Value(); made {
-			r.Get(key, asynccache.Normal)
+			s.Get(key, asynccache.Normal)
 		}
 	}
 }
 
 // Prune releases the pipelines of recipes that are no longer wanted. Their builds are dropped unless begun.
-func (r *Set) Prune(wanted func(code unique.Handle[string]) bool) {
-	for key, build := range r.held {
+func (s *Set) Prune(wanted func(code unique.Handle[string]) bool) {
+	for key, build := range s.held {
 		if Specialised(key) && !wanted(key.Code) {
 			build.Release()
-			delete(r.held, key)
-			delete(r.fallbacks, fallbackKey(key))
+			delete(s.held, key)
+			delete(s.fallbacks, fallbackKey(key))
 		}
 	}
 }
 
 // Close releases every pipeline.
-func (r *Set) Close() {
-	for _, build := range r.held {
+func (s *Set) Close() {
+	for _, build := range s.held {
 		build.Release()
 	}
-	clear(r.held)
-	clear(r.fallbacks)
+	clear(s.held)
+	clear(s.fallbacks)
 }

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// Frames count as slow for good once there have been slowFrames in a row, lasting slowTime together.
+	// Recipes are held back after slowFrames slow frames in a row, which together last at least slowTime.
 	slowFrames = 8
 	slowTime   = 4 * time.Second
-	// Probation is the healthy time that earns one recipe its return, and for which it is then watched.
+	// Probation is the time without a slow frame after which one recipe returns. It is then watched for as long again.
 	Probation = 15 * time.Second
 	// A recipe that fails its probation this many times stays plain until it is edited.
 	maxFailures = 2
