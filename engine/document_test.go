@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/document"
@@ -121,6 +122,24 @@ func TestAMissingAssetIsOneProblemUntilItsFileComes(t *testing.T) {
 	green := enginetest.LabelHash(r.Until("the image", func(s *engine.State) bool { return len(s.Problems) == 0 && enginetest.LabelHash(s) != "" }))
 	r.WriteLabel(color.RGBA{B: 255, A: 255})
 	r.Until("the changed image", func(s *engine.State) bool { return enginetest.LabelHash(s) != green && enginetest.LabelHash(s) != "" })
+}
+
+func TestAWorldOpenedToBePlayedRetriesAFailedAsset(t *testing.T) {
+	r := enginetest.Headless(t)
+	r.Must(r.Document.Apply(r.Repaint(enginetest.Labelled)))
+	r.Must(r.Document.Save())
+	r.Must(r.Document.OpenReadOnly(r.Ctx, r.Path))
+	for _, delay := range []time.Duration{2 * time.Second, 8 * time.Second, time.Minute} {
+		r.Clock.Advance(delay)
+		// The next attempt is the only timer.
+		r.Must(r.Clock.BlockUntilContext(r.Ctx, 1))
+	}
+	if problems := r.State().Problems; len(problems) != 1 {
+		t.Fatalf("the problems are %v", problems)
+	}
+	r.WriteLabel(color.RGBA{G: 255, A: 255})
+	r.Start(play.Options{})
+	r.Elapse("the image", func(s *engine.State) bool { return len(s.Problems) == 0 && enginetest.LabelHash(s) != "" })
 }
 
 func TestAbandonedWorkIsOfferedToTheNextEngine(t *testing.T) {

@@ -132,6 +132,26 @@ func TestAMissingFileOrAnLFSPointerIsNamed(t *testing.T) {
 	}
 }
 
+func TestARetryReplacesOnlyWhatHasImproved(t *testing.T) {
+	folder := folderOf(t, map[string][]byte{"a.gltf": triangle("a.bin", "a.png"), "good.glb": pillar(t, 2)})
+	assets := New(folder)
+	expectFiles(t, assets, "good.glb", "good.glb")
+	expectFiles(t, assets, "a.gltf")
+	retry := func(stillFailed bool, want ...string) {
+		t.Helper()
+		if got := assets.Retry(); !slices.Equal(got, want) || assets.Failed() != stillFailed {
+			t.Errorf("a retry improved %q, want %q; failures are left: %v", got, want, assets.Failed())
+		}
+	}
+	retry(true)
+	put(t, folder, "a.bin", corners)
+	retry(true, "a.gltf")
+	retry(true)
+	put(t, folder, "a.png", blankPNG(t, 1))
+	retry(false, "a.gltf")
+	expectFiles(t, assets, "a.gltf", "a.gltf", "a.bin", "a.png")
+}
+
 func TestANearMatchOfAFileNameOpens(t *testing.T) {
 	for uri, name := range map[string]string{
 		"TEXTURES/Wood.PNG": "textures/wood.png", "caf\u00e9.png": "cafe\u0301.png", "Cafe%CC%81.png": "caf\u00e9.png",

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"reflect"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -79,6 +80,7 @@ func run(args []string, terminal *console) int {
 		kong.Writers(terminal.out, terminal.messages),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.WithHyphenPrefixedParameters(true),
+		kong.KindMapper(reflect.String, kong.MapperFunc(decodeString)),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 		kong.Bind(terminal),
 	)
@@ -91,6 +93,15 @@ func run(args []string, terminal *console) int {
 		tempdir.Sweep()
 	}
 	return report(terminal.messages, command.Run())
+}
+
+// decodeString keeps an argument's bytes. Kong's own mapper passes them through JSON, which spoils a path that is not UTF-8.
+func decodeString(ctx *kong.DecodeContext, target reflect.Value) error {
+	token, err := ctx.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
 }
 
 // report prints why a command failed and returns its exit status.

@@ -33,6 +33,7 @@ func (c *Controller) Recover(ctx context.Context, work store.Recovery) error {
 }
 
 // OpenReadOnly opens a world file to be played: nothing is locked, watched or written, and it cannot be saved.
+// Assets that fail to load are tried again from time to time.
 func (c *Controller) OpenReadOnly(ctx context.Context, path string) error {
 	return c.load(ctx, filepath.Base(path), func() (source, *edit.History, error) {
 		w, problems := world.Load(path)
@@ -123,6 +124,8 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 	c.hooks.AssetsChanged(from.folder, nil)
 	if from.file != nil {
 		c.loop.Go(func() { c.watch(from.file) })
+	} else if from.path != "" {
+		c.retryAssets(0)
 	}
 	return nil
 }
@@ -130,6 +133,7 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 // Close refuses any later world, and has end close the open one's file in the background.
 func (w *Workspace) Close(end func(*store.Document) error) {
 	w.closed = true
+	w.retry.Cancel()
 	w.closeFile(end)
 }
 

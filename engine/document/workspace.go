@@ -49,6 +49,7 @@ type Workspace struct {
 	conflict      *store.Outside
 	loading       *Progress
 	reloads       []string
+	retry         loop.Timer
 	sceneProblems diag.Problems
 	published     *atomic.Pointer[State]
 	closed        bool
