@@ -202,11 +202,8 @@ func TestChangingTheCellsKeepsTheShapeOfTheLand(t *testing.T) {
 func TestAModelsMetalnessIsWrittenAndGivenBack(t *testing.T) {
 	s, view := open(t)
 	s.Select("fox")
-	rows := shown(view)
-	at := slices.IndexFunc(rows, func(o fyne.CanvasObject) bool { return name(o) == "Metalness" })
-	at += slices.IndexFunc(rows[at:], func(o fyne.CanvasObject) bool { return name(o) == "The model's own" })
 	for _, want := range []float64{0, world.Unset} {
-		test.Tap(rows[at].(tappable))
+		test.Tap(nearest[tappable](t, view, "The model's own", true))
 		if m := s.Selected()[0].Material; m.Metalness != want || m.Roughness != world.Unset {
 			t.Errorf("got %v and %v, want a metalness of %v", m.Roughness, m.Metalness, want)
 		}
