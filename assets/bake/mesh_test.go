@@ -118,6 +118,20 @@ func TestPartGivesEveryFaceItsOwnTexels(t *testing.T) {
 	}
 }
 
+func TestAnIncomingNormalMapFollowsTheMeshsOwnTangents(t *testing.T) {
+	shape, incoming := triangle([3][2]float32{{0, 1}, {1, 1}, {0, 0}}), mesh.DefaultMaterial()
+	// The map leans along the tangent, which points up where u runs to the right.
+	shape.Tangents = slices.Repeat([][4]float32{{0, 1, 0, 1}}, 3)
+	incoming.NormalMap = mesh.NewTexture(mesh.NewImage(&image.NRGBA{Pix: []uint8{204, 128, 230, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}))
+	mapped, material, _, err := bake.Part(t.Context(), locating(t), bake.Target{Mesh: shape, Matrix: mgl64.Ident4(), Material: incoming}, bake.Options{Size: 16})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := material.NormalMap.Image.Pixels.NRGBAAt(3, 12); distance(got, color.NRGBA{128, 204, 230, 255}) > 4 || mapped.Tangents != nil {
+		t.Errorf("the baked normal is %v, under the tangents %v", got, mapped.Tangents)
+	}
+}
+
 func TestTheIncomingSurfaceIncludesTintAndMaps(t *testing.T) {
 	solid := func(texel ...uint8) *mesh.Texture {
 		return mesh.NewTexture(mesh.NewImage(&image.NRGBA{Pix: texel, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}))

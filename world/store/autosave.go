@@ -110,7 +110,7 @@ func (d *Document) autosaveUntilClosed() {
 func (d *Document) flush(work pending) (err error) {
 	work = d.take(work)
 	d.mutex.Lock()
-	info := sessionInfo{Format: 1, Name: d.latest.World().Name, Path: d.path, Base: d.saved.hash}
+	info := sessionInfo{Format: 1, Name: d.latest.World().Name, Path: storedPath(d.path), Base: d.saved.hash}
 	latest, draft, views := d.latest, d.draft, d.views
 	d.mutex.Unlock()
 	if work&draftPending != 0 && len(draft) > jsonfile.MaxBytes {

@@ -44,9 +44,9 @@ type session struct {
 }
 
 type sessionInfo struct {
-	Format int    `json:"format" required:"true" range:"1,1"`
-	Name   string `json:"name"`
-	Path   string `json:"path"`
+	Format int        `json:"format" required:"true" range:"1,1"`
+	Name   string     `json:"name"`
+	Path   storedPath `json:"path"`
 	// Base is the hash of the file that the work started from.
 	Base string `json:"base"`
 }
@@ -153,7 +153,7 @@ func inspectSession(dir string) (Recovery, bool) {
 		return Recovery{}, false
 	}
 	info := dead.info()
-	work := Recovery{Name: info.Name, Path: info.Path, Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
+	work := Recovery{Name: info.Name, Path: string(string(info.Path)), Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
 	for _, name := range []string{sessionChanges, sessionDraft} {
 		if later, err := os.Stat(dead.file(name)); err == nil && later.ModTime().After(work.Time) {
 			work.Time = later.ModTime()
@@ -186,14 +186,14 @@ func (s *Store) Recover(r Recovery) (*Document, *edit.History, error) {
 	d.comments = readComments(session.file(sessionComments), history.World())
 	d.views = readViews(session.file(sessionViews))
 	if info := session.info(); info.Path != "" {
-		d.saved.hash, d.views = info.Base, readViews(sidecar(info.Path, viewSuffix))
-		if onDisk, data, _ := readVersion(info.Path); onDisk.world != nil && onDisk.hash == info.Base {
+		d.saved.hash, d.views = info.Base, readViews(sidecar(string(string(info.Path)), viewSuffix))
+		if onDisk, data, _ := readVersion(string(info.Path)); onDisk.world != nil && onDisk.hash == info.Base {
 			d.saved.world = sharingWith(history.World(), onDisk.world)
 			if d.comments.Empty() {
 				d.comments = d.comments.reread(data, d.saved.world)
 			}
 		}
-		d.moveTo(info.Path)
+		d.moveTo(string(info.Path))
 	}
 	d.start()
 	return d, history, nil

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/adrg/xdg"
 
@@ -75,19 +74,24 @@ func (s *Store) Create(w *world.World, assets fs.FS) (*Document, *edit.History, 
 }
 
 type recentFile struct {
-	Format int      `json:"format" required:"true" range:"1,1"`
-	Worlds []string `json:"worlds"`
+	Format int          `json:"format" required:"true" range:"1,1"`
+	Worlds []storedPath `json:"worlds"`
 }
 
 func (s *Store) recentPath() string { return filepath.Join(s.dir, "recent.json") }
 
 // Recent lists the worlds that were last opened or saved and still exist, newest first.
-func (s *Store) Recent() []string {
+func (s *Store) Recent() (paths []string) {
 	var recent recentFile
 	if readState(s.recentPath(), &recent) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(recent.Worlds, func(path string) bool { return !exists(path) })
+	for _, path := range recent.Worlds {
+		if exists(string(path)) {
+			paths = append(paths, string(path))
+		}
+	}
+	return paths
 }
 
 func exists(path string) bool {
@@ -97,7 +101,12 @@ func exists(path string) bool {
 
 func (s *Store) remember(path string) {
 	const mostRecent = 12
-	worlds := slices.Concat([]string{path}, slices.DeleteFunc(s.Recent(), func(other string) bool { return other == path }))
+	worlds := []storedPath{storedPath(path)}
+	for _, other := range s.Recent() {
+		if other != path {
+			worlds = append(worlds, storedPath(other))
+		}
+	}
 	// The list is a convenience, and no reason to fail an open or a save.
 	_ = writeState(s.recentPath(), recentFile{Format: 1, Worlds: worlds[:min(len(worlds), mostRecent)]})
 }

@@ -13,6 +13,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 )
@@ -56,7 +57,8 @@ func read(path string) map[string]any {
 }
 
 func write(path string, values map[string]any) error {
-	data, err := json.Marshal(values, json.Deterministic(true))
+	// A remembered folder whose name is not UTF-8 is forgotten, and must not take the other preferences with it.
+	data, err := json.Marshal(values, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return err
 	}
