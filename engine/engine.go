@@ -12,6 +12,7 @@ import (
 
 	"github.com/jonboulle/clockwork"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/engine/document"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/inject"
@@ -64,7 +65,7 @@ func New(options Options) *Engine {
 	s := &shared.Shared{Loop: loop.New(options.Clock), Policy: recovery.DefaultPolicy(), Changes: shared.Everything}
 	e := &Engine{shared: s}
 	e.Graphics, e.renderer = graphics.New(s, graphics.Options{Off: options.NoGraphics, Unpaced: options.Unpaced}, func() { e.simulation.GraphicsFailed() })
-	e.Document, e.workspace = document.New(s, options.Store, document.Hooks{
+	e.Document, e.workspace = document.New(s, options.Store.WithLoader(loader.Folders{}), document.Hooks{
 		Replacing: func() { e.simulation.Forget() }, AssetsChanged: e.renderer.ReloadAssets,
 	})
 	e.Play, e.simulation = play.New(s, e.workspace, e.renderer)

@@ -18,6 +18,13 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
+const modelName = "material.glb"
+
+var mapNames = [...]string{"color.png", "metallic-roughness.png", "emission.png", "normal.png"}
+
+// FileNames lists the files that a bake makes.
+func FileNames() []string { return append(mapNames[:], modelName) }
+
 // Write bakes a recipe into a folder, as Files names them. If it fails or is cancelled, it writes nothing.
 func Write(ctx context.Context, folder string, r *surface.Recipe, o Options) (warnings []string, err error) {
 	contents, warnings, err := Files(ctx, r, o)
@@ -102,7 +109,6 @@ func tile() *mesh.Mesh {
 }
 
 func encode(ctx context.Context, baked *sheets, pieces []*piece, encoded func()) (map[string][]byte, error) {
-	names := [...]string{"color.png", "metallic-roughness.png", "emission.png", "normal.png"}
 	var group errgroup.Group
 	for _, picture := range baked.images {
 		group.Go(func() error {
@@ -120,8 +126,8 @@ func encode(ctx context.Context, baked *sheets, pieces []*piece, encoded func())
 	if err := gltf.Write(&glb, dressed(baked, pieces)); err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{"material.glb": glb.Bytes()}
-	for i, name := range names {
+	files := map[string][]byte{modelName: glb.Bytes()}
+	for i, name := range mapNames {
 		files[name] = baked.images[i].Encoded
 	}
 	return files, ctx.Err()

@@ -41,6 +41,15 @@ func Inspect(file string) (*Candidate, error) {
 	return &Candidate{File: read, Path: files.file, files: files}, nil
 }
 
+// Paths lists the model's file and those that it refers to, as absolute paths.
+func (c *Candidate) Paths() []string {
+	paths := make([]string, len(c.Dependencies))
+	for i, name := range c.Dependencies {
+		paths[i], _ = c.files.onDisk(name)
+	}
+	return paths
+}
+
 // SuggestedScale returns 1 for a model whose size is believable in metres, and otherwise the power
 // of ten that makes it so, since such a model was most likely made in other units.
 func (c *Candidate) SuggestedScale() float64 {

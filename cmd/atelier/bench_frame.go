@@ -52,7 +52,7 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 	if c.Frames < 1 || c.Frames > mostFrames {
 		return usageError(fmt.Sprintf("--frames must be from 1 to %d", mostFrames))
 	}
-	s, err := c.compose(terminal)
+	s, err := c.compose(terminal, c.Output)
 	if err != nil {
 		return err
 	}
@@ -74,8 +74,8 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 		return err
 	}
 	printNotices(terminal, renderer)
-	if c.Output != "" {
-		if err := writePNG(c.Output, picture); err != nil {
+	if s.output != nil {
+		if err := s.output.writePNG(picture); err != nil {
 			return err
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/qa/demo"
 )
 
@@ -15,6 +15,13 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) Run(ctx context.Context, terminal *console) error {
+	var guard output.Guard
+	// The world is the likeliest file to be someone's own, and is known before the time is spent.
+	if sample := demo.World(); !output.Holds(filepath.Join(c.Output, sample.Name), sample.Data) {
+		if err := guard.CheckIn(c.Output, sample.Name); err != nil {
+			return err
+		}
+	}
 	outcome, err := demo.Run(ctx, demo.Options{
 		Width: c.Size.X, Height: c.Size.Y,
 		Progress: func(step string) { fmt.Fprintln(terminal.messages, step+"…") },
@@ -22,7 +29,7 @@ func (c *demoCommand) Run(ctx context.Context, terminal *console) error {
 	if err != nil {
 		return err
 	}
-	if err := atomicfile.WriteAll(c.Output, outcome.Files); err != nil {
+	if err := guard.WriteAll(c.Output, outcome.Files); err != nil {
 		return err
 	}
 	fmt.Fprintln(terminal.out, outcome.Recovery)

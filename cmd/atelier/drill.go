@@ -5,17 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/atelier/atelier/content/validate"
-	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/prereq"
-	"github.com/atelier/atelier/play/drillfile"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/qa/drill"
 	"github.com/atelier/atelier/qa/drillroom"
 )
@@ -74,8 +70,14 @@ func (r *tickRange) UnmarshalText(text []byte) error {
 }
 
 func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
-	if err := cmp.Or(c.checkOutput("junit", c.JUnit), c.checkOutput("capsule", c.Capsule)); err != nil {
+	// In `--junit *.drill.json` the shell hands the flag the first drill.
+	junit, junitErr := claimOutput(c.JUnit, drillInputs(c.Files))
+	capsule, capsuleErr := claimOutput(c.Capsule, drillInputs(c.Files))
+	if err := cmp.Or(junitErr, capsuleErr); err != nil {
 		return err
+	}
+	if junit != nil && capsule != nil && realpath.Of(junit.path) == realpath.Of(capsule.path) {
+		return usageError("--junit and --capsule need a file each")
 	}
 	var results []*drill.Result
 	for _, path := range c.Files {
@@ -89,44 +91,13 @@ func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
 			}
 		}
 	}
-	if err := errors.Join(c.writeJUnit(results), c.writeCapsule(terminal, results)); err != nil {
+	if err := errors.Join(writeJUnit(junit, results), c.writeCapsule(terminal, results)); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(results, func(r *drill.Result) bool { return !r.Passed }) {
 		return errReported
 	}
 	return nil
-}
-
-// checkOutput refuses, before the time is spent, a file that cannot be written or is someone's work: in
-// `--junit *.drill.json` the shell hands the flag the first drill.
-func (c *drillCommand) checkOutput(flag, path string) error {
-	if path == "" {
-		return nil
-	}
-	if folder, err := os.Stat(filepath.Dir(path)); err != nil || !folder.IsDir() {
-		return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))
-	}
-	target, err := os.Stat(path)
-	if err == nil && target.IsDir() {
-		return fmt.Errorf("cannot write %s: it is a folder", path)
-	}
-	isInput := err == nil && slices.ContainsFunc(c.Files, func(file string) bool {
-		input, err := os.Stat(file)
-		return err == nil && os.SameFile(input, target)
-	})
-	if isInput || (err == nil && target.Mode().IsRegular() && isAuthored(path)) {
-		return usageError(fmt.Sprintf("--%s would overwrite %s; name a file of its own", flag, path))
-	}
-	if c.JUnit == c.Capsule {
-		return usageError("--junit and --capsule need a file each")
-	}
-	return nil
-}
-
-func isAuthored(path string) bool {
-	file, _ := validate.Read(path)
-	return file != nil || strings.HasSuffix(path, drillfile.Extension)
 }
 
 func (c *drillCommand) run(ctx context.Context, terminal *console, path string) (*drill.Result, error) {
@@ -151,15 +122,15 @@ func (c *drillCommand) try(ctx context.Context, terminal *console, plan *drill.P
 	return drill.Sweep(ctx, plan, c.Sweep.from, c.Sweep.to, options, progressOn(terminal, "Sweeping"))
 }
 
-func (c *drillCommand) writeJUnit(results []*drill.Result) error {
-	if c.JUnit == "" {
+func writeJUnit(file *outputFile, results []*drill.Result) error {
+	if file == nil {
 		return nil
 	}
 	report, err := drill.JUnit(results)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(c.JUnit, report)
+	return file.write(report)
 }
 
 func (c *drillCommand) writeCapsule(terminal *console, results []*drill.Result) error {

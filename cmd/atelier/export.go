@@ -7,7 +7,6 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/export"
-	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/realpath"
 )
 
@@ -21,8 +20,13 @@ func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
 	if err != nil {
 		return err
 	}
+	assets := loader.New(realpath.Dir(c.World))
+	file, err := claimOutput(c.Output, fileInputs(c.World), assetInputs(loaded, assets))
+	if err != nil {
+		return err
+	}
 	var glb bytes.Buffer
-	report, err := export.Place(ctx, &glb, loaded, place.ID, loader.New(realpath.Dir(c.World)), progressOn(terminal, "exporting"))
+	report, err := export.Place(ctx, &glb, loaded, place.ID, assets, progressOn(terminal, "exporting"))
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}
@@ -32,7 +36,7 @@ func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
 	for _, omitted := range report.Omitted {
 		fmt.Fprintf(terminal.messages, "%s: %s\n", c.World, omitted)
 	}
-	if err := atomicfile.Write(c.Output, glb.Bytes()); err != nil || len(report.Omitted) == 0 {
+	if err := file.write(glb.Bytes()); err != nil || len(report.Omitted) == 0 {
 		return err
 	}
 	return incomplete(c.Output)

@@ -120,9 +120,13 @@ func (c *fmtCommand) Run(terminal *console) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)
 		}
-		if !bytes.Equal(canonical, file.Data) {
-			changed = append(changed, atomicfile.File{Name: path, Data: canonical})
+		if bytes.Equal(canonical, file.Data) {
+			continue
 		}
+		if err := atomicfile.CheckReplaceable(path); err != nil && !c.Check {
+			return err
+		}
+		changed = append(changed, atomicfile.File{Name: path, Data: canonical})
 	}
 	if refused {
 		return errReported

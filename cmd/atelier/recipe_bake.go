@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/internal/output"
 )
 
 type recipeBakeCommand struct {
@@ -39,6 +40,9 @@ func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
 		Size: c.Size, Seamless: c.Seamless, Unwrap: c.Unwrap, Time: c.Time, Parameters: recipe.overrides, Images: recipe.images,
 		Progress: progressOn(terminal, "baking"),
 	}
+	var guard output.Guard
+	guard.Protect(c.File)
+	recipe.inputs(&guard)
 	var warnings []string
 	if c.Mesh != "" {
 		model, err := loader.Inspect(c.Mesh)
@@ -46,6 +50,10 @@ func (c *recipeBakeCommand) Run(ctx context.Context, terminal *console) error {
 			return err
 		}
 		options.Model, warnings = model.Model, model.Warnings
+		guard.Protect(model.Paths()...)
+	}
+	if err := guard.CheckIn(c.Output, bake.FileNames()...); err != nil {
+		return err
 	}
 	bakeWarnings, err := bake.Write(ctx, c.Output, recipe.Recipe, options)
 	if err != nil {

@@ -35,6 +35,10 @@ func (c *recipePreviewCommand) Run(ctx context.Context, terminal *console) error
 	if err != nil {
 		return err
 	}
+	file, err := claimOutput(c.Output, fileInputs(c.File), recipe.inputs)
+	if err != nil {
+		return err
+	}
 	material := fields.Default[world.Material]()
 	material.Parameters = recipe.overrides
 	lighting := slices.IndexFunc(projection.Lightings(), func(l projection.Lighting) bool { return strings.EqualFold(l.String(), c.Lighting) })
@@ -47,8 +51,8 @@ func (c *recipePreviewCommand) Run(ctx context.Context, terminal *console) error
 	}
 	// The camera frames a square, so a tall picture needs more distance.
 	zoom := min(float64(c.Size.X)/float64(c.Size.Y), 1)
-	picture := subject{scene: scene, assets: recipe.assets, view: presentation.View{
+	picture := subject{output: file, scene: scene, assets: recipe.assets, view: presentation.View{
 		Camera: preview.Camera(0, 0, zoom), Width: c.Size.X, Height: c.Size.Y, Time: c.Time, Samples: 4, Channel: previewChannels[c.Channel],
 	}}
-	return picture.writePicture(ctx, terminal, c.Output)
+	return picture.writePicture(ctx, terminal)
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/presentation"
@@ -68,6 +67,7 @@ type shot struct {
 
 // subject is a place made ready to draw.
 type subject struct {
+	output *outputFile
 	scene  *presentation.Scene
 	assets *loader.Library
 	view   presentation.View
@@ -75,7 +75,7 @@ type subject struct {
 	incomplete bool
 }
 
-func (s *shot) compose(terminal *console) (*subject, error) {
+func (s *shot) compose(terminal *console, outputPath string) (*subject, error) {
 	switch {
 	case !(s.FOV >= 1 && s.FOV <= 170):
 		return nil, usageError("--fov must be from 1 to 170 degrees")
@@ -89,6 +89,10 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 		return nil, err
 	}
 	assets := loader.New(realpath.Dir(s.World))
+	file, err := claimOutput(outputPath, fileInputs(s.World), assetInputs(loaded, assets))
+	if err != nil {
+		return nil, err
+	}
 	projector := projection.New(assets)
 	scene, err := projector.Project(projection.Input{World: loaded, Place: place.ID, Time: s.Time, ShowHidden: true})
 	if err != nil {
@@ -104,7 +108,7 @@ func (s *shot) compose(terminal *console) (*subject, error) {
 		camera.Target = presentation.Vec3(*s.Target)
 	}
 	view := presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}
-	return &subject{scene: scene, assets: assets, view: view, incomplete: len(problems) > 0}, nil
+	return &subject{scene: scene, assets: assets, view: view, output: file, incomplete: len(problems) > 0}, nil
 }
 
 func lostTextures(scene *presentation.Scene, assets *loader.Library) (problems diag.Problems) {
@@ -126,15 +130,15 @@ type renderCommand struct {
 }
 
 func (c *renderCommand) Run(ctx context.Context, terminal *console) error {
-	s, err := c.compose(terminal)
+	s, err := c.compose(terminal, c.Output)
 	if err != nil {
 		return err
 	}
-	return s.writePicture(ctx, terminal, c.Output)
+	return s.writePicture(ctx, terminal)
 }
 
 // writePicture draws the subject once, and saves it as a PNG file.
-func (s *subject) writePicture(ctx context.Context, terminal *console, file string) error {
+func (s *subject) writePicture(ctx context.Context, terminal *console) error {
 	renderer, err := render.Open(nil)
 	if err != nil {
 		return err
@@ -145,21 +149,21 @@ func (s *subject) writePicture(ctx context.Context, terminal *console, file stri
 		return err
 	}
 	undrawn := printNotices(terminal, renderer)
-	if err := writePNG(file, picture); err != nil || !undrawn && !s.incomplete {
+	if err := s.output.writePNG(picture); err != nil || !undrawn && !s.incomplete {
 		return err
 	}
-	return incomplete(file)
+	return incomplete(s.output.path)
 }
 
 // incomplete fails a command whose output was written without something that has been reported.
 func incomplete(file string) error { return fmt.Errorf("%s was written, but is incomplete", file) }
 
-func writePNG(file string, picture image.Image) error {
+func (f *outputFile) writePNG(picture image.Image) error {
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, picture); err != nil {
 		return err
 	}
-	return atomicfile.Write(file, encoded.Bytes())
+	return f.write(encoded.Bytes())
 }
 
 // printNotices reports whether any of them tells of something that should have been drawn.

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"github.com/adrg/xdg"
-	"github.com/google/renameio/v2"
 	"golang.org/x/term"
 
+	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 	"github.com/atelier/atelier/room/relay"
@@ -56,7 +56,14 @@ func invitationLines(both relay.Invitations) string {
 }
 
 // check refuses a file that cannot take the invitations, before anything is changed.
-func (f invitationFlags) check() error {
+func (f invitationFlags) check(store storeFlags, others ...inputs) error {
+	location, err := store.location()
+	if err != nil {
+		return err
+	}
+	if _, err := claimOutput(f.Invitations, append(others, fileInputs(store.Credentials), storeInputs(location.Store))...); err != nil {
+		return err
+	}
 	if info, err := os.Lstat(f.Invitations); err == nil && !info.Mode().IsRegular() {
 		return fmt.Errorf("cannot write the invitations to %s: only a plain file can be kept private", f.Invitations)
 	}
@@ -66,10 +73,7 @@ func (f invitationFlags) check() error {
 // deliver is the only way that a token leaves a command. With nowhere to put it, the error is errNoTerminal.
 func (f invitationFlags) deliver(terminal *console, lines string) error {
 	if f.Invitations != "" {
-		if err := renameio.WriteFile(f.Invitations, []byte(lines), 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
-			return fmt.Errorf("cannot write the invitations: %w", err)
-		}
-		return nil
+		return atomicfile.WritePrivate(f.Invitations, []byte(lines))
 	}
 	if file, ok := terminal.out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		return errNoTerminal
@@ -112,7 +116,7 @@ func (c *serveCommand) Run(ctx context.Context, terminal *console) error {
 		}
 	}
 	options, err := c.options(terminal)
-	if err := cmp.Or(err, c.check()); err != nil {
+	if err := cmp.Or(c.check(c.storeFlags, worldInputs(c.World), fileInputs(c.Certificate, c.Key)), err); err != nil {
 		return err
 	}
 	running, err := relay.Start(ctx, options)

@@ -65,7 +65,7 @@ type inviteCommand struct {
 }
 
 func (c *inviteCommand) Run(ctx context.Context, terminal *console) error {
-	if err := c.check(); err != nil {
+	if err := c.check(c.storeFlags); err != nil {
 		return err
 	}
 	return c.manageRoom(ctx, func(admin *relay.Admin) error { return c.invite(ctx, terminal, admin) })
@@ -85,7 +85,7 @@ type revokeCommand struct {
 }
 
 func (c *revokeCommand) Run(ctx context.Context, terminal *console) error {
-	if err := c.check(); err != nil {
+	if err := c.check(c.storeFlags); err != nil {
 		return err
 	}
 	return c.manageRoom(ctx, func(admin *relay.Admin) error {

@@ -3,6 +3,7 @@ package drillfile
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -97,12 +98,19 @@ func Parse(file string, data []byte) (*Drill, diag.Problems) {
 	return d, problems
 }
 
-// Marshal writes a drill in canonical form.
+// Marshal writes a drill in canonical form. It refuses one that Parse would.
 func Marshal(d *Drill) ([]byte, error) {
 	ordered := *d
 	ordered.Inputs = d.orderedInputs()
 	ordered.Checkpoints = slices.Compact(slices.Sorted(slices.Values(d.Checkpoints)))
-	return jsonfile.Encode(&ordered)
+	text, err := jsonfile.Encode(&ordered)
+	if err != nil {
+		return nil, err
+	}
+	if _, problems := Parse("", text); problems.Err() != nil {
+		return nil, fmt.Errorf("the drill could not be opened again: %w", problems)
+	}
+	return text, nil
 }
 
 func at(list string, index int, field ...string) string {

@@ -43,9 +43,15 @@ type demo struct {
 	Outcome
 }
 
+// World returns the file of the world that the demo shows.
+func World() atomicfile.File {
+	text, _ := assets.Template(assets.Sample)
+	return atomicfile.File{Name: worldFile, Data: text}
+}
+
 // Run makes the demo's files, and writes none of them.
 func Run(ctx context.Context, options Options) (*Outcome, error) {
-	text, _ := assets.Template(assets.Sample)
+	text := World().Data
 	sample, problems := world.Parse(worldFile, text)
 	if sample == nil {
 		return nil, problems

@@ -16,6 +16,7 @@ import (
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
@@ -98,7 +99,7 @@ func (r *Result) SaveCapsule(path string) error {
 	if err != nil {
 		return fmt.Errorf("the run does not fit in a capsule: %w", err)
 	}
-	return atomicfile.Write(path, packed)
+	return new(output.Guard).Write(path, packed)
 }
 
 func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
@@ -128,6 +129,13 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 }
 
 func pack(files []atomicfile.File) ([]byte, error) {
+	total := 0
+	for _, file := range files {
+		if total += len(file.Data); total > maxCapsuleBytes || len(files) > maxCapsuleFiles || file.Name == digestsName && len(file.Data) > maxDigestBytes {
+			return nil, fmt.Errorf("the capsule could not be opened again: it may hold %d files, %d GiB in all and %d MiB of digests",
+				maxCapsuleFiles, maxCapsuleBytes>>30, maxDigestBytes>>20)
+		}
+	}
 	var packed bytes.Buffer
 	archive, now := zip.NewWriter(&packed), time.Now()
 	for _, file := range files {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
@@ -99,23 +101,27 @@ func (p *Plan) assets() ([]atomicfile.File, error) {
 }
 
 // Save writes the drill. When no file holds its world, that is written too, with its assets, to a folder
-// beside the drill: NAME-world.
+// beside the drill: NAME-world, with a number if that holds another.
 func (p *Plan) Save(path string) error {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return err
 	}
-	folder, name := filepath.Split(path)
+	folder, name := filepath.Split(realpath.Of(path))
 	var files []atomicfile.File
 	worldFile := p.worldFile
 	if worldFile == "" {
 		stem := cmp.Or(strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".drill"), "drill")
-		worldFile = filepath.Join(folder, stem+"-world", stem+".world.json")
-		if files, err = p.worldFiles(stem+"-world", stem+".world.json"); err != nil {
+		if files, err = p.worldFiles(".", stem+".world.json"); err != nil {
 			return err
 		}
+		subfolder := freeFolder(folder, stem+"-world", files)
+		for i := range files {
+			files[i].Name = filepath.Join(subfolder, files[i].Name)
+		}
+		worldFile = filepath.Join(folder, subfolder, stem+".world.json")
 	}
-	relative, err := filepath.Rel(folder, worldFile)
+	relative, err := filepath.Rel(folder, realpath.Of(worldFile))
 	if err != nil {
 		return err
 	}
@@ -123,7 +129,22 @@ func (p *Plan) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.WriteAll(folder, append(files, atomicfile.File{Name: name, Data: text}))
+	guard := output.Guard{Confirmed: "drill"}
+	return guard.WriteAll(folder, append(files, atomicfile.File{Name: name, Data: text}))
+}
+
+// freeFolder returns the first of NAME, NAME-2 and so on in which the files replace nothing. An earlier
+// drill's world may have been edited since, or be the one that is open.
+func freeFolder(parent, wanted string, files []atomicfile.File) string {
+	for name, number := wanted, 2; ; name, number = fmt.Sprintf("%s-%d", wanted, number), number+1 {
+		if !slices.ContainsFunc(files, func(file atomicfile.File) bool {
+			path := filepath.Join(parent, name, file.Name)
+			_, err := os.Lstat(path)
+			return err == nil && !output.Holds(path, file.Data)
+		}) {
+			return name
+		}
+	}
 }
 
 // worldFiles returns the first world and all the assets, named as they are inside a folder.

@@ -9,10 +9,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/fields"
+	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -22,21 +22,25 @@ import (
 // maxAssetBytes is past what the readers of models and images accept.
 const maxAssetBytes = 1 << 30
 
-// assetsToCarry reads the assets' files that one folder has and another lacks. A spare asset is
-// carried where it can be, and is no reason to fail. One that does not load stays behind, and the world is
+// assetsToCopy reads the assets' files that one folder has and another lacks. A spare asset is
+// copied where it can be, and is no reason to fail. One that does not load stays behind, and the world is
 // saved all the same.
-func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []atomicfile.File, err error) {
+func (s *Store) assetsToCopy(from, to string, needed, spare []world.AssetPath) (files []atomicfile.File, err error) {
 	if realpath.Of(from) == realpath.Of(to) {
 		return nil, nil
 	}
-	seen, assets := map[string]bool{}, loader.New(from)
+	if s.loader == nil && len(needed)+len(spare) > 0 {
+		return nil, errNoLoader
+	}
+	seen := map[string]bool{}
 	for i, asset := range slices.Concat(needed, spare) {
-		for _, name := range assets.Files(string(asset)) {
+		source, names := s.loader.Files(from, string(asset))
+		for _, name := range names {
 			if seen[name] {
 				continue
 			}
 			seen[name] = true
-			file, err := fileToCarry(loader.Dir(from), to, name)
+			file, err := fileToCopy(source, to, name)
 			if err != nil && i < len(needed) {
 				return nil, err
 			}
@@ -46,8 +50,8 @@ func assetsToCarry(from, to string, needed, spare []world.AssetPath) (files []at
 	return files, nil
 }
 
-// fileToCarry returns nothing for a file that the destination has already.
-func fileToCarry(source fs.FS, to, name string) ([]atomicfile.File, error) {
+// fileToCopy returns nothing for a file that the destination has already.
+func fileToCopy(source fs.FS, to, name string) ([]atomicfile.File, error) {
 	data, err := bounded.ReadFile(source, name, maxAssetBytes)
 	if err != nil {
 		return nil, fmt.Errorf("cannot copy %s: %w", name, err)
@@ -63,8 +67,15 @@ func fileToCarry(source fs.FS, to, name string) ([]atomicfile.File, error) {
 
 // ExportArrangement writes an arrangement to a file, and copies its models and images from the world's
 // folder to that file's. It overwrites no asset: one whose name is taken gets another.
-func ExportArrangement(a *arrangement.Arrangement, worldFolder, path string) error {
-	moved, err := moveAssets(a, worldFolder, realpath.Dir(path))
+func (s *Store) ExportArrangement(a *arrangement.Arrangement, worldFolder, path string) error {
+	guard := output.Guard{Confirmed: "arrangement"}
+	for _, asset := range a.Assets() {
+		guard.ProtectIn(worldFolder, s.dependencies(worldFolder, string(asset))...)
+	}
+	if err := guard.CheckIn(filepath.Dir(path), filepath.Base(path)); err != nil {
+		return err
+	}
+	moved, err := s.copyAssets(a, worldFolder, realpath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -72,26 +83,32 @@ func ExportArrangement(a *arrangement.Arrangement, worldFolder, path string) err
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, data)
+	if _, problems := arrangement.Parse(path, data); problems.Err() != nil {
+		return fmt.Errorf("the arrangement could not be opened again: %w", problems)
+	}
+	return guard.Write(path, data)
 }
 
 // ImportArrangement reads an arrangement, and copies its models and images into a world's folder in
 // the same way. The result names the copies.
-func ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, error) {
+func (s *Store) ImportArrangement(path, worldFolder string) (*arrangement.Arrangement, error) {
 	a, problems := arrangement.Load(path)
 	if a == nil {
 		return nil, problems
 	}
-	return moveAssets(a, realpath.Dir(path), worldFolder)
+	return s.copyAssets(a, realpath.Dir(path), worldFolder)
 }
 
-func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {
-	// Everything is read first, and through the library, which reaches nothing outside the folder.
-	assets, paths := loader.New(from), a.Assets()
-	copiers := make([]assetCopier, len(paths))
+func (s *Store) copyAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arrangement, error) {
+	paths := a.Assets()
+	if s.loader == nil && len(paths) > 0 {
+		return nil, errNoLoader
+	}
+	// Everything is read before anything is copied.
+	copiers := make([]func(to string) (string, error), len(paths))
 	for i, path := range paths {
 		var err error
-		if copiers[i], err = readAsset(assets, string(path)); err != nil {
+		if copiers[i], err = s.loader.Copier(from, string(path)); err != nil {
 			return nil, fmt.Errorf("the arrangement needs %w", err)
 		}
 	}
@@ -103,30 +120,6 @@ func moveAssets(a *arrangement.Arrangement, from, to string) (*arrangement.Arran
 		}
 	}
 	return withAssets(a, copies), nil
-}
-
-// assetCopier copies one asset into a folder, and returns its path there.
-type assetCopier func(folder string) (string, error)
-
-func readAsset(assets *loader.Library, path string) (assetCopier, error) {
-	file := filepath.Join(assets.Folder(), path)
-	if loader.IsImage(path) {
-		_, err := assets.Image(path)
-		return func(folder string) (string, error) { return loader.ImportImage(file, folder) }, err
-	}
-	_, hash, err := assets.Model(path)
-	if err != nil {
-		return nil, err
-	}
-	model, err := loader.Inspect(file)
-	if err != nil {
-		return nil, err
-	}
-	// An import reaches further than the library does, to textures in the folders beside a model's.
-	if model.Hash != hash {
-		return nil, fmt.Errorf("%s, which refers to files outside %s: move them into that folder", path, assets.Folder())
-	}
-	return model.CopyInto, nil
 }
 
 func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangement.Arrangement {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
+	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/internal/worldtest"
 	"github.com/atelier/atelier/world/store"
 )
@@ -148,6 +149,28 @@ func TestAWorldOpenedThroughALinkLivesBesideTheRealFile(t *testing.T) {
 				t.Fatal("the real file was not written")
 			}
 		})
+	}
+}
+
+func TestWithoutALoaderNoWorldIsSavedWithoutItsAssets(t *testing.T) {
+	t.Parallel()
+	d := newFixture(t, worldtest.Text(`"objects": [{"id": "crate", "model": "crate.glb"}]`))
+	d.adopt(store.New(d.state).Open(d.path))
+	d.check(d.document.SaveCopy(d.beside("copy.world.json"), d.history.World()))
+	if err := d.document.SaveAs(d.beside("other/a.world.json"), d.history); err == nil || !strings.Contains(err.Error(), "WithLoader") {
+		t.Fatal(err)
+	}
+}
+
+func TestAnArrangementThatCouldNotBeOpenedIsNotWritten(t *testing.T) {
+	t.Parallel()
+	d := newFixture(t, worldtest.Text(`"objects": [
+		{"id": "frame", "scale": [5, 1, 1]}, {"id": "far", "parent": "frame", "position": [1e6, 0, 0]}, {"id": "near"}]`))
+	far, err := arrangement.Capture(d.history.World(), worldtest.Place, "Far", "far", "near")
+	d.check(err)
+	err = d.store.ExportArrangement(far, d.document.Folder(), d.beside("far.arrangement.json"))
+	if _, absent := os.Stat(d.beside("far.arrangement.json")); err == nil || absent == nil {
+		t.Fatal(err)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/internal/worldtest"
@@ -30,7 +31,7 @@ func crateAt(x string) []byte {
 
 func newFixture(t *testing.T, text []byte) *fixture {
 	d := &fixture{T: t, state: t.TempDir(), path: filepath.Join(t.TempDir(), "Côte d'Azur 庭.world.json")}
-	d.store = store.New(d.state)
+	d.store = store.New(d.state).WithLoader(loader.Folders{})
 	d.write(d.path, text)
 	d.reopen()
 	return d

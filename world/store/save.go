@@ -196,7 +196,7 @@ func (d *Document) writeElsewhere(path string, w *world.World, spareAssets []wor
 	if err != nil {
 		return text, err
 	}
-	files, err := assetsToCarry(d.Folder(), folder, w.Assets(), spareAssets)
+	files, err := d.store.assetsToCopy(d.Folder(), folder, w.Assets(), spareAssets)
 	if err != nil {
 		return text, err
 	}

@@ -154,7 +154,7 @@ func TestAnArrangementReachesNothingOutsideItsFolder(t *testing.T) {
 	d.write(d.beside("gift/a.arrangement.json"), []byte(`{"format": 1, "objects": [{"id": "a", "model": "link.glb"}]}`))
 	d.check(os.Symlink("../private.glb", d.beside("gift/link.glb")))
 	into := t.TempDir()
-	_, err := store.ImportArrangement(d.beside("gift/a.arrangement.json"), into)
+	_, err := d.store.ImportArrangement(d.beside("gift/a.arrangement.json"), into)
 	if copied, _ := os.ReadDir(into); err == nil || !strings.Contains(err.Error(), "folder") || len(copied) > 0 {
 		t.Fatal(err, copied)
 	}

@@ -19,10 +19,14 @@ import (
 
 // Store opens documents, and keeps autosaves, locks and the recent list in one state directory.
 // Several processes may share it, and its methods are safe from any goroutine.
-type Store struct{ dir string }
+type Store struct {
+	dir    string
+	loader Loader
+}
 
 // New returns the store that keeps its state in a directory, which it creates when needed.
-func New(stateDir string) *Store { return &Store{stateDir} }
+// For worlds with models or images, give it a loader: see WithLoader.
+func New(stateDir string) *Store { return &Store{dir: stateDir} }
 
 // Default returns the store in the user's state directory.
 func Default() *Store { return New(filepath.Join(xdg.StateHome, "atelier")) }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 )
@@ -107,7 +106,7 @@ func (w *watcher) follow() (changed bool) {
 func (w *watcher) lookIntoModels() {
 	for asset, files := range w.files {
 		if files == nil && !w.document.closed() {
-			w.files[asset] = loader.New(w.folder).Dependencies(string(asset))
+			w.files[asset] = w.document.store.dependencies(w.folder, string(asset))
 		}
 	}
 	w.watchFolders()

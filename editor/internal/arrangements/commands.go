@@ -13,7 +13,6 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world/arrangement"
-	"github.com/atelier/atelier/world/store"
 )
 
 func (p *panel) register() {
@@ -56,7 +55,7 @@ func (p *panel) keep(a *arrangement.Arrangement) {
 		if err := os.MkdirAll(libraryFolder(), 0o777); err != nil {
 			return err
 		}
-		return store.ExportArrangement(a, folder, libraryPath(a.Name))
+		return s.Document.Store().ExportArrangement(a, folder, libraryPath(a.Name))
 	}, func(err error) {
 		if s.Succeeded("Cannot keep "+a.Name, err) {
 			p.load(libraryPath(a.Name))
@@ -78,7 +77,7 @@ func (p *panel) placeFile(path string) {
 	s, document, name := p.session, p.session.State().Document, filepath.Base(path)
 	var a *arrangement.Arrangement
 	s.Background("Importing "+name, func(ctx context.Context, _ func(float64)) (err error) {
-		a, err = store.ImportArrangement(path, document.Folder)
+		a, err = s.Document.Store().ImportArrangement(path, document.Folder)
 		return cmp.Or(err, ctx.Err())
 	}, func(err error) {
 		if s.Succeeded("Cannot import "+name, err) && s.State().Document.Serial == document.Serial {
@@ -91,7 +90,7 @@ func (p *panel) export(e entry) {
 	s := p.session
 	s.ChooseSavePath("Export "+e.title, session.FileName(e.title)+suffix, func(path string) {
 		s.Background("Exporting "+e.title, func(context.Context, func(float64)) error {
-			return store.ExportArrangement(e.Arrangement, libraryFolder(), path)
+			return s.Document.Store().ExportArrangement(e.Arrangement, libraryFolder(), path)
 		}, func(err error) {
 			if s.Succeeded("Cannot export "+e.title, err) {
 				s.Notify("Exported " + filepath.Base(path) + ".")

@@ -23,7 +23,9 @@ type Request struct {
 	// Suffixes limits the files listed. When saving, the first is added to a name that lacks it.
 	Suffixes []string
 	// Name is the name to offer for a new file; empty asks for a file that exists.
-	Name   string
+	Name string
+	// Check, which may be nil, refuses a path to save to, before the user is asked about replacing it.
+	Check  func(path string) error
 	Chosen func(path string)
 }
 
@@ -163,6 +165,15 @@ func (c *chooser) withSuffix(path string) string {
 func (c *chooser) chooseNew(path string) error {
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
+	}
+	if c.Check != nil {
+		if err := c.Check(path); err != nil {
+			// The message names two files, which the line under the name has no room for.
+			reason := strings.ReplaceAll(err.Error(), " "+filepath.Dir(path)+string(filepath.Separator), " ")
+			widgets.Ask(c.window, "Cannot save there", strings.ToUpper(reason[:1])+reason[1:]+".",
+				widgets.Action{Title: "Close", Primary: true, Run: func() { c.name.Edit(c.window.Canvas()) }})
+			return nil
+		}
 	}
 	if _, err := os.Lstat(path); err != nil {
 		c.finish(path)

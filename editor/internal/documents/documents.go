@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets"
@@ -109,11 +110,15 @@ func AfterSaving(s *session.Session, proceed func()) {
 func askToSave(s *session.Session, proceed func()) {
 	s.Sync()
 	document := s.State().Document
-	if !document.Dirty {
+	reason := " has changes that are not saved."
+	// The file may have gone a moment ago, or from a folder that cannot be watched.
+	if _, err := os.Stat(document.Path); err != nil && document.Path != "" {
+		reason = " is no longer on the disk."
+	} else if !document.Dirty {
 		proceed()
 		return
 	}
-	widgets.Ask(s.Window, "Save your changes?", displayName(document)+" has changes that are not saved.",
+	widgets.Ask(s.Window, "Save your changes?", displayName(document)+reason,
 		widgets.Action{Title: "Don't save", Danger: true, Run: proceed},
 		widgets.Cancel,
 		widgets.Action{Title: "Save", Primary: true, Run: func() { save(s, proceed) }},
@@ -165,7 +170,7 @@ func write(s *session.Session, path string, do func() error, saved func()) {
 		switch {
 		case err == nil:
 			saved()
-		case errors.Is(err, store.ErrChangedOnDisk):
+		case errors.Is(err, store.ErrChangedOnDisk) && !errors.Is(err, store.ErrUnreadable):
 			askAboutConflict(s, saved)
 		default:
 			widgets.Ask(s.Window, "Cannot save "+name, session.Capitalize(err.Error())+"\n\nYour changes are still here, and the old file is as it was.",

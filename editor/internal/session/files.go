@@ -11,6 +11,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/chooser"
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/internal/output"
 )
 
 type files struct {
@@ -25,6 +27,7 @@ func (s *Session) ChooseFile(title string, suffixes []string, chosen func(path s
 }
 
 // ChooseSavePath asks where to write, and before replacing anything. The path keeps the suggested name's suffix.
+// It takes none that OutputGuard refuses. A name with no suffix is a folder, whose files the caller must check.
 func (s *Session) ChooseSavePath(title, suggestedName string, chosen func(path string)) {
 	request := chooser.Request{Title: title, Name: suggestedName, Chosen: chosen}
 	suffix := filepath.Ext(suggestedName)
@@ -33,8 +36,24 @@ func (s *Session) ChooseSavePath(title, suggestedName string, chosen func(path s
 	}
 	if suffix != "" {
 		request.Suffixes = []string{suffix}
+		request.Check = func(path string) error { return s.OutputGuard(jsonfile.KindOfName(suffix)).Check(path) }
 	}
 	s.choose(request)
+}
+
+// OutputGuard protects the open world, its assets and every authored file, except those of a kind that is
+// being saved. For a world, that includes the open one.
+func (s *Session) OutputGuard(savedKind string) *output.Guard {
+	guard, state := &output.Guard{Confirmed: savedKind}, s.State()
+	if savedKind != "world" {
+		guard.Protect(state.Document.Path)
+	}
+	if state.Document.World != nil {
+		for _, asset := range state.Document.World.Assets() {
+			guard.ProtectIn(state.Library.Folder(), state.Library.Dependencies(string(asset))...)
+		}
+	}
+	return guard
 }
 
 func (s *Session) choose(request chooser.Request) {

@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -17,6 +18,7 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
@@ -36,6 +38,7 @@ type baking struct {
 	recipe *surface.Recipe
 	object *world.Object
 	assets *loader.Library
+	guard  output.Guard
 	size   int
 	time   float64
 	// modelFile is set when the layout is otherModel.
@@ -97,6 +100,7 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 func (b baking) askFolder(s *session.Session, id string) {
 	s.ChooseSavePath("Name a folder for the maps", id+"-maps", func(folder string) {
 		var warnings []string
+		b.guard = *s.OutputGuard("")
 		s.Background("Baking "+id, func(ctx context.Context, progress func(float64)) (err error) {
 			warnings, err = b.write(ctx, folder, progress)
 			return err
@@ -136,6 +140,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 		var file *loader.Candidate
 		if file, err = loader.Inspect(b.modelFile); err == nil {
 			options.Model, warnings = file.Model, file.Warnings
+			b.guard.Protect(file.Paths()...)
 		}
 	case b.object != nil:
 		in := preview.Incoming(b.object)
@@ -143,7 +148,8 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 		options.Material.Color = [4]float32{in.Color[0], in.Color[1], in.Color[2], in.Alpha}
 		options.Material.Emission, options.Material.Roughness, options.Material.Metalness = in.Emission, in.Roughness, in.Metalness
 	}
-	if err != nil {
+	b.guard.ProtectIn(b.assets.Folder(), b.recipe.Images()...)
+	if err = cmp.Or(err, b.guard.CheckIn(folder, bake.FileNames()...)); err != nil {
 		return nil, err
 	}
 	more, err := bake.Write(ctx, folder, b.recipe, options)

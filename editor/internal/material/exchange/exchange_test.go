@@ -48,7 +48,7 @@ func recipeFile(t *testing.T, source string) string {
 func bakedColor(t *testing.T, b baking) color.Color {
 	t.Helper()
 	folder := t.TempDir()
-	b.size, b.layout = 4, cmp.Or(b.layout, flatTile)
+	b.size, b.layout, b.assets = 4, cmp.Or(b.layout, flatTile), cmp.Or(b.assets, loader.New(""))
 	_, err := b.write(t.Context(), folder, func(float64) {})
 	must(t, err)
 	data, err := os.ReadFile(filepath.Join(folder, "color.png"))
@@ -110,11 +110,28 @@ func TestABakeOverTheObjectsModelHasItsColourScaleAndValues(t *testing.T) {
 	}
 }
 
+func TestABakeDoesNotReplaceWhatItReads(t *testing.T) {
+	folder := t.TempDir()
+	_, err := bake.Write(t.Context(), folder, surface.Original(), bake.Options{Size: 4})
+	must(t, err)
+	reading, problems := surface.Parse("", []byte(strings.Replace(pictured, "écorce.png", "color.png", 1)))
+	must(t, problems.Err())
+	for name, job := range map[string]baking{
+		"color.png":    {recipe: reading, layout: flatTile},
+		"material.glb": {recipe: surface.Original(), layout: otherModel, modelFile: filepath.Join(folder, "material.glb")},
+	} {
+		job.size, job.assets = 4, loader.New(folder)
+		if _, err := job.write(t.Context(), folder, func(float64) {}); err == nil || !strings.Contains(err.Error(), name+", which is an input") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
 func TestACancelledBakeWritesNothing(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	folder := filepath.Join(t.TempDir(), "maps")
-	_, err := baking{recipe: surface.Original(), size: 256, layout: seamlessTile}.write(ctx, folder, func(float64) { cancel() })
+	_, err := baking{recipe: surface.Original(), assets: loader.New(""), size: 256, layout: seamlessTile}.write(ctx, folder, func(float64) { cancel() })
 	if _, absent := os.Stat(folder); !errors.Is(err, context.Canceled) || absent == nil {
 		t.Errorf("got %v, and looking for the folder gave %v", err, absent)
 	}

@@ -87,7 +87,11 @@ func writeRecipe(recipe *surface.Recipe, worldFolder, path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, surface.Marshal(carried))
+	text := surface.Marshal(carried)
+	if _, problems := surface.Parse(path, text); problems.Err() != nil {
+		return fmt.Errorf("the recipe could not be opened again: %w", problems)
+	}
+	return atomicfile.Write(path, text)
 }
 
 // carryImages copies a recipe's images to another folder, and returns a recipe that names the copies.

@@ -1,0 +1,41 @@
+package loader
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+)
+
+// Folders reads the assets of any folder afresh, and keeps nothing. It is the loader that world/store is handed.
+type Folders struct{}
+
+// Dependencies is Library.Dependencies.
+func (Folders) Dependencies(folder, asset string) []string { return New(folder).Dependencies(asset) }
+
+// Files returns the names that Library.Files does, and the file system to read them from.
+func (Folders) Files(folder, asset string) (fs.FS, []string) {
+	return Dir(folder), New(folder).Files(asset)
+}
+
+// Copier reads an asset, and returns a function that copies it into another folder and gives its path there.
+// It reaches nothing outside the asset's folder, and overwrites nothing.
+func (Folders) Copier(folder, asset string) (func(to string) (string, error), error) {
+	assets, file := New(folder), filepath.Join(folder, asset)
+	if IsImage(asset) {
+		_, err := assets.Image(asset)
+		return func(to string) (string, error) { return ImportImage(file, to) }, err
+	}
+	_, hash, err := assets.Model(asset)
+	if err != nil {
+		return nil, err
+	}
+	model, err := Inspect(file)
+	if err != nil {
+		return nil, err
+	}
+	// An import reaches further than the library does, to textures in the folders beside a model's.
+	if model.Hash != hash {
+		return nil, fmt.Errorf("%s, which refers to files outside %s: move them into that folder", asset, folder)
+	}
+	return model.CopyInto, nil
+}
