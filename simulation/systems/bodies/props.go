@@ -9,7 +9,7 @@ import (
 
 	"github.com/atelier/atelier/content/collider"
 	"github.com/atelier/atelier/simulation/motor"
-	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/simulation/physics/chipmunk"
 )
 
 const (
@@ -76,7 +76,7 @@ func (s *System) awakeProps() []*prop {
 	s.wakeLoads()
 	var awake []*prop
 	for _, e := range s.all() {
-		if e.index = physics.Immovable; !e.Asleep() && !e.Absent() {
+		if e.index = chipmunk.Immovable; !e.Asleep() && !e.Absent() {
 			e.index, awake = len(awake), append(awake, e)
 		}
 	}
@@ -115,7 +115,7 @@ func (s *System) moveProps() error {
 	return nil
 }
 
-func (s *System) moveProp(e *prop, solved physics.Body) {
+func (s *System) moveProp(e *prop, solved chipmunk.Body) {
 	b := e
 	before := *b.Prop
 	// The plane's axes are X and Z, which turn the other way from a yaw about Y.

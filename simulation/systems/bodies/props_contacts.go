@@ -8,7 +8,7 @@ import (
 	"github.com/atelier/atelier/content/collider"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/motor"
-	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/simulation/physics/chipmunk"
 )
 
 const (
@@ -29,10 +29,10 @@ type pairID struct {
 // contactSolve is one tick's problem for the solver.
 type contactSolve struct {
 	*System
-	bodies  []physics.Body
-	pairs   []physics.Pair
+	bodies  []chipmunk.Body
+	pairs   []chipmunk.Pair
 	ids     []pairID
-	warm    map[pairID][]physics.Impulse
+	warm    map[pairID][]chipmunk.Impulse
 	fastest float64
 }
 
@@ -45,11 +45,11 @@ func (s *System) push() mgl64.Vec2 {
 }
 
 // solveContacts returns the awake props' bodies, in the same order, with their new velocities.
-func (s *System) solveContacts(awake []*prop) ([]physics.Body, error) {
-	solve := contactSolve{System: s, fastest: s.push().Len(), warm: make(map[pairID][]physics.Impulse, len(s.contacts))}
+func (s *System) solveContacts(awake []*prop) ([]chipmunk.Body, error) {
+	solve := contactSolve{System: s, fastest: s.push().Len(), warm: make(map[pairID][]chipmunk.Impulse, len(s.contacts))}
 	for _, contact := range s.contacts {
 		if id := (pairID{contact.A, contact.B, contact.Piece}); len(solve.warm[id]) < 2 {
-			solve.warm[id] = append(solve.warm[id], physics.Impulse{Feature: contact.Feature, Normal: contact.Normal, Tangent: contact.Tangent})
+			solve.warm[id] = append(solve.warm[id], chipmunk.Impulse{Feature: contact.Feature, Normal: contact.Normal, Tangent: contact.Tangent})
 		}
 	}
 	for _, e := range awake {
@@ -59,7 +59,7 @@ func (s *System) solveContacts(awake []*prop) ([]physics.Body, error) {
 	for _, e := range awake {
 		solve.addPairs(e)
 	}
-	if err := physics.Solve(solve.bodies, solve.pairs, dt); err != nil {
+	if err := chipmunk.Solve(solve.bodies, solve.pairs, dt); err != nil {
 		return nil, err
 	}
 	solve.keepContacts()
@@ -70,13 +70,13 @@ func (s *contactSolve) addBody(e *prop) {
 	b := e
 	velocity := collider.Ground(b.Velocity).Add(b.Carry)
 	s.fastest = max(s.fastest, velocity.Len())
-	s.bodies = append(s.bodies, physics.Body{
+	s.bodies = append(s.bodies, chipmunk.Body{
 		Center: collider.Ground(b.Position), Velocity: velocity, Spin: -b.Spin,
 		Mass: e.Object.Mass, Moment: e.Object.Mass * b.width * b.width / 3,
 	})
 }
 
-func (s *contactSolve) add(id pairID, pair physics.Pair) {
+func (s *contactSolve) add(id pairID, pair chipmunk.Pair) {
 	pair.Impulses = s.warm[id]
 	s.ids, s.pairs = append(s.ids, id), append(s.pairs, pair)
 }
@@ -88,13 +88,13 @@ func (s *contactSolve) addTraveler() {
 		return
 	}
 	index, margin := len(s.bodies), contactMargin+push.Len()*dt
-	s.bodies = append(s.bodies, physics.Body{Center: collider.Ground(traveler.Position), Velocity: push.Add(traveler.Drift), Mass: pushMass, Moment: math.Inf(1)})
+	s.bodies = append(s.bodies, chipmunk.Body{Center: collider.Ground(traveler.Position), Velocity: push.Add(traveler.Drift), Mass: pushMass, Moment: math.Inf(1)})
 	for _, c := range s.solidsNear(motor.Body(traveler.Position).Grown(margin)) {
-		if c.prop == nil || c.prop.index == physics.Immovable || c.carrier.ID == traveler.Support {
+		if c.prop == nil || c.prop.index == chipmunk.Immovable || c.carrier.ID == traveler.Support {
 			continue
 		}
 		if outline := c.solid().Slice(traveler.Position[1]+highestLip, traveler.Position[1]+state.TravelerHeight); outline != nil {
-			s.add(pairID{"", c.object, 0}, physics.Pair{A: index, B: c.prop.index, Radius: state.TravelerRadius, OutlineB: outline, Margin: margin})
+			s.add(pairID{"", c.object, 0}, chipmunk.Pair{A: index, B: c.prop.index, Radius: state.TravelerRadius, OutlineB: outline, Margin: margin})
 		}
 	}
 }
@@ -110,10 +110,10 @@ func (s *contactSolve) addPairs(e *prop) {
 		if own == nil || c.carrier.MountedOn(e.Entity) {
 			continue
 		}
-		pair := physics.Pair{A: b.index, B: physics.Immovable, OutlineA: own, Margin: margin, Friction: sideFriction}
+		pair := chipmunk.Pair{A: b.index, B: chipmunk.Immovable, OutlineA: own, Margin: margin, Friction: sideFriction}
 		low, high := bottom+b.lip(c), top-b.lip(c)/4
 		if c.prop != nil {
-			if pair.B, high = c.prop.index, top-b.lip(c); pair.B != physics.Immovable && pair.B < pair.A {
+			if pair.B, high = c.prop.index, top-b.lip(c); pair.B != chipmunk.Immovable && pair.B < pair.A {
 				continue
 			}
 		} else {

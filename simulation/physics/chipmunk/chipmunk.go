@@ -1,6 +1,6 @@
-// Package physics solves one tick's contacts on the ground plane with Chipmunk. It keeps nothing between
+// Package chipmunk solves one tick's contacts in a plane, for 2D places. It keeps nothing between
 // calls: the caller owns every body and warm-start impulse, which is what makes a restored run exact.
-package physics
+package chipmunk
 
 /*
 #cgo linux LDFLAGS: -l:libchipmunk.a -lm
