@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/atelier/atelier/internal/widgets/widgettest"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -33,10 +34,12 @@ type rig struct {
 	escapes int
 }
 
-func newRig(t *testing.T, view []byte) *rig {
+func newRig(t *testing.T, view []byte) *rig { return newRigOn(t, banded, view) }
+
+func newRigOn(t *testing.T, source string, view []byte) *rig {
 	t.Helper()
 	test.NewTempApp(t)
-	recipe, problems := surface.Parse("", []byte(banded))
+	recipe, problems := surface.Parse("", []byte(source))
 	if recipe == nil {
 		t.Fatal(problems)
 	}
@@ -93,14 +96,7 @@ func (r *rig) drag(from, to fyne.Position) {
 
 func (r *rig) key(name fyne.KeyName) { r.canvas.Focused().TypedKey(&fyne.KeyEvent{Name: name}) }
 
-// enter replaces the text of the focused field, and presses Enter.
-func (r *rig) enter(text string) {
-	r.canvas.Focused().(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutSelectAll{})
-	for _, c := range text {
-		r.canvas.Focused().TypedRune(c)
-	}
-	r.key(fyne.KeyReturn)
-}
+func (r *rig) enter(text string) { widgettest.Enter(r.canvas, text) }
 
 func (r *rig) add(title string) {
 	r.view.MouseMoved(mouse(emptySpot, 0, 0))

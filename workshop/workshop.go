@@ -133,6 +133,10 @@ func (w *Workshop) Selected() string {
 // Changed reports whether the draft differs from the recipe that it began with.
 func (w *Workshop) Changed() bool { return w.state.Draft().Changed() }
 
+// Renames returns the new name of each parameter that the draft has renamed, by its old name. A host gives them to
+// edit.RenameParameters, so that objects keep their values.
+func (w *Workshop) Renames() map[string]string { return w.state.Draft().Renames() }
+
 // Finish returns the draft as an admitted recipe. If it is not one, Finish shows the user why.
 func (w *Workshop) Finish() (*surface.Recipe, error) {
 	w.Focus()

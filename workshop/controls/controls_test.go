@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/test"
+	fynetheme "fyne.io/fyne/v2/theme"
 	"pgregory.net/rapid"
 )
 
@@ -173,4 +175,43 @@ func TestPickerCommitsOnCloseAndCancelsOnEscape(t *testing.T) {
 	field.picker.hex.SetText("0F8")
 	field.picker.hex.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	expectLog(t, log, "live #ffffff", "cancel", "live #00ff88", "commit #00ff88")
+}
+
+// heldApp collects animations for the test to advance. Fyne's test driver would end each at once.
+type heldApp struct {
+	fyne.App
+	driver *heldDriver
+}
+
+type heldDriver struct {
+	fyne.Driver
+	started []*fyne.Animation
+}
+
+func (a heldApp) Driver() fyne.Driver                  { return a.driver }
+func (d *heldDriver) StartAnimation(a *fyne.Animation) { d.started = append(d.started, a) }
+
+func TestTheRedBorderOfARefusalClears(t *testing.T) {
+	field := watchNumber(t, 7)
+	driver := &heldDriver{Driver: fyne.CurrentApp().Driver()}
+	fyne.SetCurrentApp(heldApp{fyne.CurrentApp(), driver})
+	refuse := func() *fyne.Animation {
+		field.enter("65")
+		return driver.started[len(driver.started)-1]
+	}
+	expectRed := func(when string, want bool) {
+		t.Helper()
+		border := test.WidgetRenderer(field.Number).Objects()[0].(*canvas.Rectangle).StrokeColor
+		if red := border == fynetheme.Color(fynetheme.ColorNameError); red != want {
+			t.Errorf("%s the border is %v", when, border)
+		}
+	}
+	first := refuse()
+	first.Tick(0.5)
+	expectRed("just after a refusal", true)
+	second := refuse()
+	first.Tick(1)
+	expectRed("just after another", true)
+	second.Tick(1)
+	expectRed("a while later", false)
 }

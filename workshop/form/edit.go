@@ -68,6 +68,8 @@ func (s Slot) conform(value reflect.Value) {
 				s.At(member.Name).conform(value.Field(member.Index))
 			}
 		}
+	case field.Ref != "" && value.Kind() == reflect.String && value.Len() == 0:
+		value.SetString(s.subject.suggest(field))
 	case len(field.Values) > 0 && !slices.Contains(field.Values, value.String()):
 		value.SetString(field.Values[0])
 	case field.Ranged && isNumber(field.Type):

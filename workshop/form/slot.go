@@ -23,6 +23,8 @@ type Subject[T any] struct {
 	Refuse func(title string, err error)
 	// Pickers makes the control for a string that names something, by its "ref" tag.
 	Pickers map[string]func(Slot) Part
+	// Suggest returns what a new reference that cannot be empty names at first.
+	Suggest func(fields.Field) string
 }
 
 // subject is a Subject without its type.
@@ -33,6 +35,7 @@ type subject struct {
 	cancel  func()
 	refuse  func(title string, err error)
 	pickers map[string]func(Slot) Part
+	suggest func(fields.Field) string
 }
 
 // A visitor calls do with an addressable part of a value, unless a nil, a short list or a missing key is in the way.
@@ -62,7 +65,7 @@ func Root[T any](of Subject[T]) Slot {
 		},
 		commit:  func(verb string, change func(reflect.Value)) { of.Commit(verb, reflected(change)) },
 		preview: func(change func(reflect.Value)) { of.Preview(reflected(change)) },
-		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers,
+		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers, suggest: of.Suggest,
 	}
 	layout := fields.LayoutOf(reflect.TypeFor[T]())
 	return Slot{

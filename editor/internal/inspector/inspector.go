@@ -60,7 +60,7 @@ func New(s *session.Session) fyne.CanvasObject {
 func root[T any](in *inspector, values func() []*T, name func() string, ops func(change func(*T)) []edit.Op) form.Slot {
 	s := in.session
 	return form.Root(form.Subject[T]{
-		Values: values, Refuse: s.Refuse, Pickers: in.pickers(),
+		Values: values, Refuse: s.Refuse, Pickers: in.pickers(), Suggest: in.suggest,
 		Commit: func(verb string, change func(*T)) {
 			s.Apply(edit.New(verb+" "+name(), ops(change)...))
 			in.update() // After a refusal, the control shows the old value again.

@@ -7,13 +7,11 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/test"
 
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/sessiontest"
 	"github.com/atelier/atelier/internal/fields"
-	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/widgettest"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
@@ -33,65 +31,10 @@ const everything = `{"format": 1, "places": [{"id": "yard", "atmosphere": {"fogC
 
 func open(t *testing.T) (*session.Session, fyne.CanvasObject) {
 	t.Helper()
-	w, problems := world.Parse("everything", []byte(everything))
-	if err := problems.Err(); err != nil {
-		t.Fatal(err)
-	}
-	s := sessiontest.New(t, w)
+	s := sessiontest.Parse(t, everything)
 	view := New(s)
 	s.Show(view)
 	return s, view
-}
-
-// shown lists what is visible, each thing before its contents.
-func shown(o fyne.CanvasObject) []fyne.CanvasObject {
-	if !o.Visible() {
-		return nil
-	}
-	all, children := []fyne.CanvasObject{o}, []fyne.CanvasObject(nil)
-	switch o := o.(type) {
-	case *fyne.Container:
-		children = o.Objects
-	case fyne.Widget:
-		children = test.WidgetRenderer(o).Objects()
-	}
-	for _, child := range children {
-		all = append(all, shown(child)...)
-	}
-	return all
-}
-
-func name(o fyne.CanvasObject) string {
-	switch o := o.(type) {
-	case interface{ AccessibleName() string }:
-		return o.AccessibleName()
-	case *canvas.Text:
-		return o.Text
-	}
-	return ""
-}
-
-// nearest returns the first T from a name on, or else with back set, the last T before it.
-func nearest[T fyne.CanvasObject](t *testing.T, view fyne.CanvasObject, text string, back bool) (none T) {
-	t.Helper()
-	all := shown(view)
-	if back {
-		slices.Reverse(all)
-	}
-	if at := slices.IndexFunc(all, func(o fyne.CanvasObject) bool { return name(o) == text }); at >= 0 {
-		for _, o := range all[at:] {
-			if found, ok := o.(T); ok {
-				return found
-			}
-		}
-	}
-	t.Fatalf("nothing is shown at %q", text)
-	return none
-}
-
-type tappable interface {
-	fyne.CanvasObject
-	fyne.Tappable
 }
 
 func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
@@ -99,10 +42,10 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 	labels := map[string]bool{}
 	collect := func(unfold ...string) {
 		for _, section := range unfold {
-			test.Tap(nearest[tappable](t, view, section, true))
+			widgettest.Tap(t, view, section)
 		}
-		for _, o := range shown(view) {
-			labels[name(o)] = true
+		for _, text := range widgettest.Texts(view) {
+			labels[text] = true
 		}
 	}
 	collect("Traveler", "Land", "World")
@@ -153,7 +96,7 @@ func TestRemovingAWaypointLeavesTheOthersAndTheHistory(t *testing.T) {
 	s, view := open(t)
 	s.Select("ferry")
 	before := s.Selected()[0]
-	test.Tap(nearest[*widgets.ToolButton](t, view, "Remove waypoint 2", false))
+	widgettest.Tap(t, view, "Remove waypoint 2")
 	if got := s.Selected()[0].Route.Waypoints; !slices.Equal(got, []world.Vec3{{1, 0, 0}, {3, 0, 0}}) {
 		t.Errorf("the waypoints are %v", got)
 	}
@@ -165,14 +108,14 @@ func TestRemovingAWaypointLeavesTheOthersAndTheHistory(t *testing.T) {
 func TestAParameterIsOverriddenForOneObjectAndReset(t *testing.T) {
 	s, view := open(t)
 	s.Select("sign")
-	wear := nearest[*controls.Number](t, view, "Wear", false)
+	wear := widgettest.After[*controls.Number](t, view, "Wear")
 	wear.Resize(fyne.NewSize(100, 24))
 	wear.Dragged(&fyne.DragEvent{Dragged: fyne.NewDelta(20, 0)})
 	wear.DragEnd()
 	if got := s.Selected()[0].Material.Parameters["wear"].XYZ[0]; got != 0.7 {
 		t.Errorf("wear is %v, want 0.7", got)
 	}
-	test.Tap(nearest[*widgets.ToolButton](t, view, "Use the recipe's own wear", false))
+	widgettest.Tap(t, view, "Use the recipe's own wear")
 	if got := s.Selected()[0].Material.Parameters; len(got) != 0 || wear.Value() != 0.5 {
 		t.Errorf("after the reset the parameters are %v, and the field shows %v", got, wear.Value())
 	}
@@ -203,7 +146,7 @@ func TestAModelsMetalnessIsWrittenAndGivenBack(t *testing.T) {
 	s, view := open(t)
 	s.Select("fox")
 	for _, want := range []float64{0, world.Unset} {
-		test.Tap(nearest[tappable](t, view, "The model's own", true))
+		widgettest.Tap(t, view, "The model's own")
 		if m := s.Selected()[0].Material; m.Metalness != want || m.Roughness != world.Unset {
 			t.Errorf("got %v and %v, want a metalness of %v", m.Roughness, m.Metalness, want)
 		}

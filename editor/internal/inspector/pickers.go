@@ -189,3 +189,23 @@ func (in *inspector) partNames() (names []string) {
 	slices.Sort(names)
 	return names
 }
+
+// suggest returns something for a new reference to name, or "" if there is nothing.
+func (in *inspector) suggest(field fields.Field) string {
+	var names []string
+	switch kind := world.RefKind(field.Ref); kind {
+	case world.FlagRef, world.SetsFlagRef:
+		names = append(in.session.World().Flags(), "flag")
+	case world.ClipRef:
+		names = in.clips()
+	case world.PartRef:
+		names = in.partNames()
+	default:
+		if options := in.targetPicker(kind).Options; options != nil {
+			for _, option := range options() {
+				names = append(names, option.Value)
+			}
+		}
+	}
+	return cmp.Or(names...)
+}

@@ -22,10 +22,7 @@ func (in *inspector) variantsSection() form.Part {
 }
 
 func (in *inspector) addVariant() {
-	flag := "flag"
-	if known := in.session.World().Flags(); len(known) > 0 {
-		flag = known[0]
-	}
+	flag := in.suggest(fields.Named[world.Variant]("flag"))
 	form.Change(in.object, "Add a story variant to", func(o *world.Object) { o.Variants = append(o.Variants, world.Variant{Flag: flag}) })
 }
 

@@ -43,7 +43,7 @@ func (m *manager) showDialog(e pending.Edit) {
 	if m.dialog == nil {
 		d := &dialog{manager: m, footer: widgets.Column(6)}
 		d.form = form.Keyed(d.outline, d.build)
-		d.save, d.discard = widgets.NewButton(nil, "Save", d.commit).With(widgets.Primary), widgets.NewButton(nil, "Discard", d.discardEdit)
+		d.save, d.discard = widgets.NewButton(nil, "Save", d.commit).With(widgets.Primary), widgets.NewButton(nil, "Discard", d.finish)
 		d.frame = widgets.Frame(nil, container.NewVScroll(widgets.Inset(8, 10, d.form.View)), widgets.Backed(theme.Header, widgets.Inset(8, 10, d.footer)))
 		d.closeAside = m.Aside("Material", widgets.NewNamed("Material dialog", d.frame), m.closeDialog)
 		m.dialog = d
@@ -115,12 +115,11 @@ func (d *dialog) follow(change session.Change) {
 
 func (d *dialog) commit() {
 	d.FinishTyping()
-	if d.Apply(d.edit.Transaction(d.committed())) {
-		d.discardEdit()
-	}
+	catalog.Commit(d.Session, d.edit, d.finish)
 }
 
-func (d *dialog) discardEdit() {
+// finish closes the dialog and forgets its edit.
+func (d *dialog) finish() {
 	d.closeDialog()
 	d.work.Forget(d.edit)
 	d.keep()

@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -121,11 +122,7 @@ func (m *manager) guard(proceed func()) {
 	}
 	widgets.Ask(m.Window, "Keep the material?", "The material of "+e.Subject(m.place(e))+" was changed, but not saved.",
 		widgets.Action{Title: "Discard", Danger: true, Run: settle}, widgets.Cancel,
-		widgets.Action{Title: "Keep", Primary: true, Run: func() {
-			if m.Apply(e.Transaction(m.place(e))) {
-				settle()
-			}
-		}})
+		widgets.Action{Title: "Keep", Primary: true, Run: func() { catalog.Commit(m.Session, e, settle) }})
 }
 
 // openWorkshop edits the recipe of an edit, or goes on with a snapshot of doing so.
@@ -142,7 +139,7 @@ func (m *manager) openWorkshop(e pending.Edit, snapshot []byte) {
 	var err error
 	m.page, err = page.Open(m.Session, page.Request{
 		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.User(place, id)), About: describeUsers(e, place), Snapshot: snapshot,
-		Keep: keep, Use: func(r *surface.Recipe, taken func()) { m.use(e, r, taken) },
+		Keep: keep, Use: func(r *surface.Recipe, renames edit.Renames, taken func()) { m.use(e, r, renames, taken) },
 		Closed: func() {
 			m.page = nil
 			keep(nil)
@@ -164,13 +161,13 @@ func describeUsers(e pending.Edit, place *world.Place) string {
 }
 
 // use takes a recipe from the workshop: to the dialog when it is for objects, and otherwise straight into the catalog.
-func (m *manager) use(e pending.Edit, recipe *surface.Recipe, taken func()) {
+func (m *manager) use(e pending.Edit, recipe *surface.Recipe, renames edit.Renames, taken func()) {
 	place := m.place(e)
 	if place == nil {
 		m.Notify("The place that this recipe was for has gone. Export the recipe to keep it.")
 		return
 	}
-	if e = e.WithSource(place, recipe); len(e.Targets(place)) == 0 {
+	if e = e.WithSource(place, recipe).Renaming(place, renames); len(e.Targets(place)) == 0 {
 		catalog.Commit(m.Session, e, taken)
 		return
 	}

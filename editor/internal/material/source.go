@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -31,7 +32,8 @@ func laidOut(pasted string) string {
 func (d *dialog) editSource() {
 	d.FinishTyping()
 	_, recipe := d.edit.Recipe(d.committed())
-	initial := string(surface.Marshal(cmp.Or(recipe, surface.Original())))
+	recipe = cmp.Or(recipe, surface.Original())
+	initial := string(surface.Marshal(recipe))
 	text, list := widgets.NewTextArea("", 8), widgets.NewList()
 	text.TextStyle.Monospace, text.Wrapping, text.Scroll = true, fyne.TextWrapOff, fyne.ScrollBoth
 	text.Reformat = laidOut
@@ -54,7 +56,7 @@ func (d *dialog) editSource() {
 		parsed, problems := surface.Parse("", []byte(text.Text))
 		if parsed != nil {
 			closeDialog()
-			d.set(d.edit.WithSource(d.committed(), parsed))
+			d.set(d.edit.WithSource(d.committed(), parsed).Renaming(d.committed(), pending.InferRenames(recipe, parsed)))
 			return
 		}
 		problems = slices.DeleteFunc(problems, func(p diag.Problem) bool { return p.Warning })

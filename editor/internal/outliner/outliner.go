@@ -111,7 +111,7 @@ func (t *tree) show() {
 
 func (t *tree) fill(r *row, index int) {
 	o := t.outline.object(index)
-	f := face{
+	f := rowState{
 		label: o.Label(), icon: objects.KindOf(o).Icon(), depth: t.outline.lines[index].depth,
 		foldable: t.outline.foldable(o.ID), unfolded: t.outline.unfolded[o.ID],
 		selected: t.session.IsSelected(o.ID), active: o.ID == t.active(), hovered: index == t.hovered,

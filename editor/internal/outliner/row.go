@@ -19,8 +19,8 @@ const (
 	rightMargin = 8
 )
 
-// face is what a row shows.
-type face struct {
+// rowState is what a row shows.
+type rowState struct {
 	label                      string
 	icon                       fyne.Resource
 	depth                      int
@@ -32,7 +32,7 @@ type face struct {
 // row draws one object. The tree takes the pointer, as rows are reused while it scrolls.
 type row struct {
 	widget.BaseWidget
-	face face
+	state rowState
 }
 
 func newRow() *row {
@@ -41,9 +41,9 @@ func newRow() *row {
 	return r
 }
 
-func (r *row) set(f face) {
-	if f != r.face {
-		r.face = f
+func (r *row) set(f rowState) {
+	if f != r.state {
+		r.state = f
 		r.Refresh()
 	}
 }
@@ -57,14 +57,14 @@ func lockStart(width float32) float32             { return eyeStart(width) - col
 func (r *row) AccessibleParts() map[string]fyne.Position {
 	width, at := r.Size().Width, func(x float32) fyne.Position { return fyne.NewPos(x+theme.IconSize/2, theme.RowHeight/2) }
 	return map[string]fyne.Position{
-		"Unfold " + r.face.label: at(arrowStart(r.face.depth, width)),
-		"Lock " + r.face.label:   at(lockStart(width)),
-		"Hide " + r.face.label:   at(eyeStart(width)),
+		"Unfold " + r.state.label: at(arrowStart(r.state.depth, width)),
+		"Lock " + r.state.label:   at(lockStart(width)),
+		"Hide " + r.state.label:   at(eyeStart(width)),
 	}
 }
 
 // mark returns the icon of a switch: bright when on, faint when off and pointed at, and otherwise none.
-func (f face) mark(on bool, onIcon, offIcon string) fyne.Resource {
+func (f rowState) mark(on bool, onIcon, offIcon string) fyne.Resource {
 	switch {
 	case on:
 		return theme.Tint(theme.Icon(onIcon), theme.Muted)
@@ -74,7 +74,7 @@ func (f face) mark(on bool, onIcon, offIcon string) fyne.Resource {
 	return nil
 }
 
-func (f face) arrow() fyne.Resource {
+func (f rowState) arrow() fyne.Resource {
 	switch {
 	case !f.foldable:
 		return nil
@@ -84,7 +84,7 @@ func (f face) arrow() fyne.Resource {
 	return theme.Tint(theme.Icon("chevron-right"), theme.Muted)
 }
 
-func (f face) ink() color.Color {
+func (f rowState) ink() color.Color {
 	switch {
 	case f.active:
 		return theme.Accent
@@ -98,7 +98,7 @@ func (r *row) CreateRenderer() fyne.WidgetRenderer {
 	plate, label := canvas.NewRectangle(color.Transparent), &canvas.Text{TextSize: theme.TextSize}
 	arrow, icon, lock, eye := widgets.NewIcon(nil), widgets.NewIcon(nil), widgets.NewIcon(nil), widgets.NewIcon(nil)
 	draw := func(size fyne.Size) {
-		f := r.face
+		f := r.state
 		widgets.Fill(plate, widgets.RowFill(f.selected, f.hovered))
 		plate.Resize(size)
 		x, end := arrowStart(f.depth, size.Width), size.Width-rightMargin

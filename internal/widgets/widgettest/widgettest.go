@@ -28,7 +28,8 @@ func Shown(o fyne.CanvasObject) []fyne.CanvasObject {
 	return all
 }
 
-func name(o fyne.CanvasObject) string {
+// Name returns an object's accessible name or its text.
+func Name(o fyne.CanvasObject) string {
 	switch o := o.(type) {
 	case interface{ AccessibleName() string }:
 		return o.AccessibleName()
@@ -42,7 +43,7 @@ func name(o fyne.CanvasObject) string {
 func Texts(view fyne.CanvasObject) []string {
 	var texts []string
 	for _, o := range Shown(view) {
-		if text := name(o); text != "" {
+		if text := Name(o); text != "" {
 			texts = append(texts, text)
 		}
 	}
@@ -71,7 +72,7 @@ func Tap(t testing.TB, view fyne.CanvasObject, text string) {
 
 func firstFrom[T fyne.CanvasObject](t testing.TB, all []fyne.CanvasObject, text string) (none T) {
 	t.Helper()
-	if at := slices.IndexFunc(all, func(o fyne.CanvasObject) bool { return name(o) == text }); at >= 0 {
+	if at := slices.IndexFunc(all, func(o fyne.CanvasObject) bool { return Name(o) == text }); at >= 0 {
 		for _, o := range all[at:] {
 			if found, ok := o.(T); ok {
 				return found

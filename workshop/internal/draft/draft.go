@@ -27,7 +27,7 @@ type Draft struct {
 
 // New starts a draft from a copy of recipe. Cards that layout does not place are given places.
 func New(recipe *surface.Recipe, layout Layout) *Draft {
-	graph := &Graph{Recipe: recipe.Clone(), Layout: layout.clone()}
+	graph := &Graph{Recipe: recipe.Clone(), Layout: layout.clone(), origins: originsOf(recipe, nil)}
 	graph.settleCards()
 	return &Draft{original: graph.Recipe, applied: graph, shown: graph}
 }
@@ -75,7 +75,7 @@ func (d *Draft) Apply(edit Edit) error {
 }
 
 func (d *Draft) run(edit Edit) (*Graph, error) {
-	next := &Graph{Recipe: d.applied.Recipe, Layout: d.applied.Layout.clone()}
+	next := &Graph{Recipe: d.applied.Recipe, Layout: d.applied.Layout.clone(), origins: d.applied.origins}
 	if err := edit(next); err != nil {
 		return nil, err
 	}

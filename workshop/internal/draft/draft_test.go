@@ -169,10 +169,10 @@ func TestViewStateNeverTouchesTheRecipe(t *testing.T) {
 	recipe := d.Graph().Recipe
 	apply(t, d, func(g *Graph) error {
 		g.Move(geom.Point{40, 900}, "blend")
-		g.SetText(g.AddFrame(geom.Point{}, "stone", "moss"), "Colours")
+		frame := g.AddFrame(geom.Point{}, "stone", "moss")
 		g.AddNote(geom.Point{})
 		g.Arrange()
-		return nil
+		return g.SetText(frame, "Colours")
 	})
 	if d.Graph().Recipe != recipe || d.Changed() || !d.CanUndo() {
 		t.Errorf("same recipe: %v, changed: %v, can undo: %v", d.Graph().Recipe == recipe, d.Changed(), d.CanUndo())

@@ -18,8 +18,9 @@ const longestID = 48
 
 // Graph is a recipe, which may be half wired, and where its cards lie.
 type Graph struct {
-	Recipe *surface.Recipe
-	Layout Layout
+	Recipe  *surface.Recipe
+	Layout  Layout
+	origins origins
 	// ownsRecipe is set once an edit has taken its own copy of the recipe.
 	ownsRecipe bool
 }
@@ -111,6 +112,7 @@ func (g *Graph) Rename(from, to string) error {
 	}
 	g.Layout.Cards[to] = g.Layout.Cards[from]
 	delete(g.Layout.Cards, from)
+	g.origins = g.origins.renaming(from, to)
 	return g.Update(from, func(n *surface.Node) { n.ID = to })
 }
 
@@ -129,6 +131,7 @@ func (g *Graph) Remove(ids ...string) {
 			delete(g.Layout.Cards, id)
 		}
 	}
+	g.origins = g.origins.without(ids...)
 }
 
 // RemoveUnused deletes every node that feeds no output.
@@ -136,6 +139,6 @@ func (g *Graph) RemoveUnused() { g.Remove(surface.Check(g.Recipe).Unused...) }
 
 // StartFrom replaces everything with a copy of another recipe, laid out afresh.
 func (g *Graph) StartFrom(recipe *surface.Recipe) {
-	g.Recipe, g.Layout, g.ownsRecipe = recipe.Clone(), Layout{}.clone(), true
+	g.Recipe, g.Layout, g.origins, g.ownsRecipe = recipe.Clone(), Layout{}.clone(), nil, true
 	g.Arrange()
 }

@@ -34,15 +34,16 @@ func ParseView(data []byte) (View, error) {
 
 // snapshot is an open draft, kept in case the editor dies.
 type snapshot struct {
-	Format   int             `json:"format" required:"true" range:"1,1"`
-	Original *surface.Recipe `json:"original" required:"true"`
-	Recipe   *surface.Recipe `json:"recipe" required:"true"`
-	Layout   Layout          `json:"layout"`
+	Format   int               `json:"format" required:"true" range:"1,1"`
+	Original *surface.Recipe   `json:"original" required:"true"`
+	Recipe   *surface.Recipe   `json:"recipe" required:"true"`
+	Layout   Layout            `json:"layout"`
+	Renames  map[string]string `json:"renames"`
 }
 
 // Snapshot returns the draft as JSON, half wired or not, without its history.
 func (d *Draft) Snapshot() ([]byte, error) {
-	return jsonfile.Encode(snapshot{storedFormat, d.original, d.applied.Recipe, d.applied.Layout})
+	return jsonfile.Encode(snapshot{storedFormat, d.original, d.applied.Recipe, d.applied.Layout, d.Renames()})
 }
 
 // Resume reopens a snapshot. One undo goes back to the recipe that the draft began with.
@@ -60,6 +61,7 @@ func Resume(data []byte) (*Draft, error) {
 	d := New(kept.Original, kept.Layout)
 	return d, d.Apply(func(g *Graph) error {
 		g.Recipe, g.Layout, g.ownsRecipe = kept.Recipe, kept.Layout.clone(), true
+		g.origins = originsOf(kept.Original, kept.Renames)
 		g.settleCards()
 		return nil
 	})

@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -32,8 +33,8 @@ type Request struct {
 
 	// Keep gets the draft after each edit, or nil when there is nothing to lose.
 	Keep func(snapshot []byte)
-	// Use gets the finished recipe, and calls taken if it takes it.
-	Use    func(recipe *surface.Recipe, taken func())
+	// Use gets the finished recipe and its renamed parameters, and calls taken if it takes it.
+	Use    func(recipe *surface.Recipe, renames edit.Renames, taken func())
 	Closed func()
 }
 
@@ -117,7 +118,7 @@ func (p *Page) Changed() bool { return p.workshop.Changed() }
 // Use hands the recipe over and closes, unless it is refused.
 func (p *Page) Use() {
 	if recipe, err := p.workshop.Finish(); err == nil {
-		p.request.Use(recipe, func() {
+		p.request.Use(recipe, p.workshop.Renames(), func() {
 			p.rememberView()
 			p.Close()
 		})

@@ -42,6 +42,8 @@ type Surface struct {
 	New bool `json:"new"`
 	// CopyOf is the recipe whose parameter values the objects take along.
 	CopyOf string `json:"copyOf"`
+	// Renamed leads from the parameters of the saved recipe to those of Source.
+	Renamed edit.Renames `json:"renamed"`
 }
 
 // Finish is a ready-made plain surface.

@@ -18,7 +18,7 @@ func (e Edit) Transaction(place *world.Place) edit.Transaction {
 		tx.Ops = append(tx.Ops, edit.UpdatePlace(e.Place, func(p *world.Place) { p.Budget = world.Extended }))
 	}
 	if id, source := e.Recipe(place); e.Surface != nil && e.Surface.Source != nil {
-		tx.Ops = append(tx.Ops, edit.SetRecipe(e.Place, id, source))
+		tx.Ops = append(tx.Ops, edit.RenameParameters(e.Place, id, e.Surface.Renamed), edit.SetRecipe(e.Place, id, source))
 	}
 	if len(e.Objects) == 0 {
 		tx.Label = "Edit " + e.Subject(place)
@@ -28,7 +28,11 @@ func (e Edit) Transaction(place *world.Place) edit.Transaction {
 	}
 	change := e.objectChange(place)
 	for _, object := range e.Targets(place) {
-		tx.Ops = append(tx.Ops, edit.Update(e.Place, object.ID, change))
+		// The change starts from the saved values, which the operations above have renamed by then.
+		tx.Ops = append(tx.Ops, edit.Update(e.Place, object.ID, func(o *world.Object) {
+			o.Material = fields.Clone(object.Material)
+			change(o)
+		}))
 	}
 	return tx
 }
@@ -94,23 +98,10 @@ func (e Edit) objectChange(place *world.Place) func(*world.Object) {
 			}
 			m.Graph = id
 		}
-		if m.Graph == id && source != nil && (e.Surface != nil || len(e.Overrides)+len(e.Defaults) > 0) {
+		if m.Graph == id && source != nil && e.changesParameters() {
 			m.Parameters = e.parameters(m.Parameters, source)
 		}
 	}
-}
-
-func (e Edit) parameters(own map[string]surface.Value, recipe *surface.Recipe) map[string]surface.Value {
-	values := map[string]surface.Value{}
-	maps.Copy(values, own)
-	maps.Copy(values, e.Overrides)
-	maps.DeleteFunc(values, func(name string, value surface.Value) bool {
-		return slices.Contains(e.Defaults, name) || len(recipe.CheckOverrides(map[string]surface.Value{name: value})) > 0
-	})
-	if len(values) == 0 {
-		return nil
-	}
-	return values
 }
 
 func set[T any](field, to *T) {
