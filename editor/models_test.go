@@ -53,3 +53,16 @@ func TestModelsAreRefusedMissedFoundAndExported(t *testing.T) {
 	expect(t, "the budget", hall.Budget, world.Extended)
 	expect(t, "the number of lights", hall.Usage().Lights, 16)
 }
+
+func TestAnExportSaysWhichTextureItLacks(t *testing.T) {
+	path := windowtest.WriteWorld(t, `{"format": 1, "places": [{"id": "hall", "objects": [{"id": "tree", "model": "tree.gltf"}]}]}`)
+	folder := filepath.Dir(path)
+	mustDo(t, os.WriteFile(filepath.Join(folder, "tree.gltf"), []byte(`{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}], "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}],
+		"materials": [{"normalTexture": {"index": 0}}], "textures": [{"source": 0}], "images": [{"uri": "bark.png"}]}`), 0o600))
+	w := windowtest.Start(t, windowtest.Options{World: path, NoRenderer: true})
+	w.Menu("File", "Export this place as GLB…")
+	w.GivePath(filepath.Join(folder, "hall"))
+	w.Wait("hall.glb is incomplete")
+	expect(t, "whether the texture is named", strings.Contains(strings.Join(w.Texts(), " "), "bark.png"), true)
+}

@@ -4,19 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"github.com/atelier/atelier/internal/filename"
 )
 
 // locate returns the name of the file that a URI stands for. Windows and macOS find a file whatever its
 // letter case or Unicode form, and exporters disagree about escaping, so a single near match is accepted.
 func (r *reader) locate(uri string) (string, error) {
-	relative := strings.ReplaceAll(unescaped(uri), `\`, "/")
+	relative := strings.ReplaceAll(filename.Unescape(uri), `\`, "/")
 	name := path.Join(path.Dir(r.name), relative)
 	if first, _, _ := strings.Cut(relative, "/"); first == "" || strings.HasSuffix(first, ":") || !fs.ValidPath(name) {
 		return "", fmt.Errorf("%q lies outside the model's folder", uri)
@@ -50,7 +48,7 @@ func (r *reader) nearMatches(name string) []string {
 		return []string{name}
 	}
 	var matches []string
-	wanted := looseName(path.Base(name))
+	wanted := filename.Fold(path.Base(name))
 	for _, folder := range r.nearMatches(path.Dir(name)) {
 		for _, entry := range r.listing(folder)[wanted] {
 			matches = append(matches, path.Join(folder, entry))
@@ -59,27 +57,15 @@ func (r *reader) nearMatches(name string) []string {
 	return matches
 }
 
-// listing groups a folder's entries by their loose names.
+// listing groups a folder's entries by their folded names.
 func (r *reader) listing(folder string) map[string][]string {
 	return r.listings.once(folder, func() map[string][]string {
 		entries, _ := fs.ReadDir(r.files, folder) // What cannot be listed has no matches.
 		groups := map[string][]string{}
 		for _, entry := range entries {
-			loose := looseName(entry.Name())
-			groups[loose] = append(groups[loose], entry.Name())
+			folded := filename.Fold(entry.Name())
+			groups[folded] = append(groups[folded], entry.Name())
 		}
 		return groups
 	})
-}
-
-func looseName(name string) string {
-	return norm.NFD.String(cases.Fold().String(norm.NFD.String(unescaped(name))))
-}
-
-// unescaped takes a percent sign that starts no escape as itself.
-func unescaped(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
 }

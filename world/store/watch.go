@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"github.com/atelier/atelier/internal/filename"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 )
@@ -123,7 +124,9 @@ func (w *watcher) watchFolders() {
 	}
 	for name := range w.assetFiles() {
 		for _, step := range realpath.Steps(filepath.Join(w.folder, name)) {
-			w.assetSteps[step] = append(w.assetSteps[step], world.AssetPath(name))
+			// A model also takes a file whose name nearly matches, so the arrival of one is a change.
+			folded := foldBase(step)
+			w.assetSteps[folded] = append(w.assetSteps[folded], world.AssetPath(name))
 		}
 	}
 	folders, own := map[string]bool{}, realpath.Of(w.folder)
@@ -143,6 +146,11 @@ func (w *watcher) watchFolders() {
 			w.document.report(fmt.Errorf("changes in %s will not be noticed: %w", folder, err))
 		}
 	}
+}
+
+func foldBase(path string) string {
+	folder, name := filepath.Split(path)
+	return folder + filename.Fold(name)
 }
 
 func (w *watcher) assetFiles() map[string]bool {
@@ -170,7 +178,7 @@ func (w *watcher) touch(path string) (relevant bool) {
 	if slices.Contains(w.worldSteps, path) {
 		w.worldTouched, relevant = true, true
 	}
-	for _, name := range w.assetSteps[path] {
+	for _, name := range w.assetSteps[foldBase(path)] {
 		w.assetsTouched[name], relevant = true, true
 	}
 	return relevant

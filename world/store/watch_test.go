@@ -69,3 +69,17 @@ func TestAnAssetThatGoesAndComesBackIsReported(t *testing.T) {
 		d.await(changed)
 	}
 }
+
+func TestAFileThatArrivesUnderANearNameIsReported(t *testing.T) {
+	t.Parallel()
+	d := newFixture(t, worldtest.Text(`"objects": [{"id": "statue", "model": "Statue.gltf"}]`))
+	reported := func(name world.AssetPath) {
+		d.await(func(e store.Event) bool { return slices.Contains(e.Assets, name) })
+	}
+	d.write(d.beside("Statue.gltf"), []byte(`{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}],
+		"meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}], "buffers": [{"uri": "Statue.BIN", "byteLength": 36}],
+		"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}], "bufferViews": [{"buffer": 0, "byteLength": 36}]}`))
+	reported("Statue.gltf")
+	d.write(d.beside("statue.bin"), make([]byte, 36))
+	reported("Statue.BIN")
+}
