@@ -50,7 +50,7 @@ type Target struct {
 	Material *mesh.Material
 }
 
-func (o *Options) admit(r *surface.Recipe) error {
+func (o *Options) validate(r *surface.Recipe) error {
 	if o.Size == 0 {
 		o.Size = DefaultSize
 	}
@@ -70,7 +70,7 @@ func (o *Options) admit(r *surface.Recipe) error {
 // Model, Scale, Unwrap, Material and Seamless do not apply.
 func Part(ctx context.Context, r *surface.Recipe, target Target, o Options) (*mesh.Mesh, *mesh.Material, []string, error) {
 	o.Model, o.Seamless = nil, false
-	if err := o.admit(r); err != nil {
+	if err := o.validate(r); err != nil {
 		return nil, nil, nil, err
 	}
 	pieces := []*piece{newPiece(target)}

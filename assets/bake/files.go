@@ -41,7 +41,7 @@ func Write(ctx context.Context, folder string, r *surface.Recipe, o Options) (wa
 // Files bakes a recipe and returns color.png and emission.png, which are sRGB, metallic-roughness.png and
 // normal.png, which are linear, and material.glb, which holds them all on the tile or the model.
 func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string][]byte, warnings []string, err error) {
-	if err := o.admit(r); err != nil {
+	if err := o.validate(r); err != nil {
 		return nil, nil, err
 	}
 	pieces := piecesOf(&o)
@@ -59,7 +59,7 @@ func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string]
 		return nil, nil, errors.New("the model has no UVs to bake over: have it unwrapped, or bake a flat tile")
 	}
 	// Encoding one map takes roughly an eighth of the time that shading does.
-	const rowWork, mapCount = 8, len(sheets{}.images)
+	const rowWork, mapCount = 8, len(mapSet{}.images)
 	bar := progress{report: o.Progress, total: (rowWork + mapCount) * o.Size}
 	baked, err := shade(ctx, r, layout, &o, func() { bar.advance(rowWork) })
 	if err != nil {
@@ -108,7 +108,7 @@ func tile() *mesh.Mesh {
 	return square
 }
 
-func encode(ctx context.Context, baked *sheets, pieces []*piece, encoded func()) (map[string][]byte, error) {
+func encode(ctx context.Context, baked *mapSet, pieces []*piece, encoded func()) (map[string][]byte, error) {
 	var group errgroup.Group
 	for _, picture := range baked.images {
 		group.Go(func() error {
@@ -123,7 +123,7 @@ func encode(ctx context.Context, baked *sheets, pieces []*piece, encoded func())
 		return nil, err
 	}
 	var glb bytes.Buffer
-	if err := gltf.Write(&glb, dressed(baked, pieces)); err != nil {
+	if err := gltf.Write(&glb, bakedModel(baked, pieces)); err != nil {
 		return nil, err
 	}
 	files := map[string][]byte{modelName: glb.Bytes()}
@@ -146,8 +146,8 @@ func (c *cancellable) Write(data []byte) (int, error) {
 	return c.written.Write(data)
 }
 
-// dressed returns the pieces as a model that wears the baked maps.
-func dressed(baked *sheets, pieces []*piece) *mesh.Model {
+// bakedModel returns the pieces as a model with the baked maps.
+func bakedModel(baked *mapSet, pieces []*piece) *mesh.Model {
 	model := &mesh.Model{}
 	materials := map[*mesh.Material]*mesh.Material{}
 	for i, p := range pieces {

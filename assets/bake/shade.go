@@ -13,8 +13,8 @@ import (
 )
 
 // shade evaluates the recipe at every covered texel, a row at a time on every core.
-func shade(ctx context.Context, r *surface.Recipe, l *layout, o *Options, rowDone func()) (*sheets, error) {
-	program, baked := surface.Compile(r), newSheets(l.size)
+func shade(ctx context.Context, r *surface.Recipe, l *layout, o *Options, rowDone func()) (*mapSet, error) {
+	program, baked := surface.Compile(r), newMapSet(l.size)
 	shaders := make([]*shader, runtime.GOMAXPROCS(0))
 	var nextRow atomic.Int64
 	var workers sync.WaitGroup
@@ -37,7 +37,7 @@ func shade(ctx context.Context, r *surface.Recipe, l *layout, o *Options, rowDon
 	}
 	baked.finishEmission()
 	l.pad(baked.copyTexel)
-	baked.seal()
+	baked.hashImages()
 	return baked, nil
 }
 
@@ -49,7 +49,7 @@ type shader struct {
 	peaks     peaks
 }
 
-func (s *shader) row(l *layout, y int, baked *sheets) {
+func (s *shader) row(l *layout, y int, baked *mapSet) {
 	for x := range l.size {
 		owner := l.owners[y*l.size+x]
 		if owner == 0 {

@@ -129,7 +129,7 @@ func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) e
 			name += "/" + part.Name
 		}
 	}
-	material := e.dressed(*own, record)
+	material := e.objectMaterial(*own, record)
 	e.dropDamaged(material, record.Mesh.Model.Path)
 	if record.Material.Recipe != "" && record.Water == nil {
 		var err error

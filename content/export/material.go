@@ -20,8 +20,8 @@ const (
 	texelBudget = 8 << 20
 )
 
-// dressed returns a part's own material as its object changes it.
-func (e *exporter) dressed(material mesh.Material, record *presentation.Object) *mesh.Material {
+// objectMaterial returns a part's own material as its object changes it.
+func (e *exporter) objectMaterial(material mesh.Material, record *presentation.Object) *mesh.Material {
 	look := record.Material
 	if water := record.Water; water != nil {
 		e.warn("water is exported as a still, tinted sheet")

@@ -91,9 +91,5 @@ func cause(err error) error {
 	if inner, ok := errors.AsType[*fs.PathError](err); ok {
 		err = inner.Err
 	}
-	// os.Root does not export this error.
-	if err.Error() == "path escapes from parent" {
-		return errors.New("it is a link that leads out of the folder")
-	}
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// The maps, in the order of sheets.images.
+// The maps, in the order of mapSet.images.
 const (
 	colorMap = iota
 	metalRoughMap
@@ -21,8 +21,8 @@ const (
 	normalMap
 )
 
-// sheets is the four maps of a bake.
-type sheets struct {
+// mapSet is the four maps of a bake.
+type mapSet struct {
 	images [4]*mesh.Image
 	// glow holds emission until its peak is known, as square roots so that dark values keep their precision.
 	glow [][3]uint16
@@ -42,19 +42,19 @@ func (p *peaks) include(other peaks) {
 	*p = peaks{max(p.peakColor, other.peakColor), max(p.peakEmission, other.peakEmission), min(p.leastAlpha, other.leastAlpha)}
 }
 
-func newSheets(size int) *sheets {
-	s := &sheets{glow: make([][3]uint16, size*size), peaks: peaks{leastAlpha: 1}}
+func newMapSet(size int) *mapSet {
+	s := &mapSet{glow: make([][3]uint16, size*size), peaks: peaks{leastAlpha: 1}}
 	for i := range s.images {
 		s.images[i] = &mesh.Image{Pixels: image.NewNRGBA(image.Rect(0, 0, size, size))}
 	}
 	return s
 }
 
-func (s *sheets) texel(sheet, index int) *[4]uint8 {
-	return (*[4]uint8)(s.images[sheet].Pixels.Pix[4*index:])
+func (s *mapSet) texel(kind, index int) *[4]uint8 {
+	return (*[4]uint8)(s.images[kind].Pixels.Pix[4*index:])
 }
 
-func (s *sheets) set(index int, result *surface.Surface, normal mgl32.Vec3) {
+func (s *mapSet) set(index int, result *surface.Surface, normal mgl32.Vec3) {
 	*s.texel(colorMap, index) = [4]uint8{srgb.ToByte(result.Color[0]), srgb.ToByte(result.Color[1]), srgb.ToByte(result.Color[2]), linearByte(result.Alpha)}
 	// Red is white, so that an engine which reads occlusion from it darkens nothing.
 	*s.texel(metalRoughMap, index) = [4]uint8{255, linearByte(result.Roughness), linearByte(result.Metalness), 255}
@@ -67,9 +67,9 @@ func (s *sheets) set(index int, result *surface.Surface, normal mgl32.Vec3) {
 // linearByte takes values from zero up.
 func linearByte(x float32) uint8 { return uint8(min(x, 1)*255 + 0.5) }
 
-func (s *sheets) emissionStrength() float32 { return max(s.peakEmission, 1) }
+func (s *mapSet) emissionStrength() float32 { return max(s.peakEmission, 1) }
 
-func (s *sheets) finishEmission() {
+func (s *mapSet) finishEmission() {
 	scale := 1 / (glowScale * glowScale * s.emissionStrength())
 	encode := func(root uint16) uint8 { return srgb.ToByte(float32(root) * float32(root) * scale) }
 	for index, glow := range s.glow {
@@ -78,14 +78,14 @@ func (s *sheets) finishEmission() {
 	s.glow = nil
 }
 
-func (s *sheets) copyTexel(to, from int) {
-	for sheet := range s.images {
-		*s.texel(sheet, to) = *s.texel(sheet, from)
+func (s *mapSet) copyTexel(to, from int) {
+	for kind := range s.images {
+		*s.texel(kind, to) = *s.texel(kind, from)
 	}
 }
 
-// seal gives the finished images their hashes.
-func (s *sheets) seal() {
+// hashImages gives the finished images their hashes.
+func (s *mapSet) hashImages() {
 	var hashing sync.WaitGroup
 	for i, picture := range s.images {
 		hashing.Go(func() { s.images[i] = mesh.NewImage(picture.Pixels) })
@@ -94,7 +94,7 @@ func (s *sheets) seal() {
 }
 
 // material draws the maps, keeping from the incoming material what a recipe does not decide.
-func (s *sheets) material(incoming *mesh.Material) *mesh.Material {
+func (s *mapSet) material(incoming *mesh.Material) *mesh.Material {
 	m, strength := mesh.DefaultMaterial(), s.emissionStrength()
 	m.Name, m.DoubleSided, m.Unlit = incoming.Name, incoming.DoubleSided, incoming.Unlit
 	m.Emission = [3]float32{strength, strength, strength}
@@ -112,7 +112,7 @@ func (s *sheets) material(incoming *mesh.Material) *mesh.Material {
 	return m
 }
 
-func (s *sheets) colorWarnings() []string {
+func (s *mapSet) colorWarnings() []string {
 	// Interpolating white can round to just above it.
 	const visiblyOver = 1.002
 	if s.peakColor < visiblyOver {
