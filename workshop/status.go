@@ -39,7 +39,7 @@ func newStatusBar(w *Workshop) *statusBar {
 	s.problems = widgets.NewButton(nil, "", s.nextProblem)
 	right := widgets.Line(10, s.unused, s.problems,
 		widgets.Sized(92, 0, s.nodes), widgets.Sized(82, 0, s.depth), widgets.Sized(86, 0, s.cost), widgets.Sized(54, 0, s.format), widgets.Sized(32, 0, s.zoom))
-	s.bar = widgets.Inset(1, 10, container.NewBorder(nil, nil, nil, widgets.Sized(0, theme.RowHeight, right), s.line))
+	s.bar = widgets.Inset(1, 10, container.NewBorder(nil, nil, nil, widgets.Sized(0, theme.RowHeight+2, right), s.line))
 	return s
 }
 

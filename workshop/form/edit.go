@@ -10,11 +10,34 @@ import (
 
 // within turns a change of the slot into a change of a whole value.
 func (s Slot) within(change func(reflect.Value)) func(reflect.Value) {
-	return func(root reflect.Value) {
-		s.visit(root, true, func(value reflect.Value) {
-			unshare(value)
-			change(value)
-		})
+	return func(root reflect.Value) { changeAt(root, s.path, change) }
+}
+
+func changeAt(value reflect.Value, path []step, change func(reflect.Value)) {
+	if unshare(value); len(path) == 0 {
+		change(value)
+	} else if part := path[0].into(value); part.IsValid() {
+		if changeAt(part, path[1:], change); path[0].store != nil {
+			path[0].store(value, part)
+		}
+	}
+}
+
+// unshare replaces a pointer, list or map with a shallow copy, so that an edit cannot reach earlier versions.
+func unshare(value reflect.Value) {
+	switch kind := value.Kind(); {
+	case kind == reflect.Pointer && !value.IsNil():
+		copied := reflect.New(value.Type().Elem())
+		copied.Elem().Set(value.Elem())
+		value.Set(copied)
+	case kind == reflect.Slice && !value.IsNil():
+		value.Set(reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value))
+	case kind == reflect.Map && !value.IsNil():
+		copied := reflect.MakeMapWithSize(value.Type(), value.Len())
+		for key, item := range value.Seq2() {
+			copied.SetMapIndex(key, item)
+		}
+		value.Set(copied)
 	}
 }
 

@@ -38,16 +38,20 @@ type subject struct {
 	suggest func(fields.Field) string
 }
 
-// A visitor calls do with an addressable part of a value, unless a nil, a short list or a missing key is in the way.
-// With write set, what do changes is stored.
-type visitor func(whole reflect.Value, write bool, do func(reflect.Value))
+// step leads from a value to an addressable part of it, or to an invalid Value where a nil, a short list or a
+// missing key is in the way.
+type step struct {
+	into func(whole reflect.Value) reflect.Value
+	// store is set where into returns a copy, and writes that back.
+	store func(whole, part reflect.Value)
+}
 
 // Slot is one position within each of a subject's values.
 type Slot struct {
 	subject *subject
 	field   fields.Field
 	label   string
-	visit   visitor
+	path    []step
 }
 
 // Root returns the slot that holds the subject's whole values.
@@ -68,43 +72,23 @@ func Root[T any](of Subject[T]) Slot {
 		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers, suggest: of.Suggest,
 	}
 	layout := fields.LayoutOf(reflect.TypeFor[T]())
-	return Slot{
-		subject: erased, field: fields.Field{Type: layout.Type, Layout: layout},
-		visit: func(root reflect.Value, _ bool, do func(reflect.Value)) { do(root) },
-	}
+	return Slot{subject: erased, field: fields.Field{Type: layout.Type, Layout: layout}}
 }
 
 // descend returns a slot within this one.
-func (s Slot) descend(field fields.Field, step visitor) Slot {
-	outer := s.visit
-	s.field = field
-	s.visit = func(root reflect.Value, write bool, do func(reflect.Value)) {
-		outer(root, write, func(value reflect.Value) {
-			if write {
-				unshare(value)
-			}
-			step(value, write, do)
-		})
-	}
+func (s Slot) descend(field fields.Field, next step) Slot {
+	s.field, s.path = field, append(slices.Clip(s.path), next)
 	return s
 }
 
-// unshare replaces a pointer, list or map with a shallow copy, so that an edit cannot reach earlier versions.
-func unshare(value reflect.Value) {
-	switch kind := value.Kind(); {
-	case kind == reflect.Pointer && !value.IsNil():
-		copied := reflect.New(value.Type().Elem())
-		copied.Elem().Set(value.Elem())
-		value.Set(copied)
-	case kind == reflect.Slice && !value.IsNil():
-		value.Set(reflect.AppendSlice(reflect.MakeSlice(value.Type(), 0, value.Len()), value))
-	case kind == reflect.Map && !value.IsNil():
-		copied := reflect.MakeMapWithSize(value.Type(), value.Len())
-		for key, item := range value.Seq2() {
-			copied.SetMapIndex(key, item)
+// in returns the slot within one whole value, or an invalid Value.
+func (s Slot) in(value reflect.Value) reflect.Value {
+	for _, next := range s.path {
+		if value = next.into(value); !value.IsValid() {
+			break
 		}
-		value.Set(copied)
 	}
+	return value
 }
 
 // element describes what a pointer, list or map holds. The field's tags apply to it too.
@@ -120,11 +104,7 @@ func (s Slot) Inner() Slot {
 	if s.field.Type.Kind() != reflect.Pointer {
 		return s
 	}
-	return s.descend(s.element(), func(pointer reflect.Value, _ bool, do func(reflect.Value)) {
-		if !pointer.IsNil() {
-			do(pointer.Elem())
-		}
-	})
+	return s.descend(s.element(), step{into: reflect.Value.Elem})
 }
 
 // At returns a struct's field by its name in files. A wrong name is a mistake in the program, and panics.
@@ -135,32 +115,33 @@ func (s Slot) At(name string) Slot {
 	if s.label = field.Label; s.label == "" {
 		s.label = Label(name)
 	}
-	return s.descend(field, func(value reflect.Value, _ bool, do func(reflect.Value)) { do(value.Field(field.Index)) })
+	return s.descend(field, step{into: func(value reflect.Value) reflect.Value { return value.Field(field.Index) }})
 }
 
 // Item returns one item of a list or an array.
 func (s Slot) Item(index int) Slot {
-	return s.descend(s.element(), func(list reflect.Value, _ bool, do func(reflect.Value)) {
+	return s.descend(s.element(), step{into: func(list reflect.Value) reflect.Value {
 		if index < list.Len() {
-			do(list.Index(index))
+			return list.Index(index)
 		}
-	})
+		return reflect.Value{}
+	}})
 }
 
 // member returns a map's value for a key.
 func (s Slot) member(name string) Slot {
 	key := reflect.ValueOf(name).Convert(s.field.Type.Key())
-	return s.descend(s.element(), func(m reflect.Value, write bool, do func(reflect.Value)) {
-		stored := m.MapIndex(key)
-		if !stored.IsValid() {
-			return
-		}
-		value := reflect.New(stored.Type()).Elem() // A map's values are not addressable.
-		value.Set(stored)
-		do(value)
-		if write {
-			m.SetMapIndex(key, value)
-		}
+	return s.descend(s.element(), step{
+		into: func(m reflect.Value) reflect.Value {
+			stored := m.MapIndex(key)
+			if !stored.IsValid() {
+				return stored
+			}
+			value := reflect.New(stored.Type()).Elem() // A map's values are not addressable.
+			value.Set(stored)
+			return value
+		},
+		store: func(m, value reflect.Value) { m.SetMapIndex(key, value) },
 	}).As(name)
 }
 
@@ -194,10 +175,8 @@ var specialLabels = map[string]string{"": "None", "id": "ID", "pbr": "PBR"}
 
 // values visits the slot in each value that has it.
 func (s Slot) values(yield func(reflect.Value) bool) {
-	more := true
-	do := func(value reflect.Value) { more = yield(value) }
 	for root := range s.subject.each {
-		if s.visit(root, false, do); !more {
+		if value := s.in(root); value.IsValid() && !yield(value) {
 			return
 		}
 	}
@@ -205,10 +184,9 @@ func (s Slot) values(yield func(reflect.Value) bool) {
 
 // Present reports whether the subject has values, and an optional slot is set in all of them.
 func (s Slot) Present() (present bool) {
-	inner, found := s.Inner(), func(reflect.Value) { present = true }
+	inner := s.Inner()
 	for root := range s.subject.each {
-		present = false
-		if inner.visit(root, false, found); !present {
+		if present = inner.in(root).IsValid(); !present {
 			break
 		}
 	}
