@@ -71,7 +71,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 	if member != nil {
 		rooms.MountPlayer(s, member)
 	}
-	s.Show(s.Stage())
+	s.Show(s.ViewportArea())
 	window.SetMaster()
 	window.Resize(fitScreen(a, fyne.NewSize(1280, 720)))
 	window.CenterOnScreen()

@@ -56,8 +56,13 @@ func Below(o fyne.CanvasObject) fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o).AddXY(0, o.Size().Height+2)
 }
 
-// Held reports whether a modifier key is down. Fyne's drag and scroll events do not say.
-func Held(modifier fyne.KeyModifier) bool {
-	driver, ok := fyne.CurrentApp().Driver().(desktop.Driver)
-	return ok && driver.CurrentKeyModifiers()&modifier != 0
+// HeldModifiers returns the modifier keys that are down. Fyne's drag, scroll and key events do not say.
+func HeldModifiers() fyne.KeyModifier {
+	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
+		return driver.CurrentKeyModifiers()
+	}
+	return 0
 }
+
+// Held reports whether a modifier key is down.
+func Held(modifier fyne.KeyModifier) bool { return HeldModifiers()&modifier != 0 }

@@ -21,12 +21,12 @@ type Panel struct {
 
 // Layout holds the slots that panels are mounted in.
 type Layout struct {
-	tools, banners           *fyne.Container
-	viewport, overlays       *fyne.Container
-	inspector, tabs, visible *fyne.Container
-	stage, dock, whole       *fyne.Container
-	dockEdge                 *edge
-	fold                     *widgets.ToolButton
+	tools, banners            *fyne.Container
+	viewport, overlays        *fyne.Container
+	inspector, tabs, visible  *fyne.Container
+	viewportArea, dock, whole *fyne.Container
+	dockEdge                  *edge
+	fold                      *widgets.ToolButton
 
 	panels     []Panel
 	tabOf      map[string]*widgets.Tab
@@ -44,7 +44,7 @@ func New(changed func()) *Layout {
 		inspector: container.NewStack(), visible: container.NewStack(),
 		tabOf: map[string]*widgets.Tab{}, changed: changed,
 	}
-	l.stage = container.NewStack(l.viewport, l.overlays)
+	l.viewportArea = container.NewStack(l.viewport, l.overlays)
 	l.fold = widgets.NewToolButton(theme.Icon("chevron-up"), "Show or hide the panel", l.TogglePanels).With(widgets.Quiet)
 	bar := container.NewBorder(nil, nil, nil, widgets.Inset(0, 4, l.fold), container.NewHScroll(l.tabs))
 	l.dock = widgets.Frame(widgets.Backed(theme.Well, bar), widgets.Backed(theme.Panel, container.NewClip(l.visible)), nil)
@@ -63,7 +63,7 @@ type Fixtures struct {
 // Assemble returns the window's content.
 func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
 	l.inspector.Objects = []fyne.CanvasObject{f.Inspector}
-	middle := l.dockEdge.split(l.dock, container.NewClip(l.stage))
+	middle := l.dockEdge.split(l.dock, container.NewClip(l.viewportArea))
 	middle = newEdge(right, 316, 280).split(widgets.Backed(theme.Panel, l.inspector), middle)
 	middle = newEdge(left, 232, 170).split(widgets.Backed(theme.Panel, f.Outliner), middle)
 	top := widgets.Column(0, widgets.Backed(theme.Panel, f.Toolbar(l.tools)), l.banners, widgets.Gap(0, gutter))
@@ -78,8 +78,8 @@ func (l *Layout) Relayout() {
 	}
 }
 
-// Stage is the viewport with its overlays.
-func (l *Layout) Stage() fyne.CanvasObject { return l.stage }
+// ViewportArea is the viewport with its overlays.
+func (l *Layout) ViewportArea() fyne.CanvasObject { return l.viewportArea }
 
 // SetViewport fills the middle of the window.
 func (l *Layout) SetViewport(content fyne.CanvasObject) { replace(l.viewport, content) }

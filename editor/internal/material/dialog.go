@@ -14,7 +14,7 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// dialog edits the material of some objects. It stands in the inspector's place, so the viewport is its preview.
+// dialog edits the material of some objects. It replaces the inspector, and the viewport is its preview.
 type dialog struct {
 	*manager
 	edit pending.Edit
@@ -71,7 +71,7 @@ func (d *dialog) committed() *world.Place {
 	return world.NewPlace(d.edit.Place)
 }
 
-// alive is false for a picker or a field that outlasts the dialog or its objects, as after an outside edit.
+// alive reports whether the dialog is open and its objects exist. A picker or a field can commit after either has gone.
 func (d *dialog) alive() bool { return d.dialog == d && len(d.edit.Targets(d.committed())) > 0 }
 
 // set makes a change, which is kept and previewed.

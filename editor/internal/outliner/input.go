@@ -3,10 +3,10 @@ package outliner
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/widgets"
 )
 
 func (t *tree) Tapped(event *fyne.PointEvent) {
@@ -47,7 +47,7 @@ func (t *tree) fold(id string, unfolded bool) {
 }
 
 func (t *tree) pick(index int) {
-	s, id, held := t.session, t.outline.lines[index].id, session.HeldModifiers()
+	s, id, held := t.session, t.outline.lines[index].id, widgets.HeldModifiers()
 	if !s.IsSelected(t.anchor) {
 		t.anchor = t.active()
 	}
@@ -70,7 +70,7 @@ func (t *tree) TappedSecondary(event *fyne.PointEvent) {
 		s.Select(t.withSelection(t.outline.lines[index].id)...)
 		items = s.ContextItems(objects.ContextCommands...)
 	}
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), s.Window.Canvas(), event.AbsolutePosition)
+	widgets.ShowMenu(s.Window.Canvas(), event.AbsolutePosition, items)
 }
 
 func (t *tree) MouseIn(event *desktop.MouseEvent)    { t.MouseMoved(event) }

@@ -76,14 +76,6 @@ func (c chord) menuShortcut() fyne.Shortcut {
 	return c.shortcut()
 }
 
-// HeldModifiers returns the modifier keys that are down.
-func HeldModifiers() fyne.KeyModifier {
-	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
-		return driver.CurrentKeyModifiers()
-	}
-	return 0
-}
-
 func (s *Session) bind(keys string, command *Command) {
 	if keys == "" {
 		return
@@ -115,7 +107,7 @@ func (s *Session) HandleKey(event *fyne.KeyEvent) bool {
 		return widgets.DialogKey(c, event)
 	}
 	for _, name := range keyboard.Names(event) {
-		if command := s.commands.byKeys[chord{name, HeldModifiers() & fyne.KeyModifierShift}]; s.Available(command) && !s.typing() {
+		if command := s.commands.byKeys[chord{name, widgets.HeldModifiers() & fyne.KeyModifierShift}]; s.Available(command) && !s.typing() {
 			s.Run(command.ID)
 			return true
 		}

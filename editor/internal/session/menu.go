@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
@@ -83,7 +84,7 @@ func (s *Session) menuItem(c *Command) *fyne.MenuItem {
 		item.Shortcut = keys.menuShortcut()
 		// Fyne calls a menu item for its shortcut before it asks the focused widget, and does not say which it was.
 		item.Action = func() {
-			if !keys.plain() && HeldModifiers() == keys.modifiers {
+			if !keys.plain() && widgets.HeldModifiers() == keys.modifiers {
 				s.pressed(keys)
 			} else {
 				s.Run(c.ID)

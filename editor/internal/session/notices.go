@@ -49,7 +49,7 @@ func (s *Session) toastAnchor() fyne.CanvasObject {
 	if s.page() != nil {
 		return nil
 	}
-	return s.Stage()
+	return s.ViewportArea()
 }
 
 // Explanation is a problem in the user's terms: names in place of IDs.

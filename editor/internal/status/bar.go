@@ -23,7 +23,7 @@ const frameTimeRest = 400 * time.Millisecond
 
 // Bar returns the status bar.
 func Bar(s *session.Session) fyne.CanvasObject {
-	renderer, simulation := newLamp(), newLamp()
+	renderer, simulation := newIndicator(), newIndicator()
 	adapter, frame := widgets.NewLabel("", theme.Muted).Small(), widgets.NewLabel("", theme.Muted).Small()
 	var frameShown time.Time
 	s.OnChange(func(session.Change) {
@@ -67,21 +67,21 @@ func describeGraphics(g graphics.State, loading bool) (string, color.NRGBA) {
 	return text, theme.Bad
 }
 
-// lamp is a coloured dot with a word on a worker's condition.
-type lamp struct {
+// indicator is a coloured dot beside a worker's status.
+type indicator struct {
 	dot   *canvas.Rectangle
 	label *widgets.Label
 	view  fyne.CanvasObject
 }
 
-func newLamp() lamp {
-	l := lamp{dot: widgets.Plate(theme.Faint), label: widgets.NewLabel("", theme.Muted).Small()}
-	l.dot.SetMinSize(fyne.NewSquareSize(2 * theme.Radius))
-	l.view = widgets.Line(6, container.NewCenter(l.dot), widgets.Sized(114, 0, l.label))
-	return l
+func newIndicator() indicator {
+	i := indicator{dot: widgets.Plate(theme.Faint), label: widgets.NewLabel("", theme.Muted).Small()}
+	i.dot.SetMinSize(fyne.NewSquareSize(2 * theme.Radius))
+	i.view = widgets.Line(6, container.NewCenter(i.dot), widgets.Sized(114, 0, i.label))
+	return i
 }
 
-func (l lamp) set(text string, c color.NRGBA) {
-	l.label.Set(text, theme.Muted)
-	widgets.Fill(l.dot, c)
+func (i indicator) set(text string, c color.NRGBA) {
+	i.label.Set(text, theme.Muted)
+	widgets.Fill(i.dot, c)
 }

@@ -90,7 +90,7 @@ func (b *brushCard) follow() {
 		if kind.terrain || kind.foliage {
 			b.holder.Objects = []fyne.CanvasObject{floating(widgets.Sized(brushCardWidth, 0, widgets.Column(6, b.controls()...)))}
 		}
-		b.Stage().Refresh()
+		b.ViewportArea().Refresh()
 	}
 	for _, update := range b.update {
 		update(settings)

@@ -19,15 +19,15 @@ const (
 
 // registerTool adds the command that takes up whichever of some tools was used last, and is ticked for any of them.
 func (vp *panel) registerTool(id, title, keys string, tools ...viewport.Tool) {
-	inHand := func() bool { return slices.Contains(tools, vp.view.Settings().Tool) }
+	active := func() bool { return slices.Contains(tools, vp.view.Settings().Tool) }
 	last := tools[0]
 	vp.followers = append(vp.followers, func(s viewport.Settings) {
-		if inHand() {
+		if active() {
 			last = s.Tool
 		}
 	})
 	vp.Register(session.Command{
-		ID: "tool." + id, Title: title, Menu: toolMenu, Group: "tools", Keys: keys, Icon: theme.Icon(id), Enabled: vp.editing, Checked: inHand,
+		ID: "tool." + id, Title: title, Menu: toolMenu, Group: "tools", Keys: keys, Icon: theme.Icon(id), Enabled: vp.editing, Checked: active,
 		Run: func() { vp.set(func(s *viewport.Settings) { s.Tool = last }) },
 	})
 }

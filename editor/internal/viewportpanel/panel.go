@@ -4,7 +4,6 @@ package viewportpanel
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -130,7 +129,7 @@ func (vp *panel) showMenu(at fyne.Position) {
 	items := append([]*fyne.MenuItem{add}, vp.ContextItems(ids...)...)
 	vp.aim(items, at)
 	origin := fyne.CurrentApp().Driver().AbsolutePositionForObject(vp.view)
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), vp.Window.Canvas(), origin.Add(at))
+	widgets.ShowMenu(vp.Window.Canvas(), origin.Add(at), items)
 }
 
 // aim makes menu items act at a point of the viewport.

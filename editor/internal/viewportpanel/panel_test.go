@@ -24,8 +24,8 @@ var expect = sessiontest.Expect
 func open(t *testing.T) (*session.Session, *viewport.Viewport) {
 	s := sessiontest.Parse(t, twoPlaces)
 	Mount(s)
-	s.Show(s.Stage())
-	return s, widgettest.After[*viewport.Viewport](t, s.Stage(), "Viewport")
+	s.Show(s.ViewportArea())
+	return s, widgettest.After[*viewport.Viewport](t, s.ViewportArea(), "Viewport")
 }
 
 func TestCommandsChangeTheSettingsAndSwitchesAreRemembered(t *testing.T) {
@@ -87,6 +87,6 @@ func TestTheScrubberShowsOnlyForWhatMoves(t *testing.T) {
 	s, _ := open(t)
 	for id, want := range map[string]string{"crate": "false", "ferry": "true", "floor": "false"} {
 		s.Select(id)
-		expect(t, "the scrubber for the "+id, widgettest.Shows(s.Stage(), "Back to the start"), want)
+		expect(t, "the scrubber for the "+id, widgettest.Shows(s.ViewportArea(), "Back to the start"), want)
 	}
 }

@@ -44,7 +44,7 @@ func (s *scrubber) follow(change session.Change) {
 	}
 	if s.bar.Visible() != (period > 0) {
 		widgets.SetVisible(s.bar, period > 0)
-		s.Stage().Refresh()
+		s.ViewportArea().Refresh()
 	}
 }
 

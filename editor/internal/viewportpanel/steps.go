@@ -34,7 +34,7 @@ var stepKinds = map[viewport.Tool]stepKind{
 	},
 }
 
-// stepChoice returns the drop-down for the step of the gizmo in hand. With no gizmo, it is the step of the arrow keys.
+// stepChoice returns the drop-down for the step of the active gizmo. With no gizmo, it is the step of the arrow keys.
 func (vp *panel) stepChoice() fyne.CanvasObject {
 	// One width for every kind, so that the buttons beside it stay where they are.
 	const width = 70

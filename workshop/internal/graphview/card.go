@@ -39,7 +39,7 @@ type look struct {
 	selected  bool
 	// lit is the row whose port is under the pointer, litResult or litNothing.
 	lit int
-	// unfit has a bit for each port that the wire in hand cannot go to, then one for the result.
+	// unfit has a bit for each port that the dragged wire cannot go to, then one for the result.
 	unfit       uint16
 	zoom, scale float64
 }

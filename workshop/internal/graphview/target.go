@@ -44,10 +44,10 @@ type target struct {
 // marks is what the pointer and the gesture in progress add to the picture.
 type marks struct {
 	hover target
-	// inHand is the wire being dragged, and lifted the socket that it was pulled from.
-	inHand curve
-	lifted draft.Socket
-	unfit  map[string]uint16
+	// dragged is the wire being dragged, and lifted the socket that it was pulled from.
+	dragged curve
+	lifted  draft.Socket
+	unfit   map[string]uint16
 	// insertOn is the socket whose wire the dragged card would be put on.
 	insertOn draft.Socket
 }

@@ -183,8 +183,8 @@ func (v *View) syncBackdrop() {
 			plain = append(plain, v.strokeOf(c, wire, kept))
 		}
 	}
-	if v.marks.inHand != (curve{}) {
-		raised = append(raised, v.strokeOf(v.marks.inHand, draft.Wire{}, kept))
+	if v.marks.dragged != (curve{}) {
+		raised = append(raised, v.strokeOf(v.marks.dragged, draft.Wire{}, kept))
 	}
 	v.strokes = kept
 

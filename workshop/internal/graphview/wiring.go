@@ -13,7 +13,7 @@ import (
 type wiring struct {
 	view  *View
 	loose draft.Loose
-	// graph is the draft as it would be without the wire in hand.
+	// graph is the draft as it would be without the dragged wire.
 	graph *draft.Graph
 	at    geom.Point
 
@@ -72,7 +72,7 @@ func (g *wiring) move(to geom.Point, _ fyne.Delta) {
 		}
 		v.hooks.Hint(hint)
 	}
-	v.marks.inHand = g.curve()
+	v.marks.dragged = g.curve()
 	v.Sync()
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/page"
@@ -43,11 +42,11 @@ func (p *panel) actions() []action {
 }
 
 func (p *panel) showMenu(at fyne.Position) {
-	menu := fyne.NewMenu("")
+	var items []*fyne.MenuItem
 	for _, a := range p.actions() {
-		menu.Items = append(menu.Items, &fyne.MenuItem{Label: a.title, Icon: theme.Icon(a.icon), Disabled: !a.enabled(), Action: a.run})
+		items = append(items, &fyne.MenuItem{Label: a.title, Icon: theme.Icon(a.icon), Disabled: !a.enabled(), Action: a.run})
 	}
-	widget.ShowPopUpMenuAtPosition(menu, p.Window.Canvas(), at)
+	widgets.ShowMenu(p.Window.Canvas(), at, items)
 }
 
 // add puts a recipe in the catalog under a free ID near the name.

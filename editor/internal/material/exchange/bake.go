@@ -134,7 +134,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 	case b.layout == ownModel:
 		var model *mesh.Model
 		if model, _, err = b.assets.Model(string(b.object.Model)); err == nil {
-			options.Model, options.Scale = dressed(model, b.object), mgl64.Vec3(b.object.Scale)
+			options.Model, options.Scale = overridden(model, b.object), mgl64.Vec3(b.object.Scale)
 		}
 	case b.layout == otherModel:
 		var file *loader.Candidate
@@ -156,8 +156,8 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 	return append(warnings, more...), err
 }
 
-// dressed returns a model with its materials as an object changes them.
-func dressed(model *mesh.Model, object *world.Object) *mesh.Model {
+// overridden returns a model with its materials as an object changes them.
+func overridden(model *mesh.Model, object *world.Object) *mesh.Model {
 	copied, own := *model, preview.Incoming(object)
 	copied.Parts = slices.Clone(model.Parts)
 	materials := map[*mesh.Material]*mesh.Material{}
