@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/atelier/atelier/internal/persistent"
 )
 
 // Patch is a change to a scene.
@@ -43,7 +45,7 @@ func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
 	old := s.orEmpty()
 	next := &Scene{
 		environment: old.environment, actors: old.actors,
-		nextRank: old.nextRank, held: old.held, recipeUses: map[string]int{},
+		size: old.size, nextRank: old.nextRank, held: old.held, recipeUses: map[string]int{},
 	}
 	maps.Copy(next.recipeUses, old.recipeUses)
 	changed, err := next.takeObjects(old, patch)
@@ -68,20 +70,21 @@ func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
 
 // takeObjects gives a scene under construction the objects of old, patched.
 func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
-	records := old.records.Edit()
+	records, entries := old.records, make([]persistent.Entry[key, record], 0, len(patch.Objects))
 	for _, id := range patch.Removed {
 		gone := old.Object(id)
 		if gone == nil {
 			return false, conflictf("there is no object %q to remove", id)
 		}
 		s.count(gone, -1)
-		records.Delete(id)
+		records = records.Without(keyOf(id))
 		changed = true
 	}
 	for _, object := range patch.Objects {
-		slot, replaces := old.records.Get(object.ID)
+		at := keyOf(object.ID)
+		slot := old.records.Get(at)
 		switch {
-		case !replaces:
+		case slot.object == nil:
 			slot.rank = s.nextRank
 			s.nextRank++
 		case sameObject(slot.object, object):
@@ -91,15 +94,16 @@ func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
 		}
 		slot.object = copyObject(object)
 		s.count(object, 1)
-		records.Set(object.ID, slot)
+		entries = append(entries, persistent.Entry[key, record]{Key: at, Value: slot})
 		changed = true
 	}
-	s.records = records.Done()
+	s.records = records.WithAll(entries)
 	return changed, nil
 }
 
 func (s *Scene) count(object *Object, sign int) {
 	cost := object.Cost()
+	s.size += sign
 	s.held.Instances += sign * cost.Instances
 	s.held.Lights += sign * cost.Lights
 	s.held.SkinMatrices += sign * cost.SkinMatrices

@@ -2,6 +2,7 @@ package presentation
 
 import (
 	"cmp"
+	"hash/maphash"
 	"slices"
 	"sync"
 
@@ -12,7 +13,8 @@ import (
 // What its methods return is shared: read it, and never change it.
 type Scene struct {
 	environment *Environment
-	records     persistent.Map[record]
+	records     persistent.Map[key, record]
+	size        int
 	actors      []Actor
 	// nextRank is the rank of the next object to be added.
 	nextRank uint64
@@ -28,6 +30,23 @@ type Scene struct {
 type record struct {
 	object *Object
 	rank   uint64
+}
+
+// key is an object's ID behind its hash, which settles nearly every comparison.
+type key struct {
+	hash uint64
+	id   string
+}
+
+var keySeed = maphash.MakeSeed()
+
+func keyOf(id string) key { return key{maphash.String(keySeed, id), id} }
+
+func (k key) Compare(other key) int {
+	if k.hash != other.hash {
+		return cmp.Compare(k.hash, other.hash)
+	}
+	return cmp.Compare(k.id, other.id)
 }
 
 func byRank(a, b record) int { return cmp.Compare(a.rank, b.rank) }
@@ -52,19 +71,22 @@ func (s *Scene) Environment() *Environment { return s.orEmpty().environment }
 
 // Object returns the object with an ID, or nil.
 func (s *Scene) Object(id string) *Object {
-	found, _ := s.orEmpty().records.Get(id)
-	return found.object
+	return s.orEmpty().records.Get(keyOf(id)).object
 }
 
 // Len returns the number of objects.
-func (s *Scene) Len() int { return s.orEmpty().records.Len() }
+func (s *Scene) Len() int { return s.orEmpty().size }
 
 // Objects returns every object, in the order they were added. The first call sorts them;
 // [Diff] is the cheap way to keep up with a changing scene.
 func (s *Scene) Objects() []*Object {
 	s = s.orEmpty()
 	s.sortOnce.Do(func() {
-		s.sorted = inOrder(slices.AppendSeq(make([]record, 0, s.Len()), s.records.Values()))
+		records := make([]record, 0, s.size)
+		for _, r := range s.records.Ascend(key{}) {
+			records = append(records, r)
+		}
+		s.sorted = inOrder(records)
 	})
 	return s.sorted
 }
@@ -108,7 +130,7 @@ func diff(from, to *Scene) (patch Patch, ranksAgree bool) {
 	}
 	var changed []record
 	ranksAgree = true
-	for old, now := range persistent.Changes(from.records, to.records) {
+	from.records.Diff(to.records, func(old, now record) {
 		switch {
 		case now.object == nil:
 			patch.Removed = append(patch.Removed, old.object.ID)
@@ -121,7 +143,7 @@ func diff(from, to *Scene) (patch Patch, ranksAgree bool) {
 			}
 			ranksAgree = ranksAgree && now.rank == old.rank
 		}
-	}
+	})
 	slices.Sort(patch.Removed)
 	patch.Objects = inOrder(changed)
 	return patch, ranksAgree

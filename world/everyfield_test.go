@@ -79,6 +79,18 @@ func TestEveryReferenceIsIndexedAndValidated(t *testing.T) {
 	}
 }
 
+func TestVisitingReferencesAllocatesNothing(t *testing.T) {
+	o, count := fieldtest.Full[world.Object](worldtest.Special), 0
+	allocations := testing.AllocsPerRun(10, func() {
+		for range o.Refs() {
+			count++
+		}
+	})
+	if allocations > 0 || count == 0 {
+		t.Errorf("%v allocations for %d references", allocations, count)
+	}
+}
+
 func TestAWrittenRoughnessOrMetalnessIsKept(t *testing.T) {
 	w := worldtest.With(t, `{"id": "written", "model": "a.glb", "material": {"roughness": 0.8, "metalness": 0}}, {"id": "own", "model": "a.glb"}`)
 	objects := worldtest.Parse(t, []byte(worldtest.Bytes(t, w))).StartPlace().Objects

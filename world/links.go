@@ -22,8 +22,8 @@ func (l link) Compare(other link) int {
 	if l.kind != other.kind {
 		return cmp.Compare(l.kind, other.kind)
 	}
-	if l.target != other.target {
-		return strings.Compare(l.target, other.target)
+	if order := strings.Compare(l.target, other.target); order != 0 {
+		return order
 	}
 	return l.rank.Compare(other.rank)
 }

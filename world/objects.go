@@ -10,16 +10,16 @@ import (
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
-	"github.com/atelier/atelier/world/internal/treap"
+	"github.com/atelier/atelier/internal/persistent"
 )
 
 // Objects is the ordered, immutable collection of a place's objects. Its zero value is empty.
 // Changing one object costs O(log n), and the new collection shares the rest with the old.
 type Objects struct {
-	byID   treap.Map[objectID, ranked]
-	byRank treap.Map[rank, *Object]
+	byID   persistent.Map[objectID, ranked]
+	byRank persistent.Map[rank, *Object]
 	// byLink finds the objects that name something: a parent, a recipe, a key.
-	byLink treap.Map[link, *Object]
+	byLink persistent.Map[link, *Object]
 
 	count, drawn, lights int
 }
@@ -81,9 +81,9 @@ func NewObjects(list ...*Object) Objects {
 }
 
 func distinctObjects(list []*Object) (s Objects) {
-	byID := make([]treap.Entry[objectID, ranked], len(list))
-	byRank := make([]treap.Entry[rank, *Object], len(list))
-	byLink := make([]treap.Entry[link, *Object], 0, len(list))
+	byID := make([]persistent.Entry[objectID, ranked], len(list))
+	byRank := make([]persistent.Entry[rank, *Object], len(list))
+	byLink := make([]persistent.Entry[link, *Object], 0, len(list))
 	var links []link
 	for i, o := range list {
 		r := rank(i+1) * rankSpacing
@@ -91,11 +91,11 @@ func distinctObjects(list []*Object) (s Objects) {
 		byRank[i].Key, byRank[i].Value = r, o
 		links = o.appendLinks(links[:0], r)
 		for _, l := range links {
-			byLink = append(byLink, treap.Entry[link, *Object]{Key: l, Value: o})
+			byLink = append(byLink, persistent.Entry[link, *Object]{Key: l, Value: o})
 		}
 		s.tally(o, 1)
 	}
-	s.byID, s.byRank, s.byLink = treap.From(byID), treap.From(byRank), treap.From(byLink)
+	s.byID, s.byRank, s.byLink = persistent.From(byID), persistent.From(byRank), persistent.From(byLink)
 	return s
 }
 
@@ -146,16 +146,9 @@ func (s Objects) With(o *Object) Objects {
 	case o:
 		return s
 	case nil:
-		return s.put(o, s.byRank.Before(math.MaxUint64).Key+rankSpacing)
+		return s.put(o, s.byRank.Before(math.MaxUint64).Key+rankSpacing, nil)
 	}
-	kept := o.appendLinks(nil, old.rank)
-	for _, l := range old.object.appendLinks(nil, old.rank) {
-		if !slices.Contains(kept, l) {
-			s.byLink = s.byLink.Without(l)
-		}
-	}
-	s.tally(old.object, -1)
-	return s.put(o, old.rank)
+	return s.put(o, old.rank, old.object)
 }
 
 // WithAfter returns the collection with o just after the object previous: first if previous is "",
@@ -174,12 +167,22 @@ func (s Objects) WithAfter(previous string, o *Object) Objects {
 	if step == 0 {
 		return distinctObjects(slices.Collect(s.All())).WithAfter(previous, o)
 	}
-	return s.put(o, anchor.rank+step)
+	return s.put(o, anchor.rank+step, nil)
 }
 
-func (s Objects) put(o *Object, r rank) Objects {
+// put stores an object in place of an old one, which may be nil.
+func (s Objects) put(o *Object, r rank, old *Object) Objects {
 	s.byID, s.byRank = s.byID.With(objectID(o.ID), ranked{o, r}), s.byRank.With(r, o)
-	for _, l := range o.appendLinks(nil, r) {
+	links := o.appendLinks(nil, r)
+	if old != nil {
+		for _, l := range old.appendLinks(nil, r) {
+			if !slices.Contains(links, l) {
+				s.byLink = s.byLink.Without(l)
+			}
+		}
+		s.tally(old, -1)
+	}
+	for _, l := range links {
 		s.byLink = s.byLink.With(l, o)
 	}
 	s.tally(o, 1)

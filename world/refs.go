@@ -81,17 +81,11 @@ var (
 )
 
 func refsOf(layout *fields.Layout, pointer any) iter.Seq[Ref] {
-	return func(yield func(Ref) bool) {
-		for ref := range layout.Refs(pointer) {
-			if !yield(Ref{ref}) {
-				return
-			}
-		}
-	}
+	return func(yield func(Ref) bool) { visitRefs(layout, pointer, yield) }
 }
 
-func dropRefs(layout *fields.Layout, pointer any, drop func(Ref) bool) {
-	layout.DropRefs(pointer, func(ref fields.Ref) bool { return drop(Ref{ref}) })
+func visitRefs(layout *fields.Layout, pointer any, yield func(Ref) bool) {
+	layout.VisitRefs(pointer, func(ref fields.Ref) bool { return yield(Ref{ref}) })
 }
 
 // Refs visits every reference that the object has a field for, empty or not.
@@ -99,7 +93,9 @@ func (o *Object) Refs() iter.Seq[Ref] { return refsOf(objectLayout, o) }
 
 // DropRefs empties the references that drop chooses, in an object that nothing else shares. Where one is
 // required, the component or list item that holds it is removed. drop may also Set those that it keeps.
-func (o *Object) DropRefs(drop func(Ref) bool) { dropRefs(objectLayout, o, drop) }
+func (o *Object) DropRefs(drop func(Ref) bool) {
+	objectLayout.DropRefs(o, func(ref fields.Ref) bool { return drop(Ref{ref}) })
+}
 
 // Settings returns a shallow copy of the world without its places.
 func (w *World) Settings() *World {

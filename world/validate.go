@@ -44,7 +44,10 @@ func (v *validator) since(old *World) diag.Problems {
 		}
 	}
 	for _, before := range old.Places {
-		v.checkLostTargets(before, v.world.Place(before.ID))
+		if v.world.Place(before.ID) == nil {
+			v.checkLostObjects(nil, Diff(before, nil).Objects)
+			v.refuseReferrers(v.world.Places, PlaceRef, before.ID, before.ID)
+		}
 	}
 	return v.problems
 }
@@ -87,6 +90,8 @@ type placeValidator struct {
 	*validator
 	place *Place
 	path  string
+	// parents, set when the whole place is checked, saves a search for the children of each leaf.
+	parents map[string]bool
 }
 
 func (v *placeValidator) since(before *Place) {
@@ -100,6 +105,7 @@ func (v *placeValidator) since(before *Place) {
 	} else {
 		changes = Diff(before, v.place)
 		v.checkChangedObjects(changes)
+		v.checkLostObjects(v.place, changes.Objects)
 	}
 	v.checkSettings(changes)
 	for _, id := range changes.Recipes {

@@ -21,10 +21,15 @@ const (
 // checkHierarchy checks every parent and every composed transform.
 func (v *placeValidator) checkHierarchy() {
 	objects := v.place.Objects
+	parents := objects.named(ParentRef)
+	v.parents = make(map[string]bool, len(parents))
+	for _, parent := range parents {
+		v.parents[parent] = true
+	}
 	for root := range objects.Children("") {
 		v.checkSubtree(root, mgl64.Ident4(), 1)
 	}
-	for _, parent := range objects.named(ParentRef) {
+	for _, parent := range parents {
 		if parent != "" {
 			v.checkParent(parent)
 		}
@@ -94,6 +99,9 @@ func (v *placeValidator) checkSubtree(o *Object, parent mgl64.Mat4, depth int) {
 	matrix := parent.Mul4(o.Matrix())
 	if field, fault := matrixFault(matrix); o.Parent != "" && fault != "" {
 		v.refuse(o, field, "with its parents' transforms applied, %s", fault)
+		return
+	}
+	if v.parents != nil && !v.parents[o.ID] {
 		return
 	}
 	for child := range v.place.Objects.Children(o.ID) {

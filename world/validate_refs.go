@@ -69,12 +69,10 @@ func (v *validator) checkSettingsRefs() {
 	}
 }
 
-// checkLostTargets refuses the objects, in any place, that still name what one place no longer has.
-func (v *validator) checkLostTargets(before, after *Place) {
-	if before == after {
-		return
-	}
-	for _, change := range Diff(before, after).Objects {
+// checkLostObjects refuses the objects, in any place, that still name one that a place no longer has.
+// The place is nil if it has gone too.
+func (v *validator) checkLostObjects(after *Place, changes []ObjectChange) {
+	for _, change := range changes {
 		if change.Before == nil {
 			continue
 		}
@@ -84,9 +82,6 @@ func (v *validator) checkLostTargets(before, after *Place) {
 		if change.Before.Pickup != nil && v.world.Pickup(change.ID) == nil {
 			v.refuseReferrers(v.world.Places, PickupRef, change.ID, change.Before.Label())
 		}
-	}
-	if after == nil {
-		v.refuseReferrers(v.world.Places, PlaceRef, before.ID, before.ID)
 	}
 }
 

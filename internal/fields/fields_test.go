@@ -1,6 +1,7 @@
 package fields
 
 import (
+	"iter"
 	"math"
 	"reflect"
 	"slices"
@@ -41,9 +42,13 @@ func linked() *thing {
 	}
 }
 
+func refs(value *thing) iter.Seq[Ref] {
+	return func(yield func(Ref) bool) { thingLayout.VisitRefs(value, yield) }
+}
+
 func refList(value *thing) string {
 	var list []string
-	for ref := range thingLayout.Refs(value) {
+	for ref := range refs(value) {
 		list = append(list, ref.Path()+"="+ref.Name())
 	}
 	return strings.Join(list, " ")
@@ -55,7 +60,7 @@ func TestRefsAreFoundAtAnyDepthInTheFilesOrder(t *testing.T) {
 	if got := refList(linked()); got != want {
 		t.Errorf("got %s", got)
 	}
-	for ref := range thingLayout.Refs(&thing{Joint: &joint{Slack: 3}}) {
+	for ref := range refs(&thing{Joint: &joint{Slack: 3}}) {
 		if slack := ref.Sibling("slack"); slack.IsValid() != (ref.Field.Name == "other") || slack.IsValid() && slack.Float() != 3 {
 			t.Errorf("beside %s stands %v", ref.Path(), slack)
 		}
@@ -64,7 +69,7 @@ func TestRefsAreFoundAtAnyDepthInTheFilesOrder(t *testing.T) {
 
 func TestRefsCanBeSetWhereverTheyLie(t *testing.T) {
 	value := linked()
-	for ref := range thingLayout.Refs(value) {
+	for ref := range refs(value) {
 		if ref.Name() == "a" {
 			ref.Set("c")
 		}

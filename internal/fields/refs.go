@@ -1,7 +1,6 @@
 package fields
 
 import (
-	"iter"
 	"reflect"
 	"strconv"
 	"strings"
@@ -42,39 +41,37 @@ func (r Ref) Sibling(name string) reflect.Value {
 // Path returns where the string is, as in "variants.0.flag". It walks the value again, so keep it for messages.
 func (r Ref) Path() (path string) {
 	w := refWalk{root: r.root, tracing: true}
-	w.visit = func(other Ref) bool {
+	w.value(LayoutOf(r.root.Type()), r.root, func(other Ref) bool {
 		if w.stopped = other.ordinal == r.ordinal; w.stopped {
 			path = strings.Join(w.trail, ".")
 		}
 		return false
-	}
-	w.value(LayoutOf(r.root.Type()), r.root)
+	})
 	return path
 }
 
-// Refs visits every reference in what pointer points to, in the order of a file. The layout is the pointer's.
-// It does not look inside types that have a form of their own.
-func (l *Layout) Refs(pointer any) iter.Seq[Ref] {
-	return func(yield func(Ref) bool) {
-		w := refWalk{root: reflect.ValueOf(pointer)}
-		w.visit = func(r Ref) bool {
-			w.stopped = !yield(r)
-			return false
-		}
-		w.value(l, w.root)
-	}
+// VisitRefs visits the references in what pointer points to, in the order of a file, until visit returns false.
+// The layout is the pointer's. It does not look inside types that have a form of their own.
+func (l *Layout) VisitRefs(pointer any, visit func(Ref) bool) {
+	w := refWalk{root: reflect.ValueOf(pointer)}
+	w.value(l, w.root, func(r Ref) bool {
+		w.stopped = !visit(r)
+		return false
+	})
 }
 
 // DropRefs empties, in place, the references that drop chooses. A required one cannot be empty, so the nearest
 // optional struct, list item or map entry that holds it is removed instead.
 func (l *Layout) DropRefs(pointer any, drop func(Ref) bool) {
-	w := refWalk{root: reflect.ValueOf(pointer), visit: drop}
-	w.value(l.Elem, w.root.Elem())
+	w := refWalk{root: reflect.ValueOf(pointer)}
+	w.value(l, w.root, drop)
 }
+
+// visitor is passed down and never stored, which keeps a walk free of allocations.
+type visitor = func(Ref) (drop bool)
 
 type refWalk struct {
 	root    reflect.Value
-	visit   func(Ref) (drop bool)
 	count   int
 	stopped bool
 	tracing bool
@@ -82,16 +79,16 @@ type refWalk struct {
 }
 
 // value walks v, and reports whether v has to be removed from what holds it.
-func (w *refWalk) value(l *Layout, v reflect.Value) (remove bool) {
+func (w *refWalk) value(l *Layout, v reflect.Value, visit visitor) (remove bool) {
 	switch v.Kind() {
 	case reflect.Struct:
-		return w.members(l, v)
+		return w.members(l, v, visit)
 	case reflect.Pointer:
-		return !v.IsNil() && w.value(l.Elem, v.Elem())
+		return !v.IsNil() && w.value(l.Elem, v.Elem(), visit)
 	case reflect.Map:
-		w.entries(l.Elem, v)
+		w.entries(l.Elem, v, visit)
 	case reflect.Slice, reflect.Array:
-		return w.items(v, func(i int) bool { return w.value(l.Elem, v.Index(i)) })
+		return w.items(v, func(i int) bool { return w.value(l.Elem, v.Index(i), visit) })
 	default:
 	}
 	return false
@@ -109,7 +106,7 @@ func (w *refWalk) leave() {
 	}
 }
 
-func (w *refWalk) members(l *Layout, v reflect.Value) (remove bool) {
+func (w *refWalk) members(l *Layout, v reflect.Value, visit visitor) (remove bool) {
 	for _, position := range l.refFields {
 		if w.stopped {
 			break
@@ -123,11 +120,11 @@ func (w *refWalk) members(l *Layout, v reflect.Value) (remove bool) {
 		var drop bool
 		switch w.enter(field.Name); {
 		case field.Ref == "":
-			drop = w.value(field.Layout, member)
+			drop = w.value(field.Layout, member, visit)
 		case kind == reflect.Slice:
-			w.items(member, func(i int) bool { return w.ref(field, l, v, i) })
+			w.items(member, func(i int) bool { return visit(w.ref(field, l, v, i)) })
 		default:
-			drop = w.ref(field, l, v, -1)
+			drop = visit(w.ref(field, l, v, -1))
 		}
 		if w.leave(); drop && (field.Required || kind == reflect.Struct || kind == reflect.Array) {
 			remove = true
@@ -138,9 +135,9 @@ func (w *refWalk) members(l *Layout, v reflect.Value) (remove bool) {
 	return remove
 }
 
-func (w *refWalk) ref(field *Field, l *Layout, holder reflect.Value, item int) (drop bool) {
+func (w *refWalk) ref(field *Field, l *Layout, holder reflect.Value, item int) Ref {
 	w.count++
-	return w.visit(Ref{Field: field, layout: l, holder: holder, root: w.root, item: item, ordinal: w.count})
+	return Ref{Field: field, layout: l, holder: holder, root: w.root, item: item, ordinal: w.count}
 }
 
 func (w *refWalk) items(list reflect.Value, walk func(i int) (drop bool)) (remove bool) {
@@ -159,13 +156,13 @@ func (w *refWalk) items(list reflect.Value, walk func(i int) (drop bool)) (remov
 	return remove
 }
 
-func (w *refWalk) entries(item *Layout, m reflect.Value) {
+func (w *refWalk) entries(item *Layout, m reflect.Value, visit visitor) {
 	for _, key := range SortedKeys(m) {
 		// A map's entry is not addressable, so it is walked as a copy, and stored only if that changed.
 		entry := reflect.New(item.Type).Elem()
 		entry.Set(m.MapIndex(key))
 		w.enter(key.String())
-		drop := w.value(item, entry)
+		drop := w.value(item, entry, visit)
 		if w.leave(); drop {
 			m.SetMapIndex(key, reflect.Value{})
 		} else if !item.Equal(entry, m.MapIndex(key)) {

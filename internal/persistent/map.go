@@ -1,5 +1,5 @@
-// Package persistent has an immutable map whose versions share what they have in common, so that
-// changing one key, and finding what differs between two versions, both cost what changed.
+// Package persistent is an immutable sorted map, a treap. A change copies one path and shares the rest, and the
+// tree's shape depends on its keys alone, so two versions are compared in the time of their difference.
 package persistent
 
 import (
@@ -8,165 +8,211 @@ import (
 	"slices"
 )
 
-const (
-	bitsPerLevel = 5
-	fanOut       = 1 << bitsPerLevel
-	levels       = 3
-)
+// Key is what a map is sorted by.
+type Key[K any] interface {
+	comparable
+	Compare(other K) int
+}
 
+// Map is a sorted map. Its zero value is empty.
+type Map[K Key[K], V comparable] struct{ root *node[K, V] }
+
+// Entry is a key with its value.
+type Entry[K, V any] struct {
+	Key   K
+	Value V
+}
+
+type node[K Key[K], V comparable] struct {
+	Entry[K, V]
+	left, right *node[K, V]
+	priority    uint64
+}
+
+// seed differs in each process, so that no file can be made to unbalance a tree.
 var seed = maphash.MakeSeed()
 
-// Map is a hash trie of fixed depth, sized for up to some hundred thousand keys. The zero Map is empty.
-type Map[V comparable] struct {
-	root *node[V]
-	size int
+// From builds a map from entries with distinct keys, which it sorts in place.
+func From[K Key[K], V comparable](entries []Entry[K, V]) Map[K, V] {
+	return Map[K, V]{}.WithAll(entries)
 }
 
-// A node has children, or at the last level, entries.
-type node[V comparable] struct {
-	children *[fanOut]*node[V]
-	entries  []entry[V]
-	// owner is the editor that made the node, and so may still change it in place.
-	owner *byte
-}
-
-type entry[V comparable] struct {
-	key   string
-	value V
-}
-
-// Len returns the number of keys.
-func (m Map[V]) Len() int { return m.size }
-
-// Get returns the value of key, or the zero value.
-func (m Map[V]) Get(key string) (V, bool) {
-	at, hash := m.root, maphash.String(seed, key)
-	for range levels {
-		at = at.child(int(hash % fanOut))
-		hash >>= bitsPerLevel
+// build makes a tree of sorted entries, of which there is at least one.
+func build[K Key[K], V comparable](entries []Entry[K, V]) *node[K, V] {
+	nodes := make([]node[K, V], len(entries))
+	var rightEdge []*node[K, V]
+	for i, entry := range entries {
+		n := &nodes[i]
+		n.Entry, n.priority = entry, maphash.Comparable(seed, entry.Key)
+		for len(rightEdge) > 0 && rightEdge[len(rightEdge)-1].priority < n.priority {
+			n.left, rightEdge = rightEdge[len(rightEdge)-1], rightEdge[:len(rightEdge)-1]
+		}
+		if len(rightEdge) > 0 {
+			rightEdge[len(rightEdge)-1].right = n
+		}
+		rightEdge = append(rightEdge, n)
 	}
-	return at.find(key)
+	return rightEdge[0]
 }
 
-// Values yields every value, in no particular order.
-func (m Map[V]) Values() iter.Seq[V] {
-	return func(yield func(V) bool) {
-		for _, added := range Changes(Map[V]{}, m) {
-			if !yield(added) {
-				return
-			}
+// Get returns the key's value, or the zero value.
+func (m Map[K, V]) Get(key K) (value V) {
+	for n := m.root; n != nil; {
+		switch order := key.Compare(n.Key); {
+		case order < 0:
+			n = n.left
+		case order > 0:
+			n = n.right
+		default:
+			return n.Value
 		}
 	}
+	return value
 }
 
-// Changes yields the old and new value of each key that differs, in no particular order.
-// An absent key counts as the zero value.
-func Changes[V comparable](from, to Map[V]) iter.Seq2[V, V] {
-	return func(yield func(V, V) bool) { compare(from.root, to.root, 0, yield) }
+// With returns the map with the key set.
+func (m Map[K, V]) With(key K, value V) Map[K, V] {
+	return Map[K, V]{m.root.with(&node[K, V]{Entry: Entry[K, V]{key, value}, priority: maphash.Comparable(seed, key)})}
 }
 
-func compare[V comparable](from, to *node[V], level int, yield func(V, V) bool) bool {
-	if from == to {
+// WithAll returns the map with entries set, which have distinct keys and which it sorts in place. It copies each
+// node at most once.
+func (m Map[K, V]) WithAll(entries []Entry[K, V]) Map[K, V] {
+	slices.SortFunc(entries, func(a, b Entry[K, V]) int { return a.Key.Compare(b.Key) })
+	return Map[K, V]{m.root.withAll(entries)}
+}
+
+// Without returns the map with the key removed.
+func (m Map[K, V]) Without(key K) Map[K, V] {
+	below, _, above := m.root.split(key)
+	return Map[K, V]{below.join(above)}
+}
+
+// Ascend visits the entries from a key onwards, in order.
+func (m Map[K, V]) Ascend(from K) iter.Seq2[K, V] {
+	return func(yield func(K, V) bool) { m.root.ascend(from, yield) }
+}
+
+// Before returns the last entry whose key is less than the given one, or the zero entry.
+func (m Map[K, V]) Before(key K) (last Entry[K, V]) {
+	for n := m.root; n != nil; {
+		if n.Key.Compare(key) < 0 {
+			last, n = n.Entry, n.right
+		} else {
+			n = n.left
+		}
+	}
+	return last
+}
+
+// Diff calls changed, in order of keys, for each key whose value differs. An absent key has the zero value.
+func (m Map[K, V]) Diff(next Map[K, V], changed func(before, after V)) {
+	diff(m.root, next.root, changed)
+}
+
+func (n *node[K, V]) above(left, right *node[K, V]) *node[K, V] {
+	if left == n.left && right == n.right {
+		return n
+	}
+	return &node[K, V]{n.Entry, left, right, n.priority}
+}
+
+func (n *node[K, V]) with(added *node[K, V]) *node[K, V] {
+	if n == nil || added.priority > n.priority {
+		added.left, _, added.right = n.split(added.Key)
+		return added
+	}
+	switch order := added.Key.Compare(n.Key); {
+	case order < 0:
+		return n.above(n.left.with(added), n.right)
+	case order > 0:
+		return n.above(n.left, n.right.with(added))
+	}
+	added.left, added.right = n.left, n.right
+	return added
+}
+
+func (n *node[K, V]) split(key K) (below *node[K, V], value V, above *node[K, V]) {
+	if n == nil {
+		return nil, value, nil
+	}
+	switch order := key.Compare(n.Key); {
+	case order < 0:
+		below, value, above = n.left.split(key)
+		return below, value, n.above(above, n.right)
+	case order > 0:
+		below, value, above = n.right.split(key)
+		return n.above(n.left, below), value, above
+	}
+	return n.left, n.Value, n.right
+}
+
+func (n *node[K, V]) withAll(sorted []Entry[K, V]) *node[K, V] {
+	switch {
+	case len(sorted) == 0:
+		return n
+	case n == nil:
+		return build(sorted)
+	}
+	own := &node[K, V]{Entry: n.Entry, priority: n.priority}
+	at, found := slices.BinarySearchFunc(sorted, n.Key, func(e Entry[K, V], key K) int { return e.Key.Compare(key) })
+	left := n.left.withAll(sorted[:at])
+	if found {
+		own.Value = sorted[at].Value
+		at++
+	}
+	right := n.right.withAll(sorted[at:])
+	if left != n.left && left.priority > n.priority || right != n.right && right.priority > n.priority {
+		return left.join(own).join(right)
+	}
+	own.left, own.right = left, right
+	return own
+}
+
+// join merges with a tree whose keys are all greater.
+func (n *node[K, V]) join(greater *node[K, V]) *node[K, V] {
+	switch {
+	case n == nil:
+		return greater
+	case greater == nil:
+		return n
+	case n.priority > greater.priority:
+		return n.above(n.left, n.right.join(greater))
+	}
+	return greater.above(n.join(greater.left), greater.right)
+}
+
+func (n *node[K, V]) ascend(from K, yield func(K, V) bool) bool {
+	if n == nil {
 		return true
 	}
-	if level == levels {
-		return compareEntries(from, to, yield)
+	if n.Key.Compare(from) >= 0 && (!n.left.ascend(from, yield) || !yield(n.Key, n.Value)) {
+		return false
 	}
-	for i := range fanOut {
-		if a, b := from.child(i), to.child(i); a != b && !compare(a, b, level+1, yield) {
-			return false
-		}
-	}
-	return true
+	return n.right.ascend(from, yield)
 }
 
-func compareEntries[V comparable](from, to *node[V], yield func(V, V) bool) bool {
-	for _, e := range from.bucket() {
-		if now, _ := to.find(e.key); now != e.value && !yield(e.value, now) {
-			return false
-		}
-	}
-	for _, e := range to.bucket() {
-		if absent, had := from.find(e.key); !had && !yield(absent, e.value) {
-			return false
-		}
-	}
-	return true
-}
-
-func (n *node[V]) child(i int) *node[V] {
-	if n == nil {
-		return nil
-	}
-	return n.children[i]
-}
-
-func (n *node[V]) bucket() []entry[V] {
-	if n == nil {
-		return nil
-	}
-	return n.entries
-}
-
-func (n *node[V]) find(key string) (V, bool) {
-	for _, e := range n.bucket() {
-		if e.key == key {
-			return e.value, true
-		}
-	}
-	var absent V
-	return absent, false
-}
-
-// Editor makes a new version of a map, copying each node at most once.
-type Editor[V comparable] struct {
-	version Map[V]
-	token   *byte
-}
-
-// Edit starts a new version. The map itself never changes.
-func (m Map[V]) Edit() *Editor[V] { return &Editor[V]{version: m, token: new(byte)} }
-
-// Done returns the version so far. Later edits leave it alone.
-func (e *Editor[V]) Done() Map[V] {
-	e.token = new(byte)
-	return e.version
-}
-
-// Set gives key a value.
-func (e *Editor[V]) Set(key string, value V) {
-	leaf, i := e.locate(key)
-	if i >= 0 {
-		leaf.entries[i].value = value
+func diff[K Key[K], V comparable](old, next *node[K, V], changed func(before, after V)) {
+	if old == next {
 		return
 	}
-	leaf.entries = append(leaf.entries, entry[V]{key, value})
-	e.version.size++
-}
-
-// Delete removes key, if it is there.
-func (e *Editor[V]) Delete(key string) {
-	if leaf, i := e.locate(key); i >= 0 {
-		leaf.entries = slices.Delete(leaf.entries, i, i+1)
-		e.version.size--
-	}
-}
-
-// locate takes ownership of the path to key's leaf, and returns the leaf and key's index in it, or -1.
-func (e *Editor[V]) locate(key string) (*node[V], int) {
-	link, hash := &e.version.root, maphash.String(seed, key)
-	for range levels {
-		if old := *link; old == nil || old.owner != e.token {
-			*link = &node[V]{children: new([fanOut]*node[V]), owner: e.token}
-			if old != nil {
-				*(*link).children = *old.children
-			}
+	if old != nil && next != nil && old.priority == next.priority && old.Key == next.Key {
+		diff(old.left, next.left, changed)
+		if old.Value != next.Value {
+			changed(old.Value, next.Value)
 		}
-		link = &(*link).children[hash%fanOut]
-		hash >>= bitsPerLevel
+		diff(old.right, next.right, changed)
+		return
 	}
-	if old := *link; old == nil || old.owner != e.token {
-		*link = &node[V]{entries: slices.Clone(old.bucket()), owner: e.token}
+	pivot := old
+	if old == nil || next != nil && next.priority > old.priority {
+		pivot = next
 	}
-	return *link, slices.IndexFunc((*link).entries, func(x entry[V]) bool { return x.key == key })
+	oldBelow, before, oldAbove := old.split(pivot.Key)
+	nextBelow, after, nextAbove := next.split(pivot.Key)
+	diff(oldBelow, nextBelow, changed)
+	if before != after {
+		changed(before, after)
+	}
+	diff(oldAbove, nextAbove, changed)
 }

@@ -18,7 +18,7 @@ func retarget(w *world.World, scope string, kind world.RefKind, from, to string)
 		return ref.Is(kind, from)
 	}
 	if scope == "" {
-		if settings := retargeted(w.Settings(), change); settings != nil {
+		if settings := retargeted(w.Settings(), kind, from, change); settings != nil {
 			settings.Places = w.Places
 			w = settings
 		}
@@ -28,7 +28,7 @@ func retarget(w *world.World, scope string, kind world.RefKind, from, to string)
 			continue
 		}
 		next, changed := *p, false
-		if settings := retargeted(p.Settings(), change); settings != nil {
+		if settings := retargeted(p.Settings(), kind, from, change); settings != nil {
 			next, changed = *settings, true
 			next.Objects, next.SurfaceGraphs = p.Objects, p.SurfaceGraphs
 		}
@@ -43,17 +43,20 @@ func retarget(w *world.World, scope string, kind world.RefKind, from, to string)
 	return w
 }
 
-// retargeted returns a changed copy of some settings, or nil if they stay the same.
-func retargeted[T any](settings *T, change func(world.Ref) bool) *T {
+// retargeted returns a changed copy of some settings, or nil if they do not name the thing.
+func retargeted[T any](settings *T, kind world.RefKind, from string, change func(world.Ref) bool) *T {
 	layout := fields.LayoutOf(reflect.TypeFor[*T]())
-	for range layout.Refs(settings) {
-		own := fields.Clone(settings)
-		if layout.DropRefs(own, func(ref fields.Ref) bool { return change(world.Ref{Ref: ref}) }); !fields.Equal(own, settings) {
-			return own
-		}
-		break
+	found := false
+	layout.VisitRefs(settings, func(ref fields.Ref) bool {
+		found = world.Ref{Ref: ref}.Is(kind, from)
+		return !found
+	})
+	if !found {
+		return nil
 	}
-	return nil
+	own := fields.Clone(settings)
+	layout.DropRefs(own, func(ref fields.Ref) bool { return change(world.Ref{Ref: ref}) })
+	return own
 }
 
 // dropRefsTo drops the references to objects that have been removed from a place.
