@@ -88,8 +88,13 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	w.Key("F8")
 	w.Wait("The replay ended in the same state.")
 	w.Menu("QA", "Save the play as a capsule…")
-	w.Wait("Save the play as a capsule")
-	w.Click("Cancel")
+	capsule := filepath.Join(filepath.Dir(path), "jump.capsule")
+	w.GivePath(capsule)
+	waitWritten(w, capsule)
+	replayed, err := drill.Replay(t.Context(), capsule, drill.Options{NoGraphics: true})
+	if err != nil || !replayed.Identical || len(replayed.Result.Faults) != 1 || !strings.HasPrefix(replayed.Result.Final.Digest, digest) {
+		t.Errorf("the capsule saved after the replay gives %v (%v)", replayed, err)
+	}
 }
 
 func TestAFailedPlayWaitsForTryAgainAndItsCapsuleOpensThere(t *testing.T) {

@@ -128,7 +128,7 @@ func TestAModelThatDoesNotLoadFailsTheDrill(t *testing.T) {
 			swept, err := Sweep(patient(t), plan, 5, 5, headless, nil)
 			must(t, err)
 			for _, result := range []*Result{run(t, plan, headless), swept} {
-				if result.Passed || !strings.Contains(result.String(), "models/wall.gltf") {
+				if text := result.String(); result.Passed || !strings.Contains(text, "models/wall.gltf") || strings.Contains(text, "LFS") != (how == "pointer") {
 					t.Errorf("%s in %s: %v", how, worldFile, result)
 				}
 			}
@@ -243,5 +243,20 @@ func TestUnderOtherRulesOnlyTheVerdictCounts(t *testing.T) {
 	replayed, err = Replay(patient(t), mended, headless)
 	if must(t, err); replayed.Identical || !strings.Contains(replayed.Difference.Message, "passes now") {
 		t.Errorf("with another verdict: %v", replayed)
+	}
+}
+
+func TestADrillAndItsCapsuleBeginFromAJourneyOfTheFirstFormat(t *testing.T) {
+	plan := planOf(t, `"ticks": 5, "journey": {"format": 1, "place": "yard", "position": [0, 0, -1], "inventory": ["key"], "flags": ["warned"]},
+		"expect": [{"position": [0, 0, -1], "inventory": {"key": true}, "flags": {"warned": true}}]`)
+	path, recorded := capsuleOf(t, plan)
+	replayed, err := Replay(patient(t), path, headless)
+	if must(t, err); !recorded.Passed || !replayed.Identical {
+		t.Errorf("recorded:\n%v\nreplayed:\n%v", recorded, replayed)
+	}
+	e := editorOn(t)
+	_, err = OpenCapsule(patient(t), e, path)
+	if must(t, err); e.State().Play.Digest != recorded.Final.Digest {
+		t.Errorf("the editor is at %+v", e.State().Play.State)
 	}
 }

@@ -90,13 +90,13 @@ func (c *capsule) assets() fs.FS {
 func (c *capsule) otherRules() bool { return c.Profile != checkpoint.Profile }
 
 func (c *capsule) otherRulesNote() string {
-	return fmt.Sprintf("the capsule was recorded under the simulation rules %q, and its input runs under today's, %q", c.Profile, checkpoint.Profile)
+	return fmt.Sprintf("capsule was recorded under other simulation rules (%q), so its input runs under today's", c.Profile)
 }
 
 func (c *capsule) warning(plan *Plan) string {
 	switch {
 	case c.otherRules():
-		return c.otherRulesNote() + ", so only the verdict is compared"
+		return "the " + c.otherRulesNote() + " and only the verdict is compared"
 	case plan.Drill.Room != nil:
 		return "shared play does not repeat exactly, so only the verdict is compared"
 	case c.Atelier != buildinfo.Version():
@@ -184,7 +184,7 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	}
 	about := fmt.Sprintf("%s, tick %d: %s", c.Name, tick, cmp.Or(c.Verdict, "the run ended here"))
 	if c.otherRules() {
-		about += "\nNote: " + c.otherRulesNote()
+		about += "\n\nThis " + c.otherRulesNote() + "."
 	}
 	return about, nil
 }
