@@ -79,7 +79,7 @@ func (p *panel) preview(e entry) {
 
 // run keeps the picture live until ctx ends.
 func (t *turntable) run(ctx context.Context, drawer *engine.Engine, w *world.World, size image.Point) error {
-	scene, view, err := tile.Stage(drawer, w, size)
+	scene, view, err := tile.Compose(drawer, w, size)
 	if err != nil {
 		return err
 	}

@@ -87,8 +87,8 @@ func (t *Tile) show(picture *image.RGBA) {
 	t.picture.Refresh()
 }
 
-// Stage returns the scene of a world's first place, and a view of all of it. It may read models from the disk.
-func Stage(e *engine.Engine, w *world.World, size image.Point) (*presentation.Scene, presentation.View, error) {
+// Compose returns the scene of a world's first place, and a view of all of it. It may read models from the disk.
+func Compose(e *engine.Engine, w *world.World, size image.Point) (*presentation.Scene, presentation.View, error) {
 	assets := e.State().Library
 	scene, err := projection.New(assets).Project(projection.Input{World: w, ShowHidden: true})
 	if err != nil {
@@ -98,9 +98,9 @@ func Stage(e *engine.Engine, w *world.World, size image.Point) (*presentation.Sc
 	return scene, presentation.View{Camera: camera, Width: size.X, Height: size.Y, Samples: 4}, nil
 }
 
-// Snapshot draws what Stage returns, and waits for the picture.
+// Snapshot draws what Compose returns, and waits for the picture.
 func Snapshot(ctx context.Context, e *engine.Engine, w *world.World, size image.Point) (*image.RGBA, error) {
-	scene, view, err := Stage(e, w, size)
+	scene, view, err := Compose(e, w, size)
 	if err != nil {
 		return nil, err
 	}
