@@ -175,7 +175,7 @@ func codeTerrain(c *wire.Coder, t *terrainChange) {
 	})
 }
 
-func codeRecipe(c *wire.Coder, recipe *carriedRecipe) {
+func codeRecipe(c *wire.Coder, recipe *encodedRecipe) {
 	var text string
 	if c.Reading() {
 		c.String(&text, maxRecipeBytes)

@@ -2,7 +2,7 @@ package presentation
 
 import "github.com/atelier/atelier/world/surface"
 
-// Environment is what a scene holds once: its limits, sky, land and recipe catalog.
+// Environment is what a scene holds once: its limits, sky, terrain and recipe catalog.
 type Environment struct {
 	Place   string                     `json:"place,omitzero"`
 	Limits  Limits                     `json:"limits"`

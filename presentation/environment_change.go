@@ -16,7 +16,7 @@ type environmentChange struct {
 	Terrain   *terrainChange `json:"terrain,omitzero"`
 	NoTerrain bool           `json:"noTerrain,omitzero"`
 
-	Recipes        map[string]carriedRecipe `json:"recipes,omitempty"`
+	Recipes        map[string]encodedRecipe `json:"recipes,omitempty"`
 	RemovedRecipes []string                 `json:"removedRecipes,omitempty"`
 	Images         *map[string]Asset        `json:"images,omitzero"`
 }
@@ -40,7 +40,7 @@ func environmentChangeBetween(old, next *Environment) *environmentChange {
 	change := &environmentChange{
 		Place: next.Place, Limits: next.Limits,
 		NoTerrain: old.Terrain != nil && next.Terrain == nil,
-		Recipes:   map[string]carriedRecipe{},
+		Recipes:   map[string]encodedRecipe{},
 	}
 	if !sameSky(old.Sky, next.Sky) {
 		change.Sky = &next.Sky
@@ -50,7 +50,7 @@ func environmentChangeBetween(old, next *Environment) *environmentChange {
 	}
 	for id, recipe := range next.Recipes {
 		if recipe != old.Recipes[id] {
-			change.Recipes[id] = carriedRecipe{recipe}
+			change.Recipes[id] = encodedRecipe{recipe}
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(old.Recipes)) {

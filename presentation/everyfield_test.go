@@ -80,7 +80,7 @@ func TestEveryFieldOfAnActorIsComparedCopiedAndSent(t *testing.T) {
 		if sameActor(full[0], *altered) {
 			t.Errorf("%s is not compared", path)
 		}
-		if sameCast(full, []Actor{*altered}) && difference(*altered, altered.pose().on(full[0])) != "" {
+		if sameButForPoses(full, []Actor{*altered}) && difference(*altered, altered.pose().on(full[0])) != "" {
 			t.Errorf("a change of %s is sent as a motion, which lacks it", path)
 		}
 	}

@@ -45,7 +45,7 @@ func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
 	old := s.orEmpty()
 	next := &Scene{
 		environment: old.environment, actors: old.actors,
-		size: old.size, nextRank: old.nextRank, held: old.held, recipeUses: map[string]int{},
+		size: old.size, nextRank: old.nextRank, used: old.used, recipeUses: map[string]int{},
 	}
 	maps.Copy(next.recipeUses, old.recipeUses)
 	changed, err := next.takeObjects(old, patch)
@@ -104,9 +104,9 @@ func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
 func (s *Scene) count(object *Object, sign int) {
 	cost := object.Cost()
 	s.size += sign
-	s.held.Instances += sign * cost.Instances
-	s.held.Lights += sign * cost.Lights
-	s.held.SkinMatrices += sign * cost.SkinMatrices
+	s.used.Instances += sign * cost.Instances
+	s.used.Lights += sign * cost.Lights
+	s.used.SkinMatrices += sign * cost.SkinMatrices
 	if recipe := object.Material.Recipe; recipe != "" {
 		if s.recipeUses[recipe] += sign; s.recipeUses[recipe] == 0 {
 			delete(s.recipeUses, recipe)

@@ -167,7 +167,7 @@ func TestMalformedMessagesChangeNothing(t *testing.T) {
 		"paint over 255":         {Kind: DeltaMessage, body: terrain(terrainRow{Layer: 1, Samples: []int16{0, 256}})},
 		"limits over extended":   {Kind: DeltaMessage, body: body{Environment: &environmentChange{Limits: Limits{Lights: 257}}}},
 		"a broken recipe": {Kind: DeltaMessage, body: body{Environment: &environmentChange{
-			Recipes: map[string]carriedRecipe{"r": {&surface.Recipe{Format: 1}}},
+			Recipes: map[string]encodedRecipe{"r": {&surface.Recipe{Format: 1}}},
 		}}},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -14,12 +14,12 @@ func checkRecipe(recipe *surface.Recipe) error {
 	return surface.Validate(recipe).Err()
 }
 
-// carriedRecipe travels in the recipe's own file format, in both forms of a message.
-type carriedRecipe struct{ recipe *surface.Recipe }
+// encodedRecipe travels in the recipe's own file format, in both forms of a message.
+type encodedRecipe struct{ recipe *surface.Recipe }
 
-func (r carriedRecipe) MarshalJSON() ([]byte, error) { return jsonfile.Compact(r.recipe) }
+func (r encodedRecipe) MarshalJSON() ([]byte, error) { return jsonfile.Compact(r.recipe) }
 
-func (r *carriedRecipe) UnmarshalJSON(data []byte) error {
+func (r *encodedRecipe) UnmarshalJSON(data []byte) error {
 	recipe, problems := surface.Parse("", data)
 	r.recipe = recipe
 	return problems.Err()

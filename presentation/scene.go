@@ -18,8 +18,8 @@ type Scene struct {
 	actors      []Actor
 	// nextRank is the rank of the next object to be added.
 	nextRank uint64
-	// held counts what the objects take of the limits; recipeUses counts the objects that name each recipe.
-	held       Limits
+	// used counts what the objects take of the limits; recipeUses counts the objects that name each recipe.
+	used       Limits
 	recipeUses map[string]int
 
 	sortOnce sync.Once
@@ -65,7 +65,7 @@ func (s *Scene) orEmpty() *Scene {
 	return s
 }
 
-// Environment returns the limits, sky, land and catalog. From one scene to the next, the environment,
+// Environment returns the limits, sky, terrain and catalog. From one scene to the next, the environment,
 // its terrain, foliage, rows and recipes each keep their identity for as long as they are unchanged.
 func (s *Scene) Environment() *Environment { return s.orEmpty().environment }
 
@@ -108,7 +108,7 @@ func (s *Scene) Actors() []Actor { return s.orEmpty().actors }
 
 // Usage returns how much of its limits the scene takes, travelers included.
 func (s *Scene) Usage() Limits {
-	usage := s.orEmpty().held
+	usage := s.orEmpty().used
 	usage.Instances += ActorInstances * len(s.Actors())
 	return usage
 }

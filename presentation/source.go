@@ -33,7 +33,7 @@ func (s *Source) Publish(scene *Scene) *Message {
 		return s.Baseline()
 	case patch.Empty():
 		return nil
-	case patch.Environment == nil && len(patch.Objects)+len(patch.Removed) == 0 && sameCast(old.actors, next.actors):
+	case patch.Environment == nil && len(patch.Objects)+len(patch.Removed) == 0 && sameButForPoses(old.actors, next.actors):
 		return s.motion()
 	}
 	s.revision++
@@ -76,8 +76,8 @@ func (s *Source) message(kind Kind, content body) *Message {
 	return &Message{Kind: kind, Generation: s.generation, Revision: s.revision, Sequence: s.sequence, body: content}
 }
 
-// sameCast reports whether two lists of travelers differ at most in their poses.
-func sameCast(old, next []Actor) bool {
+// sameButForPoses reports whether two lists of travelers differ at most in their poses.
+func sameButForPoses(old, next []Actor) bool {
 	return slices.EqualFunc(old, next, func(a, b Actor) bool {
 		return a.ID == b.ID && a.Name == b.Name && a.Color == b.Color
 	})

@@ -3,6 +3,7 @@ package world_test
 import (
 	"maps"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -37,7 +38,16 @@ func TestFormat1OpensWholeAndSavesAlike(t *testing.T) {
 }
 
 func TestThePinnedWorldUsesEveryField(t *testing.T) {
-	pinned, seen := string(pinnedWorld(t)), map[reflect.Type]bool{}
+	// A new field is pinned in a new file, since a pinned one never changes.
+	files, _ := filepath.Glob("../testdata/formats/every-field-*.world.json")
+	pinned, seen := "", map[reflect.Type]bool{}
+	for _, file := range files {
+		w, problems := world.Load(file)
+		if w == nil {
+			t.Fatal(problems)
+		}
+		pinned += worldtest.Bytes(t, w)
+	}
 	var visit func(*fields.Layout)
 	visit = func(layout *fields.Layout) {
 		if layout == nil || seen[layout.Type] || strings.HasSuffix(layout.Type.PkgPath(), "surface") {

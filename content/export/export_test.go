@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -112,5 +114,32 @@ func TestNothingIsWrittenAfterAFailure(t *testing.T) {
 	}
 	if glb.Len() > 0 {
 		t.Errorf("%d bytes were written", glb.Len())
+	}
+}
+
+func TestAWrittenFactorIsExportedAndOneLeftOutKeepsTheModels(t *testing.T) {
+	write := func(folder, members string) []byte {
+		var glb bytes.Buffer
+		if _, err := export.Place(t.Context(), &glb, worldWith(t, members), "yard", loader.New(folder), nil); err != nil {
+			t.Fatal(err)
+		}
+		return glb.Bytes()
+	}
+	folder := t.TempDir()
+	metal := write(folder, `"objects": [{"id": "a", "shape": "box", "material": {"roughness": 0.25, "metalness": 1}}]`)
+	if err := os.WriteFile(filepath.Join(folder, "metal.glb"), metal, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	glb := write(folder, `"objects": [{"id": "own", "model": "metal.glb"}, {"id": "written", "model": "metal.glb", "material": {"roughness": 0.8, "metalness": 0}}]`)
+	file, err := gltf.Read(fstest.MapFS{"yard.glb": {Data: glb}}, "yard.glb")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string][2]float32{}
+	for _, part := range file.Model.Parts {
+		got[part.Name] = [2]float32{part.Material.Roughness, part.Material.Metalness}
+	}
+	if diff := cmp.Diff(map[string][2]float32{"own": {0.25, 1}, "written": {0.8, 0}}, got); diff != "" {
+		t.Error(diff)
 	}
 }

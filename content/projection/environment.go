@@ -24,14 +24,14 @@ func (w *pass) environment() *presentation.Environment {
 		Sky: skyOf(&w.place.Atmosphere), Terrain: terrainOf(w.place.Terrain),
 		Recipes: w.place.SurfaceGraphs, Images: map[string]presentation.Asset{},
 	}
-	w.troubles.images = map[string][]missingFile{}
+	w.problems.images = map[string][]missingFile{}
 	for id, recipe := range w.place.SurfaceGraphs {
 		for _, path := range recipe.Images() {
 			image, err := w.assets.Image(path)
 			if err == nil {
 				environment.Images[path] = presentation.Asset{Path: path, Hash: image.Hash}
 			} else {
-				w.troubles.images[id] = append(w.troubles.images[id], missingFile{path, err})
+				w.problems.images[id] = append(w.problems.images[id], missingFile{path, err})
 			}
 		}
 	}
@@ -76,7 +76,7 @@ func actors(live *state.State) []presentation.Actor {
 		return nil
 	}
 	you := live.Traveler
-	cast := []presentation.Actor{{
+	list := []presentation.Actor{{
 		ID: LocalTraveler, Color: linear(travelerColor, 1), Position: you.Position, Yaw: you.Yaw, Grounded: you.Grounded,
 	}}
 	for _, remote := range live.Remotes[:min(len(live.Remotes), presentation.MaxActors-1)] {
@@ -87,7 +87,7 @@ func actors(live *state.State) []presentation.Actor {
 		if remote.Stream != "" {
 			actor.Stamp = &presentation.Stamp{Stream: remote.Stream, Sequence: remote.Sequence, TimeMs: remote.TimeMs}
 		}
-		cast = append(cast, actor)
+		list = append(list, actor)
 	}
-	return cast
+	return list
 }

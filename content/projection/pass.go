@@ -113,17 +113,17 @@ func changedLive(old, now []state.Object, changed func(id string)) {
 
 // redrawQueue releases every queued object before drawing any, so that their order cannot cost one its room.
 func (w *pass) redrawQueue() {
-	before := w.held
+	before := w.used
 	for _, id := range w.queue {
 		w.release(id)
 	}
 	for _, id := range w.queue {
 		w.redraw(id)
 	}
-	if w.held.Instances >= before.Instances && w.held.SkinMatrices >= before.SkinMatrices {
+	if w.used.Instances >= before.Instances && w.used.SkinMatrices >= before.SkinMatrices {
 		return
 	}
-	for _, id := range slices.Sorted(maps.Keys(w.crowdedOut)) {
+	for _, id := range slices.Sorted(maps.Keys(w.overBudget)) {
 		if !w.queued[id] {
 			w.release(id)
 			w.redraw(id)
@@ -133,13 +133,13 @@ func (w *pass) redrawQueue() {
 
 func (w *pass) release(id string) {
 	for _, record := range w.drawn[id] {
-		w.held = add(w.held, w.scene.Object(record), -1)
+		w.used = add(w.used, w.scene.Object(record), -1)
 	}
 	delete(w.routes, id)
 	delete(w.clips, id)
-	delete(w.crowdedOut, id)
-	delete(w.troubles.objects, id)
-	delete(w.troubles.models, id)
+	delete(w.overBudget, id)
+	delete(w.problems.objects, id)
+	delete(w.problems.models, id)
 }
 
 // redraw replaces a released object's records.
@@ -176,16 +176,16 @@ func (w *pass) admit(object *world.Object) []*presentation.Object {
 		return nil
 	}
 	records := w.records(object, at)
-	held, room := w.held, limitsOf(w.place.Budget)
+	used, limits := w.used, limitsOf(w.place.Budget)
 	for _, record := range records {
-		held = add(held, record, 1)
+		used = add(used, record, 1)
 	}
-	room.Instances -= presentation.MaxActors * presentation.ActorInstances
-	if held.Instances > room.Instances || held.SkinMatrices > room.SkinMatrices {
-		w.crowdedOut[object.ID] = true
+	limits.Instances -= presentation.MaxActors * presentation.ActorInstances
+	if used.Instances > limits.Instances || used.SkinMatrices > limits.SkinMatrices {
+		w.overBudget[object.ID] = true
 		return nil
 	}
-	w.held = held
+	w.used = used
 	return records
 }
 

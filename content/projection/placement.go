@@ -9,7 +9,7 @@ import (
 
 // placement is what an object hands down to its children.
 type placement struct {
-	// authored is the world matrix in the document; offset carries it to where it is now.
+	// authored is the world matrix in the document; offset moves it to its current pose.
 	authored, offset mgl64.Mat4
 	absent           bool
 	motion           presentation.Motion

@@ -18,7 +18,7 @@ const (
 	previewFOV = 30
 )
 
-// Preview is one thing, alone and lit, wearing a recipe.
+// Preview is one thing, alone and lit, drawn with a recipe.
 type Preview struct {
 	// Recipe is nil for the original surface.
 	Recipe *surface.Recipe

@@ -13,8 +13,8 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// troubles is what kept parts of the place from being drawn as authored.
-type troubles struct {
+// drawProblems is what kept parts of the place from being drawn as authored.
+type drawProblems struct {
 	// objects and models are by object ID, and images by recipe ID.
 	objects map[string]string
 	models  map[string]missingFile
@@ -42,30 +42,30 @@ func (p *Projector) Problems() diag.Problems {
 			problems.Warnf(where, "%s stands in for %s: %v", standIn, file.path, file.err)
 		}
 	}
-	for _, id := range slices.Sorted(maps.Keys(p.troubles.models)) {
-		report(diag.Join("objects", expand.Source(id), "model"), "a placeholder", p.troubles.models[id])
+	for _, id := range slices.Sorted(maps.Keys(p.problems.models)) {
+		report(diag.Join("objects", expand.Source(id), "model"), "a placeholder", p.problems.models[id])
 	}
-	for _, id := range slices.Sorted(maps.Keys(p.troubles.images)) {
-		for _, file := range p.troubles.images[id] {
+	for _, id := range slices.Sorted(maps.Keys(p.problems.images)) {
+		for _, file := range p.problems.images[id] {
 			report(diag.Join("surfaceGraphs", id), "white", file)
 		}
 	}
-	for id, trouble := range p.troubles.objects {
-		problems.Warnf(diag.Join("objects", expand.Source(id)), "%s %s", p.place.Objects.Get(id).Label(), trouble)
+	for id, message := range p.problems.objects {
+		problems.Warnf(diag.Join("objects", expand.Source(id)), "%s %s", p.place.Objects.Get(id).Label(), message)
 	}
-	if len(p.crowdedOut) > 0 {
-		problems = append(problems, p.crowding())
+	if len(p.overBudget) > 0 {
+		problems = append(problems, p.budgetProblem())
 	}
 	slices.SortFunc(problems, func(a, b diag.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
-	return append(problems.Under(diag.Join("places", p.place.ID)), p.troubles.expansion...)
+	return append(problems.Under(diag.Join("places", p.place.ID)), p.problems.expansion...)
 }
 
-func (p *Projector) crowding() diag.Problem {
-	first := slices.Min(slices.Collect(maps.Keys(p.crowdedOut)))
+func (p *Projector) budgetProblem() diag.Problem {
+	first := slices.Min(slices.Collect(maps.Keys(p.overBudget)))
 	subject := p.place.Objects.Get(first).Label() + " is"
-	if others := len(p.crowdedOut) - 1; others > 0 {
+	if others := len(p.overBudget) - 1; others > 0 {
 		subject = fmt.Sprintf("%s and %d more are", p.place.Objects.Get(first).Label(), others)
 	}
 	problem := diag.Problem{

@@ -50,15 +50,15 @@ type Projector struct {
 	live    []state.Object
 	scene   *presentation.Scene
 
-	// drawn holds the IDs of each object's records, and held what they all take of the limits.
+	// drawn holds the IDs of each object's records, and used what they all take of the limits.
 	drawn map[string][]string
-	held  presentation.Limits
+	used  presentation.Limits
 	// routes and clips are the objects whose look depends on the time.
 	routes, clips map[string]bool
-	// crowdedOut is the objects that the budget had no room for.
-	crowdedOut map[string]bool
+	// overBudget is the objects that the budget had no room for.
+	overBudget map[string]bool
 	forgotten  []string
-	troubles   troubles
+	problems   drawProblems
 }
 
 // New returns a projector. Without a library, every file counts as missing.
@@ -89,7 +89,7 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 	if now := (mode{place.ID, place.Budget, playing, in.ShowHidden || playing}); now != p.mode || p.place == nil {
 		p.restart(now)
 	}
-	place, p.troubles.expansion = p.expansion.Place(in.World, place)
+	place, p.problems.expansion = p.expansion.Place(in.World, place)
 	work := pass{Projector: p, queued: map[string]bool{}, placements: map[string]placement{}}
 	patch := work.run(place, in)
 	if p.scene, err = p.scene.Apply(patch); err != nil {
@@ -117,7 +117,7 @@ func (in Input) shownPlace() (*world.Place, error) {
 func (p *Projector) restart(now mode) {
 	*p = Projector{
 		assets: p.assets, expansion: p.expansion, mode: now, drawn: map[string][]string{},
-		routes: map[string]bool{}, clips: map[string]bool{}, crowdedOut: map[string]bool{},
-		troubles: troubles{objects: map[string]string{}, models: map[string]missingFile{}},
+		routes: map[string]bool{}, clips: map[string]bool{}, overBudget: map[string]bool{},
+		problems: drawProblems{objects: map[string]string{}, models: map[string]missingFile{}},
 	}
 }

@@ -270,8 +270,8 @@ func TestIncrementalProjectionEqualsAFreshOne(t *testing.T) {
 				if patch := presentation.Diff(project(t, p, in), project(t, fresh, in)); !patch.Empty() {
 					t.Fatalf("a fresh projection differs by %+v", patch)
 				}
-				if got, want := p.Problems().Error(), fresh.Problems().Error(); got != want || p.held != fresh.held {
-					t.Fatalf("got %q with %+v held, want %q with %+v", got, p.held, want, fresh.held)
+				if got, want := p.Problems().Error(), fresh.Problems().Error(); got != want || p.used != fresh.used {
+					t.Fatalf("got %q with %+v held, want %q with %+v", got, p.used, want, fresh.used)
 				}
 			},
 		})

@@ -29,9 +29,9 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 	if object.Shape == "" && object.Model == "" && object.Light == nil {
 		return nil
 	}
-	look, matrix := w.materialOf(object), at.matrix()
+	authored, matrix := w.materialOf(object), at.matrix()
 	pose := unposed.Under(matrix)
-	base := baseRecord(object, look, at)
+	base := baseRecord(object, authored, at)
 	base.Matrix = presentation.Matrix(pose.Matrix)
 
 	own := base
@@ -45,7 +45,7 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 		own.Water, own.Outline = nil, nil
 	}
 	if err := own.Matrix.Check(); err != nil {
-		w.troubles.objects[object.ID] = "is not drawn, because of its transform: " + err.Error()
+		w.problems.objects[object.ID] = "is not drawn, because of its transform: " + err.Error()
 		return nil
 	}
 	var records []*presentation.Object
@@ -53,7 +53,7 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 		records = append(records, &own)
 	}
 	if object.Model != "" {
-		records = append(records, w.modelRecords(object, look, base, matrix)...)
+		records = append(records, w.modelRecords(object, authored, base, matrix)...)
 	}
 	return records
 }
@@ -69,19 +69,19 @@ func (w *pass) materialOf(object *world.Object) *world.Material {
 	return &object.Material
 }
 
-func baseRecord(object *world.Object, look *world.Material, at placement) presentation.Object {
-	roughness, metalness := look.ShapeFactors()
+func baseRecord(object *world.Object, authored *world.Material, at placement) presentation.Object {
+	roughness, metalness := authored.ShapeFactors()
 	record := presentation.Object{
 		ID: object.ID, Owner: expand.Source(object.ID), Motion: at.motion, Pivot: at.pivot,
 		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
 		Material: presentation.Material{
-			Color: linear(look.Color, 1), Emission: linear(look.Emission, look.Glow),
-			Roughness: float32(roughness), Metalness: float32(metalness), Opacity: float32(look.Opacity),
-			Shading: shadings[look.Shading], Recipe: look.Graph,
+			Color: linear(authored.Color, 1), Emission: linear(authored.Emission, authored.Glow),
+			Roughness: float32(roughness), Metalness: float32(metalness), Opacity: float32(authored.Opacity),
+			Shading: shadings[authored.Shading], Recipe: authored.Graph,
 		},
 	}
-	if look.Graph != "" {
-		record.Material.Parameters = look.Parameters
+	if authored.Graph != "" {
+		record.Material.Parameters = authored.Parameters
 	}
 	if water := object.Water; water != nil {
 		record.Water = &presentation.Water{
@@ -114,12 +114,12 @@ func linear(color world.Color, strength float64) presentation.RGB {
 }
 
 func (w *pass) modelRecords(
-	object *world.Object, look *world.Material, base presentation.Object, matrix mgl64.Mat4,
+	object *world.Object, authored *world.Material, base presentation.Object, matrix mgl64.Mat4,
 ) []*presentation.Object {
 	path := string(object.Model)
 	model, hash, err := w.assets.Model(path)
 	if err != nil {
-		w.troubles.models[object.ID] = missingFile{path, err}
+		w.problems.models[object.ID] = missingFile{path, err}
 		return []*presentation.Object{placeholder(base)}
 	}
 	poses := w.pose(object, model)
@@ -136,7 +136,7 @@ func (w *pass) modelRecords(
 			Model: presentation.Asset{Path: path, Hash: hash}, Part: i,
 			Mirrored: pose.Mirrored, Skinned: len(pose.Palette) > 0,
 		}
-		applyToPart(&record.Material, part, object, look)
+		applyToPart(&record.Material, part, object, authored)
 		if object.Detail == world.TerrainDetail && !record.Mesh.Skinned && record.Motion == presentation.Still && !w.clips[object.ID] {
 			record.Detail = presentation.TerrainDetail
 		}
@@ -170,8 +170,8 @@ func partFactors(part mesh.Part) (roughness, metalness float64) {
 }
 
 // applyToPart keeps the part's own factors where the material leaves them out, and gives it its recipe.
-func applyToPart(material *presentation.Material, part mesh.Part, object *world.Object, look *world.Material) {
-	roughness, metalness := look.Factors(partFactors(part))
+func applyToPart(material *presentation.Material, part mesh.Part, object *world.Object, authored *world.Material) {
+	roughness, metalness := authored.Factors(partFactors(part))
 	material.Roughness, material.Metalness = float32(roughness), float32(metalness)
 	for _, override := range object.Parts {
 		if override.Name == part.Name && override.Graph != "" {
