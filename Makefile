@@ -6,7 +6,6 @@ export TAGS PREFIX DESTDIR
 # The same flags everywhere, so that the slow first build of Fyne is shared by every target.
 export GOFLAGS := $(GOFLAGS) -trimpath
 LDFLAGS = -s -w -X github.com/atelier/atelier/internal/buildinfo.version=$(VERSION)
-WITH_WGPU = ATELIER_WGPU_LIB="$$PWD/.cache/wgpu/lib/libwgpu_native.so"
 ARCHIVE = atelier-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 FIRST_BUILD = @echo "Compiling. The first time takes about five minutes on two cores, most of it Fyne." >&2
 
@@ -15,7 +14,7 @@ FIRST_BUILD = @echo "Compiling. The first time takes about five minutes on two c
 build: setup
 	$(FIRST_BUILD)
 	go build -tags '$(TAGS)' -ldflags '$(LDFLAGS)' -o bin/atelier ./cmd/atelier
-	@install -m 644 .cache/wgpu/lib/libwgpu_native.so bin/
+	@go run ./internal/nativelib/setup -libraries bin
 
 run: build
 	@if [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then \
@@ -31,7 +30,7 @@ setup:
 test:
 	@scripts/setup.sh test
 	$(FIRST_BUILD)
-	$(WITH_WGPU) go test -vet=off -timeout 30m ./...
+	go test -vet=off -timeout 30m ./...
 
 vet: setup
 	go vet ./...
@@ -52,7 +51,7 @@ dist: build
 	rm -rf dist/$(ARCHIVE)
 
 bench: setup
-	$(WITH_WGPU) go test -p 1 -timeout 30m -run '^$$' -bench . ./...
+	go test -p 1 -timeout 30m -run '^$$' -bench . ./...
 
 bench-peer: build
 	testdata/peer/compare.sh

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Copies the built program, its library, licences, icon and desktop entry below a folder.
+# Copies the built program, its libraries, licences, icon and desktop entry below a folder.
 # Usage: install.sh FOLDER [COMMAND], where COMMAND is what the desktop entry runs.
 set -eu
 root=$1
@@ -7,7 +7,11 @@ command=${2:-atelier}
 licences="$root/share/doc/atelier/licenses"
 
 install -D -m 755 bin/atelier "$root/bin/atelier"
-install -D -m 644 bin/libwgpu_native.so "$root/lib/libwgpu_native.so"
+go run ./internal/nativelib/setup -libraries "$root/lib" -licences "$licences"
+# Nine tenths of Jolt's file is debugging information.
+for library in "$root"/lib/atelier-jolt-*/libJolt.so; do
+	[ ! -f "$library" ] || strip --strip-unneeded "$library"
+done
 install -D -m 644 assets/icon.svg "$root/share/icons/hicolor/scalable/apps/atelier.svg"
 install -D -m 644 -t "$root/share/doc/atelier" LICENSE README.md
 cp -R docs "$root/share/doc/atelier/"
@@ -28,9 +32,6 @@ keep() {
 		[ ! -f "$file" ] || install -D -m 644 -t "$licences/$name" "$file"
 	done
 }
-keep wgpu-native .cache/wgpu/licenses/*
-[ -d "$licences/wgpu-native" ] || keep wgpu-native /usr/share/common-licenses/Apache-2.0
-keep chipmunk /usr/share/doc/libchipmunk-dev/copyright
 keep go "$(go env GOROOT)/LICENSE"
 go list -deps -tags "${TAGS:-}" -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/atelier | sort -u |
 	while read -r module folder; do

@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-packages="gcc libc6-dev pkg-config ca-certificates libchipmunk-dev libvulkan1 mesa-vulkan-drivers"
+packages="gcc g++ binutils libc6-dev pkg-config ca-certificates libchipmunk-dev libvulkan1 mesa-vulkan-drivers"
 case " ${TAGS:-} " in
 *nogui*) ;;
 *) packages="$packages libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev" ;;
@@ -42,6 +42,4 @@ else
 	echo "This is not Debian or Ubuntu. Install your system's equivalents of: $packages" >&2
 fi
 
-prefix=$(go run ./internal/nativelib/fetch)
-mkdir -p .cache
-ln -sfn "$prefix" .cache/wgpu
+go run ./internal/nativelib/setup

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/nativelib"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/viewport/render"
 )
 
@@ -19,36 +21,56 @@ type machineCommands struct {
 }
 
 type doctorCommand struct {
-	Install bool `help:"Install wgpu-native for this user, if it is missing."`
+	Install bool `help:"Install the native libraries that are missing, for this user."`
 }
 
 func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
+	var adapter render.Adapter
+	graphicsErr := c.probe(ctx, terminal, nativelib.WGPU, func() error {
+		renderer, err := render.Open(nil)
+		if err == nil {
+			adapter = renderer.Adapter()
+			renderer.Close()
+		}
+		return err
+	})
+	joltErr := c.probe(ctx, terminal, physics.Library(), physics.Load)
+
 	line := func(topic, text string) {
 		fmt.Fprintf(terminal.out, "%-13s%s\n", topic, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 13)))
 	}
-	renderer, err := render.Open(nil)
-	if c.Install && err != nil {
-		if _, err := nativelib.Install(ctx, terminal.messages); err != nil {
-			return err
-		}
-		renderer, err = render.Open(nil)
-	}
+	library := func(library nativelib.Library, where string) { line(library.Name, library.Version+", "+where) }
 	line("Atelier", fmt.Sprintf("%s, %s/%s", buildinfo.Version(), runtime.GOOS, runtime.GOARCH))
-	line("Physics", "Chipmunk2D, built in")
 	line("Display", describeDisplay())
-	if err != nil {
+	if graphicsErr != nil {
 		line("Graphics", "missing: worlds can be edited, checked, baked and exported, but not drawn")
+	} else {
+		line("Graphics", describeAdapter(adapter))
+	}
+	library(nativelib.WGPU, cmp.Or(nativelib.WGPU.Loaded(), "missing"))
+	library(nativelib.Jolt, cmp.Or(nativelib.Jolt.Loaded(), "missing: worlds can be edited and saved, but not played"))
+	library(nativelib.Chipmunk, "built in")
+	return errors.Join(graphicsErr, joltErr)
+}
+
+// probe tries what needs a library, and with --install tries again once the library is there.
+func (c *doctorCommand) probe(ctx context.Context, terminal *console, library nativelib.Library, try func() error) error {
+	err := try()
+	if err == nil || !c.Install || library.CheckMachine() != nil {
 		return err
 	}
-	defer renderer.Close()
-	adapter := renderer.Adapter()
-	line("wgpu-native", nativelib.Version+", "+adapter.Library)
-	graphics := adapter.Name + ", " + adapter.Backend
-	if adapter.Software {
-		graphics += "\nIt draws on the processor. Your graphics card's Vulkan driver would be much faster."
+	if err := library.Install(ctx, terminal.messages); err != nil {
+		return err
 	}
-	line("Graphics", graphics)
-	return nil
+	return try()
+}
+
+func describeAdapter(adapter render.Adapter) string {
+	text := adapter.Name + ", " + adapter.Backend
+	if adapter.Software {
+		text += "\nIt draws on the processor. Your graphics card's Vulkan driver would be much faster."
+	}
+	return text
 }
 
 // A machine with no display is still good for every command but two, so lacking one is no failure.

@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/atelier/atelier/internal/nativelib"
+	"github.com/atelier/atelier/simulation/physics"
 )
 
 func TestMain(m *testing.M) {
@@ -33,7 +34,8 @@ func TestCommands(t *testing.T) {
 			if cache, err := os.UserCacheDir(); err == nil {
 				env.Setenv("MESA_SHADER_CACHE_DIR", cache) // Otherwise each script compiles every shader again.
 			}
-			env.Setenv("ATELIER_WGPU_LIB", nativelib.Candidates()[0])
+			env.Setenv(nativelib.WGPU.Override())
+			env.Setenv(physics.Library().Override())
 			for _, name := range []string{"ATELIER_CORPUS", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"} {
 				if value, set := os.LookupEnv(name); set {
 					env.Setenv(name, value)

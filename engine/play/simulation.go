@@ -41,6 +41,9 @@ func (s *simulation) done(answer *simproto.Done) {
 }
 
 func refusal(answer *simproto.Done) error {
+	if answer.Missing != nil {
+		return answer.Missing
+	}
 	if answer.Error == "" {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package play
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/atelier/atelier/engine/internal/child"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -219,7 +221,9 @@ func (p *Supervisor) startSimulation(r *revision, start simproto.Start, then fun
 }
 
 func (p *Supervisor) startRefused(start simproto.Start, cause error) {
-	switch {
+	switch _, missing := errors.AsType[*prereq.Error](cause); {
+	case missing:
+		// The checkpoint or the journey is not at fault, and stays as it is.
 	case start.Checkpoint != nil:
 		cause = fmt.Errorf("the checkpoint was refused: %w", cause)
 	case start.Journey != nil:

@@ -2,19 +2,22 @@ package nativelib
 
 import (
 	"context"
-	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/tempdir"
 )
 
+var condaClients = []string{"micromamba", "mamba", "conda"}
+
 func condaClient() (string, bool) {
-	for _, name := range []string{"micromamba", "mamba", "conda"} {
+	for _, name := range condaClients {
 		if path, err := exec.LookPath(name); err == nil {
 			return path, true
 		}
@@ -22,29 +25,28 @@ func condaClient() (string, bool) {
 	return "", false
 }
 
-func fetchConda(ctx context.Context, client string) ([]atomicfile.File, error) {
-	scratch, err := os.MkdirTemp("", "atelier-wgpu-")
+func (l Library) fetchConda(ctx context.Context, client string) ([]atomicfile.File, error) {
+	scratch, err := tempdir.New("conda")
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	prefix := filepath.Join(scratch, "env")
-	create := exec.CommandContext(ctx, client, "create", "--yes", "--quiet", "--prefix", prefix,
-		"--override-channels", "--channel", "conda-forge", "wgpu-native="+Version, "webgpu-headers")
-	if output, err := create.CombinedOutput(); err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", filepath.Base(client), err, output)
+	defer scratch.Remove()
+	prefix := filepath.Join(scratch.Path(), "env")
+	create := []string{"create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"}
+	if err := run(ctx, "", client, append(create, l.packages...)...); err != nil {
+		return nil, err
 	}
 	packages := []fs.FS{os.DirFS(filepath.Join(prefix, "lib")), os.DirFS(filepath.Join(prefix, "include"))}
-	if licences, found := condaLicences(prefix); found {
+	if licences, found := l.condaLicences(prefix); found {
 		packages = append(packages, os.DirFS(licences))
 	}
-	return gather(packages...)
+	return l.gather(packages...)
 }
 
 // condaLicences finds the package's licence texts, which conda leaves in its cache.
-func condaLicences(prefix string) (string, bool) {
+func (l Library) condaLicences(prefix string) (string, bool) {
 	environment := os.DirFS(prefix)
-	records, err := fs.Glob(environment, "conda-meta/wgpu-native-*.json")
+	records, err := fs.Glob(environment, "conda-meta/"+strings.Replace(l.packages[0], "=", "-", 1)+"-*.json")
 	if err != nil || len(records) == 0 {
 		return "", false
 	}

@@ -1,67 +1,97 @@
-// Package nativelib finds and installs wgpu-native, which Atelier loads at run time.
+// Package nativelib describes the native libraries that Atelier uses, and finds and installs those that it loads
+// at run time.
 package nativelib
 
 import (
-	"fmt"
-	"os"
-	"path/filepath"
+	"io/fs"
 	"runtime"
-
-	"github.com/adrg/xdg"
-
-	"github.com/atelier/atelier/internal/prereq"
+	"strings"
 )
 
-// Version is the release of wgpu-native that the binding's struct layouts match.
-const Version = "27.0.4.0"
+// Library is one row of the table below.
+type Library struct {
+	Name, Version string
+	// Licence is an SPDX expression. The texts come with the library, or else from systemLicence.
+	Licence       string
+	systemLicence string
 
-const overrideVariable = "ATELIER_WGPU_LIB"
+	// packages are its conda-forge packages, and release is its makers' download, for machines with no conda client.
+	packages []string
+	release  release
+	// headers maps a path in a package to one below include, or to "".
+	headers func(name string) string
 
-func fileName() string {
+	// file is the shared library, and is empty for one that is linked into the program.
+	file string
+	// variable names the environment variable that overrides the search.
+	variable string
+	// subfolder keeps it apart from other builds of the same name, wherever it is bundled.
+	subfolder string
+	// platform is the only system that it runs on, if set, and extensions are what it needs of the processor.
+	platform   string
+	extensions []string
+	// flags compile its shim, and the library itself when the release is source code.
+	flags []string
+	shim  fs.FS
+}
+
+const (
+	wgpuVersion = "27.0.4.0"
+	joltVersion = "5.5.0"
+)
+
+var (
+	// WGPU draws. When it is loaded, wgpuGetVersion must give this version, which the binding's structs match.
+	WGPU = Library{
+		Name: "wgpu-native", Version: wgpuVersion,
+		Licence: "MIT OR Apache-2.0", systemLicence: "/usr/share/common-licenses/Apache-2.0",
+		packages: []string{"wgpu-native=" + wgpuVersion, "webgpu-headers"},
+		release:  release{url: "https://github.com/gfx-rs/wgpu-native/releases/download/v" + wgpuVersion + "/wgpu-" + wgpuPlatform() + "-release.zip"},
+		headers:  headersNamed("webgpu.h", "wgpu.h"),
+		file:     sharedLibrary("wgpu_native"), variable: "ATELIER_WGPU_LIB",
+	}
+
+	// Jolt simulates 3D places, through a shim: see WithShim. When it is loaded, the shim must give the hash of
+	// its sources, and Jolt must confirm its version and the options that it was built with.
+	Jolt = Library{
+		Name: "Jolt", Version: joltVersion,
+		Licence:  "MIT",
+		packages: []string{"jolt-physics=" + joltVersion},
+		release: release{
+			url:     "https://github.com/jrouwe/JoltPhysics/archive/refs/tags/v" + joltVersion + ".zip",
+			sha256:  "4ab8853237bcb65b6162e2cf5001a05dc53d5128c2e8eedb5052b76e99de4617",
+			sources: "JoltPhysics-" + joltVersion + "/Jolt",
+			flags:   []string{"-DJPH_BUILD_SHARED_LIBRARY"},
+		},
+		headers: headersBelow("Jolt"),
+		file:    sharedLibrary("Jolt"), variable: "ATELIER_JOLT_LIB", subfolder: "atelier-jolt-" + joltVersion,
+		platform: "linux/amd64", extensions: []string{"AVX2", "BMI1", "POPCNT", "LZCNT", "F16C"},
+		// The definitions must be those that the library was built with, or the process aborts.
+		flags: strings.Fields(`-std=c++17 -O2 -fPIC -fno-rtti -fno-exceptions -ffp-contract=off -fvisibility=hidden -pthread
+			-DNDEBUG -DJPH_SHARED_LIBRARY -DJPH_CROSS_PLATFORM_DETERMINISTIC -DJPH_OBJECT_STREAM
+			-mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -mfpmath=sse -Wno-psabi`),
+	}
+
+	// Chipmunk solves the contacts of 2D places. It is the system's libchipmunk-dev, linked into the program,
+	// and its version is asserted when the binding is compiled.
+	Chipmunk = Library{
+		Name: "Chipmunk2D", Version: "7.0.3",
+		Licence: "MIT", systemLicence: "/usr/share/doc/libchipmunk-dev/copyright",
+	}
+)
+
+// All lists the libraries, given the sources of Jolt's shim.
+func All(joltShim fs.FS) []Library { return []Library{WGPU, Jolt.WithShim(joltShim), Chipmunk} }
+
+func (l Library) String() string { return l.Name + " " + l.Version }
+
+func sharedLibrary(name string) string {
 	if runtime.GOOS == "darwin" {
-		return "libwgpu_native.dylib"
+		return "lib" + name + ".dylib"
 	}
-	return "libwgpu_native.so"
+	return "lib" + name + ".so"
 }
 
-// UserPrefix is the folder that Install fills by default, with lib and include below it.
-func UserPrefix() string { return filepath.Join(xdg.DataHome, "atelier", "wgpu-native-"+Version) }
-
-// Candidates lists what to hand the dynamic loader, best first; the last is a bare name, for the system's
-// own search. A library named in ATELIER_WGPU_LIB is the only candidate, so that a wrong path is noticed.
-func Candidates() []string {
-	if chosen := os.Getenv(overrideVariable); chosen != "" {
-		if info, err := os.Stat(chosen); err == nil && info.IsDir() {
-			chosen = filepath.Join(chosen, fileName())
-		}
-		return []string{chosen}
-	}
-	var folders, found []string
-	if executable, err := os.Executable(); err == nil {
-		folders = append(folders, filepath.Dir(executable), filepath.Join(filepath.Dir(executable), "..", "lib"))
-	}
-	for _, folder := range append(folders, filepath.Join(UserPrefix(), "lib")) {
-		path := filepath.Join(folder, fileName())
-		if _, err := os.Stat(path); err == nil {
-			found = append(found, path)
-		}
-	}
-	return append(found, fileName())
-}
-
-// Missing is the error for a library that is absent, unloadable or of another version.
-func Missing(cause error) error {
-	remedy := `Run "atelier doctor --install", or set ` + overrideVariable + " to the path of " + fileName() + "."
-	if os.Getenv(overrideVariable) != "" {
-		remedy = "Correct " + overrideVariable + `, or unset it and run "atelier doctor --install".`
-	}
-	return &prereq.Error{What: fmt.Sprintf("wgpu-native %s is not available: %v", Version, cause), Remedy: remedy}
-}
-
-// NoDriver is the error for a machine on which the library finds nothing to draw with.
-func NoDriver(cause error) error {
-	return &prereq.Error{
-		What:   fmt.Sprintf("no graphics driver is available: %v", cause),
-		Remedy: `Install a Vulkan driver. On Debian or Ubuntu, "sudo apt install libvulkan1 mesa-vulkan-drivers" includes one that needs no GPU.`,
-	}
+func wgpuPlatform() string {
+	return strings.NewReplacer("darwin", "macos", "amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOOS + "-" + runtime.GOARCH)
 }

@@ -4,10 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"net/http"
-	"runtime"
-	"strings"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
@@ -15,12 +14,18 @@ import (
 
 const largestRelease = 256 << 20
 
-func releaseURL() string {
-	platform := strings.NewReplacer("darwin", "macos", "amd64", "x86_64", "arm64", "aarch64").Replace(runtime.GOOS + "-" + runtime.GOARCH)
-	return "https://github.com/gfx-rs/wgpu-native/releases/download/v" + Version + "/wgpu-" + platform + "-release.zip"
+// release is a zip archive that a library's makers publish.
+type release struct {
+	url string
+	// sha256 is checked if set.
+	sha256 string
+	// sources is the folder of C++ files in an archive that must be compiled, and flags are added to do so.
+	sources string
+	flags   []string
 }
 
-func fetchRelease(ctx context.Context, url string) ([]atomicfile.File, error) {
+func (l Library) fetchRelease(ctx context.Context) ([]atomicfile.File, error) {
+	url := l.release.url
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return nil, err
@@ -37,9 +42,15 @@ func fetchRelease(ctx context.Context, url string) ([]atomicfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	if sum := fmt.Sprintf("%x", sha256.Sum256(packed)); l.release.sha256 != "" && sum != l.release.sha256 {
+		return nil, fmt.Errorf("%s has the SHA-256 %s, not %s", url, sum, l.release.sha256)
+	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", url, err)
 	}
-	return gather(archive)
+	if l.release.sources != "" {
+		return l.compileRelease(ctx, archive)
+	}
+	return l.gather(archive)
 }

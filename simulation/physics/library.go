@@ -6,18 +6,15 @@
 package physics
 
 import (
-	"crypto/sha256"
 	"embed"
-	"encoding/hex"
-	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
+
+	"github.com/atelier/atelier/internal/nativelib"
 )
 
 //go:embed shim
@@ -51,21 +48,20 @@ var (
 	initialise  = declare("init")
 )
 
-// sourceVersion is what a shim built from these sources calls itself.
-func sourceVersion() string {
-	hash := sha256.New()
-	// Embedded files can always be read.
-	names, _ := fs.Glob(shim, "shim/*")
-	for _, name := range names {
-		text, _ := shim.ReadFile(name)
-		hash.Write(text)
-	}
-	return hex.EncodeToString(hash.Sum(nil))[:16]
+// Library is Jolt with this package's shim.
+func Library() nativelib.Library {
+	sources, _ := fs.Sub(shim, "shim") // It fails only for a bad path.
+	return nativelib.Jolt.WithShim(sources)
 }
 
-// Load opens the library, once. Nothing else in the package may be called until it has succeeded.
-var Load = sync.OnceValue(func() error {
-	path := os.Getenv("ATELIER_JOLT_LIB")
+// Load opens the library, once, or returns a *prereq.Error. Nothing else in the package may be called until it
+// has succeeded.
+func Load() error {
+	_, err := Library().Open(bind)
+	return err
+}
+
+func bind(path string) error {
 	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
 	if err != nil {
 		return err
@@ -75,11 +71,11 @@ var Load = sync.OnceValue(func() error {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}
-	if unix.BytePtrToString(pointer[byte](shimVersion.call())) != sourceVersion() {
+	if unix.BytePtrToString(pointer[byte](shimVersion.call())) != Library().ShimVersion() {
 		return fmt.Errorf("%s was built for another version of Atelier", path)
 	}
 	if initialise.call() == 0 {
-		return errors.New("the Jolt library is not the one that the shim was built against")
+		return fmt.Errorf("%s was built against another Jolt than the one beside it", path)
 	}
 	return nil
-})
+}

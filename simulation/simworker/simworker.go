@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
@@ -173,7 +174,8 @@ func (l *loop) refuseUnstarted(r simproto.Request) {
 }
 
 func (l *loop) refuse(id uint64, why error) {
-	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Error: why.Error()}})
+	missing, _ := errors.AsType[*prereq.Error](why)
+	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Error: why.Error(), Missing: missing}})
 }
 
 func (l *loop) answer(id uint64, warning string) {

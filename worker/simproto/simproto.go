@@ -5,6 +5,7 @@ package simproto
 import (
 	"time"
 
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 )
@@ -168,6 +169,8 @@ type Done struct {
 	ID uint64
 	// Error says why the request was refused.
 	Error string
+	// Missing is set as well when the reason is something that the machine lacks.
+	Missing *prereq.Error
 	// Warning is set when a checkpoint came from another build, or a journey had to be adjusted.
 	Warning string
 	Status  Status

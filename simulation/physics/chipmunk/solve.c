@@ -4,6 +4,8 @@
 
 #include "solve.h"
 
+_Static_assert(CP_VERSION_MAJOR == 7 && CP_VERSION_MINOR == 0 && CP_VERSION_RELEASE == 3, "Atelier needs Chipmunk2D 7.0.3");
+
 enum { iterations = 12 };
 static const double slop = 0.005;       // overlap that is left alone, in metres
 static const double correction = 0.4;   // the share of the rest that one tick removes

@@ -6,9 +6,7 @@
 package wgpu
 
 import (
-	"errors"
 	"fmt"
-	"sync"
 	"unsafe"
 
 	"github.com/ebitengine/purego"
@@ -50,35 +48,14 @@ var (
 	currentThread   func() uintptr
 )
 
-var library struct {
-	sync.Mutex
-	path string
-}
+// load opens the first usable wgpu-native, once, and returns its path.
+func load() (string, error) { return nativelib.WGPU.Open(bind) }
 
-// load opens the first usable wgpu-native and returns its path. A failure is not remembered, so a
-// library installed meanwhile is found by the next call.
-func load() (string, error) {
-	library.Lock()
-	defer library.Unlock()
-	if library.path != "" {
-		return library.path, nil
+func bind(path string) error {
+	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
+	if err != nil {
+		return err
 	}
-	var refusals []error
-	for _, path := range nativelib.Candidates() {
-		handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-		if err == nil {
-			err = bind(handle, path)
-		}
-		if err == nil {
-			library.path = path
-			return path, nil
-		}
-		refusals = append(refusals, err)
-	}
-	return "", nativelib.Missing(errors.Join(refusals...))
-}
-
-func bind(handle uintptr, path string) error {
 	getVersion, err := purego.Dlsym(handle, "wgpuGetVersion")
 	if err != nil {
 		return fmt.Errorf("%s is not wgpu-native: %w", path, err)

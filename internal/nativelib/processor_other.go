@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package nativelib
+
+func hasExtension(string) bool { return false }
