@@ -1,7 +1,6 @@
 package editor_test
 
 import (
-	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,8 @@ const redFloor = `{"format": 1, "places": [{"id": "yard", "objects": [
  {"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60], "material": {"color": "#ff0000"}}]}]}`
 
 func TestTheRendererIsReadyOnlyOnceTheWorldIsDrawn(t *testing.T) {
-	w := windowtest.Start(t, windowtest.Options{World: windowtest.WriteWorld(t, redFloor), Size: image.Pt(1024, 640)})
+	// With no shaders cached, the first complete picture comes seconds after the renderer has started.
+	w := windowtest.Start(t, windowtest.Options{World: windowtest.WriteWorld(t, redFloor), Env: []string{"MESA_SHADER_CACHE_DISABLE=true"}})
 	view := w.Find("Viewport")
 	w.Until("the renderer", func() bool {
 		texts := w.Texts()
