@@ -1,17 +1,16 @@
 package loader
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/output"
 )
 
 // CopyInto copies the model, with the files that it refers to, into a world's folder and returns its
@@ -78,17 +77,8 @@ func copyInto(folder, subfolder string, files []atomicfile.File, ownFolder bool)
 				placed[i].Name = path.Join(subfolder, name+extension)
 			}
 		}
-		if !slices.ContainsFunc(placed, func(file atomicfile.File) bool { return holdsOther(folder, file) }) {
-			return placed[0].Name, atomicfile.WriteAll(folder, placed)
+		if output.Fits(folder, placed) {
+			return placed[0].Name, new(output.Guard).WriteAll(folder, placed)
 		}
 	}
-}
-
-func holdsOther(folder string, file atomicfile.File) bool {
-	target := filepath.Join(folder, file.Name)
-	if _, err := os.Lstat(target); err != nil {
-		return false
-	}
-	present, err := os.ReadFile(target)
-	return err != nil || !bytes.Equal(present, file.Data)
 }

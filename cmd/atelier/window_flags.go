@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
+	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/room/protocol"
 )
@@ -75,7 +75,7 @@ func (c playCommand) invitation() (string, error) {
 	}
 	defer file.Close()
 	const longest = 1 << 20
-	words := bufio.NewScanner(io.LimitReader(file, longest))
+	words := bufio.NewScanner(bounded.Reader(file, longest))
 	for words.Split(bufio.ScanWords); words.Scan(); {
 		if strings.Contains(words.Text(), "://") {
 			if _, err := protocol.ParseInvitation(words.Text()); err != nil {

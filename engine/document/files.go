@@ -103,7 +103,7 @@ func (c *Controller) watch(file *store.Document) {
 				c.workspace.NotifyError("Another program changed the file, but it is not a valid world, so nothing was reloaded", diag.From(err)[0])
 			}
 			if event.Lost != nil {
-				w.NotifyError("The world is unsaved now, since its file is gone or unreadable", event.Lost)
+				w.NotifyError("The world is no longer saved", event.Lost)
 			}
 			if event.Lost != nil || event.Found {
 				w.Mark(shared.FileChanged)

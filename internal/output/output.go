@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -90,6 +91,15 @@ func (g *Guard) WriteAll(folder string, files []atomicfile.File) error {
 		changed = append(changed, file)
 	}
 	return atomicfile.WriteAll(folder, changed)
+}
+
+// Fits reports whether files can be written below a folder without replacing anything different.
+func Fits(folder string, files []atomicfile.File) bool {
+	return !slices.ContainsFunc(files, func(file atomicfile.File) bool {
+		path := filepath.Join(folder, file.Name)
+		_, err := os.Lstat(path)
+		return err == nil && !Holds(path, file.Data)
+	})
 }
 
 // Holds reports whether a file has exactly some content.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -137,11 +136,7 @@ func (p *Plan) Save(path string) error {
 // drill's world may have been edited since, or be the one that is open.
 func freeFolder(parent, wanted string, files []atomicfile.File) string {
 	for name, number := wanted, 2; ; name, number = fmt.Sprintf("%s-%d", wanted, number), number+1 {
-		if !slices.ContainsFunc(files, func(file atomicfile.File) bool {
-			path := filepath.Join(parent, name, file.Name)
-			_, err := os.Lstat(path)
-			return err == nil && !output.Holds(path, file.Data)
-		}) {
+		if output.Fits(filepath.Join(parent, name), files) {
 			return name
 		}
 	}

@@ -19,8 +19,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/room/internal/storage"
 	"github.com/atelier/atelier/room/protocol"
@@ -141,7 +139,7 @@ func ownCertificate(folder string) (*tls.Certificate, error) {
 	pair, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if pair, err = selfSigned(); err == nil {
-			err = errors.Join(os.MkdirAll(folder, 0o700), renameio.WriteFile(path, pair, 0o600, renameio.WithTempDir(folder)))
+			err = errors.Join(os.MkdirAll(folder, 0o700), atomicfile.WritePrivate(path, pair))
 		}
 	}
 	if err != nil {

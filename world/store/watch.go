@@ -221,7 +221,7 @@ func (w *watcher) readWorld() (events []Event) {
 	switch {
 	case found.err != nil:
 		if d.setLost(true) {
-			events = append(events, Event{Lost: found.err})
+			events = append(events, Event{Lost: whyLost(d.Path(), found.err)})
 		}
 		return events
 	case found.problems.Err() != nil:
@@ -237,6 +237,13 @@ func (w *watcher) readWorld() (events []Event) {
 	w.offered, w.against = found.hash, d.savedVersion().hash
 	found.world = sharingWith(d.latestHistory().World(), found.world)
 	return append(events, Event{Outside: &Outside{World: found.world, hash: found.hash, comments: d.commentsIn(found)}})
+}
+
+func whyLost(path string, err error) error {
+	if !exists(path) {
+		return fmt.Errorf("%s has been deleted or moved", filepath.Base(path))
+	}
+	return err
 }
 
 func (w *watcher) send(event Event) {
