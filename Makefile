@@ -1,5 +1,7 @@
 # TAGS=nogui builds without the editor, for machines with no X11.
 PREFIX ?= /usr/local
+# What bench-peer compares with.
+PEERS ?= three godot
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 export TAGS PREFIX DESTDIR
 
@@ -9,7 +11,11 @@ LDFLAGS = -s -w -X github.com/atelier/atelier/internal/buildinfo.version=$
 ARCHIVE = atelier-$(VERSION)-$(shell go env GOOS)-$(shell go env GOARCH)
 FIRST_BUILD = @echo "Compiling. The first time takes about five minutes on two cores, most of it Fyne." >&2
 
-.PHONY: build run setup test vet lint install dist bench bench-peer clean
+# The packages where goroutines meet, less those that import Fyne, whose race build is too slow.
+CONCURRENT = ./engine/... ./worker/... ./room/... ./world/store ./simulation/simworker ./viewport/renderworker \
+	./viewport/render/internal/asynccache ./assets/loader ./assets/bake ./presentation
+
+.PHONY: build run setup test race vet lint install dist bench bench-peer clean
 
 build: setup
 	$(FIRST_BUILD)
@@ -31,6 +37,9 @@ test:
 	@scripts/setup.sh test
 	$(FIRST_BUILD)
 	go test -vet=off -timeout 30m ./...
+
+race: setup
+	go test -race -vet=off -timeout 15m $(CONCURRENT)
 
 vet: setup
 	go vet ./...
@@ -54,7 +63,8 @@ bench: setup
 	go test -p 1 -timeout 30m -run '^$$' -bench . ./...
 
 bench-peer: build
-	testdata/peer/compare.sh
+	@case " $(PEERS) " in *" godot "*) scripts/setup.sh godot ;; esac
+	@for peer in $(PEERS); do testdata/peer/$$peer/compare.sh || exit; done
 
 clean:
 	rm -rf bin dist demo .cache

@@ -59,7 +59,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 		}
 		defer member.Leave()
 	}
-	if err := e.Play.Start(play.Options{Journey: true}); err != nil {
+	if err := startPlaying(ctx, e); err != nil {
 		return err
 	}
 	window := a.NewWindow(cmp.Or(e.State().Document.World.Name, "Atelier"))
@@ -85,6 +85,18 @@ func awaitRenderer(ctx context.Context, e *engine.Engine) error {
 	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Graphics.Status != graphics.Starting })
 	if err == nil && now.Graphics.Status == graphics.Missing {
 		return now.Graphics.Err
+	}
+	return err
+}
+
+// startPlaying says what the machine lacks, if it cannot simulate. Other failures are shown in the window.
+func startPlaying(ctx context.Context, e *engine.Engine) error {
+	if err := e.Play.Start(play.Options{Journey: true}); err != nil {
+		return err
+	}
+	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Play.Phase != play.Starting })
+	if err == nil && now.Play.Missing() {
+		return now.Play.Err
 	}
 	return err
 }

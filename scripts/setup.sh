@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs what building and running Atelier needs. With "test", adds what the window tests need.
+# Installs what building and running Atelier needs. "test" adds what the window tests need, and "godot" that peer.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -8,9 +8,10 @@ case " ${TAGS:-} " in
 *nogui*) ;;
 *) packages="$packages libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev" ;;
 esac
-if [ "${1:-}" = test ]; then
-	packages="$packages xvfb xdotool openbox x11-apps x11-xkb-utils"
-fi
+case ${1:-} in
+test) packages="$packages xvfb xdotool openbox x11-apps x11-xkb-utils" ;;
+godot) packages="$packages godot3-server" ;;
+esac
 
 install_packages() {
 	missing=

@@ -6,10 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/qa/simbench"
-	"github.com/atelier/atelier/world"
 )
 
 type benchCheckpointCommands struct {
@@ -28,15 +25,11 @@ func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) err
 	if c.Samples < 1 || c.Samples > mostCheckpointSamples {
 		return usageError(fmt.Sprintf("--samples must be from 1 to %d", mostCheckpointSamples))
 	}
-	w, problems := world.Load(c.World)
-	if err := problems.Err(); err != nil {
-		return err
-	}
-	content, err := world.Marshal(w)
+	content, assets, err := readForSimulation(c.World)
 	if err != nil {
 		return err
 	}
-	result, err := simbench.Measure(ctx, content, loader.New(realpath.Dir(c.World)), c.Samples)
+	result, err := simbench.Measure(ctx, content, assets, c.Samples)
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.World, err)
 	}

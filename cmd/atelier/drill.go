@@ -42,7 +42,7 @@ func (f drillFlags) print(terminal *console, result fmt.Stringer) error {
 
 // explain adds the other way out to the remedy for missing graphics.
 func (drillFlags) explain(err error) error {
-	if _, ok := errors.AsType[*prereq.Error](err); ok {
+	if _, ok := errors.AsType[drill.GraphicsError](err); ok {
 		return fmt.Errorf("%w\nOr pass --no-graphics, to recover without verifying a frame", err)
 	}
 	return err

@@ -39,6 +39,7 @@ type commandLine struct {
 	roomCommands
 	Bench struct {
 		benchFrameCommands
+		benchTickCommands
 		benchCheckpointCommands
 	} `cmd:"" help:"Measure the renderer or the simulation."`
 	machineCommands

@@ -1,6 +1,9 @@
 package play
 
 import (
+	"errors"
+
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
@@ -51,4 +54,10 @@ type State struct {
 	AtRest bool
 	// Digest is that of the simulation's state while AtRest.
 	Digest string
+}
+
+// Missing reports whether the run has Failed for something that the machine lacks. Err then includes the remedy.
+func (s State) Missing() bool {
+	_, missing := errors.AsType[*prereq.Error](s.Err)
+	return missing
 }

@@ -127,13 +127,13 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	if err := r.Play.Start(options); err != nil {
 		return room, err
 	}
-	if _, err := r.Await(ctx, atRest); err != nil {
+	if _, err := reach(ctx, r.Engine, 0); err != nil {
 		return room, err
 	}
 	if !r.options.NoGraphics && len(d.Faults) > 0 {
 		// As in the editor, the picture is up before anything goes wrong.
 		if err := r.Graphics.AwaitFrame(ctx); err != nil {
-			return room, err
+			return room, GraphicsError{err}
 		}
 	}
 	faults := make([]fault.Fault, len(d.Faults))
@@ -142,6 +142,11 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	}
 	return room, r.Faults.Inject(faults...)
 }
+
+// GraphicsError says why there was no picture for a drill with faults to start from. Options.NoGraphics needs none.
+type GraphicsError struct{ error }
+
+func (e GraphicsError) Unwrap() error { return e.error }
 
 func atRest(s *engine.State) bool { return s.Play.AtRest || s.Play.Phase == play.Stopped }
 
@@ -154,6 +159,8 @@ func reach(ctx context.Context, e *engine.Engine, tick int) (*engine.State, erro
 			return nil, err
 		case now.Play.Phase == play.Stopped:
 			return nil, errors.New("play was stopped")
+		case now.Play.Missing():
+			return nil, now.Play.Err
 		case now.Play.Phase == play.Failed || now.Play.State.Tick >= state.Tick(tick):
 			return now, nil
 		}

@@ -47,6 +47,14 @@ func (s *series) since(began time.Time) {
 	*s = append(*s, float64(time.Since(began).Nanoseconds())/1e6)
 }
 
+func (s series) mean() float64 {
+	var sum float64
+	for _, sample := range s {
+		sum += sample
+	}
+	return sum / float64(len(s))
+}
+
 func p95[T int | float64](samples []T) T {
 	return slices.Sorted(slices.Values(samples))[int(math.Ceil(0.95*float64(len(samples))))-1]
 }
@@ -59,11 +67,7 @@ type meter struct {
 
 // Measure plays a world file's content with a traveler who runs in circles and jumps. Samples must be positive.
 func Measure(ctx context.Context, world []byte, models kernel.Models, samples int) (Result, error) {
-	content, err := kernel.Load(world, models)
-	if err != nil {
-		return Result{}, err
-	}
-	s, err := simulation.New(content, simulation.Start{})
+	s, content, err := begin(world, models)
 	if err != nil {
 		return Result{}, err
 	}

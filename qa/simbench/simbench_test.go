@@ -5,23 +5,43 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
 
 var keep = flag.String("keep", "", "a folder to write the benchmark's worlds to")
 
-// town has crates around the spawn, some in the traveler's way, and pillars on a grid further out.
-func town(crates, statics int) []byte {
-	objects := []string{`{"id": "ground", "shape": "box", "position": [0, -0.5, 0], "scale": [900, 1, 900]}`}
+func keepWorld(b *testing.B, name string, world []byte) {
+	if *keep != "" {
+		if err := os.WriteFile(filepath.Join(*keep, name+".world.json"), world, 0o644); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// town has crates around the spawn, some in the traveler's way.
+func town(crates, standing int) []byte {
+	var objects []string
 	for i := range crates {
 		objects = append(objects, fmt.Sprintf(`{"id": "crate-%d", "shape": "box", "body": "dynamic", "position": [%g, 0.5, %g], "rotation": [0, %d, 0]}`,
 			i, float64(i%14)*2.5-13.75, float64(i/14)*2.5-16.25, i*37%90))
 	}
-	for i := range statics - 1 {
+	return place(objects, staticObjects(standing))
+}
+
+// staticObjects are the ground, and pillars on a grid away from the spawn.
+func staticObjects(count int) []string {
+	objects := []string{`{"id": "ground", "shape": "box", "position": [0, -0.5, 0], "scale": [900, 1, 900]}`}
+	for i := range count - 1 {
 		objects = append(objects, fmt.Sprintf(`{"id": "pillar-%d", "shape": %q, "position": [%d, 2, %d], "scale": [1, 4, 1]}`,
 			i, []string{"box", "cylinder", "arch"}[i%3], i%120*3-180, i/120*3+22))
 	}
+	return objects
+}
+
+func place(props, standing []string) []byte {
+	objects := slices.Concat(standing, props)
 	return []byte(`{"format": 1, "places": [{"id": "town", "budget": "extended", "objects": [` + strings.Join(objects, ",\n") + `]}]}`)
 }
 
@@ -41,11 +61,7 @@ func TestACheckpointsSizeFollowsWhatMovesAndNotWhatStands(t *testing.T) {
 func BenchmarkCheckpoint(b *testing.B) {
 	for _, statics := range []int{1281, 12810} {
 		name, world := fmt.Sprintf("town-%d", 200+statics), town(200, statics)
-		if *keep != "" {
-			if err := os.WriteFile(filepath.Join(*keep, name+".world.json"), world, 0o644); err != nil {
-				b.Fatal(err)
-			}
-		}
+		keepWorld(b, name, world)
 		b.Run(name, func(b *testing.B) {
 			result, err := Measure(b.Context(), world, nil, b.N)
 			if err != nil {

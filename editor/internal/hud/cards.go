@@ -1,6 +1,7 @@
 package hud
 
 import (
+	"errors"
 	"fmt"
 	"image/color"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/play/state"
@@ -78,6 +80,9 @@ func (c *cards) build(run play.State) fyne.CanvasObject {
 		record := lastRecovery(run.Recoveries)
 		return c.recovery(icon("check", theme.Good), steps(recovery.Verifying, theme.Good), outcome(record), account(record, run.AttemptsLeft))
 	case play.Failed:
+		if missing, ok := errors.AsType[*prereq.Error](run.Err); ok {
+			return c.lacking(missing)
+		}
 		return c.failure(run.Err)
 	default:
 		return c.pauseMenu()
@@ -118,6 +123,14 @@ func (c *cards) failure(cause error) fyne.CanvasObject {
 		widgets.Lines(session.Capitalize(cause.Error())+".", lineWidth),
 		widgets.Caption("Try again keeps your last saved position, pickups and doors."),
 		widgets.Line(8, c.button("Export report…", ReportCommand, widgets.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, widgets.Primary)))
+}
+
+func (c *cards) lacking(missing *prereq.Error) fyne.CanvasObject {
+	return widgets.Column(12,
+		title(icon("error", theme.Bad), "This machine lacks something to play"),
+		widgets.Lines(session.Capitalize(missing.What)+".", lineWidth),
+		widgets.Lines(missing.Remedy, lineWidth),
+		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, widgets.Primary)))
 }
 
 func (c *cards) pauseMenu() fyne.CanvasObject {

@@ -3,11 +3,10 @@
 # It needs Node 20 or newer. Dawn refuses Debian's lavapipe, so conda-forge's is installed with micromamba,
 # unless VK_ICD_FILENAMES already names a driver.
 set -eu
-cd "$(dirname "$0")/../.."
+cd "$(dirname "$0")/../../.."
 root=$PWD
 atelier=${ATELIER:-$PWD/bin/atelier}
-export ATELIER_WGPU_LIB="${ATELIER_WGPU_LIB:-$PWD/bin/libwgpu_native.so}"
-work=${PEER_DIR:-$PWD/.cache/peer}
+work=${PEER_DIR:-$PWD/.cache/peer}/three
 frames=${FRAMES:-15}
 
 need() {
@@ -16,7 +15,7 @@ need() {
 
 need npm
 mkdir -p "$work"
-cp testdata/peer/*.mjs testdata/peer/package.json "$work"
+cp testdata/peer/three/*.mjs testdata/peer/three/package.json "$work"
 if [ -z "${VK_ICD_FILENAMES:-}" ]; then
 	if [ ! -d "$work/lavapipe" ]; then
 		need micromamba
