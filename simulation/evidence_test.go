@@ -28,7 +28,7 @@ func (c *replayCase) evidence(t fataler) evidence {
 		}
 		found.Ends[""] = s.Traveler().Position
 		for _, id := range s.props() {
-			found.Ends[id] = s.bodies.Prop(id).Position
+			found.Ends[id] = game{Simulation: s}.at(id)
 		}
 	})
 	return found
@@ -41,7 +41,7 @@ func TestTheReplayCasesEndAsPinned(t *testing.T) {
 		got[c.name] = c.evidence(t)
 	}
 	fresh := must(json.Marshal(got, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.Multiline(true)))(t)
-	if err := json.Unmarshal(pinned(t, "profile-1.evidence.json", append(fresh, '\n')), &want); err != nil || len(want) != len(got) {
+	if err := json.Unmarshal(pinned(t, "profile-2.evidence.json", append(fresh, '\n')), &want); err != nil || len(want) != len(got) {
 		t.Fatalf("%d cases are pinned, of %d (%v)", len(want), len(got), err)
 	}
 	for name, now := range got {
@@ -50,7 +50,7 @@ func TestTheReplayCasesEndAsPinned(t *testing.T) {
 			t.Errorf("%s: got %+v, want %+v", name, now, then)
 		}
 		for id, end := range now.Ends {
-			// Other processors and builds of Chipmunk round differently, by far less than this.
+			// Go may round differently on another processor, by far less than this.
 			if off := end.Sub(then.Ends[id]).Len(); off > 1e-4 {
 				t.Errorf("%s: %q ends %g m from where it is pinned", name, id, off)
 			}

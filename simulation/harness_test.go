@@ -68,7 +68,17 @@ type game struct {
 
 func begin(t *testing.T, source string) game {
 	t.Helper()
-	return game{must(New(load(t, source), Start{}))(t), t}
+	return start(t, load(t, source), Start{})
+}
+
+func start(t *testing.T, content *kernel.Content, from Start) game {
+	t.Helper()
+	return closing(t, must(New(content, from))(t))
+}
+
+func closing(t *testing.T, s *Simulation) game {
+	t.Cleanup(s.Close)
+	return game{s, t}
 }
 
 func (g game) hold(in state.Input, ticks int) {
@@ -88,7 +98,38 @@ func (g game) press() {
 
 func (g game) feet() mgl64.Vec3 { return g.Traveler().Position }
 
-func (g game) prop(id string) bodies.Prop { return *g.bodies.Prop(id) }
+// at returns where an object's origin is now.
+func (g game) at(id string) mgl64.Vec3 {
+	matrix, _ := g.Pose(id)
+	return matrix.Col(3).Vec3()
+}
+
+// axis returns where one of an object's own axes points now.
+func (g game) axis(id string, axis int) mgl64.Vec3 {
+	matrix, _ := g.Pose(id)
+	return matrix.Col(axis).Vec3().Normalize()
+}
+
+func (g game) asleep(id string) bool {
+	return !slices.ContainsFunc(g.bodies.AwakeProps(), func(b *bodies.Body) bool { return b.Entity.ID == id })
+}
+
+// until holds an input until something is so, for at most a minute of play.
+func (g game) until(in state.Input, what string, done func() bool) {
+	g.t.Helper()
+	for ticks := 0; !done(); ticks++ {
+		if g.hold(in, 1); ticks > 60*state.TicksPerSecond {
+			g.t.Fatalf("still waiting for %s, with the feet at %.3f", what, g.feet())
+		}
+	}
+}
+
+func (g game) wantAt(what string, got, want mgl64.Vec3, tolerance float64) {
+	g.t.Helper()
+	if !(got.Sub(want).Len() <= tolerance) {
+		g.t.Errorf("tick %s: %s is at %.4f, want %.4f ± %g", g.Tick(), what, got, want, tolerance)
+	}
+}
 
 // props lists the IDs of the current place's props.
 func (s *Simulation) props() (ids []string) {
@@ -121,6 +162,13 @@ func (g game) want(what string, holds bool) {
 func sealed(t fataler, s *Simulation) []byte {
 	t.Helper()
 	return must(must(must(s.Capture())(t).Checkpoint())(t).Seal())(t)
+}
+
+// replaced closes a simulation, and returns the one that a checkpoint gives in its place.
+func replaced(t fataler, old *Simulation, data []byte) *Simulation {
+	t.Helper()
+	old.Close()
+	return restored(t, old.Content(), data)
 }
 
 func restored(t fataler, content *kernel.Content, data []byte) *Simulation {

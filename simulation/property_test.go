@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -35,11 +36,16 @@ func anyObject(t *rapid.T, place string, index int) string {
 		tenths(t, -4, 4), tenths(t, 0, 2), tenths(t, -4, 4), pick(t, 0, 0, 0, 20), tenths(t, -180, 180),
 		tenths(t, 0.2, 2.5)*pick(t, 1.0, 1, -1), tenths(t, 0.2, 1.5), tenths(t, 0.2, 2.5))
 	role := pick(t,
-		`, "body": "dynamic"`, `, "body": "dynamic", "mass": 2`, `, "body": "dynamic", "pickup": {}`, "",
+		`, "body": "dynamic"`, `, "body": "dynamic", "mass": 2`, `, "body": "dynamic", "pickup": {}`, "", "",
+		`, "body": "trigger"`, `, "body": "kinematic", "route": {"waypoints": [[0, 0, 3]]}`, `, "water": {}`, `, "body": "dynamic", "bounce": 0.8, "layer": 1, "ignores": [1]`,
+		fmt.Sprintf(`, "body": "dynamic", "joint": {"kind": %q, "anchor": [0.5, 0.5, 0], "to": %q}`, pick(t, "hinge", "slider", "ball", "fixed"), pick(t, "", place+"floor", place+"0", place+"1")),
 		`, "door": {}`, `, "door": {"opens": "lift", "flag": "a"}`, `, "door": {"opens": "slide", "open": true}`,
 		`, "pickup": {"sets": "a"}`, `, "dialogue": {"lines": ["One.", "Two."], "sets": "b"}`,
 		fmt.Sprintf(`, "route": {"waypoints": [[%g, %g, 1]], "speed": %g, "wait": 0.2}`, tenths(t, -4, 4), tenths(t, -1, 2), tenths(t, 1, 8)),
 		fmt.Sprintf(`, "body": "none", "gateway": {"place": %q}`, pick(t, "p", "q")))
+	if strings.Contains(role, fmt.Sprintf(`"to": "%s%d"`, place, index)) {
+		role = ""
+	}
 	if role == "" && index > 0 && pick(t, true, false) {
 		role = fmt.Sprintf(`, "parent": "%s%d"`, place, index-1)
 	}
@@ -65,12 +71,12 @@ func anyCues(t *rapid.T) (cues []cue) {
 	return cues
 }
 
-// Half way, both runs adopt an edit in which one place may be entirely different.
+// Half way, both runs adopt an edit, which may change one object or make a place entirely different.
 func TestAnyPlayOfAnyWorldSurvivesRestores(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		places := []string{anyPlace(t, "p"), anyPlace(t, "q")}
 		edited := slices.Clone(places)
-		edited[0] = pick(t, places[0], anyPlace(t, "p"))
+		edited[0] = pick(t, strings.Replace(places[0], `"rotation": [0, `, `"rotation": [5, `, 2), anyPlace(t, "p"))
 		c := replayCase{start: pick[state.Tick](t, 0, 1<<53-50), cues: anyCues(t)}
 		content := load(t, worldOf(places...))
 		straight, interrupted := c.begin(t, content), c.begin(t, content)
@@ -86,8 +92,10 @@ func TestAnyPlayOfAnyWorldSurvivesRestores(t *testing.T) {
 			got := sealed(t, interrupted)
 			wantSameCheckpoint(t, boundary, sealed(t, straight), got)
 			if boundary%restoreEvery == 0 || boundary == len(c.cues)/2 {
-				interrupted = restored(t, content, got)
+				interrupted = replaced(t, interrupted, got)
 			}
 		}
+		straight.Close()
+		interrupted.Close()
 	})
 }

@@ -73,6 +73,11 @@ var replayCases = []replayCase{
 		cues:       slices.Concat(silence(60), held(runNorth, 45), silence(60)),
 		conditions: []state.Condition{state.Pushing},
 	},
+	{
+		name: "falling stack, swinging chain and moving car", world: yard(slices.Concat(stack(5, 9, -6), chain(5), car)...),
+		cues:   slices.Concat(silence(5), held(use, 2), held(north, 50), held(east, 40), held(jump, 25), held(use, 2), silence(20)),
+		events: []state.EventKind{state.Boarded, state.Alighted}, conditions: []state.Condition{state.Driving},
+	},
 }
 
 func (c *replayCase) begin(t fataler, content *kernel.Content) *Simulation {
@@ -98,6 +103,7 @@ func (c *replayCase) cross(t fataler, s *Simulation, boundary int) {
 func (c *replayCase) straight(t fataler, watch func(*Simulation)) (checkpoints [][]byte) {
 	t.Helper()
 	s := c.begin(t, load(t, c.world))
+	defer s.Close()
 	for boundary := range c.cues {
 		c.cross(t, s, boundary)
 		watch(s)
@@ -130,7 +136,7 @@ func TestRestoringEverySeventeenBoundariesChangesNoCheckpoint(t *testing.T) {
 				got := sealed(t, s)
 				wantSameCheckpoint(t, boundary, want[boundary], got)
 				if boundary%restoreEvery == restoreEvery-1 {
-					s = restored(t, load(t, c.world), got)
+					s = replaced(t, s, got)
 				}
 			}
 		})
@@ -151,6 +157,7 @@ func TestAFreshProcessContinuesFromEveryCheckpointExactly(t *testing.T) {
 					c.cross(t, s, boundary)
 				}
 				fmt.Println(checkpoint.Hash(sealed(t, s)))
+				s.Close()
 			}
 		}
 		return

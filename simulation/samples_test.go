@@ -14,7 +14,7 @@ func TestTheSampleWorldsComeToRestAndReplayExactly(t *testing.T) {
 			text, _ := assets.Template(name)
 			content := load(t, string(text))
 			for _, place := range content.World.Places {
-				g := game{must(New(content, Start{Place: place.ID}))(t), t}
+				g := start(t, content, Start{Place: place.ID})
 				g.hold(still, 60)
 				g.want("to stand at the spawn of "+place.ID, g.Place() == place.ID && g.Traveler().Grounded && g.count(state.Respawned) == 0)
 				for _, id := range g.props() {
@@ -30,7 +30,7 @@ func TestTheSampleWorldsComeToRestAndReplayExactly(t *testing.T) {
 				got := sealed(t, s)
 				wantSameCheckpoint(t, boundary, want[boundary], got)
 				if boundary%restoreEvery == restoreEvery-1 {
-					s = restored(t, content, got)
+					s = replaced(t, s, got)
 				}
 			}
 		})

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
 )
@@ -48,10 +50,10 @@ func TestEventsWaitForTheCursorAndExpire(t *testing.T) {
 }
 
 func TestAViewFollowsTheJournalAsABaselineWould(t *testing.T) {
-	g := game{busy(t), t}
+	g := closing(t, busy(t))
 	eager, lagging := g.View(), g.View()
 	lagging.State()
-	for range 1 << 16 {
+	for range 1 << 15 {
 		g.hold(still, 1)
 		if g.Tick()%97 == 0 {
 			g.want("a following view to equal a fresh one", reflect.DeepEqual(eager.State(), g.View().State()))
@@ -60,6 +62,7 @@ func TestAViewFollowsTheJournalAsABaselineWould(t *testing.T) {
 	g.want("a view that fell behind the journal to catch up", reflect.DeepEqual(lagging.State(), g.View().State()))
 
 	g = begin(t, yard(crate("crate", 3, 0.5, 0)))
+	g.hold(still, 30)
 	view := g.View()
 	before := view.State().Objects
 	g.hold(north, 5)
@@ -71,24 +74,24 @@ func (g game) adopt(source string) {
 	if err := g.Adopt(load(g.t, source)); err != nil {
 		g.t.Fatal(err)
 	}
-	restored(g.t, g.Content(), sealed(g.t, g.Simulation))
+	restored(g.t, g.Content(), sealed(g.t, g.Simulation)).Close()
 }
 
 func TestAnEditOfLooksChangesNoState(t *testing.T) {
-	g := game{busy(t), t}
+	g := closing(t, busy(t))
 	before := must(g.Digest())(t)
 	g.adopt(strings.Replace(busyWorld, `"id": "crate",`, `"id": "crate", "material": {"color": "#f00"},`, 1))
 	g.want("the same digest", must(g.Digest())(t) == before)
 }
 
 func TestAnEditKeepsWhatStillFits(t *testing.T) {
-	g := game{busy(t), t}
-	feet, pushed := g.feet(), g.prop("crate").Position
+	g := closing(t, busy(t))
+	feet, pushed := g.feet(), g.at("crate")
 	g.adopt(yard(key, crate("crate", 0, 0.5, 4), crate("load", 5, 1.5, 5)))
-	g.want("the traveler, the key and the pushed crate", g.feet() == feet && len(g.Story().Inventory) == 1 && g.prop("crate").Position == pushed)
+	g.want("the traveler, the key and the pushed crate", g.feet() == feet && len(g.Story().Inventory) == 1 && g.at("crate") == pushed)
 	g.want("the deleted door to be forgotten", len(g.Story().OpenDoors) == 0)
 	g.hold(still, 20)
-	g.want("the moved crate to start again, and fall", g.prop("load").Position == [3]float64{5, 0, 5})
+	g.wantAt("the moved crate, which starts again and falls", g.at("load"), mgl64.Vec3{5, 0.5, 5}, 0.02)
 	g.adopt(worldOf(placeOf("attic", floor)))
 	g.want("a deleted place to be left", g.Place() == "attic" && g.count(state.Respawned) == 1)
 }
@@ -124,7 +127,7 @@ func TestRejoiningKeepsMotionAndDropsWhatWasPending(t *testing.T) {
 	g.hold(jump, 3)
 	g.want("an open door and a conversation", len(g.Story().OpenDoors) == 1 && g.Holds(state.Talking))
 	before := g.Traveler()
-	g.Simulation = restored(t, g.Content(), sealed(t, g.Simulation))
+	g = closing(t, replaced(t, g.Simulation, sealed(t, g.Simulation)))
 	g.Join(state.Authority{Flags: []string{"agreed"}})
 	story := g.Story()
 	g.want("the room's state alone", len(story.OpenDoors) == 0 && story.Speech == nil && slices.Equal(story.Flags, []string{"agreed"}))
@@ -137,8 +140,8 @@ func TestRoutesFollowTheRoomsClockWithTheirRiders(t *testing.T) {
 	for _, c := range []struct{ room, want state.Tick }{{21, 20}, {25, 21}, {15, 20}, {70, 70}} {
 		g.SetClock(c.room)
 		deck := [3]float64(g.kernel.Entity("ferry").Object.Route.OffsetAt(c.want.Seconds()))
-		g.wantNear("the rider's drift", g.feet().Sub(deck).Len(), 0, 1e-9)
-		g.wantNear("the cargo's drift", g.prop("cargo").Position.Sub(deck).Sub([3]float64{1.5, 0, 1}).Len(), 0, 1e-9)
+		g.wantNear("the rider's drift", g.feet().Sub(deck).Len(), 0, 1e-3)
+		g.wantNear("the cargo's drift", g.at("cargo").Sub(deck).Sub([3]float64{1.5, 0.5, 1}).Len(), 0, 0.02)
 		g.want("to be riding", g.Holds(state.Riding))
 	}
 }

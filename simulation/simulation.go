@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
@@ -93,6 +95,18 @@ func (s *Simulation) Place() string { return s.kernel.Place().ID }
 
 // Traveler returns the player's figure.
 func (s *Simulation) Traveler() state.Traveler { return s.kernel.Traveler }
+
+// Pose returns the live world matrix of an object of the current place, unless it is gone or absent.
+func (s *Simulation) Pose(id string) (matrix mgl64.Mat4, present bool) {
+	e := s.kernel.Entity(id)
+	if e == nil || e.Absent() {
+		return matrix, false
+	}
+	return e.Offset().Mul4(e.Matrix), true
+}
+
+// AtRest reports whether every prop of the current place is asleep.
+func (s *Simulation) AtRest() bool { return len(s.bodies.AwakeProps()) == 0 }
 
 // Story returns the traveler's progress.
 func (s *Simulation) Story() state.Story { return s.kernel.Story() }

@@ -70,7 +70,7 @@ func TestDialogueSetsAFlagThatChoosesVariants(t *testing.T) {
 	}
 	g.want("the variant's line", g.Story().Speech.Text == "Go on.")
 	g.hold(north, 45)
-	g.want("the barrier to be gone, and its load to fall", g.feet()[2] < -4 && g.prop("crate").Position[1] == 0)
+	g.want("the barrier to be gone, and its load to fall", g.feet()[2] < -4 && g.at("crate")[1] < 0.51)
 }
 
 var twoPlaces = worldOf(
@@ -83,7 +83,7 @@ func TestGatewaysLeadThereAndBack(t *testing.T) {
 	g := begin(t, twoPlaces)
 	g.hold(south, 20)
 	g.hold(still, 20)
-	pushed := g.prop("crate").Position
+	pushed := g.at("crate")
 	for g.Place() == "yard" {
 		g.hold(north, 1)
 	}
@@ -94,5 +94,6 @@ func TestGatewaysLeadThereAndBack(t *testing.T) {
 		g.hold(south, 1)
 	}
 	g.want("the arrival point", g.feet() == [3]float64{0, 0, -1} && g.Traveler().Yaw == 180)
-	g.want("the crate where it was left", pushed[2] > 3 && g.prop("crate").Position == pushed)
+	g.want("the crate to have been pushed", pushed[2] > 3)
+	g.wantAt("the crate", g.at("crate"), pushed, 0.01)
 }

@@ -8,10 +8,14 @@ import (
 	"github.com/atelier/atelier/simulation/systems/flags"
 	"github.com/atelier/atelier/simulation/systems/gateways"
 	"github.com/atelier/atelier/simulation/systems/interaction"
+	"github.com/atelier/atelier/simulation/systems/joints"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
+	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
 	"github.com/atelier/atelier/simulation/systems/variants"
+	"github.com/atelier/atelier/simulation/systems/vehicles"
+	"github.com/atelier/atelier/simulation/systems/water"
 	"github.com/atelier/atelier/simulation/systems/zones"
 )
 
@@ -27,7 +31,11 @@ func assemble(content *kernel.Content) *Simulation {
 	kernel.Add(k, doors.New(k, reach, story, inventory))
 	s.routes = kernel.Add(k, routes.New(k))
 	s.bodies = kernel.Add(k, bodies.New(k))
-	kernel.Add(k, traveler.New(k, s.bodies))
+	kernel.Add(k, joints.New(s.bodies))
+	kernel.Add(k, water.New(k, s.bodies))
+	walker := kernel.Add(k, traveler.New(k, s.bodies))
+	kernel.Add(k, vehicles.New(k, s.bodies, walker, reach))
+	kernel.Add(k, touches.New(k, s.bodies, walker))
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))

@@ -31,9 +31,17 @@ type Object struct {
 	Motion        Motion   `json:"motion" default:"none" help:"Movement for the eye only; the collider stays put."`
 	Detail        Detail   `json:"detail" default:"full" help:"Terrain lets a static model be drawn coarser from afar."`
 
-	Body     Body     `json:"body" default:"static" help:"Static blocks the way, dynamic can be pushed and falls, none is walked through."`
-	Collider Collider `json:"collider" default:"box" help:"The solid that stands for a model."`
+	Body     Body     `json:"body" default:"static" help:"Static blocks the way; dynamic is a prop; kinematic is moved by rules and reports touches; trigger only reports them; none is walked through."`
+	Collider Collider `json:"collider" default:"auto" help:"The solid that stands for the object. Box, cylinder and parts apply to a model."`
 	Mass     float64  `json:"mass" default:"20" range:"0.1,10000" unit:"kg" step:"0.5" help:"A dynamic body's mass in kilograms."`
+	Friction float64  `json:"friction" default:"0.6" range:"0,2" help:"How well props grip it: 0 is ice, 1 is rubber."`
+	Bounce   float64  `json:"bounce" range:"0,1" help:"The share of its speed that a prop keeps when it rebounds."`
+	Buoyancy float64  `json:"buoyancy" default:"2" range:"0,10" help:"A prop sinks in water below 1, and floats half under at 2."`
+	Layer    int      `json:"layer" range:"0,15" step:"0.05" help:"The collision layer that it is on."`
+	Ignores  []int    `json:"ignores" range:"0,15" step:"0.05" limit:"16" help:"The collision layers that it passes through."`
+	Joint    *Joint   `json:"joint" help:"Holds a prop to another object, or to the place."`
+	Vehicle  *Vehicle `json:"vehicle" help:"Makes a prop with wheels something that the traveler can drive."`
+	Wheel    *Wheel   `json:"wheel" help:"Makes a child of a vehicle one of its wheels."`
 
 	Door     *Door     `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
 	Pickup   *Pickup   `json:"pickup" help:"Taken by walking into it."`
@@ -74,26 +82,6 @@ const (
 	Stairs    Shape = "stairs"
 	Arch      Shape = "arch"
 	Lettering Shape = "lettering"
-)
-
-// Body says how an object takes part in physics.
-type Body string
-
-// The kinds of body.
-const (
-	Static  Body = "static"
-	Dynamic Body = "dynamic"
-	NoBody  Body = "none"
-)
-
-// Collider is the solid that stands for a model: one around all of it, or a box around each part.
-type Collider string
-
-// The colliders.
-const (
-	BoxCollider      Collider = "box"
-	CylinderCollider Collider = "cylinder"
-	PartsCollider    Collider = "parts"
 )
 
 // Motion is cosmetic movement.

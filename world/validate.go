@@ -30,6 +30,7 @@ type validator struct {
 
 func (v *validator) since(old *World) diag.Problems {
 	v.checkWorld()
+	v.checkTraveler()
 	for i, p := range v.world.Places {
 		before := old.Place(p.ID)
 		if v.world.placeIndex(p.ID) != i {

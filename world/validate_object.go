@@ -34,6 +34,7 @@ func (v *placeValidator) checkObject(o *Object) {
 		v.refuse(o, "scale", "a scale cannot be 0, or nearer to it than 0.000001")
 	}
 	v.checkCombinations(o)
+	v.checkPhysics(o)
 	v.checkParts(o)
 	v.checkObjectRefs(o, "")
 }
@@ -44,10 +45,7 @@ func (o *Object) collapsed() bool {
 
 // checkCombinations refuses fields that contradict each other, and warns of those that do nothing.
 func (v *placeValidator) checkCombinations(o *Object) {
-	for _, rule := range []struct {
-		broken, warning bool
-		field, message  string
-	}{
+	v.apply(o, []rule{
 		{o.Shape != "" && o.Model != "", false, "model", "an object has a shape or a model, not both"},
 		{o.Body == Dynamic && o.Door != nil, false, "body", "a door cannot be a dynamic body"},
 		{o.Body == Dynamic && o.Route != nil, false, "body", "a platform on a route cannot be a dynamic body"},
@@ -57,10 +55,19 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},
 		{o.Animation != nil && o.Model == "", true, "animation", "only a model has clips"},
 		{o.Water != nil && !o.Drawn(), true, "water", "water needs a shape, usually a plane"},
-		{o.Body == Dynamic && !o.Drawn(), true, "body", "a dynamic body needs a shape or a model"},
 		{o.Route != nil && len(o.Route.Waypoints) == 0, true, "route", "a route with no waypoints stands still"},
 		{o.Dialogue != nil && len(o.Dialogue.Lines) == 0, true, "dialogue", "dialogue with no lines says nothing"},
-	} {
+	})
+}
+
+// rule is one thing that may be wrong with an object.
+type rule struct {
+	broken, warning bool
+	field, message  string
+}
+
+func (v *placeValidator) apply(o *Object, rules []rule) {
+	for _, rule := range rules {
 		if rule.broken {
 			v.problems = append(v.problems, diag.Problem{Path: objectPath(v.path, o, rule.field), Message: rule.message, Warning: rule.warning})
 		}

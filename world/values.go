@@ -14,10 +14,15 @@ func (Shape) Values() []string {
 }
 
 // Values lists the kinds of body.
-func (Body) Values() []string { return names(Static, Dynamic, NoBody) }
+func (Body) Values() []string { return names(Static, Dynamic, Kinematic, Trigger, NoBody) }
 
 // Values lists the colliders.
-func (Collider) Values() []string { return names(BoxCollider, CylinderCollider, PartsCollider) }
+func (Collider) Values() []string {
+	return names(AutoCollider, MeshCollider, HullCollider, BoxCollider, CylinderCollider, PartsCollider)
+}
+
+// Values lists the kinds of joint.
+func (JointKind) Values() []string { return names(Hinge, Slider, Ball, Fixed) }
 
 // Values lists the motions.
 func (Motion) Values() []string { return names(NoMotion, Bob, Spin, Flicker) }

@@ -17,11 +17,12 @@ const Format = 1
 
 // World is the content of one NAME.world.json.
 type World struct {
-	Schema string   `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
-	Format int      `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
-	Name   string   `json:"name" help:"The title that players see."`
-	Start  string   `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
-	Places []*Place `json:"places" required:"true" limit:"128" help:"The world's scenes."`
+	Schema   string    `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
+	Format   int       `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
+	Name     string    `json:"name" help:"The title that players see."`
+	Start    string    `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
+	Traveler *Traveler `json:"traveler" help:"The traveler's size and handling, and the gravity."`
+	Places   []*Place  `json:"places" required:"true" limit:"128" help:"The world's scenes."`
 }
 
 // Place is one scene, with its own objects, sky and recipe catalog.

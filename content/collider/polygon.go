@@ -8,19 +8,29 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// shortestEdge keeps slivers, which Chipmunk cannot take, out of every polygon.
+// shortestEdge keeps slivers out of every polygon.
 const shortestEdge = 1e-4
 
 // Polygon is a convex outline on the ground plane, as X and Z, with a positive signed area.
 type Polygon []mgl64.Vec2
 
-// Footprint returns the outline from above of some points, or nil when it has no area.
-func Footprint(points []mgl64.Vec3) Polygon {
-	flat := make([]mgl64.Vec2, len(points))
-	for i, point := range points {
-		flat[i] = Ground(point)
+// Slice returns the outline from above of what lies of a convex piece between two heights, or nil when nothing does.
+func (p Piece) Slice(low, high float64) Polygon {
+	var kept []mgl64.Vec2
+	for _, edge := range p.Edges() {
+		a, b := edge[0], edge[1]
+		for _, end := range edge {
+			if end[1] > low && end[1] < high {
+				kept = append(kept, Ground(end))
+			}
+		}
+		for _, level := range [2]float64{low, high} {
+			if (a[1] < level) != (b[1] < level) {
+				kept = append(kept, Ground(a.Add(b.Sub(a).Mul((level-a[1])/(b[1]-a[1])))))
+			}
+		}
 	}
-	return hull(flat)
+	return outlineOf(kept)
 }
 
 // turn is positive when c lies to the left of the line from a to b.
@@ -30,8 +40,8 @@ func turn(a, b, c mgl64.Vec2) float64 {
 
 func length(v mgl64.Vec2) float64 { return math.Sqrt(v.Dot(v)) }
 
-// hull is Andrew's monotone chain. It reorders points.
-func hull(points []mgl64.Vec2) Polygon {
+// outlineOf is Andrew's monotone chain. It reorders points.
+func outlineOf(points []mgl64.Vec2) Polygon {
 	if len(points) < 3 {
 		return nil
 	}
@@ -65,16 +75,6 @@ func (p Polygon) withoutSlivers() Polygon {
 		return nil
 	}
 	return p
-}
-
-func (p Polygon) wind() {
-	area := 0.0
-	for i := 2; i < len(p); i++ {
-		area += turn(p[0], p[i-1], p[i])
-	}
-	if area < 0 {
-		slices.Reverse(p)
-	}
 }
 
 // Gap returns a point's distance from the outline, negative inside, and the way that leads out fastest.
@@ -113,62 +113,4 @@ func (p Polygon) Gap(at mgl64.Vec2) (outward mgl64.Vec2, gap float64) {
 		return exit, deepest
 	}
 	return away, nearest
-}
-
-// clip returns the part of p that lies inside window.
-func (p Polygon) clip(window Polygon) Polygon {
-	from := window[len(window)-1]
-	for _, to := range window {
-		if slices.ContainsFunc(p, func(at mgl64.Vec2) bool { return turn(from, to, at) < 0 }) {
-			p = p.leftOf(from, to)
-		}
-		from = to
-	}
-	return p
-}
-
-func (p Polygon) leftOf(from, to mgl64.Vec2) Polygon {
-	var kept Polygon
-	previous := p[len(p)-1]
-	for _, at := range p {
-		before, now := turn(from, to, previous), turn(from, to, at)
-		if (before < 0) != (now < 0) {
-			kept = append(kept, previous.Add(at.Sub(previous).Mul(before/(before-now))))
-		}
-		if now >= 0 {
-			kept = append(kept, at)
-		}
-		previous = at
-	}
-	return kept
-}
-
-// Under returns the outline moved by a transform that keeps the vertical.
-func (p Polygon) Under(matrix mgl64.Mat4) Polygon {
-	moved := make(Polygon, len(p))
-	for i, at := range p {
-		moved[i] = Ground(Apply(matrix, Raised(at, 0)))
-	}
-	return moved
-}
-
-// Center returns the mean of the corners.
-func (p Polygon) Center() mgl64.Vec2 {
-	var sum mgl64.Vec2
-	for _, at := range p {
-		sum = sum.Add(at)
-	}
-	return sum.Mul(1 / float64(len(p)))
-}
-
-// Inset returns the outline with each corner drawn towards the centre, by at most half the way.
-func (p Polygon) Inset(by float64) Polygon {
-	center := p.Center()
-	_, gap := p.Gap(center)
-	share := max(1+by/gap, 0.5)
-	inset := make(Polygon, len(p))
-	for i, at := range p {
-		inset[i] = center.Add(at.Sub(center).Mul(share))
-	}
-	return inset
 }

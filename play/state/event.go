@@ -31,7 +31,25 @@ const (
 	DialogueBegan EventKind = "dialogue-began"
 	DialogueEnded EventKind = "dialogue-ended"
 	Traveled      EventKind = "traveled"
+	// Fell has the data of a Fall. It is followed by Respawned.
+	Fell EventKind = "fell"
+	// Touched and Left have a trigger or a kinematic body as their subject, and the data of a Touch.
+	Touched EventKind = "touched"
+	Left    EventKind = "left"
+	// Boarded and Alighted have a vehicle as their subject.
+	Boarded  EventKind = "boarded"
+	Alighted EventKind = "alighted"
 )
+
+// Fall is where the traveler was on falling out of the world.
+type Fall struct {
+	Position [3]float64 `json:"position"`
+}
+
+// Touch names the prop or the traveler that began or ceased to touch something.
+type Touch struct {
+	Other string `json:"other"`
+}
 
 // Condition is a circumstance that QA can wait for, to inject a fault.
 type Condition string
@@ -45,6 +63,7 @@ const (
 	Landing    Condition = "landing"
 	Pushing    Condition = "pushing"
 	Riding     Condition = "riding"
+	Driving    Condition = "driving"
 	Talking    Condition = "talking"
 	DoorMoving Condition = "door-moving"
 	PickingUp  Condition = "picking-up"
@@ -54,7 +73,7 @@ const (
 // Values lists the conditions.
 func (Condition) Values() []string {
 	return []string{
-		string(Airborne), string(Grounded), string(Moving), string(Falling), string(Landing), string(Pushing), string(Riding),
+		string(Airborne), string(Grounded), string(Moving), string(Falling), string(Landing), string(Pushing), string(Riding), string(Driving),
 		string(Talking), string(DoorMoving), string(PickingUp), string(Traveling),
 	}
 }

@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-// The traveler's size in metres.
+// TravelerID stands for the traveler where an object's ID could. No object can have it.
+const TravelerID = "@traveler"
+
+// The size in metres of the traveler's figure as it is modelled. A world may give the traveler another.
 const (
 	TravelerHeight = 1.7
 	TravelerRadius = 0.3
@@ -46,6 +49,8 @@ type Traveler struct {
 	Grounded bool
 	// Support is the ID of the moving or movable object underfoot, or empty.
 	Support string
+	// Vehicle is the ID of what the traveler is driving, or empty. Position is then under its seat.
+	Vehicle string
 }
 
 // Object is the live difference of one authored object. It holds for the object's descendants too,

@@ -80,7 +80,7 @@ const triangle = `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nod
 
 const walled = `{"format": 1, "places": [{"id": "yard", "objects": [
 	{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
-	{"id": "wall", "model": "models/wall.gltf", "position": [2, 0, -1]}]}]}`
+	{"id": "wall", "model": "models/wall.gltf", "collider": "box", "position": [2, 0, -1]}]}]}`
 
 // writeWalk writes a drill that walks east, and a world of some name that has a modelled wall there.
 func writeWalk(t *testing.T, worldFile, fields string) string {

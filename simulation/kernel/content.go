@@ -74,6 +74,9 @@ func (c *Content) Edited(w *world.World, models Models) (*Content, error) {
 	return next, next.sum.err
 }
 
+// Model returns an object's model, or nil when it has none or the file failed to load.
+func (c *Content) Model(o *world.Object) *mesh.Model { return c.models[o.Model].model }
+
 // reloadedSince lists the models whose files have changed.
 func (c *Content) reloadedSince(old *Content) (paths []world.AssetPath) {
 	for _, path := range slices.Sorted(maps.Keys(c.models)) {
@@ -86,9 +89,7 @@ func (c *Content) reloadedSince(old *Content) (paths []world.AssetPath) {
 
 // Identity returns the hashes by which a checkpoint names the content.
 func (c *Content) Identity() (checkpoint.Content, error) {
-	header := *c.World
-	header.Places = nil
-	text, err := jsonfile.Compact(&header)
+	text, err := jsonfile.Compact(c.World.Settings())
 	var models []byte
 	for _, path := range slices.Sorted(maps.Keys(c.models)) {
 		models = fmt.Appendln(models, path, c.models[path].hash)
@@ -142,9 +143,7 @@ func (h *multisetHash) change(old, next *world.Place) {
 }
 
 func (h *multisetHash) countSettings(sign uint64, place *world.Place) {
-	settings := *place
-	settings.Objects, settings.SurfaceGraphs = world.Objects{}, nil
-	h.count(sign, "", &settings)
+	h.count(sign, "", place.Settings())
 	for id, recipe := range place.SurfaceGraphs {
 		h.count(sign, place.ID+" "+id, recipe.Canonical())
 	}

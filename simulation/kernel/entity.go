@@ -1,6 +1,8 @@
 package kernel
 
 import (
+	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -34,6 +36,9 @@ func CompareEntities(a, b *Entity) int { return strings.Compare(a.ID, b.ID) }
 
 // Entity returns an entity of the current place, or nil.
 func (k *Kernel) Entity(id string) *Entity { return k.entities[id] }
+
+// Entities visits the entities of the current place, in no fixed order.
+func (k *Kernel) Entities() iter.Seq[*Entity] { return maps.Values(k.entities) }
 
 // Absent reports whether the entity, or one above it, has been removed from play by the story.
 func (e *Entity) Absent() bool { return e.absent }

@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
@@ -29,6 +31,8 @@ type Kernel struct {
 	Events   Events
 	// OnIntent, if set, is told of each change to state that a room shares.
 	OnIntent func(state.Intent)
+	// MayMove, if set, is asked before TryDrive takes a carrier to a new offset.
+	MayMove func(e *Entity, offset mgl64.Mat4) bool
 
 	systems []System
 	content *Content
@@ -89,7 +93,7 @@ func (k *Kernel) Object(place, id string) *world.Object {
 }
 
 // Model returns an object's model, or nil when it has none or the file failed to load.
-func (k *Kernel) Model(o *world.Object) *mesh.Model { return k.content.models[o.Model].model }
+func (k *Kernel) Model(o *world.Object) *mesh.Model { return k.content.Model(o) }
 
 // Fail stops the simulation for good, unless err is nil. Half a tick can be neither continued nor captured.
 func (k *Kernel) Fail(err error) {

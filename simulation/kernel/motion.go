@@ -90,6 +90,16 @@ func (k *Kernel) Drive(e *Entity, local mgl64.Mat4, shift mgl64.Vec3) {
 	k.Pose(e, e.motion.driven())
 }
 
+// TryDrive is Drive, unless something cannot get out of the way. It reports whether the carrier moved.
+func (k *Kernel) TryDrive(e *Entity, local mgl64.Mat4, shift mgl64.Vec3) bool {
+	wanted := motion{base: e.motion.base, local: local, shift: shift}
+	if offset := wanted.driven(); offset != e.motion.offset && k.MayMove != nil && !k.MayMove(e, offset) {
+		return false
+	}
+	k.Drive(e, local, shift)
+	return true
+}
+
 func (m *motion) driven() mgl64.Mat4 {
 	offset := m.base.Offset()
 	if m.local != identity {

@@ -59,12 +59,14 @@ const (
 	// Respond lets a conversation or a vehicle take a press before it can start anything else.
 	Respond Phase = iota
 	Interact
-	// Drive moves doors and platforms.
+	// Drive moves doors and platforms, and pushes props.
 	Drive
 	Physics
 	Walk
 	// Touch acts on where everything has ended up.
 	Touch
+	// Finish is for catching up with what the other phases have moved. Nothing moves in it.
+	Finish
 	phases
 )
 

@@ -10,6 +10,8 @@ import (
 // Hit is a body that a query found. Hits come nearest first, in an order that a restore repeats.
 type Hit struct {
 	Body BodyID
+	// Part tells apart the convex pieces or the triangles of a body.
+	Part uint32
 	// Distance is how far a ray or a sweep went, or the gap of an overlap, which is negative for a penetration.
 	Distance float64
 	// Normal points from the body to the query's shape, and Surface is the normal of the face that was hit.
@@ -18,7 +20,7 @@ type Hit struct {
 
 type nativeHit struct {
 	body                   BodyID
-	_                      uint32
+	part                   uint32
 	distance               float32
 	point, normal, surface vec
 }
@@ -54,7 +56,7 @@ func (w *World) ask(f *function, q *query) []Hit {
 	}
 	hits := make([]Hit, count)
 	for i, n := range unsafe.Slice(pointer[nativeHit](first), count) {
-		hits[i] = Hit{n.body, float64(n.distance), n.point.wide().Add(w.origin), n.normal.wide(), n.surface.wide()}
+		hits[i] = Hit{n.body, n.part, float64(n.distance), n.point.wide().Add(w.origin), n.normal.wide(), n.surface.wide()}
 	}
 	return hits
 }

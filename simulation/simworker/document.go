@@ -7,6 +7,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 	"github.com/atelier/atelier/world"
@@ -49,6 +50,7 @@ func load(document simproto.Document, assets *loader.Library) (*kernel.Content, 
 	content, err := kernel.Load(document.World, assets)
 	if err == nil {
 		loadImages(content.World, assets)
+		err = bodies.Prepare(content, nil)
 	}
 	return content, err
 }
@@ -60,7 +62,11 @@ func edited(old *kernel.Content, adopt *simproto.Adopt, assets *loader.Library) 
 		return nil, err
 	}
 	loadImages(next, assets)
-	return old.Edited(next, assets)
+	content, err := old.Edited(next, assets)
+	if err != nil {
+		return nil, err
+	}
+	return content, bodies.Prepare(content, old)
 }
 
 func editedWorld(old *world.World, adopt *simproto.Adopt) (*world.World, error) {

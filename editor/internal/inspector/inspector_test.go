@@ -18,7 +18,7 @@ import (
 )
 
 // everything sets every optional part of the format.
-const everything = `{"format": 1, "places": [{"id": "yard", "atmosphere": {"fogColor": "#abc"}, "terrain": {"foliage": {}},
+const everything = `{"format": 1, "traveler": {}, "places": [{"id": "yard", "atmosphere": {"fogColor": "#abc"}, "terrain": {"foliage": {}},
  "surfaceGraphs": {"worn": {"format": 2,
   "nodes": [{"id": "wear", "op": "parameter", "value": 0.5, "min": 0, "max": 1}, {"id": "tint", "op": "input", "source": "color"}],
   "outputs": {"color": "tint", "roughness": "wear", "metalness": "wear", "emission": "tint"}}},
@@ -26,7 +26,9 @@ const everything = `{"format": 1, "places": [{"id": "yard", "atmosphere": {"fogC
   {"id": "sign", "shape": "lettering", "text": "Hi", "light": {"kind": "spot"}, "water": {}, "outline": {}, "door": {}, "pickup": {"sets": "seen"},
    "dialogue": {"lines": ["Hello"]}, "gateway": {"place": "yard", "arrival": {}}, "material": {"graph": "worn"},
    "variants": [{"flag": "seen", "material": {}, "dialogue": {"lines": ["Again"]}}]},
-  {"id": "fox", "model": "fox.glb", "body": "dynamic", "animation": {}, "parts": [{"name": "tail"}]},
+  {"id": "fox", "model": "fox.glb", "body": "dynamic", "animation": {}, "parts": [{"name": "tail"}],
+   "joint": {"limits": {}, "motor": {}}, "vehicle": {}},
+  {"id": "tyre", "parent": "fox", "shape": "sphere", "wheel": {}},
   {"id": "ferry", "shape": "box", "route": {"waypoints": [[1, 0, 0], [2, 0, 0], [3, 0, 0]]}}]}]}`
 
 func open(t *testing.T) (*session.Session, fyne.CanvasObject) {
@@ -51,7 +53,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 	collect("Traveler", "Land", "World")
 	s.Select("sign")
 	collect("Display")
-	for _, id := range []string{"fox", "ferry"} {
+	for _, id := range []string{"fox", "tyre", "ferry"} {
 		s.Select(id)
 		collect()
 	}

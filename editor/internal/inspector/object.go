@@ -23,7 +23,8 @@ func (in *inspector) objectForm() form.Part {
 	}
 	placed := []string{
 		"id", "name", "position", "rotation", "scale", "parent", "variants", "shape", "text", "model", "detail", "material", "parts",
-		"body", "collider", "mass", "castShadow", "receiveShadow", "motion", "hidden", "locked",
+		"body", "collider", "mass", "friction", "bounce", "buoyancy", "layer", "ignores",
+		"castShadow", "receiveShadow", "motion", "hidden", "locked",
 	}
 	for _, c := range in.components() {
 		parts, placed = append(parts, c.section()), append(placed, c.slot.Field().Name)
@@ -86,7 +87,8 @@ func (in *inspector) physicsRows() form.Part {
 	return form.Stack(
 		form.Rows(in.object, "body"),
 		in.rowsWhen(func(o *world.Object) bool { return isModel(o) && o.Body != world.NoBody }, in.object, "collider"),
-		in.rowsWhen(func(o *world.Object) bool { return o.Body == world.Dynamic }, in.object, "mass"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Body == world.Dynamic }, in.object, "mass", "buoyancy"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Body != world.NoBody }, in.object, "friction", "bounce", "layer", "ignores"),
 	)
 }
 

@@ -45,6 +45,18 @@ constexpr EStateRecorderState AllButBodies = EStateRecorderState::Global | EStat
 // Below this many awake bodies, waking other threads costs more than they save. The result is the same.
 constexpr uint32 FewBodies = 64;
 
+// Under twice the Earth's gravity a tall stack needs twice Jolt's usual effort, which a large heap cannot afford.
+// The count is part of the state, so a restore makes the same choice.
+PhysicsSettings SolverFor(uint32 awake) {
+	PhysicsSettings settings;
+	settings.mPointVelocitySleepThreshold = 0.06f;
+	if (awake <= 256) {
+		settings.mNumVelocitySteps = 20;
+		settings.mPenetrationSlop = 0.005f;
+	}
+	return settings;
+}
+
 JobSystem &SharedThreads() {
 	static auto *pool = new JobSystemThreadPool(8 * cMaxPhysicsJobs, 8 * cMaxPhysicsBarriers, std::clamp(int(std::thread::hardware_concurrency()) - 1, 0, 3));
 	return *pool;
@@ -81,9 +93,6 @@ API World *atelier_new_world(size_t mostBodies, size_t mostContacts) {
 	static const Layers layers;
 	auto *world = new World();
 	world->system.Init(uint(mostBodies), 0, uint(2 * mostContacts), uint(mostContacts), layers, layers, layers);
-	PhysicsSettings settings;
-	settings.mPenetrationSlop = 0.005f;
-	world->system.SetPhysicsSettings(settings);
 	world->system.SetContactListener(world);
 	// A model's triangles are solid from both sides, whichever way they were wound.
 	world->system.SetSimCollideBodyVsBody([](const Body &a, const Body &b, Mat44Arg atA, Mat44Arg atB, CollideShapeSettings &how, CollideShapeCollector &found, const ShapeFilter &filter) {
@@ -190,7 +199,9 @@ API const BodyID *atelier_awake(World *world, size_t *count) {
 API size_t atelier_step(World *world, const float *numbers, size_t substeps) {
 	world->changesSinceStep = 0;
 	world->system.SetGravity(Vec3(0, -numbers[1], 0));
-	JobSystem &jobs = world->system.GetNumActiveBodies(EBodyType::RigidBody) < FewBodies ? world->ownThread : SharedThreads();
+	uint32 awake = world->system.GetNumActiveBodies(EBodyType::RigidBody);
+	world->system.SetPhysicsSettings(SolverFor(awake));
+	JobSystem &jobs = awake < FewBodies ? world->ownThread : SharedThreads();
 	return size_t(world->system.Update(numbers[0], int(substeps), &world->scratch, &jobs));
 }
 

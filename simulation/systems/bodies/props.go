@@ -1,162 +1,159 @@
 package bodies
 
 import (
-	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/content/collider"
-	"github.com/atelier/atelier/simulation/motor"
-	"github.com/atelier/atelier/simulation/physics/chipmunk"
+	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/world"
 )
 
-const (
-	// fastestProp and fastestSpin are in metres and radians a second.
-	fastestProp = 9.0
-	fastestSpin = 6.0
-	// groundDrag is the speed that friction takes from a resting prop in one tick.
-	groundDrag = 0.6 * motor.Gravity * dt
-	// stillness is the distance a tick under which a prop counts as idle.
-	stillness = 5e-4
-	wakeReach = 0.1
-)
+// prop is where a dynamic body's frame is, and how it moves. In the current place it is a copy of what the engine has.
+type prop struct {
+	ID       string     `json:"id"`
+	Position mgl64.Vec3 `json:"position"`
+	Rotation [4]float32 `json:"rotation"`
+	Velocity [3]float32 `json:"velocity,omitzero"`
+	Spin     [3]float32 `json:"spin,omitzero"`
 
-func (e *prop) authoredProp() Prop {
-	return Prop{ID: e.Entity.ID, Position: e.origin, Idle: 1}
+	// upright is set in place of the pose by a section of version 1, until the world is known.
+	upright *uprightProp
 }
 
-func (s *System) poseProp(e *prop) {
-	offset := identity
-	if e.Turn != 0 {
-		offset = mgl64.HomogRotate3DY(e.Turn)
-	}
-	offset.SetCol(3, e.Position.Sub(collider.Apply(offset, e.origin)).Vec4(1))
-	s.kernel.Pose(e.Entity, offset)
+func (p *prop) pose() physics.Pose {
+	return physics.Pose{Position: p.Position, Rotation: mgl64.Quat{W: float64(p.Rotation[3]), V: wide([3]float32(p.Rotation[:3]))}}
 }
 
-func (b *prop) height() float64 { return b.prism.Top - b.prism.Bottom }
-
-// box returns the box around a prop.
-func (e *prop) box() collider.Box { return e.fixture.box }
-
-// wake leaves the prop one tick idle, so that it wakes its own neighbours only once it has really moved.
-func (b *prop) wake() { b.Idle = min(b.Idle, 1) }
-
-func (s *System) wakeAll() {
-	for _, e := range s.all() {
-		e.wake()
-	}
-}
-
-func (s *System) wakeNear(box collider.Box, except *prop) {
-	for _, c := range s.solidsNear(box.Grown(wakeReach)) {
-		if c.prop != nil && c.prop != except {
-			c.prop.wake()
+func (p *prop) set(state physics.State) {
+	axis := narrow(state.Pose.Rotation.V)
+	p.Position, p.Rotation = state.Pose.Position, [4]float32{axis[0], axis[1], axis[2], float32(state.Pose.Rotation.W)}
+	p.Velocity, p.Spin = narrow(state.Velocity), narrow(state.Spin)
+	// A zero vector is left out of a checkpoint, and so would lose the sign of a −0.
+	for _, vector := range []*[3]float32{&p.Velocity, &p.Spin} {
+		if *vector == [3]float32{} {
+			*vector = [3]float32{}
 		}
 	}
 }
 
-// awakeProps wakes whatever something moving has come near, and returns all that is awake.
-func (s *System) awakeProps() []*prop {
-	for _, machine := range s.kernel.Moved() {
-		for _, c := range s.carried[machine] {
-			s.wakeNear(c.box.Union(c.piece.Box(machine.OffsetBefore())), nil)
-		}
+// propState returns a prop's state, which begins as its authored frame at rest.
+func (s *System) propState(e *kernel.Entity, frame physics.Pose) *prop {
+	if s.props[s.place] == nil {
+		s.props[s.place] = map[string]*prop{}
 	}
-	if push := s.push(); push.Len() > 0 {
-		s.wakeNear(motor.Body(s.Walker.Position).Grown(push.Len()*dt), nil)
+	state := s.props[s.place][e.ID]
+	if state == nil {
+		state = &prop{ID: e.ID}
+		state.set(physics.State{Pose: frame})
+		s.props[s.place][e.ID] = state
 	}
-	for _, e := range s.all() {
-		if e.Idle == 0 && !e.Absent() {
-			s.wakeNear(e.box().Grown((e.Velocity.Len()+e.Carry.Len())*dt), e)
-		}
-	}
-	s.wakeLoads()
-	var awake []*prop
-	for _, e := range s.all() {
-		if e.index = chipmunk.Immovable; !e.Asleep() && !e.Absent() {
-			e.index, awake = len(awake), append(awake, e)
-		}
-	}
-	return awake
+	return state
 }
 
-// wakeLoads wakes whatever rests on an awake prop, which may be about to move.
-func (s *System) wakeLoads() {
-	for woke := true; woke; {
-		woke = false
-		for _, e := range s.all() {
-			if e.Support == "" || !e.Asleep() {
-				continue
+func (s *System) poseProp(e *kernel.Entity, frame physics.Pose, state *prop) {
+	rotation := state.pose().Rotation.Normalize().Mul(frame.Rotation.Conjugate())
+	s.kernel.Pose(e, physics.Pose{Position: state.Position.Sub(rotation.Rotate(frame.Position)), Rotation: rotation}.Matrix())
+}
+
+// AwakeProps returns the props that are not asleep, in a fixed order.
+func (s *System) AwakeProps() (props []*Body) {
+	for _, id := range s.world.Awake() {
+		if b := s.byID[id]; b.IsProp() {
+			props = append(props, b)
+		}
+	}
+	return props
+}
+
+// Stirred returns the props that this tick's physics may have moved.
+func (s *System) Stirred() []*Body { return s.stirred }
+
+func (s *System) simulate() {
+	s.placeBlocker()
+	before := s.world.Awake()
+	if err := s.world.Step(kernel.Dt, s.gravity); err != nil {
+		s.kernel.Fail(err)
+		return
+	}
+	ids := append(before, s.world.Awake()...)
+	slices.Sort(ids)
+	s.stirred = s.readProps(slices.DeleteFunc(slices.Compact(ids), func(id physics.BodyID) bool { return !s.byID[id].IsProp() }))
+	// A driver falls out of the world before the vehicle does.
+	const lead = 10
+	for _, b := range s.stirred {
+		if s.FallenOut(b.prop.Position.Add(mgl64.Vec3{0, lead, 0})) {
+			delete(s.props[s.place], b.Entity.ID)
+			s.unbuilt[b.Entity] = true
+		} else if !s.within(b.prop.Position, propRange) {
+			s.unbuilt[b.Entity] = true
+		}
+	}
+	if len(s.unbuilt) > 0 {
+		s.update()
+		s.stirred = slices.DeleteFunc(s.stirred, func(b *Body) bool { return b.retired })
+	}
+}
+
+// readProps brings some props' states and entities up to date with the engine.
+func (s *System) readProps(ids []physics.BodyID) []*Body {
+	props := make([]*Body, len(ids))
+	for i, state := range s.world.Read(ids...) {
+		b := s.byID[ids[i]]
+		if !(state.Pose.Position.Len()+state.Velocity.Len()+state.Spin.Len() < farthest) {
+			s.kernel.Fail(fmt.Errorf("the motion of prop %.48q is out of bounds", b.Entity.ID))
+		}
+		props[i] = b
+		b.prop.set(state)
+		s.poseProp(b.Entity, b.Frame, b.prop)
+	}
+	return props
+}
+
+// Revise starts a prop again as authored when an edit has moved or reshaped it.
+func (s *System) Revise(r *kernel.Revision) (lost error) {
+	for id, props := range s.props {
+		place := r.After.Place(id)
+		if place == nil {
+			delete(s.props, id)
+			lost = fmt.Errorf("the world has no place %.48q", id)
+		}
+		if place == nil || r.Before != nil {
+			continue
+		}
+		for _, p := range props {
+			if o := place.Objects.Get(p.ID); o == nil || o.Body != world.Dynamic {
+				delete(props, p.ID)
+				lost = fmt.Errorf("%.48q is not a dynamic body", p.ID)
+			} else if p.upright != nil {
+				p.upgrade(s.kernel, place)
 			}
-			if under := s.props[e.Support]; under != nil && !under.Asleep() && !under.Absent() {
-				e.Idle, woke = sleepTicks-1, true
-			}
 		}
 	}
+	if r.Before != nil {
+		s.forgetEdited(r)
+	}
+	return lost
 }
 
-// moveProps solves the contacts on the ground plane, then moves each prop after whatever it rests on.
-func (s *System) moveProps() error {
-	if len(s.all()) == 0 {
-		return nil
-	}
-	awake := s.awakeProps()
-	solved, err := s.solveContacts(awake)
-	if err != nil {
-		return err
-	}
-	slices.SortStableFunc(awake, func(a, b *prop) int { return cmp.Compare(a.Position[1], b.Position[1]) })
-	for _, e := range awake {
-		s.moveProp(e, solved[e.index])
-	}
-	return nil
-}
-
-func (s *System) moveProp(e *prop, solved chipmunk.Body) {
-	b := e
-	before := *b.Prop
-	// The plane's axes are X and Z, which turn the other way from a yaw about Y.
-	velocity, spin := motor.Limit(solved.Velocity.Sub(b.Carry), fastestProp), mgl64.Clamp(-solved.Spin, -fastestSpin, fastestSpin)
-	if b.Grounded {
-		velocity = motor.Limit(velocity, max(velocity.Len()-groundDrag, 0))
-		// Enough drag that a push near the middle goes straight, and one near a corner turns.
-		spin = math.Copysign(max(math.Abs(spin)-groundDrag/b.width, 0), spin)
-	}
-	carried, turned := s.kernel.Entity(b.Support).Motion(b.Position)
-	b.Velocity, b.Spin = collider.Raised(velocity, b.Velocity[1]), spin
-	b.Carry = motor.Limit(collider.Ground(carried).Mul(1/dt), motor.FastestFall)
-	b.Position = b.Position.Add(carried).Add(collider.Raised(velocity.Add(solved.Shift).Mul(dt), 0))
-	b.Turn = math.Remainder(b.Turn+turned+(spin-mgl64.Clamp(solved.Twist, -fastestSpin, fastestSpin))*dt, 2*math.Pi)
-	s.fall(e, &before)
-	if !b.Grounded && s.FallenOut(b.Position) {
-		*b.Prop = e.authoredProp()
-		s.shakeOff(e)
-	}
-	b.rest(&before)
-	s.poseProp(e)
-}
-
-// shakeOff lets go of whatever stands on a prop that is about to be somewhere else.
-func (s *System) shakeOff(e *prop) {
-	if traveler := &s.Walker; s.kernel.Entity(traveler.Support).MountedOn(e.Entity) {
-		traveler.Grounded, traveler.Support = false, ""
-	}
-	for _, other := range s.all() {
-		if s.kernel.Entity(other.Support).MountedOn(e.Entity) {
-			other.Grounded, other.Support = false, ""
+func (s *System) forgetEdited(r *kernel.Revision) {
+	for id, change := range r.Objects() {
+		props, before, after := s.props[id], r.Before.Place(id), r.After.Place(id)
+		if len(props) == 0 || change.Before == nil {
+			continue
 		}
-	}
-}
-
-// rest counts the ticks without movement, and stops the prop dead as it falls asleep.
-func (b *prop) rest(before *Prop) {
-	moved := b.Position.Sub(before.Position).Len() + math.Abs(b.Turn-before.Turn)*b.width
-	if moved > stillness || !b.Grounded {
-		b.Idle = 0
-	} else if b.Idle++; b.Asleep() {
-		b.Velocity, b.Spin, b.Carry = mgl64.Vec3{}, 0, mgl64.Vec2{}
+		a, b := change.Before, change.After
+		if b == nil || a.Shape != b.Shape || a.Model != b.Model || a.Collider != b.Collider || a.Body != b.Body {
+			delete(props, change.ID)
+		}
+		if b == nil || before.WorldMatrix(change.ID) == after.WorldMatrix(change.ID) {
+			continue
+		}
+		delete(props, change.ID)
+		for o := range after.Objects.Descendants(change.ID) {
+			delete(props, o.ID)
+		}
 	}
 }

@@ -14,6 +14,9 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
+// earshot is how many metres beyond reach a conversation lasts.
+const earshot = 1.3
+
 // System is the conversation under way, if any.
 type System struct {
 	kernel.Base
@@ -76,7 +79,7 @@ func (s *System) Step(phase kernel.Phase) {
 	case phase == kernel.Respond:
 		s.respond()
 	case phase == kernel.Touch && s.talk != nil:
-		if !slices.ContainsFunc(s.zones.Within(zones.Earshot), func(hit zones.Hit) bool { return hit.ID == s.talk.Object }) {
+		if !slices.ContainsFunc(s.zones.Within(s.kernel.World().Measures().Reach+earshot), func(hit zones.Hit) bool { return hit.ID == s.talk.Object }) {
 			s.leave()
 		}
 	}

@@ -91,10 +91,10 @@ func (s *System) Step(phase kernel.Phase) {
 			continue
 		}
 		d.Travel += min(max(restingTravel(d.Open)-d.Travel, -1), 1)
-		if l := s.leaves[s.kernel.Entity(d.Object)]; l != nil && d.Place == s.kernel.Place().ID {
-			s.kernel.Drive(l.Entity, l.opened(d), noShift)
+		// A door that would crush the traveler waits.
+		if l := s.leaves[s.kernel.Entity(d.Object)]; l == nil || d.Place != s.kernel.Place().ID || s.kernel.TryDrive(l.Entity, l.opened(d), noShift) {
+			s.used[i] = d
 		}
-		s.used[i] = d
 	}
 }
 

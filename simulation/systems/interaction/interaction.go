@@ -26,7 +26,7 @@ func New(k *kernel.Kernel, reach *zones.System) *System { return &System{kernel:
 func (s *System) offers() (best []*kernel.Offer) {
 	sin, cos := math.Sincos(mgl64.DegToRad(s.kernel.Traveler.Yaw))
 	behind, bestScore := mgl64.Vec2{sin, cos}, math.Inf(1)
-	for _, hit := range s.zones.Within(zones.UseReach) {
+	for _, hit := range s.zones.Within(s.kernel.World().Measures().Reach) {
 		if score := max(hit.Gap, 0) - hit.Outward.Dot(behind)/2; score < bestScore {
 			if offers := s.kernel.Offers(hit.Entity); len(offers) > 0 {
 				best, bestScore = offers, score

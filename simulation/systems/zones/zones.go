@@ -8,17 +8,12 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/content/collider"
-	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/internal/space"
 	"github.com/atelier/atelier/simulation/kernel"
 )
 
-// Distances in metres from the traveler's body.
-const (
-	TouchReach = 0.1
-	UseReach   = 1.2
-	Earshot    = 2.5
-)
+// TouchReach is how many metres from the traveler's body something counts as touched.
+const TouchReach = 0.1
 
 // farthest is the distance in metres past which float64 is too coarse for a zone.
 const farthest = 1e9
@@ -40,6 +35,8 @@ type zone struct {
 	piece           collider.Piece
 	box             collider.Box
 }
+
+func (z *zone) placed() collider.Piece { return z.piece.Under(z.carrier.Offset()) }
 
 // Hit is an entity within some reach, and the way from it to the traveler.
 type Hit struct {
@@ -96,7 +93,7 @@ func (s *System) Sync() {
 			z.carrier = z.entity.Base()
 		}
 		z.piece = collider.Block(Extent(s.kernel, z.entity), z.entity.Matrix)
-		if z.box = z.piece.Box(z.carrier.Offset()); z.box.Min.Len()+z.box.Max.Len() < farthest {
+		if z.box = z.placed().Box(); z.box.Min.Len()+z.box.Max.Len() < farthest {
 			s.grid.Add(z, z.box)
 			if z.carrier != nil {
 				s.byCarrier[z.carrier] = append(s.byCarrier[z.carrier], z)
@@ -108,7 +105,7 @@ func (s *System) Sync() {
 
 func (s *System) follow(carrier *kernel.Entity) {
 	for _, z := range s.byCarrier[carrier] {
-		box := z.piece.Box(carrier.Offset())
+		box := z.placed().Box()
 		s.grid.Move(z, z.box, box)
 		z.box = box
 	}
@@ -128,10 +125,9 @@ func (s *System) Detach(e *kernel.Entity) {
 // Within returns the present entities that the traveler can reach, in order of ID.
 func (s *System) Within(reach float64) []Hit {
 	feet := mgl64.Vec3(s.kernel.Traveler.Position)
-	body := collider.Box{
-		Min: feet.Sub(mgl64.Vec3{state.TravelerRadius, 0, state.TravelerRadius}),
-		Max: feet.Add(mgl64.Vec3{state.TravelerRadius, state.TravelerHeight, state.TravelerRadius}),
-	}
+	measures := s.kernel.World().Measures()
+	radius := measures.Width / 2
+	body := collider.Box{Min: feet.Sub(mgl64.Vec3{radius, 0, radius}), Max: feet.Add(mgl64.Vec3{radius, measures.Height, radius})}
 	// Reach counts for less upwards and downwards, so that the next storey's doors are left alone.
 	rise := min(reach, 0.5)
 	var hits []Hit
@@ -139,9 +135,8 @@ func (s *System) Within(reach float64) []Hit {
 		if z.entity.Absent() {
 			continue
 		}
-		solid := z.piece.Solid(z.carrier.Offset())
-		if outline := solid.Slice(body.Min[1]-rise, body.Max[1]+rise); outline != nil {
-			if outward, gap := outline.Gap(collider.Ground(feet)); gap <= state.TravelerRadius+reach {
+		if outline := z.placed().Slice(body.Min[1]-rise, body.Max[1]+rise); outline != nil {
+			if outward, gap := outline.Gap(collider.Ground(feet)); gap <= radius+reach {
 				hits = append(hits, Hit{z.entity, outward, gap})
 			}
 		}

@@ -139,11 +139,11 @@ func TestMirroredPartsArePickedWhereTheyAreDrawnAndAreSolid(t *testing.T) {
 			d.wantSelection("pair")
 			d.click(d.screen(mgl64.Vec3{0.6 * side, 0.3, 0.5}))
 			d.wantSelection()
-			blocks := func(s collider.Solid) bool {
-				distance, hit := s.Raycast(mgl64.Vec3{side, 3, 0}, mgl64.Vec3{0, -1, 0})
-				return hit && mgl64.Abs(distance-2.5) < 1e-6
+			blocks := func(p collider.Piece) bool {
+				_, top, met := p.Heights(mgl64.Vec2{side, 0})
+				return met && mgl64.Abs(top-0.5) < 1e-6
 			}
-			if !slices.ContainsFunc(collider.Of(d.object("pair"), d.place().WorldMatrix("pair"), model), blocks) {
+			if !slices.ContainsFunc(collider.Pieces(d.object("pair"), collider.Solid, d.place().WorldMatrix("pair"), model), blocks) {
 				t.Fatalf("at scale %s, nothing can stand on the part at x = %v", scale, side)
 			}
 		}

@@ -99,10 +99,13 @@ func (l *Lines) Collider(place *world.Place, o *world.Object, assets projection.
 		model, _, _ = assets.Model(string(o.Model)) // One that fails to load collides as its placeholder.
 	}
 	color := staticColor
-	if o.Body == world.Dynamic {
+	role, matrix := collider.RoleOf(place, o), place.WorldMatrix(o.ID)
+	if role == collider.Water {
+		return
+	} else if role == collider.PropPart {
 		color = dynamicColor
 	}
-	for _, each := range collider.Of(o, place.WorldMatrix(o.ID), model) {
+	for _, each := range append(collider.Pieces(o, role, matrix, model), collider.WalkPieces(o, role, matrix)...) {
 		for _, edge := range each.Edges() {
 			l.add(color, edge[0], edge[1])
 		}
