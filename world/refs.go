@@ -148,7 +148,7 @@ func isComponent(f *fields.Field) bool {
 // Components lists the names of the components that the object has.
 func (o *Object) Components() (names []string) {
 	for i := range objectLayout.Elem.Fields {
-		if f := &objectLayout.Elem.Fields[i]; isComponent(f) && !reflect.ValueOf(o).Elem().Field(f.Index).IsNil() {
+		if f := &objectLayout.Elem.Fields[i]; isComponent(f) && !f.In(reflect.ValueOf(o).Elem()).IsNil() {
 			names = append(names, f.Name)
 		}
 	}

@@ -83,7 +83,7 @@ func (l *Layout) check(v reflect.Value, rules *Field) diag.Problems {
 func (l *Layout) checkFields(v reflect.Value) (problems diag.Problems) {
 	for i := range l.Fields {
 		field := &l.Fields[i]
-		member := v.Field(field.Index)
+		member := field.In(v)
 		if field.Required && member.Kind() == reflect.Pointer && member.IsNil() {
 			problems.Addf(field.Name, "is required")
 		}
@@ -115,7 +115,7 @@ func (l *Layout) itemName(v reflect.Value, index int) string {
 		return l.Elem.itemName(v.Elem(), index)
 	}
 	if position, has := l.byName["id"]; has {
-		if id := v.Field(l.Fields[position].Index); id.Kind() == reflect.String && id.Len() > 0 {
+		if id := l.Fields[position].In(v); id.Kind() == reflect.String && id.Len() > 0 {
 			return id.String()
 		}
 	}

@@ -13,6 +13,7 @@
 //	unit      what a form writes after a number, such as "m"
 //	step      a number's change for each pixel dragged; a number with a range and no step is a slider
 //
+// The fields of an embedded struct with no tag count as the outer one's.
 // A struct with the method JSONNames() map[string]string replaces the json tags of the fields that it lists.
 // A number whose default lies outside its range has no value when it is left out.
 package fields
@@ -34,7 +35,6 @@ import (
 // Field describes one member of an authored struct.
 type Field struct {
 	Name, Help, Ref string
-	Index           int
 	Type            reflect.Type
 	Layout          *Layout
 	Required        bool
@@ -48,6 +48,16 @@ type Field struct {
 	Values []string
 	// Default is shared, and must not be changed.
 	Default reflect.Value
+
+	index []int
+}
+
+// In returns the field within a value of its struct.
+func (f *Field) In(holder reflect.Value) reflect.Value {
+	for _, i := range f.index {
+		holder = holder.Field(i)
+	}
+	return holder
 }
 
 // Form is the way a type appears in a file.
@@ -190,16 +200,15 @@ func (l *Layout) describeFields() {
 	if renamer, ok := l.Default.Interface().(interface{ JSONNames() map[string]string }); ok {
 		renamed = renamer.JSONNames()
 	}
-	for i := range l.Type.NumField() {
-		declared := l.Type.Field(i)
+	for _, declared := range reflect.VisibleFields(l.Type) {
 		name, _, _ := strings.Cut(cmp.Or(renamed[declared.Name], declared.Tag.Get("json")), ",")
 		if name == "" || name == "-" {
 			continue
 		}
 		field := Field{
 			Name: name, Help: declared.Tag.Get("help"), Ref: declared.Tag.Get("ref"),
-			Index: i, Type: declared.Type, Layout: describe(declared.Type),
-			Required: declared.Tag.Get("required") == "true", Filled: declared.Tag.Get("filled") == "true", Default: l.Default.Field(i),
+			index: declared.Index, Type: declared.Type, Layout: describe(declared.Type),
+			Required: declared.Tag.Get("required") == "true", Filled: declared.Tag.Get("filled") == "true", Default: l.Default.FieldByIndex(declared.Index),
 		}
 		field.Values = field.Layout.Values
 		field.Default.Set(field.Layout.Default)

@@ -19,9 +19,9 @@ type Ref struct {
 
 func (r Ref) value() reflect.Value {
 	if r.item >= 0 {
-		return r.holder.Field(r.Field.Index).Index(r.item)
+		return r.Field.In(r.holder).Index(r.item)
 	}
-	return r.holder.Field(r.Field.Index)
+	return r.Field.In(r.holder)
 }
 
 // Name returns the string, which may be empty.
@@ -33,7 +33,7 @@ func (r Ref) Set(name string) { r.value().SetString(name) }
 // Sibling returns another field of the struct that holds the string, or an invalid Value.
 func (r Ref) Sibling(name string) reflect.Value {
 	if position, has := r.layout.byName[name]; has {
-		return r.holder.Field(r.layout.Fields[position].Index)
+		return r.layout.Fields[position].In(r.holder)
 	}
 	return reflect.Value{}
 }
@@ -112,7 +112,7 @@ func (w *refWalk) members(l *Layout, v reflect.Value, visit visitor) (remove boo
 			break
 		}
 		field := &l.Fields[position]
-		member := v.Field(field.Index)
+		member := field.In(v)
 		kind := member.Kind()
 		if (kind == reflect.Pointer || kind == reflect.Slice) && member.IsNil() {
 			continue

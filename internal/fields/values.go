@@ -24,7 +24,7 @@ func (l *Layout) Equal(a, b reflect.Value) bool {
 	switch a.Kind() {
 	case reflect.Struct:
 		for i := range l.Fields {
-			if field := &l.Fields[i]; !field.Layout.Equal(a.Field(field.Index), b.Field(field.Index)) {
+			if field := &l.Fields[i]; !field.Layout.Equal(field.In(a), field.In(b)) {
 				return false
 			}
 		}
@@ -99,7 +99,7 @@ func (l *Layout) detach(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range l.Fields {
-			l.Fields[i].Layout.detach(v.Field(l.Fields[i].Index))
+			l.Fields[i].Layout.detach(l.Fields[i].In(v))
 		}
 	case reflect.Pointer:
 		if !v.IsNil() {

@@ -138,7 +138,7 @@ func (d *decoder) member(v reflect.Value, field *fields.Field) bool {
 		d.skip()
 		return !field.Required
 	}
-	d.value(v.Field(field.Index), field.Layout, field)
+	d.value(field.In(v), field.Layout, field)
 	return true
 }
 

@@ -137,7 +137,7 @@ func (e *encoder) members(v reflect.Value, layout *fields.Layout, unwritten refl
 	e.out = append(e.out, '{')
 	for i := range layout.Fields {
 		field := &layout.Fields[i]
-		member, fallback := v.Field(field.Index), unwritten.Field(field.Index)
+		member, fallback := field.In(v), field.In(unwritten)
 		if field.Required || !field.Layout.Equal(member, fallback) {
 			e.key(field.Name)
 			e.value(member, field.Layout, fallback)

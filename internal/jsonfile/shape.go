@@ -53,7 +53,7 @@ func (s shape) item() shape {
 func (s shape) member(name string) shape {
 	if position := s.position(name); position >= 0 {
 		field := &s.layout.Fields[position]
-		return newShape(field.Layout, s.unwritten.Field(field.Index))
+		return newShape(field.Layout, field.In(s.unwritten))
 	}
 	return s.item()
 }
@@ -78,7 +78,7 @@ func (s shape) spellDefault(name string) []byte {
 		return nil
 	}
 	field := &s.layout.Fields[position]
-	fallback := s.unwritten.Field(field.Index)
+	fallback := field.In(s.unwritten)
 	var e encoder
 	if e.value(fallback, field.Layout, fallback); e.err != nil || e.out[0] == 'n' {
 		return nil

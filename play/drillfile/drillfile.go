@@ -46,12 +46,8 @@ type Drill struct {
 
 // Input is what is held from the step that produces state Tick until the next entry.
 type Input struct {
-	Tick     int        `json:"tick" required:"true" range:"0,1000000"`
-	Move     [2]float64 `json:"move" range:"-1e6,1e6" help:"World X and Z, each counted up to ±1."`
-	Run      bool       `json:"run"`
-	Jump     bool       `json:"jump"`
-	Interact bool       `json:"interact"`
-	Leave    bool       `json:"leave" help:"Ends a conversation without setting its flag, as a rollback does."`
+	Tick int `json:"tick" required:"true" range:"0,1000000"`
+	state.Input
 }
 
 // Fault strikes once: after state Tick is complete, or the first time from then on that When holds.
@@ -157,8 +153,7 @@ func (d *Drill) check() (problems diag.Problems) {
 // InputLog returns the inputs in order of tick.
 func (d *Drill) InputLog() (log state.InputLog) {
 	for _, in := range d.orderedInputs() {
-		held := state.Input{Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave}
-		log = append(log, state.Entry{Tick: state.Tick(in.Tick), Input: held})
+		log = append(log, state.Entry{Tick: state.Tick(in.Tick), Input: in.Input})
 	}
 	return log
 }

@@ -83,8 +83,7 @@ func playedIn(r *play.Recording) (*Plan, error) {
 		}
 	}
 	for _, entry := range r.Inputs {
-		in := entry.Input
-		d.Inputs = append(d.Inputs, drillfile.Input{Tick: int(entry.Tick), Move: in.Move, Run: in.Run, Jump: in.Jump, Interact: in.Interact, Leave: in.Leave})
+		d.Inputs = append(d.Inputs, drillfile.Input{Tick: int(entry.Tick), Input: entry.Input})
 	}
 	worlds := []*world.World{r.World}
 	for _, revision := range r.Revisions {

@@ -16,6 +16,7 @@ import (
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
+	"github.com/atelier/atelier/play/state"
 )
 
 var (
@@ -48,7 +49,8 @@ func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 		// Out and back again, so that the traveler stays among the props.
 		out, stride := [2]float64{random.Float64()*2 - 1, random.Float64()*2 - 1}, 5+random.IntN(20)
 		for leg, move := range [][2]float64{out, {-out[0], -out[1]}} {
-			d.Inputs = append(d.Inputs, drillfile.Input{Tick: d.Ticks + 1 + leg*stride, Move: move, Jump: random.IntN(2) == 0, Interact: random.IntN(3) == 0})
+			held := state.Input{Move: move, Jump: random.IntN(2) == 0, Interact: random.IntN(3) == 0}
+			d.Inputs = append(d.Inputs, drillfile.Input{Tick: d.Ticks + 1 + leg*stride, Input: held})
 		}
 		at := d.Ticks + 1 + random.IntN(2*stride-1)
 		d.Faults, d.Ticks = append(d.Faults, drillfile.Fault{Tick: &at, Kind: kind}), d.Ticks+2*stride

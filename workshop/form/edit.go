@@ -88,7 +88,7 @@ func (s Slot) conform(value reflect.Value) {
 	case value.Kind() == reflect.Struct:
 		for _, member := range field.Layout.Fields {
 			if member.Required {
-				s.At(member.Name).conform(value.Field(member.Index))
+				s.At(member.Name).conform(member.In(value))
 			}
 		}
 	case field.Ref != "" && value.Kind() == reflect.String && value.Len() == 0:

@@ -115,7 +115,7 @@ func (s Slot) At(name string) Slot {
 	if s.label = field.Label; s.label == "" {
 		s.label = Label(name)
 	}
-	return s.descend(field, step{into: func(value reflect.Value) reflect.Value { return value.Field(field.Index) }})
+	return s.descend(field, step{into: func(value reflect.Value) reflect.Value { return field.In(value) }})
 }
 
 // Item returns one item of a list or an array.

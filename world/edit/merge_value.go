@@ -45,7 +45,7 @@ func (m *merger) parts(path string, layout *fields.Layout, ours, base, theirs re
 	switch ours.Kind() {
 	case reflect.Struct:
 		for _, f := range layout.Fields {
-			m.value(diag.Join(path, f.Name), f.Layout, ours.Field(f.Index), base.Field(f.Index), theirs.Field(f.Index))
+			m.value(diag.Join(path, f.Name), f.Layout, f.In(ours), f.In(base), f.In(theirs))
 		}
 	case reflect.Array:
 		for i := range ours.Len() {

@@ -64,13 +64,13 @@ func (in *inspector) adder(slot form.Slot, of fields.Field) func() {
 	ask = func(value reflect.Value, left []fields.Field) {
 		if len(left) > 0 {
 			in.chooseTarget(left[0], func(name string) {
-				value.Field(left[0].Index).SetString(name)
+				left[0].In(value).SetString(name)
 				ask(value, left[1:])
 			})
 			return
 		}
 		form.Change(in.object, "Add "+strings.ToLower(form.Label(of.Name))+" to", func(o *world.Object) {
-			if field := reflect.ValueOf(o).Elem().Field(of.Index); field.IsNil() {
+			if field := of.In(reflect.ValueOf(o).Elem()); field.IsNil() {
 				field.Set(value.Addr())
 			}
 		})
