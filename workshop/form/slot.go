@@ -151,6 +151,12 @@ func (s Slot) As(label string) Slot {
 	return s
 }
 
+// In returns the slot of a number in another unit, which a drag changes by another step.
+func (s Slot) In(unit string, step float64) Slot {
+	s.field.Unit, s.field.Step = unit, step
+	return s
+}
+
 // Field describes what the slot holds.
 func (s Slot) Field() fields.Field { return s.field }
 

@@ -25,8 +25,7 @@ type inspector struct {
 	whole                form.Part
 }
 
-// New returns the inspector, which follows the session's selection.
-func New(s *session.Session) fyne.CanvasObject {
+func newInspector(s *session.Session) *inspector {
 	in := &inspector{session: s}
 	in.object = root(in, func() []*world.Object { return in.selected },
 		func() string { return objects.Describe(s.Place(), s.Selection()) },
@@ -42,6 +41,12 @@ func New(s *session.Session) fyne.CanvasObject {
 
 	nothingSelected := func() bool { return !s.HasSelection() }
 	in.whole = form.Spaced(0, form.When(s.HasSelection, in.objectForm), form.When(nothingSelected, in.placeForm))
+	return in
+}
+
+// New returns the inspector, which follows the session's selection.
+func New(s *session.Session) fyne.CanvasObject {
+	in := newInspector(s)
 	scroll := container.NewVScroll(in.whole.View)
 	hadSelection := false
 	s.OnChange(func(change session.Change) {

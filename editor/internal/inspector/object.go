@@ -33,7 +33,7 @@ func (in *inspector) objectForm() form.Part {
 		in.variantsSection(),
 		form.Section{Title: "Form", Icon: "box"}.Around(in.formRows),
 		whenDrawn(form.Section{Title: "Surface", Icon: "material"}, in.surfaceRows),
-		whenDrawn(form.Section{Title: "Physics", Icon: "physics"}, in.physicsRows),
+		form.Section{Title: "Physics", Icon: "physics"}.Around(in.physicsRows),
 		form.Section{Title: "Display", Icon: "eye", Folded: true}.Around(in.displayRows),
 		otherSection("Other", o, placed...),
 		form.Fixed(widgets.Inset(10, 10, in.addButton())),
@@ -81,15 +81,6 @@ func (in *inspector) chooseModel() {
 			}
 		})
 	})
-}
-
-func (in *inspector) physicsRows() form.Part {
-	return form.Stack(
-		form.Rows(in.object, "body"),
-		in.rowsWhen(func(o *world.Object) bool { return isModel(o) && o.Body != world.NoBody }, in.object, "collider"),
-		in.rowsWhen(func(o *world.Object) bool { return o.Body == world.Dynamic }, in.object, "mass", "buoyancy"),
-		in.rowsWhen(func(o *world.Object) bool { return o.Body != world.NoBody }, in.object, "friction", "bounce", "layer", "ignores"),
-	)
 }
 
 func (in *inspector) displayRows() form.Part {

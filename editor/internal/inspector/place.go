@@ -31,7 +31,7 @@ func (in *inspector) placeForm() form.Part {
 		}),
 		form.Section{Title: "Traveler", Icon: "spawn", Folded: true}.Around(func() form.Part {
 			spawn := in.place.At("spawn")
-			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"))
+			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"), in.measureRows())
 		}),
 		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.terrainRows),
 		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "terrain", "surfaceGraphs", "objects"),
@@ -46,7 +46,7 @@ func (in *inspector) worldRows() form.Part {
 		form.Labelled(start, in.placePicker().For(start)),
 		form.Labelled(id, form.Entry(id, "", in.renamePlace)),
 		form.Rows(in.place, "budget"),
-		form.Rest(in.world, "$schema", "format", "name", "start", "places"),
+		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "places"),
 	)
 }
 

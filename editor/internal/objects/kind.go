@@ -36,6 +36,14 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"gateway", "gateway", theme.Violet}
 	case o.Route != nil:
 		return Kind{"moving platform", "route", theme.Violet}
+	case o.Vehicle != nil:
+		return Kind{"vehicle", "vehicle", theme.Violet}
+	case o.Wheel != nil:
+		return Kind{"wheel", "wheel", theme.Violet}
+	case o.Joint != nil:
+		return Kind{string(o.Joint.Kind) + " joint", "joint", theme.Violet}
+	case o.Body == world.Trigger:
+		return Kind{"trigger", "collider", theme.Violet}
 	case o.Dialogue != nil:
 		return Kind{"speaker", "dialogue", theme.Violet}
 	case o.Light != nil && o.Light.Kind == world.Spot:
