@@ -97,3 +97,22 @@ func TestTheJourneyIsSavedWhileCapturesFail(t *testing.T) {
 		t.Errorf("the journey is at %v, not at %v", saved, reached)
 	}
 }
+
+func TestAMachineWithoutJoltLeavesTheJourneyAlone(t *testing.T) {
+	r := enginetest.Headless(t)
+	r.Start(play.Options{Journey: true, InputLog: enginetest.Jump})
+	left := r.RunTo(100).Play.State.Traveler.Position
+	r.Close()
+
+	t.Setenv("ATELIER_JOLT_LIB", t.TempDir())
+	again := enginetest.Headless(t)
+	again.Must(again.Document.OpenReadOnly(again.Ctx, r.Path))
+	again.Must(again.Play.Start(play.Options{Journey: true}))
+	if run := again.Until("play to fail", func(s *engine.State) bool { return s.Play.Phase == play.Failed }).Play; !run.Missing() {
+		t.Errorf("got %v, want a missing prerequisite", run.Err)
+	}
+	again.Close()
+	if saved := savedJourney(r).Position; saved != left {
+		t.Errorf("the journey is at %v, not at %v", saved, left)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 
@@ -88,6 +89,9 @@ func (l Library) open(load func(path string) error) (string, error) {
 	if err := l.CheckMachine(); err != nil {
 		return "", err
 	}
+	// The loader keeps its error message for the thread that failed.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	var refusals []error
 	for _, path := range l.candidates() {
 		err := load(path)

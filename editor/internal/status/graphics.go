@@ -18,6 +18,8 @@ func MountGraphicsNotice(s *session.Session) {
 	s.AddOverlay(holder)
 	loading := false
 	s.OnChange(func(change session.Change) {
+		// Play then shows a card like this one, in the same spot.
+		widgets.SetVisible(holder, !s.State().Play.Missing())
 		if renderer := s.State().Graphics; change.Opened || renderer.Status != change.Before.Graphics.Status || loading != s.Loading() {
 			holder.Objects, loading = nil, s.Loading()
 			if renderer.Status != graphics.Ready || loading {

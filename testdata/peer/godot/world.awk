@@ -1,6 +1,7 @@
 # Prints the world that both programs play. The variable scene is "boxes" or "scripts".
 BEGIN {
-	print "{\"format\": 1, \"places\": [{\"id\": \"field\", \"budget\": \"extended\", \"spawn\": {\"position\": [-50, 0, -50]}, \"objects\": ["
+	# The gravity is Godot's default.
+	print "{\"format\": 1, \"traveler\": {\"gravity\": 9.8}, \"places\": [{\"id\": \"field\", \"budget\": \"extended\", \"spawn\": {\"position\": [-50, 0, -50]}, \"objects\": ["
 	for (i = 0; i < 1000; i++) {
 		printf "{\"id\": \"thing-%d\", \"shape\": \"box\", ", i
 		if (scene == "boxes") {
