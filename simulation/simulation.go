@@ -123,6 +123,9 @@ func (s *Simulation) SetPaused(paused bool) { s.session.Paused = paused }
 // Events returns the retained events that have not been acknowledged, oldest first.
 func (s *Simulation) Events() []state.Event { return s.kernel.Events.After(s.session.EventCursor) }
 
+// TakeLoggedEvents returns the events that a run's log keeps, since it was last called.
+func (s *Simulation) TakeLoggedEvents() []state.Event { return s.kernel.Events.TakeLogged() }
+
 // AcknowledgeEvents moves the cursor forward to an event's sequence.
 func (s *Simulation) AcknowledgeEvents(sequence uint64) {
 	s.session.EventCursor = max(s.session.EventCursor, min(sequence, s.kernel.Events.Last()))

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/output"
@@ -74,7 +75,7 @@ func drillInputs(paths []string) inputs {
 			if d == nil {
 				continue
 			}
-			worlds, _, _ := d.LoadWorlds(realpath.Dir(path))
+			worlds, _, _ := d.LoadWorlds(realpath.Dir(path), expand.New().Effective)
 			assets := loader.New(worlds.Folder)
 			for _, w := range worlds.Versions {
 				assetInputs(w, assets)(guard)

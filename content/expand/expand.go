@@ -111,6 +111,12 @@ func (c *Cache) World(w *world.World) *Expanded {
 	return expanded
 }
 
+// Effective returns the expanded world, and whether it is complete: no product was missing.
+func (c *Cache) Effective(w *world.World) (effective *world.World, complete bool) {
+	expanded := c.World(w)
+	return expanded.World, len(expanded.Missing) == 0
+}
+
 // Place expands one place of the world. What cannot be expanded is left as it is, with a problem.
 func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag.Problems) {
 	if len(c.expanders) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
@@ -37,7 +38,7 @@ func Kinds() []Kind {
 		newKind("world", []string{"places", "start"}, world.Parse, world.Marshal, checkWorld),
 		newKind("recipe", []string{"nodes", "outputs"}, surface.Parse, marshalRecipe, checkRecipe),
 		newKind("arrangement", []string{"objects", "surfaceGraphs", "origin", "about"}, arrangement.Parse, arrangement.Marshal, checkArrangement),
-		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drillfile.Parse, drillfile.Marshal, (*drillfile.Drill).CheckWorlds),
+		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drillfile.Parse, drillfile.Marshal, checkDrill),
 	}
 }
 
@@ -126,4 +127,8 @@ func (f *File) Canonical() ([]byte, error) {
 		return nil, err
 	}
 	return jsonfile.Reformat(f.source, data, f.Kind.Type)
+}
+
+func checkDrill(d *drillfile.Drill, folder string) diag.Problems {
+	return d.CheckWorlds(folder, expand.New().Effective)
 }

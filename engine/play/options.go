@@ -19,6 +19,8 @@ type Options struct {
 	Paused   bool
 	InputLog *InputLog
 	Room     RoomLink
+	// Watch lists the IDs of the objects that the run's State describes.
+	Watch []string
 
 	earlier *earlierPlay
 }

@@ -30,6 +30,9 @@ type Recording struct {
 	// Faults lists those that struck, each with its tick.
 	Faults []fault.Fault
 	Policy recovery.Policy
+	// Falls lists those of the ticks played. Unplayed is set if the input goes on past those ticks.
+	Falls    []Fall
+	Unplayed bool
 	// Checkpoints lists, in order, those that have been kept.
 	Checkpoints []Sealed
 	// Digests has an entry for each tick played, from First; most are empty unless the InputLog asked for them.
@@ -98,7 +101,7 @@ func (p *Supervisor) record() *Recording {
 	r := &Recording{
 		World: log.adoptions[0].world, Folder: w.Folder(), Place: p.options.Place, Spawn: p.options.Spawn, Resume: p.options.Resume,
 		First: log.first, Last: log.last, Inputs: slices.Clone(log.inputs), Faults: slices.Clone(log.faults),
-		Policy: p.Policy, Final: log.final, Err: log.err,
+		Policy: p.Policy, Final: log.final, Err: log.err, Falls: fallsIn(log.events),
 	}
 	if w.Saved(r.World) {
 		r.Path = w.Path()
@@ -113,7 +116,7 @@ func (p *Supervisor) record() *Recording {
 		r.Digests = append(r.Digests, step.digest)
 	}
 	if planned := log.planned; planned != nil && r.Err == nil && r.Last < planned.Until {
-		r.Last, r.Inputs, r.Final = planned.Until, planned.Inputs.Until(planned.Until), nil
+		r.Last, r.Inputs, r.Final, r.Unplayed = planned.Until, planned.Inputs.Until(planned.Until), nil, true
 	}
 	log.earlier.addTo(r)
 	return r

@@ -103,6 +103,7 @@ func (p *Supervisor) replace() {
 	if rollback {
 		p.log = p.log.backTo(retained)
 		p.Tick, p.inputLog, p.events = p.log.last, p.inputLog.releasedAfter(p.log.last), nil
+		p.dropUndoneEvents()
 		p.traps.Postpone()
 	}
 	if err := p.spawn(); err != nil {

@@ -39,8 +39,12 @@ func (p *Supervisor) onProgress(steps []simproto.Step) {
 	if p.seeking {
 		return
 	}
+	if p.future != nil {
+		p.dropUndoneEvents()
+	}
 	for _, step := range steps {
 		p.log.step(step)
+		p.addToTimeline(step.Events)
 	}
 	p.Tick, p.future = p.log.last, nil
 	p.Mark(shared.Ticked)

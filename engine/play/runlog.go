@@ -53,6 +53,8 @@ type runLog struct {
 	adoptions   []adoption
 	checkpoints []keptCheckpoint
 	faults      []fault.Fault
+	// events are those whose kind is Logged.
+	events []state.Event
 	// planned is the input that the run was started with, for as long as it has followed that.
 	planned *InputLog
 	// earlier is the play whose input this run repeats, if it does.
@@ -75,6 +77,7 @@ func (l *runLog) current() *revision { return l.adoptions[len(l.adoptions)-1].re
 
 func (l *runLog) step(step simproto.Step) {
 	l.last, l.inputs = step.Tick, l.inputs.Record(step.Tick, step.Input)
+	l.events = append(l.events, step.Events...)
 	place := step.Place
 	if previous := l.path[len(l.path)-1].place; previous == place {
 		place = previous // One string serves the whole stay.
@@ -145,6 +148,7 @@ func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 		inputs:      l.inputs.Until(tick),
 		path:        slices.Clip(l.path[:tick-l.first+1]),
 		adoptions:   slices.Clip(l.adoptions[:adoptions]),
+		events:      slices.Clip(shared.Without(l.events, func(e state.Event) bool { return e.Tick > tick })),
 		checkpoints: slices.Clip(shared.Without(l.checkpoints, func(p keptCheckpoint) bool { return p.Tick > uint64(tick) || p.Source >= adoptions })),
 		faults:      slices.Clip(shared.Without(l.faults, func(f fault.Fault) bool { return *f.Tick > uint64(tick) })),
 	}

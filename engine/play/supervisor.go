@@ -201,6 +201,7 @@ func (p *Supervisor) spawn() error {
 func (p *Supervisor) startSimulation(r *revision, start simproto.Start, then func(*simproto.Done)) {
 	p.generation++
 	start.Generation, start.Quiet, p.seeking = p.generation, true, true
+	start.Watch = p.options.Watch
 	p.keeper.Abandon()
 	p.sim.start(r, start, func(answer *simproto.Done, err error) {
 		if err != nil {

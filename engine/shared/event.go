@@ -25,6 +25,7 @@ const (
 	RevisionEvent   EventKind = "revision"
 	GraphicsEvent   EventKind = "graphics"
 	RewindEvent     EventKind = "rewind"
+	FallEvent       EventKind = "fall"
 )
 
 // Event is one mark on the timeline.

@@ -4,6 +4,7 @@ package drillfile
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -41,7 +42,9 @@ type Drill struct {
 	Attempts   int           `json:"attempts" default:"2" range:"0,4096" help:"How many recoveries each worker is given."`
 	Room       *RoomSize     `json:"room" help:"Runs the drill in a private room."`
 
-	Expect []Expectation `json:"expect" limit:"65536"`
+	Watch      []string      `json:"watch" limit:"65536" help:"IDs of objects to report at the end."`
+	AllowFalls bool          `json:"allowFalls" help:"Lets the traveler fall out of the world without an expectation that counts the falls."`
+	Expect     []Expectation `json:"expect" limit:"65536"`
 }
 
 // Input is what is held from the step that produces state Tick until the next entry.
@@ -148,6 +151,16 @@ func (d *Drill) check() (problems diag.Problems) {
 		problems = append(problems, expectation.check(d.Ticks).Under(at("expect", i))...)
 	}
 	return problems
+}
+
+// Watched lists the objects that the drill reports or has an expectation of.
+func (d *Drill) Watched() []string {
+	ids := slices.Clone(d.Watch)
+	for _, x := range d.Expect {
+		ids = slices.AppendSeq(ids, maps.Keys(x.Objects))
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
 }
 
 // InputLog returns the inputs in order of tick.

@@ -23,8 +23,8 @@ type Worlds struct {
 }
 
 // CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
-func (d *Drill) CheckWorlds(folder string) diag.Problems {
-	worlds, own, others := d.LoadWorlds(folder)
+func (d *Drill) CheckWorlds(folder string, expand Expander) diag.Problems {
+	worlds, own, others := d.LoadWorlds(folder, expand)
 	for _, problem := range others {
 		if !problem.Warning {
 			own.Addf("world", "%v", problem)
@@ -55,7 +55,7 @@ func CheckModels(worlds []*world.World, assets *loader.Library) (problems diag.P
 }
 
 // LoadWorlds reads the drill's worlds. The drill's own problems have only paths; those of other files are located.
-func (d *Drill) LoadWorlds(folder string) (worlds Worlds, own, others diag.Problems) {
+func (d *Drill) LoadWorlds(folder string, expand Expander) (worlds Worlds, own, others diag.Problems) {
 	load := func(field, name string) (*world.World, string) {
 		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 		if !filepath.IsAbs(path) {
@@ -77,7 +77,7 @@ func (d *Drill) LoadWorlds(folder string) (worlds Worlds, own, others diag.Probl
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	versions, problems := d.ApplyEdits(first, func(field, name string) *world.World {
+	versions, problems := d.ApplyEdits(first, expand, func(field, name string) *world.World {
 		w, _ := load(field, name)
 		return w
 	})
@@ -85,7 +85,7 @@ func (d *Drill) LoadWorlds(folder string) (worlds Worlds, own, others diag.Probl
 }
 
 // ApplyEdits returns the first world and the world after each edit, and checks the names that the drill uses. Load reports its own failures.
-func (d *Drill) ApplyEdits(first *world.World, load func(field, name string) *world.World) ([]*world.World, diag.Problems) {
+func (d *Drill) ApplyEdits(first *world.World, expand Expander, load func(field, name string) *world.World) ([]*world.World, diag.Problems) {
 	worlds := []*world.World{first}
 	var problems diag.Problems
 	for i, change := range d.Edits {
@@ -104,12 +104,5 @@ func (d *Drill) ApplyEdits(first *world.World, load func(field, name string) *wo
 		}
 		worlds = append(worlds, next)
 	}
-	problems = unknown("place", "place", d.Place, namesIn(worlds[:1]).places)
-	if len(d.Expect) > 0 {
-		known := namesIn(worlds)
-		for i, expectation := range d.Expect {
-			problems = append(problems, expectation.checkNames(known).Under(at("expect", i))...)
-		}
-	}
-	return worlds, problems
+	return worlds, d.checkNames(worlds, expand)
 }

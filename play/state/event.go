@@ -41,6 +41,9 @@ const (
 	Alighted EventKind = "alighted"
 )
 
+// Logged reports whether a run's log keeps events of this kind for as long as it keeps their ticks.
+func (k EventKind) Logged() bool { return k == Fell }
+
 // Fall is where the traveler was on falling out of the world.
 type Fall struct {
 	Position [3]float64 `json:"position"`

@@ -11,6 +11,9 @@ import (
 // TravelerID stands for the traveler where an object's ID could. No object can have it.
 const TravelerID = "@traveler"
 
+// SpawnPrefix and a number from 1 are the ID of a spawned object. No authored or expanded ID can hold it.
+const SpawnPrefix = "~"
+
 // The size in metres of the traveler's figure as it is modelled. A world may give the traveler another.
 const (
 	TravelerHeight = 1.7

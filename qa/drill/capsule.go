@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/buildinfo"
@@ -232,8 +233,10 @@ func (c *capsule) plan(name string) (*Plan, error) {
 	if d == nil {
 		return nil, fmt.Errorf("%s: %w", c.path, problems)
 	}
+	// Under the first rules a fall was no failure, and no drill could expect one.
+	d.AllowFalls = d.AllowFalls || c.Profile == firstProfile
 	var outside diag.Problems
-	worlds, problems := d.ApplyEdits(c.world, func(field, _ string) *world.World {
+	worlds, problems := d.ApplyEdits(c.world, expand.New().Effective, func(field, _ string) *world.World {
 		outside.Addf(field, "a capsule's edit cannot name a file")
 		return nil
 	})

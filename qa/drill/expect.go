@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/worker/simproto"
@@ -22,7 +23,7 @@ func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (fault
 	}
 	if x.Position != nil {
 		if off := mgl64.Vec3(now.Traveler.Position).Sub(mgl64.Vec3(*x.Position)).Len(); off > x.Within {
-			complain("the traveler is at %v, %.3f m from %v", millimetres(now.Traveler.Position), off, *x.Position)
+			complain("the traveler is at %v, %.3f m from %v", thousandths(now.Traveler.Position), off, *x.Position)
 		}
 	}
 	if x.Grounded != nil && *x.Grounded != now.Traveler.Grounded {
@@ -38,6 +39,9 @@ func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (fault
 			complain("the flag %q is %s", flag, choose(set, "set", "not set"))
 		}
 	}
+	for _, id := range sortedKeys(x.Objects) {
+		faults = append(faults, unmetByObject(x.Objects[id], id, now)...)
+	}
 	for _, name := range sortedKeys(x.Doors) {
 		door := findDoor(w, now.Place, name)
 		if actual := choose(slices.Contains(now.Story.OpenDoors, door), drillfile.Open, drillfile.Closed); actual != x.Doors[name] {
@@ -47,9 +51,41 @@ func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (fault
 	return faults
 }
 
+func unmetByObject(x drillfile.ObjectExpectation, id string, now *simproto.Status) (faults []string) {
+	complain := func(format string, args ...any) {
+		faults = append(faults, fmt.Sprintf("the object %q ", id)+fmt.Sprintf(format, args...))
+	}
+	object, present := now.Objects[id]
+	switch wantAbsent := x.Absent != nil && *x.Absent; {
+	case present && wantAbsent:
+		complain("is still there, at %v", thousandths(object.Position))
+	case !present && !wantAbsent:
+		complain("is absent from %q", now.Place)
+		return faults
+	}
+	if x.Position != nil {
+		if off := mgl64.Vec3(object.Position).Sub(mgl64.Vec3(*x.Position)).Len(); off > x.Within {
+			complain("is at %v, %.3f m from %v", thousandths(object.Position), off, *x.Position)
+		}
+	}
+	if x.Rotation != nil {
+		if off := degreesBetween(object.Rotation, *x.Rotation); off > x.WithinDegrees {
+			complain("has the rotation %v, %.1f degrees from %v", thousandths(object.Rotation), off, *x.Rotation)
+		}
+	}
+	return faults
+}
+
+// degreesBetween is the angle of the shortest turn from one rotation to another, however each is spelt.
+func degreesBetween(a, b world.Vec3) float64 {
+	turn := mgl64.Mat4ToQuat(world.RotationMatrix(a).Transpose().Mul3(world.RotationMatrix(b)).Mat4())
+	return mgl64.RadToDeg(2 * math.Atan2(turn.V.Len(), math.Abs(turn.W)))
+}
+
 // findDoor resolves a door's name. A bare ID is looked for in the traveler's place first.
 func findDoor(w *world.World, here, name string) state.Ref {
 	var found state.Ref
+	w, _ = expand.New().Effective(w)
 	for _, place := range w.Places {
 		for object := range place.Objects.All() {
 			door := state.Ref{Place: place.ID, Object: object.ID}
@@ -68,7 +104,7 @@ func choose[T any](condition bool, yes, no T) T {
 	return no
 }
 
-func millimetres(position [3]float64) (rounded world.Vec3) {
+func thousandths(position [3]float64) (rounded world.Vec3) {
 	for i, axis := range position {
 		rounded[i] = math.Round(axis*1000)/1000 + 0 // Adding zero turns −0 into 0.
 	}

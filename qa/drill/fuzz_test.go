@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/world"
@@ -24,7 +25,7 @@ func FuzzParse(f *testing.F) {
 		if d == nil {
 			return
 		}
-		_, _ = d.ApplyEdits(yard, func(string, string) *world.World { return yard })
+		_, _ = d.ApplyEdits(yard, expand.New().Effective, func(string, string) *world.World { return yard })
 		written, err := drillfile.Marshal(d)
 		must(t, err)
 		again, problems := drillfile.Parse("written", written)

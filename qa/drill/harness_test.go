@@ -16,6 +16,7 @@ import (
 
 const (
 	examples      = "../../testdata/drills"
+	physicsDrill  = examples + "/physics.drill.json"
 	pinnedDrill   = "../../testdata/formats/every-field-1.drill.json"
 	pinnedCapsule = "../../testdata/formats/gate-1.capsule"
 )

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -45,7 +46,7 @@ func Load(path string) (*Plan, diag.Problems) {
 	if d == nil {
 		return nil, problems
 	}
-	worlds, own, others := d.LoadWorlds(realpath.Dir(path))
+	worlds, own, others := d.LoadWorlds(realpath.Dir(path), expand.New().Effective)
 	if len(own) > 0 {
 		source, _ := jsonfile.Scan(path, data)
 		own = source.Locate(own)

@@ -43,11 +43,11 @@ func FromRecording(r *play.Recording) (*Plan, error) {
 		if n > 1 {
 			joinFatalPair(d, r.Err)
 		}
-		d.Expect = expectingTryAgain()
+		d.Expect = append(d.Expect, expectingTryAgain())
 	case r.Err != nil:
 		d.Ticks++ // The step that was never completed may be the one that fails.
 	case r.Final != nil:
-		d.Expect = []drillfile.Expectation{expecting(r.Final)}
+		d.Expect = append(d.Expect, expecting(r.Final))
 	}
 	return plan, nil
 }
@@ -64,13 +64,13 @@ func joinFatalPair(d *drillfile.Drill, cause error) {
 	}
 }
 
-func expectingTryAgain() []drillfile.Expectation {
+func expectingTryAgain() drillfile.Expectation {
 	x := fields.Default[drillfile.Expectation]()
 	x.TryAgain = true
-	return []drillfile.Expectation{x}
+	return x
 }
 
-// playedIn returns a run's input and edits alone.
+// playedIn returns a run's input and edits, without its faults.
 func playedIn(r *play.Recording) (*Plan, error) {
 	d := fields.Default[drillfile.Drill]()
 	d.Format, d.Ticks = 1, int(r.Last)
@@ -85,6 +85,7 @@ func playedIn(r *play.Recording) (*Plan, error) {
 	for _, entry := range r.Inputs {
 		d.Inputs = append(d.Inputs, drillfile.Input{Tick: int(entry.Tick), Input: entry.Input})
 	}
+	expectFalls(&d, r)
 	worlds := []*world.World{r.World}
 	for _, revision := range r.Revisions {
 		d.Edits, worlds = append(d.Edits, drillfile.Edit{Tick: int(revision.Tick)}), append(worlds, revision.World)
@@ -94,7 +95,7 @@ func playedIn(r *play.Recording) (*Plan, error) {
 
 func expecting(final *simproto.Status) drillfile.Expectation {
 	x := fields.Default[drillfile.Expectation]()
-	x.Place, x.Position, x.Grounded = final.Place, new(millimetres(final.Traveler.Position)), new(final.Traveler.Grounded)
+	x.Place, x.Position, x.Grounded = final.Place, new(thousandths(final.Traveler.Position)), new(final.Traveler.Grounded)
 	x.Inventory, x.Flags, x.Doors = map[string]bool{}, map[string]bool{}, map[string]drillfile.Door{}
 	for _, item := range final.Story.Inventory {
 		x.Inventory[item.ID] = true

@@ -197,7 +197,7 @@ func SaveCapsule(ctx context.Context, recording *play.Recording, path string) er
 		return err
 	}
 	if recording.Err != nil {
-		plan.Drill.Expect = nil
+		plan.Drill.Expect = slices.DeleteFunc(plan.Drill.Expect, func(x drillfile.Expectation) bool { return x.TryAgain })
 	}
 	graphics := slices.ContainsFunc(plan.Drill.Faults, func(f drillfile.Fault) bool { return !f.Kind.NeedsPlay() })
 	result, err := Run(ctx, plan, Options{Digests: true, NoGraphics: !graphics})
@@ -205,7 +205,7 @@ func SaveCapsule(ctx context.Context, recording *play.Recording, path string) er
 		return err
 	}
 	if recording.Err != nil && result.TryAgain == "" {
-		plan.Drill.Expect, result.TryAgain = expectingTryAgain(), recording.Err.Error()
+		plan.Drill.Expect, result.TryAgain = append(plan.Drill.Expect, expectingTryAgain()), recording.Err.Error()
 		result.fail(recording.Last, "the play ended in Try again, which its input and faults alone do not repeat: %v", recording.Err)
 	}
 	return result.SaveCapsule(path)

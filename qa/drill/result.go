@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/worker/simproto"
 )
 
 // Result is how one drill went, in the form that --json prints.
@@ -20,6 +21,7 @@ type Result struct {
 	// Problems says why the drill was refused, and never ran.
 	Problems   diag.Problems         `json:"problems,omitempty"`
 	Final      *Final                `json:"final,omitempty"`
+	Falls      []play.Fall           `json:"falls"`
 	Faults     []Fired               `json:"faults"`
 	Recoveries []play.RecoveryReport `json:"recoveries"`
 	// TryAgain says why the run ended in Try again, if it did.
@@ -51,6 +53,8 @@ type Final struct {
 	Inventory []string   `json:"inventory"`
 	Flags     []string   `json:"flags"`
 	OpenDoors []string   `json:"openDoors"`
+	// Objects has an entry for each watched object, which is nil if it is gone.
+	Objects map[string]*simproto.Object `json:"objects"`
 }
 
 // Fired is a fault that struck.
@@ -92,7 +96,7 @@ func firedIn(qa engine.QA) (fired []Fired) {
 	return fired
 }
 
-func finalOf(play play.State) *Final {
+func finalOf(play play.State, watch []string) *Final {
 	now := play.State
 	if now == nil {
 		return nil
@@ -100,6 +104,13 @@ func finalOf(play play.State) *Final {
 	final := &Final{
 		Tick: now.Tick, Digest: play.Digest, Place: now.Place,
 		Position: now.Traveler.Position, Grounded: now.Traveler.Grounded, Flags: now.Story.Flags,
+		Objects: map[string]*simproto.Object{},
+	}
+	for _, id := range watch {
+		final.Objects[id] = nil
+		if object, present := now.Objects[id]; present {
+			final.Objects[id] = &object
+		}
 	}
 	for _, item := range now.Story.Inventory {
 		final.Inventory = append(final.Inventory, item.ID)
@@ -114,7 +125,7 @@ func finalOf(play play.State) *Final {
 func (r *Result) String() string {
 	headline := choose(r.Passed, "PASS ", "FAIL ") + r.Drill
 	if r.Final != nil {
-		headline += fmt.Sprintf(": tick %d at %v, digest %.12s", r.Final.Tick, millimetres(r.Final.Position), r.Final.Digest)
+		headline += fmt.Sprintf(": tick %d at %v, digest %.12s", r.Final.Tick, thousandths(r.Final.Position), r.Final.Digest)
 	}
 	return strings.Join(append([]string{headline}, append(r.notes(), r.reasons()...)...), "\n  ")
 }
@@ -136,6 +147,11 @@ func (r *Result) notes() (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s noticed in %.0f ms; %s in %.0f ms, %s",
 			recovered.Fault, recovered.DetectMs, how, recovered.RecoverMs, choose(recovered.FrameVerified, "frame verified", "no frame verified")))
 	}
+	if r.Final != nil {
+		for _, id := range sortedKeys(r.Final.Objects) {
+			lines = append(lines, describeObject(id, r.Final.Objects[id]))
+		}
+	}
 	if r.TryAgain != "" && r.Passed {
 		lines = append(lines, "ended in Try again, as expected: "+r.TryAgain)
 	}
@@ -146,6 +162,13 @@ func (r *Result) notes() (lines []string) {
 		lines = append(lines, fmt.Sprintf("%s at each tick from %d to %d: %d of %d runs match the clean one", s.Fault, s.From, s.To, s.Runs-len(s.Mismatches), s.Runs))
 	}
 	return lines
+}
+
+func describeObject(id string, object *simproto.Object) string {
+	if object == nil {
+		return id + " is absent"
+	}
+	return fmt.Sprintf("%s is at %v, with the rotation %v", id, thousandths(object.Position), thousandths(object.Rotation))
 }
 
 // reasons tells why the drill did not pass.

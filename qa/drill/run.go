@@ -1,6 +1,7 @@
 package drill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -227,8 +228,11 @@ func (r *Result) expect(now *engine.State, due func(drillfile.Expectation) bool)
 // conclude judges the state that a run ended in.
 func (r *Result) conclude(end *engine.State) {
 	last := state.Tick(end.QA.LastTick)
-	r.Final, r.Recoveries = finalOf(end.Play), play.ReportRecoveries(end.Play.Recoveries)
+	r.Final, r.Recoveries = finalOf(end.Play, r.plan.Drill.Watch), play.ReportRecoveries(end.Play.Recoveries)
 	r.Faults = firedIn(end.QA)
+	if r.recording != nil {
+		r.Falls = r.recording.Falls
+	}
 	switch {
 	case end.Play.Phase == play.Failed:
 		r.TryAgain = end.Play.Err.Error()
@@ -252,6 +256,8 @@ func (r *Result) conclude(end *engine.State) {
 	for _, fault := range end.QA.Armed {
 		r.fail(last, "a fault never fired: %v", fault)
 	}
+	r.judgeFalls(last)
+	slices.SortStableFunc(r.Failures, func(a, b Failure) int { return cmp.Compare(a.Tick, b.Tick) })
 }
 
 func inMilliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }

@@ -21,7 +21,7 @@ import (
 )
 
 func TestTheExamplesPassAndEndAsACleanRunDoes(t *testing.T) {
-	for _, name := range []string{"jump", "gate", "keep"} {
+	for _, name := range []string{"jump", "gate", "keep", "physics"} {
 		plan := load(t, filepath.Join(examples, name+drillfile.Extension))
 		faulted, clean := run(t, plan, headless), run(t, plan.withoutFaults(), headless)
 		if !faulted.Passed || len(faulted.Recoveries) != len(plan.Drill.Faults) || faulted.Final.Digest != clean.Final.Digest {
@@ -80,15 +80,21 @@ func TestVerdicts(t *testing.T) {
 
 func TestABadDrillIsRefusedAtItsPlace(t *testing.T) {
 	for fields, want := range map[string]string{
-		`"faults": [{"tick": 1, "kind": "stal"}]`:              `faults.0.kind`,
-		`"faults": [{"kind": "stall"}]`:                        `needs a "tick"`,
-		`"inputs": [{"tick": 1}, {"tick": 1}]`:                 `inputs.1.tick`,
-		`"expect": [{}]`:                                       `expects nothing`,
-		`"expect": [{"tick": 11, "grounded": true}]`:           `ends at tick 10`,
-		`"expect": [{"inventory": {"kye": false}}]`:            `no pickup "kye"`,
-		`"place": "attic"`:                                     `no place "attic"`,
-		`"edits": [{"tick": 1, "world": "absent.world.json"}]`: `edits.0.world`,
-		`"edits": [{"tick": 1}]`:                               `either a "world" or a "patch"`,
+		`"faults": [{"tick": 1, "kind": "stal"}]`:                                   `faults.0.kind`,
+		`"faults": [{"kind": "stall"}]`:                                             `needs a "tick"`,
+		`"inputs": [{"tick": 1}, {"tick": 1}]`:                                      `inputs.1.tick`,
+		`"expect": [{}]`:                                                            `expects nothing`,
+		`"expect": [{"tick": 11, "grounded": true}]`:                                `ends at tick 10`,
+		`"expect": [{"inventory": {"kye": false}}]`:                                 `no pickup "kye"`,
+		`"watch": ["crat"]`:                                                         `watch.0`,
+		`"watch": ["crate/lid"]`:                                                    `no object "crate/lid"`,
+		`"watch": ["~0"]`:                                                           `no object "~0"`,
+		`"expect": [{"objects": {"kye": {"absent": true}}}]`:                        `no object "kye"`,
+		`"expect": [{"objects": {"key": {}}}]`:                                      `expects nothing`,
+		`"expect": [{"objects": {"key": {"absent": true, "position": [0, 0, 0]}}}]`: `nothing else`,
+		`"place": "attic"`:                                                          `no place "attic"`,
+		`"edits": [{"tick": 1, "world": "absent.world.json"}]`:                      `edits.0.world`,
+		`"edits": [{"tick": 1}]`:                                                    `either a "world" or a "patch"`,
 	} {
 		plan, problems := Load(writeDrill(t, `"ticks": 10, `+fields))
 		if plan != nil || !strings.Contains(problems.Error(), want) || problems[0].Line != 1 {

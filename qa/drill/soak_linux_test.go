@@ -29,13 +29,22 @@ const (
 	hangsEvery = 100
 	// builtInBackground allows for the pipelines that a renderer adds after its first frame, such as the cellar's.
 	builtInBackground = 12
+	// faultsWhileDriving is how many faults strike before the traveler may leave the car.
+	faultsWhileDriving = 5
 )
 
-// soakPlan wanders about the yard, and suffers every kind of fault in turn, in shuffled rounds.
+// soakPlan drives and walks about the yard, to which the stack, the chain, the car and the trigger are added.
+// It suffers every kind of fault in turn, in shuffled rounds.
 func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 	random := rand.New(rand.NewPCG(seed, 0))
-	plan := planOf(t, `"ticks": 0, "watchdogMs": 500, "attempts": 4096`)
-	d := &plan.Drill
+	plan := planOf(t, `"ticks": 1, "watchdogMs": 500, "attempts": 4096, "allowFalls": true,
+		"spawn": {"position": [10, 0, 0]}, "inputs": [{"tick": 1, "interact": true}]`)
+	d, physics := &plan.Drill, load(t, physicsDrill)
+	yard := plan.worlds[0].StartPlace()
+	for object := range physics.worlds[0].StartPlace().Objects.All() {
+		yard = yard.WithObject(object)
+	}
+	plan.worlds[0], d.Watch = plan.worlds[0].WithPlace(yard), physics.Drill.Watch
 	var round []string
 	for i := 1; i <= faults; i++ {
 		if len(round) == 0 {
@@ -49,7 +58,7 @@ func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 		// Out and back again, so that the traveler stays among the props.
 		out, stride := [2]float64{random.Float64()*2 - 1, random.Float64()*2 - 1}, 5+random.IntN(20)
 		for leg, move := range [][2]float64{out, {-out[0], -out[1]}} {
-			held := state.Input{Move: move, Jump: random.IntN(2) == 0, Interact: random.IntN(3) == 0}
+			held := state.Input{Move: move, Jump: random.IntN(2) == 0, Interact: i > faultsWhileDriving && random.IntN(3) == 0}
 			d.Inputs = append(d.Inputs, drillfile.Input{Tick: d.Ticks + 1 + leg*stride, Input: held})
 		}
 		at := d.Ticks + 1 + random.IntN(2*stride-1)
@@ -108,15 +117,18 @@ func TestASoakOfMixedFaultsLosesNothingAndLeaksNothing(t *testing.T) {
 	first, last := r.holdings(t), holdings{}
 	limit := first
 	limit.gpuObjects += builtInBackground
+	var seen motion
 	for _, fault := range plan.Drill.Faults {
 		now, err := reach(ctx, r.Engine, *fault.Tick)
 		if must(t, err); now.Play.Phase == play.Failed || now.Graphics.Status != graphics.Ready {
 			t.Fatalf("after %v: play is %v (%v), and the graphics are %v (%v)", armed(fault), now.Play.Phase, now.Play.Err, now.Graphics.Status, now.Graphics.Err)
 		}
+		seen.observe(now.Play.State)
 		if last = r.settledHoldings(t, limit); last.exceeds(limit) {
 			t.Fatalf("after %v the counts are %+v, from %+v", armed(fault), last, first)
 		}
 	}
+	seen.expectEachMoved(t, plan.Drill.Watch, 2)
 	end, err := reach(ctx, r.Engine, plan.Drill.Ticks)
 	must(t, err)
 	recording, err := r.Play.Recording()

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
 )
 
@@ -70,7 +71,7 @@ func Label(o *world.Object, noun string) string {
 	switch {
 	case o.Name != "":
 		return o.Name
-	case len(o.ID) != mintedLength && !strings.HasPrefix(o.ID, spawnPrefix):
+	case len(o.ID) != mintedLength && !strings.HasPrefix(o.ID, state.SpawnPrefix):
 		return o.ID
 	}
 	return noun

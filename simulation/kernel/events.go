@@ -22,6 +22,8 @@ type Events struct {
 	Base
 	kernel *Kernel
 	saved  savedEvents
+	// logged holds the events that TakeLogged has yet to return, however many others followed them.
+	logged []state.Event
 }
 
 type savedEvents struct {
@@ -49,10 +51,20 @@ func (e *Events) EmitData(kind state.EventKind, subject, label string, data any)
 		e.kernel.Fail(err)
 	}
 	e.saved.Retained = append(e.saved.Retained, event)
+	if kind.Logged() {
+		e.logged = append(e.logged, event)
+	}
 }
 
 func (e *Events) expire() {
 	e.saved.Retained = slices.DeleteFunc(e.saved.Retained, func(event state.Event) bool { return e.kernel.Tick-event.Tick >= EventLifetime })
+}
+
+// TakeLogged returns the events of the kinds that are Logged, since it was last called.
+func (e *Events) TakeLogged() []state.Event {
+	logged := e.logged
+	e.logged = nil
+	return logged
 }
 
 // After returns the retained events that follow a sequence, oldest first.

@@ -15,9 +15,6 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// spawnPrefix begins the ID of a spawned object. No authored or expanded ID can hold it.
-const spawnPrefix = "~"
-
 var errBetweenTicks = errors.New("objects are spawned and despawned only during a tick")
 
 // spawns is the objects that play has added to the world and taken out of it.
@@ -46,7 +43,7 @@ func (k *Kernel) Spawn(place string, o *world.Object) (string, error) {
 		return "", fmt.Errorf("the place has no object %.48q to be the parent", o.Parent)
 	}
 	spawned := *o
-	spawned.ID = spawnPrefix + strconv.FormatUint(s.count+1, 10)
+	spawned.ID = state.SpawnPrefix + strconv.FormatUint(s.count+1, 10)
 	into = into.WithObject(&spawned)
 	if err := slices.Concat(fields.Check(&spawned), into.Budget.Exceeded(into.Usage())).Err(); err != nil {
 		return "", err
@@ -216,7 +213,7 @@ func (s *spawns) Load(section checkpoint.Section) error {
 	}
 	s.count = saved.Count
 	for _, added := range saved.Added {
-		digits, spawned := strings.CutPrefix(added.Object, spawnPrefix)
+		digits, spawned := strings.CutPrefix(added.Object, state.SpawnPrefix)
 		number, err := strconv.ParseUint(digits, 10, 64)
 		if !spawned || err != nil || number > s.count || added.Fields.Object == nil || added.Fields.ID != added.Object {
 			return fmt.Errorf("%.48q is not the ID of a spawned object", added.Object)

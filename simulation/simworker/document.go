@@ -109,7 +109,7 @@ func (l *loop) start(start *simproto.Start) {
 			sim.Interrupt()
 		}
 		sim.SetPaused(true)
-		next := &play{sim, newPresenter(sim, assets, start.Generation, l.send)}
+		next := &play{sim, newPresenter(sim, assets, start, l.send)}
 		if _, err := next.sample(); err != nil {
 			sim.Close()
 			return nil, err

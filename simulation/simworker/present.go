@@ -16,6 +16,7 @@ type presenter struct {
 	assets    *loader.Library
 	projector *projection.Projector
 	channel   *presentation.Channel
+	watch     []string
 	// shown says that a frame has been asked for. Outstanding is the acknowledgement that the last one
 	// awaits, and lastEvent the newest event that it carried.
 	shown       bool
@@ -23,13 +24,14 @@ type presenter struct {
 	lastEvent   uint64
 }
 
-func newPresenter(sim *simulation.Simulation, assets *loader.Library, generation uint64, send func(simproto.Reply)) *presenter {
+func newPresenter(sim *simulation.Simulation, assets *loader.Library, start *simproto.Start, send func(simproto.Reply)) *presenter {
+	generation := start.Generation
 	p := &presenter{
-		sim: sim, view: sim.View(), assets: assets, projector: projection.New(assets),
+		sim: sim, view: sim.View(), assets: assets, projector: projection.New(assets), watch: start.Watch,
 		outstanding: presentation.Ack{Epoch: generation},
 	}
 	p.channel = presentation.NewChannel(generation, presentation.NewSource(generation), p.sample, func(transfer []byte) error {
-		frame := &simproto.Frame{Scene: transfer, Status: status(sim), Events: sim.Events()}
+		frame := &simproto.Frame{Scene: transfer, Status: p.status(), Events: sim.Events()}
 		if p.outstanding.Delivery++; len(frame.Events) > 0 {
 			p.lastEvent = frame.Events[len(frame.Events)-1].Sequence
 		}

@@ -182,9 +182,5 @@ func (l *loop) answer(id uint64, warning string) {
 	digest, err := l.play.Digest()
 	l.check(err)
 	l.sealing.Wait()
-	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Warning: warning, Status: status(l.play.Simulation), Digest: digest}})
-}
-
-func status(s *simulation.Simulation) simproto.Status {
-	return simproto.Status{Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Story: s.Story(), Paused: s.Paused()}
+	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Warning: warning, Status: l.play.status(), Digest: digest}})
 }

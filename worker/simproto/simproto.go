@@ -60,6 +60,8 @@ type Start struct {
 	Spawn *Spawn
 	// Quiet holds the first Frame back until a Run, Pause or Adopt has ended, so that a replay is not seen.
 	Quiet bool
+	// Watch lists the IDs of the objects that each Status describes.
+	Watch []string
 }
 
 // Spawn is a position for the feet and a yaw in degrees.
@@ -184,6 +186,14 @@ type Status struct {
 	Traveler state.Traveler
 	Story    state.Story
 	Paused   bool
+	// Objects holds those of Start.Watch that are present in the traveler's place.
+	Objects map[string]Object
+}
+
+// Object is a watched object, in world space. Rotation is XYZ Euler angles in degrees.
+type Object struct {
+	Position [3]float64 `json:"position"`
+	Rotation [3]float64 `json:"rotation"`
 }
 
 // Progress reports completed ticks, in order and with none left out: one at a time at 30 Hz, and in
@@ -199,6 +209,8 @@ type Step struct {
 	Yaw      float64
 	Grounded bool
 	Digest   string
+	// Events are those since the last Step whose kind is Logged.
+	Events []state.Event
 }
 
 // Frame is the newest picture of the simulation. No other is sent until it is acknowledged.

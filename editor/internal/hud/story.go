@@ -124,8 +124,10 @@ func announce(event state.Event) string {
 		return event.Label + " is locked"
 	case state.Traveled:
 		return event.Label
+	case state.Fell:
+		return "You fell out of the world"
 	case state.Respawned:
-		return "You fell, and are back at the start"
+		return "Back at the start"
 	default:
 		return ""
 	}

@@ -25,6 +25,7 @@ var eventLooks = map[shared.EventKind]struct {
 	shared.GraphicsEvent:   {"camera", theme.Good},
 	shared.RevisionEvent:   {"rename", theme.Violet},
 	shared.RewindEvent:     {"undo", theme.Muted},
+	shared.FallEvent:       {"warning", theme.Warn},
 }
 
 func armedItems(armed []fault.Fault, disarm func()) (items []widgets.Item) {
