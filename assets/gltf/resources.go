@@ -1,12 +1,14 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/atelier/atelier/assets/internal/assetfile"
 )
@@ -66,13 +68,7 @@ func (r *reader) buffer(index int) ([]byte, error) {
 			return nil, err
 		}
 		accept := func(name string, data []byte) error {
-			switch {
-			case name != "" && (!assetfile.IsBuffer(name) || r.hidden(name)):
-				return errors.New("a buffer's file must end in .bin, .glbin or .glbuf, and not be hidden")
-			case len(data) < declared.ByteLength:
-				return fmt.Errorf("holds %d of its %d bytes, so it was cut short", len(data), declared.ByteLength)
-			}
-			return nil
+			return r.checkBuffer(name, data, declared.ByteLength)
 		}
 		data := r.blob
 		if declared.URI == "" {
@@ -85,6 +81,28 @@ func (r *reader) buffer(index int) ([]byte, error) {
 		}
 		return data, nil
 	})
+}
+
+// checkBuffer tells a buffer from an unrelated file, although any bytes are a valid buffer. A file that is not
+// named as one must be binary, and the model must know its length.
+func (r *reader) checkBuffer(name string, data []byte, length int) error {
+	const (
+		mostPadding = 3
+		remedy      = "if it is the model's buffer, end its name and its uri in .bin"
+	)
+	switch {
+	case len(data) < length:
+		return fmt.Errorf("holds %d of its %d bytes, so it was cut short", len(data), length)
+	case name == "":
+	case r.hidden(name):
+		return errors.New("a buffer's file may not be hidden")
+	case assetfile.IsBuffer(name):
+	case len(data) > length+mostPadding:
+		return fmt.Errorf("holds %d bytes, not the %d of the buffer: %s", len(data), length, remedy)
+	case !bytes.Contains(data, []byte{0}) && utf8.Valid(data):
+		return errors.New("it is text: " + remedy)
+	}
+	return nil
 }
 
 // hidden reports whether a file is hidden, or lies in a hidden folder that the model does not lie in.

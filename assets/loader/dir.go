@@ -69,7 +69,7 @@ func (d Dir) resolve(name string) (root, target string, err error) {
 	return root, target, nil
 }
 
-// followLinks returns a file's real path. A buffer is known by its name alone, so a link may not lend it one.
+// followLinks returns a file's real path. A file named as a buffer is taken for one, so a link may not lend it such a name.
 func followLinks(file string) (string, error) {
 	target, err := filepath.EvalSymlinks(file)
 	if err == nil && assetfile.IsBuffer(file) && !assetfile.IsBuffer(target) {

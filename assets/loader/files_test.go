@@ -82,6 +82,7 @@ func TestOnlyWhatLoadsIsCopiedWithAnAsset(t *testing.T) {
 		"models/notes.gltf":  triangle("../notes.txt", "a.png"),
 		"models/key.gltf":    triangle("../.keys/key.bin", "a.png"),
 		"models/link.gltf":   triangle("link.bin", "a.png"),
+		"models/vault.gltf":  triangle("../vault.db", "a.png"), "vault.db": slices.Concat(corners, secret),
 	})
 	check(t, os.Symlink("../.env", filepath.Join(folder, "models/link.bin")))
 	assets := New(folder)
@@ -90,7 +91,7 @@ func TestOnlyWhatLoadsIsCopiedWithAnAsset(t *testing.T) {
 	for _, asset := range []string{".env", "models/text.png", "models/text.glb", "models/gone.glb"} {
 		expectFiles(t, assets, asset)
 	}
-	for _, asset := range []string{"models/env.gltf", "models/notes.gltf", "models/key.gltf", "models/link.gltf"} {
+	for _, asset := range []string{"models/env.gltf", "models/notes.gltf", "models/key.gltf", "models/link.gltf", "models/vault.gltf"} {
 		expectFiles(t, assets, asset)
 		if _, err := Inspect(filepath.Join(folder, asset)); err == nil || !strings.Contains(err.Error(), "buffers.0") {
 			t.Errorf("importing %s: %v", asset, err)
@@ -109,6 +110,19 @@ func TestOnlyWhatLoadsIsCopiedWithAnAsset(t *testing.T) {
 	_, original, _ := assets.Model("models/images.gltf")
 	if _, hash, _ := New(world).Model(copied); hash != original {
 		t.Error("the copy's hash differs, so a replay would take it for another model")
+	}
+}
+
+func TestABufferMayHaveAnyName(t *testing.T) {
+	for name, data := range map[string][]byte{
+		"scene.dat": corners, "buffer0": corners, "padded.raw": slices.Concat(corners, []byte{0, 0}), "long.bin": slices.Concat(corners, corners),
+	} {
+		folder := folderOf(t, map[string][]byte{"m/a.gltf": triangle(name, "a.png"), "m/" + name: data})
+		expectFiles(t, New(folder), "m/a.gltf", "m/a.gltf", "m/"+name)
+		world := t.TempDir()
+		copied, err := inspect(t, filepath.Join(folder, "m/a.gltf")).CopyInto(world)
+		check(t, err)
+		expectFiles(t, New(world), copied, copied, "models/a/"+name)
 	}
 }
 

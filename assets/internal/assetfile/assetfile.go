@@ -28,6 +28,5 @@ func HasExtension(name string, extensions ...string) bool {
 	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
-// IsBuffer reports whether a name has one of the extensions that glTF gives to buffers. Any bytes are a
-// valid buffer, so only its name tells one from a private file.
+// IsBuffer reports whether a name has one of the extensions that glTF gives to buffers.
 func IsBuffer(name string) bool { return HasExtension(name, ".bin", ".glbin", ".glbuf") }
