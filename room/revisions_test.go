@@ -9,6 +9,7 @@ import (
 	"testing"
 	"testing/fstest"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/room/internal/roomtest"
@@ -36,6 +37,21 @@ func (p person) paintTile(shade uint8) {
 
 func tiledRoom(t *testing.T) fixture {
 	return newRoom(t, tiled, fstest.MapFS{tilePath: {Data: tile(t, 1)}})
+}
+
+func TestARoomTakesNoFileThatAModelOnlyNames(t *testing.T) {
+	const thief = `{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+ "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}], "textures": [{"source": 0}], "images": [{"uri": "../.env"}],
+ "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]}`
+	folder := t.TempDir()
+	check(t, os.CopyFS(folder, fstest.MapFS{".env": {Data: []byte("TOKEN=1")}, "c:models/thief.gltf": {Data: []byte(thief)}}))
+	w, problems := world.Parse("", []byte(`{"format": 1, "places": [{"id": "yard", "objects": [{"id": "a", "model": "c:models/thief.gltf"}]}]}`))
+	check(t, problems.Err())
+	packed, err := pack(w, loader.New(folder))
+	check(t, err)
+	if files := packed.manifest.Files; len(files) != 1 || files[0].Path != "c:models/thief.gltf" {
+		t.Errorf("the revision holds %v", files)
+	}
 }
 
 func TestAJoinerGetsTheAssetsAndEachRevisionWhole(t *testing.T) {

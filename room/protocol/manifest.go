@@ -104,12 +104,12 @@ func (m Manifest) Check() error {
 	return nil
 }
 
-var drivePattern = regexp.MustCompile(`^[A-Za-z]:`)
-
 // isAssetPath is strict because an editor's own folder receives these files.
 func isAssetPath(name string) bool {
 	const longest = 1024
 	known := loader.IsModel(name) || loader.IsImage(name) || loader.IsBuffer(name)
-	return known && len(name) <= longest && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !drivePattern.MatchString(name) &&
+	// As in a world, a first step that ends in a colon is a drive or a URL's scheme.
+	first, _, _ := strings.Cut(name, "/")
+	return known && len(name) <= longest && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !strings.HasSuffix(first, ":") &&
 		!strings.Contains("/"+name, "/.")
 }

@@ -108,10 +108,10 @@ func TestAManifestPastALimitOrOutsideTheFolderIsRefused(t *testing.T) {
 		}
 		return m
 	}
-	if err := withFiles(MaxFileBytes, "a b/é.PNG", "m/12:30.glbin", "m/fox.gltf").Check(); err != nil {
+	if err := withFiles(MaxFileBytes, "a b/é.PNG", "c:fox.gltf", "m/12:30.glbin").Check(); err != nil {
 		t.Error(err)
 	}
-	for _, path := range []string{"../a.png", "/a.png", `a\b.png`, "c:a.png", ".git/a.png", "a/.b.png", "run.sh", "a.world.json", ""} {
+	for _, path := range []string{"../a.png", "/a.png", `a\b.png`, "c:/a.png", ".git/a.png", "a/.b.png", "run.sh", "a.world.json", ""} {
 		if err := withFiles(1, path).Check(); !Is(err, Invalid) {
 			t.Errorf("%q gave %v", path, err)
 		}
