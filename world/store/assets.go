@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -29,8 +30,8 @@ func (s *Store) assetsToCopy(from, to string, needed, spare []world.AssetPath) (
 	if realpath.Of(from) == realpath.Of(to) {
 		return nil, nil
 	}
-	if s.loader == nil && len(needed)+len(spare) > 0 {
-		return nil, errNoLoader
+	if s.loader == nil {
+		return nil, checkNothingToCopy(from, needed)
 	}
 	seen := map[string]bool{}
 	for i, asset := range slices.Concat(needed, spare) {
@@ -48,6 +49,16 @@ func (s *Store) assetsToCopy(from, to string, needed, spare []world.AssetPath) (
 		}
 	}
 	return files, nil
+}
+
+// checkNothingToCopy lets a store with no loader save a world that names assets, as long as none is left behind.
+func checkNothingToCopy(from string, needed []world.AssetPath) error {
+	for _, asset := range needed {
+		if _, err := os.Stat(filepath.Join(from, string(asset))); !errors.Is(err, fs.ErrNotExist) {
+			return errNoLoader
+		}
+	}
+	return nil
 }
 
 // fileToCopy returns nothing for a file that the destination has already.

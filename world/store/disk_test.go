@@ -156,6 +156,8 @@ func TestWithoutALoaderNoWorldIsSavedWithoutItsAssets(t *testing.T) {
 	t.Parallel()
 	d := newFixture(t, worldtest.Text(`"objects": [{"id": "crate", "model": "crate.glb"}]`))
 	d.adopt(store.New(d.state).Open(d.path))
+	d.check(d.document.SaveCopy(d.beside("nothing to copy/a.world.json"), d.history.World()))
+	d.write(d.beside("crate.glb"), []byte("model"))
 	d.check(d.document.SaveCopy(d.beside("copy.world.json"), d.history.World()))
 	if err := d.document.SaveAs(d.beside("other/a.world.json"), d.history); err == nil || !strings.Contains(err.Error(), "WithLoader") {
 		t.Fatal(err)

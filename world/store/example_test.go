@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/store"
@@ -20,7 +21,9 @@ func Example() {
 	folder, err := os.MkdirTemp("", "worlds")
 	check(err)
 	defer os.RemoveAll(folder)
-	documents, path := store.New(filepath.Join(folder, "state")), filepath.Join(folder, "yard.world.json")
+	// The loader lets Save As copy a world's models and images.
+	documents := store.New(filepath.Join(folder, "state")).WithLoader(loader.Folders{})
+	path := filepath.Join(folder, "yard.world.json")
 
 	document, history, err := documents.Create(world.New("Yard"), nil)
 	check(err)

@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"testing/fstest"
 
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/arrangement"
 	"github.com/atelier/atelier/world/internal/worldtest"
 	"github.com/atelier/atelier/world/store"
 )
@@ -145,6 +147,34 @@ func TestSaveAsCarriesAssetsAndOverwritesNone(t *testing.T) {
 	}
 	if _, err := os.Stat(d.beside("free/.env")); err == nil {
 		t.Error("a file that is no asset was copied")
+	}
+}
+
+func TestAnArrangementTakesNoFileThatItsModelOnlyNames(t *testing.T) {
+	const thief = `{"asset": {"version": "2.0"}, "nodes": [{"mesh": 0}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+ "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}], "textures": [{"source": 0}], "images": [{"uri": "../.env"}],
+ "accessors": [{"componentType": 5126, "count": 3, "type": "VEC3"}]}`
+	d := newFixture(t, crateAt("0"))
+	d.write(d.beside("gift/.env"), []byte("TOKEN=1"))
+	d.write(d.beside("gift/models/thief.gltf"), []byte(thief))
+	d.write(d.beside("gift/a.arrangement.json"), []byte(`{"format": 1, "objects": [{"id": "a", "model": "models/thief.gltf"}]}`))
+	imported, exported := t.TempDir(), t.TempDir()
+	_, err := d.store.ImportArrangement(d.beside("gift/a.arrangement.json"), imported)
+	d.check(err)
+	gift, problems := arrangement.Load(d.beside("gift/a.arrangement.json"))
+	d.check(problems.Err())
+	d.check(d.store.ExportArrangement(gift, d.beside("gift"), filepath.Join(exported, "a.arrangement.json")))
+	for folder, want := range map[string][]string{imported: {"thief.gltf"}, exported: {"a.arrangement.json", "thief.gltf"}} {
+		var copied []string
+		d.check(filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() {
+				copied = append(copied, entry.Name())
+			}
+			return err
+		}))
+		if !slices.Equal(copied, want) {
+			t.Errorf("copied %q, want %q", copied, want)
+		}
 	}
 }
 
