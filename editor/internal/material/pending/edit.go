@@ -29,8 +29,16 @@ type Edit struct {
 	// Overrides and Defaults are the parameters that were given a value, and those that lost theirs.
 	Overrides map[string]surface.Value `json:"overrides"`
 	Defaults  []string                 `json:"defaults"`
+	// Displaced are overrides whose parameter has gone and left its name to another. Saving lists them as lost.
+	Displaced []Override `json:"displaced"`
 	// Extend raises the place's budget, to make room for the recipe.
 	Extend bool `json:"extend"`
+}
+
+// Override is a value for a parameter.
+type Override struct {
+	Parameter string        `json:"parameter" required:"true"`
+	Value     surface.Value `json:"value" required:"true"`
 }
 
 // Surface is the recipe that the objects are to have. The zero Surface is the original one.
@@ -74,7 +82,7 @@ func (e Edit) WithFinish(f Finish) Edit {
 
 // Assigning gives the objects a recipe from the catalog, or their original surface for "".
 func (e Edit) Assigning(id string) Edit {
-	e.Surface, e.Overrides, e.Defaults, e.Extend = &Surface{ID: id}, nil, nil, false
+	e.Surface, e.Overrides, e.Defaults, e.Displaced, e.Extend = &Surface{ID: id}, nil, nil, nil, false
 	return e
 }
 

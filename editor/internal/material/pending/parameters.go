@@ -22,6 +22,11 @@ func (e Edit) Renaming(place *world.Place, renames edit.Renames) Edit {
 			defaults = append(defaults, to)
 		}
 	}
+	for _, name := range slices.Sorted(maps.Keys(e.Overrides)) {
+		if renames.Follow(name) == "" {
+			e.Displaced = append(slices.Clip(e.Displaced), Override{name, e.Overrides[name]})
+		}
+	}
 	e.Surface, e.Overrides, e.Defaults = &next, renames.Apply(e.Overrides), defaults
 	return e
 }
@@ -76,6 +81,8 @@ type Loss struct {
 	Why               string
 }
 
+const parameterGone = "no longer a parameter"
+
 // Losses lists the values for the recipe's parameters that saving would drop.
 func (e Edit) Losses(place *world.Place) []Loss {
 	id, source := e.Recipe(place)
@@ -97,6 +104,9 @@ func (e Edit) Losses(place *world.Place) []Loss {
 			check(o.Label(), e.untouched(o.Material.Parameters), e.renames())
 		}
 		check(o.Label(), e.Overrides, nil)
+		for _, lost := range e.Displaced {
+			losses = append(losses, Loss{o.Label(), lost.Parameter, lost.Value, parameterGone})
+		}
 	}
 	if e.Surface == nil || e.Surface.Source == nil {
 		return losses
@@ -151,7 +161,7 @@ func whyUnfit(recipe *surface.Recipe, name string, value surface.Value) string {
 			return fmt.Sprintf("outside %g to %g", parameter.Min, parameter.Max)
 		}
 	}
-	return "no longer a parameter"
+	return parameterGone
 }
 
 // holderName turns a reference at "variants.0.material.graph" into "Urn, variant 1".

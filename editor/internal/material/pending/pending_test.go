@@ -166,3 +166,24 @@ func TestThePinnedWorkIsReadAndWrittenAlike(t *testing.T) {
 		t.Error("a newer format was accepted")
 	}
 }
+
+func TestAnUnsavedValueIsListedWhenAnotherParameterTakesItsName(t *testing.T) {
+	_, place := open(t)
+	e := of("crate").WithSource(place, surface.Original())
+	e.Overrides = map[string]surface.Value{"wear": surface.Number(0.7)}
+	data, err := Work{Edits: []Edit{e.Renaming(place, edit.Renames{"shine": "wear"})}}.Marshal()
+	if err != nil {
+		t.Fatal(err)
+	}
+	recovered, err := ParseWork(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e = recovered.Edits[0]
+	if losses := e.Losses(place); len(losses) != 1 || losses[0].Parameter != "wear" || losses[0].Value != surface.Number(0.7) {
+		t.Errorf("the losses are %v", losses)
+	}
+	if losses := e.Assigning("paint").Losses(place); len(losses) > 0 {
+		t.Errorf("with another recipe, the losses are %v", losses)
+	}
+}
