@@ -100,10 +100,10 @@ func (b *ToolButton) AccessibleName() string {
 }
 
 // Tapped implements fyne.Tappable.
-func (b *ToolButton) Tapped(*fyne.PointEvent) {
+func (b *ToolButton) Tapped(event *fyne.PointEvent) {
 	HideTip()
 	if !b.Disabled() && b.OnTapped != nil {
-		b.OnTapped()
+		click(event, b.OnTapped)
 	}
 }
 

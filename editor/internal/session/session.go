@@ -100,6 +100,7 @@ func (s *Session) Cover(page fyne.CanvasObject) (uncover func()) {
 	turn := func() {
 		s.Window.Canvas().Unfocus()
 		widgets.HideTip()
+		widgets.IgnoreSecondClick()
 		for i, each := range s.pages.Objects {
 			widgets.SetVisible(each, i == len(s.pages.Objects)-1)
 		}

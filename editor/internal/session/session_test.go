@@ -177,6 +177,16 @@ func (d forgetfulDriver) AllWindows() []fyne.Window {
 func (w countingWindow) Canvas() fyne.Canvas { return countingCanvas{w.Window.Canvas(), w.frames} }
 func (c countingCanvas) SetDirty()           { *c.frames++ }
 
+func TestADoubleClickThatUncoversPressesNothingBeneath(t *testing.T) {
+	s, _ := open(t)
+	pressed := 0
+	widgets.NewButton(nil, "Use recipe", s.Cover(widgets.Caption("A page"))).Tapped(&fyne.PointEvent{})
+	play := widgets.NewButton(nil, "Play", func() { pressed++ })
+	play.Tapped(&fyne.PointEvent{})
+	play.Tapped(&fyne.PointEvent{})
+	expect(t, "presses by the second and third clicks", pressed, "1")
+}
+
 func TestCoveringAndUncoveringEachAskForAFrame(t *testing.T) {
 	s, _ := open(t)
 	frames := 0
