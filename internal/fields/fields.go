@@ -123,9 +123,6 @@ func LayoutOf(t reflect.Type) *Layout {
 	return describe(t)
 }
 
-// Of lists a struct's authored fields in the order of declaration.
-func Of(structType reflect.Type) []Field { return LayoutOf(structType).Fields }
-
 // Named returns the field of the struct T that has a name in files.
 func Named[T any](name string) Field {
 	layout := LayoutOf(reflect.TypeFor[T]())

@@ -186,7 +186,7 @@ func TestEachShapeOfFieldIsEditedThroughItsTagsAlone(t *testing.T) {
 			func(e *emitter) { e.Next = new(fields.Default[emitter]()); e.Next.Title = "Inner" },
 		},
 	}
-	for _, field := range fields.Of(reflect.TypeFor[emitter]()) {
+	for _, field := range fields.LayoutOf(reflect.TypeFor[emitter]()).Fields {
 		t.Run(field.Name, func(t *testing.T) {
 			b, want := newBench(t, only(field.Name), fields.Default[emitter]()), fields.Default[emitter]()
 			cases[field.Name].use(b)

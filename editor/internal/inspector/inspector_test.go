@@ -69,7 +69,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 	}
 	var check func(reflect.Type)
 	check = func(parent reflect.Type) {
-		for _, field := range fields.Of(parent) {
+		for _, field := range fields.LayoutOf(parent).Fields {
 			label, special := otherwise[parent.Name()+"."+field.Name]
 			if !special {
 				label = cmp.Or(field.Label, form.Label(field.Name))
