@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -43,6 +44,7 @@ func TestMain(m *testing.M) {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+	shared.builder = pipelines.NewPipelineBuilder(tamperedDevice{shared.gpu}, testTimeout, shared.workEnded)
 	defer shared.Close()
 	m.Run()
 }

@@ -11,6 +11,9 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
 )
 
@@ -26,9 +29,22 @@ func await(tb testing.TB, r *Renderer, holds func() bool) {
 	}
 }
 
+// tampering, when set, gets the source of each recipe that the shared renderer builds, and may corrupt or delay it.
+var tampering atomic.Pointer[func(source string) string]
+
+type tamperedDevice struct{ *gpushared.Device }
+
+func (d tamperedDevice) Spec(key gpushared.Key) wgpu.PipelineSpec {
+	spec := d.Device.Spec(key)
+	if with := tampering.Load(); with != nil && pipelines.Specialised(key) {
+		spec.Source = (*with)(spec.Source)
+	}
+	return spec
+}
+
 func tamper(tb testing.TB, with func(string) string) {
-	shared.builder.Tamper(with)
-	tb.Cleanup(func() { shared.builder.Tamper(func(source string) string { return source }) })
+	tampering.Store(&with)
+	tb.Cleanup(func() { tampering.Store(nil) })
 }
 
 // holdBuilds makes recipe builds wait. Each says on begun that it has started, and release lets them all go.

@@ -19,17 +19,23 @@ var Interpreter = unique.Make(wgsl.Interpreter())
 // Build is a pipeline that is queued, being built, built or failed.
 type Build = asynccache.Entry[wgpu.Pipeline]
 
+// Compiler is the part of a gpushared.Device that makes pipelines.
+type Compiler interface {
+	Spec(gpushared.Key) wgpu.PipelineSpec
+	NewPipeline(wgpu.PipelineSpec) (wgpu.Pipeline, error)
+	WarmUp(gpushared.Key, wgpu.PipelineSpec, wgpu.Pipeline) error
+}
+
 // PipelineBuilder makes the pipelines of one device. It is safe for goroutines.
 type PipelineBuilder struct {
-	gpu *gpushared.Device
+	gpu Compiler
 	// Recipes build one at a time, so that a run of edits cannot pile up native builds.
 	builtIn, recipes asynccache.Cache[gpushared.Key, wgpu.Pipeline]
 	built            atomic.Int64
-	tamper           atomic.Pointer[func(source string) string]
 }
 
 // NewPipelineBuilder returns a builder that reports each outcome to settled, and gives a recipe's build until a deadline.
-func NewPipelineBuilder(gpu *gpushared.Device, deadline time.Duration, settled func(error)) *PipelineBuilder {
+func NewPipelineBuilder(gpu Compiler, deadline time.Duration, settled func(error)) *PipelineBuilder {
 	b := &PipelineBuilder{gpu: gpu}
 	b.builtIn.Workers, b.builtIn.Keep = min(max(runtime.GOMAXPROCS(0)/2, 2), 6), 256
 	b.recipes.Workers, b.recipes.Keep, b.recipes.Deadline = 1, 32, deadline
@@ -37,9 +43,6 @@ func NewPipelineBuilder(gpu *gpushared.Device, deadline time.Duration, settled f
 	b.recipes.Free, b.recipes.Settled = wgpu.Pipeline.Release, settled
 	return b
 }
-
-// Tamper passes the source of every later recipe build through a function, which may corrupt or delay it.
-func (b *PipelineBuilder) Tamper(with func(source string) string) { b.tamper.Store(&with) }
 
 // Built counts the pipelines made so far.
 func (b *PipelineBuilder) Built() int { return int(b.built.Load()) }
@@ -54,23 +57,24 @@ func Specialised(key gpushared.Key) bool {
 
 // Acquire starts a key's build, unless it is made or under way.
 func (b *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priority) *Build {
-	if !Specialised(key) {
-		return b.builtIn.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, nil) })
+	cache := &b.builtIn
+	if Specialised(key) {
+		cache = &b.recipes
 	}
-	return b.recipes.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, b.tamper.Load()) })
+	return cache.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, b.gpu.Spec(key)) })
 }
 
 // BuildFaulty starts a build of a key whose source is corrupted first. No draw is ever given it.
 func (b *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source string) string) *Build {
 	apart := gpushared.Key{Code: unique.Make(time.Now().String())}
-	return b.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) { return b.build(key, &corrupt) })
+	return b.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) {
+		spec := b.gpu.Spec(key)
+		spec.Source = corrupt(spec.Source)
+		return b.build(key, spec)
+	})
 }
 
-func (b *PipelineBuilder) build(key gpushared.Key, tamper *func(string) string) (wgpu.Pipeline, error) {
-	spec := b.gpu.Spec(key)
-	if tamper != nil {
-		spec.Source = (*tamper)(spec.Source)
-	}
+func (b *PipelineBuilder) build(key gpushared.Key, spec wgpu.PipelineSpec) (wgpu.Pipeline, error) {
 	pipeline, err := b.gpu.NewPipeline(spec)
 	if err != nil {
 		return pipeline, err
