@@ -120,7 +120,7 @@ func TestEveryFieldIsDuplicated(t *testing.T) {
 
 func TestAPatchFromBeforeFactorsCouldBeLeftOutStillFits(t *testing.T) {
 	w := worldtest.With(t, `{"id": "a", "shape": "box", "material": {"roughness": 0.8, "metalness": 0}},
-		{"id": "b", "variants": [{"flag": "f", "material": {"metalness": 0}}]}`)
+		{"id": "b", "collider": "box", "variants": [{"flag": "f", "material": {"metalness": 0}}]}`)
 	patch, err := edit.ParsePatch([]byte(`{"format": 1, "change": {"world": {"after": {"schema": "s.json"}},
 		"places": [{"id": "yard", "settings": {"before": {"id": "yard"}, "after": {"id": "yard"}}, "objects": [
 		{"id": "a", "object": {"before": {"id": "a", "shape": "box"}, "after": {"id": "a", "shape": "box", "material": {"roughness": 0.5}}}},

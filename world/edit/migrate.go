@@ -7,11 +7,17 @@ import (
 
 // migrateChange fits a stored change of an object to the object as it is read today. Earlier releases left a
 // roughness or a metalness out of a patch when it had a shape's value, even if the world's file spelled it out.
+// They did the same with a box collider, which was the default.
 func migrateChange(change swap[*world.Object], current *world.Object) swap[*world.Object] {
 	if change.Before == nil || current == nil {
 		return change
 	}
 	change = fields.Clone(change)
+	if current.Collider == world.BoxCollider && change.Before.Collider == world.AutoCollider {
+		if change.Before.Collider = world.BoxCollider; change.After != nil && change.After.Collider == world.AutoCollider {
+			change.After.Collider = world.BoxCollider
+		}
+	}
 	before, after := factorsOf(change.Before), factorsOf(change.After)
 	for key, now := range factorsOf(current) {
 		if *now != key.shapeValue || before[key] == nil || *before[key] != world.Unset {
