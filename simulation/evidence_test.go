@@ -2,11 +2,14 @@ package simulation
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/atelier/atelier/play/state"
 )
 
 // evidence is what one replay case comes to under this profile.
@@ -54,6 +57,22 @@ func TestTheReplayCasesEndAsPinned(t *testing.T) {
 			if off := end.Sub(then.Ends[id]).Len(); off > 1e-4 {
 				t.Errorf("%s: %q ends %g m from where it is pinned", name, id, off)
 			}
+		}
+	}
+}
+
+// A door that shuts on the traveler shoves a little differently, so that case is held only to its events.
+func TestPlaysThatPushNoPropEndAsUnderTheFirstProfile(t *testing.T) {
+	var want map[string]evidence
+	must(want, json.Unmarshal(fixture(t, "profile-1.evidence.json"), &want))(t)
+	for _, c := range replayCases {
+		then, pinned := want[c.name]
+		if !pinned || slices.Contains(c.conditions, state.Pushing) {
+			continue
+		}
+		now := c.evidence(t)
+		if !slices.Equal(now.Events, then.Events) || c.name != "door" && now.Ends[""].Sub(then.Ends[""]).Len() > 1e-4 {
+			t.Errorf("%s: got %+v, want %+v", c.name, now, then)
 		}
 	}
 }
