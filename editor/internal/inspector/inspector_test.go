@@ -2,6 +2,8 @@ package inspector
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -17,7 +19,7 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// everything sets every optional part of the format.
+// everything sets the optional parts of the format that have rows of their own. The pinned worlds set the rest.
 const everything = `{"format": 1, "traveler": {}, "places": [{"id": "yard", "atmosphere": {"fogColor": "#abc"}, "terrain": {"foliage": {}},
  "surfaceGraphs": {"worn": {"format": 2,
   "nodes": [{"id": "wear", "op": "parameter", "value": 0.5, "min": 0, "max": 1}, {"id": "tint", "op": "input", "source": "color"}],
@@ -56,6 +58,20 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 	for _, id := range []string{"fox", "tyre", "ferry"} {
 		s.Select(id)
 		collect()
+	}
+	pinned, _ := filepath.Glob("../../../testdata/formats/every-field-*.world.json")
+	for _, path := range pinned {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s = sessiontest.Parse(t, string(text))
+		view = New(s)
+		s.Show(view)
+		for o := range s.World().StartPlace().Objects.All() {
+			s.Select(o.ID)
+			collect()
+		}
 	}
 
 	// These are shown under other words. An empty text marks a field that other panels edit, or that only files have.
