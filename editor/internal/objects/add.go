@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/fields"
@@ -29,6 +30,16 @@ var kit = sync.OnceValue(func() world.Objects {
 	}
 	return a.Objects
 })
+
+// shipped returns an arrangement of the library that ships.
+func shipped(id string) *arrangement.Arrangement {
+	all := assets.Arrangements()
+	a, problems := arrangement.Parse(id, all[slices.IndexFunc(all, func(a assets.Arrangement) bool { return a.ID == id })].Source)
+	if a == nil {
+		panic(problems)
+	}
+	return a
+}
 
 // piece returns copies of one of the kit's objects, first, and of all below it.
 func piece(id string) []*world.Object {
@@ -55,6 +66,7 @@ func RegisterAdd(s *session.Session) {
 
 	gameplay := len(s.Commands())
 	fromKit("more", "crate", "Crate to push", "physics")
+	offer("more", "car", "Car to drive", "vehicle", func() { Place(s, "Add car", shipped("car")) })
 	offer("more", "door", "Door", "door", func() { addDoor(s) })
 	fromKit("more", "key", "Key", "key")
 	offer("more", "lockedDoor", "Locked door and key", "lock", func() { addLockedDoor(s) })
