@@ -1,6 +1,7 @@
 package collider
 
 import (
+	"iter"
 	"math"
 	"sync"
 
@@ -87,20 +88,28 @@ func (p Piece) Edges() [][2]mgl64.Vec3 {
 // Heights returns the lowest and the highest point at which the vertical through a spot meets the piece.
 func (p Piece) Heights(at mgl64.Vec2) (low, high float64, met bool) {
 	low, high = math.Inf(1), math.Inf(-1)
-	if box := p.Box(); at[0] < box.Min[0] || at[0] > box.Max[0] || at[1] < box.Min[2] || at[1] > box.Max[2] {
-		return low, high, false
-	}
-	for t := 0; t < len(p.Form.Triangles); t += 3 {
-		var c [3]mgl64.Vec3
-		for i := range c {
-			c[i] = Apply(p.Matrix, p.Form.point(p.Form.Triangles[t+i]))
-		}
-		area := turn(Ground(c[0]), Ground(c[1]), Ground(c[2]))
-		u, v := turn(Ground(c[1]), Ground(c[2]), at)/area, turn(Ground(c[2]), Ground(c[0]), at)/area
-		if u >= -1e-9 && v >= -1e-9 && u+v <= 1+1e-9 {
-			height := u*c[0][1] + v*c[1][1] + (1-u-v)*c[2][1]
-			low, high = min(low, height), max(high, height)
-		}
+	for height := range p.Crossings(at) {
+		low, high = min(low, height), max(high, height)
 	}
 	return low, high, low <= high
+}
+
+// Crossings yields the height of each triangle that the vertical through a spot meets.
+func (p Piece) Crossings(at mgl64.Vec2) iter.Seq[float64] {
+	return func(yield func(float64) bool) {
+		if box := p.Box(); at[0] < box.Min[0] || at[0] > box.Max[0] || at[1] < box.Min[2] || at[1] > box.Max[2] {
+			return
+		}
+		for t := 0; t < len(p.Form.Triangles); t += 3 {
+			var c [3]mgl64.Vec3
+			for i := range c {
+				c[i] = Apply(p.Matrix, p.Form.point(p.Form.Triangles[t+i]))
+			}
+			area := turn(Ground(c[0]), Ground(c[1]), Ground(c[2]))
+			u, v := turn(Ground(c[1]), Ground(c[2]), at)/area, turn(Ground(c[2]), Ground(c[0]), at)/area
+			if u >= -1e-9 && v >= -1e-9 && u+v <= 1+1e-9 && !yield(u*c[0][1]+v*c[1][1]+(1-u-v)*c[2][1]) {
+				return
+			}
+		}
+	}
 }

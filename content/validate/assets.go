@@ -26,7 +26,10 @@ func thorough(folder string) assetChecker {
 	return assetChecker{loader.New(folder), map[string]error{}}
 }
 
-func checkWorld(w *world.World, folder string) diag.Problems { return thorough(folder).checkWorld(w) }
+func checkWorld(w *world.World, folder string) diag.Problems {
+	c := thorough(folder)
+	return append(c.checkWorld(w), CheckSpawns(w, c.assets)...)
+}
 
 // CheckAssets finds the problems with the models and images of a valid world, without decoding any image.
 func CheckAssets(w *world.World, assets *loader.Library) diag.Problems {

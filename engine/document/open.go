@@ -115,6 +115,7 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 	}
 	c.hooks.Replacing()
 	w.closeFile((*store.Document).Close)
+	w.spawnCheck.Cancel()
 	*w = Workspace{
 		Shared: w.Shared, published: w.published, source: from, projected: ready, serial: w.serial + 1,
 		history: history, place: history.World().StartPlace().ID,
@@ -134,6 +135,7 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 func (w *Workspace) Close(end func(*store.Document) error) {
 	w.closed = true
 	w.retry.Cancel()
+	w.spawnCheck.Cancel()
 	w.closeFile(end)
 }
 

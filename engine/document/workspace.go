@@ -51,6 +51,8 @@ type Workspace struct {
 	reloads       []string
 	retry         loop.Timer
 	sceneProblems diag.Problems
+	spawnCheck    loop.Timer
+	spawnProblems diag.Problems
 	published     *atomic.Pointer[State]
 	closed        bool
 }
@@ -122,7 +124,9 @@ func (w *Workspace) describe() State {
 }
 
 // Problems lists the warnings about the file and its assets.
-func (w *Workspace) Problems() diag.Problems { return slices.Concat(w.warnings, w.sceneProblems) }
+func (w *Workspace) Problems() diag.Problems {
+	return slices.Concat(w.warnings, w.sceneProblems, w.spawnProblems)
+}
 
 // revise moves the history on, as an edit, an undo or a redo does. It ends any preview.
 func (w *Workspace) revise(step func(*edit.History) (*edit.History, error)) error {
@@ -185,6 +189,9 @@ func placeAfterEdit(before, after *world.World, id string) string {
 }
 
 func (w *Workspace) project() {
+	if w.preview == nil && !w.closed {
+		w.checkSpawnsSoon()
+	}
 	scene, err := w.projector.Project(projection.Input{World: w.Shown(), Place: w.place, Time: w.routeTime})
 	if w.projectErr = err; err == nil {
 		w.scene = scene
