@@ -109,6 +109,8 @@ func (l *loop) handle(r simproto.Request) {
 		l.deferred = append(l.deferred, r)
 	case r.Start != nil:
 		l.start(r.Start)
+	case r.Drop != nil:
+		l.drop(r.Drop)
 	case r.Traps != nil:
 		l.traps = r.Traps.Armed
 		l.springTraps()

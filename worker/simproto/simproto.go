@@ -5,6 +5,8 @@ package simproto
 import (
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -24,6 +26,7 @@ type Request struct {
 	Ack      *Ack
 	Settle   *Settle
 	Remotes  *Remotes
+	Drop     *Drop
 }
 
 // Reply is one message from the worker; exactly one field is set.
@@ -35,6 +38,7 @@ type Reply struct {
 	Sprung     *Sprung
 	Alive      *Probe
 	Intents    *Intents
+	Dropped    *Dropped
 }
 
 // Document is a world file's content and the folder that its asset paths start from.
@@ -240,4 +244,24 @@ type Checkpoint struct {
 type Sprung struct {
 	ID   uint64
 	Tick state.Tick
+}
+
+// Drop plays a place, apart from any other play, until some props are at rest. No other request is handled meanwhile.
+// It is answered by Dropped, or refused by Done.
+type Drop struct {
+	Document Document
+	Place    string
+	Props    []string
+}
+
+// Dropped says how far a Drop has come. The last one has a pose for each prop.
+type Dropped struct {
+	Progress float64
+	Poses    []Pose
+}
+
+// Pose is a prop's world matrix at the end of a Drop, unless it fell out of the world or was still moving.
+type Pose struct {
+	Matrix          mgl64.Mat4
+	FellOut, Moving bool
 }

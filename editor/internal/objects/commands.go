@@ -32,6 +32,7 @@ func RegisterEdits(s *session.Session) {
 		onSelection(session.ObjectMenu, "marks", "object.hide", "Hide or show", "Ctrl+H", "eye", func() { ToggleHidden(s, s.Selection()) }),
 		onSelection(session.ObjectMenu, "marks", "object.lock", "Lock or unlock", "Ctrl+L", "lock", func() { ToggleLocked(s, s.Selection()) }),
 	)
+	registerSettle(s)
 	registerAlign(s)
 }
 
@@ -39,7 +40,7 @@ func RegisterEdits(s *session.Session) {
 var ContextCommands = []string{
 	"edit.rename", "view.focus", "material.edit", "",
 	"edit.cut", "edit.copy", "edit.paste", "edit.duplicate", "edit.delete", "",
-	"object.group", "object.ungroup", "object.drop", "arrangement.capture",
+	"object.group", "object.ungroup", "object.drop", "object.settle", "arrangement.capture",
 }
 
 type editing struct{ *session.Session }

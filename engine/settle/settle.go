@@ -1,0 +1,153 @@
+// Package settle lets props fall and come to rest outside a play, in a simulation worker of its own.
+package settle
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/worker"
+	"github.com/atelier/atelier/worker/simproto"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+// Props returns the unlocked props among some objects and below them, parents first.
+func Props(place *world.Place, ids []string) (props []string) {
+	var visit func(o *world.Object)
+	visit = func(o *world.Object) {
+		if o.Locked {
+			return
+		}
+		if o.Body == world.Dynamic {
+			props = append(props, o.ID)
+		}
+		for child := range place.Objects.Children(o.ID) {
+			visit(child)
+		}
+	}
+	for _, root := range place.Objects.Roots(ids...) {
+		visit(root)
+	}
+	return props
+}
+
+// Result is where some props came to rest.
+type Result struct {
+	place *world.Place
+	props []string
+	rest  simproto.Dropped
+}
+
+// Run lets some of a place's Props fall while all else is held still. The world's assets are in folder.
+func Run(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) (*Result, error) {
+	document, err := world.Marshal(heldStill(w, w.Place(place), props))
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{place: w.Place(place), props: props}
+	// A worker reports one end and then its exit.
+	ended := make(chan error, 2)
+	process, err := worker.Start[simproto.Request](worker.Spec{Kind: worker.Simulation}, worker.Handler[simproto.Reply]{
+		Report: func(reply simproto.Reply) {
+			switch {
+			case reply.Dropped != nil && reply.Dropped.Poses == nil:
+				progress(reply.Dropped.Progress)
+			case reply.Dropped != nil:
+				result.rest = *reply.Dropped
+				ended <- nil
+			case reply.Done != nil && reply.Done.Missing != nil:
+				ended <- reply.Done.Missing
+			case reply.Done != nil:
+				ended <- errors.New(reply.Done.Error)
+			}
+		},
+		Exit: func(cause error) { ended <- errors.Join(errors.New("the simulation ended"), cause) },
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		process.Kill()
+		<-process.Done()
+	}()
+	process.Send(simproto.Request{Drop: &simproto.Drop{Document: simproto.Document{World: document, Folder: folder}, Place: place, Props: props}})
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+	}
+	if err = errors.Join(err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+// heldStill returns the world with nothing in a place moving but some props. A play needs a traveler,
+// who is put high above them and touches nothing.
+func heldStill(w *world.World, place *world.Place, props []string) *world.World {
+	const overhead = 50
+	falls, spawn := map[string]bool{}, place.WorldMatrix(props[0]).Col(3).Vec3()
+	for _, id := range props {
+		falls[id], spawn[1] = true, max(spawn[1], place.WorldMatrix(id).At(1, 3))
+	}
+	spawn[1] += overhead
+	var objects []*world.Object
+	for o := range place.Objects.All() {
+		still := *o
+		if still.Route, still.Gateway = nil, nil; o.Body == world.Dynamic && !falls[o.ID] {
+			still.Body, still.Pickup = world.Static, nil
+		}
+		objects = append(objects, &still)
+	}
+	perch := world.NewObject(world.NewID())
+	perch.Shape, perch.Position = world.Plane, world.Vec3(spawn)
+	held, copied := *place, *w
+	held.Objects, held.Spawn, held.Budget = world.NewObjects(append(objects, perch)...), world.Spawn{Position: world.Vec3(spawn)}, world.Extended
+	copied.Places = slices.Clone(w.Places)
+	copied.Places[slices.Index(w.Places, place)] = &held
+	copied.Traveler = new(*w.Measures())
+	copied.Traveler.Layer, copied.Traveler.Ignores = 0, nil
+	return &copied
+}
+
+// Reason is why a prop is left where it was.
+type Reason int
+
+// The reasons.
+const (
+	FellOut Reason = iota
+	NeverRested
+	// Edited means that it was moved or deleted while the props fell.
+	Edited
+	// Sheared means that its parent is stretched, so that it cannot turn.
+	Sheared
+)
+
+// Edit returns the operations that put the props at rest in the world as it now is, and the labels of those that they leave out.
+func (r *Result) Edit(now *world.World) (ops []edit.Op, left map[Reason][]string) {
+	left = map[Reason][]string{}
+	place, next := now.Place(r.place.ID), now
+	for i, id := range r.props {
+		leave := func(why Reason) { left[why] = append(left[why], r.place.Objects.Get(id).Label()) }
+		switch pose := r.rest.Poses[i]; {
+		case place == nil || place.Objects.Get(id) == nil || place.WorldMatrix(id) != r.place.WorldMatrix(id):
+			leave(Edited)
+		case pose.FellOut:
+			leave(FellOut)
+		case pose.Moving:
+			leave(NeverRested)
+		case !pose.Matrix.ApproxFuncEqual(next.Place(place.ID).WorldMatrix(id), withinAMillimetre):
+			op := edit.Pose(place.ID, id, pose.Matrix)
+			if posed, err := op(next); err != nil {
+				leave(Sheared)
+			} else {
+				ops, next = append(ops, op), posed
+			}
+		}
+	}
+	return ops, left
+}
+
+func withinAMillimetre(a, b float64) bool { return mgl64.Abs(a-b) < 0.001 }

@@ -1,0 +1,69 @@
+package settle_test
+
+import (
+	"context"
+	"errors"
+	"math"
+	"reflect"
+	"testing"
+
+	"github.com/atelier/atelier/engine/settle"
+	"github.com/atelier/atelier/qa/workertest"
+	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
+)
+
+func TestMain(m *testing.M) {
+	workertest.RunIfWorker()
+	m.Run()
+}
+
+func yard(t *testing.T) *world.World {
+	w, problems := world.Parse("yard", []byte(`{"format": 1, "places": [{"id": "yard", "objects": [
+	 {"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [40, 1, 40]},
+	 {"id": "afloat", "shape": "box", "body": "dynamic", "position": [5, 2, 0]},
+	 {"id": "ferry", "shape": "box", "position": [-5, 1, 0], "route": {"waypoints": [[0, 0, 9]], "wait": 0}},
+	 {"id": "all", "position": [0, 1, 0], "rotation": [0, 180, 0], "scale": [2, 2, 2]},
+	 {"id": "tilted", "parent": "all", "shape": "box", "body": "dynamic", "position": [0, 2, 0], "rotation": [20, 0, 0], "scale": [0.5, 0.5, 0.5]},
+	 {"id": "stacked", "parent": "all", "shape": "box", "body": "dynamic", "position": [-2.5, 2, 0], "scale": [0.5, 0.5, 0.5]},
+	 {"id": "rider", "parent": "all", "shape": "box", "body": "dynamic", "position": [2.5, 2, 0], "scale": [0.5, 0.5, 0.5]},
+	 {"id": "moved", "parent": "all", "shape": "box", "body": "dynamic", "position": [0, 2, 4]},
+	 {"id": "lost", "parent": "all", "shape": "box", "body": "dynamic", "position": [30, 2, 0]},
+	 {"id": "fan", "parent": "all", "shape": "box", "body": "dynamic", "position": [0, 2, -4], "joint": {"motor": {}}},
+	 {"id": "stretched", "parent": "all", "position": [6, 2, 6], "scale": [1, 0.3, 1]},
+	 {"id": "askew", "parent": "stretched", "shape": "cone", "body": "dynamic", "rotation": [60, 0, 0]}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	return w
+}
+
+func TestPropsSettleOnWhatIsHeldStill(t *testing.T) {
+	w := yard(t)
+	result, err := settle.Run(t.Context(), w, t.TempDir(), "yard", settle.Props(w.StartPlace(), []string{"all"}), func(float64) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w, _ = edit.MoveBy("yard", world.Vec3{0, 1, 0}, "moved")(w)
+	ops, left := result.Edit(w)
+	want := map[settle.Reason][]string{settle.FellOut: {"lost"}, settle.NeverRested: {"fan"}, settle.Edited: {"moved"}, settle.Sheared: {"askew"}}
+	if !reflect.DeepEqual(left, want) {
+		t.Errorf("left out %v, want %v", left, want)
+	}
+	if w, err = edit.Apply(w, edit.New("Settle", ops...)); err != nil {
+		t.Fatal(err)
+	}
+	for id, height := range map[string]float64{"tilted": 0.5, "stacked": 3, "rider": 2, "afloat": 2, "moved": 6, "lost": 5} {
+		if got := w.StartPlace().WorldMatrix(id).At(1, 3); math.Abs(got-height) > 0.025 {
+			t.Errorf("%s is at a height of %v, want %v", id, got, height)
+		}
+	}
+}
+
+func TestSettlingIsCancelled(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	if _, err := settle.Run(ctx, yard(t), t.TempDir(), "yard", []string{"fan"}, func(float64) { cancel() }); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
