@@ -61,17 +61,3 @@ func (c *Candidate) SuggestedScale() float64 {
 	}
 	return math.Pow10(-int(math.Round(math.Log10(longest / 2))))
 }
-
-// SuggestedCollider returns "cylinder" for a figure, "parts" for something large enough to walk
-// into, and "box" for the rest.
-func (c *Candidate) SuggestedCollider() string {
-	size := c.Model.Bounds().Size().Mul(c.SuggestedScale())
-	wide, narrow := max(size.X(), size.Z()), min(size.X(), size.Z())
-	switch {
-	case size.Y() > 1.3*wide && wide < 2*narrow:
-		return "cylinder"
-	case len(c.Model.Parts) > 1 && wide > 3:
-		return "parts"
-	}
-	return "box"
-}

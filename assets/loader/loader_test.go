@@ -95,8 +95,8 @@ func TestImportOverwritesNothingAndRepeatsNothing(t *testing.T) {
 
 func TestSuggestionsSuitAFigureMadeInCentimetres(t *testing.T) {
 	figure := inspect(t, put(t, t.TempDir(), "figure.glb", pillar(t, 180)))
-	if scale, collider := figure.SuggestedScale(), figure.SuggestedCollider(); scale != 0.01 || collider != "cylinder" {
-		t.Errorf("scale %g, collider %s", scale, collider)
+	if scale := figure.SuggestedScale(); scale != 0.01 {
+		t.Errorf("scale %g", scale)
 	}
 }
 

@@ -85,23 +85,16 @@ type choices struct {
 	scale                float64
 }
 
-const (
-	noCollider = "none"
-	noClip     = "Stands still"
-)
-
-var colliderNotes = map[string]string{
-	"box": "One box around it", "cylinder": "A cylinder, as for a figure", "parts": "A box around each part", noCollider: "None: walk through it",
-}
+const noClip = "Stands still"
 
 // offer shows what a model holds, with a scale and a collider to accept or change.
 func offer(s *session.Session, c *loader.Candidate) {
 	info, file := c.Info(), filepath.Base(c.Path)
-	chosen := choices{collider: c.SuggestedCollider(), scale: c.SuggestedScale()}
+	chosen := choices{collider: string(world.AutoCollider), scale: c.SuggestedScale()}
 	name := widgets.NewEntry("")
 	name.SetText(strings.TrimSuffix(file, filepath.Ext(file)))
 	summary := fmt.Sprintf("Triangles: %d  ·  Parts: %d  ·  Clips: %d", info.Triangles, len(info.Parts), len(info.Clips))
-	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRow(&chosen))
+	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRows(c.Model, &chosen))
 	if len(info.Clips) > 0 {
 		clip := widgets.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
 		clip.SetSelected(noClip)
@@ -138,29 +131,13 @@ func scaleRows(s *session.Session, info loader.Info, chosen *choices) fyne.Canva
 	return widgets.Column(5, widgets.Row("Scale", scale), widgets.Row("Size", size))
 }
 
-func colliderRow(chosen *choices) fyne.CanvasObject {
-	var notes []string
-	byNote := map[string]string{}
-	for _, collider := range append(world.Collider("").Values(), noCollider) {
-		notes, byNote[colliderNotes[collider]] = append(notes, colliderNotes[collider]), collider
-	}
-	choice := widgets.NewChoice(notes, func(note string) { chosen.collider = byNote[note] })
-	choice.SetSelected(colliderNotes[chosen.collider])
-	return widgets.Row("Collider", choice)
-}
-
 // object returns the model standing on the origin, wherever its own origin is.
 func (c choices) object(path world.AssetPath, info loader.Info) *world.Object {
-	o := world.NewObject(world.NewID())
+	o := collidingAs(c.collider)
 	o.Name, o.Model, o.Scale = c.name, path, world.Vec3{c.scale, c.scale, c.scale}
 	low, high := info.Bounds.Min, info.Bounds.Max
 	for axis, foot := range []float64{(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2} {
 		o.Position[axis] = 0 - math.Round(foot*c.scale*100)/100
-	}
-	if c.collider == noCollider {
-		o.Body = world.NoBody
-	} else {
-		o.Collider = world.Collider(c.collider)
 	}
 	if c.clip != "" && c.clip != noClip {
 		o.Animation = &world.Animation{Clip: c.clip, Speed: 1}
