@@ -50,6 +50,8 @@ type Content struct {
 	Selection []string
 	// Playing hides the tools, and gives the keys and the pointer to the player. Running says that time passes.
 	Playing, Running bool
+	// Paused brings back picking and the gizmos while Playing, on objects where the scene has them.
+	Paused bool
 	// Covered says that the viewport is out of sight, and needs no frames.
 	Covered bool
 }

@@ -153,9 +153,9 @@ func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 	switch key := keyboard.Position(event); {
 	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.consumed[key]):
 		v.consumed[key] = true
+	case event.Name == fyne.KeyEscape && v.tools.Escape():
 	case v.playing:
 		v.host.TypedKey(event)
-	case event.Name == fyne.KeyEscape && v.tools.Escape():
 	case v.tools.Held() != 0:
 		// Shortcuts are ignored during a drag, since they could change its tool or selection.
 	case nudging:

@@ -53,7 +53,7 @@ func (v *Viewport) SetContent(c Content) {
 	}
 	v.playing, v.covered = c.Playing, c.Covered
 	v.tools.SetContent(tools.Content{
-		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Playing: c.Playing, Running: c.Running,
+		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
 	})
 	v.refresh()
 }

@@ -27,8 +27,9 @@ func (vp *panel) registerTool(id, title, keys string, tools ...viewport.Tool) {
 		}
 	})
 	vp.Register(session.Command{
-		ID: "tool." + id, Title: title, Menu: toolMenu, Group: "tools", Keys: keys, Icon: theme.Icon(id), Enabled: vp.editing, Checked: active,
-		Run: func() { vp.set(func(s *viewport.Settings) { s.Tool = last }) },
+		ID: "tool." + id, Title: title, Menu: toolMenu, Group: "tools", Keys: keys, Icon: theme.Icon(id), Checked: active,
+		Enabled: func() bool { return vp.editing() || vp.paused() && tools[0] <= viewport.Scale },
+		Run:     func() { vp.set(func(s *viewport.Settings) { s.Tool = last }) },
 	})
 }
 

@@ -72,6 +72,8 @@ func Mount(s *session.Session) {
 
 func (vp *panel) playing() bool { return vp.State().Play.Phase.Active() }
 
+func (vp *panel) paused() bool { return vp.State().Play.Phase == play.Paused }
+
 func (vp *panel) editing() bool { return vp.Place() != nil && !vp.playing() }
 
 func (vp *panel) takeKeyboard() bool {
@@ -90,7 +92,7 @@ func (vp *panel) follow(change session.Change) {
 	}
 	content := viewport.Content{
 		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(),
-		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Covered: vp.Covered(),
+		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered(),
 	}
 	if now.Library != nil {
 		content.Assets = now.Library

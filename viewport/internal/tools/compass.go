@@ -17,6 +17,9 @@ type compassTool struct{ baseTool }
 
 func (*compassTool) handles(c *Controller, view camera.Projection, behind []handle) []handle {
 	const arm, margin = 27, 48
+	if c.content.Playing {
+		return behind
+	}
 	centre := mgl64.Vec2{c.size[0] - margin, margin}
 	plate := overlay.Figure{At: centre, Shapes: []overlay.Shape{overlay.Disc(overlay.Fade(overlay.Ink, 0.3), mgl64.Vec2{}, arm+11)}}
 	handles := append(behind, handle{key: handleKey{kind: compassHandle}, Figure: plate, drag: c.navigate, tip: "Drag to orbit"})

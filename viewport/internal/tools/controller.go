@@ -37,6 +37,8 @@ type Content struct {
 	Selection []string
 	// Playing is set for the whole of a run, and Running while its ticks go by.
 	Playing, Running bool
+	// Paused is set while the user holds the run, and may edit it.
+	Paused bool
 }
 
 // Mode is what the primary button does.
@@ -103,6 +105,8 @@ type derived struct {
 	handles       []handle
 
 	hasLines, hasHandles bool
+	// awaitsLines is set while lines lacks a collider that is being built.
+	awaitsLines bool
 }
 
 // New returns a controller that shows nothing yet.
@@ -118,7 +122,7 @@ func (c *Controller) SetContent(content Content) {
 	old := c.content
 	c.content = content
 	selectionChanged := !slices.Equal(old.Selection, content.Selection)
-	if selectionChanged || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing {
+	if selectionChanged || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing || old.Paused != content.Paused {
 		c.derived = derived{}
 	}
 	if selectionChanged {
@@ -127,7 +131,7 @@ func (c *Controller) SetContent(content Content) {
 	if old.Playing != content.Playing {
 		c.keys, c.presented = 0, nil
 	}
-	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || selectionChanged && c.editing() {
+	if old.Playing != content.Playing || placeID(old.Place) != placeID(content.Place) || old.Paused && !content.Paused || selectionChanged && c.editing() {
 		c.Cancel()
 	}
 }
@@ -174,6 +178,8 @@ func (c *Controller) UpdatePlan() bool {
 	}
 	if c.editable() {
 		request.Selection, request.Grid, request.Lines = c.selectedTrees(), c.settings.Grid, c.lines()
+	} else if c.pickable() {
+		request.Selection = c.selectedTrees()
 	}
 	return c.Planner.SetRequest(request)
 }

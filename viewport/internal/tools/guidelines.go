@@ -1,10 +1,9 @@
 package tools
 
 import (
-	"slices"
-
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
+	"github.com/atelier/atelier/world"
 )
 
 // The most of each guide that shows at once. The colliders are the nearest ones.
@@ -36,12 +35,25 @@ func (*guideLineTool) lines(c *Controller, lines *guides.Lines) {
 		}
 	}
 	if c.settings.Colliders {
-		ids := c.picker().Nearest(c.flight.Goal.Target, mostColliders)
-		slices.Sort(ids)
-		for _, id := range ids {
-			from := expand.From(place, id)
-			for _, o := range from[:min(len(from), mostColliders)] {
-				lines.Collider(place, o, c.content.Assets)
+		addColliders(c, place, lines)
+	}
+}
+
+// addColliders adds the triggers, which may draw nothing to be found by, and then the nearest objects' colliders.
+func addColliders(c *Controller, place *world.Place, lines *guides.Lines) {
+	add := func(o *world.Object) {
+		c.derived.awaitsLines = !lines.Collider(place, o, c.content.Assets) || c.derived.awaitsLines
+	}
+	c.derived.awaitsLines = false
+	triggers := c.catalog.Triggers()
+	for _, id := range triggers[:min(len(triggers), mostColliders)] {
+		add(place.Objects.Get(id))
+	}
+	for _, id := range c.picker().Nearest(c.flight.Goal.Target, mostColliders) {
+		from := expand.From(place, id)
+		for _, o := range from[:min(len(from), mostColliders)] {
+			if o.Body != world.Trigger {
+				add(o)
 			}
 		}
 	}

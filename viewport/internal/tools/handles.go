@@ -33,7 +33,7 @@ type handle struct {
 
 // handles returns everything that takes the pointer, back to front.
 func (c *Controller) handles() []handle {
-	if c.derived.hasHandles || !c.editable() {
+	if c.derived.hasHandles || !c.pickable() {
 		return c.derived.handles
 	}
 	var all []handle

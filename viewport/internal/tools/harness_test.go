@@ -33,6 +33,8 @@ type harness struct {
 	selection []string
 	clock     time.Time
 	modifiers Pointer
+	// paused, if set, is the scene of a paused play.
+	paused *presentation.Scene
 }
 
 func parse(t failer, place string) *world.World {
@@ -61,7 +63,11 @@ func harnessOn(t failer, w *world.World, assets projection.Library) *harness {
 func (d *harness) show(w *world.World) error {
 	scene, err := d.projector.Project(projection.Input{World: w})
 	if err == nil {
-		d.SetContent(Content{World: w, Place: w.StartPlace(), Scene: scene, Assets: d.assets, Selection: d.selection})
+		content := Content{World: w, Place: w.StartPlace(), Scene: scene, Assets: d.assets, Selection: d.selection}
+		if d.paused != nil {
+			content.Scene, content.Playing, content.Paused = d.paused, true, true
+		}
+		d.SetContent(content)
 		d.UpdatePlan()
 	}
 	return err

@@ -40,7 +40,7 @@ func (*iconTool) handles(c *Controller, view camera.Projection, handles []handle
 	var candidates []candidate
 	place := c.effective()
 	for _, id := range c.iconObjects() {
-		origin := guides.Origin(place, id)
+		origin := c.originOf(id)
 		if at, visible := view.Visible(origin, 0); visible && !c.hidden(id) && !c.locked(id) {
 			candidates = append(candidates, candidate{id, origin, at})
 		}

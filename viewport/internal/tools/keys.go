@@ -75,4 +75,4 @@ func (c *Controller) Nudge(right, up, ahead int) {
 func (c *Controller) Delete() bool { return c.send(deleted{}) }
 
 // Escape backs out of one thing: the drag, or else the active part. It reports whether there was either.
-func (c *Controller) Escape() bool { return c.Cancel() || c.send(escaped{}) }
+func (c *Controller) Escape() bool { return c.pickable() && (c.Cancel() || c.send(escaped{})) }

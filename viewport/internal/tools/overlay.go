@@ -31,7 +31,7 @@ type Overlay struct {
 
 // Overlay returns the handles, and whatever else the tools draw.
 func (c *Controller) Overlay() (o Overlay) {
-	if !c.editable() {
+	if !c.pickable() {
 		return o
 	}
 	e, editing := c.drag.(*editDrag)

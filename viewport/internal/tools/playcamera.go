@@ -5,10 +5,10 @@ import "github.com/go-gl/mathgl/mgl64"
 // playCameraTool takes the pointer during play: a drag looks around, and the wheel zooms.
 type playCameraTool struct{ baseTool }
 
-func (*playCameraTool) modal(c *Controller) bool { return c.content.Playing }
+func (*playCameraTool) modal(c *Controller) bool { return c.content.Playing && !c.pickable() }
 
-func (*playCameraTool) press(c *Controller, _ press) drag {
-	if !c.content.Playing {
+func (*playCameraTool) press(c *Controller, p press) drag {
+	if !c.content.Playing || c.pickable() && p.button == Primary {
 		return nil
 	}
 	return c.clickOrDrag(nil, func(from mgl64.Vec2) drag { return &looking{c, from} })

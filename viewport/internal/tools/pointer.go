@@ -101,14 +101,17 @@ func (c *Controller) Cancel() bool {
 	return g != nil
 }
 
-// Ticking reports whether the drag goes on working while the pointer rests, at each Tick.
+// Ticking reports whether Tick has work: a drag that goes on while the pointer rests, or a guide to wait for.
 func (c *Controller) Ticking() bool {
 	e, is := c.drag.(*editDrag)
-	return is && e.tick != nil
+	return is && e.tick != nil || c.derived.awaitsLines
 }
 
-// Tick lets a brush that is held still dab again.
+// Tick lets a brush that is held still dab again, and looks for guides that have become ready.
 func (c *Controller) Tick() {
+	if c.derived.awaitsLines {
+		c.derived.hasLines, c.derived.awaitsLines = false, false
+	}
 	if e, is := c.drag.(*editDrag); is && e.tick != nil {
 		e.tick()
 		e.update()

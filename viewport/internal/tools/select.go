@@ -8,7 +8,6 @@ import (
 
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
 )
 
@@ -97,7 +96,7 @@ func (m *marquee) end() {
 	view, area, place := m.view(), pick.Between(m.from, m.pointer.At), m.content.Place
 	ids := m.picker().Within(view, area)
 	for _, id := range m.iconObjects() {
-		if at, ahead := view.Project(guides.Origin(m.effective(), id)); ahead && area.Holds(at) && !m.hidden(id) {
+		if at, ahead := view.Project(m.originOf(id)); ahead && area.Holds(at) && !m.hidden(id) {
 			ids = append(ids, expand.Source(id))
 		}
 	}

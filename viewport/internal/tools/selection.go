@@ -65,7 +65,7 @@ func (c *Controller) movable() (ids []string) {
 
 // soleEditable returns the selected object if it is the only one and is not locked. Only then are its parts edited.
 func (c *Controller) soleEditable() *world.Object {
-	if !c.editable() || len(c.content.Selection) != 1 || c.locked(c.content.Selection[0]) {
+	if !c.pickable() || len(c.content.Selection) != 1 || c.locked(c.content.Selection[0]) {
 		return nil
 	}
 	return c.content.Place.Objects.Get(c.content.Selection[0])

@@ -32,7 +32,7 @@ func (*spawnTool) handles(c *Controller, view camera.Projection, handles []handl
 		}
 	}
 	at, visible := view.Visible(feet, guides.SpawnHeight)
-	if !visible || !c.settings.Guides {
+	if !visible || !c.settings.Guides || c.content.Playing {
 		return handles
 	}
 	respawn := func(label string, change func(*world.Spawn)) edit.Transaction {

@@ -19,6 +19,7 @@ func newTools() []tool {
 		&navigationTool{},
 		&brushTool{},
 		&routeTool{},
+		&jointTool{},
 		&transformTool{},
 		&spawnTool{},
 		&iconTool{},

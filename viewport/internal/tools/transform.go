@@ -9,7 +9,7 @@ import (
 
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
-	"github.com/atelier/atelier/viewport/internal/tools/guides"
+	"github.com/atelier/atelier/viewport/internal/tools/pick"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -33,7 +33,7 @@ func (*transformTool) handleEvent(c *Controller, e event) bool {
 func (c *Controller) frame(ids []string) gizmo.Frame {
 	frame := gizmo.Frame{Axes: mgl64.Ident3()}
 	for _, id := range ids {
-		frame.Origin = frame.Origin.Add(guides.Origin(c.content.Place, id).Mul(1 / float64(len(ids))))
+		frame.Origin = frame.Origin.Add(c.originOf(id).Mul(1 / float64(len(ids))))
 	}
 	if c.settings.Local || c.settings.Mode == Scale {
 		active := c.content.Selection[len(c.content.Selection)-1]
@@ -41,6 +41,9 @@ func (c *Controller) frame(ids []string) gizmo.Frame {
 			active = ids[len(ids)-1]
 		}
 		frame.Axes = gizmo.Orientation(c.content.Place, active)
+		if c.content.Playing {
+			frame.Axes = c.matrix(active).Mat3().Mul3(pick.Inverse(c.content.Place.WorldMatrix(active).Mat3())).Mul3(frame.Axes)
+		}
 	}
 	return frame
 }
@@ -52,9 +55,9 @@ func (*transformTool) handles(c *Controller, view camera.Projection, behind []ha
 	}
 	g := gizmo.Gizmo{Frame: c.frame(ids), View: view}
 	parts := map[Mode]func() []gizmo.Handle{Move: g.MoveHandles, Rotate: g.RotateHandles, Scale: g.ScaleHandles}[c.settings.Mode]
-	place, what := c.content.Place.ID, c.describe(ids)
+	ops, what := c.fromLivePoses(ids), c.describe(ids)
 	transaction := func(change gizmo.Change) edit.Transaction {
-		return edit.New(change.Verb()+" "+what, change.Op(place, ids))
+		return edit.New(change.Verb()+" "+what, ops(change)...)
 	}
 	handles := c.gizmoHandles(g, parts(), transaction)
 	for i := range handles {

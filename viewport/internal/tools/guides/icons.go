@@ -110,3 +110,20 @@ func AxisEnd(axis int, negative bool, at mgl64.Vec2) []overlay.Shape {
 	}
 	return shapes
 }
+
+// Anchor returns the handle of a joint's anchor.
+func Anchor(active bool) []overlay.Shape {
+	c := overlay.Cyan
+	if active {
+		c = overlay.Amber
+	}
+	return append(overlay.Outlined(overlay.Disc(c, point{}, 6)), overlay.Disc(overlay.Ink, point{}, 2.2))
+}
+
+// AxisKnob returns the handle at the tip of a joint's axis.
+func AxisKnob() []overlay.Shape { return overlay.Outlined(overlay.Disc(overlay.Cyan, point{}, 5)) }
+
+// LimitKnob returns the handle of a joint's limit.
+func LimitKnob() []overlay.Shape {
+	return overlay.Outlined(overlay.Polygon(overlay.Amber, point{0, -7}, point{7, 0}, point{0, 7}, point{-7, 0}))
+}

@@ -5,19 +5,14 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/assets/mesh"
-	"github.com/atelier/atelier/content/collider"
-	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
 
 var (
-	routeColor   = presentation.RGB{0.55, 0.33, 0.9}
-	keyColor     = presentation.RGB{0.9, 0.6, 0.1}
-	beamColor    = presentation.RGB{0.9, 0.7, 0.35}
-	staticColor  = presentation.RGB{0.15, 0.9, 0.45}
-	dynamicColor = presentation.RGB{1, 0.35, 0.08}
+	routeColor = presentation.RGB{0.55, 0.33, 0.9}
+	keyColor   = presentation.RGB{0.9, 0.6, 0.1}
+	beamColor  = presentation.RGB{0.9, 0.7, 0.35}
 )
 
 // Lines collects guides that are drawn within the scene.
@@ -90,24 +85,4 @@ func (l *Lines) Beam(place *world.Place, o *world.Object) {
 	l.circle(beamColor, centre, u, v)
 	l.add(beamColor, centre.Add(u), origin, centre.Sub(u))
 	l.add(beamColor, centre.Add(v), origin, centre.Sub(v))
-}
-
-// Collider adds the solids that the simulation builds for an object.
-func (l *Lines) Collider(place *world.Place, o *world.Object, assets projection.Library) {
-	var model *mesh.Model
-	if o.Model != "" && assets != nil {
-		model, _, _ = assets.Model(string(o.Model)) // One that fails to load collides as its placeholder.
-	}
-	color := staticColor
-	role, matrix := collider.RoleOf(place, o), place.WorldMatrix(o.ID)
-	if role == collider.Water {
-		return
-	} else if role == collider.PropPart {
-		color = dynamicColor
-	}
-	for _, each := range append(collider.Pieces(o, role, matrix, model), collider.WalkPieces(o, role, matrix)...) {
-		for _, edge := range each.Edges() {
-			l.add(color, edge[0], edge[1])
-		}
-	}
 }

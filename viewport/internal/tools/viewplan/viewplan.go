@@ -27,11 +27,12 @@ type Request struct {
 	// Busy means that more change is coming at once: a drag is under way, or the simulation runs.
 	Busy bool
 
-	// The rest applies while the scene has no traveler to follow.
-	Flight    camera.Flight
 	Selection []string
-	Grid      bool
-	Lines     []presentation.Line
+
+	// The rest applies while the scene has no traveler to follow.
+	Flight camera.Flight
+	Grid   bool
+	Lines  []presentation.Line
 }
 
 // Planner is safe for concurrent use, and its zero value is ready.
@@ -100,7 +101,7 @@ func (d *Planner) Plan(scene *presentation.Scene, now time.Time) (view presentat
 	actors := scene.Actors()
 	if i := slices.IndexFunc(actors, func(a presentation.Actor) bool { return a.ID == projection.LocalTraveler }); i >= 0 {
 		again = d.track(scene, actors[i], now.Sub(d.lastTime).Seconds())
-		view.Camera = d.follow.Camera()
+		view.Camera, view.Selection = d.follow.Camera(), d.request.Selection
 	} else {
 		d.place = ""
 		d.walls.Follow(nil, nil)
