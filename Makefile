@@ -39,7 +39,7 @@ test:
 	go test -vet=off -timeout 30m ./...
 
 race: setup
-	go test -race -vet=off -timeout 15m $(CONCURRENT)
+	scripts/race.sh $(CONCURRENT)
 
 vet: setup
 	go vet ./...

@@ -267,6 +267,7 @@ func TestCanvasesAndSnapshotsShareTheRendererAndLeaveNothingBehind(t *testing.T)
 
 func TestARemoteTravelerIsPlayedOutToItsLastSample(t *testing.T) {
 	s := newScreen(t)
+	s.look() // Otherwise the clock, moved on below, may pass the deadline for a slow renderer to start.
 	s.Graphics.SetReducedMotion(false)
 	s.Play.Configure(recovery.Policy{Watchdog: 1000 * time.Hour})
 	var latest atomic.Pointer[image.RGBA]
