@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
@@ -55,15 +56,18 @@ const previewWidth, previewHeight = 260, 150
 func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
 	meaning, preview := widgets.NewLabel("", theme.Muted).Small(), &canvas.Image{FillMode: canvas.ImageFillContain}
 	preview.SetMinSize(fyne.NewSize(previewWidth, previewHeight))
+	waiting := container.NewCenter(widgets.NewLabel("Drawing the collider…", theme.Muted))
 	choose := func(choice string) {
 		chosen.collider, preview.Image = choice, nil
 		meaning.Set(colliderMeaning(choice, model), theme.Muted)
 		preview.Refresh()
+		widgets.SetVisible(waiting, true)
 		go func() {
 			picture := drawCollider(choice, model)
 			fyne.Do(func() {
 				if chosen.collider == choice {
 					preview.Image = picture
+					widgets.SetVisible(waiting, false)
 					preview.Refresh()
 				}
 			})
@@ -78,7 +82,7 @@ func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
 	list := widgets.NewChoice(titles, func(title string) { choose(byTitle[title]) })
 	list.SetSelected(colliderTitles[chosen.collider])
 	choose(chosen.collider)
-	return widgets.Column(5, widgets.Row("Collider", list), widgets.Row("", meaning), widgets.Backed(theme.Header, preview))
+	return widgets.Column(5, widgets.Row("Collider", list), widgets.Row("", meaning), widgets.Backed(theme.Header, container.NewStack(preview, waiting)))
 }
 
 // drawCollider draws a collider's wireframe over the model's own, from above one corner.

@@ -34,7 +34,7 @@ func (vp *panel) registerTool(id, title, keys string, tools ...viewport.Tool) {
 }
 
 func (vp *panel) registerSwitch(c session.Command, field func(*viewport.Settings) *bool) {
-	c.Enabled = vp.editing
+	c.Enabled = func() bool { return vp.editing() || vp.paused() && c.Menu == toolMenu }
 	c.Checked = func() bool { return *field(new(vp.view.Settings())) }
 	c.Run = func() { vp.set(func(s *viewport.Settings) { *field(s) = !*field(s) }) }
 	vp.Register(c)

@@ -58,18 +58,20 @@ func TestLimitsAreDraggedAndStayOnTheirSides(t *testing.T) {
 
 func TestAPausedPropIsPickedAndMovedWhereItLies(t *testing.T) {
 	const cart = `{"id": "cart", "body": "dynamic", "position": %s, "rotation": %s}, {"id": "tub", "parent": "cart", "shape": "box", "scale": [-1, 1, 2]}`
-	d := newHarness(t, fmt.Sprintf(cart, "[0, 4, 0]", "[0, 0, 0]"))
 	fallen, err := projection.New(nil).Project(projection.Input{World: parse(t, `"objects": [`+fmt.Sprintf(cart, "[2, 0, 0]", "[0, 30, 0]")+"]")})
-	d.must(err)
-	d.paused = fallen
-	d.EndPreview()
-	d.click(d.screen(mgl64.Vec3{2, 0, 0}))
-	d.wantSelection("tub")
-	d.Select("cart")
-	d.pull(d.onGizmo(mgl64.Vec3{2, 0, 0}, mgl64.Vec3{0, 0.8, 0}), mgl64.Vec3{0, 1, 0})
-	wantNear(t, "the position", d.object("cart").Position, mgl64.Vec3{2, 1, 0}, 0.01)
-	wantNear(t, "the rotation", d.object("cart").Rotation, mgl64.Vec3{0, 30, 0}, 0.01)
-	d.wantSteps("Move cart")
+	for _, id := range []string{"cart", "tub"} {
+		d := newHarness(t, fmt.Sprintf(cart, "[0, 4, 0]", "[0, 0, 0]"))
+		d.must(err)
+		d.paused = fallen
+		d.EndPreview()
+		d.click(d.screen(mgl64.Vec3{2, 0, 0}))
+		d.wantSelection("tub")
+		d.Select(id)
+		d.pull(d.onGizmo(mgl64.Vec3{2, 0, 0}, mgl64.Vec3{0.8, 0, 0}), mgl64.Vec3{1, 0, 0})
+		wantNear(t, "the position of "+id, d.origin(id), mgl64.Vec3{3, 0, 0}, 0.01)
+		wantNear(t, "the rotation", d.object("cart").Rotation, mgl64.Vec3{0, 30, 0}, 0.01)
+		d.wantSteps("Move " + id)
+	}
 }
 
 type oneModel struct {

@@ -1,6 +1,8 @@
 package tools
 
 import (
+	"slices"
+
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/content/projection"
@@ -47,26 +49,31 @@ func (c *Controller) playOffset(place *world.Place, o *world.Object) (offset mgl
 	return offset, found
 }
 
-// fromLivePoses returns what turns a change of objects as they are drawn into an edit. A prop that is edited starts
-// again as authored, so its pose in play is written first. Anything else keeps its offset from its authored pose.
+// fromLivePoses returns what turns a change of objects as they are drawn into an edit. A prop starts again as
+// authored when it or a part of it is edited, so its pose in play is written first. Anything else keeps its offset from its authored pose.
 func (c *Controller) fromLivePoses(ids []string) func(gizmo.Change) []edit.Op {
 	place := c.content.Place
 	if !c.content.Playing {
 		return func(change gizmo.Change) []edit.Op { return []edit.Op{change.Op(place.ID, ids)} }
 	}
-	poses := make([]mgl64.Mat4, len(ids))
+	var poses []edit.Op
+	posed, shifts := map[string]bool{}, make([]mgl64.Vec3, len(ids))
 	for i, id := range ids {
-		poses[i] = c.matrix(id)
-	}
-	return func(change gizmo.Change) (ops []edit.Op) {
-		for i, id := range ids {
-			own := change
-			if place.Objects.Get(id).Body == world.Dynamic {
-				ops = append(ops, edit.Pose(place.ID, id, poses[i]))
-			} else {
-				own = shiftedPivot(change, place.WorldMatrix(id).Col(3).Sub(poses[i].Col(3)).Vec3())
+		shifts[i] = place.WorldMatrix(id).Col(3).Vec3().Sub(c.originOf(id))
+		lineage := slices.AppendSeq([]*world.Object{place.Objects.Get(id)}, place.Objects.Ancestors(id))
+		for _, o := range slices.Backward(lineage) {
+			if o.Body != world.Dynamic {
+				continue
 			}
-			ops = append(ops, own.Op(place.ID, []string{id}))
+			if shifts[i] = (mgl64.Vec3{}); !posed[o.ID] {
+				poses, posed[o.ID] = append(poses, edit.Pose(place.ID, o.ID, c.matrix(o.ID))), true
+			}
+		}
+	}
+	return func(change gizmo.Change) []edit.Op {
+		ops := slices.Clone(poses)
+		for i, id := range ids {
+			ops = append(ops, shiftedPivot(change, shifts[i]).Op(place.ID, []string{id}))
 		}
 		return ops
 	}
