@@ -33,6 +33,7 @@ const (
 	reportDescriptor
 	lifelineDescriptor
 	sharedDescriptor
+	filesDescriptor
 )
 
 type greeting struct {

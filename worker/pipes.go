@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"net"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -9,34 +10,46 @@ import (
 type pipe struct{ read, write *os.File }
 
 // pipes are the descriptors between a parent and one child.
-type pipes struct{ commands, reports, lifeline pipe }
+type pipes struct {
+	commands, reports, lifeline pipe
+	// files and childFiles are the ends of a confined worker's socket.
+	files      *net.UnixConn
+	childFiles *os.File
+}
 
-func openPipes() (*pipes, error) {
-	all := new(pipes)
+func openPipes(withFiles bool) (all *pipes, err error) {
+	all = new(pipes)
 	for _, p := range []*pipe{&all.commands, &all.reports, &all.lifeline} {
-		var err error
-		if p.read, p.write, err = os.Pipe(); err != nil {
-			closeAll(append(all.childEnds(nil), all.parentEnds()...))
-			return nil, err
+		if err == nil {
+			p.read, p.write, err = os.Pipe()
 		}
+	}
+	if err == nil && withFiles {
+		all.files, all.childFiles, err = socketPair()
+	}
+	if err != nil {
+		all.closeChildEnds()
+		all.closeParentEnds()
+		return nil, err
 	}
 	return all, nil
 }
 
-// childEnds lists the child's files in the order of their descriptors.
-func (p *pipes) childEnds(shared *os.File) []*os.File {
-	ends := []*os.File{p.commands.read, p.reports.write, p.lifeline.read}
-	if shared != nil {
-		ends = append(ends, shared)
+// inherited lists the child's files in the order of their descriptors. One that is nil is closed in the child.
+func (p *pipes) inherited(shared *os.File) []*os.File {
+	return []*os.File{p.commands.read, p.reports.write, p.lifeline.read, shared, p.childFiles}
+}
+
+func (p *pipes) closeChildEnds() { closeAll(p.inherited(nil)...) }
+
+func (p *pipes) closeParentEnds() {
+	closeAll(p.commands.write, p.reports.read, p.lifeline.write)
+	if p.files != nil {
+		_ = p.files.Close() // Like a pipe, it holds nothing that closing could lose.
 	}
-	return ends
 }
 
-func (p *pipes) parentEnds() []*os.File {
-	return []*os.File{p.commands.write, p.reports.read, p.lifeline.write}
-}
-
-func closeAll(files []*os.File) {
+func closeAll(files ...*os.File) {
 	for _, file := range files {
 		_ = file.Close() // A pipe holds nothing that closing could lose.
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"sync"
 	"time"
 
 	"github.com/atelier/atelier/internal/buildinfo"
@@ -19,6 +20,8 @@ type Spec struct {
 	Kind Kind
 	// Shared, when set, is handed to the child, which maps it with SharedMemory.
 	Shared *os.File
+	// Files is set for a worker that calls Confine, and then reads only what Share gives it.
+	Files bool
 }
 
 // Handler receives what a worker does, in order, on one goroutine. Neither function may block.
@@ -33,6 +36,8 @@ type Process[Command any] struct {
 	child  *exec.Cmd
 	outbox *mailbox.Mailbox[Command]
 	done   chan struct{}
+	// folders holds an fs.FS for each folder that is shared.
+	folders sync.Map
 }
 
 // Start spawns a worker. Commands may be sent at once; they wait until the child reads them.
@@ -41,7 +46,7 @@ func Start[Command, Report any](spec Spec, handler Handler[Report]) (*Process[Co
 	if err != nil {
 		return nil, fmt.Errorf("starting the %s worker: %w", spec.Kind, err)
 	}
-	pipes, err := openPipes()
+	pipes, err := openPipes(spec.Files)
 	if err != nil {
 		return nil, fmt.Errorf("starting the %s worker: %w", spec.Kind, err)
 	}
@@ -52,7 +57,7 @@ func Start[Command, Report any](spec Spec, handler Handler[Report]) (*Process[Co
 		Args:        []string{os.Args[0], Subcommand, string(spec.Kind)},
 		Stdout:      output,
 		Stderr:      output,
-		ExtraFiles:  pipes.childEnds(spec.Shared),
+		ExtraFiles:  pipes.inherited(spec.Shared),
 		SysProcAttr: childAttributes(),
 		WaitDelay:   time.Second,
 	}
@@ -63,20 +68,23 @@ func Start[Command, Report any](spec Spec, handler Handler[Report]) (*Process[Co
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		err := p.child.Start()
-		closeAll(pipes.childEnds(nil))
+		pipes.closeChildEnds()
 		if err != nil {
-			closeAll(pipes.parentEnds())
+			pipes.closeParentEnds()
 			started <- err
 			return
 		}
 		started <- nil
 		go p.write(pipes.commands.write)
+		if pipes.files != nil {
+			go serveFiles(pipes.files, &p.folders)
+		}
 		broken := read(pipes.reports.read, handler.Report)
 		if broken != nil {
 			p.Kill()
 		}
 		ending := p.child.Wait()
-		closeAll(pipes.parentEnds())
+		pipes.closeParentEnds()
 		handler.Exit(exitError(spec.Kind, broken, ending, output))
 		close(p.done)
 	}()

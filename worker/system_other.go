@@ -27,4 +27,9 @@ func anonymousFile() (*os.File, error) {
 	return file, nil
 }
 
+// Confinement names what the kernel confines a worker with, or says why it cannot.
+func Confinement() (means string, err error) { return "", confine() }
+
+func confine() error { return errors.New("workers are confined only on Linux") }
+
 func activityOf(int) Activity { return Activity{} }

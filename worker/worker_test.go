@@ -22,9 +22,12 @@ const (
 	sharedSize = 4096
 )
 
+// mains is the workers that the test binary can be.
+var mains = map[Kind]func(*Link[string, string]) error{echoKind: echo}
+
 func TestMain(m *testing.M) {
 	if len(os.Args) == 3 && os.Args[1] == Subcommand {
-		if err := Serve(echo); err != nil {
+		if err := Serve(mains[Kind(os.Args[2])]); err != nil {
 			fmt.Fprintln(os.Stderr, "atelier:", err)
 			os.Exit(1)
 		}
@@ -84,9 +87,11 @@ type echoer struct {
 	ending  error
 }
 
-func startEcho(shared *os.File) (e *echoer, err error) {
+func startEcho(shared *os.File) (*echoer, error) { return start(Spec{Kind: echoKind, Shared: shared}) }
+
+func start(spec Spec) (e *echoer, err error) {
 	e = &echoer{reports: make(chan string, 1024)}
-	e.Process, err = Start[string](Spec{Kind: echoKind, Shared: shared}, Handler[string]{
+	e.Process, err = Start[string](spec, Handler[string]{
 		Report: func(report string) { e.reports <- report },
 		Exit: func(cause error) {
 			e.ending = cause
@@ -98,7 +103,12 @@ func startEcho(shared *os.File) (e *echoer, err error) {
 
 func mustEcho(t *testing.T, shared *os.File) *echoer {
 	t.Helper()
-	e, err := startEcho(shared)
+	return mustStart(t, Spec{Kind: echoKind, Shared: shared})
+}
+
+func mustStart(t *testing.T, spec Spec) *echoer {
+	t.Helper()
+	e, err := start(spec)
 	if err != nil {
 		t.Fatal(err)
 	}

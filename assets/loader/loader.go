@@ -21,6 +21,8 @@ const thumbnailSide = 512
 // encoded. Nothing outside the folder can be reached, not even through a link. It is safe for goroutines.
 type Library struct {
 	dir Dir
+	// files is dir, unless another process opens the files.
+	files fs.FS
 
 	mutex  sync.Mutex
 	assets map[key]*asset
@@ -42,7 +44,12 @@ type asset struct {
 }
 
 // New returns the library of a folder. With "", every asset is missing.
-func New(folder string) *Library { return &Library{dir: Dir(folder), assets: map[key]*asset{}} }
+func New(folder string) *Library { return NewThrough(folder, Dir(folder)) }
+
+// NewThrough is New for a process that cannot open the folder itself. Files stands in for its Dir.
+func NewThrough(folder string, files fs.FS) *Library {
+	return &Library{dir: Dir(folder), files: files, assets: map[key]*asset{}}
+}
 
 // Folder returns the folder that paths are relative to.
 func (l *Library) Folder() string { return string(l.dir) }
@@ -151,7 +158,7 @@ func (l *Library) get(name key) *asset {
 	l.mutex.Unlock()
 
 	wanted.load.Do(func() {
-		dependencies := l.dir.withTargets(wanted.read(l.dir, name))
+		dependencies := l.dir.withTargets(wanted.read(l.files, name))
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		wanted.dependencies = dependencies

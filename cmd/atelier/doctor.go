@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/viewport/render"
+	"github.com/atelier/atelier/worker"
 )
 
 type machineCommands struct {
@@ -50,6 +51,7 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	library(nativelib.WGPU, cmp.Or(nativelib.WGPU.Loaded(), "missing"))
 	library(nativelib.Jolt, cmp.Or(nativelib.Jolt.Loaded(), "missing: worlds can be edited and saved, but not played"))
 	library(nativelib.Chipmunk, "built in")
+	line("Scripts", describeConfinement())
 	return errors.Join(graphicsErr, joltErr)
 }
 
@@ -63,6 +65,14 @@ func (c *doctorCommand) probe(ctx context.Context, terminal *console, library na
 		return err
 	}
 	return try()
+}
+
+func describeConfinement() string {
+	means, err := worker.Confinement()
+	if err != nil {
+		return "not confined: " + err.Error() + "\nAtelier asks before it runs those of a room or a capsule."
+	}
+	return "confined by " + means
 }
 
 func describeAdapter(adapter render.Adapter) string {

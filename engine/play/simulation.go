@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/engine/internal/child"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -66,6 +67,7 @@ func (s *simulation) offLoop(work, then func()) {
 func (s *simulation) start(r *revision, start simproto.Start, then func(*simproto.Done, error)) {
 	var err error
 	start.Document.Folder = r.folder
+	s.Share(r.folder, loader.Dir(r.folder))
 	s.offLoop(func() { start.Document.World, err = world.Marshal(r.world) }, func() {
 		if err != nil {
 			then(nil, err)
@@ -83,6 +85,7 @@ func (s *simulation) start(r *revision, start simproto.Start, then func(*simprot
 func (s *simulation) adopt(from, to *revision, sending func(), then func(*simproto.Done, error)) {
 	var request *simproto.Adopt
 	var err error
+	s.Share(to.folder, loader.Dir(to.folder))
 	s.offLoop(func() { request, err = adoptRequest(from, to) }, func() {
 		if err != nil {
 			then(nil, err)

@@ -186,7 +186,7 @@ func (p *Supervisor) began() {
 func (p *Supervisor) spawn() error {
 	s := &simulation{loop: p.Loop, handle: p.handle, awaited: map[uint64]func(*simproto.Done){}}
 	var err error
-	s.Child, err = child.Spawn[simproto.Request](p.Loop, worker.Spec{Kind: worker.Simulation}, func(reply simproto.Reply) { s.handle(reply) }, p.failed)
+	s.Child, err = child.Spawn[simproto.Request](p.Loop, worker.Spec{Kind: worker.Simulation, Files: true}, func(reply simproto.Reply) { s.handle(reply) }, p.failed)
 	if err != nil {
 		return err
 	}

@@ -45,6 +45,10 @@ func (l *loop) finishPreparing(finish func()) {
 	}
 }
 
+func (l *loop) library(folder string) *loader.Library {
+	return loader.NewThrough(folder, l.folders(folder))
+}
+
 // load reads a world and every asset in it, so that no later tick waits for a file.
 func load(document simproto.Document, assets *loader.Library) (*kernel.Content, error) {
 	content, err := kernel.Load(document.World, assets)
@@ -96,7 +100,7 @@ func loadImages(w *world.World, assets *loader.Library) {
 
 func (l *loop) start(start *simproto.Start) {
 	l.prepare(start.ID, func() (func(), error) {
-		assets := loader.New(start.Document.Folder)
+		assets := l.library(start.Document.Folder)
 		content, err := load(start.Document, assets)
 		if err != nil {
 			return nil, err
@@ -152,7 +156,7 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 	}
 	assets, forgotten := l.play.assets, []string(nil)
 	if assets.Folder() != adopt.Document.Folder {
-		assets = loader.New(adopt.Document.Folder)
+		assets = l.library(adopt.Document.Folder)
 	}
 	for _, file := range adopt.Forget {
 		forgotten = append(append(forgotten, file), assets.Forget(file)...)

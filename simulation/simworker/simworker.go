@@ -4,11 +4,13 @@ package simworker
 
 import (
 	"errors"
+	"io/fs"
 	"sync"
 	"time"
 
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
+	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 )
@@ -18,6 +20,9 @@ type Link = worker.Link[simproto.Request, simproto.Reply]
 
 type loop struct {
 	link *Link
+	// folders opens a world's folder. PhysicsErr says why Jolt did not load while the process could still look for it.
+	folders    func(folder string) fs.FS
+	physicsErr error
 	// failure is the first error that the worker cannot go on from.
 	failure error
 
@@ -44,15 +49,25 @@ type play struct {
 	*presenter
 }
 
-// Main serves one engine until it hangs up.
+// Main confines the process, then serves one engine until it hangs up.
 func Main(link *Link) error {
-	l := &loop{link: link, due: time.NewTimer(0)}
+	// A confined process can load no library. A world that needs none still plays.
+	physicsErr := physics.Load()
+	folders, err := worker.Confine()
+	if err != nil {
+		return err
+	}
+	return serve(&loop{link: link, folders: folders, physicsErr: physicsErr})
+}
+
+func serve(l *loop) error {
+	l.due = time.NewTimer(0)
 	l.due.Stop()
 	defer l.sealing.Wait()
 
 	requests, hungUp, done := make(chan simproto.Request), make(chan error, 1), make(chan struct{})
 	defer close(done)
-	go func() { hungUp <- receive(link, requests, done) }()
+	go func() { hungUp <- receive(l.link, requests, done) }()
 
 	for l.failure == nil {
 		select {
@@ -176,6 +191,9 @@ func (l *loop) refuseUnstarted(r simproto.Request) {
 }
 
 func (l *loop) refuse(id uint64, why error) {
+	if _, lacking := errors.AsType[*prereq.Error](why); lacking && l.physicsErr != nil {
+		why = l.physicsErr
+	}
 	missing, _ := errors.AsType[*prereq.Error](why)
 	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Error: why.Error(), Missing: missing}})
 }

@@ -2,10 +2,12 @@ package simworker
 
 import (
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
@@ -34,7 +36,8 @@ func connect(t *testing.T) *client {
 	repliesIn, repliesOut := io.Pipe()
 	c := &client{t: t, link: worker.NewLink[simproto.Reply, simproto.Request](repliesIn, requestsOut), replies: make(chan simproto.Reply, 1024)}
 	go func() {
-		repliesOut.CloseWithError(Main(worker.NewLink[simproto.Request, simproto.Reply](requestsIn, repliesOut)))
+		link := worker.NewLink[simproto.Request, simproto.Reply](requestsIn, repliesOut)
+		repliesOut.CloseWithError(serve(&loop{link: link, folders: func(folder string) fs.FS { return loader.Dir(folder) }}))
 	}()
 	go func() {
 		defer close(c.replies)
