@@ -203,6 +203,35 @@ func (c *Controller) Draft() []byte {
 	return nil
 }
 
+// SetScriptDrafts is SetDraft for the unsaved text of scripts. It does nothing once the world that had a Serial is closed.
+func (c *Controller) SetScriptDrafts(serial uint64, data []byte) {
+	c.loop.Do(func() {
+		if w := c.workspace; w.file != nil && w.serial == serial {
+			w.file.SetScriptDrafts(data)
+		}
+	})
+}
+
+// ScriptDrafts returns the drafts that were kept, or nil.
+func (c *Controller) ScriptDrafts() []byte {
+	if file, _, err := c.openFile(); err == nil {
+		return file.ScriptDrafts()
+	}
+	return nil
+}
+
+// AssetsWritten takes up files that this program has just written, without waiting for them to be noticed.
+func (c *Controller) AssetsWritten(files ...world.AssetPath) {
+	before := c.location()
+	changed := refresh(before.library, files)
+	c.loop.Do(func() {
+		if w := c.workspace; w.serial == before.serial {
+			w.assetsChanged(changed)
+			c.hooks.AssetsChanged(w.folder, changed)
+		}
+	})
+}
+
 // StoreView remembers some view state, as JSON, beside the world and never in it.
 func (c *Controller) StoreView(key string, data []byte) {
 	if file, _, err := c.openFile(); err == nil {

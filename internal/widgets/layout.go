@@ -118,6 +118,15 @@ func Empty(icon fyne.Resource, text string) *fyne.Container {
 	return container.NewCenter(Line(8, NewIcon(theme.Tint(icon, theme.Faint)), Caption(text)))
 }
 
+// Banner returns a strip that warns of something and offers what to do. It is hidden at first.
+func Banner(text string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	icon := NewIcon(theme.Tint(theme.Icon("warning"), theme.Warn))
+	row := container.NewBorder(nil, nil, Inset(0, 3, icon), Line(6, buttons...), NewLabel(text, theme.Text))
+	strip := Backed(theme.Fade(theme.Warn, 0x38), Inset(4, 8, row))
+	strip.Hide()
+	return strip
+}
+
 // Arrange lays a container out again. Unlike Refresh, it does not redraw everything inside.
 func Arrange(c *fyne.Container) {
 	c.Layout.Layout(c.Objects, c.Size())

@@ -78,7 +78,7 @@ const mostLines = 12
 
 // Lines returns text broken between words into lines no wider than width. Unlike wrapped rich text, it knows its size at once.
 func Lines(text string, width float32) *fyne.Container {
-	lines := wrap(text, width)
+	lines := Wrap(text, width)
 	if len(lines) > mostLines {
 		lines = append(lines[:mostLines-1], "…")
 	}
@@ -89,7 +89,8 @@ func Lines(text string, width float32) *fyne.Container {
 	return column
 }
 
-func wrap(text string, width float32) []string {
+// Wrap breaks text between words into lines no wider than width.
+func Wrap(text string, width float32) []string {
 	var lines []string
 	for paragraph := range strings.SplitSeq(text, "\n") {
 		line := ""

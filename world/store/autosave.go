@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"time"
 
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -64,22 +65,48 @@ func (d *Document) latestHistory() *edit.History {
 }
 
 // SetDraft keeps work that is not yet part of the world, such as an open workshop's, with the autosave. Nil clears it.
-func (d *Document) SetDraft(data []byte) {
+func (d *Document) SetDraft(data []byte) { d.setDraft(sessionDraft, data) }
+
+// Draft returns what SetDraft last kept, which for a recovered document may be from before the crash.
+func (d *Document) Draft() []byte { return d.draft(sessionDraft) }
+
+// SetScriptDrafts is SetDraft for the unsaved text of scripts, which is kept beside the other draft.
+func (d *Document) SetScriptDrafts(data []byte) { d.setDraft(sessionScripts, data) }
+
+// ScriptDrafts returns what SetScriptDrafts last kept.
+func (d *Document) ScriptDrafts() []byte { return d.draft(sessionScripts) }
+
+func (d *Document) setDraft(file string, data []byte) {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if (data == nil) != (d.draft == nil) {
+	if (data == nil) != (d.drafts[file] == nil) {
 		// A draft is recovered along with its world, even one that has no changes of its own.
 		d.note(worldPending)
 	}
-	d.draft = data
+	if d.drafts == nil {
+		d.drafts = map[string][]byte{}
+	}
+	if d.drafts[file] = data; data == nil {
+		delete(d.drafts, file)
+	}
 	d.note(draftPending)
 }
 
-// Draft returns what SetDraft last kept, which for a recovered document may be from before the crash.
-func (d *Document) Draft() []byte {
+func (d *Document) draft(file string) []byte {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	return d.draft
+	return d.drafts[file]
+}
+
+func (s *session) keepDrafts(drafts map[string][]byte) (err error) {
+	for _, file := range sessionDrafts {
+		if len(drafts[file]) > jsonfile.MaxBytes {
+			err = errors.Join(err, fmt.Errorf("the draft is larger than the limit of %d MiB", jsonfile.MaxBytes>>20))
+		} else {
+			err = errors.Join(err, s.keep(file, drafts[file]))
+		}
+	}
+	return err
 }
 
 func (d *Document) autosaveUntilClosed() {
@@ -111,14 +138,12 @@ func (d *Document) flush(work pending) (err error) {
 	work = d.take(work)
 	d.mutex.Lock()
 	info := sessionInfo{Format: 1, Name: d.latest.World().Name, Path: storedPath(d.path), Base: d.saved.hash}
-	latest, draft, views := d.latest, d.draft, d.views
+	latest, drafts, views := d.latest, maps.Clone(d.drafts), d.views
 	d.mutex.Unlock()
-	if work&draftPending != 0 && len(draft) > jsonfile.MaxBytes {
-		err = fmt.Errorf("the draft is larger than the limit of %d MiB", jsonfile.MaxBytes>>20)
-	} else if work&draftPending != 0 {
-		err = d.session.keep(sessionDraft, draft)
+	if work&draftPending != 0 {
+		err = d.session.keepDrafts(drafts)
 	}
-	if work&worldPending != 0 && (draft != nil || d.Dirty(latest.World())) {
+	if work&worldPending != 0 && (len(drafts) > 0 || d.Dirty(latest.World())) {
 		err = errors.Join(err, d.session.keepComments(d.commentsFor(latest.World())), d.session.keepWorld(info, latest))
 	} else if work&worldPending != 0 {
 		err = errors.Join(err, d.session.shelveWorld())

@@ -44,7 +44,7 @@ type Document struct {
 	lost     bool
 	comments comments
 	latest   *edit.History
-	draft    []byte
+	drafts   map[string][]byte
 	views    map[string]jsontext.Value
 	pending  pending
 	// named is every asset that the world has named while open, since an undo can bring any of them back.

@@ -27,9 +27,12 @@ const (
 	sessionHistory  = "history.json"
 	sessionComments = "comments.json"
 	sessionDraft    = "draft"
+	sessionScripts  = "scripts"
 	sessionViews    = "view.json"
 	sessionAssets   = "assets"
 )
+
+var sessionDrafts = []string{sessionDraft, sessionScripts}
 
 // session is one document's directory of unsaved work. Its lock dies with the process, and a directory
 // that is not locked is therefore one that a crash left behind.
@@ -117,8 +120,8 @@ type Recovery struct {
 	// Name is the world's title, and Path its file, or "" if it never had one.
 	Name, Path string
 	// Time is when the work was last kept.
-	Time     time.Time
-	HasDraft bool
+	Time                 time.Time
+	HasDraft, HasScripts bool
 
 	dir string
 }
@@ -154,7 +157,8 @@ func inspectSession(dir string) (Recovery, bool) {
 	}
 	info := dead.info()
 	work := Recovery{Name: info.Name, Path: string(string(info.Path)), Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
-	for _, name := range []string{sessionChanges, sessionDraft} {
+	work.HasScripts = exists(dead.file(sessionScripts))
+	for _, name := range append([]string{sessionChanges}, sessionDrafts...) {
 		if later, err := os.Stat(dead.file(name)); err == nil && later.ModTime().After(work.Time) {
 			work.Time = later.ModTime()
 		}
@@ -182,7 +186,12 @@ func (s *Store) Recover(r Recovery) (*Document, *edit.History, error) {
 		return nil, nil, errors.Join(fmt.Errorf("the unsaved work cannot be read: %w", problems), session.release())
 	}
 	d := s.newDocument(session, history, problems)
-	d.draft, _ = readRegular(session.file(sessionDraft)) // Most sessions have none.
+	d.drafts = map[string][]byte{}
+	for _, file := range sessionDrafts {
+		if draft, err := readRegular(session.file(file)); err == nil { // Most sessions have none.
+			d.drafts[file] = draft
+		}
+	}
 	d.comments = readComments(session.file(sessionComments), history.World())
 	d.views = readViews(session.file(sessionViews))
 	if info := session.info(); info.Path != "" {

@@ -25,7 +25,7 @@ type Layout struct {
 	viewport, overlays        *fyne.Container
 	inspector, tabs, visible  *fyne.Container
 	viewportArea, dock, whole *fyne.Container
-	dockEdge                  *edge
+	dockEdge, outlinerEdge    *edge
 	fold                      *widgets.ToolButton
 
 	panels     []Panel
@@ -50,6 +50,7 @@ func New(changed func()) *Layout {
 	l.dock = widgets.Frame(widgets.Backed(theme.Well, bar), widgets.Backed(theme.Panel, container.NewClip(l.visible)), nil)
 	l.dockEdge = newEdge(bottom, 240, 28)
 	l.dockEdge.folded = true
+	l.outlinerEdge = newEdge(left, 232, 170)
 	return l
 }
 
@@ -65,7 +66,7 @@ func (l *Layout) Assemble(f Fixtures) fyne.CanvasObject {
 	l.inspector.Objects = []fyne.CanvasObject{f.Inspector}
 	middle := l.dockEdge.split(l.dock, container.NewClip(l.viewportArea))
 	middle = newEdge(right, 316, 280).split(widgets.Backed(theme.Panel, l.inspector), middle)
-	middle = newEdge(left, 232, 170).split(widgets.Backed(theme.Panel, f.Outliner), middle)
+	middle = l.outlinerEdge.split(widgets.Backed(theme.Panel, f.Outliner), middle)
 	top := widgets.Column(0, widgets.Backed(theme.Panel, f.Toolbar(l.tools)), l.banners, widgets.Gap(0, gutter))
 	l.whole = widgets.Frame(top, middle, f.Status)
 	return widgets.Backed(theme.Backdrop, l.whole)
@@ -131,8 +132,27 @@ func (l *Layout) ShowPanel(id string) {
 	for each, tab := range l.tabOf {
 		tab.SetActive(each == l.shown)
 	}
+	l.expand(false)
 	l.dockEdge.setFolded(at < 0)
 	l.changed()
+}
+
+// Expanded reports whether the dock has the viewport's room.
+func (l *Layout) Expanded() bool { return l.dockEdge.filling }
+
+// SetExpanded gives the panel on show the viewport's room, and in a narrow window the outliner's, or takes it back.
+// It lasts until another panel is shown.
+func (l *Layout) SetExpanded(expanded bool) {
+	if expanded = expanded && l.shown != ""; expanded != l.Expanded() {
+		l.expand(expanded)
+		l.changed()
+	}
+}
+
+func (l *Layout) expand(expanded bool) {
+	l.dockEdge.filling, l.outlinerEdge.yielding = expanded, expanded
+	l.outlinerEdge.arrange()
+	l.dockEdge.arrange()
 }
 
 // TogglePanels folds the dock, or unfolds it at the panel it last showed.

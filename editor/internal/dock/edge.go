@@ -27,6 +27,8 @@ const (
 	grip = 2
 	// largestShare is the most of its room that a side panel takes.
 	largestShare = 0.6
+	// narrowWindow is the width below which a page of code does not fit between the outliner and the inspector.
+	narrowWindow = 1360
 )
 
 // usualShares is the most of its room that each panel takes until the user drags its edge.
@@ -41,6 +43,8 @@ type edge struct {
 	side          side
 	extent, least float32
 	folded        bool
+	// filling gives the panel all the room, and yielding takes it away where the window is narrow.
+	filling, yielding bool
 	// chosen means that the user has set the extent, now or in an earlier run.
 	chosen bool
 	whole  *fyne.Container
@@ -132,6 +136,18 @@ type edgeLayout struct{ edge *edge }
 
 func (l edgeLayout) Layout(objects []fyne.CanvasObject, room fyne.Size) {
 	rest, panel, extent := objects[0], objects[1], l.edge.extentIn(room)
+	yielded := l.edge.yielding && room.Width < narrowWindow
+	widgets.SetVisible(rest, !l.edge.filling)
+	widgets.SetVisible(panel, !yielded)
+	widgets.SetVisible(l.edge, !l.edge.filling && !yielded)
+	switch {
+	case l.edge.filling:
+		widgets.Put(panel, 0, 0, room.Width, room.Height)
+		return
+	case yielded:
+		widgets.Put(rest, 0, 0, room.Width, room.Height)
+		return
+	}
 	switch l.edge.side {
 	case left:
 		widgets.Put(panel, 0, 0, extent, room.Height)

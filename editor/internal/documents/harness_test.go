@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -18,39 +17,21 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// patience only ends a test that would otherwise hang.
-const patience = time.Minute
-
 const yard = `{"format": 1, "name": "Yard", "places": [{"id": "yard", "objects": [{"id": "statue", "model": "statue.glb"}]}]}`
-
-// queueApp makes the test's goroutine the UI thread.
-type queueApp struct {
-	fyne.App
-	queue chan func()
-}
-
-type queueDriver struct {
-	fyne.Driver
-	queue chan func()
-}
-
-func (a queueApp) Driver() fyne.Driver { return queueDriver{a.App.Driver(), a.queue} }
-
-func (d queueDriver) DoFromGoroutine(do func(), _ bool) { d.queue <- do }
 
 // user works the File menu of an editor that has the yard open.
 type user struct {
 	*session.Session
-	t     *testing.T
-	path  string
-	queue chan func()
-	quit  bool
+	t      *testing.T
+	path   string
+	thread *sessiontest.UIThread
+	quit   bool
 }
 
 func newUser(t *testing.T) *user {
-	u := &user{t: t, path: filepath.Join(t.TempDir(), "yard.world.json"), queue: make(chan func(), 4096)}
+	u := &user{t: t, path: filepath.Join(t.TempDir(), "yard.world.json")}
 	u.Session = sessiontest.New(t, world.New("Scratch"))
-	fyne.SetCurrentApp(queueApp{fyne.CurrentApp(), u.queue})
+	u.thread = sessiontest.NewUIThread(t, u.Session)
 	u.write(u.path, yard)
 	u.must(u.Document.Open(t.Context(), u.path))
 	Mount(u.Session)
@@ -89,17 +70,7 @@ func (u *user) rename(name string) {
 // await runs the UI thread until something holds.
 func (u *user) await(what string, holds func() bool) {
 	u.t.Helper()
-	deadline, poll := time.After(patience), time.NewTicker(10*time.Millisecond)
-	defer poll.Stop()
-	for u.Sync(); !holds(); u.Sync() {
-		select {
-		case do := <-u.queue:
-			do()
-		case <-poll.C:
-		case <-deadline:
-			u.t.Fatalf("waiting for %s, with the dialog %q", what, textIn(u.dialog()))
-		}
-	}
+	u.thread.Await(what, holds)
 }
 
 func (u *user) awaitSaved() {

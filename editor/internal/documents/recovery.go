@@ -62,6 +62,9 @@ func describeRecovery(r store.Recovery) string {
 	if r.HasDraft {
 		text += ", with a recipe draft"
 	}
+	if r.HasScripts {
+		text += ", with scripts"
+	}
 	return text + " (" + cmp.Or(r.Path, "never saved") + ")"
 }
 

@@ -5,18 +5,16 @@ import (
 	"path/filepath"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
-	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
 const conflictText = "Another program changed this file while you have unsaved changes."
 
 // mountBanners warns without a dialog, which would take the keyboard in the middle of an edit.
 func mountBanners(s *session.Session) {
-	conflict := banner(conflictText,
+	conflict := widgets.Banner(conflictText,
 		widgets.NewButton(nil, "Reload", func() { reload(s) }),
 		widgets.NewButton(nil, "Keep mine", s.Document.KeepMine),
 		widgets.NewButton(nil, "Save a copy…", func() { saveCopy(s) }))
@@ -30,7 +28,7 @@ func mountBanners(s *session.Session) {
 			s.Relayout()
 		}
 	}
-	shared = banner("This world is also open in another editor. Each will see what the other saves as an outside change.",
+	shared = widgets.Banner("This world is also open in another editor. Each will see what the other saves as an outside change.",
 		widgets.NewButton(nil, "Save as…", func() { s.Run("file.saveAs") }),
 		widgets.NewButton(nil, "Edit anyway", func() {
 			acknowledged = true
@@ -42,14 +40,6 @@ func mountBanners(s *session.Session) {
 		acknowledged = acknowledged && !change.Opened
 		show()
 	})
-}
-
-func banner(text string, buttons ...fyne.CanvasObject) fyne.CanvasObject {
-	icon := widgets.NewIcon(theme.Tint(theme.Icon("warning"), theme.Warn))
-	row := container.NewBorder(nil, nil, widgets.Inset(0, 3, icon), widgets.Line(6, buttons...), widgets.NewLabel(text, theme.Text))
-	strip := widgets.Backed(theme.Fade(theme.Warn, 0x38), widgets.Inset(4, 8, row))
-	strip.Hide()
-	return strip
 }
 
 func askAboutConflict(s *session.Session, saved func()) {

@@ -15,6 +15,7 @@ const (
 	AddMenu      = "Add"
 	ObjectMenu   = "Object"
 	MaterialMenu = "Material"
+	ScriptMenu   = "Script"
 	ViewMenu     = "View"
 	PlayMenu     = "Play"
 	QAMenu       = "QA"
@@ -23,7 +24,7 @@ const (
 )
 
 // Menus lists the menus from left to right.
-var Menus = []string{FileMenu, EditMenu, AddMenu, ObjectMenu, MaterialMenu, ViewMenu, PlayMenu, QAMenu, RoomMenu, HelpMenu}
+var Menus = []string{FileMenu, EditMenu, AddMenu, ObjectMenu, MaterialMenu, ScriptMenu, ViewMenu, PlayMenu, QAMenu, RoomMenu, HelpMenu}
 
 // Command is something the user can do. One entry feeds the menus, the palette, the shortcuts and their sheet.
 type Command struct {
@@ -57,6 +58,8 @@ type registry struct {
 	byKeys   map[chord]*Command
 	gestures []Gestures
 	watchers []func()
+	// before holds what each command has to wait for, by its ID.
+	before map[string]func(proceed func())
 }
 
 // Register adds commands. The menus are built once, after all panels have been mounted.
@@ -87,9 +90,26 @@ func (s *Session) Available(c *Command) bool {
 func (s *Session) Run(id string) {
 	s.FinishTyping()
 	if c := s.Command(id); s.Available(c) {
-		c.Run()
-		s.Sync()
-		s.Refresh()
+		run := func() {
+			c.Run()
+			s.Sync()
+			s.Refresh()
+		}
+		if prepare := s.commands.before[id]; prepare != nil {
+			prepare(run)
+		} else {
+			run()
+		}
+	}
+}
+
+// Before makes some commands wait until prepare calls proceed. A command has at most one such step.
+func (s *Session) Before(prepare func(proceed func()), ids ...string) {
+	if s.commands.before == nil {
+		s.commands.before = map[string]func(func()){}
+	}
+	for _, id := range ids {
+		s.commands.before[id] = prepare
 	}
 }
 

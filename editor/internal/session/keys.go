@@ -91,7 +91,8 @@ func (s *Session) bind(keys string, command *Command) {
 func (s *Session) pressed(c chord) {
 	command, inDialog := s.commands.byKeys[c], s.Window.Canvas().Overlays().Top() != nil
 	ours := !inDialog && (s.page() == nil || command.Anywhere)
-	if ours && (!s.typing() || c.textShortcut() == nil) {
+	_, inCode := s.Window.Canvas().Focused().(interface{ TakesEveryShortcut() })
+	if ours && !inCode && (!s.Typing() || c.textShortcut() == nil) {
 		s.Run(command.ID)
 	} else if focused, ok := s.Window.Canvas().Focused().(fyne.Shortcutable); ok {
 		focused.TypedShortcut(c.shortcut())
@@ -107,7 +108,7 @@ func (s *Session) HandleKey(event *fyne.KeyEvent) bool {
 		return widgets.DialogKey(c, event)
 	}
 	for _, name := range keyboard.Names(event) {
-		if command := s.commands.byKeys[chord{name, widgets.HeldModifiers() & fyne.KeyModifierShift}]; s.Available(command) && !s.typing() {
+		if command := s.commands.byKeys[chord{name, widgets.HeldModifiers() & fyne.KeyModifierShift}]; s.Available(command) && !s.Typing() {
 			s.Run(command.ID)
 			return true
 		}
@@ -119,14 +120,20 @@ func (s *Session) HandleKey(event *fyne.KeyEvent) bool {
 	return false
 }
 
-func (s *Session) typing() bool {
+// CommandAt returns the command that has a shortcut, or nil.
+func (s *Session) CommandAt(key fyne.KeyName, modifiers fyne.KeyModifier) *Command {
+	return s.commands.byKeys[chord{key, modifiers}]
+}
+
+// Typing reports whether a text field has the keyboard.
+func (s *Session) Typing() bool {
 	_, ok := s.Window.Canvas().Focused().(interface{ SelectedText() string })
 	return ok
 }
 
 // FinishTyping takes the focus from a text field, which commits what it holds.
 func (s *Session) FinishTyping() {
-	if c := s.Window.Canvas(); s.typing() && c.Overlays().Top() == nil {
+	if c := s.Window.Canvas(); s.Typing() && c.Overlays().Top() == nil {
 		c.Unfocus()
 	}
 }

@@ -46,7 +46,7 @@ func (s *Session) showNotices() {
 }
 
 func (s *Session) toastAnchor() fyne.CanvasObject {
-	if s.page() != nil {
+	if s.page() != nil || s.Expanded() {
 		return nil
 	}
 	return s.ViewportArea()

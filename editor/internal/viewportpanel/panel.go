@@ -78,7 +78,7 @@ func (vp *panel) editing() bool { return vp.Place() != nil && !vp.playing() }
 
 func (vp *panel) takeKeyboard() bool {
 	c := vp.Window.Canvas()
-	free := c.Overlays().Top() == nil && !vp.Covered()
+	free := c.Overlays().Top() == nil && !vp.Covered() && !vp.Expanded() && !vp.Typing()
 	if free {
 		c.Focus(vp.view)
 	}
@@ -92,7 +92,7 @@ func (vp *panel) follow(change session.Change) {
 	}
 	content := viewport.Content{
 		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(),
-		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered(),
+		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered() || vp.Expanded(),
 	}
 	if now.Library != nil {
 		content.Assets = now.Library
