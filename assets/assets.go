@@ -1,4 +1,4 @@
-// Package assets holds the worlds, recipes and arrangements that ship with Atelier, as bytes.
+// Package assets holds the worlds, recipes, arrangements and scripts that ship with Atelier, as bytes.
 package assets
 
 import "embed"

@@ -1,0 +1,62 @@
+package assets
+
+import (
+	"embed"
+	"path"
+)
+
+//go:embed scripts
+var scripts embed.FS
+
+// Script is a shipped script.
+type Script struct {
+	Name, Summary string
+	// Body is the kind of body that the script needs its object to have, or "" for any.
+	Body string
+
+	folder string
+}
+
+// Path returns where the script lies among the shipped ones. A behaviour has the same path in a world's folder.
+func (s Script) Path() string { return path.Join("scripts", s.folder, s.Name+".ts") }
+
+// Text returns the script's source.
+func (s Script) Text() []byte {
+	text, err := scripts.ReadFile(s.Path())
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+// BehaviourLibrary is the module that the ready-made behaviours import.
+var BehaviourLibrary = Script{Name: "common", folder: "behaviours"}
+
+// Behaviours lists the ready-made behaviours.
+func Behaviours() []Script {
+	const folder = "behaviours"
+	return []Script{
+		{"collectible", "Adds to a counter when it is touched", "trigger", folder},
+		{"counter", "Acts when a counter reaches a number", "", folder},
+		{"hazard", "Hurts what touches it", "trigger", folder},
+		{"health", "Counts damage, and ends the game", "", folder},
+		{"checkpoint", "Becomes where the traveler respawns", "trigger", folder},
+		{"button", "Activates another object", "", folder},
+		{"timer", "Counts down, and then acts", "", folder},
+		{"spawner", "Makes copies of an object", "", folder},
+		{"follower", "Moves towards the traveler", "kinematic", folder},
+		{"goal", "Wins the game", "trigger", folder},
+	}
+}
+
+// ScriptTemplates lists what a new script can start from, simplest first.
+func ScriptTemplates() []Script {
+	const folder = "templates"
+	return []Script{
+		{"blank", "Logs a line when play starts", "", folder},
+		{"touch", "Scores when the traveler touches it", "trigger", folder},
+		{"motion", "Turns a little every tick", "kinematic", folder},
+		{"conversation", "Asks a question, with choices", "", folder},
+		{"sequence", "Vanishes, waits and comes back", "", folder},
+	}
+}
