@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -61,7 +62,7 @@ func compareStory(story state.Story, room state.Authority, w *world.World) error
 	if !slices.Equal(story.Flags, room.Flags) {
 		return fmt.Errorf("has the flags %q, but the room has %q", story.Flags, room.Flags)
 	}
-	for _, place := range w.Places {
+	for _, place := range expand.New().World(w).World.Places {
 		for o := range place.Objects.All() {
 			if o.Door == nil {
 				continue

@@ -81,6 +81,7 @@ func TestEveryReferenceIsIndexedAndValidated(t *testing.T) {
 
 func TestVisitingReferencesAllocatesNothing(t *testing.T) {
 	o, count := fieldtest.Full[world.Object](worldtest.Special), 0
+	o.Overrides = nil // A map is walked in order, which needs a list of its keys.
 	allocations := testing.AllocsPerRun(10, func() {
 		for range o.Refs() {
 			count++

@@ -38,12 +38,20 @@ func (w *World) canonical() *World {
 	ordered := *w
 	ordered.Places = slices.Clone(w.Places)
 	for i, p := range w.Places {
-		place := *p
-		place.SurfaceGraphs = maps.Clone(p.SurfaceGraphs)
-		for id, recipe := range p.SurfaceGraphs {
-			place.SurfaceGraphs[id] = recipe.Canonical()
-		}
-		ordered.Places[i] = &place
+		ordered.Places[i] = p.canonical()
+	}
+	ordered.Prefabs = maps.Clone(w.Prefabs)
+	for id, prefab := range w.Prefabs {
+		ordered.Prefabs[id] = prefab.AsPlace(id).canonical().AsPrefab()
 	}
 	return &ordered
+}
+
+func (p *Place) canonical() *Place {
+	place := *p
+	place.SurfaceGraphs = maps.Clone(p.SurfaceGraphs)
+	for id, recipe := range p.SurfaceGraphs {
+		place.SurfaceGraphs[id] = recipe.Canonical()
+	}
+	return &place
 }

@@ -52,8 +52,8 @@ func (s Objects) Naming(kind RefKind, target string) iter.Seq[*Object] {
 	}
 }
 
-// named lists, sorted, what the references of one kind name. It skips the objects that share a target.
-func (s Objects) named(kind RefKind) (targets []string) {
+// Named lists, sorted, what the references of one kind name. It skips the objects that share a target.
+func (s Objects) Named(kind RefKind) (targets []string) {
 	for from, found := (link{kind: kind}), true; found; {
 		found = false
 		for l := range s.byLink.Ascend(from) {
@@ -117,23 +117,14 @@ func (s Objects) Roots(ids ...string) []*Object {
 	for _, id := range ids {
 		chosen[id] = true
 	}
-	var roots []ranked
-	for id := range chosen {
-		entry := s.byID.Get(objectID(id))
-		top := entry.object != nil
-		for ancestor := range s.Ancestors(id) {
-			top = top && !chosen[ancestor.ID]
+	return slices.DeleteFunc(s.InOrder(ids), func(o *Object) bool {
+		for ancestor := range s.Ancestors(o.ID) {
+			if chosen[ancestor.ID] {
+				return true
+			}
 		}
-		if top {
-			roots = append(roots, entry)
-		}
-	}
-	slices.SortFunc(roots, func(a, b ranked) int { return a.rank.Compare(b.rank) })
-	objects := make([]*Object, len(roots))
-	for i, entry := range roots {
-		objects[i] = entry.object
-	}
-	return objects
+		return false
+	})
 }
 
 // Recipes lists the recipes that the object names.
@@ -149,7 +140,7 @@ func (o *Object) Recipes() (recipes []string) {
 // Assets lists the files that the world names, sorted.
 func (w *World) Assets() (paths []AssetPath) {
 	names := w.named(slices.Collect(maps.Keys(assetKinds))...)
-	for _, p := range w.Places {
+	for _, p := range w.Holders() {
 		for _, recipe := range p.SurfaceGraphs {
 			names = append(names, recipe.Images()...)
 		}
@@ -174,36 +165,67 @@ func (w *World) named(kinds ...RefKind) (names []string) {
 		}
 	}
 	collect(refsOf(worldLayout, w.Settings()))
-	for _, p := range w.Places {
+	for _, p := range w.Holders() {
 		collect(refsOf(placeLayout, p.Settings()))
 		for _, kind := range kinds {
-			names = append(names, p.Objects.named(kind)...)
+			names = append(names, p.Objects.Named(kind)...)
 		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
 }
 
-// Pickups lists the pickups of every place, in order.
+// Pickups lists the pickups of every place: its own in order, and then those that are parts of instances.
 func (w *World) Pickups() (pickups []*Object) {
 	for _, p := range w.Places {
 		pickups = slices.AppendSeq(pickups, p.Objects.Naming(isPickup, ""))
+		for part := range w.parts(p) {
+			if part.Pickup != nil {
+				pickups = append(pickups, part)
+			}
+		}
 	}
 	return pickups
 }
 
-// Pickup returns the pickup with an ID, from whichever place holds it, or nil.
+// parts visits the parts of a place's instances, as far as a place has room for them.
+func (w *World) parts(p *Place) iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		templates, room := (*Templates)(nil).For(w, p), maxObjects
+		for _, id := range p.Objects.Named(PrefabRef) {
+			template := templates.Of(id)
+			for o := range p.Objects.Naming(PrefabRef, id) {
+				if template == nil || o.Prefab != id || template.Size.Objects > room {
+					continue
+				}
+				room -= template.Size.Objects
+				if slices.ContainsFunc(template.Instantiate(o, p.Recipe, nil).Parts, func(part *Object) bool { return !yield(part) }) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Pickup returns the pickup with an ID, from whichever place holds it, or nil. It may be a part of an instance.
 func (w *World) Pickup(id string) *Object {
 	for _, p := range w.Places {
-		if o := p.Objects.Get(id); o != nil && o.Pickup != nil {
+		if o := w.pickupIn(p, id); o != nil {
 			return o
 		}
 	}
 	return nil
 }
 
+func (w *World) pickupIn(p *Place, id string) *Object {
+	if o := w.Find(p, id); o != nil && o.Pickup != nil {
+		return o
+	}
+	return nil
+}
+
 func (w *World) setsFlag(flag string) bool {
-	for _, p := range w.Places {
+	for _, p := range w.Holders() {
 		for range p.Objects.Naming(SetsFlagRef, flag) {
 			return true
 		}

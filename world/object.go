@@ -19,6 +19,9 @@ type Object struct {
 	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" unit:"°" step:"0.5" help:"XYZ Euler angles in degrees."`
 	Scale    Vec3      `json:"scale" default:"[1,1,1]" range:"-1e6,1e6" step:"0.01" help:"A negative scale mirrors."`
 
+	Prefab    string              `json:"prefab" ref:"prefab" help:"Makes the object a linked instance, with that prefab's parts below it."`
+	Overrides map[string]Override `json:"overrides" limit:"4096" help:"What differs in this instance's parts, by their IDs in the prefab."`
+
 	Material  Material   `json:"material" help:"How the surface looks."`
 	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
 	Animation *Animation `json:"animation" help:"Plays one of a model's clips."`

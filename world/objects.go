@@ -115,6 +115,14 @@ func (s Objects) Len() int { return s.count }
 // Get returns the object with an ID, or nil.
 func (s Objects) Get(id string) *Object { return s.byID.Get(objectID(id)).object }
 
+// HasParts reports whether any object has an ID such as "post/bulb" below the given one.
+func (s Objects) HasParts(owner string) bool {
+	for id := range s.byID.Ascend(objectID(owner + "/")) {
+		return len(id) > len(owner) && id[len(owner)] == '/' && string(id[:len(owner)]) == owner
+	}
+	return false
+}
+
 // All visits every object in the file's order, in which a child may come before its parent.
 func (s Objects) All() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {
@@ -129,6 +137,22 @@ func (s Objects) All() iter.Seq[*Object] {
 // Compare orders two IDs as their objects are ordered.
 func (s Objects) Compare(a, b string) int {
 	return s.byID.Get(objectID(a)).rank.Compare(s.byID.Get(objectID(b)).rank)
+}
+
+// InOrder returns those of the objects that exist, once each and in order.
+func (s Objects) InOrder(ids []string) []*Object {
+	entries := make([]ranked, 0, len(ids))
+	for _, id := range ids {
+		if entry := s.byID.Get(objectID(id)); entry.object != nil {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, func(a, b ranked) int { return a.rank.Compare(b.rank) })
+	objects := make([]*Object, 0, len(entries))
+	for _, entry := range slices.Compact(entries) {
+		objects = append(objects, entry.object)
+	}
+	return objects
 }
 
 // Previous returns the ID of the object just before the given one, or "" for the first.

@@ -23,6 +23,7 @@ const (
 	PickupRef RefKind = "pickup"
 	PlaceRef  RefKind = "place"
 	RecipeRef RefKind = "recipe"
+	PrefabRef RefKind = "prefab"
 	// FlagRef reads a story flag, and SetsFlagRef sets one.
 	FlagRef     RefKind = "flag"
 	SetsFlagRef RefKind = "setsFlag"
@@ -45,6 +46,9 @@ func (k RefKind) Extensions() []string { return slices.Clone(assetKinds[k]) }
 
 // IsAsset reports whether the kind names a file in the world's folder.
 func (k RefKind) IsAsset() bool { return assetKinds[k] != nil }
+
+// IsObject reports whether the kind names an object, or a part of an instance, other than as a parent.
+func (k RefKind) IsObject() bool { return k == ObjectRef || k == PickupRef }
 
 // AssetKindOf returns the kind of asset that a file's name suggests, or "".
 func AssetKindOf(name string) RefKind {
@@ -97,10 +101,10 @@ func (o *Object) DropRefs(drop func(Ref) bool) {
 	objectLayout.DropRefs(o, func(ref fields.Ref) bool { return drop(Ref{ref}) })
 }
 
-// Settings returns a shallow copy of the world without its places.
+// Settings returns a shallow copy of the world without its prefabs and places.
 func (w *World) Settings() *World {
 	settings := *w
-	settings.Places = nil
+	settings.Prefabs, settings.Places = nil, nil
 	return &settings
 }
 
@@ -122,10 +126,14 @@ func (w *World) Resolves(p *Place, ref Ref) bool {
 		return true
 	}
 	switch ref.Kind() {
-	case ParentRef, ObjectRef:
+	case ParentRef:
 		return p.Objects.Get(name) != nil
+	case ObjectRef:
+		return w.holds(p.Objects, name)
 	case PickupRef:
-		return w.Pickup(name) != nil
+		return w.pickupIn(p, name) != nil || w.Pickup(name) != nil
+	case PrefabRef:
+		return w.Prefabs[name] != nil
 	case PlaceRef:
 		return w.Place(name) != nil
 	case RecipeRef:

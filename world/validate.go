@@ -26,11 +26,14 @@ type validator struct {
 	problems      diag.Problems
 	// suggested counts the searches for a near word, each of which may cost as much as the place is large.
 	suggested int
+	// partsChanged is set once an instance may have lost a part that something names.
+	partsChanged bool
 }
 
 func (v *validator) since(old *World) diag.Problems {
 	v.checkWorld()
 	v.checkTraveler()
+	v.checkPrefabs(old)
 	for i, p := range v.world.Places {
 		before := old.Place(p.ID)
 		if v.world.placeIndex(p.ID) != i {
@@ -46,9 +49,12 @@ func (v *validator) since(old *World) diag.Problems {
 	}
 	for _, before := range old.Places {
 		if v.world.Place(before.ID) == nil {
-			v.checkLostObjects(nil, Diff(before, nil).Objects)
-			v.refuseReferrers(v.world.Places, PlaceRef, before.ID, before.ID)
+			v.checkLostObjects("", nil, Diff(before, nil).Objects)
+			v.refuseReferrers(PlaceRef, before.ID, before.ID)
 		}
+	}
+	if v.partsChanged && v.problems.Err() == nil {
+		v.checkLinksToParts()
 	}
 	return v.problems
 }
@@ -106,7 +112,7 @@ func (v *placeValidator) since(before *Place) {
 	} else {
 		changes = Diff(before, v.place)
 		v.checkChangedObjects(changes)
-		v.checkLostObjects(v.place, changes.Objects)
+		v.checkLostObjects(v.path, v.place, changes.Objects)
 	}
 	v.checkSettings(changes)
 	for _, id := range changes.Recipes {

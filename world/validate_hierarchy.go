@@ -21,7 +21,7 @@ const (
 // checkHierarchy checks every parent and every composed transform.
 func (v *placeValidator) checkHierarchy() {
 	objects := v.place.Objects
-	parents := objects.named(ParentRef)
+	parents := objects.Named(ParentRef)
 	v.parents = make(map[string]bool, len(parents))
 	for _, parent := range parents {
 		v.parents[parent] = true

@@ -30,13 +30,23 @@ func (v *placeValidator) checkObject(o *Object) {
 			v.problems = append(v.problems, problems.Under(objectPath(v.path, o, ""))...)
 		}
 	}
+	v.checkAlone(o)
+	v.checkObjectRefs(o, "")
+}
+
+// checkAlone checks the rules among an object's fields.
+func (v *placeValidator) checkAlone(o *Object) {
 	if o.collapsed() {
 		v.refuse(o, "scale", "a scale cannot be 0, or nearer to it than 0.000001")
 	}
 	v.checkCombinations(o)
 	v.checkPhysics(o)
 	v.checkParts(o)
-	v.checkObjectRefs(o, "")
+	for id := range o.Overrides {
+		if !ValidPartID(id) {
+			v.refuse(o, "overrides", `%.60q is not the ID of a part, such as "bulb", or "lamp/bulb" for a nested one`, id)
+		}
+	}
 }
 
 func (o *Object) collapsed() bool {
@@ -50,6 +60,7 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{o.Body == Dynamic && o.Door != nil, false, "body", "a door cannot be a dynamic body"},
 		{o.Body == Dynamic && o.Route != nil, false, "body", "a platform on a route cannot be a dynamic body"},
 		{o.Door != nil && o.Route != nil, false, "door", "an object cannot be both a door and a platform: make the door a child of the platform"},
+		{len(o.Overrides) > 0 && o.Prefab == "", true, "overrides", "only an instance of a prefab has parts to override"},
 		{o.Text != "" && o.Shape != Lettering, true, "text", "only the lettering shape shows text"},
 		{o.Text == "" && o.Shape == Lettering, true, "shape", "lettering with no text shows nothing"},
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},

@@ -1,17 +1,20 @@
 package world
 
+import "strings"
+
 // checkPhysics refuses a joint that cannot be made, and warns of physics that has no effect.
 func (v *placeValidator) checkPhysics(o *Object) {
 	if o.Body != Dynamic && o.Joint == nil && o.Vehicle == nil && o.Wheel == nil {
 		return
 	}
-	drawn, wheeled := o.Drawn(), false
+	// An instance's parts, and what it is a part of, are not known here.
+	drawn, wheeled := o.Drawn() || o.Prefab != "", o.Prefab != ""
 	if !drawn || o.Vehicle != nil {
 		for part := range v.place.Objects.Descendants(o.ID) {
-			drawn, wheeled = drawn || part.Drawn() && part.Wheel == nil, wheeled || part.Wheel != nil
+			drawn, wheeled = drawn || part.Drawn() && part.Wheel == nil || part.Prefab != "", wheeled || part.Wheel != nil || part.Prefab != ""
 		}
 	}
-	inVehicle := false
+	inVehicle := strings.HasPrefix(v.path, "prefabs.")
 	if o.Wheel != nil {
 		for ancestor := range v.place.Objects.Ancestors(o.ID) {
 			inVehicle = inVehicle || ancestor.Vehicle != nil

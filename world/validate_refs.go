@@ -71,32 +71,38 @@ func (v *validator) checkSettingsRefs() {
 
 // checkLostObjects refuses the objects, in any place, that still name one that a place no longer has.
 // The place is nil if it has gone too.
-func (v *validator) checkLostObjects(after *Place, changes []ObjectChange) {
+func (v *validator) checkLostObjects(path string, after *Place, changes []ObjectChange) {
 	for _, change := range changes {
 		if change.Before == nil {
 			continue
 		}
+		v.partsChanged = v.partsChanged || change.TakesParts()
 		if change.After == nil && after != nil {
-			v.refuseReferrers([]*Place{after}, ObjectRef, change.ID, change.Before.Label())
+			v.refuseReferrersIn(path, after, ObjectRef, change.ID, change.Before.Label())
 		}
-		if change.Before.Pickup != nil && v.world.Pickup(change.ID) == nil {
-			v.refuseReferrers(v.world.Places, PickupRef, change.ID, change.Before.Label())
+		if change.Before.Pickup != nil && (change.After == nil || change.After.Pickup == nil) {
+			v.refuseReferrers(PickupRef, change.ID, change.Before.Label())
 		}
 	}
 }
 
-func (v *validator) refuseReferrers(places []*Place, kind RefKind, target, label string) {
-	for _, p := range places {
-		for o := range p.Objects.Naming(kind, target) {
-			for ref := range o.Refs() {
-				if !ref.Is(kind, target) {
-					continue
-				}
-				if path := objectPath("places."+p.ID, o, ref.Path()); kind == PlaceRef {
-					v.problems.Addf(path, "%q still leads to the place %q", o.Label(), label)
-				} else {
-					v.problems.Addf(path, "%q still needs %q as its %s", o.Label(), label, ref.Field.Name)
-				}
+func (v *validator) refuseReferrers(kind RefKind, target, label string) {
+	for path, p := range v.world.Holders() {
+		v.refuseReferrersIn(path, p, kind, target, label)
+	}
+}
+
+// refuseReferrersIn refuses the references to a target that no longer resolve.
+func (v *validator) refuseReferrersIn(holder string, p *Place, kind RefKind, target, label string) {
+	for o := range p.Objects.Naming(kind, target) {
+		for ref := range o.Refs() {
+			if !ref.Is(kind, target) || v.world.Resolves(p, ref) {
+				continue
+			}
+			if path := objectPath(holder, o, ref.Path()); kind == PlaceRef {
+				v.problems.Addf(path, "%q still leads to the place %q", o.Label(), label)
+			} else {
+				v.problems.Addf(path, "%q still needs %q as its %s", o.Label(), label, ref.Field.Name)
 			}
 		}
 	}
@@ -123,6 +129,13 @@ func (w *World) Targets(p *Place, kind RefKind) (names []string) {
 		for o := range p.Objects.All() {
 			names = append(names, o.ID)
 		}
+		if kind == ObjectRef {
+			for part := range w.parts(p) {
+				names = append(names, part.ID)
+			}
+		}
+	case PrefabRef:
+		return w.PrefabIDs()
 	case PickupRef:
 		for _, pickup := range w.Pickups() {
 			names = append(names, pickup.ID)

@@ -17,12 +17,13 @@ const Format = 1
 
 // World is the content of one NAME.world.json.
 type World struct {
-	Schema   string    `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
-	Format   int       `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
-	Name     string    `json:"name" help:"The title that players see."`
-	Start    string    `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
-	Traveler *Traveler `json:"traveler" help:"The traveler's size and handling, and the gravity."`
-	Places   []*Place  `json:"places" required:"true" limit:"128" help:"The world's scenes."`
+	Schema   string             `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
+	Format   int                `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
+	Name     string             `json:"name" help:"The title that players see."`
+	Start    string             `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
+	Traveler *Traveler          `json:"traveler" help:"The traveler's size and handling, and the gravity."`
+	Prefabs  map[string]*Prefab `json:"prefabs" limit:"1024" help:"Assemblies that any place can hold instances of, by ID."`
+	Places   []*Place           `json:"places" required:"true" limit:"128" help:"The world's scenes."`
 }
 
 // Place is one scene, with its own objects, sky and recipe catalog.
@@ -94,6 +95,9 @@ func (w *World) WithPlace(p *Place) *World {
 	}
 	return &next
 }
+
+// Recipe returns a recipe of the place's own catalog, or nil.
+func (p *Place) Recipe(id string) *surface.Recipe { return p.SurfaceGraphs[id] }
 
 // WithObject returns the place with an object added or replaced. It validates nothing.
 func (p *Place) WithObject(o *Object) *Place {

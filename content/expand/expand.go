@@ -10,10 +10,11 @@ import (
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // expanders run in this order. The list is repeated while any has work, so their parts may nest.
-var expanders []Expander
+var expanders = []Expander{prefabs}
 
 // maxNesting is how often the list is repeated.
 const maxNesting = 16
@@ -35,8 +36,13 @@ type Result struct {
 	// Parts are added below the object. Their IDs and references to each other are local: the part "bulb" of
 	// "post" becomes "post/bulb". A part with no parent becomes a child of the object.
 	Parts []*world.Object
+	// Recipes are those that the parts need in the place's catalog. Each is counted once, however many bring it.
+	Recipes map[string]*surface.Recipe
 	// Problems have paths within the object.
 	Problems diag.Problems
+
+	// instance is set where Parts are a prefab's, which have their full IDs already.
+	instance *world.Instance
 }
 
 // Source returns the ID of the authored object that an effective one comes from. An authored object is its own source.
@@ -79,22 +85,29 @@ type Expanded struct {
 type Cache struct {
 	expanders []Expander
 	products  map[string]*Product
-	// layers holds, for each place's ID, one layer for each run of an expander.
-	layers map[string][]*layer
+	places    map[string]*placeCache
+}
+
+type placeCache struct {
+	// layers holds one layer for each run of an expander.
+	layers    []*layer
+	templates *world.Templates
 }
 
 // New returns a cache for the program's expanders.
 func New() *Cache { return NewWith(expanders...) }
 
 // NewWith returns a cache for the given expanders.
-func NewWith(list ...Expander) *Cache { return &Cache{expanders: list, layers: map[string][]*layer{}} }
+func NewWith(list ...Expander) *Cache {
+	return &Cache{expanders: list, places: map[string]*placeCache{}}
+}
 
 // SetProducts replaces the products at hand, which are keyed by the hash of what they were built from.
 func (c *Cache) SetProducts(products map[string]*Product) { c.products = products }
 
 // World expands every place.
 func (c *Cache) World(w *world.World) *Expanded {
-	maps.DeleteFunc(c.layers, func(id string, _ []*layer) bool { return w.Place(id) == nil })
+	maps.DeleteFunc(c.places, func(id string, _ *placeCache) bool { return w.Place(id) == nil })
 	expanded := &Expanded{World: w}
 	for _, authored := range w.Places {
 		effective, problems := c.Place(w, authored)
@@ -102,7 +115,7 @@ func (c *Cache) World(w *world.World) *Expanded {
 			expanded.World = expanded.World.WithPlace(effective)
 		}
 		expanded.Problems = append(expanded.Problems, problems...)
-		for _, l := range c.layers[authored.ID] {
+		for _, l := range c.places[authored.ID].layers {
 			expanded.Missing = append(expanded.Missing, l.missingProducts()...)
 		}
 	}
@@ -119,11 +132,15 @@ func (c *Cache) Effective(w *world.World) (effective *world.World, complete bool
 
 // Place expands one place of the world. What cannot be expanded is left as it is, with a problem.
 func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag.Problems) {
-	if len(c.expanders) == 0 {
-		return authored, nil
+	cached := c.places[authored.ID]
+	if cached == nil {
+		cached = &placeCache{}
+		c.places[authored.ID] = cached
 	}
+	cached.templates = cached.templates.For(w, authored)
 	var problems diag.Problems
-	layers, used := c.layers[authored.ID], 0
+	var last comparison
+	layers, used := cached.layers, 0
 	place := authored
 	for round, settled := 0, false; !settled; round++ {
 		before := place
@@ -131,8 +148,8 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 			if used == len(layers) {
 				layers = append(layers, &layer{expander: expander})
 			}
-			place = layers[used].update(scope{w, place, c.products})
-			problems = append(problems, layers[used].problems()...)
+			place = layers[used].update(scope{w, place, c.products, cached.templates}, &last)
+			problems = append(problems, layers[used].problems...)
 			used++
 		}
 		if settled = place == before; !settled && round == maxNesting {
@@ -140,7 +157,9 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 			place, settled = before, true
 		}
 	}
-	c.layers[authored.ID] = slices.Delete(layers, used, len(layers))
+	if cached.layers = slices.Delete(layers, used, len(layers)); problems == nil {
+		return place, nil
+	}
 	slices.SortFunc(problems, func(a, b diag.Problem) int { return strings.Compare(a.Error(), b.Error()) })
 	return place, slices.Compact(problems).Under(diag.Join("places", authored.ID))
 }

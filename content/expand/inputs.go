@@ -5,14 +5,16 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 )
 
 // scope is all that an expander can read.
 type scope struct {
-	world    *world.World
-	place    *world.Place
-	products map[string]*Product
+	world     *world.World
+	place     *world.Place
+	products  map[string]*Product
+	templates *world.Templates
 }
 
 // dependency names something that an expansion read.
@@ -28,6 +30,7 @@ const (
 	onChildren
 	onSetting
 	onProduct
+	onTemplate
 )
 
 // watch is a value outside the place's objects, which is read again at each update to see whether it changed.
@@ -42,6 +45,11 @@ type Inputs struct {
 	scope   scope
 	watches map[dependency]*watch
 	read    []dependency
+	// earlier is the object's last expansion, or nil.
+	earlier  *expansion
+	load     *load
+	reserved world.Size
+	refusal  diag.Problem
 }
 
 // Object returns an object of the place, or nil.
@@ -81,6 +89,8 @@ func Setting[T comparable](in *Inputs, name string, read func(*world.World, *wor
 func watched[T comparable](in *Inputs, key dependency, read func(scope) T) T {
 	value := read(in.scope)
 	in.read = append(in.read, key)
-	in.watches[key] = &watch{read: func(s scope) any { return read(s) }, last: value}
+	if known := in.watches[key]; known == nil || known.last != any(value) {
+		in.watches[key] = &watch{read: func(s scope) any { return read(s) }, last: value}
+	}
 	return value
 }

@@ -6,11 +6,8 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world"
 )
-
-var maxObjects = fields.Named[world.Place]("objects").Limit
 
 type idSet map[string]bool
 
@@ -21,47 +18,65 @@ type layer struct {
 	// expansions is keyed by the expanded object's ID, and failed holds those that have problems.
 	expansions map[string]*expansion
 	failed     idSet
-	// parts and replaced count the objects that the expansions add, and those that they replace.
-	parts, replaced int
-	readers         map[dependency]idSet
-	watches         map[dependency]*watch
-	overflowed      bool
+	// replaced counts the objects that the expansions replace, and refused the expansions that the budget has no room for.
+	replaced, refused int
+	load              load
+	readers           map[dependency]idSet
+	watches           map[dependency]*watch
+	problems          diag.Problems
 }
 
 // expansion is a Result whose parts have their full IDs.
 type expansion struct {
 	Result
-	read []dependency
+	source *world.Object
+	read   []dependency
+	size   world.Size
+	// refusal says why the parts were left out, if they were.
+	refusal diag.Problem
+}
+
+func (e *expansion) refused() bool { return e.refusal.Message != "" }
+
+// comparison remembers a difference, since the layers that change nothing all see the same one.
+type comparison struct {
+	old, next *world.Place
+	changes   world.Changes
+}
+
+func (c *comparison) diff(old, next *world.Place) world.Changes {
+	if c.old != old || c.next != next {
+		*c = comparison{old, next, world.Diff(old, next)}
+	}
+	return c.changes
 }
 
 // update returns the place with this layer's expander applied.
-func (l *layer) update(s scope) *world.Place {
-	fresh := l.input == nil
+func (l *layer) update(s scope, last *comparison) *world.Place {
+	if l.input == s.place && len(l.watches) == 0 {
+		return l.output
+	}
 	var changes world.Changes
 	var dirty idSet
+	fresh := l.input == nil
 	if fresh {
 		dirty = l.reset(s.place)
 	} else {
-		changes = world.Diff(l.input, s.place)
+		changes = last.diff(l.input, s.place)
 		dirty = l.invalidated(s, changes)
 	}
 	if l.input == s.place && len(dirty) == 0 {
 		return l.output
 	}
-	previous := make(map[string]*expansion, len(dirty))
-	for id := range dirty {
-		previous[id] = l.release(id)
+	if len(dirty)+len(l.expansions) == 0 {
+		l.input, l.output = s.place, s.place
+		return s.place
 	}
-	for id := range dirty {
-		if l.expand(s, id); l.parts > 0 && s.place.Objects.Len()+l.parts > maxObjects {
-			*l = layer{expander: l.expander, overflowed: true}
-			return s.place
-		}
-	}
+	previous := l.redo(s, dirty)
 	output := s.place
 	if l.changesAnything() {
 		output = new(*s.place)
-		if fresh || changes.Reordered {
+		if output.SurfaceGraphs = l.load.catalog(); fresh || changes.Reordered {
 			output.Objects = l.assemble(s.place.Objects)
 		} else {
 			output.Objects = l.patch(s.place.Objects, changes.Objects, previous)
@@ -71,10 +86,29 @@ func (l *layer) update(s scope) *world.Place {
 	return output
 }
 
+// redo expands objects again, and returns the earlier expansions of all that it did.
+func (l *layer) redo(s scope, dirty idSet) map[string]*expansion {
+	previous := make(map[string]*expansion, len(dirty))
+	for id := range dirty {
+		previous[id] = l.release(id)
+	}
+	l.load.follow(s.place)
+	for id := range dirty {
+		l.expand(s, id, previous[id])
+	}
+	if l.refused > 0 || l.load.refusal(world.Size{}).Message != "" {
+		l.readmit(s, previous)
+	}
+	if len(previous) > 0 {
+		l.problems = l.collectProblems()
+	}
+	return previous
+}
+
 // reset empties the layer, and returns the objects of the place that ask for its expander.
 func (l *layer) reset(place *world.Place) idSet {
 	*l = layer{
-		expander: l.expander, expansions: map[string]*expansion{}, failed: idSet{},
+		expander: l.expander, expansions: map[string]*expansion{}, failed: idSet{}, load: load{recipes: map[string]*usedRecipe{}},
 		readers: map[dependency]idSet{}, watches: map[dependency]*watch{},
 	}
 	dirty := idSet{}
@@ -101,8 +135,8 @@ func (l *layer) invalidated(s scope, changes world.Changes) idSet {
 			dirty[change.ID] = true
 		}
 		// An earlier layer's part may take, or free, the ID of one of this layer's.
-		if slash := strings.LastIndexByte(change.ID, '/'); slash >= 0 && (change.Before == nil || change.After == nil) {
-			dirty[change.ID[:slash]] = true
+		if change.Before == nil || change.After == nil {
+			l.markOwners(dirty, change.ID)
 		}
 		maps.Copy(dirty, l.readers[dependency{onObject, change.ID}])
 		for _, o := range []*world.Object{change.Before, change.After} {
@@ -127,6 +161,14 @@ func (l *layer) invalidated(s scope, changes world.Changes) idSet {
 	return dirty
 }
 
+func (l *layer) markOwners(dirty idSet, id string) {
+	for slash := strings.LastIndexByte(id, '/'); slash >= 0; slash = strings.LastIndexByte(id, '/') {
+		if id = id[:slash]; l.expansions[id] != nil {
+			dirty[id] = true
+		}
+	}
+}
+
 // release forgets an object's expansion, and returns it.
 func (l *layer) release(id string) *expansion {
 	old := l.expansions[id]
@@ -146,13 +188,17 @@ func (l *layer) release(id string) *expansion {
 }
 
 func (l *layer) count(e *expansion, by int) {
-	l.parts += by * len(e.Parts)
+	if e.refused() {
+		l.refused += by
+	} else {
+		l.load.count(e.size, by)
+	}
 	if e.Object != nil {
 		l.replaced += by
 	}
 }
 
-func (l *layer) changesAnything() bool { return l.parts+l.replaced > 0 }
+func (l *layer) changesAnything() bool { return l.load.added.Objects+l.replaced > 0 }
 
 func (l *layer) applies(objects world.Objects, o *world.Object) bool {
 	if l.expander.AppliesToParent != nil {
@@ -165,14 +211,17 @@ func (l *layer) applies(objects world.Objects, o *world.Object) bool {
 	return l.expander.Applies(o)
 }
 
-func (l *layer) expand(s scope, id string) {
+func (l *layer) expand(s scope, id string, earlier *expansion) {
 	o := s.place.Objects.Get(id)
 	if o == nil || !l.applies(s.place.Objects, o) {
 		return
 	}
-	in := Inputs{scope: s, watches: l.watches}
-	e := &expansion{Result: l.expander.Expand(&in, o)}
-	e.read = in.read
+	in := Inputs{scope: s, watches: l.watches, earlier: earlier, load: &l.load}
+	e := &expansion{Result: l.expander.Expand(&in, o), source: o}
+	in.admit(e.Result)
+	if e.read, e.size, e.refusal = in.read, in.reserved, in.refusal; e.refused() {
+		e.Result = Result{Object: e.Object, Problems: diag.Problems{e.refusal}}
+	}
 	e.qualify(id, s.place.Objects)
 	for _, key := range e.read {
 		if l.readers[key] == nil {
@@ -188,52 +237,49 @@ func (l *layer) expand(s scope, id string) {
 
 // qualify gives the parts their full IDs, and drops those whose ID is invalid or taken.
 func (e *expansion) qualify(owner string, existing world.Objects) {
-	local, kept := make(idSet, len(e.Parts)), make([]*world.Object, 0, len(e.Parts))
+	if len(e.Parts) == 0 {
+		return
+	}
 	e.Problems = slices.Clip(e.Problems)
-	for _, part := range e.Parts {
-		if !world.ValidID(part.ID) || local[part.ID] || existing.Get(owner+"/"+part.ID) != nil {
-			e.Problems.Addf("", "the part %.60q is left out: its ID is invalid, or used by another part", part.ID)
-			continue
+	if e.instance == nil {
+		local, kept := make(idSet, len(e.Parts)), make([]*world.Object, 0, len(e.Parts))
+		for _, part := range e.Parts {
+			if !world.ValidID(part.ID) || local[part.ID] {
+				e.leaveOut(part.ID)
+				continue
+			}
+			local[part.ID], kept = true, append(kept, part)
 		}
-		local[part.ID], kept = true, append(kept, part)
+		for i, part := range kept {
+			kept[i] = part.AsPartOf(owner, func(id string) bool { return local[id] })
+		}
+		e.Parts = kept
 	}
-	for i, part := range kept {
-		kept[i] = qualified(part, owner, local)
+	if existing.HasParts(owner) {
+		e.Parts = slices.DeleteFunc(slices.Clone(e.Parts), func(part *world.Object) bool {
+			taken := existing.Get(part.ID) != nil
+			if taken {
+				e.leaveOut(part.ID[len(owner)+1:])
+			}
+			return taken
+		})
 	}
-	e.Parts = kept
 }
 
-// qualified returns a part with its full ID, and with those of the other parts that it names.
-func qualified(part *world.Object, owner string, local idSet) *world.Object {
-	namesPart := func(ref world.Ref) bool {
-		return (ref.Kind() == world.ObjectRef || ref.Kind() == world.PickupRef) && local[ref.Name()]
-	}
-	own := new(*part)
-	for ref := range part.Refs() {
-		if namesPart(ref) {
-			own = fields.Clone(part)
-			break
-		}
-	}
-	for ref := range own.Refs() {
-		if namesPart(ref) {
-			ref.Set(owner + "/" + ref.Name())
-		}
-	}
-	if own.ID, own.Parent = owner+"/"+part.ID, owner; local[part.Parent] {
-		own.Parent += "/" + part.Parent
-	}
-	return own
+func (e *expansion) leaveOut(id string) {
+	e.Problems.Addf("", "the part %.60q is left out: its ID is invalid, or used by another part", id)
 }
 
-func (l *layer) problems() (problems diag.Problems) {
-	if l.overflowed {
-		problems.Addf("objects", "expanding would make more than the limit of %d objects", maxObjects)
-	}
+// collectProblems lists each problem once for an authored object, however many of its parts have it.
+func (l *layer) collectProblems() diag.Problems {
+	found := map[diag.Problem]bool{}
 	for id := range l.failed {
-		problems = append(problems, l.expansions[id].Problems.Under(diag.Join("objects", Source(id)))...)
+		for _, problem := range l.expansions[id].Problems {
+			problem.Path = diag.Join("objects", Source(id), problem.Path)
+			found[problem] = true
+		}
 	}
-	return problems
+	return slices.Collect(maps.Keys(found))
 }
 
 func (l *layer) missingProducts() (hashes []string) {

@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/world"
@@ -20,7 +21,7 @@ func (l *layer) effective(o *world.Object) (*world.Object, []*world.Object) {
 
 // assemble builds the layer's output from nothing.
 func (l *layer) assemble(input world.Objects) world.Objects {
-	list := make([]*world.Object, 0, input.Len()+l.parts)
+	list := make([]*world.Object, 0, input.Len()+l.load.added.Objects)
 	for o := range input.All() {
 		object, parts := l.effective(o)
 		list = append(append(list, object), parts...)
@@ -30,47 +31,62 @@ func (l *layer) assemble(input world.Objects) world.Objects {
 
 // patch brings the last output up to what assemble would return. Previous holds the expansions that were redone.
 func (l *layer) patch(input world.Objects, changes []world.ObjectChange, previous map[string]*expansion) world.Objects {
-	output := l.output.Objects
-	var touched []string
-	inPlace := idSet{}
-	for id, old := range previous {
-		touched = append(touched, id)
-		if inPlace[id] = sameParts(old, l.expansions[id]); old != nil && !inPlace[id] {
-			for _, part := range old.Parts {
-				output = output.Without(part.ID)
-			}
-		}
-	}
+	var removed []string
+	touched := slices.Collect(maps.Keys(previous))
 	for _, change := range changes {
 		if touched = append(touched, change.ID); change.After == nil {
-			output = output.Without(change.ID)
+			removed = append(removed, change.ID)
 		}
 	}
-	touched = slices.DeleteFunc(touched, func(id string) bool { return input.Get(id) == nil })
-	slices.SortFunc(touched, input.Compare)
-	for _, id := range slices.Compact(touched) {
-		object, parts := l.effective(input.Get(id))
-		if l.input.Objects.Get(id) != nil {
-			output = output.With(object)
-		} else {
-			output = output.WithAfter(l.lastOf(input.Previous(id)), object)
+	var placed []world.Placed
+	for _, o := range input.InOrder(touched) {
+		object, parts := l.effective(o)
+		switch {
+		case l.input.Objects.Get(o.ID) == nil:
+			placed = append(placed, world.Placed{Object: object, After: l.lastOf(input.Previous(o.ID))})
+		case l.output.Objects.Get(o.ID) != object:
+			placed = append(placed, world.Placed{Object: object})
 		}
-		if _, redone := previous[id]; redone {
-			output = withParts(output, id, parts, inPlace[id])
+		if old, redone := previous[o.ID]; redone {
+			removed, placed = appendParts(removed, placed, o.ID, old.parts(), parts)
 		}
 	}
-	return output
+	for id, old := range previous {
+		if old != nil && l.expansions[id] == nil && input.Get(id) == nil {
+			removed, _ = appendParts(removed, nil, id, old.Parts, nil)
+		}
+	}
+	return l.output.Objects.Spliced(removed, placed)
 }
 
-func withParts(output world.Objects, after string, parts []*world.Object, inPlace bool) world.Objects {
-	for _, part := range parts {
-		if inPlace {
-			output = output.With(part)
-		} else {
-			output, after = output.WithAfter(after, part), part.ID
-		}
+func (e *expansion) parts() []*world.Object {
+	if e == nil {
+		return nil
 	}
-	return output
+	return e.Parts
+}
+
+// appendParts adds what turns an object's old parts into its new ones. The runs at either end whose IDs are as
+// before stay in their places, and those between are put in anew.
+func appendParts(removed []string, placed []world.Placed, owner string, old, parts []*world.Object) ([]string, []world.Placed) {
+	head, tail, shorter := 0, 0, min(len(old), len(parts))
+	for head < shorter && old[head].ID == parts[head].ID {
+		head++
+	}
+	for head+tail < shorter && old[len(old)-1-tail].ID == parts[len(parts)-1-tail].ID {
+		tail++
+	}
+	for _, part := range old[head : len(old)-tail] {
+		removed = append(removed, part.ID)
+	}
+	after := owner
+	for i, part := range parts {
+		if kept := i < head && part == old[i] || i >= len(parts)-tail && part == old[i+len(old)-len(parts)]; !kept {
+			placed = append(placed, world.Placed{Object: part, After: after})
+		}
+		after = part.ID
+	}
+	return removed, placed
 }
 
 // lastOf returns the ID of the last part of an object, or else its own.
@@ -79,8 +95,4 @@ func (l *layer) lastOf(id string) string {
 		return e.Parts[len(e.Parts)-1].ID
 	}
 	return id
-}
-
-func sameParts(a, b *expansion) bool {
-	return a != nil && b != nil && slices.EqualFunc(a.Parts, b.Parts, func(a, b *world.Object) bool { return a.ID == b.ID })
 }

@@ -43,7 +43,7 @@ func TestTheManualListsEveryField(t *testing.T) {
 
 // collectStructs stops at recipes, which have a manual of their own.
 func collectStructs(layout *fields.Layout, found map[string]*fields.Layout) {
-	if layout == nil || layout.Type == reflect.TypeFor[surface.Recipe]() {
+	if layout == nil || layout.Form == fields.Masked || layout.Type == reflect.TypeFor[surface.Recipe]() {
 		return
 	}
 	if layout.Form == fields.Plain && layout.Type.Kind() == reflect.Struct {
@@ -79,7 +79,7 @@ func tableOf(layout *fields.Layout) string {
 }
 
 var plainWords = map[string]string{
-	"Color": "colour", "Grid": "[grid](#grids)", "AssetPath": "path", "Vec3": "X, Y, Z",
+	"Override": "[override](#overrides)", "Color": "colour", "Grid": "[grid](#grids)", "AssetPath": "path", "Vec3": "X, Y, Z",
 	"Recipe": "[recipe](recipes.md)", "Value": "number or triple",
 	"string": "text", "bool": "true or false", "int": "whole number", "float64": "number",
 }

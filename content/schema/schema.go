@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -54,6 +55,30 @@ func (g *generator) object(layout *fields.Layout) *jsonschema.Schema {
 	return s
 }
 
+// masked describes a struct or a map of which any part may be left out, or be null.
+func (g *generator) masked(layout *fields.Layout, rules *fields.Field, fixed []string) *jsonschema.Schema {
+	orNull := func(s *jsonschema.Schema) *jsonschema.Schema {
+		return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{s, {Type: "null"}}}
+	}
+	switch kind := layout.Type.Kind(); {
+	case !layout.Divisible():
+		return g.value(layout, rules)
+	case kind == reflect.Pointer:
+		return g.masked(layout.Elem, rules, fixed)
+	case kind == reflect.Map:
+		return &jsonschema.Schema{Type: "object", AdditionalProperties: orNull(g.value(layout.Elem, rules.Item())), MaxProperties: limitOf(rules)}
+	}
+	s := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties(), AdditionalProperties: jsonschema.FalseSchema}
+	for i := range layout.Fields {
+		if field := &layout.Fields[i]; !slices.Contains(fixed, field.Name) {
+			property := orNull(g.masked(field.Layout, field, nil))
+			property.Description = field.Help
+			s.Properties.Set(field.Name, property)
+		}
+	}
+	return s
+}
+
 // defaultOf returns a field's default, or nil where leaving the field out means that there is nothing.
 func defaultOf(field *fields.Field) jsontext.Value {
 	switch kind := field.Type.Kind(); {
@@ -74,6 +99,8 @@ func (g *generator) value(layout *fields.Layout, rules *fields.Field) *jsonschem
 	switch layout.Form {
 	case fields.Substituted:
 		return g.value(layout.Elem, rules)
+	case fields.Masked:
+		return g.named(layout, func() *jsonschema.Schema { return g.masked(layout.Elem, &fields.Field{}, layout.Fixed) })
 	case fields.Text:
 		return &jsonschema.Schema{Type: "string"}
 	case fields.Raw:

@@ -5,9 +5,11 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -28,7 +30,12 @@ func thorough(folder string) assetChecker {
 
 func checkWorld(w *world.World, folder string) diag.Problems {
 	c := thorough(folder)
-	return append(c.checkWorld(w), CheckSpawns(w, c.assets)...)
+	return slices.Concat(checkExpansion(w), c.checkWorld(w), CheckSpawns(w, c.assets))
+}
+
+// checkExpansion finds what keeps any object from being expanded.
+func checkExpansion(w *world.World) diag.Problems {
+	return append(expand.CheckCycles(w), expand.New().World(w).Problems...)
 }
 
 // CheckAssets finds the problems with the models and images of a valid world, without decoding any image.
@@ -41,12 +48,25 @@ func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
 }
 
 func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
-	return thorough(folder).checkPlace(a.Preview().StartPlace())
+	preview := a.Preview()
+	problems := append(checkExpansion(preview), thorough(folder).checkWorld(preview)...)
+	for i := range problems {
+		problems[i].Path = strings.TrimPrefix(problems[i].Path, "places."+preview.StartPlace().ID+".")
+	}
+	return problems
 }
 
 func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
-	for _, place := range w.Places {
-		problems = append(problems, c.checkPlace(place).Under("places."+place.ID)...)
+	// What a prefab names is reported there, and not again for each instance.
+	reported := map[string]bool{}
+	for _, id := range w.PrefabIDs() {
+		for _, problem := range c.checkPlace(w.Prefabs[id].AsPlace(id)).Under("prefabs." + id) {
+			problems, reported[problem.Message] = append(problems, problem), true
+		}
+	}
+	for _, place := range expand.New().World(w).World.Places {
+		found := slices.DeleteFunc(c.checkPlace(place), func(p diag.Problem) bool { return reported[p.Message] })
+		problems = append(problems, found.Under("places."+place.ID)...)
 	}
 	return problems
 }
@@ -64,7 +84,7 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 		}
 		model, _, err := c.assets.Model(string(o.Model))
 		if _, reported := poses[o.Model]; !reported {
-			path := "objects." + o.ID + ".model"
+			path := pathOf(o) + ".model"
 			if poses[o.Model] = nil; err != nil {
 				problems.Addf(path, "cannot load the model %v", err)
 				continue
@@ -81,9 +101,14 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 		for _, pose := range poses[o.Model] {
 			usage.SkinMatrices += len(pose.Palette)
 		}
-		problems = append(problems, checkNames(o, model).Under("objects."+o.ID)...)
+		problems = append(problems, checkNames(o, model).Under(pathOf(o))...)
 	}
 	return append(problems, place.Budget.Exceeded(usage)...)
+}
+
+// pathOf returns where an effective object is written. What a part has of its own is in an override.
+func pathOf(o *world.Object) string {
+	return "objects." + strings.Replace(o.ID, "/", ".overrides.", 1)
 }
 
 func checkNames(o *world.Object, model *mesh.Model) (problems diag.Problems) {

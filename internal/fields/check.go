@@ -57,6 +57,8 @@ func (l *Layout) check(v reflect.Value, rules *Field) diag.Problems {
 	switch l.Form {
 	case Substituted:
 		return l.Elem.check(l.Store(v), rules)
+	case Masked:
+		return l.Elem.check(v.Field(0), rules)
 	case Text, Raw:
 		return nil
 	case Plain:

@@ -73,6 +73,8 @@ const (
 	Raw
 	// Substituted types appear as another type; see StoredAs.
 	Substituted
+	// Masked types appear as some of the fields of another; see Mask.
+	Masked
 )
 
 // Layout describes a type.
@@ -83,6 +85,8 @@ type Layout struct {
 	Fields []Field
 	// Elem describes what a pointer, list or map holds, or what a substituted type is stored as.
 	Elem *Layout
+	// Fixed lists the fields that a masked type cannot name.
+	Fixed []string
 	// Default is shared, and must not be changed.
 	Default reflect.Value
 	// Store and Load convert a substituted type to and from its stored form.
@@ -167,6 +171,10 @@ func describe(t reflect.Type) *Layout {
 	layout := &Layout{Type: t, Default: reflect.New(t).Elem()}
 	layouts[t] = layout
 	switch sample := layout.Default.Addr().Interface().(type) {
+	case masked:
+		layout.Form, layout.Fixed = Masked, sample.FixedFields()
+		layout.Elem = describe(t.Field(0).Type)
+		return layout
 	case json.Unmarshaler:
 		layout.Form = Raw
 	case encoding.TextUnmarshaler:

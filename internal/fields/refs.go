@@ -51,7 +51,7 @@ func (r Ref) Path() (path string) {
 }
 
 // VisitRefs visits the references in what pointer points to, in the order of a file, until visit returns false.
-// The layout is the pointer's. It does not look inside types that have a form of their own.
+// The layout is the pointer's. Of the types that have a form of their own, it looks only inside masked ones.
 func (l *Layout) VisitRefs(pointer any, visit func(Ref) bool) {
 	w := refWalk{root: reflect.ValueOf(pointer)}
 	w.value(l, w.root, func(r Ref) bool {
@@ -80,9 +80,15 @@ type refWalk struct {
 
 // value walks v, and reports whether v has to be removed from what holds it.
 func (w *refWalk) value(l *Layout, v reflect.Value, visit visitor) (remove bool) {
+	if l.Form == Masked {
+		if values, mask := Unmask(v); len(mask) > 0 {
+			w.members(l.Elem.Elem, values.Elem(), mask, visit)
+		}
+		return false
+	}
 	switch v.Kind() {
 	case reflect.Struct:
-		return w.members(l, v, visit)
+		return w.members(l, v, nil, visit)
 	case reflect.Pointer:
 		return !v.IsNil() && w.value(l.Elem, v.Elem(), visit)
 	case reflect.Map:
@@ -106,7 +112,8 @@ func (w *refWalk) leave() {
 	}
 }
 
-func (w *refWalk) members(l *Layout, v reflect.Value, visit visitor) (remove bool) {
+// members walks the fields that a mask names, or with none, all of them.
+func (w *refWalk) members(l *Layout, v reflect.Value, mask Mask, visit visitor) (remove bool) {
 	for _, position := range l.refFields {
 		if w.stopped {
 			break
@@ -114,11 +121,14 @@ func (w *refWalk) members(l *Layout, v reflect.Value, visit visitor) (remove boo
 		field := &l.Fields[position]
 		member := field.In(v)
 		kind := member.Kind()
-		if (kind == reflect.Pointer || kind == reflect.Slice) && member.IsNil() {
+		inner, named := mask[field.Name]
+		if mask != nil && !named || isNil(member) {
 			continue
 		}
 		var drop bool
 		switch w.enter(field.Name); {
+		case inner != nil && kind != reflect.Map:
+			drop = w.members(field.Layout.pointee(), reflect.Indirect(member), inner, visit)
 		case field.Ref == "":
 			drop = w.value(field.Layout, member, visit)
 		case kind == reflect.Slice:
@@ -126,13 +136,34 @@ func (w *refWalk) members(l *Layout, v reflect.Value, visit visitor) (remove boo
 		default:
 			drop = visit(w.ref(field, l, v, -1))
 		}
-		if w.leave(); drop && (field.Required || kind == reflect.Struct || kind == reflect.Array) {
-			remove = true
-		} else if drop {
-			member.SetZero()
+		if w.leave(); drop {
+			remove = empty(field, member, mask) || remove
 		}
 	}
 	return remove
+}
+
+// empty zeroes a field whose reference is dropped, or reports that what holds the field has to be removed instead.
+func empty(field *Field, member reflect.Value, mask Mask) (remove bool) {
+	if kind := member.Kind(); field.Required || kind == reflect.Struct || kind == reflect.Array {
+		return true
+	}
+	if member.SetZero(); mask != nil {
+		mask[field.Name] = nil
+	}
+	return false
+}
+
+func isNil(v reflect.Value) bool {
+	kind := v.Kind()
+	return (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && v.IsNil()
+}
+
+func (l *Layout) pointee() *Layout {
+	if l.Type.Kind() == reflect.Pointer {
+		return l.Elem
+	}
+	return l
 }
 
 func (w *refWalk) ref(field *Field, l *Layout, holder reflect.Value, item int) Ref {

@@ -17,6 +17,10 @@ func (l *Layout) Equal(a, b reflect.Value) bool {
 	switch l.Form {
 	case Substituted:
 		return l.Elem.Equal(l.Store(a), l.Store(b))
+	case Masked:
+		values, mask := Unmask(a)
+		otherValues, otherMask := Unmask(b)
+		return mask.Equal(otherMask) && l.Elem.Equal(values, otherValues)
 	case Text, Raw:
 		return sameContent(a, b)
 	case Plain:
@@ -84,8 +88,8 @@ func sameItems(a, b reflect.Value, same func(a, b reflect.Value) bool) bool {
 	return true
 }
 
-// Clone returns a copy that shares no pointer, list or map with the value. Types with a form of
-// their own are taken to be immutable, and are shared.
+// Clone returns a copy that shares no pointer, list or map with the value. Types that write
+// themselves or are stored as another are taken to be immutable, and are shared.
 func Clone[T any](value T) T {
 	LayoutOf(reflect.TypeFor[T]()).detach(reflect.ValueOf(&value).Elem())
 	return value
@@ -93,6 +97,11 @@ func Clone[T any](value T) T {
 
 // detach replaces everything that v points to with a copy.
 func (l *Layout) detach(v reflect.Value) {
+	if l.Form == Masked {
+		values, mask := Unmask(v)
+		l.Elem.detach(values)
+		v.Field(1).Set(reflect.ValueOf(mask.Union(nil)))
+	}
 	if l.Form != Plain {
 		return
 	}

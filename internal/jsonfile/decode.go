@@ -64,6 +64,9 @@ func (d *decoder) spend(t reflect.Type) {
 // value decodes the value at the cursor into v, which holds its default, and reports whether it did.
 func (d *decoder) value(v reflect.Value, layout *fields.Layout, rules *fields.Field) bool {
 	d.peek()
+	if layout.Form == fields.Masked {
+		return d.maskedForm(v, layout)
+	}
 	if layout.Form != fields.Plain {
 		return d.ownForm(v, layout, rules)
 	}
@@ -117,11 +120,7 @@ func (d *decoder) members(v reflect.Value, layout *fields.Layout) bool {
 				d.skip()
 			}
 		default:
-			d.refuse(keyAt, diag.Problem{
-				Message:    fmt.Sprintf("unknown field %.60q", name),
-				Suggestion: diag.Suggest(string(name), layout.Names()),
-			})
-			d.skip()
+			d.unknown(keyAt, name, layout)
 		}
 	}
 	for i := range layout.Fields {
@@ -170,6 +169,11 @@ func (d *decoder) newerFormat(layout *fields.Layout) bool {
 	d.source.refuse(d.source.pathAt(d.at))
 	d.skip()
 	return true
+}
+
+func (d *decoder) unknown(keyAt int, name []byte, layout *fields.Layout) {
+	d.refuse(keyAt, diag.Problem{Message: fmt.Sprintf("unknown field %.60q", name), Suggestion: diag.Suggest(string(name), layout.Names())})
+	d.skip()
 }
 
 func (d *decoder) duplicate(keyAt int, name []byte) {

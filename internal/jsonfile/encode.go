@@ -173,6 +173,11 @@ func (e *encoder) items(v reflect.Value, item *fields.Layout, unwritten reflect.
 }
 
 func (e *encoder) ownForm(v reflect.Value, layout *fields.Layout) {
+	if layout.Form == fields.Masked {
+		values, mask := fields.Unmask(v)
+		e.named(values, layout.Elem, mask)
+		return
+	}
 	if layout.Form == fields.Substituted {
 		e.spend(layout.Elem.Type)
 		e.value(layout.Store(v), layout.Elem, layout.Elem.Default)

@@ -88,6 +88,12 @@ func (m Map[K, V]) Without(key K) Map[K, V] {
 	return Map[K, V]{below.join(above)}
 }
 
+// WithoutAll returns the map with keys removed, which it sorts in place. It copies each node at most once.
+func (m Map[K, V]) WithoutAll(keys []K) Map[K, V] {
+	slices.SortFunc(keys, K.Compare)
+	return Map[K, V]{m.root.withoutAll(keys)}
+}
+
 // Ascend visits the entries from a key onwards, in order.
 func (m Map[K, V]) Ascend(from K) iter.Seq2[K, V] {
 	return func(yield func(K, V) bool) { m.root.ascend(from, yield) }
@@ -167,6 +173,18 @@ func (n *node[K, V]) withAll(sorted []Entry[K, V]) *node[K, V] {
 	}
 	own.left, own.right = left, right
 	return own
+}
+
+func (n *node[K, V]) withoutAll(sorted []K) *node[K, V] {
+	if n == nil || len(sorted) == 0 {
+		return n
+	}
+	at, found := slices.BinarySearchFunc(sorted, n.Key, K.Compare)
+	left, right := n.left.withoutAll(sorted[:at]), n.right.withoutAll(sorted[at:])
+	if found {
+		return left.join(right)
+	}
+	return n.above(left, right)
 }
 
 // join merges with a tree whose keys are all greater.

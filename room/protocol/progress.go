@@ -56,7 +56,7 @@ func (i Intent) In(w *world.World) bool {
 
 func doorIn(w *world.World, door state.DoorState) *world.Door {
 	if place := w.Place(door.Place); place != nil {
-		if o := place.Objects.Get(door.Object); o != nil {
+		if o := w.Find(place, door.Object); o != nil {
 			return o.Door
 		}
 	}

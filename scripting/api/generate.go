@@ -101,6 +101,8 @@ func typeOf(layout *fields.Layout, indent string) string {
 	switch kind := layout.Type.Kind(); {
 	case layout.Values != nil:
 		return union(layout.Values)
+	case layout.Form == fields.Masked:
+		return "Fields"
 	case layout.Form == fields.Raw:
 		return "any"
 	case layout.Form == fields.Text || kind == reflect.String:

@@ -64,6 +64,10 @@ func (c *Content) Edited(w *world.World, models Models) (*Content, error) {
 	for _, place := range w.Places {
 		next.sum.change(c.World.Place(place.ID), place)
 	}
+	for _, id := range world.ReplacedPrefabs(c.World, w) {
+		// No place can have this ID.
+		next.sum.change(c.World.Prefabs[id].AsPlace("prefabs/"+id), w.Prefabs[id].AsPlace("prefabs/"+id))
+	}
 	for _, path := range next.Expanded.World.Assets() {
 		// The projection reports a model that fails to load; here it stands as its placeholder.
 		if models != nil && loader.IsModel(string(path)) {

@@ -76,9 +76,10 @@ func RenameRecipe(place, from, to string) Op {
 	if from == to {
 		return sequence()
 	}
-	return sequence(DuplicateRecipe(place, from, to), func(w *world.World) (*world.World, error) {
-		return retarget(w, place, world.RecipeRef, from, to), nil
-	}, DeleteRecipe(place, from))
+	return sequence(DuplicateRecipe(place, from, to), inPlace(place, func(p *world.Place) error {
+		retargetIn(p, world.RecipeRef, from, to)
+		return nil
+	}), DeleteRecipe(place, from))
 }
 
 // DeleteRecipe removes a recipe from the catalog. It fails while any object names it.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
@@ -161,21 +162,34 @@ func (c *copier) name(o *world.Object, names labels) {
 // renames gives, for each kind of reference, the new names of what was copied.
 type renames map[world.RefKind]map[string]string
 
+// follow returns the new name of what a reference names. A part goes with its instance.
+func (r renames) follow(ref world.Ref) (name string, copied bool) {
+	if name, copied = r[ref.Kind()][ref.Name()]; copied || !ref.Kind().IsObject() {
+		return name, copied
+	}
+	for owner := ref.Name(); !copied && strings.Contains(owner, "/"); {
+		owner = owner[:strings.LastIndexByte(owner, '/')]
+		name, copied = r[world.ObjectRef][owner]
+		name += ref.Name()[len(owner):]
+	}
+	return name, copied
+}
+
 // rewire points a copy's references at the other copies, and mends those that its destination cannot resolve.
 func (r renames) rewire(o *world.Object, w *world.World, p *world.Place) {
 	if o.Gateway != nil && w.Place(o.Gateway.Place) == nil {
 		o.Gateway.Arrival = nil // It is a point in the missing place.
 	}
 	o.DropRefs(func(ref world.Ref) bool {
-		switch name, copied := r[ref.Kind()][ref.Name()]; {
+		switch name, copied := r.follow(ref); {
 		case copied:
 			ref.Set(name)
 		case w.Resolves(p, ref):
 		case ref.Kind() == world.PlaceRef:
 			ref.Set(w.StartPlace().ID)
 		default:
-			// A missing parent or recipe would change the copy's pose or look, so validation refuses it instead.
-			return ref.Kind() != world.ParentRef && ref.Kind() != world.RecipeRef
+			// A missing parent, recipe or prefab would change the copy's pose or look, so validation refuses it instead.
+			return ref.Kind() != world.ParentRef && ref.Kind() != world.RecipeRef && ref.Kind() != world.PrefabRef
 		}
 		return false
 	})

@@ -5,6 +5,7 @@ package edit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/internal/diag"
@@ -125,11 +126,11 @@ func SetTerrain(place string, t *world.Terrain) Op {
 }
 
 // UpdateWorld changes the world's own settings, or the order of its places. change receives a copy that shares
-// the places themselves.
+// the prefabs and the places themselves.
 func UpdateWorld(change func(*world.World)) Op {
 	return func(w *world.World) (*world.World, error) {
 		next := fields.Clone(w.Settings())
-		next.Places = slices.Clone(w.Places)
+		next.Prefabs, next.Places = maps.Clone(w.Prefabs), slices.Clone(w.Places)
 		change(next)
 		tidy.World(next, w)
 		return next, nil

@@ -5,11 +5,11 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// header is a world's own settings: every field but its format and its places.
+// header is a world's own settings: every field but its format, its prefabs and its places.
 type header world.World
 
 func (header) JSONNames() map[string]string {
-	return map[string]string{"Schema": "schema", "Format": "-", "Places": "-"}
+	return map[string]string{"Schema": "schema", "Format": "-", "Prefabs": "-", "Places": "-"}
 }
 
 // noHeaderChange is written as nothing at all.

@@ -125,7 +125,7 @@ func Ungroup(place string, ids ...string) Op {
 			if err := reparent(p, group.Parent, children); err != nil {
 				return nil, err
 			}
-			if len(children) > 0 && !group.Drawn() && len(group.Components())+len(group.Variants) == 0 {
+			if len(children) > 0 && !group.Drawn() && group.Prefab == "" && len(group.Components())+len(group.Variants) == 0 {
 				p.Objects, removed = p.Objects.Without(group.ID), append(removed, group)
 			}
 		}

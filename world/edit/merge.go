@@ -30,10 +30,14 @@ func directed[T any](m *merger, s swap[T]) swap[T] {
 
 func (d *delta) apply(w *world.World, m *merger) (*world.World, error) {
 	next := world.World(mergeSwap(m, "", header(*w), d.Header))
-	next.Format, next.Places = w.Format, w.Places
+	next.Format, next.Prefabs, next.Places = w.Format, w.Prefabs, w.Places
+	for i := range d.Prefabs {
+		id := d.Prefabs[i].ID
+		next = *next.WithPrefab(id, m.place("prefabs."+id, next.Prefabs[id].AsPlace(id), &d.Prefabs[i]).AsPrefab())
+	}
 	for i := range d.Places {
 		id := d.Places[i].ID
-		if p := m.place(next.Place(id), &d.Places[i]); p != nil {
+		if p := m.place("places."+id, next.Place(id), &d.Places[i]); p != nil {
 			next = *next.WithPlace(p)
 		} else {
 			next.Places = slices.DeleteFunc(slices.Clone(next.Places), func(p *world.Place) bool { return p.ID == id })
@@ -46,8 +50,7 @@ func (d *delta) apply(w *world.World, m *merger) (*world.World, error) {
 	return &next, nil
 }
 
-func (m *merger) place(current *world.Place, d *placeDelta) *world.Place {
-	path := "places." + d.ID
+func (m *merger) place(path string, current *world.Place, d *placeDelta) *world.Place {
 	settings := mergeSwap(m, path, current.Settings(), d.Settings)
 	var p world.Place
 	if settings != nil {

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/internal/fields"
@@ -30,6 +31,8 @@ type delta struct {
 	// Order lists the places' IDs, when they differ.
 	Order  swap[[]string] `json:"order"`
 	Places []placeDelta   `json:"places"`
+	// Prefabs treats each as a place.
+	Prefabs []placeDelta `json:"prefabs"`
 }
 
 type placeDelta struct {
@@ -62,18 +65,26 @@ func Between(old, next *world.World) Patch {
 	}
 	for _, p := range old.Places {
 		if next.Place(p.ID) == nil {
-			d.addPlace(p.ID, p, nil)
+			d.Places = appendDelta(d.Places, p.ID, p, nil)
 		}
 	}
 	for _, p := range next.Places {
-		d.addPlace(p.ID, old.Place(p.ID), p)
+		d.Places = appendDelta(d.Places, p.ID, old.Place(p.ID), p)
+	}
+	for _, id := range world.ReplacedPrefabs(old, next) {
+		d.Prefabs = appendDelta(d.Prefabs, id, old.Prefabs[id].AsPlace(id), next.Prefabs[id].AsPlace(id))
 	}
 	return Patch{delta: d}
 }
 
 // Equal reports whether two worlds would be written alike, at no more than the cost of Between.
 func Equal(a, b *world.World) bool {
-	return sameHeader(a, b) && slices.EqualFunc(a.Places, b.Places, func(p, q *world.Place) bool { return world.Diff(p, q).Empty() })
+	return sameHeader(a, b) && maps.EqualFunc(a.Prefabs, b.Prefabs, samePrefab) &&
+		slices.EqualFunc(a.Places, b.Places, func(p, q *world.Place) bool { return world.Diff(p, q).Empty() })
+}
+
+func samePrefab(a, b *world.Prefab) bool {
+	return a == b || world.Diff(a.AsPlace(""), b.AsPlace("")).Empty()
 }
 
 func placeIDs(w *world.World) []string {
@@ -92,10 +103,10 @@ func objectIDs(objects world.Objects) []string {
 	return ids
 }
 
-func (d *delta) addPlace(id string, old, next *world.Place) {
+func appendDelta(deltas []placeDelta, id string, old, next *world.Place) []placeDelta {
 	changes := world.Diff(old, next)
 	if changes.Empty() {
-		return
+		return deltas
 	}
 	p := placeDelta{ID: id, Settings: swap[*world.Place]{old.Settings(), next.Settings()}}
 	switch {
@@ -118,7 +129,7 @@ func (d *delta) addPlace(id string, old, next *world.Place) {
 	if changes.Reordered {
 		p.Order = swap[[]string]{objectIDs(old.Objects), objectIDs(next.Objects)}
 	}
-	d.Places = append(d.Places, p)
+	return append(deltas, p)
 }
 
 func objectDeltas(changes []world.ObjectChange, old, next world.Objects) []objectDelta {
@@ -175,7 +186,7 @@ func ownGrids(t *world.Terrain) *world.Terrain {
 
 // Empty reports whether the two worlds were equal.
 func (p Patch) Empty() bool {
-	return fields.Equal(&p.delta.Header.Before, &p.delta.Header.After) && len(p.delta.Order.After)+len(p.delta.Places) == 0
+	return fields.Equal(&p.delta.Header.Before, &p.delta.Header.After) && len(p.delta.Order.After)+len(p.delta.Places)+len(p.delta.Prefabs) == 0
 }
 
 // Op returns the operation that applies the patch. What the patch leaves alone, down to single fields,

@@ -38,7 +38,7 @@ func RenamePlace(from, to string) Op {
 		if to == "" {
 			return &next, nil // Validation refuses the ID.
 		}
-		return retarget(&next, "", world.PlaceRef, from, to), nil
+		return retarget(&next, world.PlaceRef, from, to), nil
 	}
 }
 
@@ -58,7 +58,7 @@ func DeletePlace(id string) Op {
 		if next.Start == id {
 			next.Start = next.Places[0].ID
 		}
-		return dropRefsTo(retarget(&next, "", world.PlaceRef, id, ""), id, w.Pickups()), nil
+		return dropDangling(retarget(&next, world.PlaceRef, id, "")), nil
 	}
 }
 

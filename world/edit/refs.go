@@ -2,42 +2,56 @@ package edit
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world"
 )
 
-// retarget points every reference to one thing at another. An empty "to" drops them, as Object.DropRefs does.
-// Scope is the place whose references count, or "" for all of the world's.
-func retarget(w *world.World, scope string, kind world.RefKind, from, to string) *world.World {
-	change := func(ref world.Ref) (drop bool) {
+// retarget points every reference to one thing at another, in all of the world. An empty "to" drops them, as
+// Object.DropRefs does.
+func retarget(w *world.World, kind world.RefKind, from, to string) *world.World {
+	if settings := retargeted(w.Settings(), kind, from, pointAt(kind, from, to)); settings != nil {
+		settings.Prefabs, settings.Places = w.Prefabs, w.Places
+		w = settings
+	}
+	return inHolders(w, func(p *world.Place) bool { return retargetIn(p, kind, from, to) })
+}
+
+func pointAt(kind world.RefKind, from, to string) func(world.Ref) (drop bool) {
+	return func(ref world.Ref) bool {
 		if ref.Is(kind, from) && to != "" {
 			ref.Set(to)
 			return false
 		}
 		return ref.Is(kind, from)
 	}
-	if scope == "" {
-		if settings := retargeted(w.Settings(), kind, from, change); settings != nil {
-			settings.Places = w.Places
-			w = settings
+}
+
+// retargetIn does what retarget does in a shallow copy of one place, and reports whether that changed it.
+func retargetIn(p *world.Place, kind world.RefKind, from, to string) (changed bool) {
+	change := pointAt(kind, from, to)
+	if settings := retargeted(p.Settings(), kind, from, change); settings != nil {
+		settings.Objects, settings.SurfaceGraphs = p.Objects, p.SurfaceGraphs
+		*p, changed = *settings, true
+	}
+	for o := range p.Objects.Naming(kind, from) {
+		rewrite(p, o, func(o *world.Object) { o.DropRefs(change) })
+		changed = true
+	}
+	return changed
+}
+
+// inHolders lets a function change a shallow copy of each place, and of each prefab as a place. It reports whether it did.
+func inHolders(w *world.World, change func(*world.Place) bool) *world.World {
+	for _, p := range w.Places {
+		if own := *p; change(&own) {
+			w = w.WithPlace(&own)
 		}
 	}
-	for _, p := range w.Places {
-		if scope != "" && scope != p.ID {
-			continue
-		}
-		next, changed := *p, false
-		if settings := retargeted(p.Settings(), kind, from, change); settings != nil {
-			next, changed = *settings, true
-			next.Objects, next.SurfaceGraphs = p.Objects, p.SurfaceGraphs
-		}
-		for o := range p.Objects.Naming(kind, from) {
-			rewrite(&next, o, func(o *world.Object) { o.DropRefs(change) })
-			changed = true
-		}
-		if changed {
-			w = w.WithPlace(&next)
+	for id, prefab := range w.Prefabs {
+		if own := prefab.AsPlace(id); change(own) {
+			w = w.WithPrefab(id, own.AsPrefab())
 		}
 	}
 	return w
@@ -59,17 +73,46 @@ func retargeted[T any](settings *T, kind world.RefKind, from string, change func
 	return own
 }
 
-// dropRefsTo drops the references to objects that have been removed from a place.
+// dropRefsTo drops the references to objects that have been removed from a place, and to their parts.
 func dropRefsTo(w *world.World, place string, removed []*world.Object) *world.World {
-	for _, o := range removed {
-		if w.Place(place) != nil {
-			w = retarget(w, place, world.ObjectRef, o.ID, "")
+	if p := w.Place(place); p != nil {
+		own := *p
+		for _, o := range removed {
+			retargetIn(&own, world.ObjectRef, o.ID, "")
 		}
-		if o.Pickup != nil && w.Pickup(o.ID) == nil {
-			w = retarget(w, "", world.PickupRef, o.ID, "")
-		}
+		w = w.WithPlace(&own)
+	}
+	if slices.ContainsFunc(removed, func(o *world.Object) bool { return o.Pickup != nil || o.Prefab != "" }) {
+		return dropDangling(w)
 	}
 	return w
+}
+
+// dropDangling drops every reference to an object, a part or a pickup that is not there.
+func dropDangling(w *world.World) *world.World {
+	return inHolders(w, func(p *world.Place) (changed bool) {
+		dangles := func(ref world.Ref) bool { return ref.Kind().IsObject() && !w.Resolves(p, ref) }
+		for _, kind := range []world.RefKind{world.ObjectRef, world.PickupRef} {
+			for _, target := range p.Objects.Named(kind) {
+				for o := range p.Objects.Naming(kind, target) {
+					if hasRef(o, dangles) {
+						rewrite(p, p.Objects.Get(o.ID), func(o *world.Object) { o.DropRefs(dangles) })
+						changed = true
+					}
+				}
+			}
+		}
+		return changed
+	})
+}
+
+func hasRef(o *world.Object, test func(world.Ref) bool) bool {
+	for ref := range o.Refs() {
+		if test(ref) {
+			return true
+		}
+	}
+	return false
 }
 
 // removing makes an operation of a function that changes a place and returns the objects that it removed.

@@ -76,7 +76,8 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 
 	// These are shown under other words. An empty text marks a field that other panels edit, or that only files have.
 	otherwise := map[string]string{
-		"World.$schema": "", "World.format": "", "World.name": "Title", "World.start": "Starts in", "World.places": "",
+		"World.$schema": "", "World.format": "", "World.name": "Title", "World.start": "Starts in", "World.places": "", "World.prefabs": "",
+		"Object.prefab": "", "Object.overrides": "",
 		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.objects": "",
 		"Terrain.colors": "Soil", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",

@@ -22,7 +22,7 @@ func (in *inspector) objectForm() form.Part {
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}
 	placed := []string{
-		"id", "name", "position", "rotation", "scale", "parent", "variants", "shape", "text", "model", "detail", "material", "parts",
+		"id", "name", "position", "rotation", "scale", "parent", "prefab", "overrides", "variants", "shape", "text", "model", "detail", "material", "parts",
 		"body", "collider", "mass", "friction", "bounce", "buoyancy", "layer", "ignores",
 		"castShadow", "receiveShadow", "motion", "hidden", "locked",
 	}

@@ -46,7 +46,7 @@ func (in *inspector) worldRows() form.Part {
 		form.Labelled(start, in.placePicker().For(start)),
 		form.Labelled(id, form.Entry(id, "", in.renamePlace)),
 		form.Rows(in.place, "budget"),
-		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "places"),
+		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "prefabs", "places"),
 	)
 }
 

@@ -46,7 +46,7 @@ func Settings(p, before *world.Place) {
 func World(w, before *world.World) {
 	own := fields.Clone(w.Settings())
 	walk(reflect.ValueOf(own), reflect.ValueOf(before.Settings()))
-	own.Places = w.Places
+	own.Prefabs, own.Places = w.Prefabs, w.Places
 	*w = *own
 }
 

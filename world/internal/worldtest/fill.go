@@ -3,6 +3,7 @@ package worldtest
 import (
 	"reflect"
 	"slices"
+	"strconv"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -18,6 +19,17 @@ func Special(f *fieldtest.Filler, path string, v reflect.Value) bool {
 		var o world.Object
 		f.Fill(path, &o)
 		*target = world.NewObjects(&o)
+	case *world.Override:
+		// An override holds objects' fields, so filling all of them would never end.
+		values := world.NewObject("")
+		values.Name = strconv.Itoa(f.Leaf(path))
+		*target = world.NewOverride(values, world.FieldMask{"name": nil})
+	case *world.Prefab:
+		// A place's object has every field already.
+		part := world.NewObject("part")
+		part.Name = strconv.Itoa(f.Leaf(path + ".Objects"))
+		target.Objects = world.NewObjects(part)
+		f.Fill(path+".SurfaceGraphs", &target.SurfaceGraphs)
 	case *world.Grid:
 		*target = world.Grid{{int16(f.Leaf(path))}}
 	case *surface.Value:
