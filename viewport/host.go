@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -67,9 +68,6 @@ type Frame struct {
 	Release func()
 }
 
-// Input is what a player holds.
-type Input struct {
-	// Move is along the world's X and Z, and at most 1 long.
-	Move                [2]float64
-	Run, Jump, Interact bool
-}
+// Input is what a player holds: Move, along the world's X and Z and at most 1 long, and a field for each action,
+// such as Run, Jump and Interact.
+type Input = state.Input

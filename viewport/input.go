@@ -15,16 +15,16 @@ var buttons = map[desktop.MouseButton]tools.Button{
 	desktop.MouseButtonPrimary: tools.Primary, desktop.MouseButtonSecondary: tools.Secondary, desktop.MouseButtonTertiary: tools.Middle,
 }
 
-// heldKeys names the letters as on a US keyboard.
-var heldKeys = map[fyne.KeyName]tools.Keys{
+// flyingKeys names the letters as on a US keyboard.
+var flyingKeys = map[fyne.KeyName]tools.Keys{
 	fyne.KeyW: tools.Ahead, fyne.KeyS: tools.Back, fyne.KeyA: tools.Left, fyne.KeyD: tools.Right,
 	fyne.KeyUp: tools.Ahead, fyne.KeyDown: tools.Back, fyne.KeyLeft: tools.Left, fyne.KeyRight: tools.Right,
-	fyne.KeyE: tools.Rise, fyne.KeyQ: tools.Sink, fyne.KeySpace: tools.Jump,
+	fyne.KeyE: tools.Rise, fyne.KeyQ: tools.Sink,
 	desktop.KeyShiftLeft: tools.Fast, desktop.KeyShiftRight: tools.Fast,
 }
 
-// KeyCaps respells the keys Q W E A S D, where they stand as words of a text, as the user's layout does. They walk
-// and fly by where they lie, so on AZERTY "W A S D" becomes "Z Q S D". Call it once a window exists.
+// KeyCaps respells the keys Q W E A S D, where they stand as words of a text, as the user's layout does. They fly
+// by where they lie, so on AZERTY "W A S D" becomes "Z Q S D". Call it once a window exists.
 func KeyCaps(text string) string { return keyboard.Caps(text) }
 
 // nudges are steps to the right, up and ahead.
@@ -54,6 +54,9 @@ func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
 	if c := fyne.CurrentApp().Driver().CanvasForObject(v); c != nil && c.Focused() != v {
 		c.Focus(v)
 	}
+	if v.play.pressedAt = nil; v.running && event.Button == desktop.MouseButtonPrimary {
+		v.play.pressedAt = new(event.Position)
+	}
 	if button, known := buttons[event.Button]; known {
 		v.tools.Press(button, pointer(event.Position, event.Modifier), func() { v.host.ShowMenu(event.Position) })
 		v.refresh()
@@ -63,11 +66,16 @@ func (v *Viewport) MouseDown(event *desktop.MouseEvent) {
 // MouseUp implements desktop.Mouseable.
 func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
 	v.tools.Release(buttons[event.Button])
+	if v.play.pressedAt != nil {
+		v.play.pressedAt = nil
+		v.CapturePointer()
+	}
 	v.refresh()
 }
 
 // Dragged implements fyne.Draggable.
 func (v *Viewport) Dragged(event *fyne.DragEvent) {
+	v.play.followClick(event.Position)
 	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
 	v.refresh()
 }
@@ -109,19 +117,30 @@ func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 }
 
 // FocusGained implements fyne.Focusable.
-func (*Viewport) FocusGained() {}
+func (v *Viewport) FocusGained() {
+	if v.play.wanted {
+		v.CapturePointer()
+	}
+}
 
-// FocusLost implements fyne.Focusable. No more releases will arrive, so it releases every key and cancels the drag.
+// FocusLost implements fyne.Focusable. No more releases will arrive, so it releases every key and the pointer,
+// and cancels the drag.
 func (v *Viewport) FocusLost() {
 	clear(v.held)
 	clear(v.consumed)
 	v.tools.HoldKeys(0)
 	v.tools.Cancel()
+	v.releasePointer()
 	v.refresh()
 }
 
 // KeyDown implements desktop.Keyable.
-func (v *Viewport) KeyDown(event *fyne.KeyEvent) { v.hold(keyboard.Position(event), true) }
+func (v *Viewport) KeyDown(event *fyne.KeyEvent) {
+	v.hold(keyboard.Position(event), true)
+	if v.playing && v.OnPlayKey != nil {
+		v.OnPlayKey()
+	}
+}
 
 // KeyUp implements desktop.Keyable.
 func (v *Viewport) KeyUp(event *fyne.KeyEvent) { v.hold(keyboard.Position(event), false) }
@@ -132,7 +151,7 @@ func (v *Viewport) hold(key fyne.KeyName, down bool) {
 	v.held[key] = down && modifiers&^fyne.KeyModifierShift == 0
 	delete(v.consumed, key)
 	var keys tools.Keys
-	for name, meaning := range heldKeys {
+	for name, meaning := range flyingKeys {
 		if v.held[name] {
 			keys |= meaning
 		}
@@ -149,9 +168,12 @@ func (*Viewport) TypedRune(rune) {}
 // TypedKey implements fyne.Focusable.
 func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 	defer v.refresh()
+	if event.Name == fyne.KeyEscape {
+		v.releasePointer()
+	}
 	steps, nudging := nudges[event.Name]
 	switch key := keyboard.Position(event); {
-	case heldKeys[key] != 0 && (v.playing || v.tools.Held() != 0 || v.consumed[key]):
+	case v.consumed[key], v.playing && len(v.play.bindings.OnKey(string(key))) > 0, flyingKeys[key] != 0 && v.tools.Held() != 0:
 		v.consumed[key] = true
 	case event.Name == fyne.KeyEscape && v.tools.Escape():
 	case v.playing:

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/play/bindings"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools"
 )
@@ -16,6 +17,10 @@ import (
 // Viewport shows frames, lays handles and icons over them, and turns input into edits.
 type Viewport struct {
 	widget.BaseWidget
+	// OnCapture, unless it is nil, is told when the pointer is captured for looking around, and when it is given back.
+	OnCapture func(captured bool)
+	// OnPlayKey, unless it is nil, is called when a key goes down during play.
+	OnPlayKey func()
 
 	host     Host
 	tools    *tools.Controller
@@ -23,12 +28,12 @@ type Viewport struct {
 	layers   *layers
 	frame    Frame
 
-	playing, covered bool
+	playing, running, covered bool
 	// scale is the pixels in one of Fyne's units.
 	scale float64
 	// A key that has been used to fly or walk is consumed: its repeats trigger no shortcut until it is released.
 	held, consumed map[fyne.KeyName]bool
-	steered        Input
+	play           playInput
 	// sharpen asks for the frame that follows a draft, and dab keeps a resting brush at work.
 	sharpen, dab delayedCall
 }
@@ -36,7 +41,7 @@ type Viewport struct {
 // New returns a viewport with nothing in it.
 func New(host Host) *Viewport {
 	v := &Viewport{host: host, tools: tools.New(host, time.Now), scale: 1, held: map[fyne.KeyName]bool{}, consumed: map[fyne.KeyName]bool{}}
-	v.layers = newLayers(v)
+	v.layers, v.play.bindings = newLayers(v), bindings.Default()
 	v.ExtendBaseWidget(v)
 	v.settings = Settings{}.withDefaults()
 	v.tools.SetSettings(v.settings.forTools())
@@ -51,10 +56,13 @@ func (v *Viewport) SetContent(c Content) {
 	if c.Playing != v.playing {
 		clear(v.held)
 	}
-	v.playing, v.covered = c.Playing, c.Covered
+	v.playing, v.running, v.covered = c.Playing, c.Running, c.Covered
 	v.tools.SetContent(tools.Content{
 		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
 	})
+	if !v.running || v.covered {
+		v.releasePointer()
+	}
 	v.refresh()
 }
 
@@ -119,11 +127,7 @@ func (v *Viewport) refresh() {
 	if v.tools.Ticking() {
 		v.dab.ensure(dabInterval, func() { v.tools.Tick(); v.refresh() })
 	}
-	held := v.tools.Input()
-	if input := (Input{Move: held.Move, Run: held.Run, Jump: held.Jump, Interact: held.Interact}); input != v.steered {
-		v.steered = input
-		v.host.Steer(input)
-	}
+	v.steer()
 	v.layers.drawOverlay()
 }
 

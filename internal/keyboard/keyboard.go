@@ -5,7 +5,6 @@
 package keyboard
 
 import (
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -28,20 +27,19 @@ func (s *Shortcut) ShortcutName() string {
 	return (&desktop.CustomShortcut{KeyName: current().reported(s.KeyName), Modifier: s.Modifier}).ShortcutName()
 }
 
-// movementKeys walk and fly by where they lie, whatever the layout prints on them.
-var movementKeys = []fyne.KeyName{fyne.KeyQ, fyne.KeyW, fyne.KeyE, fyne.KeyA, fyne.KeyS, fyne.KeyD}
-
-// Position returns the US name of the movement key that was pressed. Any other key keeps its name, unless that is a
-// movement key's.
+// Position names a pressed key after the key in its place on a US keyboard. Keys that are held, to walk or to fly,
+// go by where they lie, whatever the layout prints on them.
 func Position(event *fyne.KeyEvent) fyne.KeyName { return current().position(event) }
 
-// Caps respells each word that names a movement key as the layout does: "W A S D" is "Z Q S D" on AZERTY.
+// Cap returns what is printed on the key at a position: "W" is "Z" on AZERTY.
+func Cap(position fyne.KeyName) string { return current().cap(position) }
+
+// Caps respells each of the words Q W E A S D as the layout does: "W A S D" is "Z Q S D" on AZERTY.
 func Caps(text string) string {
 	l, words := current(), strings.Split(text, " ")
 	for i, word := range words {
-		// Keyboards for other scripts carry the US letters too.
-		if k := l.at(fyne.KeyName(word)); slices.Contains(movementKeys, k.us) && len(k.types) == 1 {
-			words[i] = string(k.types)
+		if len(word) == 1 && strings.Contains("QWEASD", word) {
+			words[i] = l.cap(fyne.KeyName(word))
 		}
 	}
 	return strings.Join(words, " ")

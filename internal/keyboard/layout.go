@@ -1,6 +1,7 @@
 package keyboard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -87,11 +88,20 @@ func (l layout) reported(name fyne.KeyName) fyne.KeyName {
 }
 
 func (l layout) position(event *fyne.KeyEvent) fyne.KeyName {
-	switch k := l.pressed(event); {
-	case slices.Contains(movementKeys, k.us):
-		return k.us
-	case len(l) > 0 && slices.Contains(movementKeys, event.Name):
-		return fyne.KeyUnknown
+	return cmp.Or(l.pressed(event).us, event.Name)
+}
+
+// longNames spells out the keys that Fyne abbreviates or runs together.
+var longNames = map[fyne.KeyName]string{
+	desktop.KeyShiftLeft: "Left Shift", desktop.KeyShiftRight: "Right Shift", desktop.KeyCapsLock: "Caps Lock",
+	fyne.KeyPageUp: "Page Up", fyne.KeyPageDown: "Page Down",
+}
+
+func (l layout) cap(position fyne.KeyName) string {
+	// Keyboards for other scripts carry the US characters too, and every keyboard has its digits in the same place.
+	digit := position >= fyne.Key0 && position <= fyne.Key9
+	if k := l.at(position); k.types != "" && !digit && (len(k.types) == 1 || l.substitute(fyne.KeyA) == key{}) {
+		return string(k.types)
 	}
-	return event.Name
+	return cmp.Or(longNames[position], string(position))
 }

@@ -93,7 +93,12 @@ func TestMovementKeysGoByPosition(t *testing.T) {
 	if got := french.position(&fyne.KeyEvent{Name: "Z", Physical: fyne.HardwareKey{ScanCode: 'W'}}); got != "W" {
 		t.Errorf("AZERTY's Z moves as %q", got)
 	}
-	if got := french.position(&fyne.KeyEvent{Name: "W", Physical: fyne.HardwareKey{ScanCode: 'Z'}}); got != fyne.KeyUnknown {
+	if got := french.position(&fyne.KeyEvent{Name: "W", Physical: fyne.HardwareKey{ScanCode: 'Z'}}); got != "Z" {
 		t.Errorf("AZERTY's W moves as %q", got)
+	}
+	for position, want := range map[fyne.KeyName]string{"W": "Z", "1": "1", "Space": "Space", "Prior": "Page Up", "": ""} {
+		if got := french.cap(position); got != want {
+			t.Errorf("AZERTY's key at %q is labelled %q", position, got)
+		}
 	}
 }

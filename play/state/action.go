@@ -10,6 +10,13 @@ type Action struct {
 	Name string
 	// Press marks an action that acts when it goes down, so that a tap between two ticks must not be lost.
 	Press bool
+	// Title is what a player reads. Keys, at most two, and Button are the default bindings, in package bindings' names.
+	// An action with neither cannot be bound.
+	Title  string
+	Keys   []string
+	Button string
+	// Hint marks an action that the HUD teaches when play begins.
+	Hint  bool
 	field int
 }
 
@@ -20,7 +27,10 @@ func declaredActions() (actions []Action) {
 	for field := range reflect.TypeFor[Input]().Fields() {
 		if field.Type.Kind() == reflect.Bool {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-			actions = append(actions, Action{Name: name, Press: field.Tag.Get("press") == "true", field: field.Index[0]})
+			actions = append(actions, Action{
+				Name: name, Press: field.Tag.Get("press") == "true", field: field.Index[0],
+				Title: field.Tag.Get("title"), Keys: strings.Fields(field.Tag.Get("keys")), Button: field.Tag.Get("button"), Hint: field.Tag.Get("hint") == "true",
+			})
 		}
 	}
 	return actions

@@ -11,9 +11,9 @@ const InputLifetime = 15
 // Input is what the player holds during one step. Each boolean field declares a named action; see Actions.
 type Input struct {
 	Move     [2]float64 `json:"move,omitzero" range:"-1e6,1e6" help:"World X and Z, each counted up to ±1."`
-	Run      bool       `json:"run,omitzero" help:"Runs while held."`
-	Jump     bool       `json:"jump,omitzero" press:"true" help:"Jumps when it goes down."`
-	Interact bool       `json:"interact,omitzero" press:"true" help:"Uses what is in reach when it goes down."`
+	Run      bool       `json:"run,omitzero" title:"Run" keys:"LeftShift RightShift" button:"RT" hint:"true" help:"Runs while held."`
+	Jump     bool       `json:"jump,omitzero" title:"Jump" keys:"Space" button:"A" hint:"true" press:"true" help:"Jumps when it goes down."`
+	Interact bool       `json:"interact,omitzero" title:"Use" keys:"E" button:"X" hint:"true" press:"true" help:"Uses what is in reach when it goes down."`
 	// No key does this: it is how a rollback gets into the input log.
 	Leave bool `json:"leave,omitzero" help:"Ends a conversation without setting its flag, as a rollback does."`
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/play/bindings"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 )
@@ -47,20 +48,24 @@ func newCards(s *session.Session, audience Audience) *cards {
 }
 
 func (c *cards) show(run play.State) {
-	key, banner := "", ""
+	in := c.session.PlayInput()
+	key, banner, resume := "", "", "Enter"
+	if in.Gamepad {
+		resume = string(bindings.Confirm)
+	}
 	switch {
 	case run.Phase == play.Starting:
 		banner = "Starting…"
 	case run.Phase == play.Paused && c.audience == Creator:
 		banner = "Paused"
 	case run.Phase != play.Stopped && run.Phase != play.Running:
-		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err)
+		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err, in.Gamepad, in.Bindings)
 	}
-	c.banner.show(banner, func() fyne.CanvasObject {
+	c.banner.show(keyIf(banner != "", banner+resume), func() fyne.CanvasObject {
 		if run.Phase == play.Starting {
 			return glass(words(banner, theme.Text))
 		}
-		return glass(widgets.Line(12, icon("pause", theme.Cool), words(banner, theme.Text), keyed("Enter", "Continue playing")))
+		return glass(widgets.Line(12, icon("pause", theme.Cool), words(banner, theme.Text), keyed(resume, "Continue playing")))
 	})
 	c.card.show(key, func() fyne.CanvasObject {
 		return widgets.Card(theme.Panel, theme.Line, widgets.Inset(16, 18, widgets.Sized(lineWidth, 0, c.build(run))))
@@ -97,6 +102,9 @@ func title(mark fyne.CanvasObject, text string) fyne.CanvasObject {
 
 func (c *cards) button(text, command string, emphasis widgets.Emphasis) fyne.CanvasObject {
 	s := c.session
+	if emphasis == widgets.Primary && s.PlayInput().Gamepad {
+		text += " (" + string(bindings.Confirm) + ")"
+	}
 	button := widgets.NewButton(nil, text, func() { s.Run(command) }).With(emphasis)
 	button.SetEnabled(s.Available(s.Command(command)))
 	return widgets.Sized(84, 28, button)
@@ -114,7 +122,7 @@ func (c *cards) recovery(mark, progress fyne.CanvasObject, text, detail string) 
 	return widgets.Column(12,
 		title(mark, recoveryTitle), progress,
 		widgets.Column(4, words(text, theme.Text), widgets.Caption(detail)),
-		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Continue", continueCommand, widgets.Primary)))
+		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Continue", session.ContinueCommand, widgets.Primary)))
 }
 
 func (c *cards) failure(cause error) fyne.CanvasObject {
@@ -122,7 +130,7 @@ func (c *cards) failure(cause error) fyne.CanvasObject {
 		title(icon("error", theme.Bad), "Play cannot go on by itself"),
 		widgets.Lines(session.Capitalize(cause.Error())+".", lineWidth),
 		widgets.Caption("Try again keeps your last saved position, pickups and doors."),
-		widgets.Line(8, c.button("Export report…", ReportCommand, widgets.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, widgets.Primary)))
+		widgets.Line(8, c.button("Export report…", ReportCommand, widgets.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", session.TryAgainCommand, widgets.Primary)))
 }
 
 func (c *cards) lacking(missing *prereq.Error) fyne.CanvasObject {
@@ -130,14 +138,15 @@ func (c *cards) lacking(missing *prereq.Error) fyne.CanvasObject {
 		title(icon("error", theme.Bad), "This machine lacks something to play"),
 		widgets.Lines(session.Capitalize(missing.What)+".", lineWidth),
 		widgets.Lines(missing.Remedy, lineWidth),
-		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Try again", tryAgainCommand, widgets.Primary)))
+		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Try again", session.TryAgainCommand, widgets.Primary)))
 }
 
 func (c *cards) pauseMenu() fyne.CanvasObject {
 	return widgets.Column(14,
-		title(icon("pause", theme.Cool), "Paused"), hints(),
+		title(icon("pause", theme.Cool), "Paused"), hints(basicControls(c.session.PlayInput())...),
 		widgets.Column(6,
-			c.button("Continue", continueCommand, widgets.Primary), c.button("New journey…", newJourneyCommand, widgets.Raised),
+			c.button("Continue", session.ContinueCommand, widgets.Primary), c.button("Controls…", session.ControlsCommand, widgets.Raised),
+			c.button("New journey…", newJourneyCommand, widgets.Raised),
 			c.button("Export playtest report…", ReportCommand, widgets.Raised), c.leave()))
 }
 

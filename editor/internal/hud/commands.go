@@ -14,17 +14,10 @@ import (
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
-// The IDs of the commands that the QA panel offers too.
-const (
-	PauseCommand  = "play.pause"
-	ReportCommand = "play.report"
-)
+// ReportCommand is the ID of a command that the QA panel offers too.
+const ReportCommand = "play.report"
 
-const (
-	continueCommand   = "play.continue"
-	tryAgainCommand   = "play.tryAgain"
-	newJourneyCommand = "play.newJourney"
-)
+const newJourneyCommand = "play.newJourney"
 
 // During returns a command's Enabled for some phases of Play.
 func During(s *session.Session, phases ...play.Phase) func() bool {
@@ -38,7 +31,7 @@ func Live(s *session.Session) func() bool {
 
 func registerPause(s *session.Session) {
 	s.Register(session.Command{
-		ID: PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"), Enabled: Live(s),
+		ID: session.PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"), Enabled: Live(s),
 		Run: func() {
 			if s.State().Play.Phase == play.Running {
 				s.Play.Pause()
@@ -47,10 +40,10 @@ func registerPause(s *session.Session) {
 			}
 		},
 	}, session.Command{
-		ID: continueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
+		ID: session.ContinueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
 		Enabled: During(s, play.Paused, play.Recovered), Run: s.Play.Continue,
 	}, session.Command{
-		ID: tryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
+		ID: session.TryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
 	})
 }
 
@@ -91,7 +84,7 @@ func registerPlayer(s *session.Session) {
 		s.Succeeded("Cannot begin a new journey", s.Play.Start(play.Options{Journey: true, Fresh: true}))
 	}
 	s.Register(session.Command{
-		ID: "play.menu", Title: "Menu", Keys: string(fyne.KeyEscape), Run: func() { s.Run(PauseCommand) },
+		ID: "play.menu", Title: "Menu", Keys: string(fyne.KeyEscape), Run: func() { s.Run(session.PauseCommand) },
 	}, session.Command{
 		ID: newJourneyCommand, Title: "New journey…",
 		Run: func() {

@@ -26,12 +26,13 @@ func Mount(s *session.Session, audience Audience) {
 	registerPause(s)
 	if audience == Player {
 		registerPlayer(s)
+		s.UpdatePlayInput(func(in *session.PlayInput) { in.AutoCapture = true })
 	} else {
 		registerCreator(s)
 	}
-	story, cards := newStory(s), newCards(s, audience)
+	story, cards := newStory(s, audience), newCards(s, audience)
 	s.OnChange(func(session.Change) {
-		story.show(s.State().Play)
+		story.show(s.State().Play, s.PlayInput())
 		cards.show(s.State().Play)
 	})
 }

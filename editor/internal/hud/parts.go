@@ -9,7 +9,6 @@ import (
 
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
-	"github.com/atelier/atelier/viewport"
 )
 
 // lineWidth is the widest that a line of text over the picture may be.
@@ -30,7 +29,7 @@ func icon(name string, ink color.NRGBA) fyne.CanvasObject {
 
 // keyed shows a key's cap beside what it does.
 func keyed(key, does string) fyne.CanvasObject {
-	name := widgets.Heading(viewport.KeyCaps(key))
+	name := widgets.Heading(key)
 	name.TextSize = theme.CaptionSize
 	return widgets.Line(7, container.NewStack(widgets.Plate(theme.Raised), widgets.Inset(2, 6, name)), words(does, theme.Text))
 }

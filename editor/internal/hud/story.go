@@ -23,23 +23,19 @@ const (
 	mostItems = 8
 )
 
-var controls = []session.Gesture{
-	{Input: "W A S D", Does: "Walk"}, {Input: "Shift", Does: "Run"}, {Input: "Space", Does: "Jump"},
-	{Input: interactKey, Does: "Use"}, {Input: "Drag", Does: "Look"},
+type story struct {
+	audience                                        Audience
+	hints, pointer, inventory, news, prompt, speech *slot
 }
 
-const interactKey = "E"
-
-type story struct{ hints, inventory, news, prompt, speech *slot }
-
-func newStory(s *session.Session) story {
+func newStory(s *session.Session, audience Audience) story {
 	return story{
-		hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}), news: newSlot(s, anchor{0.5, 0.12}),
-		prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
+		audience: audience, hints: newSlot(s, anchor{0, 1}), pointer: newSlot(s, anchor{0, 0}), inventory: newSlot(s, anchor{1, 0}),
+		news: newSlot(s, anchor{0.5, 0.12}), prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
 	}
 }
 
-func (v story) show(run play.State) {
+func (v story) show(run play.State, in session.PlayInput) {
 	// A recovery closes the dialogue and the prompts until play goes on.
 	var now simproto.Status
 	shown := run.State != nil && (run.Phase == play.Running || run.Phase == play.Paused)
@@ -47,11 +43,27 @@ func (v story) show(run play.State) {
 		now = *run.State
 	}
 	told, news := now.Story, recentNews(run.Events, now.Tick)
-	v.hints.show(keyIf(shown && run.Phase == play.Running && now.Tick < hintTicks && told.Speech == nil, controls), func() fyne.CanvasObject { return glass(hints()) })
+	v.showHints(in, shown && run.Phase == play.Running, now.Tick < hintTicks && told.Speech == nil)
 	v.inventory.show(keyIf(len(told.Inventory) > 0, told.Inventory), func() fyne.CanvasObject { return inventory(told.Inventory) })
 	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return newsLines(news) })
-	v.prompt.show(told.Prompt, func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })
-	v.speech.show(keyIf(told.Speech != nil, told.Speech), func() fyne.CanvasObject { return speech(*told.Speech) })
+	var interactKey string
+	if told.Prompt != "" || told.Speech != nil {
+		interactKey = boundTo(in, "interact")
+	}
+	v.prompt.show(keyIf(told.Prompt != "", interactKey+told.Prompt), func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })
+	v.speech.show(keyIf(told.Speech != nil, fmt.Sprint(interactKey, told.Speech)), func() fyne.CanvasObject { return speech(*told.Speech, interactKey) })
+}
+
+func (v story) showHints(in session.PlayInput, running, early bool) {
+	var controls []session.Gesture
+	if running && early {
+		controls = basicControls(in)
+	}
+	v.hints.show(keyIf(controls != nil, controls), func() fyne.CanvasObject { return glass(hints(controls...)) })
+	// A player's picture is left clear. In the editor, the way back to the panels is always on show.
+	pointer := pointerHint(in, v.audience)
+	needed := early || v.audience == Creator || !in.Captured && !in.Gamepad
+	v.pointer.show(keyIf(running && needed, pointer), func() fyne.CanvasObject { return glass(hints(pointer)) })
 }
 
 // keyIf returns a slot's key for some content, or the empty key.
@@ -60,14 +72,6 @@ func keyIf[T any](shown bool, content T) string {
 		return ""
 	}
 	return fmt.Sprint(content)
-}
-
-func hints() fyne.CanvasObject {
-	line := widgets.Line(12)
-	for _, control := range controls {
-		line.Add(keyed(control.Input, control.Does))
-	}
-	return line
 }
 
 func inventory(items []state.Item) fyne.CanvasObject {
@@ -82,7 +86,7 @@ func inventory(items []state.Item) fyne.CanvasObject {
 	return glass(column)
 }
 
-func speech(line state.Speech) fyne.CanvasObject {
+func speech(line state.Speech, interactKey string) fyne.CanvasObject {
 	speaker, next := words(line.Speaker, theme.Accent), "Next"
 	speaker.TextStyle.Bold = true
 	if line.Line == line.Lines {

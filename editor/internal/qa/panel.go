@@ -49,7 +49,7 @@ func mountPanel(s *session.Session, replays *replay) {
 		empty:    container.NewCenter(widgets.Caption("Faults and recoveries go here.")),
 		readout:  widgets.NewLabel("", theme.Muted).Small(), digest: widgets.NewLabel("", theme.Muted).Small(),
 	}
-	p.pause = widgets.NewToolButton(theme.Icon("pause"), "Pause or continue", func() { s.Run(hud.PauseCommand) })
+	p.pause = widgets.NewToolButton(theme.Icon("pause"), "Pause or continue", func() { s.Run(session.PauseCommand) })
 	p.pause.Keys = "F6"
 	p.copy = widgets.NewToolButton(theme.Icon("copy"), "Copy the digest", func() { fyne.CurrentApp().Clipboard().SetContent(s.State().Play.Digest) }).With(widgets.Quiet)
 	more := widgets.NewToolButton(theme.Icon("more"), "More QA commands", nil)

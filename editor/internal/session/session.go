@@ -51,6 +51,7 @@ type Session struct {
 	closers       []func()
 	guards        []func(proceed func())
 	reducedMotion bool
+	playInput     PlayInput
 	firstFrame    firstFrame
 }
 

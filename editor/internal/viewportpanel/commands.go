@@ -134,7 +134,7 @@ func (vp *panel) describeGestures() {
 		gesture("Arrows, Page Up, Page Down", "Move by one step"),
 	)
 	vp.DescribeGestures("In play",
-		gesture(viewport.KeyCaps("W A S D")+", arrows", "Walk"), gesture("Shift", "Run"), gesture("Space", "Jump"), gesture(viewport.KeyCaps("E"), "Interact"),
+		gesture("Play menu, Controls", "See and change the keys"), gesture("Click, Escape", "Look with the mouse, free the pointer"),
 		gesture("Drag, wheel", "Look around, zoom"),
 	)
 }

@@ -3,7 +3,6 @@ package viewportpanel
 import (
 	"fyne.io/fyne/v2"
 
-	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/viewport"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -24,7 +23,7 @@ func (h host) EndPreview() {
 }
 
 func (h host) Steer(input viewport.Input) {
-	h.steered = state.Input{Move: input.Move, Run: input.Run, Jump: input.Jump, Interact: input.Interact}
+	h.steered = input
 	h.Play.SetInput(h.steered)
 }
 

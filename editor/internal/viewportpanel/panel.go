@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/editor/internal/gamepad"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/graphics"
@@ -29,18 +30,24 @@ type panel struct {
 }
 
 // Mount fills the middle of the window.
-func Mount(s *session.Session) {
+func Mount(s *session.Session) { mount(s, gamepad.System{}) }
+
+func mount(s *session.Session, device gamepad.Device) *playInput {
 	vp := &panel{Session: s}
 	vp.view = viewport.New(host{vp})
 	vp.view.SetSettings(rememberedSettings())
 	vp.cameras = cameras{document: s.Document, view: vp.view}
 	s.SetViewport(widgets.NewNamed("Viewport", vp.view))
 	s.DropPoint = func() world.Vec3 { return vp.here().Position }
+	input := vp.mountPlayInput(device)
 	s.OnChange(vp.follow)
 
 	vp.registerTools()
 	vp.registerView()
 	vp.registerPlacing()
+	vp.Register(session.Command{
+		ID: session.ControlsCommand, Title: "Controls…", Menu: session.PlayMenu, Group: "controls", Icon: theme.Icon("keyboard"), Run: input.showDialog,
+	})
 	vp.describeGestures()
 	vp.mountToolbar()
 	vp.mountBrushes()
@@ -68,6 +75,7 @@ func Mount(s *session.Session) {
 			}
 		})
 	}
+	return input
 }
 
 func (vp *panel) playing() bool { return vp.State().Play.Phase.Active() }
@@ -76,11 +84,15 @@ func (vp *panel) paused() bool { return vp.State().Play.Phase == play.Paused }
 
 func (vp *panel) editing() bool { return vp.Place() != nil && !vp.playing() }
 
+// obscured reports whether a dialog, a menu or a page is in front of the viewport.
+func (vp *panel) obscured() bool {
+	return vp.Window.Canvas().Overlays().Top() != nil || vp.Covered() || vp.Expanded()
+}
+
 func (vp *panel) takeKeyboard() bool {
-	c := vp.Window.Canvas()
-	free := c.Overlays().Top() == nil && !vp.Covered() && !vp.Expanded() && !vp.Typing()
+	free := !vp.obscured() && !vp.Typing()
 	if free {
-		c.Focus(vp.view)
+		vp.Window.Canvas().Focus(vp.view)
 	}
 	return free
 }
@@ -108,6 +120,9 @@ func (vp *panel) follow(change session.Change) {
 		// The engine drops the input at a pause or a fault, but the keys may still be down.
 		vp.takeKeyboard()
 		vp.Play.SetInput(vp.steered)
+		if vp.PlayInput().AutoCapture {
+			vp.view.CapturePointer()
+		}
 	}
 }
 

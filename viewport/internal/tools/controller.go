@@ -67,6 +67,8 @@ type Settings struct {
 // Controller is used on one goroutine, but for its Planner.
 type Controller struct {
 	Planner viewplan.Planner
+	// Turn, unless it is nil, adjusts each turn of the play camera to the user's taste.
+	Turn func(right, down float64) (float64, float64)
 
 	tools    []tool
 	host     Host

@@ -6,14 +6,13 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 )
 
-// Keys is the set of held keys, by what they mean.
+// Keys is the set of held flying keys, by what they mean.
 type Keys uint8
 
-// The meanings. In play, Rise is the key that interacts.
+// The meanings.
 const (
 	Ahead Keys = 1 << iota
 	Back
@@ -21,7 +20,6 @@ const (
 	Right
 	Rise
 	Sink
-	Jump
 	Fast
 
 	flyingKeys = Ahead | Back | Left | Right | Rise | Sink
@@ -34,29 +32,31 @@ func (k Keys) axes() (right, up, ahead float64) {
 	return between(Right, Left), between(Rise, Sink), between(Ahead, Back)
 }
 
-// HoldKeys says which keys are down. They walk in play, and fly while the secondary button is held.
+// HoldKeys says which keys are down. They fly while the secondary button is held.
 func (c *Controller) HoldKeys(keys Keys) {
 	c.keys = keys
 	c.send(keysChanged{})
 }
 
-// Input returns what the player holds, with the walking keys turned to the camera's heading.
-func (c *Controller) Input() state.Input {
-	if !c.content.Playing {
-		return state.Input{}
-	}
-	input := state.Input{Run: c.keys&Fast != 0, Jump: c.keys&Jump != 0, Interact: c.keys&Rise != 0}
-	right, _, ahead := c.keys.axes()
+// Walk turns a move to the right and ahead into one along the world's X and Z, at most 1 long. Ahead is where the
+// camera looks, or for a driver where the vehicle points.
+func (c *Controller) Walk(right, ahead float64) [2]float64 {
 	yaw, following := c.Planner.Heading()
 	if !following && c.content.Place != nil {
 		yaw = c.content.Place.Spawn.Yaw
 	}
-	if right != 0 || ahead != 0 {
-		way := projection.Heading(yaw, 0).Mul(ahead).Add(projection.Heading(yaw-90, 0).Mul(right)).Normalize()
-		// Recorded drills are read by people.
-		input.Move = [2]float64{math.Round(way[0]*1e3) / 1e3, math.Round(way[2]*1e3) / 1e3}
+	way := projection.Heading(yaw, 0).Mul(ahead).Add(projection.Heading(yaw-90, 0).Mul(right))
+	way = way.Mul(1 / max(way.Len(), 1))
+	// Recorded drills are read by people.
+	return [2]float64{math.Round(way[0]*1e3) / 1e3, math.Round(way[2]*1e3) / 1e3}
+}
+
+// Look turns the play camera by some degrees to the right and downwards, before the user's settings apply.
+func (c *Controller) Look(right, down float64) {
+	if c.Turn != nil {
+		right, down = c.Turn(right, down)
 	}
-	return input.Clean()
+	c.Planner.Look(-right, down, 1)
 }
 
 // Nudge moves the selection, or its active part, by whole snapping steps along the world's axes that lie

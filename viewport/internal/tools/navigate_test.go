@@ -7,7 +7,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 )
@@ -110,10 +109,9 @@ func TestClicksGoByThePictureOnTheScreen(t *testing.T) {
 	d.wantSelection("left")
 }
 
-func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
+func TestPlayWalksByTheCameraAndPutsTheToolsAway(t *testing.T) {
 	d := newHarness(t, yard)
 	d.Select("left")
-	d.HoldKeys(Ahead)
 	content := d.content
 	scene, err := content.Scene.Apply(presentation.Patch{Actors: &[]presentation.Actor{{ID: "you", Yaw: 90}}})
 	d.must(err)
@@ -121,17 +119,15 @@ func TestPlayTakesTheKeysAndPutsTheToolsAway(t *testing.T) {
 	d.SetContent(content)
 	d.UpdatePlan()
 	view, _ := d.Planner.Plan(scene, d.clock)
-	if figures := d.Overlay().Figures; len(figures)+len(view.Selection)+len(view.Lines) > 0 || d.Input() != (state.Input{}) {
-		t.Fatalf("play begins with %d figures, %q outlined and the input %+v", len(figures), view.Selection, d.Input())
+	if figures := d.Overlay().Figures; len(figures)+len(view.Selection)+len(view.Lines) > 0 {
+		t.Fatalf("play begins with %d figures and %q outlined", len(figures), view.Selection)
 	}
-	d.HoldKeys(Ahead | Jump | Rise)
-	if want := (state.Input{Move: [2]float64{-1, 0}, Jump: true, Interact: true}); d.Input() != want {
-		t.Fatalf("facing −X, the input is %+v", d.Input())
+	if move := d.Walk(0, 0.5); move != [2]float64{-0.5, 0} {
+		t.Fatalf("facing −X, the move is %v", move)
 	}
 	d.drag(mgl64.Vec2{100, 100}, mgl64.Vec2{400, 100})
-	d.HoldKeys(Ahead | Right | Fast)
-	if want := (state.Input{Move: [2]float64{0.707, -0.707}, Run: true}); d.Input() != want || !d.UpdatePlan() {
-		t.Fatalf("after a quarter turn to the right, the input is %+v", d.Input())
+	if move := d.Walk(1, 1); move != [2]float64{0.707, -0.707} || !d.UpdatePlan() {
+		t.Fatalf("after a quarter turn to the right, the move is %v", move)
 	}
 	d.wantSelection("left")
 }

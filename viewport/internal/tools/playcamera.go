@@ -32,7 +32,7 @@ type looking struct {
 func (l *looking) update() {
 	way := l.pointer.At.Sub(l.last)
 	l.last = l.pointer.At
-	l.Planner.Look(-way[0]*degreesPerUnit, way[1]*degreesPerUnit, 1)
+	l.Look(way[0]*degreesPerUnit, way[1]*degreesPerUnit)
 }
 
 func (*looking) end()       {}
