@@ -27,15 +27,16 @@ func (m *Message) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func codeFormat(c *wire.Coder) {
+func codeFormat(c *wire.Coder) int {
 	format := Format
-	if c.Ints(&format); format != Format {
+	if c.Ints(&format); !knownFormat(format) {
 		c.Fail(unknownFormat(format))
 	}
+	return format
 }
 
 func codeMessage(c *wire.Coder, m *Message) {
-	codeFormat(c)
+	format := codeFormat(c)
 	kind := uint8(slices.Index(kinds, m.Kind))
 	if wire.Byte(c, &kind); int(kind) >= len(kinds) {
 		c.Fail(fmt.Errorf("%d is not a kind of message", kind))
@@ -48,7 +49,7 @@ func codeMessage(c *wire.Coder, m *Message) {
 	wire.Optional(c, &m.body.Environment, codeEnvironment)
 	wire.List(c, &m.body.Objects, maxObjects, func(c *wire.Coder, object **Object) { wire.Optional(c, object, codeObject) })
 	wire.List(c, &m.body.Removed, maxObjects, codeName)
-	wire.List(c, &m.body.Actors, MaxActors, codeActor)
+	wire.List(c, &m.body.Actors, MaxActors, func(c *wire.Coder, actor *Actor) { codeActor(c, actor, format) })
 	wire.List(c, &m.body.Poses, MaxActors, codePose)
 }
 
@@ -115,9 +116,13 @@ func codeMaterial(c *wire.Coder, m *Material) {
 	})
 }
 
-func codeActor(c *wire.Coder, actor *Actor) {
+func codeActor(c *wire.Coder, actor *Actor, format int) {
 	codeName(c, &actor.Name)
 	codeRGB(c, &actor.Color)
+	if format >= 2 {
+		c.Float64s(&actor.Height, &actor.Width)
+		c.Flags(&actor.Seated)
+	}
 	p := actor.pose()
 	if codePose(c, &p); c.Reading() {
 		*actor = p.on(*actor)

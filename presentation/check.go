@@ -189,6 +189,8 @@ func (c *checker) actors(actors []Actor) {
 		c.color("a traveler's colour", actor.Color)
 		c.point("a traveler's position", actor.Position)
 		within(c, "a traveler's yaw", actor.Yaw, -maxCoordinate, maxCoordinate)
+		within(c, "a traveler's height", actor.Height, 0, maxCoordinate)
+		within(c, "a traveler's width", actor.Width, 0, maxCoordinate)
 		if stamp := actor.Stamp; stamp != nil {
 			c.text("a stamp's stream", stamp.Stream, 1, maxNameBytes)
 			within(c, "a stamp's time", stamp.TimeMs, 0, 1<<53)

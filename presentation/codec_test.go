@@ -48,7 +48,7 @@ func TestPinnedMessagesKeepTheirBytesAndMeaning(t *testing.T) {
 	for extension, form := range forms {
 		l := &link{T: t}
 		for _, message := range messages {
-			path, written := filepath.Join("testdata", "format1-"+string(message.Kind)+"."+extension), must(form.write(message))(t)
+			path, written := filepath.Join("testdata", "format2-"+string(message.Kind)+"."+extension), must(form.write(message))(t)
 			if *pin {
 				must(0, os.WriteFile(path, written, 0o600))(t)
 			}
@@ -70,11 +70,29 @@ func TestPinnedMessagesKeepTheirBytesAndMeaning(t *testing.T) {
 	}
 }
 
+func TestMessagesOfTheFirstFormatStillOpen(t *testing.T) {
+	messages, scene := history(t)
+	guest := scene.Actors()[0]
+	guest.Height, guest.Width, guest.Seated = 0, 0, false
+	want := describe(must(scene.Apply(Patch{Actors: cast(guest)}))(t))
+	for extension, form := range forms {
+		l := &link{T: t}
+		for _, message := range messages {
+			var read Message
+			must(0, form.read(&read, must(os.ReadFile(filepath.Join("testdata", "format1-"+string(message.Kind)+"."+extension)))(t)))(t)
+			l.expect(&read, Applied)
+		}
+		if got := describe(l.receiver.Scene()); got != want {
+			t.Errorf("the %s form holds\n%s\nand not\n%s", extension, got, want)
+		}
+	}
+}
+
 func TestTheJSONSchemaIsClosed(t *testing.T) {
 	messages, _ := history(t)
 	good := string(must(messages[0].MarshalJSON())(t))
 	for _, c := range []struct{ old, new, fault string }{
-		{`"format":1`, `"format":2,"novelty":1`, "format 2 is unknown"},
+		{`"format":2`, `"format":3,"novelty":1`, "format 3 is unknown"},
 		{`"id":"sign"`, `"id":"sign","collider":"box"`, "collider"},
 		{`"id":"guest"`, `"id":"guest","token":"secret"`, "token"},
 		{`"stream":"s1"`, `"stream":"s1","room":"r"`, "room"},
@@ -107,8 +125,8 @@ func TestTheBinaryFormRefusesAnyOtherLength(t *testing.T) {
 	if read.UnmarshalBinary(append(good, 0)) == nil {
 		t.Error("a trailing byte was taken")
 	}
-	good[0] = 2
-	if err := read.UnmarshalBinary(good); err == nil || !strings.Contains(err.Error(), "format 2 is unknown") {
+	good[0] = 3
+	if err := read.UnmarshalBinary(good); err == nil || !strings.Contains(err.Error(), "format 3 is unknown") {
 		t.Errorf("a newer format gave %v", err)
 	}
 }

@@ -95,7 +95,7 @@ func fullScene(t testing.TB) *Scene {
 		Recipes: map[string]*surface.Recipe{"grey": greyRecipe(0.25)},
 		Images:  map[string]Asset{"bark.png": {Path: "bark.png", Hash: "b2"}},
 	}, []*Object{sign, ground, skinned("fox", 2)}, []Actor{{
-		ID: "guest", Name: "Guest", Color: RGB{1, 0, 0.5}, Position: Vec3{1, 2, 3}, Yaw: 90, Grounded: true,
+		ID: "guest", Name: "Guest", Color: RGB{1, 0, 0.5}, Position: Vec3{1, 2, 3}, Yaw: 90, Grounded: true, Height: 1.25, Width: 0.5, Seated: true,
 		Stamp: &Stamp{Stream: "s1", Sequence: 1<<53 + 1, TimeMs: 1500.5},
 	}}))(t)
 }

@@ -26,7 +26,7 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	var version struct {
 		Format int `json:"format"`
 	}
-	if json.Unmarshal(data, &version) == nil && version.Format != Format {
+	if json.Unmarshal(data, &version) == nil && !knownFormat(version.Format) {
 		return unknownFormat(version.Format)
 	}
 	var read jsonMessage

@@ -6,8 +6,9 @@ import (
 	"slices"
 )
 
-// Format is the version of the messages that this build reads and writes.
-const Format = 1
+// Format is the version of the messages that this build writes. It reads the earlier one too, whose travelers have no
+// size and never sit.
+const Format = 2
 
 // Kind says what a message carries.
 type Kind string
@@ -61,8 +62,10 @@ func (p pose) on(a Actor) Actor {
 	return a
 }
 
+func knownFormat(format int) bool { return format >= 1 && format <= Format }
+
 func unknownFormat(format int) error {
-	return fmt.Errorf("presentation format %d is unknown; this build reads format %d", format, Format)
+	return fmt.Errorf("presentation format %d is unknown; this build reads formats up to %d", format, Format)
 }
 
 // check applies every rule that does not depend on the receiver's scene.

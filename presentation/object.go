@@ -1,6 +1,10 @@
 package presentation
 
-import "github.com/atelier/atelier/world/surface"
+import (
+	"cmp"
+
+	"github.com/atelier/atelier/world/surface"
+)
 
 // Vec3 is a position or a direction in metres.
 type Vec3 [3]float64
@@ -118,7 +122,7 @@ type Outline struct {
 	Priority int `json:"priority,omitzero"`
 }
 
-// Actor is a traveler, 1.7 m tall, whose figure and gait the renderer builds.
+// Actor is a traveler, whose figure and gait the renderer builds.
 type Actor struct {
 	ID    string `json:"id"`
 	Name  string `json:"name,omitzero"`
@@ -127,8 +131,19 @@ type Actor struct {
 	Position Vec3    `json:"position,omitzero"`
 	Yaw      float64 `json:"yaw,omitzero"`
 	Grounded bool    `json:"grounded,omitzero"`
+	// Height and Width are in metres. Zero stands for the figure's own, which are 1.7 and 0.6.
+	Height float64 `json:"height,omitzero"`
+	Width  float64 `json:"width,omitzero"`
+	// Seated marks a driver, whose Position is the floor under the seat.
+	Seated bool `json:"seated,omitzero"`
 	// Stamp is set on a remote traveler, whose motion plays out through a buffer.
 	Stamp *Stamp `json:"stamp,omitzero"`
+}
+
+// Scale returns the traveler's height and width as multiples of the figure's own.
+func (a Actor) Scale() (tall, wide float64) {
+	const height, width = 1.7, 0.6
+	return cmp.Or(a.Height, height) / height, cmp.Or(a.Width, width) / width
 }
 
 // Stamp is the relay's mark on one sample of a traveler's motion.

@@ -79,6 +79,6 @@ func (s *Source) message(kind Kind, content body) *Message {
 // sameButForPoses reports whether two lists of travelers differ at most in their poses.
 func sameButForPoses(old, next []Actor) bool {
 	return slices.EqualFunc(old, next, func(a, b Actor) bool {
-		return a.ID == b.ID && a.Name == b.Name && a.Color == b.Color
+		return a.ID == b.ID && b.pose().on(a) == b
 	})
 }

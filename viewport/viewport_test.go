@@ -5,11 +5,13 @@ import (
 	"math"
 	"slices"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
+	"github.com/atelier/atelier/play/bindings"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport"
 	"github.com/atelier/atelier/world"
@@ -182,5 +184,25 @@ func TestUnusableSettingsTakeTheirDefaults(t *testing.T) {
 	v.SetSettings(viewport.Settings{MoveStep: -1, BrushRadius: math.NaN(), BrushStrength: 7, BrushPaint: 9})
 	if want := (viewport.Settings{MoveStep: 0.5, TurnStep: 15, ScaleStep: 0.1, BrushRadius: 3, BrushStrength: 1, BrushPaint: 3}); v.Settings() != want {
 		t.Fatalf("the settings are %+v", v.Settings())
+	}
+}
+
+func TestTheRightStickTurnsTheCameraAsTheSettingsSay(t *testing.T) {
+	v, host, content := mounted(t)
+	content.Playing = true
+	v.SetContent(content)
+	scene, err := presentation.NewScene(presentation.Environment{Place: content.Place.ID, Limits: presentation.StandardLimits}, nil, []presentation.Actor{{ID: "you"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	before, _ := v.Direct(scene)
+	v.SetBindings(bindings.Settings{Sensitivity: 2, InvertY: true})
+	v.SetGamepad(bindings.Pad{Left: bindings.Stick{0, -1}, Right: bindings.Stick{1, 0}}, time.Second/4)
+	if host.input.Move != [2]float64{1, 0} {
+		t.Fatalf("after a quarter turn to the right, ahead is %v", host.input.Move)
+	}
+	v.SetGamepad(bindings.Pad{Right: bindings.Stick{0, -1}}, time.Second/10)
+	if after, _ := v.Direct(scene); after.Camera.Eye[1] < before.Camera.Eye[1]+1 {
+		t.Fatalf("inverted, pushing up moved the eye from %v to %v", before.Camera.Eye, after.Camera.Eye)
 	}
 }

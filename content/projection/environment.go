@@ -71,18 +71,19 @@ func terrainOf(t *world.Terrain) *presentation.Terrain {
 	return terrain
 }
 
-func actors(live *state.State) []presentation.Actor {
+func actors(live *state.State, measures *world.Traveler) []presentation.Actor {
 	if live == nil {
 		return nil
 	}
 	you := live.Traveler
 	list := []presentation.Actor{{
 		ID: LocalTraveler, Color: linear(travelerColor, 1), Position: you.Position, Yaw: you.Yaw, Grounded: you.Grounded,
+		Height: measures.Height, Width: measures.Width, Seated: you.Vehicle != "",
 	}}
 	for _, remote := range live.Remotes[:min(len(live.Remotes), presentation.MaxActors-1)] {
 		actor := presentation.Actor{
 			ID: "remote/" + remote.ID, Name: remote.Name, Color: linear(remote.Color, 1),
-			Position: remote.Position, Yaw: remote.Yaw, Grounded: remote.Grounded,
+			Position: remote.Position, Yaw: remote.Yaw, Grounded: remote.Grounded, Height: measures.Height, Width: measures.Width,
 		}
 		if remote.Stream != "" {
 			actor.Stamp = &presentation.Stamp{Stream: remote.Stream, Sequence: remote.Sequence, TimeMs: remote.TimeMs}

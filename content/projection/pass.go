@@ -40,7 +40,7 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 		w.patch.Environment = w.environment()
 	}
 	w.forgotten = nil
-	w.patch.Actors = new(actors(in.State))
+	w.patch.Actors = new(actors(in.State, in.World.Measures()))
 	w.redrawQueue()
 	return w.patch
 }

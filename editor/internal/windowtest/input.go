@@ -43,6 +43,12 @@ func (w *Window) input(args ...any) {
 // MoveTo moves the pointer.
 func (w *Window) MoveTo(at image.Point) { w.input("mousemove", at.X, at.Y) }
 
+// MoveBy moves the mouse, which works while the pointer is captured too.
+func (w *Window) MoveBy(way image.Point) { w.input("mousemove_relative", "--", way.X, way.Y) }
+
+// MouseClick clicks the left button without moving.
+func (w *Window) MouseClick() { w.input("click", leftButton) }
+
 // MouseUp releases the left button.
 func (w *Window) MouseUp() { w.input("mouseup", leftButton) }
 

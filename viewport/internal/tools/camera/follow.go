@@ -10,7 +10,7 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// rig is one kind of play camera. A range of pitch starts at its middle value.
+// rig is one kind of play camera, for a traveler of the usual size. A range of pitch starts at its middle value.
 type rig struct {
 	height, fov     float64
 	pitch, distance [3]float64
@@ -28,7 +28,15 @@ const (
 	easeSeconds = 0.12
 	// A rise or fall of more than teleport metres at once is not eased.
 	teleport      = 6
-	wallClearance = 0.25
+	wallClearance = 0.2
+	// The boom lengthens more slowly than it shortens, so that it does not pump past a row of doorways.
+	extendSeconds, retractSeconds = 0.35, 0.08
+
+	// A driver's head is lower by seatedDrop, and the boom longer by the factor drivingDistance.
+	seatedDrop, drivingDistance = 0.58, 1.4
+	// The camera swings 63% of its way round behind a vehicle in each driftLength metres that the vehicle
+	// covers, from lookSeconds after the player last looked around.
+	driftLength, lookSeconds = 3, 1.5
 )
 
 // Follow watches a traveler. A change of kind cuts at once, and changes within a kind ease.
@@ -37,8 +45,10 @@ type Follow struct {
 	Yaw, Pitch float64
 
 	wanted, distance float64
-	feet             mgl64.Vec3
-	placed           bool
+	head             mgl64.Vec3
+	placed, seated   bool
+	// looking is the seconds for which the player's last turn still holds.
+	looking float64
 }
 
 // Cut returns a camera of some kind, at its default pitch and distance.
@@ -51,6 +61,9 @@ func Cut(kind world.Camera, yaw float64) Follow {
 func (f *Follow) Turn(yaw, pitch float64) {
 	limits := rigs[f.Kind].pitch
 	f.Yaw, f.Pitch = math.Remainder(f.Yaw+yaw, 360), mgl64.Clamp(f.Pitch+pitch, limits[0], limits[2])
+	if yaw != 0 || pitch != 0 {
+		f.looking = lookSeconds
+	}
 }
 
 // Zoom multiplies the distance that the camera tries to keep.
@@ -59,24 +72,52 @@ func (f *Follow) Zoom(factor float64) {
 	f.wanted = mgl64.Clamp(f.wanted*factor, limits[0], limits[2])
 }
 
-// Track moves the camera on by some seconds, and reports whether it has further to go. room says how far
-// a ray gets, up to a limit. Across the ground the camera is rigid: lag there would show each tick as a shudder.
-func (f *Follow) Track(feet mgl64.Vec3, seconds float64, room func(Ray, float64) float64) (easing bool) {
-	share := 1 - math.Exp(-seconds/easeSeconds)
-	if !f.placed || math.Abs(feet[1]-f.feet[1]) > teleport || f.Kind == world.FirstPerson {
-		share = 1
+// Track moves the camera on by some seconds, and reports whether it has further to go. Across the ground the
+// camera is rigid: lag there would show each tick as a shudder.
+func (f *Follow) Track(traveler presentation.Actor, seconds float64, walls Walls) (easing bool) {
+	r := rigs[f.Kind]
+	tall, wide := traveler.Scale()
+	height, goal := r.height, f.wanted*max(tall, wide)
+	if traveler.Seated {
+		height, goal = height-seatedDrop, goal*drivingDistance
 	}
-	f.feet, f.placed = mgl64.Vec3{feet[0], approach(f.feet[1], feet[1], share), feet[2]}, true
-
-	goal := f.wanted
-	if rigs[f.Kind].avoidsWalls {
-		behind := Ray{f.head(), projection.Heading(f.Yaw, f.Pitch).Mul(-1)}
-		free := max(room(behind, max(goal, f.distance)+wallClearance)-wallClearance, 0)
+	head := mgl64.Vec3(traveler.Position).Add(Up.Mul(height * tall))
+	f.drift(traveler, head, seconds)
+	cut := !f.placed || math.Abs(head[1]-f.head[1]) > teleport || f.Kind == world.FirstPerson
+	share := func(easeSeconds float64) float64 {
+		if cut {
+			return 1
+		}
+		return 1 - math.Exp(-seconds/easeSeconds)
+	}
+	lag := approach(f.head[1]-head[1], 0, share(easeSeconds))
+	ease := easeSeconds
+	if r.avoidsWalls {
+		b := boom{yaw: f.Yaw, pitch: f.Pitch, radius: wallClearance * min(tall, wide), walls: walls}
+		if lag > 0 {
+			// Going down stairs must not leave the camera in the floor above.
+			headroom, _ := walls(Ray{head, Up}, lag+b.radius)
+			lag = max(headroom-b.radius, 0)
+		}
+		b.head = head.Add(Up.Mul(lag))
+		free := b.free(max(goal, f.distance))
 		// Easing towards a wall would show its inside.
-		goal, f.distance = min(goal, free), min(f.distance, free)
+		goal, f.distance = min(b.preferred(goal), free), min(f.distance, free)
+		if ease = retractSeconds; goal > f.distance {
+			ease = extendSeconds
+		}
 	}
-	f.distance = approach(f.distance, goal, share)
-	return f.distance != goal || f.feet != feet
+	f.head, f.distance = head.Add(Up.Mul(lag)), approach(f.distance, goal, share(ease))
+	f.placed, f.seated = true, traveler.Seated
+	return f.distance != goal || lag != 0
+}
+
+// drift goes by distance, so that the camera stays where it is put while the vehicle stands or play is paused.
+func (f *Follow) drift(traveler presentation.Actor, head mgl64.Vec3, seconds float64) {
+	if f.looking = max(f.looking-seconds, 0); f.looking == 0 && f.seated && traveler.Seated && f.Kind != world.Overhead {
+		covered := math.Hypot(head[0]-f.head[0], head[2]-f.head[2])
+		f.Yaw = math.Remainder(f.Yaw+math.Remainder(traveler.Yaw-f.Yaw, 360)*(1-math.Exp(-covered/driftLength)), 360)
+	}
 }
 
 func approach(from, to, share float64) float64 {
@@ -86,12 +127,10 @@ func approach(from, to, share float64) float64 {
 	return to
 }
 
-func (f *Follow) head() mgl64.Vec3 { return f.feet.Add(Up.Mul(rigs[f.Kind].height)) }
-
 // Camera returns the viewpoint.
 func (f *Follow) Camera() presentation.Camera {
 	ahead := projection.Heading(f.Yaw, f.Pitch)
 	return presentation.Camera{
-		Eye: presentation.Vec3(f.head().Sub(ahead.Mul(f.distance))), Target: presentation.Vec3(f.head().Add(ahead)), FOV: rigs[f.Kind].fov,
+		Eye: presentation.Vec3(f.head.Sub(ahead.Mul(f.distance))), Target: presentation.Vec3(f.head.Add(ahead)), FOV: rigs[f.Kind].fov,
 	}
 }

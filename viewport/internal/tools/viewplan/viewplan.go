@@ -48,9 +48,9 @@ type Planner struct {
 	follow camera.Follow
 	looked bool
 	// place is where the traveler was last seen, and empty while there is none.
-	place string
-	feet  mgl64.Vec3
-	walls pick.Index
+	place    string
+	traveler presentation.Actor
+	walls    pick.Index
 }
 
 // SetRequest replaces the request, and reports whether the new one needs a frame.
@@ -73,10 +73,14 @@ func (d *Planner) Look(yaw, pitch, zoom float64) {
 	d.looked = true
 }
 
-// Heading returns the play camera's yaw, and whether it has found its traveler.
+// Heading returns the yaw that is ahead for the player, and whether the camera has found its traveler. A driver
+// steers from the vehicle's own heading, wherever the camera looks.
 func (d *Planner) Heading() (yaw float64, following bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.traveler.Seated {
+		return d.traveler.Yaw, d.place != ""
+	}
 	return d.follow.Yaw, d.place != ""
 }
 
@@ -135,27 +139,27 @@ func (d *Planner) activity(scene *presentation.Scene, view presentation.View) dy
 func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, seconds float64) (easing bool) {
 	// A move too long for running is a teleport, after which the camera starts behind the traveler.
 	const leap, topSpeed = 5, 30
-	id, feet := scene.Environment().Place, mgl64.Vec3(traveler.Position)
+	id, feet, before := scene.Environment().Place, traveler.Position, d.traveler.Position
 	kind := cameraKind(d.request.World, id)
-	if id != d.place || math.Hypot(feet[0]-d.feet[0], feet[2]-d.feet[2]) > leap+topSpeed*seconds {
+	if id != d.place || math.Hypot(feet[0]-before[0], feet[2]-before[2]) > leap+topSpeed*seconds {
 		d.follow = camera.Cut(kind, traveler.Yaw)
 	} else if kind != d.follow.Kind {
 		d.follow = camera.Cut(kind, d.follow.Yaw)
 	}
-	d.place, d.feet = id, feet
-	return d.follow.Track(feet, seconds, func(ray camera.Ray, limit float64) float64 {
-		place := placeOf(d.request.World, id)
+	d.place, d.traveler = id, traveler
+	place := placeOf(d.request.World, id)
+	return d.follow.Track(traveler, seconds, func(ray camera.Ray, limit float64) (distance float64, normal mgl64.Vec3) {
 		if place == nil {
-			return limit
+			return limit, normal
 		}
 		d.walls.Follow(scene, d.request.Assets)
 		if hit, ok := d.walls.Cast(ray, limit, func(record *presentation.Object) bool { return hides(place, record) }); ok {
-			limit = hit.Distance
+			limit, normal = hit.Distance, hit.Normal
 		}
 		if hit, ok := pick.Ground(place.Terrain, ray, limit); ok {
-			limit = hit.Distance
+			limit, normal = hit.Distance, hit.Normal
 		}
-		return limit
+		return limit, normal
 	})
 }
 
@@ -163,13 +167,21 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 func hides(place *world.Place, record *presentation.Object) bool {
 	const narrow = 0.45
 	object := place.Objects.Get(record.Owner)
-	if object == nil || object.Body != world.Static || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
+	if object == nil || object.Body != world.Static || partOfProp(place, object) || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
 		return false
 	}
 	x, y, z := mgl64.Mat4(record.Matrix).Mat3().Cols()
 	sides := []float64{x.Len(), y.Len(), z.Len()}
 	slices.Sort(sides)
 	return object.Model != "" || sides[1] > narrow
+}
+
+// partOfProp reports whether an object moves with a dynamic ancestor, as the chassis of the player's vehicle does.
+func partOfProp(place *world.Place, object *world.Object) bool {
+	for object != nil && object.Body != world.Dynamic {
+		object = place.Objects.Get(string(object.Parent))
+	}
+	return object != nil
 }
 
 func placeOf(w *world.World, id string) *world.Place {

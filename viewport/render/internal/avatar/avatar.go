@@ -17,6 +17,8 @@ const (
 	leap       = 8.0
 	easeTime   = 0.12
 	atRestFrom = 0.01
+	// seatedDrop is how much lower a driver's hips are, in metres.
+	seatedDrop = 0.58
 )
 
 // Gait is the state of a walk cycle. It follows the distance that the traveler is drawn to cover, so
@@ -32,16 +34,17 @@ type Gait struct {
 func (g *Gait) Follow(actor presentation.Actor, time float64) {
 	position := mgl64.Vec3(actor.Position)
 	covered := math.Hypot(position.X()-g.position.X(), position.Z()-g.position.Z())
+	tall, _ := actor.Scale()
 	elapsed, aloft := time-g.time, 1.0
-	if actor.Grounded {
+	if actor.Grounded || actor.Seated {
 		aloft = 0
 	}
 	switch {
-	case !g.seen || covered > leap:
+	case !g.seen || covered > leap || actor.Seated:
 		*g = Gait{seen: true, airborne: aloft}
 	case elapsed > 0:
 		ease := 1 - math.Exp(-elapsed/easeTime)
-		g.phase = math.Mod(g.phase+2*math.Pi*covered/cycleLength, 2*math.Pi)
+		g.phase = math.Mod(g.phase+2*math.Pi*covered/(cycleLength*tall), 2*math.Pi)
 		g.stride += (min(covered/elapsed/walkingSpeed, 1.3) - g.stride) * ease
 		g.airborne += (aloft - g.airborne) * ease
 		if g.stride < atRestFrom {
@@ -90,7 +93,13 @@ func (g *Gait) Pose(into []Part, actor presentation.Actor) []Part {
 	type v = mgl64.Vec3
 	p, stride := parts(into), g.stride*(1-g.airborne)
 	feet := mgl64.Translate3D(mgl64.Vec3(actor.Position).Elem()).Mul4(mgl64.HomogRotate3DY(mgl64.DegToRad(actor.Yaw)))
-	hips := hinge(feet, v{0, 0.78 - 0.05*stride*math.Abs(math.Sin(g.phase)), 0}, -0.1*stride)
+	tall, wide := actor.Scale()
+	feet = feet.Mul4(mgl64.Scale3D(wide, tall, wide))
+	var seated float64
+	if actor.Seated {
+		seated = 1
+	}
+	hips := hinge(feet, v{0, 0.78 - seatedDrop*seated - 0.05*stride*math.Abs(math.Sin(g.phase)), 0}, -0.1*stride)
 
 	p.add("cone", hips, v{0, 0.33, 0}, v{0.58, 0.96, 0.48}, actor.Color)
 	p.add("sphere", hips, v{0, 0.33, 0}, v{0.4, 0.46, 0.3}, actor.Color)
@@ -102,9 +111,9 @@ func (g *Gait) Pose(into []Part, actor presentation.Actor) []Part {
 	for _, side := range [2]float64{-1, 1} {
 		swing := side * math.Sin(g.phase) * stride
 		lift := max(side*math.Cos(g.phase), 0) * stride
-		thigh := hinge(hips, v{side * 0.095, 0, 0}, 0.62*swing+0.25*lift+g.airborne*(0.35+0.3*side))
-		shin := hinge(thigh, v{0, -0.38, 0}, -0.95*lift-0.8*g.airborne)
-		arm := hinge(hips, v{side * 0.19, 0.46, 0}, -0.7*swing).Mul4(mgl64.HomogRotate3DZ(side * (0.22 + 0.7*g.airborne)))
+		thigh := hinge(hips, v{side * 0.095, 0, 0}, 0.62*swing+0.25*lift+g.airborne*(0.35+0.3*side)+1.85*seated)
+		shin := hinge(thigh, v{0, -0.38, 0}, -0.95*lift-0.8*g.airborne-0.8*seated)
+		arm := hinge(hips, v{side * 0.19, 0.46, 0}, -0.7*swing+1.1*seated).Mul4(mgl64.HomogRotate3DZ(side * (0.22 + 0.7*g.airborne)))
 		p.add("cylinder", thigh, v{0, -0.2, 0}, v{0.125, 0.42, 0.125}, trousers)
 		p.add("cylinder", shin, v{0, -0.18, 0}, v{0.115, 0.38, 0.115}, leather)
 		p.add("sphere", shin, v{0, -0.35, -0.04}, v{0.135, 0.1, 0.25}, leather)
@@ -115,8 +124,22 @@ func (g *Gait) Pose(into []Part, actor presentation.Actor) []Part {
 	return p
 }
 
-// Contains reports whether a camera's eye is inside a traveler, whose figure would then only block the view.
-func Contains(actor presentation.Actor, camera presentation.Camera) bool {
+// Top returns how high a traveler's hat is above its position.
+func Top(actor presentation.Actor) float64 {
+	tall, _ := actor.Scale()
+	if actor.Seated {
+		return (1.7 - seatedDrop) * tall
+	}
+	return 1.7 * tall
+}
+
+// Opacity fades a traveler from 1 to 0 as a camera comes so close that the figure would only block the view.
+func Opacity(actor presentation.Actor, camera presentation.Camera) float32 {
+	const gone, solid = 0.8, 1.9
+	if camera.Orthographic {
+		return 1
+	}
 	offset := mgl64.Vec3(camera.Eye).Sub(mgl64.Vec3(actor.Position))
-	return !camera.Orthographic && math.Hypot(offset.X(), offset.Z()) < 0.55 && offset.Y() > 0 && offset.Y() < 2
+	offset[1] -= mgl64.Clamp(offset[1], 0, Top(actor))
+	return float32(mgl64.Clamp((offset.Len()/max(actor.Scale())-gone)/(solid-gone), 0, 1))
 }

@@ -1,6 +1,7 @@
 package gpuscene
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/atelier/atelier/presentation"
@@ -19,6 +20,7 @@ type avatars struct {
 type traveler struct {
 	gait    avatar.Gait
 	actor   presentation.Actor
+	opacity float32
 	records []*Record
 	tag     nameTag
 }
@@ -46,18 +48,19 @@ func (r *Scene) poseAvatars(view *presentation.View, elapsed float64) (unsettled
 			r.avatars.travelers[actor.ID] = t
 		}
 		actor.Stamp = nil
-		moved, unseen := actor != t.actor || !t.gait.Settled(), avatar.Contains(actor, view.Camera)
+		moved, opacity := actor != t.actor || !t.gait.Settled(), avatar.Opacity(actor, view.Camera)
 		t.gait.Follow(actor, r.avatars.clock)
-		if t.actor = actor; moved || unseen != t.records[0].unseen {
-			r.pose(t, unseen)
+		if t.actor = actor; moved || opacity != t.opacity {
+			t.opacity = opacity
+			r.pose(t)
 		}
-		r.tag(t, view.Camera, unseen)
+		r.tag(t, view.Camera, opacity == 0)
 		unsettled = unsettled || !t.gait.Settled()
 	}
 	return unsettled
 }
 
-func (r *Scene) pose(t *traveler, unseen bool) {
+func (r *Scene) pose(t *traveler) {
 	r.avatars.pieces = t.gait.Pose(r.avatars.pieces[:0], t.actor)
 	for i, piece := range r.avatars.pieces {
 		if i == len(t.records) {
@@ -66,9 +69,9 @@ func (r *Scene) pose(t *traveler, unseen bool) {
 		record := t.records[i]
 		*record.Object = presentation.Object{
 			Matrix: presentation.Matrix(piece.Matrix), Mesh: presentation.Mesh{Shape: piece.Shape}, CastShadow: true, ReceiveShadow: true,
-			Material: presentation.Material{Color: piece.Color, Roughness: 0.85, Opacity: 1},
+			Material: presentation.Material{Color: piece.Color, Roughness: 0.85, Opacity: cmp.Or(t.opacity, 1)},
 		}
-		record.unseen = unseen
+		record.unseen, record.faded = t.opacity == 0, t.opacity < 1
 		r.place(record, record.Object, true)
 	}
 }

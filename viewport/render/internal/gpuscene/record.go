@@ -35,6 +35,8 @@ type Record struct {
 	place            int
 	skin, parameters span
 	casting, unseen  bool
+	// faded marks a solid thing that is see-through only to this camera, and so keeps its shadow.
+	faded bool
 }
 
 // instance is cull.wgsl's Instance.
@@ -101,7 +103,7 @@ func (r *Scene) write(record *Record, reshaped bool) {
 	}
 	r.measure(record, &in)
 	r.bindRecipe(record, &in)
-	r.setCasting(record, record.CastShadow && !batch.Water && material.Opacity >= 0.5, reshaped)
+	r.setCasting(record, record.CastShadow && !batch.Water && (material.Opacity >= 0.5 || record.faded), reshaped)
 	if record.casting {
 		in.audience |= ForLights
 	}
