@@ -32,7 +32,7 @@ func TestAClickCapturesThePointerUntilEscapeOrALossOfFocus(t *testing.T) {
 	const free, captured = "Look with the mouse", "Free the pointer"
 	w := windowtest.Start(t, windowtest.Options{World: writeWorld(t, speakerYard)})
 	w.Key("F5")
-	corner := windowtest.Centre(w.Find(free)).Add(image.Pt(0, 60))
+	corner := windowtest.Centre(w.Find(free)).Add(image.Pt(0, -120))
 	w.Wait("Renderer ready")
 	w.ClickAt(corner)
 	w.Wait(captured)

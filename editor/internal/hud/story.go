@@ -24,13 +24,13 @@ const (
 )
 
 type story struct {
-	audience                                        Audience
-	hints, pointer, inventory, news, prompt, speech *slot
+	audience                               Audience
+	hints, inventory, news, prompt, speech *slot
 }
 
 func newStory(s *session.Session, audience Audience) story {
 	return story{
-		audience: audience, hints: newSlot(s, anchor{0, 1}), pointer: newSlot(s, anchor{0, 0}), inventory: newSlot(s, anchor{1, 0}),
+		audience: audience, hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}),
 		news: newSlot(s, anchor{0.5, 0.12}), prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
 	}
 }
@@ -43,7 +43,7 @@ func (v story) show(run play.State, in session.PlayInput) {
 		now = *run.State
 	}
 	told, news := now.Story, recentNews(run.Events, now.Tick)
-	v.showHints(in, shown && run.Phase == play.Running, now.Tick < hintTicks && told.Speech == nil)
+	v.showHints(in, shown && run.Phase == play.Running && told.Speech == nil, now.Tick < hintTicks)
 	v.inventory.show(keyIf(len(told.Inventory) > 0, told.Inventory), func() fyne.CanvasObject { return inventory(told.Inventory) })
 	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return newsLines(news) })
 	var interactKey string
@@ -54,16 +54,22 @@ func (v story) show(run play.State, in session.PlayInput) {
 	v.speech.show(keyIf(told.Speech != nil, fmt.Sprint(interactKey, told.Speech)), func() fyne.CanvasObject { return speech(*told.Speech, interactKey) })
 }
 
-func (v story) showHints(in session.PlayInput, running, early bool) {
-	var controls []session.Gesture
-	if running && early {
-		controls = basicControls(in)
+func (v story) showHints(in session.PlayInput, wanted, early bool) {
+	var rows [][]session.Gesture
+	// A player's picture is left clear. In the editor, the way back to the panels stays on show.
+	if wanted && (early || v.audience == Creator || !in.Captured && !in.Gamepad) {
+		rows = append(rows, []session.Gesture{pointerHint(in, v.audience)})
 	}
-	v.hints.show(keyIf(controls != nil, controls), func() fyne.CanvasObject { return glass(hints(controls...)) })
-	// A player's picture is left clear. In the editor, the way back to the panels is always on show.
-	pointer := pointerHint(in, v.audience)
-	needed := early || v.audience == Creator || !in.Captured && !in.Gamepad
-	v.pointer.show(keyIf(running && needed, pointer), func() fyne.CanvasObject { return glass(hints(pointer)) })
+	if wanted && early {
+		rows = append(rows, basicControls(in))
+	}
+	v.hints.show(keyIf(rows != nil, rows), func() fyne.CanvasObject {
+		column := widgets.Column(6)
+		for _, row := range rows {
+			column.Add(hints(row...))
+		}
+		return glass(column)
+	})
 }
 
 // keyIf returns a slot's key for some content, or the empty key.

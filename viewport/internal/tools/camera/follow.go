@@ -49,6 +49,10 @@ type Follow struct {
 	placed, seated   bool
 	// looking is the seconds for which the player's last turn still holds.
 	looking float64
+	// slide is the yaw and pitch by which a wall deflects the boom; the view does not turn with it.
+	slide mgl64.Vec2
+	// turned is the degrees that the player has turned since the last frame.
+	turned float64
 }
 
 // Cut returns a camera of some kind, at its default pitch and distance.
@@ -62,7 +66,7 @@ func (f *Follow) Turn(yaw, pitch float64) {
 	limits := rigs[f.Kind].pitch
 	f.Yaw, f.Pitch = math.Remainder(f.Yaw+yaw, 360), mgl64.Clamp(f.Pitch+pitch, limits[0], limits[2])
 	if yaw != 0 || pitch != 0 {
-		f.looking = lookSeconds
+		f.looking, f.turned = lookSeconds, f.turned+math.Hypot(yaw, pitch)
 	}
 }
 
@@ -91,7 +95,7 @@ func (f *Follow) Track(traveler presentation.Actor, seconds float64, walls Walls
 		return 1 - math.Exp(-seconds/easeSeconds)
 	}
 	lag := approach(f.head[1]-head[1], 0, share(easeSeconds))
-	ease := easeSeconds
+	ease, sliding := easeSeconds, false
 	if r.avoidsWalls {
 		b := boom{yaw: f.Yaw, pitch: f.Pitch, radius: wallClearance * min(tall, wide), walls: walls}
 		if lag > 0 {
@@ -100,6 +104,8 @@ func (f *Follow) Track(traveler presentation.Actor, seconds float64, walls Walls
 			lag = max(headroom-b.radius, 0)
 		}
 		b.head = head.Add(Up.Mul(lag))
+		sliding = f.slideTo(b.deflection(goal), share(retractSeconds))
+		b.yaw, b.pitch = b.yaw+f.slide[0], b.pitch+f.slide[1]
 		free := b.free(max(goal, f.distance))
 		// Easing towards a wall would show its inside.
 		goal, f.distance = min(b.preferred(goal), free), min(f.distance, free)
@@ -108,8 +114,17 @@ func (f *Follow) Track(traveler presentation.Actor, seconds float64, walls Walls
 		}
 	}
 	f.head, f.distance = head.Add(Up.Mul(lag)), approach(f.distance, goal, share(ease))
-	f.placed, f.seated = true, traveler.Seated
-	return f.distance != goal || lag != 0
+	f.placed, f.seated, f.turned = true, traveler.Seated, 0
+	return f.distance != goal || lag != 0 || sliding
+}
+
+// slideTo eases the deflection, but keeps pace with the player's turning. It reports whether there is further to go.
+func (f *Follow) slideTo(goal mgl64.Vec2, share float64) bool {
+	if way := goal.Sub(f.slide).Len(); way > 0 {
+		share = min(share+f.turned/way, 1)
+	}
+	f.slide = mgl64.Vec2{approach(f.slide[0], goal[0], share), approach(f.slide[1], goal[1], share)}
+	return f.slide != goal
 }
 
 // drift goes by distance, so that the camera stays where it is put while the vehicle stands or play is paused.
@@ -130,7 +145,6 @@ func approach(from, to, share float64) float64 {
 // Camera returns the viewpoint.
 func (f *Follow) Camera() presentation.Camera {
 	ahead := projection.Heading(f.Yaw, f.Pitch)
-	return presentation.Camera{
-		Eye: presentation.Vec3(f.head.Sub(ahead.Mul(f.distance))), Target: presentation.Vec3(f.head.Add(ahead)), FOV: rigs[f.Kind].fov,
-	}
+	eye := f.head.Sub(projection.Heading(f.Yaw+f.slide[0], f.Pitch+f.slide[1]).Mul(f.distance))
+	return presentation.Camera{Eye: presentation.Vec3(eye), Target: presentation.Vec3(eye.Add(ahead.Mul(f.distance + 1))), FOV: rigs[f.Kind].fov}
 }

@@ -60,11 +60,12 @@ func TestTheCameraStaysInFrontOfAWallAndEasesBackOut(t *testing.T) {
 	if eye, _ := s.watch("yard", mgl64.Vec3{}, 0); eye[2] < 2.5 || eye[2] > 2.9 {
 		t.Fatalf("with a wall 2.9 m behind, the eye is at %v", eye)
 	}
-	open := mgl64.Vec3{7, 0, 0}
+	open := mgl64.Vec3{4, 0, 0}
 	eye, again := s.watch("yard", open, 0)
 	if !again || eye[2] > 3.3 {
 		t.Fatalf("just past the wall the eye jumps to %v, and again is %v", eye, again)
 	}
+	open[0] = 8
 	for frames := 0; again; frames++ {
 		if eye, again = s.watch("yard", open, 0); frames > 240 {
 			t.Fatal("the camera never comes to rest")
@@ -117,11 +118,14 @@ func TestAnotherKindOfCameraCutsAndAZoomEases(t *testing.T) {
 }
 
 func TestTheEyeSlidesAlongAWallAsItTurnsIntoIt(t *testing.T) {
-	s, feet := newSet(t), mgl64.Vec3{0, 0, 2.4}
+	s, feet := newSet(t), mgl64.Vec3{-2.5, 0, 2.4}
 	last, _ := s.watch("yard", feet, 120)
 	for range 240 {
 		s.Look(-0.5, 0, 1)
 		eye, _ := s.watch("yard", feet, 120)
+		if s.follow.Yaw == 80 && eye[0] < 4.5 {
+			t.Fatalf("ten degrees into the wall, the eye has come in to %v", eye)
+		}
 		if gap, step := 0.5-eye[2], eye.Sub(last).Len(); gap < 0.15 || step > 0.45 {
 			t.Fatalf("at a yaw of %v the eye is %.2f m from the wall, after a step of %.2f m", s.follow.Yaw, gap, step)
 		}
