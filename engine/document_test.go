@@ -142,6 +142,22 @@ func TestAWorldOpenedToBePlayedRetriesAFailedAsset(t *testing.T) {
 	r.Elapse("the image", func(s *engine.State) bool { return len(s.Problems) == 0 && enginetest.LabelHash(s) != "" })
 }
 
+func TestAWorldOpenedAgainIsNotTakenForAnotherEditors(t *testing.T) {
+	r := enginetest.Headless(t)
+	for range 5 {
+		if r.Must(r.Document.Open(r.Ctx, r.Path)); r.State().Document.OpenElsewhere {
+			t.Fatal("the editor warns about itself")
+		}
+	}
+	path := filepath.Join(t.TempDir(), "taken.world.json")
+	r.Must(r.Document.SaveCopy(path))
+	other, _, err := r.Document.Store().Open(path)
+	r.Must(err)
+	defer other.Close()
+	r.Must(r.Document.Open(r.Ctx, path))
+	r.Until("the warning about a real second editor", func(s *engine.State) bool { return s.Document.OpenElsewhere })
+}
+
 func TestAbandonedWorkIsOfferedToTheNextEngine(t *testing.T) {
 	r := enginetest.Headless(t)
 	r.Must(r.Document.Apply(enginetest.Move("crate", world.Vec3{5, 0.5, 0})))

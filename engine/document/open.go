@@ -118,7 +118,7 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 	w.spawnCheck.Cancel()
 	*w = Workspace{
 		Shared: w.Shared, published: w.published, source: from, projected: ready, serial: w.serial + 1,
-		history: history, place: history.World().StartPlace().ID,
+		history: history, place: history.World().StartPlace().ID, closingFiles: w.closingFiles,
 	}
 	w.project()
 	w.Mark(shared.WorldChanged | shared.FileChanged | shared.PlaceChanged | shared.ProblemsChanged)
@@ -142,10 +142,16 @@ func (w *Workspace) Close(end func(*store.Document) error) {
 func (w *Workspace) closeFile(end func(*store.Document) error) {
 	if file := w.file; file != nil {
 		w.file = nil
+		w.closingFiles++
 		w.Go(func() {
-			if err := end(file); err != nil {
-				w.Post(func() { w.NotifyError("Cannot tidy up after the last world", err) })
-			}
+			err := end(file)
+			w.Post(func() {
+				w.closingFiles--
+				w.Mark(shared.FileChanged)
+				if err != nil {
+					w.NotifyError("Cannot tidy up after the last world", err)
+				}
+			})
 		})
 	}
 }

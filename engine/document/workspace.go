@@ -55,6 +55,8 @@ type Workspace struct {
 	spawnProblems diag.Problems
 	published     *atomic.Pointer[State]
 	closed        bool
+	// closingFiles counts the earlier documents that still hold their files, one of which may be this one's.
+	closingFiles int
 }
 
 // Ready returns nil if there is a world to edit or play, and otherwise why not.
@@ -118,7 +120,7 @@ func (w *Workspace) describe() State {
 	described.Undo, described.Redo = labels[:done:done], slices.Clone(labels[done:])
 	slices.Reverse(described.Redo)
 	if w.file != nil {
-		described.Dirty, described.OpenElsewhere = w.file.Dirty(described.World), w.file.OpenElsewhere()
+		described.Dirty, described.OpenElsewhere = w.file.Dirty(described.World), w.closingFiles == 0 && w.file.OpenElsewhere()
 	}
 	return described
 }
