@@ -38,6 +38,9 @@ func (s *Session) followFirstFrame(change Change) {
 	ctx, cancel := context.WithCancel(context.Background())
 	s.firstFrame.cancel = cancel
 	go func() {
+		// The viewport must hear of this change first. Until it has a place and a size, the engine draws a small
+		// picture that nobody sees, which would end the wait.
+		fyne.DoAndWait(func() {})
 		_ = s.Graphics.AwaitFrame(ctx) // The engine reports a failure itself.
 		fyne.Do(func() {
 			if ctx.Err() == nil {
