@@ -3,6 +3,7 @@ package store
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"os"
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -75,6 +76,17 @@ func (d *Document) setLost(lost bool) (changed bool) {
 	return changed
 }
 
+// isPrivate reports whether only its owner may read the world's file. For one that has gone, it repeats its last answer.
+func (d *Document) isPrivate() bool {
+	info, err := os.Stat(d.Path())
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if err == nil {
+		d.private = info.Mode().Perm()&0o077 == 0
+	}
+	return d.private
+}
+
 // inspection is the world's file, compared with the saved version.
 type inspection struct {
 	version
@@ -90,6 +102,7 @@ type inspection struct {
 // version. The caller holds d.disk.
 func (d *Document) inspect() (found inspection) {
 	path, saved := d.Path(), d.savedVersion()
+	d.isPrivate()
 	if found.data, found.err = readRegular(path); found.err != nil {
 		return found
 	}

@@ -44,6 +44,23 @@ func TestAWorldDeletedOnDiskIsUnsaved(t *testing.T) {
 	}
 }
 
+func TestAPrivateWorldThatWasDeletedIsSavedPrivately(t *testing.T) {
+	t.Parallel()
+	d := newFixture(t, crateAt("0"))
+	d.check(os.Chmod(d.path, 0o600))
+	d.reopen()
+	d.nudge()
+	d.check(os.Remove(d.path))
+	d.check(d.document.SaveCopy(d.beside("copy.world.json"), d.history.World()))
+	d.check(d.document.Save(d.history))
+	for _, path := range []string{d.beside("copy.world.json"), d.path, d.sidecar(".history")} {
+		info, err := os.Stat(path)
+		if d.check(err); info.Mode().Perm() != 0o600 {
+			t.Errorf("%s has the mode %v", path, info.Mode())
+		}
+	}
+}
+
 func TestAFileThatCannotBeReadIsNotReplaced(t *testing.T) {
 	t.Parallel()
 	for name, spoil := range map[string]func(path string) error{

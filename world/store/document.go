@@ -41,7 +41,9 @@ type Document struct {
 	// saved is what the file held when this document last read, wrote or acknowledged it.
 	saved version
 	// lost is set while the file is missing or cannot be read.
-	lost     bool
+	lost bool
+	// private is set if only its owner could read the file when it was last seen.
+	private  bool
 	comments comments
 	latest   *edit.History
 	drafts   map[string][]byte
@@ -116,6 +118,7 @@ func (d *Document) moveTo(path string) {
 	}
 	d.path, d.folder, d.claim = path, folder, claim
 	d.mutex.Unlock()
+	d.isPrivate()
 	d.OpenElsewhere()
 	d.store.remember(path)
 }

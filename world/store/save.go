@@ -58,8 +58,12 @@ func (d *Document) save(h *edit.History) error {
 		return err
 	}
 	if !same(onDisk.world, h.World()) {
+		write := atomicfile.Write
+		if !exists(path) && d.isPrivate() {
+			write = atomicfile.WritePrivate
+		}
 		// A link whose file has been deleted stays a link.
-		if err := atomicfile.Write(realpath.Of(path), text.commented); err != nil {
+		if err := write(realpath.Of(path), text.commented); err != nil {
 			return err
 		}
 		onDisk.hash = hashOf(text.commented)
@@ -201,8 +205,7 @@ func (d *Document) writeElsewhere(path string, w *world.World, spareAssets []wor
 		return text, err
 	}
 	// The copy of a private world is private too.
-	own, err := os.Stat(d.Path())
-	private := err == nil && own.Mode().Perm()&0o077 == 0 && !exists(path)
+	private := d.isPrivate() && !exists(path)
 	// The world goes last, so that it never appears without its assets.
 	files = append(files, atomicfile.File{Name: name, Data: text.commented, Private: private})
 	return text, atomicfile.WriteAll(folder, files)
