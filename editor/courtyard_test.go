@@ -125,7 +125,7 @@ func checkCourtyard(t *testing.T, saved *world.World, folder string) {
 	expect(t, "where the gateway leads", saved.Place(objectNamed(t, yard, "Gateway").Gateway.Place).Name, "Cellar")
 	statue := objectNamed(t, yard, "Statue")
 	expect(t, "the statue's recipe", statue.Material.Graph, "moss-limestone")
-	expect(t, "the statue's collider", statue.Collider, world.CylinderCollider)
+	expect(t, "the statue's collider", statue.Collider, world.AutoCollider)
 	_, _, err := loader.New(folder).Model(string(statue.Model))
 	mustDo(t, err)
 }
