@@ -61,7 +61,7 @@ func conform(t *testing.T, c trial) (game, map[string]bool) {
 	}
 	defer resumed.Close()
 	if want, got := must(straight.kernel.Save(true).Play())(t), must(resumed.kernel.Save(true).Play())(t); !reflect.DeepEqual(want.Sections, got.Sections) {
-		t.Errorf("the durable sections were %s, and resume as %s", want.Sections, got.Sections)
+		t.Errorf("the durable sections were %v, and resume as %v", want.Sections, got.Sections)
 	}
 	return game{straight, t}, seen
 }

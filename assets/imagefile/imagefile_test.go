@@ -114,7 +114,7 @@ func TestDamageIsFoundWithoutDecoding(t *testing.T) {
 	blank := image.NewGray(image.Rect(0, 0, 16, 16))
 	for format, file := range map[string][]byte{"PNG": asPNG(blank), "JPEG": asJPEG(blank), "WebP": must(os.ReadFile("testdata/lossy.webp"))} {
 		must(Check(file))
-		for length := range len(file) {
+		for length := range file {
 			if _, err := Check(file[:length]); err == nil {
 				t.Errorf("%d of the %d bytes of a %s pass", length, len(file), format)
 			}

@@ -94,7 +94,7 @@ func TestAWorldWithNothingToExpandComesBackItself(t *testing.T) {
 		}
 	}
 	cache := expand.New()
-	if allocations := testing.AllocsPerRun(10, func() { cache.Place(w, w.Places[0]) }); allocations > 0 {
+	if allocations := testing.AllocsPerRun(10, func() { _, _ = cache.Place(w, w.Places[0]) }); allocations > 0 {
 		t.Errorf("%v allocations", allocations)
 	}
 }

@@ -156,7 +156,7 @@ func inspectSession(dir string) (Recovery, bool) {
 		return Recovery{}, false
 	}
 	info := dead.info()
-	work := Recovery{Name: info.Name, Path: string(string(info.Path)), Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
+	work := Recovery{Name: info.Name, Path: string(info.Path), Time: kept.ModTime(), HasDraft: exists(dead.file(sessionDraft)), dir: dir}
 	work.HasScripts = exists(dead.file(sessionScripts))
 	for _, name := range append([]string{sessionChanges}, sessionDrafts...) {
 		if later, err := os.Stat(dead.file(name)); err == nil && later.ModTime().After(work.Time) {
@@ -195,7 +195,7 @@ func (s *Store) Recover(r Recovery) (*Document, *edit.History, error) {
 	d.comments = readComments(session.file(sessionComments), history.World())
 	d.views = readViews(session.file(sessionViews))
 	if info := session.info(); info.Path != "" {
-		d.saved.hash, d.views = info.Base, readViews(sidecar(string(string(info.Path)), viewSuffix))
+		d.saved.hash, d.views = info.Base, readViews(sidecar(string(info.Path), viewSuffix))
 		if onDisk, data, _ := readVersion(string(info.Path)); onDisk.world != nil && onDisk.hash == info.Base {
 			d.saved.world = sharingWith(history.World(), onDisk.world)
 			if d.comments.Empty() {

@@ -45,7 +45,9 @@ func TestAddingAJointMakesAPropInOneStep(t *testing.T) {
 	if o := s.Selected()[0]; o.Joint == nil || o.Body != world.Dynamic {
 		t.Fatalf("the body is %s, with the joint %v", o.Body, o.Joint)
 	}
-	s.Document.Undo()
+	if err := s.Document.Undo(); err != nil {
+		t.Fatal(err)
+	}
 	if s.Sync(); !fields.Equal(s.Selected()[0], before) {
 		t.Error("one undo did not take back both")
 	}
