@@ -86,10 +86,6 @@ func (r *reader) model() (*mesh.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.parseModel(data)
-}
-
-func (r *reader) parseModel(data []byte) (*mesh.Model, error) {
 	text, blob, err := unpack(data)
 	if err != nil {
 		return nil, err

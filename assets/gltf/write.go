@@ -26,7 +26,6 @@ type Light struct {
 }
 
 // Write stores a model's rest pose as a GLB file, with one node for each part. Skins and clips are not kept.
-// It writes nothing if ReadEncoded would refuse the file.
 func Write(to io.Writer, model *mesh.Model, lights ...Light) error {
 	w := &writer{doc: document{Asset: asset{Version: "2.0", Generator: "Atelier"}, Scenes: []scene{{}}}}
 	for i, pose := range model.Pose("", 0) {
@@ -45,14 +44,10 @@ func Write(to io.Writer, model *mesh.Model, lights ...Light) error {
 		return err
 	}
 	const headersAndPadding = glbHeaderSize + 2*chunkHeaderSize + 3
-	if size := len(text) + len(w.blob) + headersAndPadding; size > maxFileBytes {
-		return fmt.Errorf("the file could not be opened again: it takes %d MiB, and the limit is %d MiB", (size-1)>>20+1, maxFileBytes>>20)
+	if size := len(text) + len(w.blob) + headersAndPadding; size > math.MaxUint32 {
+		return fmt.Errorf("the model takes %d MiB, and a GLB file holds less than 4096", size>>20)
 	}
-	glb := pack(text, w.blob)
-	if _, err := (&reader{budget: newBudget()}).parseModel(glb); err != nil {
-		return fmt.Errorf("the file could not be opened again: %w", err)
-	}
-	_, err = to.Write(glb)
+	_, err = to.Write(pack(text, w.blob))
 	return err
 }
 

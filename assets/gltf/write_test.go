@@ -3,9 +3,7 @@ package gltf
 import (
 	"bytes"
 	"image"
-	"image/png"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/go-gl/mathgl/mgl32"
@@ -59,23 +57,6 @@ func TestAWrittenModelReadsBackTheSame(t *testing.T) {
 		got.Mesh, want.Mesh = got.Mesh.Transformed(file.Model.Pose("", 0)[0].Matrix), want.Mesh.Transformed(matrix)
 		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash", "Encoded")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
-		}
-	}
-}
-
-func TestWhatCouldNotBeReadBackIsNotWritten(t *testing.T) {
-	crowd, heavy := texturedArch(), texturedArch()
-	crowd.Parts = slices.Repeat(crowd.Parts, maxParts+1)
-	picture := heavy.Parts[0].Material.ColorMap.Image
-	var small bytes.Buffer
-	if err := png.Encode(&small, picture.Pixels); err != nil {
-		t.Fatal(err)
-	}
-	picture.Encoded = append(small.Bytes(), make([]byte, maxFileBytes)...)
-	for limit, model := range map[string]*mesh.Model{"limit of 16384 parts": crowd, "limit is 256 MiB": heavy} {
-		var glb bytes.Buffer
-		if err := Write(&glb, model); err == nil || !strings.Contains(err.Error(), limit) || glb.Len() > 0 {
-			t.Errorf("past the %s, %d bytes were written: %v", limit, glb.Len(), err)
 		}
 	}
 }
