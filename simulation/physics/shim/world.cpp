@@ -52,7 +52,7 @@ PhysicsSettings SolverFor(uint32 awake) {
 	settings.mPointVelocitySleepThreshold = 0.06f;
 	if (awake <= 256) {
 		settings.mNumVelocitySteps = 20;
-		settings.mPenetrationSlop = 0.005f;
+		settings.mPenetrationSlop = 0.001f;
 	}
 	return settings;
 }
