@@ -12,6 +12,7 @@ type Object struct {
 	ID       string    `json:"id" required:"true" help:"Unique in the place."`
 	Name     string    `json:"name" help:"What people call the object."`
 	Parent   string    `json:"parent" ref:"parent" help:"The object that this one moves with."`
+	Tags     []string  `json:"tags" limit:"32" help:"Words by which scripts find the object."`
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
 	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
@@ -51,6 +52,7 @@ type Object struct {
 	Dialogue *Dialogue `json:"dialogue" help:"What the object says when a traveler interacts."`
 	Route    *Route    `json:"route" help:"Moves the object, with its children, as a platform that carries riders."`
 	Gateway  *Gateway  `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
+	Script   *Script   `json:"script" help:"A behaviour, written in TypeScript or JavaScript."`
 	Variants []Variant `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`
 
 	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`

@@ -31,14 +31,16 @@ const (
 	PartRef RefKind = "part"
 	ClipRef RefKind = "clip"
 	// The rest are files, and are listed in assetKinds.
-	ModelRef RefKind = "model"
-	ImageRef RefKind = "image"
+	ModelRef  RefKind = "model"
+	ImageRef  RefKind = "image"
+	ScriptRef RefKind = "script"
 )
 
 // assetKinds gives the extensions of each kind of file that a world can name.
 var assetKinds = map[RefKind][]string{
-	ModelRef: {".glb", ".gltf"},
-	ImageRef: {".png", ".jpg", ".jpeg", ".webp"},
+	ModelRef:  {".glb", ".gltf"},
+	ImageRef:  {".png", ".jpg", ".jpeg", ".webp"},
+	ScriptRef: {".ts", ".js", ".mts", ".mjs"},
 }
 
 // Extensions lists the file extensions of a kind of asset, in lower case.

@@ -20,7 +20,7 @@ func (v *validator) checkRef(p *Place, ref Ref) (problems diag.Problems) {
 	case kind == RecipeRef:
 		return checkParameters(p, ref)
 	case name == "" && !ref.Field.Required:
-	case kind == FlagRef && !v.world.setsFlag(name):
+	case kind == FlagRef && !v.world.setsFlag(name) && len(v.world.Scripts()) == 0:
 		problems.Warnf(ref.Path(), "no pickup or dialogue sets the flag %.60q", name)
 		problems[0].Suggestion = v.suggest(p, kind, name)
 	case kind.IsAsset():

@@ -16,6 +16,7 @@ type Dir string
 var (
 	errLinkLeaves = errors.New("it is a link that leads out of the folder")
 	errNoBuffer   = errors.New("it is a link to a file that is not a buffer")
+	errNoScript   = errors.New("it is a link to a file that is not a script")
 )
 
 // Open opens a file.
@@ -69,11 +70,14 @@ func (d Dir) resolve(name string) (root, target string, err error) {
 	return root, target, nil
 }
 
-// followLinks returns a file's real path. A file named as a buffer is taken for one, so a link may not lend it such a name.
+// followLinks returns a file's real path. A file named as a buffer or a script is taken for one, so a link may not lend it such a name.
 func followLinks(file string) (string, error) {
 	target, err := filepath.EvalSymlinks(file)
 	if err == nil && assetfile.IsBuffer(file) && !assetfile.IsBuffer(target) {
 		return "", errNoBuffer
+	}
+	if err == nil && IsScript(file) && !IsScript(target) {
+		return "", errNoScript
 	}
 	return target, err
 }

@@ -20,6 +20,9 @@ func (Folders) Files(folder, asset string) (fs.FS, []string) {
 // Copier reads an asset, and returns a function that copies it into another folder and gives its path there.
 // It reaches nothing outside the asset's folder, and overwrites nothing.
 func (Folders) Copier(folder, asset string) (func(to string) (string, error), error) {
+	if IsScript(asset) {
+		return scriptCopier(folder, asset)
+	}
 	assets, file := New(folder), filepath.Join(folder, asset)
 	if IsImage(asset) {
 		_, err := assets.Image(asset)

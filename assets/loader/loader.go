@@ -1,4 +1,4 @@
-// Package loader loads the models and images in a world's folder, and copies new ones into it.
+// Package loader loads the models, images and scripts in a world's folder, and copies new ones into it.
 package loader
 
 import (
@@ -12,6 +12,8 @@ import (
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/internal/assetfile"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/scriptfile"
+	"github.com/atelier/atelier/world"
 )
 
 // thumbnailSide is enough for a swatch or a node's picture.
@@ -26,17 +28,20 @@ type Library struct {
 
 	mutex  sync.Mutex
 	assets map[key]*asset
+	// drafts holds text that stands in for script files. The map is replaced, never changed.
+	drafts map[string]string
 }
 
 type key struct {
-	path    string
-	isModel bool
+	path string
+	kind world.RefKind
 }
 
 type asset struct {
 	load      sync.Once
 	model     *gltf.File
 	image     *mesh.Image
+	script    *scriptfile.Source
 	thumbnail func() (*image.NRGBA, error)
 	err       error
 	// dependencies is nil until loading ends, and is guarded by the library's mutex.
@@ -56,7 +61,7 @@ func (l *Library) Folder() string { return string(l.dir) }
 
 // Model returns a model and the hash of its content.
 func (l *Library) Model(path string) (*mesh.Model, string, error) {
-	loaded := l.get(key{path, true})
+	loaded := l.get(key{path, world.ModelRef})
 	if loaded.err != nil {
 		return nil, "", loaded.err
 	}
@@ -67,13 +72,13 @@ func (l *Library) Model(path string) (*mesh.Model, string, error) {
 func (l *Library) Loaded(path string) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	known := l.assets[key{path, true}]
+	known := l.assets[key{path, world.ModelRef}]
 	return known != nil && known.dependencies != nil
 }
 
 // Warnings says what was left out of a model that loads.
 func (l *Library) Warnings(path string) []string {
-	if loaded := l.get(key{path, true}); loaded.err == nil {
+	if loaded := l.get(key{path, world.ModelRef}); loaded.err == nil {
 		return loaded.model.Warnings
 	}
 	return nil
@@ -81,7 +86,7 @@ func (l *Library) Warnings(path string) []string {
 
 // LostTextures returns those of a model's warnings that tell of a missing or damaged texture.
 func (l *Library) LostTextures(path string) []string {
-	if loaded := l.get(key{path, true}); loaded.err == nil {
+	if loaded := l.get(key{path, world.ModelRef}); loaded.err == nil {
 		return loaded.model.LostTextures
 	}
 	return nil
@@ -89,7 +94,7 @@ func (l *Library) LostTextures(path string) []string {
 
 // Image returns a recipe's image, not yet decoded.
 func (l *Library) Image(path string) (*mesh.Image, error) {
-	loaded := l.get(key{path: path})
+	loaded := l.get(key{path, world.ImageRef})
 	return loaded.image, loaded.err
 }
 
@@ -104,21 +109,25 @@ func (l *Library) Pixels(path string) (*image.NRGBA, error) {
 
 // Thumbnail returns a recipe's image reduced for previews. Only this small copy is kept.
 func (l *Library) Thumbnail(path string) (*image.NRGBA, error) {
-	loaded := l.get(key{path: path})
+	loaded := l.get(key{path, world.ImageRef})
 	if loaded.err != nil {
 		return nil, loaded.err
 	}
 	return loaded.thumbnail()
 }
 
-// Files returns the files to copy with an asset: its own, and the buffers and images of a model. Each has
+// Files returns the files to copy with an asset: its own, the buffers and images of a model, and what a script
+// imports or mentions. Each has
 // loaded as what it claims to be, so an asset that does not load has none. Whatever sends or copies a
 // world's files must take their names from here, since a world or a model can name any file in the folder.
 func (l *Library) Files(path string) []string {
-	if !IsModel(path) && l.get(key{path: path}).err == nil {
+	if IsScript(path) {
+		return l.withMentions(path, (*scriptfile.Source).Names, l.Files)
+	}
+	if !IsModel(path) && l.get(key{path, world.ImageRef}).err == nil {
 		return []string{path}
 	}
-	if loaded := l.get(key{path, true}); loaded.err == nil {
+	if loaded := l.get(key{path, world.ModelRef}); loaded.err == nil {
 		return loaded.model.Files
 	}
 	return nil
@@ -126,10 +135,13 @@ func (l *Library) Files(path string) []string {
 
 // Dependencies returns every path at which a change could change an asset, whether or not a file is there.
 func (l *Library) Dependencies(path string) []string {
+	if IsScript(path) {
+		return l.withMentions(path, func(s *scriptfile.Source) []string { return l.dir.withTargets(s.Dependencies()) }, l.Dependencies)
+	}
 	if !IsModel(path) {
 		return l.dir.withTargets([]string{path})
 	}
-	return l.get(key{path, true}).dependencies
+	return l.get(key{path, world.ModelRef}).dependencies
 }
 
 // Forget drops every asset that depends on a file, and returns their paths.
@@ -150,7 +162,7 @@ func (l *Library) Forget(file string) []string {
 
 func (l *Library) get(name key) *asset {
 	l.mutex.Lock()
-	wanted := l.assets[name]
+	wanted, drafts := l.assets[name], l.drafts
 	if wanted == nil {
 		wanted = &asset{}
 		l.assets[name] = wanted
@@ -158,7 +170,7 @@ func (l *Library) get(name key) *asset {
 	l.mutex.Unlock()
 
 	wanted.load.Do(func() {
-		dependencies := l.dir.withTargets(wanted.read(l.files, name))
+		dependencies := l.dir.withTargets(wanted.read(l.files, name, drafts))
 		l.mutex.Lock()
 		defer l.mutex.Unlock()
 		wanted.dependencies = dependencies
@@ -167,8 +179,12 @@ func (l *Library) get(name key) *asset {
 }
 
 // read returns the names that it tried.
-func (a *asset) read(files fs.FS, name key) []string {
-	if name.isModel {
+func (a *asset) read(files fs.FS, name key, drafts map[string]string) []string {
+	if name.kind == world.ScriptRef {
+		a.script = scriptfile.Read(files, name.path, drafts)
+		return a.script.Dependencies()
+	}
+	if name.kind == world.ModelRef {
 		a.model, a.err = gltf.ReadEncoded(files, name.path)
 		return a.model.Dependencies
 	}

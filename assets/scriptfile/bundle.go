@@ -10,6 +10,7 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/world"
 )
 
 // Library is the name by which scripts import what Atelier provides.
@@ -135,7 +136,7 @@ func candidates(name string) (names []string) {
 	} else if Is(name) {
 		return []string{name}
 	}
-	for _, extension := range Extensions {
+	for _, extension := range world.ScriptRef.Extensions() {
 		names = append(names, name+extension)
 	}
 	return append(names, path.Join(name, "index.ts"), path.Join(name, "index.js"))

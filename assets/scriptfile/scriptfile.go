@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/atelier/atelier/internal/bounded"
+	"github.com/atelier/atelier/world"
 )
 
 // The limits on one script with its imports.
@@ -25,19 +25,18 @@ const (
 	MaxFiles      = 256
 )
 
-// Extensions lists the endings of a script's name, in the order that an import without one tries them.
-var Extensions = []string{".ts", ".js", ".mts", ".mjs"}
-
 // Is reports whether a file's name is a script's.
-func Is(name string) bool { return slices.Contains(Extensions, strings.ToLower(path.Ext(name))) }
+func Is(name string) bool { return world.AssetKindOf(name) == world.ScriptRef }
 
 // Source is a script's text and that of all it imports. It is plain data, and is never changed.
 type Source struct {
-	Path string `json:"path"`
+	Path string
 	// Files holds the text of each file, by its path in the world's folder.
-	Files map[string]string `json:"files"`
+	Files map[string]string
 	// Unreadable says why each file that was looked for is not in Files.
-	Unreadable map[string]string `json:"unreadable,omitempty"`
+	Unreadable map[string]string
+	// Mentions lists the models and scripts whose paths are written out in the text, which it may therefore spawn.
+	Mentions []string
 }
 
 // typeImport finds an import that compiling leaves out, although an editor needs the file.
@@ -66,12 +65,13 @@ func Read(folder fs.FS, name string, drafts map[string]string) *Source {
 		text, err := s.text(file)
 		return typeImport.ReplaceAllString(text, "$1 $2"), err
 	})
+	s.Mentions = mentions(s.Files)
 	return s
 }
 
 func readText(folder fs.FS, name string, drafts map[string]string) (string, error) {
 	if !Is(name) {
-		return "", fmt.Errorf("a script's name ends in %s", strings.Join(Extensions, ", "))
+		return "", fmt.Errorf("a script's name ends in %s", strings.Join(world.ScriptRef.Extensions(), ", "))
 	}
 	if draft, drafted := drafts[name]; drafted {
 		return draft, nil

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -87,6 +89,8 @@ var plainWords = map[string]string{
 func wordsFor(layout *fields.Layout) string {
 	name := layout.Type.Name()
 	switch kind := layout.Type.Kind(); {
+	case layout.Type == reflect.TypeFor[jsontext.Value]():
+		return "any JSON"
 	case plainWords[name] != "":
 		return plainWords[name]
 	case layout.Values != nil:

@@ -16,7 +16,7 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// assetChecker finds the problems with the models and images in one folder.
+// assetChecker finds the problems with the models, images and scripts in one folder.
 type assetChecker struct {
 	assets *loader.Library
 	// decoded holds the outcome of decoding each image, by hash. Where it is nil, none is decoded.
@@ -38,7 +38,7 @@ func checkExpansion(w *world.World) diag.Problems {
 	return append(expand.CheckCycles(w), expand.New().World(w).Problems...)
 }
 
-// CheckAssets finds the problems with the models and images of a valid world, without decoding any image.
+// CheckAssets finds the problems with the models, images and scripts of a valid world, without decoding any image.
 func CheckAssets(w *world.World, assets *loader.Library) diag.Problems {
 	return assetChecker{assets: assets}.checkWorld(w)
 }
@@ -68,7 +68,7 @@ func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
 		found := slices.DeleteFunc(c.checkPlace(place), func(p diag.Problem) bool { return reported[p.Message] })
 		problems = append(problems, found.Under("places."+place.ID)...)
 	}
-	return problems
+	return append(problems, c.checkScripts(w)...)
 }
 
 // checkPlace finds what the document alone cannot show: assets that do not load, clips and parts that

@@ -101,9 +101,12 @@ func loadAssets(ctx context.Context, w *world.World, place, folder string, repor
 
 // preload fills the library's cache. A failure is cached too, and the projector reports it.
 func preload(assets *loader.Library, asset string) {
-	if loader.IsModel(asset) {
+	switch {
+	case loader.IsModel(asset):
 		_, _, _ = assets.Model(asset)
-	} else {
+	case loader.IsScript(asset):
+		assets.Dependencies(asset)
+	default:
 		_, _ = assets.Image(asset)
 	}
 }

@@ -92,7 +92,7 @@ func editedWorld(old *world.World, adopt *simproto.Adopt) (*world.World, error) 
 // loadImages leaves a file that fails to stand as a placeholder; the engine tells the user about it.
 func loadImages(w *world.World, assets *loader.Library) {
 	for _, path := range w.Assets() {
-		if !loader.IsModel(string(path)) {
+		if loader.IsImage(string(path)) {
 			_, _ = assets.Image(string(path))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/atelier/atelier/internal/fieldtest"
@@ -32,6 +33,8 @@ func Special(f *fieldtest.Filler, path string, v reflect.Value) bool {
 		f.Fill(path+".SurfaceGraphs", &target.SurfaceGraphs)
 	case *world.Grid:
 		*target = world.Grid{{int16(f.Leaf(path))}}
+	case *jsontext.Value:
+		*target = strconv.AppendInt(nil, int64(f.Leaf(path)), 10)
 	case *surface.Value:
 		*target = surface.Triple(float64(f.Leaf(path)), 2, 3)
 	case **surface.Recipe:

@@ -1,0 +1,56 @@
+package validate
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/scripting"
+	"github.com/atelier/atelier/world"
+)
+
+// checkScripts checks each script that a play could run, and each object's props against its script.
+// A problem within a script has that file's path from the world's folder.
+func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
+	sources, programs := c.assets.Scripts(w), map[string]*scripting.Program{}
+	for _, path := range slices.Sorted(maps.Keys(sources)) {
+		if sources[path].Unreadable[path] != "" {
+			continue
+		}
+		programs[path] = scripting.Compile(sources[path])
+		for _, problem := range programs[path].Problems {
+			// Several scripts may import the same faulty file.
+			if !slices.Contains(problems, problem) {
+				problems = append(problems, problem)
+			}
+		}
+	}
+	for _, path := range w.Scripts() {
+		for _, place := range w.Places {
+			for o := range place.Objects.Naming(world.ScriptRef, path) {
+				at := diag.Join("places", place.ID, "objects", o.ID, "script")
+				if programs[path] == nil {
+					problems.Addf(at+".file", "cannot load the script %s: %s", path, sources[path].Unreadable[path])
+					break
+				}
+				problems = append(problems, checkUse(o, programs[path]).Under(at)...)
+			}
+		}
+	}
+	return problems
+}
+
+func checkUse(o *world.Object, program *scripting.Program) (problems diag.Problems) {
+	if o.Script == nil || program.Problems.Err() != nil {
+		return nil
+	}
+	_, problems = program.PropsOf(o.Script)
+	if program.Has("onTouch") && o.Body == world.NoBody && o.Drawn() {
+		problems = append(problems, diag.Problem{
+			Message:    fmt.Sprintf("%s has onTouch, but nothing touches an object whose body is none", program.Path),
+			Suggestion: "make it a trigger", Warning: true,
+		})
+	}
+	return problems
+}
