@@ -59,7 +59,7 @@ func TestAnInconsistentCheckpointIsRefused(t *testing.T) {
 	const door, events = `{"place":"yard","object":"gate","open":true,"reversed":false,"travel":15}`, `{"name":"events"`
 	for _, c := range []struct{ want, pattern, replacement string }{
 		{"another revision", `"world":"`, `"world":"0`},
-		{"a model has changed", `"assets":"`, `"assets":"0`},
+		{"a model or a script has changed", `"assets":"`, `"assets":"0`},
 		{"the scheduler is at tick", `"completed":"\d+"`, `"completed":"1"`},
 		{"the input is out of bounds", `"age":\d+`, `"age":99`},
 		{"cursor is past", `"eventCursor":"0"`, `"eventCursor":"99"`},

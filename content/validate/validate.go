@@ -2,10 +2,12 @@
 package validate
 
 import (
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -115,9 +117,18 @@ func kindOf(path string, keys []string) (best Kind, known bool) {
 	return best, bestScore > 0
 }
 
-// CheckNeighbours finds the problems with the models, images and worlds that the file names.
+// CheckNeighbours finds the problems with the models, images, scripts and worlds that the file names.
 func (f *File) CheckNeighbours() diag.Problems {
-	return f.source.Locate(f.content.checkNeighbours(realpath.Dir(f.path)))
+	var own, inScripts diag.Problems
+	for _, problem := range f.content.checkNeighbours(realpath.Dir(f.path)) {
+		if loader.IsScript(problem.File) {
+			problem.File = filepath.Join(filepath.Dir(f.path), problem.File)
+			inScripts = append(inScripts, problem)
+		} else {
+			own = append(own, problem)
+		}
+	}
+	return append(f.source.Locate(own), inScripts...)
 }
 
 // Canonical returns the file in canonical form, with its comments.

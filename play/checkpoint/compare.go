@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,6 +110,9 @@ func (f *flatPlay) addRecord(name fieldName, record map[string]any) {
 	}
 }
 
+// scriptData matches the path to data whose form is a script's own, where an "id" need not be an object's.
+var scriptData = regexp.MustCompile(`(^|\.)(state|shared|data)\.`)
+
 var axisNames = map[int]string{2: "xz", 3: "xyz", 4: "xyzw"}
 
 func (f *flatPlay) addItem(list fieldName, i, length int, item any) {
@@ -118,7 +122,7 @@ func (f *flatPlay) addItem(list fieldName, i, length int, item any) {
 	place, _ := record["place"].(string)
 	_, isNumber := item.(float64)
 	switch {
-	case id != "" || object != "":
+	case (id != "" || object != "") && !scriptData.MatchString(list.field):
 		f.add(fieldName{scope: strings.Join([]string{list.scope, list.entity, list.field, place}, " "), entity: cmp.Or(id, object)}, item)
 	case isNumber && axisNames[length] != "":
 		f.add(list.under(axisNames[length][i:i+1]), item)

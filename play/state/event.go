@@ -36,6 +36,11 @@ const (
 	// Touched and Left have a trigger or a kinematic body as their subject, and the data of a Touch.
 	Touched EventKind = "touched"
 	Left    EventKind = "left"
+	// Won and Lost have the object whose script ended the game as their subject, and its message as their label.
+	Won  EventKind = "won"
+	Lost EventKind = "lost"
+	// ScriptParked has the object as its subject, and the data of a Parked.
+	ScriptParked EventKind = "script-parked"
 	// Boarded and Alighted have a vehicle as their subject.
 	Boarded  EventKind = "boarded"
 	Alighted EventKind = "alighted"

@@ -14,8 +14,24 @@ type Input struct {
 	Run      bool       `json:"run,omitzero" title:"Run" keys:"LeftShift RightShift" button:"RT" hint:"true" help:"Runs while held."`
 	Jump     bool       `json:"jump,omitzero" title:"Jump" keys:"Space" button:"A" hint:"true" press:"true" help:"Jumps when it goes down."`
 	Interact bool       `json:"interact,omitzero" title:"Use" keys:"E" button:"X" hint:"true" press:"true" help:"Uses what is in reach when it goes down."`
+	Choice1  bool       `json:"choice1,omitzero" title:"Choice 1" keys:"1" press:"true" help:"Picks choice 1 of a conversation."`
+	Choice2  bool       `json:"choice2,omitzero" title:"Choice 2" keys:"2" press:"true" help:"Picks choice 2 of a conversation."`
+	Choice3  bool       `json:"choice3,omitzero" title:"Choice 3" keys:"3" press:"true" help:"Picks choice 3 of a conversation."`
+	Choice4  bool       `json:"choice4,omitzero" title:"Choice 4" keys:"4" press:"true" help:"Picks choice 4 of a conversation."`
+	Choice5  bool       `json:"choice5,omitzero" title:"Choice 5" keys:"5" press:"true" help:"Picks choice 5 of a conversation."`
+	Choice6  bool       `json:"choice6,omitzero" title:"Choice 6" keys:"6" press:"true" help:"Picks choice 6 of a conversation."`
 	// No key does this: it is how a rollback gets into the input log.
 	Leave bool `json:"leave,omitzero" help:"Ends a conversation without setting its flag, as a rollback does."`
+	// No key does this either: it is how recovery sets aside a script that stopped the worker.
+	Park string `json:"park,omitzero" limit:"65536" help:"Objects whose scripts are parked, each as ID or ID:hook, with spaces between."`
+}
+
+// MaxChoices is how many choices a conversation can offer at once.
+const MaxChoices = 6
+
+// Choices returns the buttons that pick a conversation's choices, in order.
+func (in Input) Choices() [MaxChoices]bool {
+	return [...]bool{in.Choice1, in.Choice2, in.Choice3, in.Choice4, in.Choice5, in.Choice6}
 }
 
 // Clean returns the input as the simulation uses it: each axis finite, within ±1 and never −0.

@@ -92,6 +92,9 @@ type Story struct {
 	// Prompt says what interacting would do now, as in "Open Garden gate"; it is empty with nothing in reach.
 	Prompt string
 	Speech *Speech
+	// Status is the line that scripts show, and Ending is set once one has won or lost the game.
+	Status string
+	Ending *Ending
 }
 
 // Ref names an object anywhere in the world.
@@ -115,4 +118,6 @@ type Item struct {
 type Speech struct {
 	Speaker, Text string
 	Line, Lines   int
+	// Choices lists the answers that the player must pick from, if any.
+	Choices []string
 }

@@ -11,15 +11,18 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/play/checkpoint"
+	"github.com/atelier/atelier/scripting"
 	"github.com/atelier/atelier/world"
 )
 
-// Models supplies a world's models, each with the hash of its files.
-type Models interface {
+// Assets supplies a world's models, each with the hash of its files, and its scripts.
+type Assets interface {
 	Model(path string) (*mesh.Model, string, error)
+	Script(path string) *scriptfile.Source
 }
 
 // Content is an authored world as the simulation sees it. It never changes, so simulations may share one.
@@ -32,6 +35,7 @@ type Content struct {
 	fileHash string
 	sum      multisetHash
 	models   map[world.AssetPath]loadedModel
+	programs map[world.AssetPath]*scripting.Program
 }
 
 type loadedModel struct {
@@ -39,13 +43,13 @@ type loadedModel struct {
 	hash  string
 }
 
-// Load reads a world file's content, and every model in it.
-func Load(data []byte, models Models) (*Content, error) {
+// Load reads a world file's content, and every model and script in it.
+func Load(data []byte, assets Assets) (*Content, error) {
 	w, problems := world.Parse("world", data)
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	content, err := (&Content{World: &world.World{}, expander: expand.New()}).Edited(w, models)
+	content, err := (&Content{World: &world.World{}, expander: expand.New()}).Edited(w, assets)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +58,7 @@ func Load(data []byte, models Models) (*Content, error) {
 }
 
 // Edited returns the content of a valid world. It costs what changed when that was edited from this one's.
-func (c *Content) Edited(w *world.World, models Models) (*Content, error) {
+func (c *Content) Edited(w *world.World, assets Assets) (*Content, error) {
 	next := &Content{World: w, Expanded: c.expander.World(w), expander: c.expander, sum: c.sum, models: map[world.AssetPath]loadedModel{}}
 	for _, place := range c.World.Places {
 		if w.Place(place.ID) == nil {
@@ -68,35 +72,71 @@ func (c *Content) Edited(w *world.World, models Models) (*Content, error) {
 		// No place can have this ID.
 		next.sum.change(c.World.Prefabs[id].AsPlace("prefabs/"+id), w.Prefabs[id].AsPlace("prefabs/"+id))
 	}
-	for _, path := range next.Expanded.World.Assets() {
-		// The projection reports a model that fails to load; here it stands as its placeholder.
-		if models != nil && loader.IsModel(string(path)) {
-			model, hash, _ := models.Model(string(path))
-			next.models[path] = loadedModel{model, hash}
-		}
+	if assets != nil {
+		next.loadAssets(assets, c)
 	}
 	return next, next.sum.err
+}
+
+func (c *Content) loadAssets(assets Assets, old *Content) {
+	scripts := scriptfile.Gather(c.Expanded.World.Scripts(), assets.Script)
+	c.programs = map[world.AssetPath]*scripting.Program{}
+	for path, source := range scripts {
+		program := old.programs[world.AssetPath(path)]
+		if program == nil || program.Hash != source.Hash() {
+			program = scripting.Compile(source)
+		}
+		c.programs[world.AssetPath(path)] = program
+	}
+	paths := c.Expanded.World.Assets()
+	for _, path := range scripts.Models() {
+		paths = append(paths, world.AssetPath(path))
+	}
+	for _, path := range paths {
+		// The projection reports a model that fails to load; here it stands as its placeholder.
+		if loader.IsModel(string(path)) {
+			model, hash, _ := assets.Model(string(path))
+			c.models[path] = loadedModel{model, hash}
+		}
+	}
+}
+
+// Program returns a compiled script, or nil if neither the world nor any script names it.
+func (c *Content) Program(path world.AssetPath) *scripting.Program { return c.programs[path] }
+
+// Knows reports whether the world or one of its scripts names a model or a script.
+func (c *Content) Knows(path world.AssetPath) bool {
+	_, isModel := c.models[path]
+	return isModel || c.programs[path] != nil
+}
+
+func (c *Content) hashOf(path world.AssetPath) string {
+	if program := c.programs[path]; program != nil {
+		return program.Hash
+	}
+	return c.models[path].hash
+}
+
+func (c *Content) assetPaths() []world.AssetPath {
+	return append(slices.Sorted(maps.Keys(c.models)), slices.Sorted(maps.Keys(c.programs))...)
 }
 
 // Model returns an object's model, or nil when it has none or the file failed to load.
 func (c *Content) Model(o *world.Object) *mesh.Model { return c.models[o.Model].model }
 
-// reloadedSince lists the models whose files have changed.
-func (c *Content) reloadedSince(old *Content) (paths []world.AssetPath) {
-	for _, path := range slices.Sorted(maps.Keys(c.models)) {
-		if was, known := old.models[path]; known && was.hash != c.models[path].hash {
-			paths = append(paths, path)
-		}
-	}
-	return paths
+// reloadedSince lists the models and scripts that have changed, come or gone.
+func (c *Content) reloadedSince(old *Content) []world.AssetPath {
+	paths := slices.DeleteFunc(append(c.assetPaths(), old.assetPaths()...), func(path world.AssetPath) bool { return c.hashOf(path) == old.hashOf(path) })
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // Identity returns the hashes by which a checkpoint names the content.
 func (c *Content) Identity() (checkpoint.Content, error) {
 	text, err := jsonfile.Compact(c.World.Settings())
 	var models []byte
-	for _, path := range slices.Sorted(maps.Keys(c.models)) {
-		models = fmt.Appendln(models, path, c.models[path].hash)
+	for _, path := range c.assetPaths() {
+		models = fmt.Appendln(models, path, c.hashOf(path))
 	}
 	return checkpoint.Content{World: checkpoint.Hash(fmt.Append(text, c.sum.words)), Assets: checkpoint.Hash(models)}, err
 }
@@ -112,7 +152,7 @@ func (c *Content) Check(saved checkpoint.Content) error {
 	case saved.World != own.World:
 		return errors.New("it was taken in another revision of the world")
 	case saved.Assets != own.Assets:
-		return errors.New("a model has changed since it was taken")
+		return errors.New("a model or a script has changed since it was taken")
 	}
 	return nil
 }

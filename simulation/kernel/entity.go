@@ -21,7 +21,11 @@ type Entity struct {
 	Matrix mgl64.Mat4
 	// Carrier is the nearest entity that moves this one, itself included, or nil.
 	Carrier *Entity
+	// Listener is the nearest entity that wants to know what this one touches, itself included, or nil.
+	Listener *Entity
 
+	// scale is the one in Matrix, which lags behind a scale that keeps changing.
+	scale world.Vec3
 	children []*Entity
 	motion   *motion
 	variant  int
@@ -59,11 +63,31 @@ func (e *Entity) Parts() []*Entity {
 
 func (e *Entity) appendFamily(family []*Entity) []*Entity {
 	family = append(family, e)
-	for _, child := range slices.SortedFunc(slices.Values(e.children), CompareEntities) {
+	for _, child := range e.Children() {
 		family = child.appendFamily(family)
 	}
 	return family
 }
+
+// Children returns the entity's children, in order of ID.
+func (e *Entity) Children() []*Entity { return slices.SortedFunc(slices.Values(e.children), CompareEntities) }
+
+// Within reports whether the entity is another, or lies below it.
+func (e *Entity) Within(other *Entity) bool {
+	for e != nil && e != other {
+		e = e.Parent
+	}
+	return e != nil
+}
+
+// Listen makes an entity that is being attached the Listener of itself and of what is below it.
+func (k *Kernel) Listen(e *Entity) {
+	e.Listener = e
+	k.listeners++
+}
+
+// Listeners counts the entities that listen.
+func (k *Kernel) Listeners() int { return k.listeners }
 
 // Label is what a player calls an object: its name, else an ID that someone chose, else a plain noun.
 func Label(o *world.Object, noun string) string {
@@ -79,8 +103,10 @@ func Label(o *world.Object, noun string) string {
 
 // attach makes entities of an object and its descendants. Former holds the ones that they replace.
 func (k *Kernel) attach(o *world.Object, parent *Entity, former map[string]*Entity) {
-	e := &Entity{ID: o.ID, Object: o, Parent: parent, Matrix: o.Matrix()}
+	e := &Entity{ID: o.ID, Object: o, Parent: parent, scale: k.solidScale(o)}
+	e.Matrix = world.Compose(o.Position, o.Rotation, e.scale)
 	if parent != nil {
+		e.Listener = parent.Listener
 		e.Matrix, e.Carrier, e.absent = parent.Matrix.Mul4(e.Matrix), parent.Carrier, parent.absent
 		parent.children = append(parent.children, e)
 	}
@@ -89,8 +115,10 @@ func (k *Kernel) attach(o *world.Object, parent *Entity, former map[string]*Enti
 		system.Attach(e)
 	}
 	// A carrier that an edit leaves in its authored place moves on from where it was, so riders go with it.
-	if was := former[e.ID]; was != nil && was.motion != nil && e.motion != nil && was.Matrix == e.Matrix {
-		e.motion.before, e.motion.fresh = was.motion.offset, false
+	if was := former[e.ID]; was != nil && e.motion != nil && was.Matrix == e.Matrix && (was.motion != nil || k.stepping) {
+		if e.motion.before, e.motion.fresh = was.Offset(), false; k.stepping {
+			e.motion.before = was.OffsetBefore()
+		}
 	}
 	for child := range k.place.Objects.Children(o.ID) {
 		k.attach(child, e, former)
@@ -110,7 +138,9 @@ func (k *Kernel) detach(id string, former map[string]*Entity) {
 		for _, system := range slices.Backward(k.systems) {
 			system.Detach(e)
 		}
-		e.unmount()
+		if e.unmount(); e.Listener == e {
+			k.listeners--
+		}
 		e.detached = true
 		delete(k.entities, e.ID)
 		if e.live() {

@@ -33,10 +33,12 @@ type Kernel struct {
 	OnIntent func(state.Intent)
 	// MayMove, if set, is asked before TryDrive takes a carrier to a new offset.
 	MayMove func(e *Entity, offset mgl64.Mat4) bool
+	// SpawnPoint says where a traveler respawns in the current place.
+	SpawnPoint func() world.Spawn
 
 	systems []System
 	content *Content
-	// world is the content's, with what play has spawned and despawned.
+	// world is the content's, with what play has spawned, despawned and changed.
 	world   *world.World
 	place   *world.Place
 	located location
@@ -46,6 +48,7 @@ type Kernel struct {
 	moved             []*Entity
 	onMove, onPresent []func(*Entity)
 	journal           journal
+	listeners int
 
 	stepping bool
 	failure  error
@@ -55,7 +58,11 @@ type Kernel struct {
 func New(content *Content) *Kernel {
 	k := &Kernel{content: content, world: content.Expanded.World, entities: map[string]*Entity{}}
 	k.Events.kernel = k
-	k.spawns = spawns{kernel: k, added: map[state.Ref]*world.Object{}, removed: map[state.Ref]bool{}}
+	k.SpawnPoint = func() world.Spawn { return k.place.Spawn }
+	k.spawns = spawns{
+		kernel: k, added: map[state.Ref]*world.Object{}, removed: map[state.Ref]bool{},
+		patches: map[state.Ref]patch{}, scalings: map[state.Ref]scaling{}, copies: map[string]string{},
+	}
 	Add(k, &k.located)
 	Add(k, &k.spawns)
 	return k
@@ -133,6 +140,7 @@ func (k *Kernel) Step(in state.Input) error {
 	k.stepping = false
 	k.forgetMotion()
 	k.spawns.apply()
+	k.spawns.settleScales()
 	return k.failure
 }
 

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -102,7 +103,9 @@ func (k *Kernel) TryDrive(e *Entity, local mgl64.Mat4, shift mgl64.Vec3) bool {
 
 func (m *motion) driven() mgl64.Mat4 {
 	offset := m.base.Offset()
-	if m.local != identity {
+	if m.base == nil {
+		offset = m.local
+	} else if m.local != identity {
 		offset = offset.Mul4(m.local)
 	}
 	offset.SetCol(3, offset.Col(3).Add(m.shift.Vec4(0)))
@@ -133,11 +136,15 @@ func (k *Kernel) Pose(e *Entity, offset mgl64.Mat4) {
 // OnMove asks to be told of each carrier that takes a new pose.
 func (k *Kernel) OnMove(observer func(*Entity)) { k.onMove = append(k.onMove, observer) }
 
-// Moved returns, in order of ID, the carriers that have moved in this tick or since the last.
-func (k *Kernel) Moved() []*Entity {
-	moved := slices.DeleteFunc(slices.Clone(k.moved), func(e *Entity) bool { return e.detached || e.motion.offset == e.motion.before })
-	slices.SortFunc(moved, CompareEntities)
-	return moved
+// Moved visits, in no fixed order, the carriers that have moved in this tick or since the last.
+func (k *Kernel) Moved() iter.Seq[*Entity] {
+	return func(yield func(*Entity) bool) {
+		for _, e := range k.moved {
+			if !e.detached && e.motion.offset != e.motion.before && !yield(e) {
+				return
+			}
+		}
+	}
 }
 
 // forgetMotion makes the present poses the ones that the next motion is measured from.

@@ -14,12 +14,14 @@ import (
 type Revision struct {
 	// Before is nil when the systems see the world for the first time.
 	Before, After *world.World
+	// Played marks a change that play made, rather than an edit.
+	Played bool
 	// changes holds the objects of each place that play differently.
 	changes map[string][]world.ObjectChange
 }
 
 // Objects visits each object that was added, removed or changed in a way that bears on play, with its place.
-// An object whose model's file has changed is the same before and after.
+// An object whose model or script has changed is the same before and after.
 func (r *Revision) Objects() iter.Seq2[string, world.ObjectChange] {
 	return func(yield func(string, world.ObjectChange) bool) {
 		for _, place := range r.After.Places {
@@ -53,25 +55,26 @@ func (k *Kernel) Adopt(next *Content) error {
 	}
 	old := k.content
 	k.content = next
-	k.change(k.spawns.carry(old.Expanded.World, next.Expanded.World), next.reloadedSince(old))
+	k.change(&Revision{After: k.spawns.carry(old.Expanded.World, next.Expanded.World)}, next.reloadedSince(old))
 	return k.failure
 }
 
 // change switches to another world: the systems forget what no longer fits, and the entities that differ are
 // attached anew.
-func (k *Kernel) change(next *world.World, reloaded []world.AssetPath) {
-	r := &Revision{Before: k.world, After: next, changes: map[string][]world.ObjectChange{}}
+func (k *Kernel) change(r *Revision, reloaded []world.AssetPath) {
+	next := r.After
+	r.Before, r.changes = k.world, map[string][]world.ObjectChange{}
 	var restyled []world.ObjectChange
 	for _, place := range next.Places {
 		for _, change := range world.Diff(k.world.Place(place.ID), place).Objects {
-			if !playsAlike(change.Before, change.After) {
+			if !k.playsAlike(place.ID, change) {
 				r.changes[place.ID] = append(r.changes[place.ID], change)
 			} else if place.ID == k.place.ID {
 				restyled = append(restyled, change)
 			}
 		}
 		for _, path := range reloaded {
-			for o := range place.Objects.UsingModel(path) {
+			for o := range place.Objects.Naming(world.AssetKindOf(string(path)), string(path)) {
 				r.changes[place.ID] = append(r.changes[place.ID], world.ObjectChange{ID: o.ID, Before: o, After: o})
 			}
 		}
@@ -94,7 +97,8 @@ func (k *Kernel) change(next *world.World, reloaded []world.AssetPath) {
 
 // playsAlike reports whether two versions of an object differ only in their looks. A field that is not
 // named here counts as bearing on play, which is the safe mistake.
-func playsAlike(a, b *world.Object) bool {
+func (k *Kernel) playsAlike(place string, change world.ObjectChange) bool {
+	a, b := change.Before, change.After
 	if a == nil || b == nil || len(a.Variants) != len(b.Variants) {
 		return false
 	}
@@ -104,6 +108,11 @@ func playsAlike(a, b *world.Object) bool {
 	alike.Hidden, alike.Locked, alike.Variants = b.Hidden, b.Locked, slices.Clone(a.Variants)
 	for i := range alike.Variants {
 		alike.Variants[i].Material = b.Variants[i].Material
+	}
+	if e := k.entities[a.ID]; e != nil && place == k.place.ID {
+		if alike.Scale = b.Scale; e.scale != k.solidScale(b) {
+			return false
+		}
 	}
 	if a.Water != nil && b.Water != nil {
 		alike.Water = b.Water

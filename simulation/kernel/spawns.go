@@ -6,18 +6,14 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/atelier/atelier/internal/fields"
-	"github.com/atelier/atelier/internal/jsonfile"
-	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
 )
 
 var errBetweenTicks = errors.New("objects are spawned and despawned only during a tick")
 
-// spawns is the objects that play has added to the world and taken out of it.
+// spawns is the objects that play has added to the world, taken out of it and changed, and the places that it has made.
 type spawns struct {
 	Base
 	kernel *Kernel
@@ -25,6 +21,12 @@ type spawns struct {
 	added  map[state.Ref]*world.Object
 	// removed holds the authored objects that were despawned, each with its descendants.
 	removed map[state.Ref]bool
+	// patches holds the changes to authored objects, and copies the original of each place that was made.
+	patches map[state.Ref]patch
+	scalings map[state.Ref]scaling
+	copies map[string]string
+	// undo takes back what has been asked for in this tick, last first.
+	undo []func()
 	// pending is the world that the end of the tick will change to, or nil.
 	pending *world.World
 }
@@ -44,12 +46,13 @@ func (k *Kernel) Spawn(place string, o *world.Object) (string, error) {
 	}
 	spawned := *o
 	spawned.ID = state.SpawnPrefix + strconv.FormatUint(s.count+1, 10)
-	into = into.WithObject(&spawned)
-	if err := slices.Concat(fields.Check(&spawned), into.Budget.Exceeded(into.Usage())).Err(); err != nil {
+	ref, next := state.Ref{Place: place, Object: spawned.ID}, s.next().WithPlace(into.WithObject(&spawned))
+	if err := checkPlayed(s.next(), next, ref); err != nil {
 		return "", err
 	}
+	s.setPending(next)
 	s.count++
-	s.added[state.Ref{Place: place, Object: spawned.ID}], s.pending = &spawned, s.next().WithPlace(into)
+	put(s, s.added, ref, &spawned)
 	return spawned.ID, nil
 }
 
@@ -65,10 +68,14 @@ func (k *Kernel) Despawn(place, id string) error {
 	}
 	without := *from
 	for _, o := range slices.AppendSeq([]*world.Object{from.Objects.Get(id)}, from.Objects.Descendants(id)) {
-		s.forget(state.Ref{Place: place, Object: o.ID})
+		ref := state.Ref{Place: place, Object: o.ID}
+		remember(s, s.added, ref)
+		remember(s, s.removed, ref)
+		remember(s, s.patches, ref)
+		s.forget(ref)
 		without.Objects = without.Objects.Without(o.ID)
 	}
-	s.pending = s.next().WithPlace(&without)
+	s.setPending(s.next().WithPlace(&without))
 	return nil
 }
 
@@ -77,6 +84,7 @@ func (s *spawns) forget(ref state.Ref) {
 		s.removed[ref] = true
 	}
 	delete(s.added, ref)
+	delete(s.patches, ref)
 }
 
 func (s *spawns) next() *world.World {
@@ -88,19 +96,22 @@ func (s *spawns) next() *world.World {
 
 func (s *spawns) apply() {
 	if next := s.pending; next != nil {
-		s.pending = nil
-		s.kernel.change(next, nil)
+		s.pending, s.undo = nil, nil
+		s.kernel.change(&Revision{After: next, Played: true}, nil)
 	}
 }
 
 // carry returns the live world after an edit of the authored one.
 func (s *spawns) carry(old, next *world.World) *world.World {
-	if len(s.added)+len(s.removed) == 0 {
+	old = s.withCopies(old)
+	_ = s.forgetLostCopies(next) // An edit is expected to outdate some state.
+	if next = s.withCopies(next); len(s.added)+len(s.removed)+len(s.patches) == 0 {
 		return next
 	}
 	gone := func(ref state.Ref) bool { return next.Place(ref.Place) == nil }
 	maps.DeleteFunc(s.added, func(ref state.Ref, _ *world.Object) bool { return gone(ref) })
 	maps.DeleteFunc(s.removed, func(ref state.Ref, _ bool) bool { return gone(ref) })
+	maps.DeleteFunc(s.patches, func(ref state.Ref, _ patch) bool { return gone(ref) })
 	live := next
 	for _, place := range next.Places {
 		if was := s.kernel.world.Place(place.ID); was != nil && was != old.Place(place.ID) {
@@ -119,12 +130,14 @@ func (s *spawns) edited(live, authored *world.Place, changes []world.ObjectChang
 		ref := state.Ref{Place: place.ID, Object: change.ID}
 		if change.After == nil {
 			delete(s.removed, ref)
+			delete(s.patches, ref)
 			place.Objects = place.Objects.Without(change.ID)
 			orphans = slices.AppendSeq(orphans, place.Objects.Children(change.ID))
 		} else if !s.removed[ref] {
-			place.Objects, orphans = place.Objects.With(change.After), append(orphans, change.After)
+			place.Objects, orphans = place.Objects.With(s.patched(ref, change)), append(orphans, change.After)
 		}
 	}
+	s.breakCycles(&place, orphans)
 	// What has lost its parent, or has been given one that was despawned, goes too.
 	for i := 0; i < len(orphans); i++ {
 		o := place.Objects.Get(orphans[i].ID)
@@ -137,91 +150,39 @@ func (s *spawns) edited(live, authored *world.Place, changes []world.ObjectChang
 	return &place
 }
 
-// rejoin makes the live world from the authored one and what was loaded.
-func (s *spawns) rejoin() (lost error) {
-	k := s.kernel
-	for _, ref := range slices.SortedFunc(maps.Keys(s.removed), state.CompareRefs) {
-		if k.Object(ref.Place, ref.Object) == nil {
-			lost = fmt.Errorf("the despawned object %.48q is not in the world", ref.Object)
-			delete(s.removed, ref)
+// patched returns an edited object with what play had changed in it, less the fields that the edit changed.
+func (s *spawns) patched(ref state.Ref, change world.ObjectChange) *world.Object {
+	p, changed := s.patches[ref]
+	if !changed || change.Before == nil {
+		return change.After
+	}
+	edited := differingFields(change.Before, change.After)
+	p.Names = slices.DeleteFunc(slices.Clone(p.Names), func(name string) bool { return slices.Contains(edited, name) })
+	if s.patches[ref] = p; len(p.Names) == 0 {
+		delete(s.patches, ref)
+	}
+	return p.over(change.After)
+}
+
+// breakCycles makes a root of each of some objects that has become its own ancestor. That takes a parent that play
+// has given to one object, and a parent that an edit has given to another.
+func (s *spawns) breakCycles(place *world.Place, suspects []*world.Object) {
+	for _, suspect := range suspects {
+		o := place.Objects.Get(suspect.ID)
+		above := o
+		for steps := 0; above != nil && steps <= place.Objects.Len() && (steps == 0 || above != o); steps++ {
+			above = place.Objects.Get(above.Parent)
+		}
+		if o == nil || above != o {
 			continue
 		}
-		without := *k.world.Place(ref.Place)
-		without.Objects = without.Objects.Without(ref.Object)
-		k.world = k.world.WithPlace(&without)
-	}
-	for _, ref := range s.inOrder() {
-		o, place := s.added[ref], k.world.Place(ref.Place)
-		if place == nil || o.Parent != "" && place.Objects.Get(o.Parent) == nil {
-			lost = fmt.Errorf("the spawned object %.48q has lost its place or its parent", ref.Object)
-			delete(s.added, ref)
-			continue
+		root, ref := *o, state.Ref{Place: place.ID, Object: o.ID}
+		root.Parent = ""
+		if place.Objects = place.Objects.With(&root); s.added[ref] != nil {
+			s.added[ref] = &root
+		} else {
+			s.patches[ref] = patch{append(slices.Clip(s.patches[ref].Names), "parent"), storedObject{&root}}
 		}
-		k.world = k.world.WithPlace(place.WithObject(o))
 	}
-	return lost
 }
 
-// inOrder lists the spawned objects as they were made, so parents first.
-func (s *spawns) inOrder() []state.Ref {
-	return slices.SortedFunc(maps.Keys(s.added), func(a, b state.Ref) int {
-		if len(a.Object) != len(b.Object) {
-			return len(a.Object) - len(b.Object)
-		}
-		return strings.Compare(a.Object, b.Object)
-	})
-}
-
-type savedSpawns struct {
-	Count   uint64        `json:"count,string"`
-	Added   []savedObject `json:"added,omitempty"`
-	Removed []state.Ref   `json:"removed,omitempty"`
-}
-
-type savedObject struct {
-	state.Ref
-	Fields storedObject `json:"fields"`
-}
-
-// storedObject is an object as a world file spells it.
-type storedObject struct{ *world.Object }
-
-func (o storedObject) MarshalJSON() ([]byte, error) { return jsonfile.Compact(o.Object) }
-
-func (o *storedObject) UnmarshalJSON(data []byte) error {
-	o.Object = new(world.Object)
-	return jsonfile.Read("", data, o.Object, nil).Err()
-}
-
-func (s *spawns) Section() Section { return Section{Name: "spawns", Version: 1, Durable: true} }
-
-func (s *spawns) Save() any {
-	if s.count == 0 && len(s.removed) == 0 {
-		return nil
-	}
-	saved := savedSpawns{Count: s.count, Removed: slices.SortedFunc(maps.Keys(s.removed), state.CompareRefs)}
-	for _, ref := range s.inOrder() {
-		saved.Added = append(saved.Added, savedObject{ref, storedObject{s.added[ref]}})
-	}
-	return saved
-}
-
-func (s *spawns) Load(section checkpoint.Section) error {
-	var saved savedSpawns
-	if err := section.Decode(&saved); err != nil {
-		return err
-	}
-	s.count = saved.Count
-	for _, added := range saved.Added {
-		digits, spawned := strings.CutPrefix(added.Object, state.SpawnPrefix)
-		number, err := strconv.ParseUint(digits, 10, 64)
-		if !spawned || err != nil || number > s.count || added.Fields.Object == nil || added.Fields.ID != added.Object {
-			return fmt.Errorf("%.48q is not the ID of a spawned object", added.Object)
-		}
-		s.added[added.Ref] = added.Fields.Object
-	}
-	for _, ref := range saved.Removed {
-		s.removed[ref] = true
-	}
-	return nil
-}

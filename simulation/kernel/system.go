@@ -76,6 +76,8 @@ type Offer struct {
 	Use    func()
 	// Fallback gives way to another system's offer for the same entity.
 	Fallback bool
+	// Always is used whichever other offer is.
+	Always bool
 }
 
 // Base is a system that does nothing.

@@ -21,7 +21,7 @@ const (
 	Solid uint16 = 1 << iota
 	Walkable
 	Prop
-	// Sensor is a trigger or a kinematic body, whose touches are reported.
+	// Sensor is a trigger, a kinematic body or a listener's, whose touches are reported.
 	Sensor
 	Water
 )

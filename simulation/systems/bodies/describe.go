@@ -82,6 +82,9 @@ func (d *describer) describe(e *kernel.Entity, suffix string, frame physics.Pose
 		return nil
 	}
 	o := e.Object
+	if e.Listener != nil && kinds&(Solid|Walkable) != 0 {
+		kinds |= Sensor
+	}
 	settings.Tags, settings.Friction, settings.Bounce = TagsOf(kinds, o.Layer, o.Ignores), o.Friction, o.Bounce
 	b := &Body{Entity: e, Frame: frame, key: e.ID + suffix, settings: settings, offset: e.Offset()}
 	b.settings.Pose = b.target()
@@ -130,7 +133,9 @@ func (d *describer) describeFixed(e *kernel.Entity) {
 	for carrier := e.Carrier; carrier != nil; carrier = carrier.Base() {
 		onProp = onProp || carrier.Object.Body == world.Dynamic
 	}
-	if role == collider.PropPart || role == collider.Passable && (e.Carrier != e || onProp) || !driven && !d.reaches(e) {
+	// What only a script moves needs no body for joints, which would cost it in every tick.
+	anchored := e.Carrier == e && !onProp && (o.Body == world.Kinematic || o.Door != nil || o.Route != nil)
+	if role == collider.PropPart || role == collider.Passable && !anchored || !driven && !d.reaches(e) {
 		return
 	}
 	frame, stretch := Split(e.Matrix)
@@ -147,7 +152,7 @@ func (d *describer) describeFixed(e *kernel.Entity) {
 		d.describeSolid(e, frame, shape, d.ownShape(o, role, true, stretch), onProp)
 	default:
 	}
-	if e.Carrier == e && !onProp && (role != collider.Solid || shape == nil) {
+	if anchored && (role != collider.Solid || shape == nil) {
 		// A joint may still be made to a carrier with no solid of its own.
 		anchor, _ := physics.Empty()
 		d.describe(e, "#anchor", frame, 0, physics.Body{Shape: anchor, Motion: physics.Kinematic})

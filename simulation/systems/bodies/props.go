@@ -145,6 +145,13 @@ func (s *System) forgetEdited(r *kernel.Revision) {
 			continue
 		}
 		a, b := change.Before, change.After
+		if r.Played {
+			// What a script changes in a prop leaves it where it is.
+			if b == nil || a.Body != b.Body {
+				delete(props, change.ID)
+			}
+			continue
+		}
 		if b == nil || a.Shape != b.Shape || a.Model != b.Model || a.Collider != b.Collider || a.Body != b.Body {
 			delete(props, change.ID)
 		}

@@ -26,12 +26,16 @@ type System struct {
 	talk   *talk
 	// interrupted hides the conversation, which the next tick is to leave.
 	interrupted bool
+	// OnChoice is told which of the choices that an object offered was picked.
+	OnChoice func(object, choice string, index int)
 }
 
 type talk struct {
 	Object string `json:"object"`
 	// Line counts from 0.
 	Line int `json:"line"`
+	// Speech is set when a script supplied the lines.
+	Speech *Speech `json:"speech,omitempty"`
 }
 
 // New returns the system with nobody talking.
@@ -78,7 +82,7 @@ func (s *System) Step(phase kernel.Phase) {
 	switch {
 	case phase == kernel.Respond:
 		s.respond()
-	case phase == kernel.Touch && s.talk != nil:
+	case phase == kernel.Touch && s.talk != nil && s.talk.Speech == nil:
 		if !slices.ContainsFunc(s.zones.Within(s.kernel.World().Measures().Reach+earshot), func(hit zones.Hit) bool { return hit.ID == s.talk.Object }) {
 			s.leave()
 		}
@@ -89,11 +93,15 @@ func (s *System) respond() {
 	if s.interrupted = false; s.kernel.Input.Leave {
 		s.End()
 	}
+	if s.talk != nil && len(s.offered()) > 0 {
+		s.kernel.Pressed.Interact = false
+		s.choose()
+	}
 	if s.talk == nil || !s.kernel.Pressed.Interact {
 		return
 	}
 	s.kernel.Pressed.Interact = false
-	if s.talk.Line+1 < len(said(s.kernel.Entity(s.talk.Object)).Lines) {
+	if s.talk.Line+1 < len(s.current().Lines) {
 		s.talk.Line++
 	} else {
 		s.leave()
@@ -102,7 +110,7 @@ func (s *System) respond() {
 
 // leave ends the conversation, and sets its flag if the last line has been heard.
 func (s *System) leave() {
-	dialogue := said(s.kernel.Entity(s.talk.Object))
+	dialogue := s.current()
 	heard := s.talk.Line == len(dialogue.Lines)-1
 	if s.End(); heard && s.flags.Set(dialogue.Sets) {
 		s.kernel.Intend(state.Intent{Flag: dialogue.Sets})
@@ -133,16 +141,18 @@ func (s *System) Sync() {
 	if s.talk == nil {
 		return
 	}
-	if dialogue := said(s.kernel.Entity(s.talk.Object)); dialogue == nil || s.talk.Line >= len(dialogue.Lines) {
+	if dialogue := s.current(); dialogue == nil || s.talk.Line >= len(dialogue.Lines) {
 		s.End()
 	}
 }
 
 func (s *System) Publish(story *state.Story) {
 	if s.talking() {
-		e := s.kernel.Entity(s.talk.Object)
-		lines := said(e).Lines
-		story.Speech = &state.Speech{Speaker: speaker(e), Text: lines[s.talk.Line], Line: s.talk.Line + 1, Lines: len(lines)}
+		dialogue := s.current()
+		story.Speech = &state.Speech{Speaker: dialogue.Speaker, Text: dialogue.Lines[s.talk.Line], Line: s.talk.Line + 1, Lines: len(dialogue.Lines), Choices: s.offered()}
+		if s.talk.Speech == nil {
+			story.Speech.Speaker = speaker(s.kernel.Entity(s.talk.Object))
+		}
 	}
 }
 

@@ -142,6 +142,16 @@ func (s *System) Offer(e *kernel.Entity) *kernel.Offer {
 	}}
 }
 
+// IsOpen reports whether a door of the current place is open or opening.
+func (s *System) IsOpen(e *kernel.Entity) bool { return s.here(e).Open }
+
+// SetOpen opens or closes a door of the current place, whether or not it is locked.
+func (s *System) SetOpen(e *kernel.Entity, open bool) {
+	if l := s.leaves[e]; l != nil && s.IsOpen(e) != open {
+		s.work(l)
+	}
+}
+
 func (s *System) work(l *leaf) {
 	d := s.here(l.Entity)
 	if d.Open = !d.Open; d.Travel == 0 {

@@ -41,6 +41,14 @@ func (s *System) Set(flag string) bool {
 	return true
 }
 
+// Clear clears a flag. The caller then syncs the kernel.
+func (s *System) Clear(flag string) {
+	if at, set := slices.BinarySearch(s.set, flag); set {
+		s.set = slices.Delete(s.set, at, at+1)
+		s.revision++
+	}
+}
+
 // Revision changes whenever the flags may have.
 func (s *System) Revision() int { return s.revision }
 

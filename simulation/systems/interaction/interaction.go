@@ -40,8 +40,12 @@ func (s *System) Step(phase kernel.Phase) {
 	if phase != kernel.Interact || !s.kernel.Pressed.Interact {
 		return
 	}
-	if offers := s.offers(); len(offers) > 0 {
-		offers[max(slices.IndexFunc(offers, func(offer *kernel.Offer) bool { return !offer.Fallback }), 0)].Use()
+	offers := s.offers()
+	chosen := max(slices.IndexFunc(offers, func(offer *kernel.Offer) bool { return !offer.Fallback && !offer.Always }), 0)
+	for i, offer := range offers {
+		if i == chosen || offer.Always {
+			offer.Use()
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/simulation/systems/flags"
 	"github.com/atelier/atelier/simulation/systems/zones"
+	"github.com/atelier/atelier/world"
 )
 
 // System is who holds which pickup.
@@ -29,6 +30,9 @@ type held struct {
 	// Inventory is in the order of picking up. Taken is what other travelers hold, and is sorted.
 	Inventory []string `json:"inventory,omitempty"`
 	Taken     []string `json:"taken,omitempty"`
+	// Given is the items from scripts that are no objects, and Spent the part of Inventory that scripts took away.
+	Given []state.Item `json:"given,omitempty"`
+	Spent []string `json:"spent,omitempty"`
 }
 
 // New returns the system with an empty inventory.
@@ -36,8 +40,11 @@ func New(k *kernel.Kernel, reach *zones.System, story *flags.System) *System {
 	return &System{kernel: k, zones: reach, flags: story, gone: map[string]bool{}}
 }
 
-// Has reports whether the traveler holds a pickup.
-func (s *System) Has(id string) bool { return slices.Contains(s.held.Inventory, id) }
+// Has reports whether the traveler holds an item.
+func (s *System) Has(id string) bool {
+	return slices.Contains(s.held.Inventory, id) && !slices.Contains(s.held.Spent, id) ||
+		slices.ContainsFunc(s.held.Given, func(item state.Item) bool { return item.ID == id })
+}
 
 func (s *System) Attach(e *kernel.Entity) {
 	if e.Object.Pickup != nil {
@@ -51,15 +58,51 @@ func (s *System) Step(phase kernel.Phase) {
 		return
 	}
 	for _, hit := range s.zones.Within(zones.TouchReach) {
-		if pickup := hit.Object.Pickup; pickup != nil && !hit.Absent() {
-			s.held.Inventory = append(s.held.Inventory, hit.ID)
-			s.mark(hit.ID, true)
-			s.kernel.Events.Emit(state.PickedUp, hit.ID, kernel.Label(hit.Object, "Item"))
-			s.kernel.Intend(state.Intent{Claim: hit.ID, Sets: pickup.Sets})
-			s.flags.Set(pickup.Sets)
-			s.kernel.Sync()
+		if hit.Object.Pickup != nil && !hit.Absent() {
+			s.pickUp(hit.Object)
 		}
 	}
+}
+
+func (s *System) pickUp(o *world.Object) {
+	s.held.Inventory = append(s.held.Inventory, o.ID)
+	s.mark(o.ID, true)
+	s.kernel.Events.Emit(state.PickedUp, o.ID, kernel.Label(o, "Item"))
+	s.kernel.Intend(state.Intent{Claim: o.ID, Sets: o.Pickup.Sets})
+	s.flags.Set(o.Pickup.Sets)
+	s.kernel.Sync()
+}
+
+// Give puts a pickup, or an item that is no object, in the inventory. The label is for the latter.
+func (s *System) Give(id, label string) {
+	switch o := s.kernel.World().Pickup(id); {
+	case s.Has(id):
+	case slices.Contains(s.held.Inventory, id):
+		s.held.Spent = slices.DeleteFunc(s.held.Spent, func(spent string) bool { return spent == id })
+	case o != nil && !s.gone[id]:
+		s.pickUp(o)
+	default:
+		s.held.Given = append(s.held.Given, state.Item{ID: id, Name: label})
+		s.kernel.Events.Emit(state.PickedUp, id, label)
+	}
+}
+
+// Take takes an item out of the inventory. A pickup does not return to its place.
+func (s *System) Take(id string) {
+	s.held.Given = slices.DeleteFunc(s.held.Given, func(item state.Item) bool { return item.ID == id })
+	if s.Has(id) {
+		s.held.Spent = append(s.held.Spent, id)
+	}
+}
+
+// Items returns the inventory.
+func (s *System) Items() (items []state.Item) {
+	for _, id := range s.held.Inventory {
+		if !slices.Contains(s.held.Spent, id) {
+			items = append(items, state.Item{ID: id, Name: s.name(id)})
+		}
+	}
+	return append(items, s.held.Given...)
 }
 
 func (s *System) mark(id string, gone bool) {
@@ -80,12 +123,12 @@ func (s *System) Settle(shared state.Authority) {
 			return twice || !listed[id]
 		})
 	}
-	s.held = held{usable(slices.Clone(shared.Mine)), usable(slices.Sorted(slices.Values(shared.Taken)))}
+	s.held.Inventory, s.held.Taken = usable(slices.Clone(shared.Mine)), usable(slices.Sorted(slices.Values(shared.Taken)))
 	for _, id := range slices.Concat(before.Inventory, before.Taken, s.held.Inventory, s.held.Taken) {
 		s.mark(id, listed[id])
 	}
 	for _, id := range before.Inventory {
-		if !s.Has(id) {
+		if !slices.Contains(s.held.Inventory, id) {
 			s.kernel.Events.Emit(state.PickupLost, id, s.name(id))
 		}
 	}
@@ -93,11 +136,7 @@ func (s *System) Settle(shared state.Authority) {
 
 func (s *System) name(id string) string { return kernel.Label(s.kernel.World().Pickup(id), "Item") }
 
-func (s *System) Publish(story *state.Story) {
-	for _, id := range s.held.Inventory {
-		story.Inventory = append(story.Inventory, state.Item{ID: id, Name: s.name(id)})
-	}
-}
+func (s *System) Publish(story *state.Story) { story.Inventory = s.Items() }
 
 func (s *System) Holds(condition state.Condition) bool {
 	return condition == state.PickingUp && s.kernel.Events.Happened(state.PickedUp)
@@ -112,7 +151,14 @@ func (s *System) Revise(r *kernel.Revision) (lost error) {
 		delete(s.gone, id)
 		return true
 	}
-	s.held = held{slices.DeleteFunc(s.held.Inventory, outdated), slices.DeleteFunc(s.held.Taken, outdated)}
+	// An item stays in the inventory when a script destroys the object that it was.
+	for _, id := range s.held.Inventory {
+		if r.Played && r.After.Pickup(id) == nil && !slices.Contains(s.held.Spent, id) {
+			s.held.Given = append(s.held.Given, state.Item{ID: id, Name: kernel.Label(r.Before.Pickup(id), "Item")})
+		}
+	}
+	s.held.Inventory, s.held.Taken = slices.DeleteFunc(s.held.Inventory, outdated), slices.DeleteFunc(s.held.Taken, outdated)
+	s.held.Spent = slices.DeleteFunc(s.held.Spent, outdated)
 	return lost
 }
 
@@ -121,10 +167,10 @@ func (s *System) Section() kernel.Section {
 }
 
 func (s *System) Save() any {
-	if len(s.gone) == 0 {
+	if len(s.gone)+len(s.held.Given)+len(s.held.Spent) == 0 {
 		return nil
 	}
-	return held{slices.Clone(s.held.Inventory), slices.Clone(s.held.Taken)}
+	return held{slices.Clone(s.held.Inventory), slices.Clone(s.held.Taken), slices.Clone(s.held.Given), slices.Clone(s.held.Spent)}
 }
 
 func (s *System) Load(saved checkpoint.Section) error {

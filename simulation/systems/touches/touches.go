@@ -1,17 +1,15 @@
 // Package touches reports when the traveler or a prop begins and ceases to touch a trigger or a kinematic body.
+// A listener also hears of the traveler and the props at its solids, of other sensors, and if it is a prop, of any solid.
 package touches
 
 import (
 	"cmp"
 	"errors"
-	"iter"
-	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
-	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/traveler"
 	"github.com/atelier/atelier/world"
@@ -27,6 +25,8 @@ type System struct {
 	bodies   *bodies.System
 	traveler *traveler.System
 	saved    saved
+	// OnChange is told of each touch that begins or ends in the current place.
+	OnChange func(a, b string, began bool)
 }
 
 type saved struct {
@@ -46,7 +46,7 @@ func comparePairs(a, b pair) int {
 
 // New returns the system with nothing touching.
 func New(k *kernel.Kernel, solids *bodies.System, walker *traveler.System) *System {
-	return &System{kernel: k, bodies: solids, traveler: walker}
+	return &System{kernel: k, bodies: solids, traveler: walker, OnChange: func(string, string, bool) {}}
 }
 
 func (s *System) Step(phase kernel.Phase) {
@@ -55,62 +55,21 @@ func (s *System) Step(phase kernel.Phase) {
 	}
 	before, now := s.saved.Pairs, s.find()
 	s.saved = saved{s.kernel.Place().ID, now}
-	s.report(state.Left, before, now)
-	s.report(state.Touched, now, before)
+	ended, begun := s.report(state.Left, before, now), s.report(state.Touched, now, before)
+	for i, p := range append(ended, begun...) {
+		s.OnChange(p.Sensor, p.Other, i >= len(ended))
+	}
 }
 
-// report emits an event for each of some pairs that another list lacks.
-func (s *System) report(kind state.EventKind, pairs, except []pair) {
+// report emits an event for each of some pairs that another list lacks, and returns those.
+func (s *System) report(kind state.EventKind, pairs, except []pair) (reported []pair) {
 	for _, p := range pairs {
 		if _, found := slices.BinarySearchFunc(except, p, comparePairs); !found {
 			s.kernel.Events.EmitData(kind, p.Sensor, "", state.Touch{Other: p.Other})
+			reported = append(reported, p)
 		}
 	}
-}
-
-func (s *System) find() (pairs []pair) {
-	add := func(other *kernel.Entity, id string, hits []physics.Hit) {
-		for _, hit := range hits {
-			sensor := s.bodies.Body(hit.Body).Entity
-			if sensor.Object.Body != world.Trigger {
-				sensor = sensor.Carrier
-			}
-			if other == nil || !sensor.Carrier.MountedOn(other) {
-				pairs = append(pairs, pair{sensor.ID, id})
-			}
-		}
-	}
-	add(nil, state.TravelerID, s.traveler.Touching(bodies.Sensor, margin))
-	for prop := range s.candidates() {
-		add(prop.Entity, prop.Entity.ID, s.bodies.World().Touching(prop.ID, margin, prop.Tags(bodies.Sensor)))
-	}
-	slices.SortFunc(pairs, comparePairs)
-	return slices.Compact(pairs)
-}
-
-// candidates visits the props that may be touching something: those that were, that moved, or that a sensor moved to.
-func (s *System) candidates() iter.Seq[*bodies.Body] {
-	props := map[*bodies.Body]bool{}
-	for _, prop := range s.bodies.Stirred() {
-		props[prop] = s.bodies.Body(prop.ID) == prop
-	}
-	for _, p := range s.saved.Pairs {
-		for _, b := range s.bodies.Of(s.kernel.Entity(p.Other)) {
-			props[b] = b.IsProp()
-		}
-	}
-	for _, carrier := range s.kernel.Moved() {
-		for _, b := range s.bodies.Carried(carrier) {
-			if !b.Is(bodies.Sensor) {
-				continue
-			}
-			for _, hit := range s.bodies.World().Touching(b.ID, 2*margin, b.Tags(bodies.Prop)) {
-				props[s.bodies.Body(hit.Body)] = true
-			}
-		}
-	}
-	maps.DeleteFunc(props, func(_ *bodies.Body, current bool) bool { return !current })
-	return maps.Keys(props)
+	return reported
 }
 
 // Arrive ends the touches of a place that has been left.

@@ -102,7 +102,7 @@ func (s *System) move() {
 func (s *System) stayInWorld() {
 	if place := s.kernel.Place(); (!s.Grounded || s.Vehicle != "") && s.bodies.FallenOut(s.Position) {
 		s.kernel.Events.EmitData(state.Fell, place.ID, "", state.Fall{Position: s.Position})
-		s.kernel.Travel(place, place.Spawn)
+		s.kernel.Travel(place, s.kernel.SpawnPoint())
 		s.kernel.Events.Emit(state.Respawned, place.ID, "")
 	}
 	s.bodies.Focus(s.Position)
@@ -163,6 +163,27 @@ func (s *System) Sit(vehicle string, seat, velocity mgl64.Vec3, yaw float64) {
 	s.motion = motion{Position: seat, Velocity: velocity, Yaw: yaw, Grounded: true, Vehicle: vehicle}
 	s.share()
 }
+
+// Launch gives the traveler a velocity, unless it is driving. An upward one takes it off the ground.
+func (s *System) Launch(velocity mgl64.Vec3) {
+	const fastest = 200
+	if s.Vehicle != "" {
+		return
+	}
+	if speed := velocity.Len(); speed > fastest {
+		velocity = velocity.Mul(fastest / speed)
+	}
+	if velocity[1] > 0 {
+		s.Grounded, s.Support, s.JumpAllowed = false, "", 0
+	} else if s.Grounded {
+		velocity[1] = 0
+	}
+	s.Velocity = velocity
+	s.share()
+}
+
+// Push is Launch by an impulse.
+func (s *System) Push(impulse mgl64.Vec3) { s.Launch(s.Velocity.Add(impulse.Mul(1.0 / bodyMass))) }
 
 func (s *System) Revise(r *kernel.Revision) error {
 	s.edited = r.Before != nil
