@@ -169,6 +169,7 @@ linters:
           list-mode: lax
           deny: *other-folders
           allow:
+            - github.com/atelier/atelier/assets
             - github.com/atelier/atelier/internal
             - github.com/atelier/atelier/play
             - github.com/atelier/atelier/presentation

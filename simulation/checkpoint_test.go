@@ -121,7 +121,7 @@ func TestADamagedOrForeignCheckpointIsRefused(t *testing.T) {
 func TestACheckpointNeedsTheSameModels(t *testing.T) {
 	source := []byte(yard(`{"id": "posts", "model": "posts.glb", "position": [0, 0, -3]}`))
 	data := sealed(t, must(New(must(kernel.Load(source, twoPosts{"old"}))(t), Start{}))(t))
-	wantRefusal(t, must(kernel.Load(source, twoPosts{"new"}))(t), data, "a model has changed")
+	wantRefusal(t, must(kernel.Load(source, twoPosts{"new"}))(t), data, "a model or a script has changed")
 }
 
 func TestACaptureIsLeftAloneByLaterTicks(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
@@ -73,7 +74,7 @@ func TestEverySystemRestoresExactlyAtEveryTick(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			drill, problems := drillfile.Parse(path, must(os.ReadFile(path))(t))
 			must(drill, problems.Err())(t)
-			content := load(t, string(must(os.ReadFile(filepath.Join(filepath.Dir(path), drill.World)))(t)))
+			content := must(kernel.Load(must(os.ReadFile(filepath.Join(filepath.Dir(path), drill.World)))(t), loader.New(filepath.Dir(path))))(t)
 			_, seen := conform(t, trial{content: content, assemble: assemble, inputs: drill.InputLog(), ticks: drill.Ticks})
 			for name := range seen {
 				filled[name] = true

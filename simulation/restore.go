@@ -103,6 +103,11 @@ func (s *Simulation) Journey() ([]byte, error) {
 	if err := s.kernel.Err(); err != nil {
 		return nil, err
 	}
+	if s.Story().Ending != nil {
+		// The next play of a game that has ended begins it again.
+		start := s.World().StartPlace()
+		return (&checkpoint.Journey{Format: checkpoint.JourneyFormat, Place: start.ID, Position: start.Spawn.Position, Yaw: start.Spawn.Yaw}).Marshal()
+	}
 	durable, err := s.kernel.Save(true).Play()
 	if err != nil {
 		return nil, err

@@ -17,6 +17,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/routes"
+	"github.com/atelier/atelier/simulation/systems/scripts"
 	"github.com/atelier/atelier/world"
 )
 
@@ -26,6 +27,7 @@ type Simulation struct {
 	bodies   *bodies.System
 	routes   *routes.System
 	dialogue *dialogue.System
+	scripts  *scripts.System
 	session  checkpoint.Session
 	room     room
 }

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"reflect"
 	"slices"
 	"testing"
 
@@ -61,7 +62,7 @@ func TestDialogueSetsAFlagThatChoosesVariants(t *testing.T) {
 	g.hold(still, 20)
 	g.want("a prompt", g.Story().Prompt == "Talk to Keeper")
 	g.press()
-	g.want("the first line", *g.Story().Speech == state.Speech{Speaker: "Keeper", Text: "Halt.", Line: 1, Lines: 2})
+	g.want("the first line", reflect.DeepEqual(*g.Story().Speech, state.Speech{Speaker: "Keeper", Text: "Halt.", Line: 1, Lines: 2}))
 	g.hold(south, 40)
 	g.want("walking off early to set nothing", g.Story().Speech == nil && len(g.Story().Flags) == 0)
 	g.hold(north, 40)

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/joints"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
+	"github.com/atelier/atelier/simulation/systems/scripts"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
 	"github.com/atelier/atelier/simulation/systems/variants"
@@ -20,7 +21,7 @@ import (
 )
 
 // assemble is the list of systems. Their order is that of each phase of a tick and of every other call, so a
-// system comes after those that it is handed, and one that moves things comes before the bodies.
+// system comes after those that it is handed.
 func assemble(content *kernel.Content) *Simulation {
 	k := kernel.New(content)
 	s := &Simulation{kernel: k}
@@ -28,17 +29,21 @@ func assemble(content *kernel.Content) *Simulation {
 	kernel.Add(k, variants.New(k, story))
 	reach := kernel.Add(k, zones.New(k))
 	inventory := kernel.Add(k, pickups.New(k, reach, story))
-	kernel.Add(k, doors.New(k, reach, story, inventory))
+	leaves := kernel.Add(k, doors.New(k, reach, story, inventory))
 	s.routes = kernel.Add(k, routes.New(k))
 	s.bodies = kernel.Add(k, bodies.New(k))
 	kernel.Add(k, joints.New(s.bodies))
 	kernel.Add(k, water.New(k, s.bodies))
 	walker := kernel.Add(k, traveler.New(k, s.bodies))
 	kernel.Add(k, vehicles.New(k, s.bodies, walker, reach))
-	kernel.Add(k, touches.New(k, s.bodies, walker))
+	contacts := kernel.Add(k, touches.New(k, s.bodies, walker))
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))
+	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
+		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
+	}))
+	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/world"
@@ -235,6 +236,8 @@ func TestTerrain(t *testing.T) {
 
 // twoPosts is a model with a gap between its two parts.
 type twoPosts struct{ hash string }
+
+func (twoPosts) Script(string) *scriptfile.Source { return nil }
 
 func (m twoPosts) Model(string) (*mesh.Model, string, error) {
 	box, _ := mesh.Shape("box")

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"io/fs"
+	"maps"
 	"slices"
 	"sync"
 
@@ -146,6 +147,14 @@ func (l *Library) Dependencies(path string) []string {
 
 // Forget drops every asset that depends on a file, and returns their paths.
 func (l *Library) Forget(file string) []string {
+	l.mutex.Lock()
+	l.drafts = maps.Clone(l.drafts)
+	delete(l.drafts, file)
+	l.mutex.Unlock()
+	return l.drop(file)
+}
+
+func (l *Library) drop(file string) []string {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	var dropped []string

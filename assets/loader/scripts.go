@@ -26,15 +26,18 @@ func (l *Library) Scripts(w *world.World) scriptfile.Set {
 	return scriptfile.Gather(w.Scripts(), l.Script)
 }
 
-// Draft makes the library read some text in place of script files, and returns the assets that this changes.
+// Draft replaces the text that the library reads in place of script files, and returns the assets that this changes.
+// A draft lasts until its file is forgotten.
 func (l *Library) Draft(texts map[string]string) (changed []string) {
 	l.mutex.Lock()
-	drafts := maps.Collect(maps.All(l.drafts))
-	maps.Copy(drafts, texts)
-	l.drafts = drafts
+	old := l.drafts
+	l.drafts = maps.Clone(texts)
 	l.mutex.Unlock()
-	for _, file := range slices.Sorted(maps.Keys(texts)) {
-		changed = append(append(changed, file), l.Forget(file)...)
+	for _, file := range slices.Concat(slices.Sorted(maps.Keys(old)), slices.Sorted(maps.Keys(texts))) {
+		before, had := old[file]
+		if after, has := texts[file]; had != has || before != after {
+			changed = append(append(changed, file), l.drop(file)...)
+		}
 	}
 	return changed
 }

@@ -10,6 +10,21 @@ func (c *Controller) Apply(transaction edit.Transaction) error {
 	return c.loop.Call(func() error { return c.workspace.apply(transaction) })
 }
 
+// ApplyWithScripts is Apply, together with some text that stands in for script files until they next change on
+// disk. That replaces any earlier such text. A play takes on both at the same tick.
+func (c *Controller) ApplyWithScripts(transaction edit.Transaction, texts map[string]string) error {
+	return c.loop.Call(func() error {
+		w := c.workspace
+		err := w.apply(transaction)
+		if err == nil {
+			if changed := w.library.Draft(texts); len(changed) > 0 {
+				w.assetsChanged(changed)
+			}
+		}
+		return err
+	})
+}
+
 // Preview shows a transaction on top of the committed world, in place of the last preview.
 // A refused one leaves the last preview up.
 func (c *Controller) Preview(transaction edit.Transaction) error {

@@ -3,6 +3,7 @@ package graphics
 import (
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/projection"
@@ -58,11 +59,14 @@ func (p *preloader) project() {
 	})
 }
 
-// Preload builds the places that a place's gateways lead to, and releases any others.
-func (g *Supervisor) Preload(w *world.World, place string, assets *loader.Library) {
+// Preload builds the places that a place's gateways lead to and some models, and releases any others.
+func (g *Supervisor) Preload(w *world.World, place string, models []string, assets *loader.Library) {
 	var wanted []string
 	if len(w.Places) > 1 && !g.options.Off {
 		wanted = g.gateways.destinations(w.Place(place))
+	}
+	if len(models) > 0 && !g.options.Off {
+		w, wanted = w.WithPlace(placeOf(models)), append(wanted, modelsPlace)
 	}
 	g.preloaded = slices.DeleteFunc(g.preloaded, func(old *preloader) bool {
 		if at := slices.Index(wanted, old.place); at >= 0 && old.assets == assets {
@@ -81,6 +85,20 @@ func (g *Supervisor) Preload(w *world.World, place string, assets *loader.Librar
 		p.wanted = w
 		p.project()
 	}
+}
+
+// modelsPlace is the ID of a place that is made to hold models. No authored place can have it.
+const modelsPlace = "~models"
+
+func placeOf(models []string) *world.Place {
+	place := world.NewPlace(modelsPlace)
+	place.Budget = world.Extended
+	for i, model := range models {
+		o := world.NewObject(strconv.Itoa(i))
+		o.Model = world.AssetPath(model)
+		place = place.WithObject(o)
+	}
+	return place
 }
 
 // EndPreload releases the preloaded places.

@@ -54,9 +54,10 @@ func (p *Supervisor) Advance() {
 	case p.injection == nil && (!p.goal.Fast || (p.adopting == nil && !p.traps.Busy())):
 		p.sendGoal(p.goal)
 	}
-	if place, current := p.status.Place, p.log.current(); place != p.preloadedFor || current != p.preloadedIn {
-		p.preloadedFor, p.preloadedIn = place, current
-		p.graphics.Preload(current.world, place, p.workspace.Library())
+	place, current, models := p.status.Place, p.log.current(), p.status.Scripts.Preload
+	if place != p.preloadedFor || current != p.preloadedIn || len(models) != p.preloadedModels {
+		p.preloadedFor, p.preloadedIn, p.preloadedModels = place, current, len(models)
+		p.graphics.Preload(current.world, place, models, p.workspace.Library())
 	}
 }
 

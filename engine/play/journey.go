@@ -25,11 +25,11 @@ const lastSaveWait = 2 * time.Second
 // journey is the journey save of a run: the newest one in memory, and for `atelier play`, a file.
 type journey struct {
 	latest []byte
-	file   *journeyFile
+	file   *stateFile
 }
 
-// journeyFile writes saves off the loop, and never an older one over a newer.
-type journeyFile struct {
+// stateFile is a file in the user's state directory. It writes saves off the loop, and never an older one over a newer.
+type stateFile struct {
 	path   string
 	queued uint64
 
@@ -37,17 +37,19 @@ type journeyFile struct {
 	written uint64
 }
 
-func journeyPath(worldPath string) string {
+func statePath(worldPath, folder, ending string) string {
 	sum := sha256.Sum256([]byte(worldPath))
-	return filepath.Join(xdg.StateHome, "atelier", "journeys", hex.EncodeToString(sum[:12])+".journey.json")
+	return filepath.Join(xdg.StateHome, "atelier", folder, hex.EncodeToString(sum[:12])+ending)
 }
+
+func journeyPath(worldPath string) string { return statePath(worldPath, "journeys", ".journey.json") }
 
 func (p *Supervisor) openJourney(options Options) journey {
 	opened := journey{latest: options.Resume}
 	if !options.Journey || p.workspace.Path() == "" {
 		return opened
 	}
-	opened.file = &journeyFile{path: journeyPath(p.workspace.Path())}
+	opened.file = &stateFile{path: journeyPath(p.workspace.Path())}
 	if _, err := os.Stat(opened.file.path); opened.latest == nil && !options.Fresh && !errors.Is(err, fs.ErrNotExist) {
 		if opened.latest, err = jsonfile.ReadFile(opened.file.path); err != nil {
 			p.NotifyError("Cannot read the saved journey, so this one will not be saved over it", err)
@@ -83,7 +85,7 @@ func (j *journey) save(b *shared.Shared, content []byte) {
 	})
 }
 
-func (f *journeyFile) write(turn uint64, content []byte) error {
+func (f *stateFile) write(turn uint64, content []byte) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if turn < f.written {

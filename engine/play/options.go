@@ -21,6 +21,8 @@ type Options struct {
 	Room     RoomLink
 	// Watch lists the IDs of the objects that the run's State describes.
 	Watch []string
+	// Storage is what scripts find stored in a run with an InputLog. Any other run has the user's own.
+	Storage state.Storage
 
 	earlier *earlierPlay
 }

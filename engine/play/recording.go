@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/play/fault"
@@ -23,6 +24,10 @@ type Recording struct {
 	Place  string
 	Spawn  *world.Spawn
 	Resume []byte
+	// Scripts and Storage are as the run found them. Parked lists each time that a script was.
+	Scripts scriptfile.Set
+	Storage state.Storage
+	Parked  []state.Parked
 
 	First, Last state.Tick
 	Inputs      state.InputLog
@@ -50,8 +55,9 @@ type Sealed struct {
 
 // Revision is an edit that took effect once state Tick was complete.
 type Revision struct {
-	Tick  state.Tick
-	World *world.World
+	Tick    state.Tick
+	World   *world.World
+	Scripts scriptfile.Set
 }
 
 // Recording returns the current run, or else the last. It includes the ticks that have been rewound over, and
@@ -102,12 +108,13 @@ func (p *Supervisor) record() *Recording {
 		World: log.adoptions[0].world, Folder: w.Folder(), Place: p.options.Place, Spawn: p.options.Spawn, Resume: p.options.Resume,
 		First: log.first, Last: log.last, Inputs: slices.Clone(log.inputs), Faults: slices.Clone(log.faults),
 		Policy: p.Policy, Final: log.final, Err: log.err, Falls: fallsIn(log.events),
+		Scripts: log.adoptions[0].scripts, Storage: p.options.Storage, Parked: slices.Clone(log.parked),
 	}
 	if w.Saved(r.World) {
 		r.Path = w.Path()
 	}
 	for _, adopted := range log.adoptions[1:] {
-		r.Revisions = append(r.Revisions, Revision{Tick: adopted.tick, World: adopted.world})
+		r.Revisions = append(r.Revisions, Revision{Tick: adopted.tick, World: adopted.world, Scripts: adopted.scripts})
 	}
 	for _, taken := range log.checkpoints {
 		r.Checkpoints = append(r.Checkpoints, Sealed{Tick: state.Tick(taken.Tick), Sealed: taken.Sealed})

@@ -45,6 +45,7 @@ func (p *Supervisor) onProgress(steps []simproto.Step) {
 	for _, step := range steps {
 		p.log.step(step)
 		p.addToTimeline(step.Events)
+		p.store(step.Tick, step.Stored)
 	}
 	p.Tick, p.future = p.log.last, nil
 	p.Mark(shared.Ticked)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/engine/document"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/play/fault"
@@ -25,6 +26,7 @@ type revision struct {
 	folder string
 	// reloads is every asset that had changed on disk by then.
 	reloads []string
+	scripts scriptfile.Set
 }
 
 func (r *revision) matches(w *document.Workspace) bool {
@@ -54,7 +56,9 @@ type runLog struct {
 	checkpoints []keptCheckpoint
 	faults      []fault.Fault
 	// events are those whose kind is Logged.
-	events []state.Event
+	events  []state.Event
+	console []state.Log
+	parked  []state.Parked
 	// planned is the input that the run was started with, for as long as it has followed that.
 	planned *InputLog
 	// earlier is the play whose input this run repeats, if it does.
@@ -78,6 +82,7 @@ func (l *runLog) current() *revision { return l.adoptions[len(l.adoptions)-1].re
 func (l *runLog) step(step simproto.Step) {
 	l.last, l.inputs = step.Tick, l.inputs.Record(step.Tick, step.Input)
 	l.events = append(l.events, step.Events...)
+	l.addLogs(step.Logs)
 	place := step.Place
 	if previous := l.path[len(l.path)-1].place; previous == place {
 		place = previous // One string serves the whole stay.
@@ -148,6 +153,8 @@ func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 		inputs:      l.inputs.Until(tick),
 		path:        slices.Clip(l.path[:tick-l.first+1]),
 		adoptions:   slices.Clip(l.adoptions[:adoptions]),
+		console:     slices.Clip(shared.Without(l.console, func(line state.Log) bool { return line.Tick > tick })),
+		parked:      slices.Clip(shared.Without(l.parked, func(p state.Parked) bool { return p.Tick > tick })),
 		events:      slices.Clip(shared.Without(l.events, func(e state.Event) bool { return e.Tick > tick })),
 		checkpoints: slices.Clip(shared.Without(l.checkpoints, func(p keptCheckpoint) bool { return p.Tick > uint64(tick) || p.Source >= adoptions })),
 		faults:      slices.Clip(shared.Without(l.faults, func(f fault.Fault) bool { return *f.Tick > uint64(tick) })),

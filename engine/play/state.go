@@ -42,6 +42,8 @@ type State struct {
 	State *simproto.Status
 	// Events holds the latest things that happened in the simulation, oldest first.
 	Events []state.Event
+	// Console holds the scripts' latest lines and faults, oldest first. It outlasts the run.
+	Console []state.Log
 	// Step is what is being done while Recovering.
 	Step recovery.Phase
 	// Err says why the run has Failed.

@@ -3,6 +3,7 @@ package play
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/atelier/atelier/engine/document"
@@ -54,6 +55,8 @@ type run struct {
 	// preloadedFor is the place whose destinations have been preloaded, and preloadedIn the revision.
 	preloadedFor string
 	preloadedIn  *revision
+	// preloadedModels counts those that scripts have asked for.
+	preloadedModels int
 }
 
 // workerState is the part of the Supervisor that lasts for one worker.
@@ -88,6 +91,7 @@ type Supervisor struct {
 	// log outlives its run, to be saved or replayed.
 	log      runLog
 	ghost    ghost
+	storage  storage
 	previous *simulation
 	// generation numbers presentation channels, and sequence inputs; neither ever goes back.
 	generation, sequence     uint64
@@ -101,7 +105,7 @@ func (p *Supervisor) Scene() *presentation.Scene { return p.scene }
 func (p *Supervisor) Describe() State {
 	described := State{
 		Phase: p.phase, State: p.status, Events: p.events, Step: p.attempts.Phase(), Err: p.err, Digest: p.digest,
-		Recoveries: p.Recoveries, AttemptsLeft: p.Policy.Attempts,
+		Recoveries: p.Recoveries, AttemptsLeft: p.Policy.Attempts, Console: slices.Clip(p.log.console),
 	}
 	if p.phase.Active() {
 		described.AttemptsLeft = p.attempts.AttemptsLeft()
@@ -145,6 +149,9 @@ func (p *Supervisor) start(options Options) error {
 }
 
 func (p *Supervisor) begin(options Options) {
+	if stored := p.openStorage(); options.InputLog == nil {
+		options.Storage = stored
+	}
 	p.run = run{options: options, inputLog: options.InputLog}
 	p.attempts.Policy, p.keeper.Verify = p.Policy, checkpoint.Verify
 	p.journey = p.openJourney(options)
@@ -160,7 +167,7 @@ func (p *Supervisor) begin(options Options) {
 		p.fail(err)
 		return
 	}
-	start := simproto.Start{Place: options.Place, Journey: p.journey.latest}
+	start := simproto.Start{Place: options.Place, Journey: p.journey.latest, Storage: options.Storage}
 	if spawn := options.Spawn; spawn != nil {
 		start.Spawn = &simproto.Spawn{Position: spawn.Position, Yaw: spawn.Yaw}
 	}
@@ -295,6 +302,7 @@ func (p *Supervisor) end() {
 	p.leaveRoom()
 	p.log = p.closedLog()
 	p.saveJourneyLast()
+	p.writeStorage()
 	p.retire(nil)
 	p.graphics.EndPreload()
 	p.run = run{options: p.options}
@@ -305,6 +313,7 @@ func (p *Supervisor) end() {
 // Forget stops the run and drops its recording, for when its world is closed.
 func (p *Supervisor) Forget() {
 	p.Stop()
-	p.log, p.ghost = runLog{}, ghost{}
+	p.writeStorage()
+	p.log, p.ghost, p.storage = runLog{}, ghost{}, storage{}
 	p.ClearRun()
 }

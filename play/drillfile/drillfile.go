@@ -31,6 +31,8 @@ type Drill struct {
 	Place   string              `json:"place" help:"Where play begins; the world's start when left out."`
 	Spawn   *world.Spawn        `json:"spawn" help:"Where the traveler appears; the place's spawn when left out."`
 	Journey *checkpoint.Journey `json:"journey" help:"A journey save to begin from, instead of a place and spawn."`
+	Storage state.Storage       `json:"storage" limit:"65536" help:"What scripts find stored. A drill never reads or writes the user's own storage."`
+	Scripts map[string]string   `json:"scripts" limit:"4096" help:"Text to run in place of script files, by path."`
 
 	Inputs      []Input `json:"inputs" limit:"1000000"`
 	Edits       []Edit  `json:"edits" limit:"65536" help:"Changes to the world, applied while it is played."`
@@ -62,9 +64,10 @@ type Fault struct {
 
 // Edit changes the world once state Tick is complete.
 type Edit struct {
-	Tick  int    `json:"tick" required:"true" range:"0,1000000"`
-	World string `json:"world" limit:"4096" help:"A file, relative to the drill, that the world becomes."`
-	Patch *Patch `json:"patch" help:"The change itself, as the editor records it."`
+	Tick    int               `json:"tick" required:"true" range:"0,1000000"`
+	World   string            `json:"world" limit:"4096" help:"A file, relative to the drill, that the world becomes."`
+	Patch   *Patch            `json:"patch" help:"The change itself, as the editor records it."`
+	Scripts map[string]string `json:"scripts" limit:"4096" help:"New text for script files, by path, as if they had been saved."`
 }
 
 // Patch is a recorded change to a world.
@@ -138,8 +141,8 @@ func (d *Drill) check() (problems diag.Problems) {
 		}
 	}
 	for i, change := range d.Edits {
-		if (change.World == "") == (change.Patch == nil) {
-			problems.Addf(at("edits", i), `an edit needs either a "world" or a "patch"`)
+		if change.World != "" && change.Patch != nil || change.World == "" && change.Patch == nil && len(change.Scripts) == 0 {
+			problems.Addf(at("edits", i), `an edit needs either a "world" or a "patch", or "scripts"`)
 		}
 		if change.Tick > d.Ticks {
 			problems.Addf(at("edits", i, "tick"), "the run ends at tick %d", d.Ticks)

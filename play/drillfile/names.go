@@ -22,6 +22,8 @@ type names struct {
 	places, objects, pickups, flags, doors nameSet
 	// incomplete means that an object may have parts that are not listed.
 	incomplete bool
+	// scripted means that play may make up places, items and flags.
+	scripted bool
 }
 
 func namesIn(worlds []*world.World, expand Expander) names {
@@ -29,6 +31,7 @@ func namesIn(worlds []*world.World, expand Expander) names {
 	for _, authored := range worlds {
 		w, complete := expand(authored)
 		known.incomplete = known.incomplete || !complete
+		known.scripted = known.scripted || len(w.Scripts()) > 0
 		for _, flag := range w.Flags() {
 			known.flags[flag] = true
 		}
@@ -84,6 +87,12 @@ func (d *Drill) checkNames(worlds []*world.World, expand Expander) (problems dia
 }
 
 func (x Expectation) checkNames(known names) (problems diag.Problems) {
+	for _, id := range sortedKeys(x.Parked) {
+		problems = append(problems, known.unknownObject(diag.Join("parked", id), id)...)
+	}
+	if known.scripted {
+		x.Place, x.Inventory, x.Flags, x.Doors = "", nil, nil, nil
+	}
 	if x.Place != "" {
 		problems = unknown("place", "place", x.Place, known.places)
 	}

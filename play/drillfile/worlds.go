@@ -92,6 +92,8 @@ func (d *Drill) ApplyEdits(first *world.World, expand Expander, load func(field,
 		var op edit.Op
 		if change.Patch != nil {
 			op = change.Patch.patch.Op()
+		} else if change.World == "" {
+			op = edit.Replace(worlds[i])
 		} else if w := load(at("edits", i, "world"), change.World); w != nil {
 			op = edit.Replace(w)
 		} else {

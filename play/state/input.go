@@ -30,8 +30,8 @@ type Input struct {
 const MaxChoices = 6
 
 // Choices returns the buttons that pick a conversation's choices, in order.
-func (in Input) Choices() [MaxChoices]bool {
-	return [...]bool{in.Choice1, in.Choice2, in.Choice3, in.Choice4, in.Choice5, in.Choice6}
+func (in *Input) Choices() []*bool {
+	return []*bool{&in.Choice1, &in.Choice2, &in.Choice3, &in.Choice4, &in.Choice5, &in.Choice6}
 }
 
 // Clean returns the input as the simulation uses it: each axis finite, within ±1 and never −0.

@@ -22,7 +22,7 @@ func playOptions(d *drillfile.Drill, digests bool) (options play.Options, err er
 	for _, tick := range d.Checkpoints {
 		script.Checkpoints = append(script.Checkpoints, state.Tick(tick))
 	}
-	options = play.Options{Place: d.Place, Spawn: d.Spawn, Paused: true, InputLog: script, Watch: d.Watched()}
+	options = play.Options{Place: d.Place, Spawn: d.Spawn, Paused: true, InputLog: script, Watch: d.Watched(), Storage: d.Storage}
 	if d.Journey != nil {
 		options.Resume, err = jsonfile.Compact(d.Journey)
 	}

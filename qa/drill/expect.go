@@ -42,6 +42,7 @@ func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (fault
 	for _, id := range sortedKeys(x.Objects) {
 		faults = append(faults, unmetByObject(x.Objects[id], id, now)...)
 	}
+	faults = append(faults, unmetByScripts(x, now)...)
 	for _, name := range sortedKeys(x.Doors) {
 		door := findDoor(w, now.Place, name)
 		if actual := choose(slices.Contains(now.Story.OpenDoors, door), drillfile.Open, drillfile.Closed); actual != x.Doors[name] {
@@ -73,7 +74,7 @@ func unmetByObject(x drillfile.ObjectExpectation, id string, now *simproto.Statu
 			complain("has the rotation %v, %.1f degrees from %v", thousandths(object.Rotation), off, *x.Rotation)
 		}
 	}
-	return faults
+	return append(faults, unmetData(id+".state", x.State, object.State)...)
 }
 
 // degreesBetween is the angle of the shortest turn from one rotation to another, however each is spelt.

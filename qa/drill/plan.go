@@ -63,7 +63,7 @@ func (p *Plan) marshal(worldName string) ([]byte, error) {
 	d := p.Drill
 	d.World, d.Edits = worldName, make([]drillfile.Edit, len(d.Edits))
 	for i, change := range p.Drill.Edits {
-		d.Edits[i] = drillfile.Edit{Tick: change.Tick, Patch: drillfile.PatchBetween(p.worlds[i], p.worlds[i+1])}
+		d.Edits[i] = drillfile.Edit{Tick: change.Tick, Patch: drillfile.PatchBetween(p.worlds[i], p.worlds[i+1]), Scripts: change.Scripts}
 	}
 	text, err := drillfile.Marshal(&d)
 	if err != nil {
@@ -79,7 +79,8 @@ func (p *Plan) marshal(worldName string) ([]byte, error) {
 func (p *Plan) assets() ([]atomicfile.File, error) {
 	var names []string
 	known := loader.New(p.folder)
-	for _, w := range p.worlds {
+	for i, w := range p.worlds {
+		known.Draft(scriptsAfter(&p.Drill, min(i, len(p.Drill.Edits))))
 		for _, asset := range w.Assets() {
 			names = append(names, known.Files(string(asset))...)
 		}

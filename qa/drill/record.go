@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/play/checkpoint"
@@ -90,6 +92,7 @@ func playedIn(r *play.Recording) (*Plan, error) {
 	for _, revision := range r.Revisions {
 		d.Edits, worlds = append(d.Edits, drillfile.Edit{Tick: int(revision.Tick)}), append(worlds, revision.World)
 	}
+	recordScripts(&d, r)
 	return &Plan{Name: r.World.Name, Drill: d, worlds: worlds, folder: r.Folder, worldFile: r.Path}, nil
 }
 
@@ -97,6 +100,10 @@ func expecting(final *simproto.Status) drillfile.Expectation {
 	x := fields.Default[drillfile.Expectation]()
 	x.Place, x.Position, x.Grounded = final.Place, new(thousandths(final.Traveler.Position)), new(final.Traveler.Grounded)
 	x.Inventory, x.Flags, x.Doors = map[string]bool{}, map[string]bool{}, map[string]drillfile.Door{}
+	_ = json.Unmarshal(final.Scripts.Shared, &x.Shared) // It is empty while the shared state is.
+	if final.Story.Ending != nil {
+		x.Game = outcomeOf(final.Story.Ending)
+	}
 	for _, item := range final.Story.Inventory {
 		x.Inventory[item.ID] = true
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/world/edit"
 )
 
 // Replayed is how a capsule's run went this time.
@@ -173,6 +174,9 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 		return "", err
 	}
 	if err := e.Document.Create(c.world, c.assets()); err != nil {
+		return "", err
+	}
+	if err := e.Document.ApplyWithScripts(edit.New("Use the scripts that were played"), plan.Drill.Scripts); err != nil {
 		return "", err
 	}
 	if err := e.Play.Start(options); err != nil {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/diag"
@@ -22,6 +24,7 @@ type Result struct {
 	Problems   diag.Problems         `json:"problems,omitempty"`
 	Final      *Final                `json:"final,omitempty"`
 	Falls      []play.Fall           `json:"falls"`
+	Parked     []state.Parked        `json:"parked"`
 	Faults     []Fired               `json:"faults"`
 	Recoveries []play.RecoveryReport `json:"recoveries"`
 	// TryAgain says why the run ended in Try again, if it did.
@@ -55,6 +58,9 @@ type Final struct {
 	OpenDoors []string   `json:"openDoors"`
 	// Objects has an entry for each watched object, which is nil if it is gone.
 	Objects map[string]*simproto.Object `json:"objects"`
+	Shared  jsontext.Value              `json:"shared"`
+	Status  string                      `json:"status,omitempty"`
+	Ending  *state.Ending               `json:"ending,omitempty"`
 }
 
 // Fired is a fault that struck.
@@ -104,7 +110,8 @@ func finalOf(play play.State, watch []string) *Final {
 	final := &Final{
 		Tick: now.Tick, Digest: play.Digest, Place: now.Place,
 		Position: now.Traveler.Position, Grounded: now.Traveler.Grounded, Flags: now.Story.Flags,
-		Objects: map[string]*simproto.Object{},
+		Objects: map[string]*simproto.Object{}, Status: now.Story.Status, Ending: now.Story.Ending,
+		Shared: choose(len(now.Scripts.Shared) == 0, jsontext.Value("{}"), now.Scripts.Shared),
 	}
 	for _, id := range watch {
 		final.Objects[id] = nil
@@ -151,6 +158,9 @@ func (r *Result) notes() (lines []string) {
 		for _, id := range sortedKeys(r.Final.Objects) {
 			lines = append(lines, describeObject(id, r.Final.Objects[id]))
 		}
+	}
+	for _, parked := range choose(r.Passed, r.Parked, nil) {
+		lines = append(lines, fmt.Sprintf("as expected, at tick %d %s", parked.Tick, describeParked(parked)))
 	}
 	if r.TryAgain != "" && r.Passed {
 		lines = append(lines, "ended in Try again, as expected: "+r.TryAgain)

@@ -111,7 +111,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.Document.Apply(edit.New("Start over", edit.Replace(plan.worlds[0]))); err != nil {
+	if err := r.Document.ApplyWithScripts(edit.New("Start over", edit.Replace(plan.worlds[0])), d.Scripts); err != nil {
 		return nil, err
 	}
 	if d.Room != nil {
@@ -181,7 +181,7 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 			return nil, err
 		}
 		for ; now.Play.Phase != play.Failed && edited < len(d.Edits) && d.Edits[edited].Tick == stop; edited++ {
-			err := e.Document.Apply(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])))
+			err := e.Document.ApplyWithScripts(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])), scriptsAfter(d, edited+1))
 			if err == nil && result.room != nil {
 				err = result.room.Publish(ctx)
 			}
@@ -231,7 +231,7 @@ func (r *Result) conclude(end *engine.State) {
 	r.Final, r.Recoveries = finalOf(end.Play, r.plan.Drill.Watch), play.ReportRecoveries(end.Play.Recoveries)
 	r.Faults = firedIn(end.QA)
 	if r.recording != nil {
-		r.Falls = r.recording.Falls
+		r.Falls, r.Parked = r.recording.Falls, r.recording.Parked
 	}
 	switch {
 	case end.Play.Phase == play.Failed:
@@ -257,6 +257,7 @@ func (r *Result) conclude(end *engine.State) {
 		r.fail(last, "a fault never fired: %v", fault)
 	}
 	r.judgeFalls(last)
+	r.judgeParked(last)
 	slices.SortStableFunc(r.Failures, func(a, b Failure) int { return cmp.Compare(a.Tick, b.Tick) })
 }
 

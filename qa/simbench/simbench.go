@@ -66,7 +66,7 @@ type meter struct {
 }
 
 // Measure plays a world file's content with a traveler who runs in circles and jumps. Samples must be positive.
-func Measure(ctx context.Context, world []byte, models kernel.Models, samples int) (Result, error) {
+func Measure(ctx context.Context, world []byte, models kernel.Assets, samples int) (Result, error) {
 	s, content, err := begin(world, models)
 	if err != nil {
 		return Result{}, err
@@ -118,7 +118,7 @@ func (m *meter) playAndCapture(s *simulation.Simulation) error {
 	return err
 }
 
-func (m *meter) loadAndRestore(world []byte, models kernel.Models, sealed []byte) error {
+func (m *meter) loadAndRestore(world []byte, models kernel.Assets, sealed []byte) error {
 	began := time.Now()
 	content, err := kernel.Load(world, models)
 	if err != nil {

@@ -17,7 +17,7 @@ type TickCost struct {
 }
 
 // MeasureTicks plays a world file's content from its start, with no input. Ticks must be positive.
-func MeasureTicks(ctx context.Context, world []byte, models kernel.Models, ticks int) (TickCost, error) {
+func MeasureTicks(ctx context.Context, world []byte, models kernel.Assets, ticks int) (TickCost, error) {
 	s, _, err := begin(world, models)
 	if err != nil {
 		return TickCost{}, err
@@ -34,7 +34,7 @@ func MeasureTicks(ctx context.Context, world []byte, models kernel.Models, ticks
 	return TickCost{MeanMs: times.mean(), P95Ms: p95(times)}, nil
 }
 
-func begin(world []byte, models kernel.Models) (*simulation.Simulation, *kernel.Content, error) {
+func begin(world []byte, models kernel.Assets) (*simulation.Simulation, *kernel.Content, error) {
 	content, err := kernel.Load(world, models)
 	if err != nil {
 		return nil, nil, err

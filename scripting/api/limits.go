@@ -13,12 +13,16 @@ const (
 	StackDepth = 2_000
 	// StateBytes bounds one object's state, and the shared state. AllStateBytes bounds them all together.
 	StateBytes    = 1 << 20
-	AllStateBytes = 8 << 20
+	AllStateBytes = 6 << 20
 	// ArgumentBytes bounds each value that is passed to the API.
 	ArgumentBytes = 64 << 10
 	// TickSpawns and TickEvents are for one object in one tick.
 	TickSpawns = 1_000
 	TickEvents = 1_000
+	// TickDeliveries is how many hooks all of a tick's events may call. One with much data counts once for each KiB.
+	TickDeliveries = 200_000
+	// StoryNames bounds the flags that are set, and the items in the inventory.
+	StoryNames = 10_000
 	// ObjectTimers is how many timers and sequences one object may have waiting.
 	ObjectTimers = 1_000
 	// StorageBytes bounds all that a world stores.

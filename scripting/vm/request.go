@@ -29,6 +29,9 @@ type Request struct {
 	exceeded error
 }
 
+// bytesPerStep is how much data a host function takes or returns for one step of the budget.
+const bytesPerStep = 8
+
 // badArgument is what a Request panics with.
 type badArgument struct{ error }
 
@@ -144,6 +147,7 @@ func (r *Request) Data(i int) data.Value {
 	if refusal := capture.Read(r.machine.context, r.argument(i), api.ArgumentBytes); refusal != nil {
 		panic(badArgument{errors.New(refusal.Sentence(fmt.Sprint("argument ", i+1)))})
 	}
+	r.Spend(len(capture.Data) / bytesPerStep)
 	return data.Value(capture.Data)
 }
 
@@ -161,6 +165,7 @@ func (r *Request) Spend(steps int) { r.machine.context.Spend(steps) }
 
 // Return makes a value the function's result. Like its fellows it returns nil, for the function to return.
 func (r *Request) Return(value data.Value) error {
+	r.Spend(len(value) / bytesPerStep)
 	r.result = r.machine.context.Build(value, false)
 	return nil
 }

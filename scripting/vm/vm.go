@@ -28,8 +28,8 @@ type Host struct {
 	// shared, and Functions has the rest. Its "random" and "log" also serve as Math.random and console.log.
 	Members   []api.Entry
 	Functions map[string]Function
-	// Undo takes back all that the functions have done in the call under way, which has failed or is to be repeated.
-	Undo func()
+	// Undo takes back all that the functions have done in the call under way, which has failed or is to be made again.
+	Undo func(again bool)
 }
 
 // Machine runs scripts for one host. It is not safe for goroutines.
@@ -127,13 +127,13 @@ func (m *Machine) Forget(program *scripting.Program) {
 func (m *Machine) Run(call *Call) Result {
 	result := m.attempt(call, trialBytes)
 	if result.Fault != nil && result.Fault.outOfMemory {
-		m.host.Undo()
+		m.host.Undo(true)
 		m.Close()
 		result = m.attempt(call, api.HookBytes)
 		m.Close()
 	}
 	if result.Fault != nil {
-		m.host.Undo()
+		m.host.Undo(false)
 	}
 	return result
 }

@@ -30,7 +30,7 @@ func newRig(t testing.TB, text string) *rig {
 	functions["setPosition"] = func(q *Request) error { q.XYZ(0); return nil }
 	functions["spawn"] = func(*Request) error { return Limit("too many") }
 	functions["near"] = func(q *Request) error { q.Spend(100_000); return nil }
-	r.Machine = New(Host{Members: api.Members(), Functions: functions, Undo: func() { r.undone++ }})
+	r.Machine = New(Host{Members: api.Members(), Functions: functions, Undo: func(bool) { r.undone++ }})
 	t.Cleanup(r.Close)
 	program := scripting.Compile(scriptfile.Read(fstest.MapFS{"s.ts": {Data: []byte(text)}}, "s.ts", nil))
 	props, _ := data.FromJSON([]byte(`{"list": [1]}`))

@@ -17,7 +17,7 @@ import (
 // scaleSlack is the factor by which a scale that changes in every tick may differ from its collider's.
 const scaleSlack = 1.5
 
-var objectFields = fields.Of(reflect.TypeFor[world.Object]())
+var objectFields = fields.LayoutOf(reflect.TypeFor[world.Object]()).Fields
 
 // patch is what play has changed in an authored object: the named fields have the values that they have in Values.
 type patch struct {
@@ -28,7 +28,7 @@ type patch struct {
 func differingFields(a, b *world.Object) (names []string) {
 	left, right := reflect.ValueOf(a).Elem(), reflect.ValueOf(b).Elem()
 	for i := range objectFields {
-		if f := &objectFields[i]; !f.Layout.Equal(left.Field(f.Index), right.Field(f.Index)) {
+		if f := &objectFields[i]; !f.Layout.Equal(f.In(left), f.In(right)) {
 			names = append(names, f.Name)
 		}
 	}
@@ -40,7 +40,7 @@ func (p patch) over(o *world.Object) *world.Object {
 	patched := *o
 	for i := range objectFields {
 		if f := &objectFields[i]; f.Name != "id" && slices.Contains(p.Names, f.Name) {
-			reflect.ValueOf(&patched).Elem().Field(f.Index).Set(reflect.ValueOf(p.Values.Object).Elem().Field(f.Index))
+			f.In(reflect.ValueOf(&patched).Elem()).Set(f.In(reflect.ValueOf(p.Values.Object).Elem()))
 		}
 	}
 	return &patched

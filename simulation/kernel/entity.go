@@ -25,7 +25,7 @@ type Entity struct {
 	Listener *Entity
 
 	// scale is the one in Matrix, which lags behind a scale that keeps changing.
-	scale world.Vec3
+	scale    world.Vec3
 	children []*Entity
 	motion   *motion
 	variant  int
@@ -70,7 +70,9 @@ func (e *Entity) appendFamily(family []*Entity) []*Entity {
 }
 
 // Children returns the entity's children, in order of ID.
-func (e *Entity) Children() []*Entity { return slices.SortedFunc(slices.Values(e.children), CompareEntities) }
+func (e *Entity) Children() []*Entity {
+	return slices.SortedFunc(slices.Values(e.children), CompareEntities)
+}
 
 // Within reports whether the entity is another, or lies below it.
 func (e *Entity) Within(other *Entity) bool {

@@ -48,10 +48,10 @@ type Kernel struct {
 	moved             []*Entity
 	onMove, onPresent []func(*Entity)
 	journal           journal
-	listeners int
+	listeners         int
 
-	stepping bool
-	failure  error
+	stepping, entering bool
+	failure            error
 }
 
 // New returns a kernel with no systems and no current place.
@@ -158,7 +158,8 @@ func (k *Kernel) Sync() {
 
 // Travel puts the traveler somewhere in a place, which is as it was left or else as it was authored.
 func (k *Kernel) Travel(place *world.Place, at world.Spawn) {
-	if k.place == nil || place.ID != k.place.ID {
+	defer func() { k.entering = false }()
+	if k.entering = k.place == nil || place.ID != k.place.ID; k.entering {
 		k.enter(place)
 	}
 	for _, system := range k.systems {
@@ -167,6 +168,9 @@ func (k *Kernel) Travel(place *world.Place, at world.Spawn) {
 		}
 	}
 }
+
+// Entering tells a system's Arrive whether the traveler has come from outside the place.
+func (k *Kernel) Entering() bool { return k.entering }
 
 func (k *Kernel) enter(place *world.Place) {
 	if k.place != nil {

@@ -114,8 +114,8 @@ func TestCarriersMoveWhatIsMountedOnThemAndHidingIsInherited(t *testing.T) {
 	view.Objects()
 	k.Drive(k.Entity("crane"), mgl64.Ident4(), mgl64.Vec3{0, 2, 0})
 	k.Drive(k.Entity("barge"), mgl64.Ident4(), mgl64.Vec3{5, 0, 0})
-	if travel, _ := k.Entity("hook").Motion(mgl64.Vec3{}); travel != (mgl64.Vec3{5, 2, 0}) || len(k.Moved()) != 2 {
-		t.Errorf("the hook moved by %v, with %d carriers", travel, len(k.Moved()))
+	if travel, _ := k.Entity("hook").Motion(mgl64.Vec3{}); travel != (mgl64.Vec3{5, 2, 0}) || len(slices.Collect(k.Moved())) != 2 {
+		t.Errorf("the hook moved by %v, with %d carriers", travel, len(slices.Collect(k.Moved())))
 	}
 	k.Hide(k.Entity("house"), r, true)
 	k.Hide(k.Entity("house"), &k.Events, true)

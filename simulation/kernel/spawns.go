@@ -22,9 +22,9 @@ type spawns struct {
 	// removed holds the authored objects that were despawned, each with its descendants.
 	removed map[state.Ref]bool
 	// patches holds the changes to authored objects, and copies the original of each place that was made.
-	patches map[state.Ref]patch
+	patches  map[state.Ref]patch
 	scalings map[state.Ref]scaling
-	copies map[string]string
+	copies   map[string]string
 	// undo takes back what has been asked for in this tick, last first.
 	undo []func()
 	// pending is the world that the end of the tick will change to, or nil.
@@ -185,4 +185,3 @@ func (s *spawns) breakCycles(place *world.Place, suspects []*world.Object) {
 		}
 	}
 }
-

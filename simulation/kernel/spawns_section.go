@@ -79,12 +79,12 @@ func (s *spawns) inOrder() []state.Ref {
 }
 
 type savedSpawns struct {
-	Count   uint64        `json:"count,string"`
-	Added   []savedObject `json:"added,omitempty"`
-	Removed []state.Ref   `json:"removed,omitempty"`
-	Changed []savedPatch `json:"changed,omitempty"`
-	Scaling []savedScaling `json:"scaling,omitempty"`
-	Copies map[string]string `json:"copies,omitempty"`
+	Count   uint64            `json:"count,string"`
+	Added   []savedObject     `json:"added,omitempty"`
+	Removed []state.Ref       `json:"removed,omitempty"`
+	Changed []savedPatch      `json:"changed,omitempty"`
+	Scaling []savedScaling    `json:"scaling,omitempty"`
+	Copies  map[string]string `json:"copies,omitempty"`
 }
 
 type savedPatch struct {

@@ -67,7 +67,9 @@ func (v *View) Objects() []state.Object {
 			merged = append(merged, e.published())
 		}
 	}
-	v.objects = append(merged, rest...)
+	if v.objects = append(merged, rest...); len(v.objects) == 0 {
+		v.objects = nil
+	}
 	return v.objects
 }
 

@@ -51,7 +51,7 @@ func (l *loop) library(folder string) *loader.Library {
 
 // load reads a world and every asset in it, so that no later tick waits for a file.
 func load(document simproto.Document, assets *loader.Library) (*kernel.Content, error) {
-	content, err := kernel.Load(document.World, assets)
+	content, err := kernel.Load(document.World, sources{assets, document.Scripts})
 	if err == nil {
 		loadImages(content.World, assets)
 		err = bodies.Prepare(content, nil)
@@ -60,12 +60,12 @@ func load(document simproto.Document, assets *loader.Library) (*kernel.Content, 
 }
 
 // edited is load for an edit of the content being played.
-func edited(old *kernel.Content, adopt *simproto.Adopt, assets *loader.Library) (*kernel.Content, error) {
+func edited(old *kernel.Content, adopt *simproto.Adopt, assets sources) (*kernel.Content, error) {
 	next, err := editedWorld(old.World, adopt)
 	if err != nil {
 		return nil, err
 	}
-	loadImages(next, assets)
+	loadImages(next, assets.Library)
 	content, err := old.Edited(next, assets)
 	if err != nil {
 		return nil, err
@@ -109,11 +109,17 @@ func (l *loop) start(start *simproto.Start) {
 		if err != nil {
 			return nil, err
 		}
+		if len(start.Checkpoint) == 0 {
+			if err := sim.SetStorage(start.Storage); err != nil {
+				sim.Close()
+				return nil, err
+			}
+		}
 		if sim.ClearInput(); start.Rollback {
 			sim.Interrupt()
 		}
 		sim.SetPaused(true)
-		next := &play{sim, newPresenter(sim, assets, start, l.send)}
+		next := &play{sim, newPresenter(sim, assets, start, l.send), start.Document.Scripts}
 		if _, err := next.sample(); err != nil {
 			sim.Close()
 			return nil, err
@@ -161,9 +167,9 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 	for _, file := range adopt.Forget {
 		forgotten = append(append(forgotten, file), assets.Forget(file)...)
 	}
-	old := l.play.Content()
+	old, scripts := l.play.Content(), withChanges(l.play.scripts, adopt.Document.Scripts)
 	l.prepare(adopt.ID, func() (func(), error) {
-		content, err := edited(old, adopt, assets)
+		content, err := edited(old, adopt, sources{assets, scripts})
 		return func() {
 			err := l.play.check(content.Expanded.World, assets, forgotten)
 			if err == nil {
@@ -173,6 +179,7 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 				l.refuse(adopt.ID, err)
 				return
 			}
+			l.play.scripts = scripts
 			l.answer(adopt.ID, "")
 			l.show()
 		}, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/simulation/physics"
@@ -47,6 +48,7 @@ type loop struct {
 type play struct {
 	*simulation.Simulation
 	*presenter
+	scripts scriptfile.Set
 }
 
 // Main confines the process, then serves one engine until it hangs up.
@@ -155,6 +157,9 @@ func (l *loop) handleInPlay(r simproto.Request) {
 		l.capture(r.Capture.ID)
 	case r.Ack != nil:
 		l.check(l.play.acknowledge(*r.Ack))
+	case r.Watch != nil:
+		l.play.watch = r.Watch.IDs
+		l.showIfStill()
 	case r.Settle != nil:
 		l.settle(r.Settle)
 	case r.Remotes != nil:

@@ -7,7 +7,7 @@ import (
 
 func (p *presenter) status() simproto.Status {
 	s := p.sim
-	return simproto.Status{Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Story: s.Story(), Paused: s.Paused(), Objects: p.watched()}
+	return simproto.Status{Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Story: s.Story(), Paused: s.Paused(), Objects: p.watched(), Scripts: s.Scripts()}
 }
 
 func (p *presenter) watched() map[string]simproto.Object {
@@ -25,7 +25,7 @@ func (p *presenter) watched() map[string]simproto.Object {
 		for axis := range 3 { // Adding zero turns −0 into 0.
 			position[axis], rotation[axis] = position[axis]+0, rotation[axis]+0
 		}
-		objects[id] = simproto.Object{Position: position, Rotation: rotation}
+		objects[id] = simproto.Object{Position: position, Rotation: rotation, State: p.sim.ScriptState(id)}
 	}
 	return objects
 }

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
+	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -26,6 +28,7 @@ type Request struct {
 	Ack      *Ack
 	Settle   *Settle
 	Remotes  *Remotes
+	Watch    *Watch
 	Drop     *Drop
 }
 
@@ -45,7 +48,12 @@ type Reply struct {
 type Document struct {
 	World  []byte
 	Folder string
+	// Scripts holds every script that the world could run. In an Adopt it holds only those that have changed.
+	Scripts scriptfile.Set
 }
+
+// Watch replaces Start.Watch.
+type Watch struct{ IDs []string }
 
 // Start replaces the simulation with a paused new one, and is answered by Done and then a baseline Frame.
 // A refused Start leaves the running simulation as it was.
@@ -66,6 +74,8 @@ type Start struct {
 	Quiet bool
 	// Watch lists the IDs of the objects that each Status describes.
 	Watch []string
+	// Storage is what the scripts of earlier plays stored. A checkpoint has its own.
+	Storage state.Storage
 }
 
 // Spawn is a position for the feet and a yaw in degrees.
@@ -192,12 +202,15 @@ type Status struct {
 	Paused   bool
 	// Objects holds those of Start.Watch that are present in the traveler's place.
 	Objects map[string]Object
+	Scripts state.Scripts
 }
 
 // Object is a watched object, in world space. Rotation is XYZ Euler angles in degrees.
 type Object struct {
 	Position [3]float64 `json:"position"`
 	Rotation [3]float64 `json:"rotation"`
+	// State is that of its script, and {} if it has none.
+	State jsontext.Value `json:"state"`
 }
 
 // Progress reports completed ticks, in order and with none left out: one at a time at 30 Hz, and in
@@ -215,6 +228,9 @@ type Step struct {
 	Digest   string
 	// Events are those since the last Step whose kind is Logged.
 	Events []state.Event
+	// Logs is the scripts' lines and faults, and Stored their changes to the storage.
+	Logs   []state.Log
+	Stored state.Storage
 }
 
 // Frame is the newest picture of the simulation. No other is sent until it is acknowledged.

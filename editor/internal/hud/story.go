@@ -3,6 +3,8 @@ package hud
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/layout"
@@ -24,14 +26,15 @@ const (
 )
 
 type story struct {
-	audience                               Audience
-	hints, inventory, news, prompt, speech *slot
+	audience                                               Audience
+	hints, inventory, news, prompt, speech, status, ending *slot
 }
 
 func newStory(s *session.Session, audience Audience) story {
 	return story{
 		audience: audience, hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}),
 		news: newSlot(s, anchor{0.5, 0.12}), prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
+		status: newSlot(s, anchor{0.5, 0}), ending: newSlot(s, anchor{0.5, 0.35}),
 	}
 }
 
@@ -45,13 +48,15 @@ func (v story) show(run play.State, in session.PlayInput) {
 	told, news := now.Story, recentNews(run.Events, now.Tick)
 	v.showHints(in, shown && run.Phase == play.Running && told.Speech == nil, now.Tick < hintTicks)
 	v.inventory.show(keyIf(len(told.Inventory) > 0, told.Inventory), func() fyne.CanvasObject { return inventory(told.Inventory) })
-	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return newsLines(news) })
+	v.news.show(keyIf(len(news) > 0, news), func() fyne.CanvasObject { return glass(newsLines(news)) })
 	var interactKey string
 	if told.Prompt != "" || told.Speech != nil {
 		interactKey = boundTo(in, "interact")
 	}
 	v.prompt.show(keyIf(told.Prompt != "", interactKey+told.Prompt), func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })
-	v.speech.show(keyIf(told.Speech != nil, fmt.Sprint(interactKey, told.Speech)), func() fyne.CanvasObject { return speech(*told.Speech, interactKey) })
+	v.speech.show(keyIf(told.Speech != nil, fmt.Sprint(interactKey, told.Speech)), func() fyne.CanvasObject { return speech(*told.Speech, in) })
+	v.status.show(told.Status, func() fyne.CanvasObject { return glass(newsLines(strings.Split(told.Status, "\n"))) })
+	v.ending.show(keyIf(told.Ending != nil, told.Ending), func() fyne.CanvasObject { return ending(*told.Ending) })
 }
 
 func (v story) showHints(in session.PlayInput, wanted, early bool) {
@@ -92,14 +97,34 @@ func inventory(items []state.Item) fyne.CanvasObject {
 	return glass(column)
 }
 
-func speech(line state.Speech, interactKey string) fyne.CanvasObject {
+func speech(line state.Speech, in session.PlayInput) fyne.CanvasObject {
 	speaker, next := words(line.Speaker, theme.Accent), "Next"
 	speaker.TextStyle.Bold = true
 	if line.Line == line.Lines {
 		next = "Leave"
 	}
-	foot := widgets.Line(0, widgets.Caption(fmt.Sprintf("%d of %d", line.Line, line.Lines)), layout.NewSpacer(), keyed(interactKey, next))
-	return glass(widgets.Inset(4, 4, widgets.Column(8, speaker, widgets.Sized(lineWidth, 0, widgets.Lines(line.Text, lineWidth)), foot)))
+	foot := widgets.Line(0, widgets.Caption(fmt.Sprintf("%d of %d", line.Line, line.Lines)), layout.NewSpacer(), keyed(boundTo(in, "interact"), next))
+	column := widgets.Column(8, speaker, widgets.Sized(lineWidth, 0, widgets.Lines(line.Text, lineWidth)))
+	for i, choice := range line.Choices {
+		column.Add(keyed(boundTo(in, "choice"+strconv.Itoa(i+1)), choice))
+	}
+	if len(line.Choices) == 0 {
+		column.Add(foot)
+	}
+	return glass(widgets.Inset(4, 4, column))
+}
+
+func ending(end state.Ending) fyne.CanvasObject {
+	title := words("Game over", theme.Warn)
+	if end.Won {
+		title = words("You win", theme.Good)
+	}
+	title.TextStyle.Bold, title.TextSize, title.Alignment = true, 2*title.TextSize, fyne.TextAlignCenter
+	column := widgets.Column(8, title)
+	if end.Message != "" {
+		column.Add(newsLines(strings.Split(end.Message, "\n")))
+	}
+	return glass(widgets.Inset(16, 10, column))
 }
 
 func newsLines(news []string) fyne.CanvasObject {
@@ -109,7 +134,7 @@ func newsLines(news []string) fyne.CanvasObject {
 		line.Alignment = fyne.TextAlignCenter
 		column.Add(line)
 	}
-	return glass(column)
+	return column
 }
 
 // recentNews words the latest events that a player should be told of, oldest first and each once.
@@ -134,6 +159,8 @@ func announce(event state.Event) string {
 		return event.Label + " is locked"
 	case state.Traveled:
 		return event.Label
+	case state.ScriptParked:
+		return "A script failed at " + event.Label
 	case state.Fell:
 		return "You fell out of the world"
 	case state.Respawned:

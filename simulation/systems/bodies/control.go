@@ -7,8 +7,8 @@ import (
 	"github.com/atelier/atelier/simulation/physics"
 )
 
-// fastest is the speed in metres a second that a prop can be given.
-const fastest = 400
+// topSpeed is the speed in metres a second that a prop can be given.
+const topSpeed = 400
 
 // propBody returns the body of a dynamic entity, or nil while it is hidden or out of range.
 func (s *System) propBody(e *kernel.Entity) *Body {
@@ -34,8 +34,8 @@ func (s *System) SetVelocity(e *kernel.Entity, velocity mgl64.Vec3) {
 	if b == nil {
 		return
 	}
-	if speed := velocity.Len(); speed > fastest {
-		velocity = velocity.Mul(fastest / speed)
+	if speed := velocity.Len(); speed > topSpeed {
+		velocity = velocity.Mul(topSpeed / speed)
 	}
 	s.world.Wake(b.ID)
 	now := s.world.Read(b.ID)[0]

@@ -40,8 +40,7 @@ func (s *System) offered() []string {
 // choose ends the conversation if one of its choices has been pressed.
 func (s *System) choose() {
 	object, choices := s.talk.Object, s.offered()
-	pressed := s.kernel.Pressed.Choices()
-	if i := slices.Index(pressed[:], true); i >= 0 && i < len(choices) {
+	if i := slices.IndexFunc(s.kernel.Pressed.Choices(), func(pressed *bool) bool { return *pressed }); i >= 0 && i < len(choices) {
 		if s.End(); s.OnChoice != nil {
 			s.OnChoice(object, choices[i], i)
 		}

@@ -29,6 +29,9 @@ func (s *System) Has(flag string) bool {
 	return set
 }
 
+// Count returns how many flags are set.
+func (s *System) Count() int { return len(s.set) }
+
 // Set sets a flag, and reports whether that is news. The caller then syncs the kernel.
 func (s *System) Set(flag string) bool {
 	at, set := slices.BinarySearch(s.set, flag)

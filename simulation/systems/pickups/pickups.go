@@ -32,7 +32,7 @@ type held struct {
 	Taken     []string `json:"taken,omitempty"`
 	// Given is the items from scripts that are no objects, and Spent the part of Inventory that scripts took away.
 	Given []state.Item `json:"given,omitempty"`
-	Spent []string `json:"spent,omitempty"`
+	Spent []string     `json:"spent,omitempty"`
 }
 
 // New returns the system with an empty inventory.
