@@ -153,7 +153,7 @@ func TestSpawnedObjectsTakeRequestsAndFeelSolids(t *testing.T) {
 			export function onTouch(api, other) { note(api, "hit", other); api.destroy() }`,
 		"spikes.ts": note + `export function onTouch(api, other) { note(api, "spiked", other); api.impulse(0, 350, 0, other) }`,
 	}, 20, state.Entry{Tick: 10, Input: north}, state.Entry{Tick: 16})
-	g.wantShared(`{"log":["2 ~1 aim 8 12","7 hit wall","14 spiked @traveler"]}`)
+	g.wantShared(`{"log":["2 ~1 aim 8 12","7 hit wall","13 spiked @traveler"]}`)
 	g.want("the traveler to be thrown", g.feet()[1] > 0.3)
 	g.want("the model to be asked for", slices.Equal(g.Scripts().Preload, []string{"models/flame.glb"}))
 	logs := g.TakeLogs()

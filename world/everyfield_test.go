@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/fieldtest"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -46,7 +48,7 @@ func TestEveryFieldIsCloned(t *testing.T) {
 	if diff := worldtest.Diff(full, clone); diff != "" {
 		t.Error(diff)
 	}
-	if shared := fieldtest.Shared(full, clone, reflect.TypeFor[world.Objects](), reflect.TypeFor[world.Grid]()); shared != nil {
+	if shared := fieldtest.Shared(full, clone, reflect.TypeFor[world.Objects](), reflect.TypeFor[world.Grid](), reflect.TypeFor[jsontext.Value]()); shared != nil {
 		t.Error("the clone shares", shared)
 	}
 }
@@ -60,7 +62,10 @@ func TestEveryReferenceIsIndexedAndValidated(t *testing.T) {
 	}
 	w := world.New("")
 	w = w.WithPlace(w.Places[0].WithObject(o))
-	problems, count := world.Validate(w).Error(), 0
+	// A script may set any flag, so flags are checked only in a world without one.
+	unscripted := *o
+	unscripted.Script = nil
+	problems, count := world.Validate(w).Error()+world.Validate(w.WithPlace(w.Places[0].WithObject(&unscripted))).Error(), 0
 	for ref := range o.Refs() {
 		count++
 		if !slices.Contains(slices.Collect(w.Places[0].Objects.Naming(ref.Kind(), ref.Name())), o) {

@@ -14,10 +14,10 @@ type Input struct {
 	Run      bool       `json:"run,omitzero" title:"Run" keys:"LeftShift RightShift" button:"RT" hint:"true" help:"Runs while held."`
 	Jump     bool       `json:"jump,omitzero" title:"Jump" keys:"Space" button:"A" hint:"true" press:"true" help:"Jumps when it goes down."`
 	Interact bool       `json:"interact,omitzero" title:"Use" keys:"E" button:"X" hint:"true" press:"true" help:"Uses what is in reach when it goes down."`
-	Choice1  bool       `json:"choice1,omitzero" title:"Choice 1" keys:"1" press:"true" help:"Picks choice 1 of a conversation."`
-	Choice2  bool       `json:"choice2,omitzero" title:"Choice 2" keys:"2" press:"true" help:"Picks choice 2 of a conversation."`
-	Choice3  bool       `json:"choice3,omitzero" title:"Choice 3" keys:"3" press:"true" help:"Picks choice 3 of a conversation."`
-	Choice4  bool       `json:"choice4,omitzero" title:"Choice 4" keys:"4" press:"true" help:"Picks choice 4 of a conversation."`
+	Choice1  bool       `json:"choice1,omitzero" title:"Choice 1" keys:"1" button:"D-pad up" press:"true" help:"Picks choice 1 of a conversation."`
+	Choice2  bool       `json:"choice2,omitzero" title:"Choice 2" keys:"2" button:"D-pad right" press:"true" help:"Picks choice 2 of a conversation."`
+	Choice3  bool       `json:"choice3,omitzero" title:"Choice 3" keys:"3" button:"D-pad down" press:"true" help:"Picks choice 3 of a conversation."`
+	Choice4  bool       `json:"choice4,omitzero" title:"Choice 4" keys:"4" button:"D-pad left" press:"true" help:"Picks choice 4 of a conversation."`
 	Choice5  bool       `json:"choice5,omitzero" title:"Choice 5" keys:"5" press:"true" help:"Picks choice 5 of a conversation."`
 	Choice6  bool       `json:"choice6,omitzero" title:"Choice 6" keys:"6" press:"true" help:"Picks choice 6 of a conversation."`
 	// No key does this: it is how a rollback gets into the input log.

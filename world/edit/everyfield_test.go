@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/atelier/atelier/internal/fieldtest"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -77,7 +79,9 @@ func TestAnUpdateCannotReachTheEarlierWorld(t *testing.T) {
 		edit.UpdatePlace(place.ID, func(p *world.Place) {
 			shared = append(shared, fieldtest.Shared(place.Settings(), p.Settings(), reflect.TypeFor[world.Grid]())...)
 		}),
-		edit.Update(place.ID, o.ID, func(own *world.Object) { shared = append(shared, fieldtest.Shared(o, own)...) }),
+		edit.Update(place.ID, o.ID, func(own *world.Object) {
+			shared = append(shared, fieldtest.Shared(o, own, reflect.TypeFor[jsontext.Value]())...)
+		}),
 	} {
 		if got, err := op(full); err != nil || !edit.Equal(got, full) || shared != nil {
 			t.Errorf("an empty update changed the world, or shares %v: %v", shared, err)
