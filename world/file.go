@@ -18,7 +18,7 @@ func Parse(file string, data []byte) (*World, diag.Problems) {
 	if problems.Err() != nil {
 		return nil, problems
 	}
-	return w.canonical(), problems
+	return w.Canonical(), problems
 }
 
 // Load reads the world in a file, as Parse does.
@@ -31,10 +31,10 @@ func Load(path string) (*World, diag.Problems) {
 }
 
 // Marshal writes a world in canonical form.
-func Marshal(w *World) ([]byte, error) { return jsonfile.Encode(w.canonical()) }
+func Marshal(w *World) ([]byte, error) { return jsonfile.Encode(w.Canonical()) }
 
-// canonical returns the world with each recipe's nodes in their canonical order.
-func (w *World) canonical() *World {
+// Canonical returns the world with each recipe's nodes in their canonical order.
+func (w *World) Canonical() *World {
 	ordered := *w
 	ordered.Places = slices.Clone(w.Places)
 	for i, p := range w.Places {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 )
@@ -127,6 +128,21 @@ func (s Objects) Roots(ids ...string) []*Object {
 	})
 }
 
+// Assemblies lists some objects with all below them, each once and after its parent. It leaves out the parts of any
+// instance among them, since a copy of that instance has its own.
+func (s Objects) Assemblies(ids ...string) (members []*Object) {
+	listed := map[string]bool{}
+	for _, root := range s.Roots(ids...) {
+		members, listed[root.ID] = append(members, root), true
+		for o := range s.Descendants(root.ID) {
+			if listed[o.ID] = true; !listed[path.Dir(o.ID)] {
+				members = append(members, o)
+			}
+		}
+	}
+	return members
+}
+
 // Recipes lists the recipes that the object names.
 func (o *Object) Recipes() (recipes []string) {
 	for ref := range o.Refs() {
@@ -195,7 +211,7 @@ func (w *World) parts(p *Place) iter.Seq[*Object] {
 		for _, id := range p.Objects.Named(PrefabRef) {
 			template := templates.Of(id)
 			for o := range p.Objects.Naming(PrefabRef, id) {
-				if template == nil || o.Prefab != id || template.Size.Objects > room {
+				if template == nil || o.Prefab != id || template.Size.Objects > room || p.Objects.HasParts(o.ID) {
 					continue
 				}
 				room -= template.Size.Objects

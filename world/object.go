@@ -2,6 +2,7 @@ package world
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world/surface"
@@ -66,8 +67,8 @@ func NewObject(id string) *Object {
 	return &o
 }
 
-// Label returns what people call the object: its name, or else its ID.
-func (o *Object) Label() string { return cmp.Or(o.Name, o.ID) }
+// Label returns what people call the object: its name, or else its ID, which for a part is that in its prefab.
+func (o *Object) Label() string { return cmp.Or(o.Name, o.ID[strings.LastIndexByte(o.ID, '/')+1:]) }
 
 // Drawn reports whether the object has a shape or a model.
 func (o *Object) Drawn() bool { return o.Shape != "" || o.Model != "" }

@@ -115,14 +115,6 @@ func (s Objects) Len() int { return s.count }
 // Get returns the object with an ID, or nil.
 func (s Objects) Get(id string) *Object { return s.byID.Get(objectID(id)).object }
 
-// HasParts reports whether any object has an ID such as "post/bulb" below the given one.
-func (s Objects) HasParts(owner string) bool {
-	for id := range s.byID.Ascend(objectID(owner + "/")) {
-		return len(id) > len(owner) && id[len(owner)] == '/' && string(id[:len(owner)]) == owner
-	}
-	return false
-}
-
 // All visits every object in the file's order, in which a child may come before its parent.
 func (s Objects) All() iter.Seq[*Object] {
 	return func(yield func(*Object) bool) {

@@ -35,27 +35,39 @@ func NewOverride(values *Object, named FieldMask) Override {
 // Apply returns a copy of the part with the override's fields. It validates nothing.
 func (v Override) Apply(part *Object) *Object { return fields.Overlay(part, v.Values, v.Named) }
 
+// Check says why the override would make an invalid object of a part, if it would. References are not checked.
+func (v Override) Check(part *Object) error { return checkOverridden(v.Apply(part)).Err() }
+
+func checkOverridden(o *Object) (problems diag.Problems) {
+	check := placeValidator{validator: &validator{}, place: prefabPlace}
+	check.checkAlone(o)
+	for _, problem := range check.problems {
+		if !problem.Warning {
+			problems.Addf("", "%s", problem.Message)
+		}
+	}
+	for ref := range o.Refs() {
+		if ref.Field.Required && ref.Name() == "" {
+			problems.Addf("", "the part would have no %s", ref.Path())
+		}
+	}
+	return problems
+}
+
 // fit applies the override, unless that would make an invalid object. The prefab may have changed since it was
 // written, so values for parameters that the part's recipe does not take are left out.
 func (v Override) fit(part *Object, recipeOf func(id string) *surface.Recipe) (*Object, diag.Problems) {
 	changed := v.Apply(part)
-	check := placeValidator{validator: &validator{}, place: prefabPlace}
-	check.checkAlone(changed)
-	var problems diag.Problems
-	for _, problem := range check.problems {
-		if !problem.Warning {
-			problems.Addf("", "the override is not applied: %s", problem.Message)
-		}
-	}
-	unfit := false
-	for ref := range changed.Refs() {
-		if ref.Field.Required && ref.Name() == "" {
-			problems.Addf("", "the override is not applied: the part would have no %s", ref.Path())
-		}
-		unfit = unfit || len(unfitParameters(ref, recipeOf)) > 0
+	problems := checkOverridden(changed)
+	for i := range problems {
+		problems[i].Message = "the override is not applied: " + problems[i].Message
 	}
 	if problems != nil {
 		return part, problems
+	}
+	unfit := false
+	for ref := range changed.Refs() {
+		unfit = unfit || len(unfitParameters(ref, recipeOf)) > 0
 	}
 	if unfit {
 		changed = fields.Clone(changed)

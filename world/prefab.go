@@ -212,3 +212,13 @@ func ValidPartID(id string) bool {
 	}
 	return true
 }
+
+// Renamed returns the ID of an object once some have new ones, and whether it is among them or a part of one.
+func Renamed(newIDs map[string]string, id string) (string, bool) {
+	for end := len(id); end > 0; end = strings.LastIndexByte(id[:end], '/') {
+		if name, renamed := newIDs[id[:end]]; renamed {
+			return name + id[end:], true
+		}
+	}
+	return id, false
+}

@@ -1,8 +1,10 @@
 package world
 
 import (
+	"iter"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/atelier/atelier/internal/persistent"
 )
@@ -88,6 +90,35 @@ func (s Objects) renumberedWith(placed []Placed) Objects {
 		appendFollowers(o.ID)
 	}
 	return distinctObjects(list)
+}
+
+// partsOf visits the IDs such as "post/bulb" that lie below an owner's.
+func (s Objects) partsOf(owner string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		prefix := owner + "/"
+		for id := range s.byID.Ascend(objectID(prefix)) {
+			if !strings.HasPrefix(string(id), prefix) || !yield(string(id)) {
+				return
+			}
+		}
+	}
+}
+
+// HasParts reports whether the collection holds any part of an object.
+func (s Objects) HasParts(owner string) bool {
+	for range s.partsOf(owner) {
+		return true
+	}
+	return false
+}
+
+// WithoutParts returns the collection without the parts of some objects.
+func (s Objects) WithoutParts(owners ...string) Objects {
+	var ids []string
+	for _, owner := range owners {
+		ids = slices.AppendSeq(ids, s.partsOf(owner))
+	}
+	return s.withoutAll(ids)
 }
 
 func (s Objects) withoutAll(ids []string) Objects {

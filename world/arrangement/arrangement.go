@@ -1,4 +1,4 @@
-// Package arrangement holds reusable groups of objects, each with the recipes that it uses, as stored
+// Package arrangement holds reusable groups of objects, each with the recipes and prefabs that it uses, as stored
 // in NAME.arrangement.json. Package edit places them in a world.
 package arrangement
 
@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -26,7 +27,7 @@ const Format = 1
 // previewPlace is the ID of the one place in a preview.
 const previewPlace = "arrangement"
 
-// Arrangement is some objects around an origin, with their recipes. It is immutable.
+// Arrangement is some objects around an origin, with their recipes and prefabs. It is immutable.
 type Arrangement struct {
 	Schema        string                     `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
 	Format        int                        `json:"format" required:"true" range:"1,1" help:"The version of the arrangement format."`
@@ -34,6 +35,7 @@ type Arrangement struct {
 	About         string                     `json:"about" help:"A sentence for the library."`
 	Origin        world.Vec3                 `json:"origin" range:"-1e7,1e7" help:"Where the origin was when captured; pasting puts it back there."`
 	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The recipes that the objects use, by ID."`
+	Prefabs       map[string]*world.Prefab   `json:"prefabs" limit:"1024" help:"The prefabs that the objects use, by ID."`
 	Objects       world.Objects              `json:"objects" required:"true" limit:"131072" help:"The objects, positioned from the origin."`
 }
 
@@ -44,9 +46,8 @@ func Parse(file string, data []byte) (*Arrangement, diag.Problems) {
 	if problems.Err() != nil {
 		return nil, problems
 	}
-	for id, recipe := range a.SurfaceGraphs {
-		a.SurfaceGraphs[id] = recipe.Canonical()
-	}
+	canonical := a.alone().Canonical()
+	a.SurfaceGraphs, a.Prefabs = canonical.Places[0].SurfaceGraphs, canonical.Prefabs
 	return a, problems
 }
 
@@ -71,11 +72,13 @@ func (a *Arrangement) validate() diag.Problems {
 		problems.Addf("objects", "an arrangement needs at least one object")
 	}
 	alone := a.alone()
-	for o := range a.Objects.All() {
-		for ref := range o.Refs() {
-			if leadsOut(alone, ref) {
-				problems.Warnf(diag.Join("objects", o.ID, ref.Path()),
-					"the %s %q is not in the arrangement: it is dropped in a world without it", ref.Field.Name, ref.Name())
+	for path, p := range alone.Holders() {
+		for o := range p.Objects.All() {
+			for ref := range o.Refs() {
+				if leadsOut(alone, p, ref) {
+					problems.Warnf(diag.Join(strings.TrimPrefix(path, "places."+previewPlace), "objects", o.ID, ref.Path()),
+						"the %s %q is not in the arrangement: it is dropped in a world without it", ref.Field.Name, ref.Name())
+				}
 			}
 		}
 	}
@@ -87,28 +90,39 @@ func (a *Arrangement) alone() *world.World {
 	place := world.NewPlace(previewPlace)
 	place.Budget, place.SurfaceGraphs, place.Objects = world.Extended, a.SurfaceGraphs, a.Objects
 	w := world.New(a.Name)
-	w.Start, w.Places = "", []*world.Place{place}
+	w.Start, w.Prefabs, w.Places = "", a.Prefabs, []*world.Place{place}
 	return w
 }
 
 // leadsOut reports whether a reference names an object that the arrangement does not hold.
-func leadsOut(alone *world.World, ref world.Ref) bool {
-	return (ref.Kind() == world.ObjectRef || ref.Kind() == world.PickupRef) && ref.Name() != "" && !alone.Resolves(alone.Places[0], ref)
+func leadsOut(alone *world.World, p *world.Place, ref world.Ref) bool {
+	return ref.Kind().IsObject() && ref.Name() != "" && !alone.Resolves(p, ref)
 }
 
 // Preview returns a world that holds the arrangement alone, without its references to anything outside it.
 func (a *Arrangement) Preview() *world.World {
 	alone := a.alone()
-	place := *alone.Places[0]
+	preview := alone.WithPlace(withoutOutside(alone, alone.Places[0]))
+	preview.Prefabs = maps.Clone(a.Prefabs)
+	for id, prefab := range a.Prefabs {
+		if prefab != nil {
+			preview.Prefabs[id] = withoutOutside(alone, prefab.AsPlace(id)).AsPrefab()
+		}
+	}
+	return preview
+}
+
+func withoutOutside(alone *world.World, p *world.Place) *world.Place {
+	place := *p
 	mend := func(ref world.Ref) (drop bool) {
 		if ref.Kind() == world.PlaceRef {
 			ref.Set(previewPlace)
 		}
-		return leadsOut(alone, ref)
+		return leadsOut(alone, p, ref)
 	}
-	for o := range a.Objects.All() {
+	for o := range p.Objects.All() {
 		for ref := range o.Refs() {
-			if ref.Kind() == world.PlaceRef || leadsOut(alone, ref) {
+			if ref.Kind() == world.PlaceRef || leadsOut(alone, p, ref) {
 				mended := fields.Clone(o)
 				mended.DropRefs(mend)
 				place.Objects = place.Objects.With(mended)
@@ -116,13 +130,13 @@ func (a *Arrangement) Preview() *world.World {
 			}
 		}
 	}
-	return alone.WithPlace(&place)
+	return &place
 }
 
 // Assets lists the files that the arrangement names, sorted.
 func (a *Arrangement) Assets() []world.AssetPath { return a.Preview().Assets() }
 
-// Capture makes an arrangement of some objects and all below them, with only the recipes that they use.
+// Capture makes an arrangement of some objects and all below them, with only the recipes and prefabs that they use.
 // Its origin is under their middle, at the height of the lowest point of their unit cubes.
 func Capture(w *world.World, placeID, name string, ids ...string) (*Arrangement, error) {
 	place := w.Place(placeID)
@@ -137,16 +151,62 @@ func Capture(w *world.World, placeID, name string, ids ...string) (*Arrangement,
 	var members []*world.Object
 	for _, root := range roots {
 		members = append(members, detach(place, root, a.Origin)...)
-		members = slices.AppendSeq(members, place.Objects.Descendants(root.ID))
+		members = append(members, place.Objects.Assemblies(root.ID)[1:]...)
 	}
 	slices.SortStableFunc(members, func(x, y *world.Object) int { return place.Objects.Compare(x.ID, y.ID) })
-	a.Objects = world.NewObjects(members...)
 	for _, member := range members {
 		for _, id := range member.Recipes() {
-			a.SurfaceGraphs[id] = place.SurfaceGraphs[id]
+			a.SurfaceGraphs[plainID(id)] = place.SurfaceGraphs[id]
 		}
 	}
+	a.Objects = world.NewObjects(withPlainIDs(members)...)
+	for _, id := range w.PrefabsUsed(a.Objects) {
+		if a.Prefabs == nil {
+			a.Prefabs = map[string]*world.Prefab{}
+		}
+		a.Prefabs[id] = w.Prefabs[id]
+	}
 	return a, nil
+}
+
+// withPlainIDs makes ordinary objects of the parts that were captured without their instances.
+func withPlainIDs(members []*world.Object) []*world.Object {
+	renamed := map[string]string{}
+	for _, o := range members {
+		if strings.Contains(o.ID, "/") {
+			renamed[o.ID] = world.NewID()
+		}
+	}
+	for i, original := range members {
+		if len(renamed) == 0 && !slices.ContainsFunc(original.Recipes(), func(id string) bool { return plainID(id) != id }) {
+			continue
+		}
+		o := fields.Clone(original)
+		if renamed[o.ID] != "" {
+			o.ID, o.Name = renamed[o.ID], o.Label()
+		}
+		for ref := range o.Refs() {
+			if ref.Kind() == world.RecipeRef {
+				ref.Set(plainID(ref.Name()))
+			} else if ref.Kind() == world.ParentRef || ref.Kind().IsObject() {
+				name, _ := world.Renamed(renamed, ref.Name())
+				ref.Set(name)
+			}
+		}
+		members[i] = o
+	}
+	return members
+}
+
+// plainID returns a valid ID for a recipe that a catalog lists as "PREFAB/ID".
+func plainID(id string) string {
+	const longest = 48
+	prefab, own, brought := strings.Cut(id, "/")
+	if !brought {
+		return id
+	}
+	id = own + "-" + prefab
+	return id[:min(len(id), longest)]
 }
 
 // detach returns the object as a root in the same pose, measured from origin. A sheared pose needs

@@ -3,6 +3,7 @@ package edit
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -10,20 +11,54 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// SetRecipe adds a recipe to a place's catalog, or replaces one. Objects' values for parameters that
-// the recipe no longer has, or no longer accepts, are dropped.
+// inCatalog makes an operation of a function that changes each holder of one recipe of a place's catalog: the place,
+// and the prefabs that bring that recipe into it. The function is given the recipe's ID in the holder.
+func inCatalog(place, id string, change func(holder *world.Place, id string) error) Op {
+	return func(w *world.World) (*world.World, error) {
+		p := w.Place(place)
+		if p == nil {
+			return nil, errNoPlace(place)
+		}
+		var ops []Op
+		templates, own := (*world.Templates)(nil).For(w, p), path.Base(id)
+		for _, prefab := range w.PrefabsUsed(p.Objects) {
+			if w.Prefabs[prefab].SurfaceGraphs[own] != nil && templates.RecipeID(prefab, own) == id {
+				ops = append(ops, inPrefab(prefab, func(holder *world.Place) error { return change(holder, own) }))
+			}
+		}
+		if ops == nil || p.Recipe(id) != nil {
+			ops = append(ops, inPlace(place, func(holder *world.Place) error { return change(holder, id) }))
+		}
+		return sequence(ops...)(w)
+	}
+}
+
+// SetRecipe adds a recipe to a place's catalog, or replaces one, in the prefabs that bring it too. Objects' values for
+// parameters that the recipe no longer has, or no longer accepts, are dropped.
 func SetRecipe(place, id string, r *surface.Recipe) Op {
 	if r == nil {
 		return DeleteRecipe(place, id)
 	}
-	return inPlace(place, func(p *world.Place) error {
-		recipe := r.Canonical()
+	recipe := r.Canonical()
+	return inCatalog(place, id, func(p *world.Place, id string) error {
 		storeRecipe(p, id, recipe)
 		for user := range p.Objects.UsingRecipe(id) {
 			dropUnfitParameters(p, user, id, recipe)
 		}
 		return nil
 	})
+}
+
+// adoptRecipe gives a catalog a recipe from another, unless it has an equal one, and returns its ID there.
+func adoptRecipe(p *world.Place, id string, recipe *surface.Recipe) string {
+	if recipe == nil {
+		return id // Validation refuses the reference.
+	}
+	id = freeID(path.Base(id), func(candidate string) bool { return p.Recipe(candidate) != nil && !p.Recipe(candidate).Equal(recipe) })
+	if p.Recipe(id) == nil {
+		storeRecipe(p, id, recipe)
+	}
+	return id
 }
 
 func dropUnfitParameters(p *world.Place, o *world.Object, id string, recipe *surface.Recipe) {
@@ -59,16 +94,18 @@ func storeRecipe(p *world.Place, id string, r *surface.Recipe) {
 
 // DuplicateRecipe adds a copy of a recipe under a new ID.
 func DuplicateRecipe(place, from, to string) Op {
-	return inPlace(place, func(p *world.Place) error {
-		switch {
-		case p.SurfaceGraphs[from] == nil:
-			return errNoRecipe(from)
-		case p.SurfaceGraphs[to] != nil:
-			return fmt.Errorf("there is already a recipe %q", to)
-		}
-		storeRecipe(p, to, p.SurfaceGraphs[from])
-		return nil
-	})
+	return inPlace(place, func(p *world.Place) error { return duplicateRecipe(p, from, to) })
+}
+
+func duplicateRecipe(p *world.Place, from, to string) error {
+	switch {
+	case p.SurfaceGraphs[from] == nil:
+		return errNoRecipe(from)
+	case p.SurfaceGraphs[to] != nil:
+		return fmt.Errorf("there is already a recipe %q", to)
+	}
+	storeRecipe(p, to, p.SurfaceGraphs[from])
+	return nil
 }
 
 // RenameRecipe changes a recipe's ID, and every reference to it.
@@ -76,16 +113,23 @@ func RenameRecipe(place, from, to string) Op {
 	if from == to {
 		return sequence()
 	}
-	return sequence(DuplicateRecipe(place, from, to), inPlace(place, func(p *world.Place) error {
+	return inCatalog(place, from, func(p *world.Place, from string) error {
+		if from == to {
+			return nil
+		}
+		if err := duplicateRecipe(p, from, to); err != nil {
+			return err
+		}
 		retargetIn(p, world.RecipeRef, from, to)
+		storeRecipe(p, from, nil)
 		return nil
-	}), DeleteRecipe(place, from))
+	})
 }
 
 // DeleteRecipe removes a recipe from the catalog. It fails while any object names it.
 func DeleteRecipe(place, id string) Op {
 	const mostNamed = 3
-	return inPlace(place, func(p *world.Place) error {
+	return inCatalog(place, id, func(p *world.Place, id string) error {
 		if p.SurfaceGraphs[id] == nil {
 			return errNoRecipe(id)
 		}

@@ -3,8 +3,8 @@ package edit
 import (
 	"fmt"
 	"maps"
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/google/uuid"
@@ -23,7 +23,7 @@ func Duplicate(w *world.World, place string, ids ...string) (op Op, newRoots []s
 	if p == nil {
 		return nil, nil, errNoPlace(place)
 	}
-	originals := families(p.Objects, ids)
+	originals := p.Objects.Assemblies(ids...)
 	if len(originals) == 0 {
 		return nil, nil, errNoSelection
 	}
@@ -51,12 +51,12 @@ func Paste(data []byte, place string, offset world.Vec3) (op Op, newRoots []stri
 }
 
 // PlaceArrangement returns the operation that copies an arrangement into a place with its origin at a
-// point, and the IDs that its topmost objects will have. A recipe whose ID the place uses for a
+// point, and the IDs that its topmost objects will have. A recipe or a prefab whose ID is in use for a
 // different one gets a new ID. A reference to an object that is neither among the copies nor in the world
 // is dropped, and a gateway to a place that the world lacks leads to its start.
 func PlaceArrangement(a *arrangement.Arrangement, place string, at world.Vec3) (op Op, newRoots []string) {
 	c := newCopier(slices.Collect(a.Objects.All()))
-	c.recipes, c.offset = a.SurfaceGraphs, at
+	c.recipes, c.prefabs, c.offset = a.SurfaceGraphs, a.Prefabs, at
 	return c.into(place), c.roots
 }
 
@@ -67,6 +67,7 @@ type copier struct {
 	newIDs, newPickups map[string]string
 	roots              []string
 	recipes            map[string]*surface.Recipe
+	prefabs            map[string]*world.Prefab
 	offset             world.Vec3
 }
 
@@ -87,11 +88,16 @@ func newCopier(originals []*world.Object) *copier {
 
 func (c *copier) into(place string) Op {
 	return func(w *world.World) (*world.World, error) {
+		flags := c.ownFlags(w)
+		w, prefabs, err := c.addPrefabs(w)
+		if err != nil {
+			return nil, err
+		}
 		return inPlace(place, func(p *world.Place) error {
-			flags, names := c.ownFlags(w), labelsOf(p.Objects)
+			names := labelsOf(p.Objects)
 			renamed := renames{
 				world.ParentRef: c.newIDs, world.ObjectRef: c.newIDs, world.PickupRef: c.newPickups,
-				world.RecipeRef: c.addRecipes(p), world.FlagRef: flags, world.SetsFlagRef: flags,
+				world.RecipeRef: c.addRecipes(p), world.PrefabRef: prefabs, world.FlagRef: flags, world.SetsFlagRef: flags,
 			}
 			for _, original := range c.originals {
 				o := fields.Clone(original)
@@ -140,8 +146,14 @@ func (c *copier) ownFlags(w *world.World) map[string]string {
 		}
 	}
 	renamed, taken := map[string]string{}, w.Flags()
+	// A prefab's parts are not copied, so the flags that they use keep their names.
+	shared := w.Prefabs
+	if c.prefabs != nil {
+		shared = c.prefabs
+	}
+	inPrefabs := (&world.World{Prefabs: shared}).Flags()
 	for _, flag := range slices.Sorted(maps.Keys(set)) {
-		if asked[flag] && slices.Contains(taken, flag) {
+		if asked[flag] && !slices.Contains(inPrefabs, flag) && slices.Contains(taken, flag) {
 			renamed[flag] = freeID(flag, func(name string) bool { return set[name] || asked[name] || slices.Contains(taken, name) })
 			taken = append(taken, renamed[flag])
 		}
@@ -151,12 +163,16 @@ func (c *copier) ownFlags(w *world.World) map[string]string {
 
 // name keeps a readable ID as the copy's name, and numbers the copies that people pick from lists.
 func (c *copier) name(o *world.Object, names labels) {
-	if o.Name == "" && uuid.Validate(o.ID) != nil {
-		o.Name = o.ID
-	}
-	if o.Name != "" && (c.newIDs[o.Parent] == "" || o.Pickup != nil || o.Door != nil) {
+	if o.Name = nameOfCopy(o); o.Name != "" && (c.newIDs[o.Parent] == "" || o.Pickup != nil || o.Door != nil) {
 		o.Name = names.claim(o.Name)
 	}
+}
+
+func nameOfCopy(o *world.Object) string {
+	if uuid.Validate(o.Label()) == nil {
+		return o.Name
+	}
+	return o.Label()
 }
 
 // renames gives, for each kind of reference, the new names of what was copied.
@@ -167,9 +183,8 @@ func (r renames) follow(ref world.Ref) (name string, copied bool) {
 	if name, copied = r[ref.Kind()][ref.Name()]; copied || !ref.Kind().IsObject() {
 		return name, copied
 	}
-	for owner := ref.Name(); !copied && strings.Contains(owner, "/"); {
-		owner = owner[:strings.LastIndexByte(owner, '/')]
-		name, copied = r[world.ObjectRef][owner]
+	if owner := path.Dir(ref.Name()); owner != "." {
+		name, copied = world.Renamed(r[world.ObjectRef], owner)
 		name += ref.Name()[len(owner):]
 	}
 	return name, copied

@@ -125,12 +125,17 @@ func Ungroup(place string, ids ...string) Op {
 			if err := reparent(p, group.Parent, children); err != nil {
 				return nil, err
 			}
-			if len(children) > 0 && !group.Drawn() && group.Prefab == "" && len(group.Components())+len(group.Variants) == 0 {
+			if len(children) > 0 && onlyGroups(group) {
 				p.Objects, removed = p.Objects.Without(group.ID), append(removed, group)
 			}
 		}
 		return removed, nil
 	})
+}
+
+// onlyGroups reports whether an object does nothing but hold its children.
+func onlyGroups(o *world.Object) bool {
+	return !o.Drawn() && o.Prefab == "" && len(o.Components())+len(o.Variants) == 0
 }
 
 // MoveBy moves objects along the world's axes, whatever their parents' transforms.

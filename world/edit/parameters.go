@@ -2,6 +2,7 @@ package edit
 
 import (
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/atelier/atelier/world"
@@ -44,7 +45,11 @@ func (r Renames) Then(next Renames) Renames {
 
 // Apply returns a new map of values under their parameters' new names.
 func (r Renames) Apply(values map[string]surface.Value) map[string]surface.Value {
-	renamed := make(map[string]surface.Value, len(values))
+	return renameKeys(r, values)
+}
+
+func renameKeys[M ~map[string]V, V any](r Renames, values M) M {
+	renamed := make(M, len(values))
 	for name, value := range values {
 		if to := r.Follow(name); to != "" {
 			renamed[to] = value
@@ -53,24 +58,68 @@ func (r Renames) Apply(values map[string]surface.Value) map[string]surface.Value
 	return renamed
 }
 
-// RenameParameters moves every object's, part's and variant's values for a recipe to their parameters' new names.
-// Follow it with the SetRecipe that has those names.
+// RenameParameters moves every object's, part's, variant's and override's values for a recipe to their parameters'
+// new names. Follow it with the SetRecipe that has those names.
 func RenameParameters(place, recipe string, renames Renames) Op {
 	if len(renames) == 0 {
 		return sequence()
 	}
-	return inPlace(place, func(p *world.Place) error {
-		for user := range p.Objects.UsingRecipe(recipe) {
-			rewrite(p, user, func(o *world.Object) {
-				for ref := range o.Refs() {
-					if values := ref.Parameters(); ref.Is(world.RecipeRef, recipe) {
-						renamed := renames.Apply(values)
-						clear(values)
-						maps.Copy(values, renamed)
-					}
-				}
-			})
+	return func(w *world.World) (*world.World, error) {
+		var holders []*world.Place
+		next, err := inCatalog(place, recipe, func(p *world.Place, id string) error {
+			holders = append(holders, new(*p))
+			for user := range p.Objects.UsingRecipe(id) {
+				rewrite(p, user, func(o *world.Object) { renames.applyTo(o, id) })
+			}
+			return nil
+		})(w)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
+		// An override can give values without naming the recipe, which its part does.
+		isRenamed := func(p *world.Place, part string, namesRecipe bool) bool {
+			o := w.Find(p, part)
+			if o == nil || path.Base(o.Material.Graph) != path.Base(recipe) {
+				return false
+			}
+			if !namesRecipe {
+				owner := w.Find(p, path.Dir(part))
+				p = w.Prefabs[owner.Prefab].AsPlace(owner.Prefab)
+			}
+			return slices.ContainsFunc(holders, func(holder *world.Place) bool { return holder.ID == p.ID })
+		}
+		return inHolders(next, func(p *world.Place) bool { return renames.applyToOverrides(p, isRenamed) }), nil
+	}
+}
+
+func (r Renames) applyToOverrides(p *world.Place, isRenamed func(p *world.Place, part string, namesRecipe bool) bool) (changed bool) {
+	for _, prefab := range p.Objects.Named(world.PrefabRef) {
+		for _, instance := range Instances(p, prefab) {
+			for key, override := range instance.Overrides {
+				named := override.Named["material"]["parameters"]
+				_, namesRecipe := override.Named["material"]["graph"]
+				if len(named) == 0 || !isRenamed(p, instance.ID+"/"+key, namesRecipe) {
+					continue
+				}
+				rewrite(p, p.Objects.Get(instance.ID), func(o *world.Object) {
+					own := o.Overrides[key]
+					if own.Named["material"]["parameters"] = renameKeys(r, named); !namesRecipe {
+						own.Values.Material.Parameters = r.Apply(own.Values.Material.Parameters)
+					}
+				})
+				changed = true
+			}
+		}
+	}
+	return changed
+}
+
+func (r Renames) applyTo(o *world.Object, recipe string) {
+	for ref := range o.Refs() {
+		if values := ref.Parameters(); ref.Is(world.RecipeRef, recipe) {
+			renamed := r.Apply(values)
+			clear(values)
+			maps.Copy(values, renamed)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"maps"
 	"reflect"
 	"slices"
 
@@ -128,4 +129,45 @@ func removing(place string, change func(*world.Place) ([]*world.Object, error)) 
 		}
 		return dropRefsTo(next, place, removed), nil
 	}
+}
+
+// redirect points the links to some objects of a place, and to their parts, at the IDs that they have now.
+func redirect(w *world.World, place string, renamed map[string]string) *world.World {
+	if len(renamed) == 0 {
+		return w
+	}
+	own := *w.Place(place)
+	redirectIn(&own, world.ObjectRef, renamed)
+	redirectIn(&own, world.PickupRef, renamed)
+	w = w.WithPlace(&own)
+	return inHolders(w, func(p *world.Place) (changed bool) {
+		for _, key := range p.Objects.Named(world.PickupRef) {
+			if name, moved := world.Renamed(renamed, key); moved && w.Find(p, key) == nil && w.Pickup(key) == nil {
+				changed = retargetIn(p, world.PickupRef, key, name) || changed
+			}
+		}
+		return changed
+	})
+}
+
+func redirectIn(p *world.Place, kind world.RefKind, renamed map[string]string) {
+	for _, target := range p.Objects.Named(kind) {
+		if name, moved := world.Renamed(renamed, target); moved {
+			retargetIn(p, kind, target, name)
+		}
+	}
+}
+
+// renameObjects gives some objects of a place other IDs, with all that names them. Their own parts are left out.
+func renameObjects(w *world.World, place string, renamed map[string]string) *world.World {
+	p := *w.Place(place)
+	for _, o := range p.Objects.InOrder(slices.Collect(maps.Keys(renamed))) {
+		own := *o
+		own.ID = renamed[o.ID]
+		p.Objects = p.Objects.WithoutParts(o.ID).WithAfter(o.ID, &own).Without(o.ID)
+	}
+	for from, to := range renamed {
+		retargetIn(&p, world.ParentRef, from, to)
+	}
+	return redirect(w.WithPlace(&p), place, renamed)
 }

@@ -134,23 +134,32 @@ func (s *Store) copyAssets(a *arrangement.Arrangement, from, to string) (*arrang
 }
 
 func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangement.Arrangement {
-	moved := *a
-	moved.SurfaceGraphs = maps.Clone(a.SurfaceGraphs)
-	for id, recipe := range a.SurfaceGraphs {
+	moved, own := *a, repointed(&world.Prefab{SurfaceGraphs: a.SurfaceGraphs, Objects: a.Objects}, copies)
+	moved.SurfaceGraphs, moved.Objects, moved.Prefabs = own.SurfaceGraphs, own.Objects, maps.Clone(a.Prefabs)
+	for id, prefab := range a.Prefabs {
+		moved.Prefabs[id] = repointed(prefab, copies)
+	}
+	return &moved
+}
+
+// repointed returns some recipes and objects with the paths of their files' copies.
+func repointed(from *world.Prefab, copies map[string]string) *world.Prefab {
+	moved := &world.Prefab{SurfaceGraphs: maps.Clone(from.SurfaceGraphs), Objects: from.Objects}
+	for id, recipe := range from.SurfaceGraphs {
 		recipe = recipe.Clone()
 		for i := range recipe.Nodes {
 			recipe.Nodes[i].Path = surface.ImagePath(copies[string(recipe.Nodes[i].Path)])
 		}
 		moved.SurfaceGraphs[id] = recipe
 	}
-	for o := range a.Objects.All() {
-		repointed := fields.Clone(o)
-		for ref := range repointed.Refs() {
+	for o := range from.Objects.All() {
+		own := fields.Clone(o)
+		for ref := range own.Refs() {
 			if ref.Kind().IsAsset() {
 				ref.Set(copies[ref.Name()])
 			}
 		}
-		moved.Objects = moved.Objects.With(repointed)
+		moved.Objects = moved.Objects.With(own)
 	}
-	return &moved
+	return moved
 }

@@ -28,7 +28,7 @@ func (c comments) reread(data []byte, w *world.World) comments {
 	return comments{jsonfile.ReadComments(data, worldType, func() ([]byte, error) { return world.Marshal(w) }, c.Comments), w}
 }
 
-// following returns the comments for an edited world, in which places, recipes and nodes may have other IDs.
+// following returns the comments for an edited world, in which places, prefabs, recipes and nodes may have other IDs.
 func (c comments) following(next *world.World) comments {
 	old := c.of
 	if c.of = next; c.Empty() || old == next {
@@ -41,26 +41,34 @@ func (c comments) following(next *world.World) comments {
 			before, c.Comments = old.Place(from), c.Renamed("places", from, p.ID)
 		}
 		if before != nil && before != p {
-			c.followRecipes(before, p)
+			c.followRecipes("places", before, p)
+		}
+	}
+	formerly = renames(old.Prefabs, next.Prefabs, func(a, b *world.Prefab) bool { return a == b })
+	for id, prefab := range next.Prefabs {
+		if from, renamed := formerly[id]; renamed {
+			c.Comments = c.Renamed("prefabs", from, id)
+		} else if before := old.Prefabs[id]; before != nil && before != prefab {
+			c.followRecipes("prefabs", before.AsPlace(id), prefab.AsPlace(id))
 		}
 	}
 	return c
 }
 
-func (c *comments) followRecipes(old, next *world.Place) {
+func (c *comments) followRecipes(holders string, old, next *world.Place) {
 	formerly := renames(old.SurfaceGraphs, next.SurfaceGraphs, (*surface.Recipe).Equal, mostNodesShared)
 	for id, recipe := range next.SurfaceGraphs {
 		before := old.SurfaceGraphs[id]
 		if from, renamed := formerly[id]; renamed {
-			before, c.Comments = old.SurfaceGraphs[from], c.Renamed("surfaceGraphs", from, id, "places", next.ID)
+			before, c.Comments = old.SurfaceGraphs[from], c.Renamed("surfaceGraphs", from, id, holders, next.ID)
 		}
 		if before == nil || before == recipe {
 			continue
 		}
 		for to, from := range renames(nodesByID(before), nodesByID(recipe), sameButForID, sameOp) {
-			c.Comments = c.Renamed("nodes", from, to, "places", next.ID, "surfaceGraphs", id)
+			c.Comments = c.Renamed("nodes", from, to, holders, next.ID, "surfaceGraphs", id)
 			for user := range next.Objects.UsingRecipe(id) {
-				c.Comments = c.Renamed("parameters", from, to, "places", next.ID, "objects", user.ID)
+				c.Comments = c.Renamed("parameters", from, to, holders, next.ID, "objects", user.ID)
 			}
 		}
 	}
