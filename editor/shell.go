@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/outliner"
 	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/engine/play"
@@ -35,6 +36,7 @@ func mountAll(s *session.Session) {
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
 	arrangements.Mount(s)
+	prefabs.Mount(s)
 	mountMaterials(s)
 	status.MountProblems(s)
 	history.MountPanel(s)

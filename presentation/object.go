@@ -15,7 +15,7 @@ type RGB [3]float32
 // Object is one draw record, one lamp, or both.
 type Object struct {
 	ID string `json:"id"`
-	// Owner is the authored object that this record belongs to; picking and selection go by it.
+	// Owner is the authored object, or the part of an instance, that this record belongs to; picking and selection go by it.
 	Owner    string   `json:"owner,omitzero"`
 	Matrix   Matrix   `json:"matrix"`
 	Mesh     Mesh     `json:"mesh,omitzero"`

@@ -49,6 +49,8 @@ type Content struct {
 	Assets Assets
 	// Selection lists object IDs, the active one last.
 	Selection []string
+	// Inside is the instance whose prefab is being edited, or "". Only its parts can then be picked. See [edit.View].
+	Inside string
 	// Playing hides the tools, and gives the keys and the pointer to the player. Running says that time passes.
 	Playing, Running bool
 	// Paused brings back picking and the gizmos while Playing, on objects where the scene has them.

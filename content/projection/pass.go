@@ -13,6 +13,8 @@ import (
 type pass struct {
 	*Projector
 
+	// given is the place before it was expanded. In play it is effective already.
+	given      *world.Place
 	state      *state.State
 	queue      []string
 	queued     map[string]bool

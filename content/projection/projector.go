@@ -89,8 +89,8 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 	if now := (mode{place.ID, place.Budget, playing, in.ShowHidden || playing}); now != p.mode || p.place == nil {
 		p.restart(now)
 	}
+	work := pass{Projector: p, given: place, queued: map[string]bool{}, placements: map[string]placement{}}
 	place, p.problems.expansion = p.expansion.Place(in.World, place)
-	work := pass{Projector: p, queued: map[string]bool{}, placements: map[string]placement{}}
 	patch := work.run(place, in)
 	if p.scene, err = p.scene.Apply(patch); err != nil {
 		p.place = nil

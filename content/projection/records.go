@@ -32,6 +32,7 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 	authored, matrix := w.materialOf(object), at.matrix()
 	pose := unposed.Under(matrix)
 	base := baseRecord(object, authored, at)
+	base.Owner = w.ownerOf(object.ID)
 	base.Matrix = presentation.Matrix(pose.Matrix)
 
 	own := base
@@ -58,6 +59,19 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 	return records
 }
 
+// ownerOf returns what picking and selection know an effective object as: itself, unless it is neither in the given
+// place nor a part of an instance. Then it is its source.
+func (w *pass) ownerOf(id string) string {
+	source := expand.Source(id)
+	if source == id {
+		return id
+	}
+	if o := w.given.Objects.Get(source); o == nil || o.Prefab != "" || w.given.Objects.Get(id) != nil {
+		return id
+	}
+	return source
+}
+
 // materialOf returns the material of the variant in force, or else the object's own.
 func (w *pass) materialOf(object *world.Object) *world.Material {
 	if w.state != nil && len(object.Variants) > 0 {
@@ -72,7 +86,7 @@ func (w *pass) materialOf(object *world.Object) *world.Material {
 func baseRecord(object *world.Object, authored *world.Material, at placement) presentation.Object {
 	roughness, metalness := authored.ShapeFactors()
 	record := presentation.Object{
-		ID: object.ID, Owner: expand.Source(object.ID), Motion: at.motion, Pivot: at.pivot,
+		ID: object.ID, Motion: at.motion, Pivot: at.pivot,
 		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
 		Material: presentation.Material{
 			Color: linear(authored.Color, 1), Emission: linear(authored.Emission, authored.Glow),

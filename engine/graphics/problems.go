@@ -3,6 +3,7 @@ package graphics
 import (
 	"errors"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/play/fault"
@@ -42,7 +43,7 @@ func (ts *drawProblems) prune(scene *presentation.Scene) bool {
 func problemOf(notice renderproto.Notice, scene *presentation.Scene) diag.Problem {
 	path := diag.Join("places", scene.Environment().Place)
 	if object := scene.Object(notice.Object); object != nil {
-		path = diag.Join(path, "objects", object.Owner)
+		path = diag.Join(path, "objects", expand.Source(object.Owner))
 	} else if notice.Recipe != "" {
 		path = diag.Join(path, "surfaceGraphs", notice.Recipe)
 		if notice.Node != "" {

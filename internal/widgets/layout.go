@@ -21,6 +21,11 @@ func Row(label string, control fyne.CanvasObject) *fyne.Container {
 func HelpRow(label, help string, control fyne.CanvasObject) *fyne.Container {
 	name := NewLabel(label, theme.Muted)
 	name.Tip = help
+	return LabelRow(name, control)
+}
+
+// LabelRow is Row with a label that the caller can change.
+func LabelRow(name *Label, control fyne.CanvasObject) *fyne.Container {
 	return container.New(rowLayout{}, name, control)
 }
 

@@ -94,11 +94,8 @@ func (k *Kernel) Listeners() int { return k.listeners }
 // Label is what a player calls an object: its name, else an ID that someone chose, else a plain noun.
 func Label(o *world.Object, noun string) string {
 	const mintedLength = 36
-	switch {
-	case o.Name != "":
-		return o.Name
-	case len(o.ID) != mintedLength && !strings.HasPrefix(o.ID, state.SpawnPrefix):
-		return o.ID
+	if label := o.Label(); o.Name != "" || len(label) != mintedLength && !strings.HasPrefix(label, state.SpawnPrefix) {
+		return label
 	}
 	return noun
 }

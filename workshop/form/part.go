@@ -104,7 +104,19 @@ func Titled(label string, control Part) Part {
 
 // Labelled puts a slot's label, with its help as the tooltip, before a control.
 func Labelled(s Slot, control Part) Part {
-	return Part{widgets.HelpRow(s.label, s.field.Help, control.View), control.Update}
+	name := widgets.NewLabel(s.label, theme.Muted)
+	name.Tip = s.field.Help
+	row := Part{widgets.LabelRow(name, control.View), control.Update}
+	if s.subject.marked == nil {
+		return row
+	}
+	return row.Then(func() {
+		if s.subject.marked(s.names) {
+			name.Set("• "+s.label, theme.Accent)
+		} else {
+			name.Set(s.label, theme.Muted)
+		}
+	})
 }
 
 // Button returns a button with an icon of the theme's, or none for "".

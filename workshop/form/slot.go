@@ -25,6 +25,8 @@ type Subject[T any] struct {
 	Pickers map[string]func(Slot) Part
 	// Suggest returns what a new reference that cannot be empty names at first.
 	Suggest func(fields.Field) string
+	// Marked, which may be nil, reports whether the row of a field stands out. The field is given by its path of names.
+	Marked func(field []string) bool
 }
 
 // subject is a Subject without its type.
@@ -36,6 +38,7 @@ type subject struct {
 	refuse  func(title string, err error)
 	pickers map[string]func(Slot) Part
 	suggest func(fields.Field) string
+	marked  func(field []string) bool
 }
 
 // step leads from a value to an addressable part of it, or to an invalid Value where a nil, a short list or a
@@ -52,6 +55,8 @@ type Slot struct {
 	field   fields.Field
 	label   string
 	path    []step
+	// names holds those of the fields and keys on the path.
+	names []string
 }
 
 // Root returns the slot that holds the subject's whole values.
@@ -69,7 +74,7 @@ func Root[T any](of Subject[T]) Slot {
 		},
 		commit:  func(verb string, change func(reflect.Value)) { of.Commit(verb, reflected(change)) },
 		preview: func(change func(reflect.Value)) { of.Preview(reflected(change)) },
-		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers, suggest: of.Suggest,
+		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers, suggest: of.Suggest, marked: of.Marked,
 	}
 	layout := fields.LayoutOf(reflect.TypeFor[T]())
 	return Slot{subject: erased, field: fields.Field{Type: layout.Type, Layout: layout}}
@@ -112,6 +117,7 @@ func (s Slot) At(name string) Slot {
 	s = s.Inner()
 	all := s.field.Layout.Fields
 	field := all[slices.IndexFunc(all, func(f fields.Field) bool { return f.Name == name })]
+	s.names = append(slices.Clip(s.names), name)
 	if s.label = field.Label; s.label == "" {
 		s.label = Label(name)
 	}
@@ -131,6 +137,7 @@ func (s Slot) Item(index int) Slot {
 // member returns a map's value for a key.
 func (s Slot) member(name string) Slot {
 	key := reflect.ValueOf(name).Convert(s.field.Type.Key())
+	s.names = append(slices.Clip(s.names), name)
 	return s.descend(s.element(), step{
 		into: func(m reflect.Value) reflect.Value {
 			stored := m.MapIndex(key)

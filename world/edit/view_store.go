@@ -280,12 +280,10 @@ func (s *partStore) finish(original *world.Place) (*world.World, error) {
 func (s *partStore) storeCatalog(w *world.World, p, original *world.Place) {
 	p.SurfaceGraphs = maps.Clone(s.shown.SurfaceGraphs)
 	maps.DeleteFunc(p.SurfaceGraphs, func(id string, _ *surface.Recipe) bool { return original.Recipe(id) == nil })
+	used := append(w.PrefabsUsed(p.Objects), w.PrefabsUsed(original.Objects)...)
 	for _, id := range slices.Sorted(maps.Keys(s.shown.SurfaceGraphs)) {
-		recipe, own := s.shown.Recipe(id), path.Base(id)
-		held := false
-		for _, prefab := range w.Prefabs {
-			held = held || prefab.SurfaceGraphs[own].Equal(recipe)
-		}
+		recipe := s.shown.Recipe(id)
+		held := slices.ContainsFunc(used, func(prefab string) bool { return w.Prefabs[prefab].SurfaceGraphs[path.Base(id)].Equal(recipe) })
 		if p.Recipe(id) != nil || !isNamed(p.Objects, world.RecipeRef, id) && held {
 			continue
 		}

@@ -36,7 +36,7 @@ func (p *panel) askToCapture() {
 		if name = strings.TrimSpace(name); name == "" {
 			return errors.New("give the arrangement a name")
 		}
-		a, err := arrangement.Capture(s.World(), s.State().Place, name, s.Selection()...)
+		a, err := arrangement.Capture(s.Viewed(), s.State().Place, name, s.Selection()...)
 		if err != nil {
 			return err
 		}

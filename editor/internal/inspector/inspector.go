@@ -3,12 +3,15 @@ package inspector
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"github.com/google/uuid"
 
 	"github.com/atelier/atelier/editor/internal/objects"
+	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -64,7 +67,12 @@ func New(s *session.Session) fyne.CanvasObject {
 // root returns the slot of a form whose edits are transactions. name is what the history calls the values.
 func root[T any](in *inspector, values func() []*T, name func() string, ops func(change func(*T)) []edit.Op) form.Slot {
 	s := in.session
+	var marked func(field []string) bool
+	if _, isObject := any(values).(func() []*world.Object); isObject {
+		marked = func(field []string) bool { return prefabs.Overridden(s, field) }
+	}
 	return form.Root(form.Subject[T]{
+		Marked: marked,
 		Values: values, Refuse: s.Refuse, Pickers: in.pickers(), Suggest: in.suggest,
 		Commit: func(verb string, change func(*T)) {
 			s.Apply(edit.New(verb+" "+name(), ops(change)...))
@@ -72,7 +80,7 @@ func root[T any](in *inspector, values func() []*T, name func() string, ops func
 		},
 		Preview: func(change func(*T)) {
 			// A value that is refused on the way, such as a scale of 0, leaves the last preview up.
-			_ = s.Document.Preview(edit.New("Change "+name(), ops(change)...))
+			_ = s.Preview(edit.New("Change "+name(), ops(change)...))
 		},
 		Cancel: func() {
 			s.Document.EndPreview()
@@ -134,7 +142,7 @@ func (in *inspector) describeSelection() (fyne.Resource, string) {
 	}
 	o := in.selected[0]
 	kind := objects.KindOf(o)
-	if uuid.Validate(o.ID) == nil {
+	if slices.ContainsFunc(strings.Split(o.ID, "/"), func(id string) bool { return uuid.Validate(id) == nil }) {
 		return kind.Icon(), session.Capitalize(kind.Name)
 	}
 	return kind.Icon(), session.Capitalize(kind.Name) + "  ·  " + o.ID

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/models"
+	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/form"
@@ -19,6 +20,7 @@ func (in *inspector) objectForm() form.Part {
 	}
 	parts := []form.Part{
 		heading(form.Entry(o.At("name"), "Unnamed", o.At("name").SetText), in.describeSelection),
+		prefabs.Section(in.session),
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}
 	placed := []string{

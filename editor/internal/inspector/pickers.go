@@ -2,6 +2,7 @@ package inspector
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -71,10 +72,22 @@ func withNone(picker form.Picker) form.Picker {
 }
 
 func (in *inspector) objectTitle(id string) string {
-	if o := in.session.Place().Objects.Get(id); o != nil {
-		return o.Label()
+	if title := in.titleIn(in.session.Place(), id); title != "" {
+		return title
 	}
 	return "None"
+}
+
+// titleIn names an object of a place, and a part after the instances that it lies in. It is "" if there is none.
+func (in *inspector) titleIn(p *world.Place, id string) string {
+	o := in.session.World().Find(p, id)
+	switch {
+	case o == nil:
+		return ""
+	case strings.Contains(id, "/"):
+		return in.titleIn(p, path.Dir(id)) + " › " + o.Label()
+	}
+	return o.Label()
 }
 
 // objectPicker offers the objects of the place that are not selected.
@@ -124,7 +137,7 @@ func (in *inspector) parentPicker() form.Picker {
 // placeOfPickup returns the ID of the place that holds a pickup, or "".
 func (in *inspector) placeOfPickup(id string) string {
 	for _, place := range in.session.World().Places {
-		if o := place.Objects.Get(id); o != nil && o.Pickup != nil {
+		if o := in.session.World().Find(place, id); o != nil && o.Pickup != nil {
 			return place.ID
 		}
 	}
@@ -136,9 +149,9 @@ func (in *inspector) pickupTitle(id string) string {
 	case "":
 		return "None: unlocked"
 	case s.State().Place:
-		return s.World().Pickup(id).Label()
+		return in.titleIn(s.Place(), id)
 	default:
-		return s.World().Pickup(id).Label() + ", in " + session.PlaceName(s.World().Place(place))
+		return in.titleIn(s.World().Place(place), id) + ", in " + session.PlaceName(s.World().Place(place))
 	}
 }
 

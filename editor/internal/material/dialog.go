@@ -89,7 +89,7 @@ func (d *dialog) preview(e pending.Edit) {
 		return
 	}
 	if place := d.committed(); e.Changes(place) {
-		d.refusal = d.Document.Preview(e.Transaction(place))
+		d.refusal = d.Preview(e.Transaction(place))
 	} else {
 		d.refusal = nil
 		d.Document.EndPreview()

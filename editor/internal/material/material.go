@@ -53,7 +53,7 @@ func Mount(s *session.Session) {
 
 // place returns the committed place that an edit is for, or nil if it has gone.
 func (m *manager) place(e pending.Edit) *world.Place {
-	return m.State().Document.World.Place(e.Place)
+	return e.PlaceIn(m.State().Document.World)
 }
 
 // selected returns the unsaved edit of the selected objects that have a surface.

@@ -88,7 +88,7 @@ func add(s *session.Session, title string, objects []*world.Object, first ...edi
 
 // Place puts an arrangement in the middle of the view, after any other operations, and selects it.
 func Place(s *session.Session, label string, a *arrangement.Arrangement, first ...edit.Op) bool {
-	op, roots := edit.PlaceArrangement(a, s.State().Place, freeSpot(s.Place(), s.DropPoint()))
+	op, roots := edit.PlaceArrangement(a, s.State().Place, FreeSpot(s.Place(), s.DropPoint()))
 	if !s.Apply(edit.New(label, append(first, op)...)) {
 		return false
 	}
@@ -96,8 +96,8 @@ func Place(s *session.Session, label string, a *arrangement.Arrangement, first .
 	return true
 }
 
-// freeSpot rounds a point to half metres across the ground, and steps it aside from the spawn and from objects that stand there.
-func freeSpot(place *world.Place, at world.Vec3) world.Vec3 {
+// FreeSpot rounds a point to half metres across the ground, and steps it aside from the spawn and from objects that stand there.
+func FreeSpot(place *world.Place, at world.Vec3) world.Vec3 {
 	const grain, stride, mostStrides = 0.5, 1.5, 8
 	at[0], at[2] = math.Round(at[0]/grain)*grain, math.Round(at[2]/grain)*grain
 	taken := func() bool {
@@ -131,7 +131,7 @@ func addLockedDoor(s *session.Session) {
 // hang adds objects whose last root is a door, and selects it. With an arch selected, the door fills its opening.
 func hang(s *session.Session, label string, objects []*world.Object) {
 	place := s.Place()
-	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, freeSpot(place, s.DropPoint()))
+	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, FreeSpot(place, s.DropPoint()))
 	ops, door := []edit.Op{op}, roots[len(roots)-1]
 	if selected := s.Selected(); len(selected) == 1 && selected[0].Shape == world.Arch {
 		ops = append(ops, edit.Update(place.ID, door, func(o *world.Object) { fitInArch(o, selected[0]) }))

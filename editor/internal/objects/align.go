@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -45,8 +46,12 @@ func drawnBounds(s *session.Session) func(id string) (low, high world.Vec3) {
 	}
 	for _, record := range state.Scene.Objects() {
 		if box, drawn := projection.Bounds(record, state.Library); drawn && !state.Play.Phase.Active() {
-			include(record.Owner, box)
-			for ancestor := range place.Objects.Ancestors(record.Owner) {
+			owner := record.Owner
+			if place.Objects.Get(owner) == nil {
+				owner = expand.Source(owner)
+			}
+			include(owner, box)
+			for ancestor := range place.Objects.Ancestors(owner) {
 				include(ancestor.ID, box)
 			}
 		}

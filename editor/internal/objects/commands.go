@@ -40,7 +40,8 @@ func RegisterEdits(s *session.Session) {
 var ContextCommands = []string{
 	"edit.rename", "view.focus", "material.edit", "",
 	"edit.cut", "edit.copy", "edit.paste", "edit.duplicate", "edit.delete", "",
-	"object.group", "object.ungroup", "object.drop", "object.settle", "arrangement.capture",
+	"object.group", "object.ungroup", "object.drop", "object.settle", "arrangement.capture", "",
+	"prefab.make", "prefab.edit", "prefab.unpack",
 }
 
 type editing struct{ *session.Session }
@@ -48,7 +49,7 @@ type editing struct{ *session.Session }
 func (e editing) label(verb string) string { return verb + " " + Describe(e.Place(), e.Selection()) }
 
 func (e editing) copy() bool {
-	text, err := edit.Copy(e.World(), e.State().Place, e.Selection()...)
+	text, err := edit.Copy(e.Viewed(), e.State().Place, e.Selection()...)
 	if err != nil {
 		e.Refuse("Cannot copy", err)
 		return false
@@ -73,7 +74,7 @@ func (e editing) paste() {
 }
 
 func (e editing) duplicate() {
-	op, roots, err := edit.Duplicate(e.World(), e.State().Place, e.Selection()...)
+	op, roots, err := edit.Duplicate(e.Viewed(), e.State().Place, e.Selection()...)
 	e.insert(e.label("Duplicate"), op, roots, err)
 }
 
@@ -86,9 +87,10 @@ func (e editing) insert(label string, op edit.Op, roots []string, err error) {
 }
 
 func (e editing) selectAll() {
+	inside := e.View().Inside
 	var ids []string
-	for o := range e.Place().Objects.Children("") {
-		if !o.Locked && !o.Hidden {
+	for o := range e.Place().Objects.Children(inside) {
+		if !o.Locked && !o.Hidden && (inside == "" || e.IsInside(o.ID)) {
 			ids = append(ids, o.ID)
 		}
 	}

@@ -28,6 +28,8 @@ func (k Kind) Icon() fyne.Resource { return theme.Tint(theme.Icon(k.icon), k.col
 // KindOf names an object by what it does, or else by how it looks.
 func KindOf(o *world.Object) Kind {
 	switch {
+	case o.Prefab != "":
+		return Kind{"instance of " + o.Prefab, "prefab", theme.Good}
 	case o.Door != nil:
 		return Kind{"door", "door", theme.Violet}
 	case o.Pickup != nil:

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
@@ -43,6 +44,9 @@ func (t *tree) withSelection(id string) []string {
 
 func (t *tree) fold(id string, unfolded bool) {
 	t.outline.setUnfolded(id, unfolded)
+	if t.outline.place.Objects.Get(id).Prefab != "" && expand.Source(id) == id {
+		t.session.SetOpen(id, unfolded)
+	}
 	t.show()
 }
 
@@ -94,6 +98,8 @@ func (t *tree) TypedKey(event *fyne.KeyEvent) {
 	switch key := event.Name; {
 	case key == fyne.KeyEscape && t.drag != nil:
 		t.cancelDrag()
+	case key == fyne.KeyEscape && t.session.View().Inside != "":
+		t.session.Run("prefab.leave")
 	case key == fyne.KeyDown:
 		t.walkTo(index + 1)
 	case key == fyne.KeyUp:

@@ -9,8 +9,10 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -29,8 +31,10 @@ type tree struct {
 	above   *fyne.Container
 	hovered int
 	anchor  string
-	clicks  widgets.Clicks
-	drag    *drag
+	// inside is the instance whose prefab was last seen being edited.
+	inside string
+	clicks widgets.Clicks
+	drag   *drag
 }
 
 // New returns the outliner, under the place switcher and a search field.
@@ -80,9 +84,25 @@ func (t *tree) follow(change session.Change) {
 	if change.Selection && active != "" {
 		t.outline.expose(active)
 	}
+	if inside := t.session.View().Inside; inside != t.inside {
+		if t.inside = inside; inside != "" {
+			t.outline.expose(inside)
+			t.outline.setUnfolded(inside, true)
+		}
+	}
+	t.openUnfolded(change)
 	t.show()
 	if change.Selection && t.outline.index(active) >= 0 {
 		t.rows.Reveal(t.outline.index(active))
+	}
+}
+
+// openUnfolded shows the parts of each selected object that has become an instance while it was unfolded.
+func (t *tree) openUnfolded(change session.Change) {
+	for _, id := range t.session.Selection() {
+		if change.World && t.outline.unfolded[id] && expand.Source(id) == id && t.outline.place.Objects.Get(id).Prefab != "" {
+			t.session.SetOpen(id, true)
+		}
 	}
 }
 
@@ -116,6 +136,11 @@ func (t *tree) fill(r *row, index int) {
 		foldable: t.outline.foldable(o.ID), unfolded: t.outline.unfolded[o.ID],
 		selected: t.session.IsSelected(o.ID), active: o.ID == t.active(), hovered: index == t.hovered,
 		hidden: o.Hidden, locked: o.Locked, outOfSight: o.Hidden,
+	}
+	f.linked = o.Prefab != "" || expand.Source(o.ID) != o.ID
+	f.outOfSight = f.outOfSight || t.inside != "" && !t.session.IsInside(o.ID)
+	if len(o.Overrides)+len(prefabs.OverrideOf(t.session, o.ID).Named) > 0 {
+		f.label += " •"
 	}
 	for ancestor := range t.outline.place.Objects.Ancestors(o.ID) {
 		f.outOfSight = f.outOfSight || ancestor.Hidden

@@ -27,6 +27,8 @@ type rowState struct {
 	foldable, unfolded         bool
 	selected, active, hovered  bool
 	hidden, locked, outOfSight bool
+	// linked marks an instance of a prefab, and its parts.
+	linked bool
 }
 
 // row draws one object. The tree takes the pointer, as rows are reused while it scrolls.
@@ -90,6 +92,8 @@ func (f rowState) ink() color.Color {
 		return theme.Accent
 	case f.outOfSight:
 		return theme.Faint
+	case f.linked:
+		return theme.Good
 	}
 	return theme.Text
 }

@@ -99,7 +99,9 @@ func (o *outline) foldable(id string) bool {
 	for range o.place.Objects.Children(id) {
 		return o.query == ""
 	}
-	return false
+	// An instance's parts are in the place only once it has been unfolded.
+	object := o.place.Objects.Get(id)
+	return o.query == "" && object != nil && object.Prefab != ""
 }
 
 func (o *outline) setUnfolded(id string, unfolded bool) {

@@ -65,8 +65,10 @@ func (s *Session) Select(ids ...string) {
 	}
 	// A half-typed value belongs to the objects it was typed for.
 	s.FinishTyping()
-	if s.selection.set(existing(s.Place(), ids)) {
-		s.publish(Change{Selection: true})
+	ids, view := s.reach(ids)
+	change := s.setView(view)
+	if change.Selection = s.selection.set(existing(s.Place(), ids)) || change.Selection; change.Selection || change.World {
+		s.publish(change)
 	}
 }
 

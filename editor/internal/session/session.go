@@ -38,6 +38,8 @@ type Session struct {
 	DropPoint func() world.Vec3
 
 	state         *engine.State
+	view          edit.View
+	viewed        *world.World
 	listeners     []func(Change)
 	pending       *Change
 	notifying     bool
@@ -57,7 +59,7 @@ type Session struct {
 
 // Change says what differs since listeners were last called. With nothing set, only status changed.
 type Change struct {
-	// Opened means another document; Place, another place of it; World, any edit or preview.
+	// Opened means another document; Place, another place of it; World, any edit or preview, or other parts in view.
 	Opened, World, Place   bool
 	Selection, Preferences bool
 	Before                 *engine.State
@@ -70,6 +72,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} },
 	}
+	s.followView(true)
 	s.Layout = dock.New(func() { s.publish(Change{}) })
 	s.toasts.Anchor = s.toastAnchor
 	s.OnClose(e.Subscribe(func(*engine.State, shared.Change) {
@@ -133,22 +136,8 @@ func (s *Session) State() *engine.State { return s.state }
 // World returns the world on show, with any preview; nil while there is no document.
 func (s *Session) World() *world.World { return s.state.Document.Shown }
 
-// Place returns the place being edited, with any preview; nil while there is no document.
-func (s *Session) Place() *world.Place { return s.state.ShownPlace() }
-
 // OnChange adds a listener.
 func (s *Session) OnChange(listener func(Change)) { s.listeners = append(s.listeners, listener) }
-
-// Apply commits a transaction. If it is refused, Apply shows why and returns false.
-func (s *Session) Apply(t edit.Transaction) bool {
-	err := s.Document.Apply(t)
-	if err != nil {
-		s.Document.EndPreview()
-		s.Refuse("Not done: "+t.Label, err)
-	}
-	s.Sync()
-	return err == nil
-}
 
 // Sync takes the engine's newest state at once, for use after calling the engine directly.
 func (s *Session) Sync() {
@@ -160,11 +149,15 @@ func (s *Session) Sync() {
 	change := Change{Before: before, Opened: now.Document.Serial != before.Document.Serial}
 	change.Place = change.Opened || now.Place != before.Place
 	change.World = change.Place || now.Document.Shown != before.Document.Shown
+	shown := s.Place()
+	if change.World {
+		s.followView(change.Place)
+	}
 	switch {
 	case change.Place:
 		change.Selection = s.selection.set(nil)
 	case change.World:
-		change.Selection = s.selection.prune(before.ShownPlace(), now.ShownPlace())
+		change.Selection = s.selection.prune(shown, s.Place())
 	}
 	s.showNotices()
 	s.followFirstFrame(change)

@@ -29,7 +29,7 @@ func readings(s *session.Session) []reading {
 	used, limit := place.Usage(), place.Budget.Limits()
 	if state := s.State(); !state.Play.Phase.Active() {
 		drawn := state.Scene.Usage()
-		used.Instances, used.SkinMatrices = max(used.Instances, drawn.Instances), drawn.SkinMatrices
+		used.Instances, used.Lights, used.SkinMatrices = max(used.Instances, drawn.Instances), max(used.Lights, drawn.Lights), drawn.SkinMatrices
 	}
 	return []reading{
 		{"Instances", used.Instances, limit.Instances - world.TravelerInstances},

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
@@ -54,7 +55,7 @@ func (p *problemList) check() {
 	p.checking = true
 	time.AfterFunc(checkPause, func() {
 		checked := p.session.Document.State().World
-		warnings := world.Validate(checked)
+		warnings := append(world.Validate(checked), expand.CheckCycles(checked)...)
 		fyne.Do(func() {
 			p.session.Sync()
 			p.checking, p.checked, p.warnings = false, checked, warnings
@@ -65,8 +66,10 @@ func (p *problemList) check() {
 }
 
 func (p *problemList) show() {
-	// What the reader said about the places is out of date after an edit, and among the fresh warnings otherwise.
-	fromReader := func(problem diag.Problem) bool { return problem.Line > 0 && strings.HasPrefix(problem.Path, "places.") }
+	// What the reader said about the places and prefabs is out of date after an edit, and among the fresh warnings otherwise.
+	fromReader := func(problem diag.Problem) bool {
+		return problem.Line > 0 && (strings.HasPrefix(problem.Path, "places.") || strings.HasPrefix(problem.Path, "prefabs."))
+	}
 	var items []widgets.Item
 	for _, problem := range append(slices.DeleteFunc(slices.Clone(p.session.State().Problems), fromReader), p.warnings...) {
 		items = append(items, p.item(problem))

@@ -127,7 +127,7 @@ func (vp *panel) describeGestures() {
 		gesture("Wheel", "Zoom towards the pointer"),
 		gesture("Right button+"+viewport.KeyCaps("W A S D Q E"), "Fly"),
 		gesture("Click, Shift+click", "Select, add to the selection"),
-		gesture("Double click", "Select the parent"),
+		gesture("Click again", "Select the part of a group or an instance"),
 		gesture("Drag", "Select with a box"),
 		gesture("Ctrl while dragging", "Snap, or do not"),
 		gesture("Escape while dragging", "Cancel"),

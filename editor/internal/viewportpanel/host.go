@@ -14,7 +14,7 @@ func (h host) Redraw() { h.Graphics.Redraw() }
 
 func (h host) Preview(t edit.Transaction) error {
 	defer h.Sync()
-	return h.Document.Preview(t)
+	return h.Session.Preview(t)
 }
 
 func (h host) EndPreview() {
@@ -31,6 +31,10 @@ func (h host) ShowMenu(at fyne.Position) { h.showMenu(at) }
 
 func (h host) TypedKey(event *fyne.KeyEvent) {
 	if !h.HandleKey(event) && event.Name == fyne.KeyEscape && h.editing() {
+		if !h.HasSelection() {
+			h.Run("prefab.leave")
+			return
+		}
 		h.Select()
 	}
 }

@@ -103,7 +103,7 @@ func (vp *panel) follow(change session.Change) {
 		vp.cameras.remember()
 	}
 	content := viewport.Content{
-		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(),
+		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(), Inside: vp.View().Inside,
 		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered() || vp.Expanded(),
 	}
 	if now.Library != nil {

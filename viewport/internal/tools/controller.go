@@ -35,6 +35,8 @@ type Content struct {
 	Scene     *presentation.Scene
 	Assets    projection.Library
 	Selection []string
+	// Inside is the instance whose prefab is being edited, or "".
+	Inside string
 	// Playing is set for the whole of a run, and Running while its ticks go by.
 	Playing, Running bool
 	// Paused is set while the user holds the run, and may edit it.
@@ -90,12 +92,11 @@ type Controller struct {
 	expansion *expand.Cache
 	derived   derived
 
-	pointer   Pointer
-	hovering  bool
-	drag      drag
-	button    Button
-	lastClick click
-	keys      Keys
+	pointer  Pointer
+	hovering bool
+	drag     drag
+	button   Button
+	keys     Keys
 }
 
 // derived is worked out when it is first needed after a change.
@@ -191,7 +192,11 @@ func (c *Controller) Busy() bool { return c.content.Running || c.drag != nil && 
 
 // effective returns the place as it is drawn, which is what guides describe.
 func (c *Controller) effective() *world.Place {
-	place, _ := c.expansion.Place(c.content.World, c.content.Place) // The projector reports the problems.
+	w := c.content.World
+	if w == nil || w.Place(c.content.Place.ID) == nil {
+		return c.content.Place
+	}
+	place, _ := c.expansion.Place(w, w.Place(c.content.Place.ID)) // The projector reports the problems.
 	return place
 }
 

@@ -21,7 +21,7 @@ func (*guideLineTool) lines(c *Controller, lines *guides.Lines) {
 	c.catalog.Follow(place)
 	links, beams := 0, 0
 	for _, id := range c.catalog.Linked() {
-		if c.isSelected(expand.Source(id)) || c.settings.Guides && links < mostLinks && !c.hidden(id) {
+		if c.isSelected(id) || c.settings.Guides && links < mostLinks && !c.hidden(id) {
 			lines.Links(place, place.Objects.Get(id))
 			links++
 		}

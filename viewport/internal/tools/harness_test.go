@@ -31,6 +31,7 @@ type harness struct {
 	projector *projection.Projector
 	assets    projection.Library
 	selection []string
+	inside    string
 	clock     time.Time
 	modifiers Pointer
 	// paused, if set, is the scene of a paused play.
@@ -63,7 +64,9 @@ func harnessOn(t failer, w *world.World, assets projection.Library) *harness {
 func (d *harness) show(w *world.World) error {
 	scene, err := d.projector.Project(projection.Input{World: w})
 	if err == nil {
-		content := Content{World: w, Place: w.StartPlace(), Scene: scene, Assets: d.assets, Selection: d.selection}
+		id := w.StartPlace().ID
+		place := edit.View{Place: id, Inside: d.inside}.Showing(d.selection...).Of(w).Place(id)
+		content := Content{World: w, Place: place, Scene: scene, Assets: d.assets, Selection: d.selection, Inside: d.inside}
 		if d.paused != nil {
 			content.Scene, content.Playing, content.Paused = d.paused, true, true
 		}
@@ -143,7 +146,6 @@ func (d *harness) drag(path ...mgl64.Vec2) {
 	d.Release(Primary)
 }
 
-// click comes long enough after the last not to be a double click.
 func (d *harness) click(at mgl64.Vec2) {
 	d.clock = d.clock.Add(time.Second)
 	d.drag(at)

@@ -6,7 +6,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/overlay"
@@ -47,14 +46,14 @@ func (*iconTool) handles(c *Controller, view camera.Projection, handles []handle
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(view.Depth(b.origin), view.Depth(a.origin)) })
 	for _, each := range candidates[max(len(candidates)-mostIcons, 0):] {
-		ray, selected := view.Ray(each.at), c.isSelected(expand.Source(each.id))
+		ray, selected := view.Ray(each.at), c.isSelected(each.id)
 		if hit, ok := c.surface(ray, anything); ok && !selected && hit.Distance < each.origin.Sub(ray.From).Len()-housing {
 			continue
 		}
-		o, source := place.Objects.Get(each.id), expand.Source(each.id)
+		o := place.Objects.Get(each.id)
 		handles = append(handles, handle{
 			key: handleKey{kind: iconHandle, id: o.ID}, Figure: overlay.Figure{At: each.at, Shapes: guides.Icon(o, selected)}, tip: o.Label(),
-			object: source, click: func() { c.choose(source) }, drag: c.beginMarquee,
+			object: o.ID, click: func() { c.choose(o.ID) }, drag: c.beginMarquee,
 		})
 	}
 	return handles

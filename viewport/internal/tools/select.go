@@ -2,23 +2,12 @@ package tools
 
 import (
 	"slices"
-	"time"
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
 )
-
-const doubleClickTime = 400 * time.Millisecond
-
-type click struct {
-	when time.Time
-	at   mgl64.Vec2
-	// selected is what the click selected. A quick second click selects its parent.
-	selected string
-}
 
 // selectTool takes each press of the primary button that nothing else wants: a click selects, and a drag draws a marquee.
 type selectTool struct{ baseTool }
@@ -44,26 +33,21 @@ func (c *Controller) ownerAt(at mgl64.Vec2) string {
 
 func (c *Controller) clickScene() { c.choose(c.ownerAt(c.pointer.At)) }
 
-// choose selects what was clicked, which may be nothing. Each further click of a quick series climbs to the parent.
-func (c *Controller) choose(id string) {
-	last, selection := c.lastClick, c.content.Selection
-	c.lastClick = click{}
-	switch {
-	case (c.pointer.Shift || c.pointer.Ctrl) && id == "":
-	case (c.pointer.Shift || c.pointer.Ctrl) && slices.Contains(selection, id):
-		c.host.Select(slices.DeleteFunc(slices.Clone(selection), func(each string) bool { return each == id })...)
-	case c.pointer.Shift || c.pointer.Ctrl:
-		c.host.Select(append(slices.Clip(selection), id)...)
+// choose selects what was clicked, which may be nothing: first its assembly, and at a further click the part.
+func (c *Controller) choose(hit string) {
+	selection, adding := c.content.Selection, c.pointer.Shift || c.pointer.Ctrl
+	switch id := c.clicked(hit, !adding); {
+	case adding && id == "":
+	case adding:
+		chain := c.assemblies(hit)
+		others := slices.DeleteFunc(slices.Clone(selection), func(each string) bool { return slices.Contains(chain, each) })
+		if len(others) == len(selection) {
+			others = append(others, id)
+		}
+		c.host.Select(others...)
 	case id == "":
 		c.host.Select()
 	default:
-		again := c.now().Sub(last.when) < doubleClickTime && c.pointer.At.Sub(last.at).Len() <= slop
-		if o := c.content.Place.Objects.Get(last.selected); again && o != nil {
-			if id = o.ID; o.Parent != "" {
-				id = o.Parent
-			}
-		}
-		c.lastClick = click{c.now(), c.pointer.At, id}
 		c.send(reselected{})
 		c.host.Select(id)
 	}
@@ -75,8 +59,8 @@ func (c *Controller) selectForMenu() {
 	if h := c.handleAt(c.pointer.At); h != nil {
 		id = h.object
 	}
-	if id != "" && !c.isSelected(id) {
-		c.host.Select(id)
+	if chosen := c.clicked(id, false); chosen != "" && !c.isSelected(id) {
+		c.host.Select(chosen)
 	}
 }
 
@@ -97,8 +81,11 @@ func (m *marquee) end() {
 	ids := m.picker().Within(view, area)
 	for _, id := range m.iconObjects() {
 		if at, ahead := view.Project(m.originOf(id)); ahead && area.Holds(at) && !m.hidden(id) {
-			ids = append(ids, expand.Source(id))
+			ids = append(ids, id)
 		}
+	}
+	for i, id := range ids {
+		ids[i] = m.enclosed(id)
 	}
 	ids = slices.DeleteFunc(ids, func(id string) bool { return place.Objects.Get(id) == nil || m.locked(id) })
 	slices.SortFunc(ids, place.Objects.Compare)

@@ -21,23 +21,30 @@ func (c *Controller) selectedTrees() []string {
 	return d.selectedTrees
 }
 
+// isSelected reports whether an effective object is selected, or lies below or comes from one that is.
 func (c *Controller) isSelected(id string) bool {
-	return len(c.selectedTrees()) > 0 && c.derived.members[id]
+	return len(c.selectedTrees()) > 0 && (c.derived.members[id] || c.derived.members[expand.Source(id)])
 }
 
-// subtree returns an object and all below it.
+// subtree returns an object and all below it, with the parts of instances.
 func (c *Controller) subtree(id string) []string {
 	ids := []string{id}
-	for o := range c.content.Place.Objects.Descendants(id) {
-		ids = append(ids, o.ID)
+	for i := 0; i < len(ids); i++ {
+		objects := c.content.Place.Objects
+		if source := objects.Get(expand.Source(ids[i])); source != nil && source.Prefab != "" {
+			objects = c.effective().Objects
+		}
+		for child := range objects.Children(ids[i]) {
+			ids = append(ids, child.ID)
+		}
 	}
 	return ids
 }
 
 // inherits reports whether an object, or any above it, passes a test.
 func (c *Controller) inherits(id string, test func(*world.Object) bool) bool {
-	objects := c.content.Place.Objects
-	for o := objects.Get(expand.Source(id)); o != nil; o = objects.Get(o.Parent) {
+	objects := c.holder(id)
+	for o := objects.Get(id); o != nil; o = objects.Get(o.Parent) {
 		if test(o) {
 			return true
 		}

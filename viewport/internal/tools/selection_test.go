@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/collider"
+	"github.com/atelier/atelier/world"
 )
 
 const yard = `
@@ -49,20 +50,23 @@ func TestClicksGoByTrianglesAndThroughLockedObjects(t *testing.T) {
 	d.wantSelection("arch")
 }
 
-func TestQuickClicksClimbTheHierarchy(t *testing.T) {
-	d := newHarness(t, `{"id": "street"}, {"id": "lantern", "parent": "street"}, {"id": "post", "parent": "lantern", "shape": "box"}`)
+func TestAClickPicksTheAssemblyAndAFurtherClickThePart(t *testing.T) {
+	d := newHarness(t, `{"id": "street"}, {"id": "lantern", "parent": "street"}, {"id": "post", "parent": "lantern", "shape": "box"},
+		{"id": "sign", "parent": "post", "shape": "box", "position": [2, 0, 0]}, {"id": "rock", "shape": "box", "position": [-2, 0, 0]}`)
 	at := d.screen(mgl64.Vec3{})
 	d.click(at)
-	d.wantSelection("post")
-	for _, want := range []string{"lantern", "street", "street"} {
-		d.drag(at)
-		d.wantSelection(want)
-	}
+	d.wantSelection("street")
 	if view, _ := d.Planner.Plan(d.content.Scene, d.clock); !slices.Contains(view.Selection, "post") {
 		t.Fatalf("the outline is around %q, which leaves out what the group draws", view.Selection)
 	}
-	d.click(at)
-	d.wantSelection("post")
+	for _, want := range []string{"lantern", "post", "post"} {
+		d.click(at)
+		d.wantSelection(want)
+	}
+	for _, step := range [][2]string{{"sign", "sign"}, {"rock", "rock"}, {"sign", "street"}} {
+		d.click(d.screen(d.origin(step[0])))
+		d.wantSelection(step[1])
+	}
 }
 
 func TestABoxSelectsWhatItHoldsButNotTheFloorBehind(t *testing.T) {
@@ -151,4 +155,35 @@ func TestMirroredPartsArePickedWhereTheyAreDrawnAndAreSolid(t *testing.T) {
 			t.Fatalf("the colliders have %d edges, want those of two boxes", edges)
 		}
 	}
+}
+
+func TestThePartsOfAnInstanceArePickedAndOutlined(t *testing.T) {
+	w, problems := world.Parse("", []byte(`{"format": 1, "prefabs": {"pair": {"objects": [{"id": "a", "shape": "box"}, {"id": "b", "shape": "box", "position": [0, 2, 0]}]}},
+		"places": [{"id": "yard", "spawn": {"position": [0, 0, 500]}, "objects": [{"id": "x", "prefab": "pair"}, {"id": "y", "prefab": "pair", "position": [3, 0, 0]}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	d := harnessOn(t, w, nil)
+	d.SetSettings(Settings{Mode: Select})
+	wantOutline := func(want ...string) {
+		t.Helper()
+		if view, _ := d.Planner.Plan(d.content.Scene, d.clock); !slices.Equal(view.Selection, want) {
+			t.Errorf("the outline is around %q, want %q", view.Selection, want)
+		}
+	}
+	d.click(d.screen(mgl64.Vec3{}))
+	wantOutline("x", "x/a", "x/b")
+	d.click(d.screen(mgl64.Vec3{}))
+	wantOutline("x/a")
+	d.drag(mgl64.Vec2{10, 10}, mgl64.Vec2{790, 590})
+	d.wantSelection("x", "y")
+
+	d.inside = "y"
+	d.Select()
+	d.click(d.screen(mgl64.Vec3{}))
+	d.wantSelection()
+	d.click(d.screen(mgl64.Vec3{3, 2, 0}))
+	d.wantSelection("y/b")
+	d.drag(mgl64.Vec2{10, 10}, mgl64.Vec2{790, 590})
+	d.wantSelection("y/a", "y/b")
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -65,12 +66,26 @@ func (p *panel) assign() {
 	p.Apply(e.Transaction(p.place()))
 }
 
-func (p *panel) selectUsers() {
-	var ids []string
-	for object := range p.place().Objects.UsingRecipe(p.chosen) {
+func (p *panel) selectUsers() { p.Select(users(p.State().Document.World, p.place().ID, p.chosen)...) }
+
+// users lists the objects of a place that name a recipe, and the instances whose prefabs bring it.
+func users(w *world.World, place, recipe string) (ids []string) {
+	p := w.Place(place)
+	for object := range p.Objects.UsingRecipe(recipe) {
 		ids = append(ids, object.ID)
 	}
-	p.Select(ids...)
+	templates := (*world.Templates)(nil).For(w, p)
+	for _, prefab := range p.Objects.Named(world.PrefabRef) {
+		if templates.Of(prefab).Size.Recipes[recipe] == nil {
+			continue
+		}
+		for instance := range p.Objects.Naming(world.PrefabRef, prefab) {
+			if !slices.Contains(instance.Recipes(), recipe) {
+				ids = append(ids, instance.ID)
+			}
+		}
+	}
+	return ids
 }
 
 func (p *panel) rename() {

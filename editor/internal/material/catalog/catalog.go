@@ -79,7 +79,13 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 }
 
 // place returns the committed place: a preview is not part of the catalog yet.
-func (p *panel) place() *world.Place { return p.State().Document.World.Place(p.State().Place) }
+// place returns the committed place, with the recipes that its prefabs bring.
+func (p *panel) place() *world.Place {
+	if p.World() == p.State().Document.World {
+		return p.Place()
+	}
+	return p.View().Of(p.State().Document.World).Place(p.State().Place)
+}
 
 func (p *panel) choose(id string) {
 	p.chosen = id
@@ -87,8 +93,11 @@ func (p *panel) choose(id string) {
 }
 
 func (p *panel) sync() {
+	if !p.PanelShown(panelID) {
+		return
+	}
 	place := p.place()
-	if !p.PanelShown(panelID) || place == nil {
+	if place == nil {
 		return
 	}
 	if place != p.shown {
@@ -122,9 +131,7 @@ func (p *panel) list(place *world.Place) {
 		usage := recipe.Usage()
 		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
 		tiles[id].Paint(p.Session, recipe, pending.User(place, id))
-		for range place.Objects.UsingRecipe(id) {
-			p.uses[id]++
-		}
+		p.uses[id] = len(users(p.State().Document.World, place.ID, id))
 		objects = append(objects, tiles[id])
 	}
 	widgets.SetVisible(p.empty, len(objects) == 0)

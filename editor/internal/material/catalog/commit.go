@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -20,7 +21,7 @@ const ExtendTitle = "Extend the budget"
 // Commit saves an edit, and calls done if that succeeds. It first lists any values that would be dropped and, where
 // the standard budget has no room, offers the extended one.
 func Commit(s *session.Session, e pending.Edit, done func()) {
-	place := s.State().Document.World.Place(e.Place)
+	place := withAllParts(s, e)
 	if place == nil {
 		s.Notify("The place that this material was for has gone.")
 		return
@@ -34,7 +35,7 @@ func Commit(s *session.Session, e pending.Edit, done func()) {
 	losses := e.Losses(place)
 	save := func() {
 		// The world may have changed while the list was on show.
-		if now := s.State().Document.World.Place(e.Place); now == nil || !slices.Equal(e.Losses(now), losses) {
+		if now := withAllParts(s, e); now == nil || !slices.Equal(e.Losses(now), losses) {
 			Commit(s, e, done)
 		} else if s.Apply(e.Transaction(now)) {
 			done()
@@ -45,6 +46,23 @@ func Commit(s *session.Session, e pending.Edit, done func()) {
 	} else {
 		confirmLosses(s, losses, save)
 	}
+}
+
+// withAllParts returns an edit's place with the parts of every instance that a changed recipe may take values from.
+func withAllParts(s *session.Session, e pending.Edit) *world.Place {
+	w := s.State().Document.World
+	if w.Place(e.Place) == nil || e.Surface == nil || e.Surface.Source == nil {
+		return e.PlaceIn(w)
+	}
+	view := edit.View{Place: e.Place}
+	for _, prefab := range w.PrefabIDs() {
+		for i, instance := range edit.Instances(w.Place(e.Place), prefab) {
+			if i == 0 || len(instance.Overrides) > 0 {
+				view.Open = append(view.Open, instance.ID)
+			}
+		}
+	}
+	return view.Showing(e.Objects...).Of(w).Place(e.Place)
 }
 
 func confirmLosses(s *session.Session, losses []pending.Loss, confirmed func()) {

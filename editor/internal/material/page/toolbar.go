@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
+	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -77,7 +78,7 @@ func (p *Page) startItems() []*fyne.MenuItem {
 	items = append(items, fyne.NewMenuItemSeparator(),
 		fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(e.ID, e.Recipe) }) }),
 		fyne.NewMenuItem("Recipe file…", func() { exchange.ChooseImport(s, start) }))
-	if place := s.State().Document.World.Place(p.request.Place); place != nil && len(place.SurfaceGraphs) > 0 {
+	if place := (edit.View{Place: p.request.Place}).Of(s.State().Document.World).Place(p.request.Place); place != nil && len(place.SurfaceGraphs) > 0 {
 		own := fyne.NewMenu("")
 		for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
 			own.Items = append(own.Items, item(id, place.SurfaceGraphs[id]))

@@ -204,3 +204,9 @@ func (e Edit) Others(place *world.Place) []*world.Object {
 	}
 	return slices.DeleteFunc(slices.Collect(place.Objects.UsingRecipe(id)), func(o *world.Object) bool { return own[o.ID] })
 }
+
+// PlaceIn returns the place that the edit is for, with the parts that it is about and the recipes that prefabs bring,
+// or nil if the world has no such place.
+func (e Edit) PlaceIn(w *world.World) *world.Place {
+	return edit.View{Place: e.Place}.Showing(e.Objects...).Of(w).Place(e.Place)
+}

@@ -63,7 +63,7 @@ func (w *Work) Forget(e Edit) { w.Edits = slices.DeleteFunc(w.Edits, e.sameTarge
 // Unsaved lists the edits that would still change a world.
 func (w *Work) Unsaved(in *world.World) []Edit {
 	return slices.DeleteFunc(slices.Clone(w.Edits), func(e Edit) bool {
-		place := in.Place(e.Place)
+		place := e.PlaceIn(in)
 		return place == nil || len(e.Targets(place)) == 0 || !e.Changes(place)
 	})
 }

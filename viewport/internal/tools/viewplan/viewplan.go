@@ -153,7 +153,7 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 			return limit, normal
 		}
 		d.walls.Follow(scene, d.request.Assets)
-		if hit, ok := d.walls.Cast(ray, limit, func(record *presentation.Object) bool { return hides(place, record) }); ok {
+		if hit, ok := d.walls.Cast(ray, limit, func(record *presentation.Object) bool { return hides(d.request.World, place, record) }); ok {
 			limit, normal = hit.Distance, hit.Normal
 		}
 		if hit, ok := pick.Ground(place.Terrain, ray, limit); ok {
@@ -164,9 +164,9 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 }
 
 // hides reports whether the camera should stay in front of a record. It does not jump for props, glass or posts.
-func hides(place *world.Place, record *presentation.Object) bool {
+func hides(w *world.World, place *world.Place, record *presentation.Object) bool {
 	const narrow = 0.45
-	object := place.Objects.Get(record.Owner)
+	object := w.Find(place, record.Owner)
 	if object == nil || object.Body != world.Static || partOfProp(place, object) || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
 		return false
 	}
