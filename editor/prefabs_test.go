@@ -21,24 +21,22 @@ func TestSixLampsAreChangedTogether(t *testing.T) {
 		w.Click("Place an instance")
 	}
 	w.Wait("2 parts  ·  6 instances")
-	w.Save("/tmp/prefabs-1.png")
 
+	w.ClickIn("Outliner", "lamp 2")
 	w.Click("Edit the prefab")
-	w.Wait("Changes reach 6 instances")
+	w.Wait("Editing the prefab lamp")
 	w.ClickIn("Outliner", "bulb")
 	w.Fill("Scale", "1.2")
-	w.Save("/tmp/prefabs-2.png")
 	w.Click("Done")
 
 	w.ClickIn("Outliner", "bulb")
 	w.Fill("Position", "0.5")
 	w.Wait("• Position")
-	w.Save("/tmp/prefabs-3.png")
 	saved := w.SaveWorld(path)
 	expect(t, "the prefab's bulb", saved.Prefabs["lamp"].Objects.Get("bulb").Scale, world.Vec3{1.2, 0.7, 0.7})
 	var offsets []float64
 	for o := range saved.StartPlace().Objects.Naming(world.PrefabRef, "lamp") {
 		offsets = append(offsets, saved.Find(saved.StartPlace(), o.ID+"/bulb").Position[0])
 	}
-	expect(t, "where the bulbs are", [6]float64(offsets), [6]float64{5: 0.5})
+	expect(t, "where the bulbs are", [6]float64(offsets), [6]float64{1: 0.5})
 }

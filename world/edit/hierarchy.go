@@ -79,6 +79,9 @@ func inverse(m mgl64.Mat4) mgl64.Mat4 {
 	return inverted
 }
 
+// groupName is what a new group is called.
+const groupName = "Group"
+
 // Group puts objects under a new empty one at their middle, keeping their poses.
 func Group(place, groupID string, ids ...string) Op {
 	return inPlace(place, func(p *world.Place) error {
@@ -90,7 +93,7 @@ func Group(place, groupID string, ids ...string) Op {
 			return fmt.Errorf("the ID %q is taken", groupID)
 		}
 		group := world.NewObject(groupID)
-		group.Name, group.Parent = labelsOf(p.Objects).claim("Group"), commonAncestor(p.Objects, members)
+		group.Name, group.Parent = labelsOf(p.Objects).claim(groupName), commonAncestor(p.Objects, members)
 		var middle mgl64.Vec3
 		for _, member := range members {
 			middle = middle.Add(p.WorldMatrix(member.ID).Col(3).Vec3().Mul(1 / float64(len(members))))

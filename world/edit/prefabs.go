@@ -52,17 +52,17 @@ func MakePrefab(w *world.World, place, prefab string, ids ...string) (op Op, ins
 		return childrenAsPrefab(place, prefab, roots[0].ID), roots[0].ID, nil
 	}
 	instance = world.NewID()
-	return sequence(groupAtFoot(place, instance, prefab, ids), childrenAsPrefab(place, prefab, instance)), instance, nil
+	return sequence(groupAtFoot(place, instance, ids), childrenAsPrefab(place, prefab, instance)), instance, nil
 }
 
-func groupAtFoot(place, id, name string, ids []string) Op {
+func groupAtFoot(place, id string, ids []string) Op {
 	return inPlace(place, func(p *world.Place) error {
 		members := p.Objects.Roots(ids...)
 		if len(members) == 0 {
 			return errNoSelection
 		}
 		group := world.NewObject(id)
-		group.Name, group.Parent = labelsOf(p.Objects).claim(name), commonAncestor(p.Objects, members)
+		group.Parent = commonAncestor(p.Objects, members)
 		low, high := p.Bounds(ids...)
 		foot := mgl64.Vec3{(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2}
 		for axis, coordinate := range mgl64.TransformCoordinate(foot, inverse(p.WorldMatrix(group.Parent))) {
@@ -100,6 +100,9 @@ func childrenAsPrefab(place, id, group string) Op {
 		}
 		for _, o := range slices.Collect(p.Objects.Descendants(group)) {
 			p.Objects = p.Objects.Without(o.ID)
+		}
+		if name := nameOfCopy(&instance); name == "" || numbered.ReplaceAllString(name, "") == groupName {
+			instance.Name = labelsOf(p.Objects).claim(id)
 		}
 		p.Objects = p.Objects.With(&instance)
 		for name, recipe := range prefab.SurfaceGraphs {

@@ -16,23 +16,15 @@ import (
 	"github.com/atelier/atelier/world/edit"
 )
 
-// mostRows is how many overrides the inspector lists at once.
-const mostRows = 40
+// mostRows is how many overrides a menu lists.
+const mostRows = 20
 
 // Section returns the inspector's section for a selected instance or part: its prefab, and its overrides.
 func Section(s *session.Session) form.Part {
 	c := commands{s}
 	return form.When(func() bool { return len(s.Selection()) == 1 && c.instance() != nil }, func() form.Part {
 		return form.Section{Title: "Prefab", Icon: "prefab"}.Around(func() form.Part {
-			var rows []row
-			key := func() (key string) {
-				rows = c.rows()
-				for _, r := range rows {
-					key += r.part + "\n" + r.title + "\n"
-				}
-				return key
-			}
-			return form.Stack(c.about(), c.buttons(), form.Keyed(key, func(string) form.Part { return c.list(rows) }))
+			return form.Stack(c.about(), c.buttons(), c.overrides())
 		})
 	})
 }
@@ -131,32 +123,51 @@ func fieldTitle(field []string) string {
 	return strings.Join(words, " › ")
 }
 
-func (c commands) list(rows []row) form.Part {
-	column := widgets.Column(0, c.line(widgets.NewLabel(counted(len(rows), "override"), theme.Muted), "all", rows))
-	for _, r := range rows[:min(len(rows), mostRows)] {
-		ink := theme.Accent
-		if r.field == nil {
-			ink = theme.Warn
-		}
-		column.Add(c.line(widgets.NewLabel(r.title, ink), r.title, []row{r}))
+func isGone(r row) bool { return r.field == nil }
+
+// overrides counts the overrides, beside the menus that revert them or apply them to the prefab. It is always one
+// line, so that a first override does not move the field that is being edited.
+func (c commands) overrides() form.Part {
+	count := widgets.NewLabel("", theme.Muted)
+	revert, apply := widgets.NewButton(theme.Icon("undo"), "Revert…", nil), widgets.NewButton(theme.Icon("up"), "Apply…", nil)
+	revert.SetTip("Go back to what the prefab has")
+	apply.SetTip("Move an override into the prefab, for all of its instances")
+	revert.OnTapped = func() { widgets.DropMenu(revert, c.menu("Revert", edit.View.Revert, c.rows())...) }
+	apply.OnTapped = func() {
+		widgets.DropMenu(apply, c.menu("Apply", edit.View.Promote, slices.DeleteFunc(c.rows(), isGone))...)
 	}
-	return form.Fixed(column)
+	view := container.NewBorder(nil, nil, nil, widgets.Line(0, revert.With(widgets.Quiet), apply.With(widgets.Quiet)), count)
+	return form.Part{View: view, Update: func() {
+		rows := c.rows()
+		present := len(slices.DeleteFunc(slices.Clone(rows), isGone))
+		switch {
+		case len(rows) == 0:
+			count.Set("No overrides", theme.Muted)
+		case present < len(rows):
+			count.Set(counted(len(rows)-present, "part")+" gone", theme.Warn)
+		default:
+			count.Set("• "+counted(present, "override"), theme.Accent)
+		}
+		revert.SetEnabled(len(rows) > 0)
+		apply.SetEnabled(present > 0)
+	}}
 }
 
-// line puts the buttons that revert some overrides, or apply them to the prefab, beside a label.
-func (c commands) line(label fyne.CanvasObject, what string, rows []row) fyne.CanvasObject {
-	do := func(verb string, op func(view edit.View, part string, field ...string) edit.Op, rows []row) func() {
-		return func() {
+func (c commands) menu(verb string, op func(view edit.View, part string, field ...string) edit.Op, rows []row) (items []*fyne.MenuItem) {
+	item := func(title string, rows ...row) *fyne.MenuItem {
+		return fyne.NewMenuItem(title, func() {
 			tx := edit.New(verb + " " + counted(len(rows), "override"))
 			for _, r := range rows {
 				tx.Ops = append(tx.Ops, op(c.View(), r.part, r.field...))
 			}
 			c.ApplyAsStored(tx)
-		}
+		})
 	}
-	present := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.field == nil })
-	revert := widgets.NewToolButton(theme.Icon("undo"), "Revert "+what, do("Revert", edit.View.Revert, rows)).With(widgets.Quiet)
-	apply := widgets.NewToolButton(theme.Icon("up"), "Apply "+what+" to the prefab", do("Apply", edit.View.Promote, present)).With(widgets.Quiet)
-	apply.SetEnabled(len(present) > 0)
-	return container.NewBorder(nil, nil, nil, widgets.Line(0, revert, apply), label)
+	if len(rows) > 1 {
+		items = append(items, item(verb+" all", rows...), fyne.NewMenuItemSeparator())
+	}
+	for _, r := range rows[:min(len(rows), mostRows)] {
+		items = append(items, item(r.title, r))
+	}
+	return items
 }

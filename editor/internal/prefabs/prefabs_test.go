@@ -75,14 +75,16 @@ func TestOverridesAreMarkedRevertedAndApplied(t *testing.T) {
 	e := open(t)
 	e.Select("a/bulb")
 	e.move(2)
-	e.wantShown("• Position", "1 override", "a •", "bulb •", "pole")
-	e.tap("Revert Position")
+	e.wantShown("• Position", "• 1 override", "a •", "bulb •", "pole")
+	e.tap("Revert…")
+	e.tap("Position")
 	if e.find("a").Overrides != nil || widgettest.Shows(e.top(), "• Position") {
 		t.Fatal("the override, or its mark, is still there")
 	}
 	sessiontest.Undo(t, e.Session)
 	e.Select("a")
-	e.tap("Apply bulb: Position to the prefab")
+	e.tap("Apply…")
+	e.tap("bulb: Position")
 	if e.find("a").Overrides != nil || e.find("lane/first/bulb").Position[1] != 2 {
 		t.Error("the override has not moved into the prefab")
 	}
@@ -97,12 +99,12 @@ func TestAnOverrideWhosePartIsGoneIsReportedAndReturnsOnUndo(t *testing.T) {
 	e.Run("prefab.edit")
 	e.Run("edit.delete")
 	e.Select("a")
-	e.wantShown("bulb: its part is gone")
+	e.wantShown("1 part gone")
 	if problems := e.State().Problems.Error(); !strings.Contains(problems, `has no part "bulb"`) {
 		t.Errorf("the problems are %q", problems)
 	}
 	sessiontest.Undo(t, e.Session)
-	if e.wantShown("bulb: Position"); e.find("a/bulb").Position[1] != 2 || len(e.State().Problems) > 0 {
+	if e.wantShown("• 1 override"); e.find("a/bulb").Position[1] != 2 || len(e.State().Problems) > 0 {
 		t.Error("the override has not returned")
 	}
 }
@@ -111,7 +113,7 @@ func TestEditingInPlaceAddsPartsAndHasAWayOut(t *testing.T) {
 	e := open(t)
 	e.Select("lane/first/bulb")
 	e.tap("Edit the prefab")
-	e.wantShown("Editing the prefab street › lamp", "Changes reach 3 instances")
+	e.wantShown("Editing the prefab street › lamp", "3 instances")
 	e.Run("add.cone")
 	added, isPart := strings.CutPrefix(e.Selection()[0], "lane/first/")
 	if !isPart || e.find("b/"+added) == nil {
@@ -143,7 +145,7 @@ func TestAPrefabIsMadePlacedRenamedUnpackedAndDeleted(t *testing.T) {
 	e.tap("Delete the prefab")
 	e.tap("Unpack them")
 	sessiontest.Expect(t, "the history", e.State().Document.Undo,
-		"[Make the prefab rock Add rock Rename the prefab rock Unpack rock 3 Delete the prefab big-stone]")
+		"[Make the prefab rock Add rock Rename the prefab rock Unpack rock 2 Delete the prefab big-stone]")
 	e.Enter("a")
 	if e.ApplyAsStored(objects.Update(e.Place(), []string{"a"}, "", func(o *world.Object) { o.Prefab = "" })); e.View().Inside != "" {
 		t.Error("the editor is inside an instance that has gone")

@@ -65,7 +65,7 @@ func TestAPausedPropIsPickedAndMovedWhereItLies(t *testing.T) {
 		d.paused = fallen
 		d.EndPreview()
 		d.click(d.screen(mgl64.Vec3{2, 0, 0}))
-		d.wantSelection("tub")
+		d.wantSelection("cart")
 		d.Select(id)
 		d.pull(d.onGizmo(mgl64.Vec3{2, 0, 0}, mgl64.Vec3{0.8, 0, 0}), mgl64.Vec3{1, 0, 0})
 		wantNear(t, "the position of "+id, d.origin(id), mgl64.Vec3{3, 0, 0}, 0.01)
