@@ -248,6 +248,11 @@ linters:
           deny:
             - {pkg: github.com/ebitengine/purego, desc: "wgpu-native stays behind viewport/internal/wgpu, and Jolt behind simulation/physics"}
             - {pkg: C$, desc: "Chipmunk stays behind simulation/physics/chipmunk"}
+        scripts-run-only-in-workers:
+          files: ["$all", "!${base-path}/simulation/**", "!${base-path}/builder/**", "!${base-path}/scripting/vm/**", "!${base-path}/scripting/internal/**"]
+          deny:
+            - {pkg: github.com/atelier/atelier/scripting/vm, desc: "a script can hang, and may be another person's"}
+            - {pkg: modernc.org/, desc: "QuickJS stays behind scripting/vm"}
         the-kernel-knows-no-system:
           files: ["${base-path}/simulation/kernel/**"]
           deny:

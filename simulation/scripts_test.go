@@ -288,3 +288,22 @@ func TestADifferenceNamesTheObjectAndTheKey(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestPartsOfPrefabsRunAndFindEachOtherWhenPlacedOrSpawned(t *testing.T) {
+	source := `{"prefabs": {"lamp": {"surfaceGraphs": {"plain": {"format": 2, "nodes": [{"id": "c", "op": "input", "source": "color"}, {"id": "r", "op": "input", "source": "roughness"}],
+			"outputs": {"color": "c", "roughness": "r", "metalness": "r", "emission": "c"}}},
+		"objects": [{"id": "pole", "shape": "box", "material": {"graph": "plain"}, "script": {"file": "pole.ts"}}, {"id": "bulb", "position": [0, 2, 0]}]}},` +
+		worldOf(placeOf("yard", floor, `{"id": "post", "prefab": "lamp", "position": [3, 0, 0]}`, actor("maker", "")), placeOf("cave", floor, actor("maker", "")))[1:]
+	g := played(t, source, texts{
+		"pole.ts": note + `export const onSpawn = (api) => note(api, api.find("bulb"), api.positionOf("bulb"))`,
+		"maker.ts": note + `export function onSpawn(api) {
+			if (api.place === "yard") { note(api, api.find("bulb")); api.travel("cave"); return }
+			const id = api.spawn({ prefab: "lamp", position: [6, 0, 0] })
+			api.set({ hidden: true }, id + "/pole")
+			try { api.set({ prefab: "lamp" }) } catch (e) { note(api, e.message) }
+		}`,
+	}, 4)
+	g.wantShared(`{"log":["1 post/bulb","1 post/bulb 3,2,0","2 api.set: an object cannot be given a prefab or the like in play: spawn a new one","3 ~1/bulb 6,2,0"]}`)
+	cave := g.World().Place("cave")
+	g.want("the recipe, and a hidden pole", cave.SurfaceGraphs[cave.Objects.Get("~1/pole").Material.Graph] != nil && g.kernel.Entity("~1/pole").Absent())
+}

@@ -45,6 +45,11 @@ type Result struct {
 	instance *world.Instance
 }
 
+// Asks reports whether an object is one that expansion would change, or would change the parent of.
+func Asks(o *world.Object) bool {
+	return slices.ContainsFunc(expanders, func(e Expander) bool { return e.Applies(o) || e.AppliesToParent != nil && e.AppliesToParent(o) })
+}
+
 // Source returns the ID of the authored object that an effective one comes from. An authored object is its own source.
 func Source(id string) string {
 	source, _, _ := strings.Cut(id, "/")

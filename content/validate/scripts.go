@@ -27,9 +27,9 @@ func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
 		}
 	}
 	for _, path := range w.Scripts() {
-		for _, place := range w.Places {
+		for holder, place := range w.Holders() {
 			for o := range place.Objects.Naming(world.ScriptRef, path) {
-				at := diag.Join("places", place.ID, "objects", o.ID, "script")
+				at := diag.Join(holder, "objects", o.ID, "script")
 				if programs[path] == nil {
 					problems.Addf(at+".file", "cannot load the script %s: %s", path, sources[path].Unreadable[path])
 					break

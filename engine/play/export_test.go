@@ -36,3 +36,5 @@ func (c *Controller) TrapReplacement(trap simproto.Trap) {
 		poll()
 	})
 }
+
+func StoragePath(world string) string { return statePath(world, "storage", ".json") }

@@ -33,7 +33,8 @@ const (
 	faultsWhileDriving = 5
 )
 
-// soakPlan drives and walks about the yard, to which the stack, the chain, the car and the trigger are added.
+// soakPlan drives and walks about the yard, to which the stack, the chain, the car, the trigger and some
+// scripts are added.
 // It suffers every kind of fault in turn, in shuffled rounds.
 func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 	random := rand.New(rand.NewPCG(seed, 0))
@@ -44,7 +45,13 @@ func soakPlan(t *testing.T, faults int, seed uint64) *Plan {
 	for object := range physics.worlds[0].StartPlace().Objects.All() {
 		yard = yard.WithObject(object)
 	}
-	plan.worlds[0], d.Watch = plan.worlds[0].WithPlace(yard), physics.Drill.Watch
+	scripted := load(t, scriptsDrill)
+	must(t, os.CopyFS(filepath.Join(plan.folder, "scripts"), os.DirFS(filepath.Join(scripted.folder, "scripts"))))
+	for _, id := range []string{"mint", "flaky"} {
+		yard = yard.WithObject(scripted.worlds[0].StartPlace().Objects.Get(id))
+	}
+	d.Expect = []drillfile.Expectation{{Parked: map[string]bool{"flaky": true}}}
+	plan.worlds[0], d.Watch = plan.worlds[0].WithPlace(yard), append(physics.Drill.Watch, "mint")
 	var round []string
 	for i := 1; i <= faults; i++ {
 		if len(round) == 0 {

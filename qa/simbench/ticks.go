@@ -3,6 +3,7 @@ package simbench
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/atelier/atelier/play/state"
@@ -30,6 +31,9 @@ func MeasureTicks(ctx context.Context, world []byte, models kernel.Assets, ticks
 			return TickCost{}, err
 		}
 		times.since(began)
+	}
+	if parked := s.Scripts().Parked; len(parked) > 0 {
+		return TickCost{}, fmt.Errorf("a script was parked, so the times would mislead: %s:%d: %s", parked[0].File, parked[0].Line, parked[0].Message)
 	}
 	return TickCost{MeanMs: times.mean(), P95Ms: p95(times)}, nil
 }

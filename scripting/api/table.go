@@ -52,7 +52,7 @@ var Groups = []Group{
 		{"rotationOf", "(id: string): Vec3", "How an object or the traveler is turned."},
 		{"get", "(id?: string): Required<Fields> & { id: string }", "A copy of all of an object's fields, as a world file spells them."},
 		{"set", "(fields: Fields, id?: string): void", "Changes the fields named, as in `{material: {color: \"#ff0000\"}}`. `null` restores a default or removes a component. They show from the end of the tick."},
-		{"setVisible", "(visible: boolean, id?: string): void", "A hidden object and its children are neither drawn nor solid. Their scripts still run."},
+		{"setVisible", "(visible: boolean, id?: string): void", "A hidden object and its children are neither drawn nor solid. Their scripts still run. Setting `hidden` does the same."},
 		{"isVisible", "(id?: string): boolean", "False for an object that a script, a variant or being picked up has hidden."},
 	}},
 	{"Finding objects", []Entry{
@@ -64,7 +64,7 @@ var Groups = []Group{
 		{"stateOf", "(id: string): any", "A copy of an object's `state` as its last hook left it."},
 	}},
 	{"Spawning", []Entry{
-		{"spawn", "(fields: Fields): string", "Adds an object to this place at the end of the tick, and returns its ID. Its script starts in the next tick."},
+		{"spawn", "(fields: Fields): string", "Adds an object to this place at the end of the tick, and returns its ID. Its script starts in the next tick. It may be a prefab's instance."},
 		{"destroy", "(id?: string): void", "Removes an object and its children at the end of the tick."},
 		{"preload", "(path: string): void", "Starts loading a model, so that it shows at once when it is spawned."},
 	}},

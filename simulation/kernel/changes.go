@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/play/state"
@@ -63,6 +65,9 @@ func (k *Kernel) Change(o *world.Object) error {
 	old := place.Objects.Get(o.ID)
 	if !k.stepping || old == nil {
 		return fmt.Errorf("%.48q cannot be changed now", o.ID)
+	}
+	if expand.Asks(o) && !expand.Asks(old) {
+		return errors.New("an object cannot be given a prefab or the like in play: spawn a new one")
 	}
 	names := differingFields(old, o)
 	if len(names) == 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // Dt is the length of a tick in seconds.
@@ -61,7 +62,7 @@ func New(content *Content) *Kernel {
 	k.SpawnPoint = func() world.Spawn { return k.place.Spawn }
 	k.spawns = spawns{
 		kernel: k, added: map[state.Ref]*world.Object{}, removed: map[state.Ref]bool{},
-		patches: map[state.Ref]patch{}, scalings: map[state.Ref]scaling{}, copies: map[string]string{},
+		patches: map[state.Ref]patch{}, scalings: map[state.Ref]scaling{}, copies: map[string]string{}, recipes: map[state.Ref]*surface.Recipe{},
 	}
 	Add(k, &k.located)
 	Add(k, &k.spawns)

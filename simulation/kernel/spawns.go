@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 var errBetweenTicks = errors.New("objects are spawned and despawned only during a tick")
@@ -25,6 +27,8 @@ type spawns struct {
 	patches  map[state.Ref]patch
 	scalings map[state.Ref]scaling
 	copies   map[string]string
+	// recipes holds those that spawned instances brought, by place and ID.
+	recipes map[state.Ref]*surface.Recipe
 	// undo takes back what has been asked for in this tick, last first.
 	undo []func()
 	// pending is the world that the end of the tick will change to, or nil.
@@ -50,9 +54,13 @@ func (k *Kernel) Spawn(place string, o *world.Object) (string, error) {
 	if err := checkPlayed(s.next(), next, ref); err != nil {
 		return "", err
 	}
-	s.setPending(next)
+	if !expand.Asks(&spawned) {
+		s.setPending(next)
+		put(s, s.added, ref, &spawned)
+	} else if err := s.spawnExpanded(into, &spawned); err != nil {
+		return "", err
+	}
 	s.count++
-	put(s, s.added, ref, &spawned)
 	return spawned.ID, nil
 }
 
@@ -105,7 +113,7 @@ func (s *spawns) apply() {
 func (s *spawns) carry(old, next *world.World) *world.World {
 	old = s.withCopies(old)
 	_ = s.forgetLostCopies(next) // An edit is expected to outdate some state.
-	if next = s.withCopies(next); len(s.added)+len(s.removed)+len(s.patches) == 0 {
+	if next = s.withRecipes(s.withCopies(next)); len(s.added)+len(s.removed)+len(s.patches) == 0 {
 		return next
 	}
 	gone := func(ref state.Ref) bool { return next.Place(ref.Place) == nil }

@@ -8,17 +8,21 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // rejoin makes the live world from the authored one and what was loaded.
 func (s *spawns) rejoin() (lost error) {
 	k := s.kernel
 	lost = s.forgetLostCopies(k.world)
-	k.world = s.withCopies(k.world)
+	k.world = s.withRecipes(s.withCopies(k.world))
 	for _, ref := range slices.SortedFunc(maps.Keys(s.removed), state.CompareRefs) {
 		if k.Object(ref.Place, ref.Object) == nil {
 			lost = fmt.Errorf("the despawned object %.48q is not in the world", ref.Object)
@@ -68,7 +72,7 @@ func (s *spawns) mendHierarchy(refs []state.Ref) (lost error) {
 	return lost
 }
 
-// inOrder lists the spawned objects as they were made.
+// inOrder lists the spawned objects in a fixed order.
 func (s *spawns) inOrder() []state.Ref {
 	return slices.SortedFunc(maps.Keys(s.added), func(a, b state.Ref) int {
 		if len(a.Object) != len(b.Object) {
@@ -85,6 +89,12 @@ type savedSpawns struct {
 	Changed []savedPatch      `json:"changed,omitempty"`
 	Scaling []savedScaling    `json:"scaling,omitempty"`
 	Copies  map[string]string `json:"copies,omitempty"`
+	Recipes []savedRecipe     `json:"recipes,omitempty"`
+}
+
+type savedRecipe struct {
+	state.Ref
+	Recipe jsontext.Value `json:"recipe"`
 }
 
 type savedPatch struct {
@@ -127,6 +137,9 @@ func (s *spawns) Save() any {
 	for _, ref := range slices.SortedFunc(maps.Keys(s.scalings), state.CompareRefs) {
 		saved.Scaling = append(saved.Scaling, savedScaling{ref, s.scalings[ref].solid})
 	}
+	for _, ref := range slices.SortedFunc(maps.Keys(s.recipes), state.CompareRefs) {
+		saved.Recipes = append(saved.Recipes, savedRecipe{ref, surface.Marshal(s.recipes[ref])})
+	}
 	for _, ref := range s.inOrder() {
 		saved.Added = append(saved.Added, savedObject{ref, storedObject{s.added[ref]}})
 	}
@@ -140,7 +153,7 @@ func (s *spawns) Load(section checkpoint.Section) error {
 	}
 	s.count = saved.Count
 	for _, added := range saved.Added {
-		digits, spawned := strings.CutPrefix(added.Object, state.SpawnPrefix)
+		digits, spawned := strings.CutPrefix(expand.Source(added.Object), state.SpawnPrefix)
 		number, err := strconv.ParseUint(digits, 10, 64)
 		if !spawned || err != nil || number > s.count || added.Fields.Object == nil || added.Fields.ID != added.Object {
 			return fmt.Errorf("%.48q is not the ID of a spawned object", added.Object)
@@ -155,6 +168,12 @@ func (s *spawns) Load(section checkpoint.Section) error {
 	}
 	for _, held := range saved.Scaling {
 		s.scalings[held.Ref] = scaling{solid: held.Solid}
+	}
+	for _, brought := range saved.Recipes {
+		recipe, problems := surface.Parse(brought.Object, brought.Recipe)
+		if s.recipes[brought.Ref] = recipe; problems.Err() != nil {
+			return problems
+		}
 	}
 	maps.Copy(s.copies, saved.Copies)
 	for _, ref := range saved.Removed {

@@ -16,7 +16,11 @@ import (
 )
 
 // settleTime is how long files must lie still before they are read, since programs write in several steps.
-const settleTime = 150 * time.Millisecond
+// A script is read sooner: its author is waiting, and one read too early is only parked until the next change.
+const (
+	settleTime       = 150 * time.Millisecond
+	scriptSettleTime = 25 * time.Millisecond
+)
 
 // watcher follows a document's file and assets. It watches folders, because a file that is replaced
 // by renaming, or that does not exist yet, cannot be watched itself.
@@ -69,7 +73,7 @@ func (w *watcher) run() {
 			}
 		case change := <-changes:
 			if w.notice(change) {
-				settled.Reset(settleTime)
+				settled.Reset(w.delay())
 			}
 		case <-failures:
 			// Notices were lost, so anything may have changed.
@@ -81,6 +85,18 @@ func (w *watcher) run() {
 			w.publish()
 		}
 	}
+}
+
+func (w *watcher) delay() time.Duration {
+	for asset := range w.assetsTouched {
+		if world.AssetKindOf(string(asset)) != world.ScriptRef {
+			return settleTime
+		}
+	}
+	if w.worldTouched {
+		return settleTime
+	}
+	return scriptSettleTime
 }
 
 // follow catches up with the document, and reports whether that left anything to look at.

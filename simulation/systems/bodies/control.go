@@ -20,6 +20,9 @@ func (s *System) propBody(e *kernel.Entity) *Body {
 	return nil
 }
 
+// AnyProps reports whether the place has a prop.
+func (s *System) AnyProps() bool { return len(s.props[s.place]) > 0 }
+
 // Velocity returns a prop's velocity.
 func (s *System) Velocity(e *kernel.Entity) mgl64.Vec3 {
 	if state := s.props[s.place][e.ID]; state != nil {

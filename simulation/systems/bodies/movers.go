@@ -33,10 +33,13 @@ func (s *System) steer() {
 	}
 	carried := map[physics.BodyID]bool{}
 	for _, b := range s.takeUnsteered() {
+		if b.offset = b.Entity.Offset(); !s.AnyProps() {
+			s.world.Steer(b.ID, b.target(), kernel.Dt)
+			continue
+		}
 		before := s.world.Read(b.ID)[0]
 		s.world.Steer(b.ID, b.target(), kernel.Dt)
 		after := s.world.Read(b.ID)[0]
-		b.offset = b.Entity.Offset()
 		const noticeable = 0.05
 		change := after.Velocity.Sub(before.Velocity)
 		if change.Len() < noticeable || before.Spin.Len()+after.Spin.Len() > noticeable {

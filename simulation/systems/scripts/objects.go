@@ -94,6 +94,9 @@ func (s *System) spawn(r *vm.Request) error {
 	if err != nil {
 		return err
 	}
+	if o.Hidden {
+		s.show(id, false)
+	}
 	return r.ReturnText(id)
 }
 
@@ -153,6 +156,9 @@ func (s *System) set(r *vm.Request) error {
 	if err != nil {
 		return err
 	}
+	if patch.Get("hidden") != "" {
+		s.show(o.ID, !next.Hidden)
+	}
 	e := s.kernel.Entity(o.ID)
 	to := pose{Position: mgl64.Vec3(next.Position), Rotation: next.Rotation, Moved: patch.Get("position") != "", Turned: patch.Get("rotation") != ""}
 	switch {
@@ -204,8 +210,13 @@ func (s *System) setVisible(r *vm.Request) error {
 	if err != nil {
 		return err
 	}
-	s.intend("visible", o.ID, visible)
-	return s.onceSettled(o.ID, func(e *kernel.Entity) {
+	s.show(o.ID, visible)
+	return nil
+}
+
+func (s *System) show(id string, visible bool) {
+	s.intend("visible", id, visible)
+	_ = s.onceSettled(id, func(e *kernel.Entity) {
 		if p := s.placementOf(e.ID); p.Hidden == visible {
 			p.Hidden = !visible
 			s.kernel.Hide(e, s, p.Hidden)

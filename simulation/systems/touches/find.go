@@ -85,6 +85,9 @@ func (s *System) candidates() map[*bodies.Body]bool {
 		}
 	}
 	listening := s.kernel.Listeners() > 0
+	if !listening && !s.bodies.AnyProps() {
+		return found
+	}
 	for carrier := range s.kernel.Moved() {
 		for _, b := range s.bodies.Carried(carrier) {
 			if !b.Is(bodies.Sensor) || b.IsProp() {
