@@ -91,6 +91,7 @@ type Cache struct {
 	expanders []Expander
 	products  map[string]*Product
 	places    map[string]*placeCache
+	last      comparison
 }
 
 type placeCache struct {
@@ -135,6 +136,10 @@ func (c *Cache) Effective(w *world.World) (effective *world.World, complete bool
 	return expanded.World, len(expanded.Missing) == 0
 }
 
+// Diff is world.Diff for two versions of an effective place. It costs nothing for the last two that Place returned,
+// since expanding has compared them. The caller must not change the result.
+func (c *Cache) Diff(old, next *world.Place) world.Changes { return c.last.diff(old, next) }
+
 // Place expands one place of the world. What cannot be expanded is left as it is, with a problem.
 func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag.Problems) {
 	cached := c.places[authored.ID]
@@ -144,7 +149,6 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 	}
 	cached.templates = cached.templates.For(w, authored)
 	var problems diag.Problems
-	var last comparison
 	layers, used := cached.layers, 0
 	place := authored
 	for round, settled := 0, false; !settled; round++ {
@@ -153,7 +157,7 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 			if used == len(layers) {
 				layers = append(layers, &layer{expander: expander})
 			}
-			place = layers[used].update(scope{w, place, c.products, cached.templates}, &last)
+			place = layers[used].update(scope{w, place, c.products, cached.templates}, &c.last)
 			problems = append(problems, layers[used].problems...)
 			used++
 		}

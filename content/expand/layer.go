@@ -45,6 +45,9 @@ type comparison struct {
 }
 
 func (c *comparison) diff(old, next *world.Place) world.Changes {
+	if old == next {
+		return world.Changes{}
+	}
 	if c.old != old || c.next != next {
 		*c = comparison{old, next, world.Diff(old, next)}
 	}

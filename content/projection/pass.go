@@ -23,7 +23,7 @@ type pass struct {
 }
 
 func (w *pass) run(place *world.Place, in Input) presentation.Patch {
-	first, changes := w.place == nil, world.Diff(w.place, place)
+	first, changes := w.place == nil, w.expansion.Diff(w.place, place)
 	w.place, w.state = place, in.State
 	if first {
 		for object := range place.Objects.All() {

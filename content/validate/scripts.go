@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/scripting"
 	"github.com/atelier/atelier/world"
@@ -26,10 +28,14 @@ func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
 			}
 		}
 	}
+	effective := expand.New().World(w).World
 	for _, path := range w.Scripts() {
-		for holder, place := range w.Holders() {
+		for holder, place := range effective.Holders() {
 			for o := range place.Objects.Naming(world.ScriptRef, path) {
-				at := diag.Join(holder, "objects", o.ID, "script")
+				if checkedInItsPrefab(w, place.ID, o.ID) {
+					continue
+				}
+				at := diag.Join(holder, pathOf(o), "script")
 				if programs[path] == nil {
 					problems.Addf(at+".file", "cannot load the script %s: %s", path, sources[path].Unreadable[path])
 					break
@@ -41,8 +47,18 @@ func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
 	return problems
 }
 
+// checkedInItsPrefab reports whether an effective object is a part whose script no override has a say in.
+func checkedInItsPrefab(w *world.World, place, id string) bool {
+	source, part, isPart := strings.Cut(id, "/")
+	if !isPart {
+		return false
+	}
+	_, named := w.Place(place).Objects.Get(source).Overrides[part].Named["script"]
+	return !named
+}
+
 func checkUse(o *world.Object, program *scripting.Program) (problems diag.Problems) {
-	if o.Script == nil || program.Problems.Err() != nil {
+	if o.Script == nil || string(o.Script.File) != program.Path || program.Problems.Err() != nil {
 		return nil
 	}
 	_, problems = program.PropsOf(o.Script)

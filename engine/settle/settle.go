@@ -4,10 +4,13 @@ package settle
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 	"github.com/atelier/atelier/world"
@@ -43,11 +46,12 @@ type Result struct {
 
 // Run lets some of a place's Props fall while all else is held still. The world's assets are in folder.
 func Run(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) (*Result, error) {
-	document, err := world.Marshal(heldStill(w, w.Place(place), props))
+	shown := edit.View{Place: place}.Showing(props...).Of(w).Place(place)
+	document, err := world.Marshal(heldStill(w, shown, props))
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{place: w.Place(place), props: props}
+	result := &Result{place: shown, props: props}
 	// A worker reports one end and then its exit.
 	ended := make(chan error, 2)
 	process, err := worker.Start[simproto.Request](worker.Spec{Kind: worker.Simulation}, worker.Handler[simproto.Reply]{
@@ -93,13 +97,11 @@ func heldStill(w *world.World, place *world.Place, props []string) *world.World 
 		falls[id], spawn[1] = true, max(spawn[1], place.WorldMatrix(id).At(1, 3))
 	}
 	spawn[1] += overhead
+	effective, _ := expand.New().Place(w, w.Place(place.ID)) // The editor reports the problems.
+	place = w.Place(place.ID)
 	var objects []*world.Object
 	for o := range place.Objects.All() {
-		still := *o
-		if still.Route, still.Gateway = nil, nil; o.Body == world.Dynamic && !falls[o.ID] {
-			still.Body, still.Pickup = world.Static, nil
-		}
-		objects = append(objects, &still)
+		objects = append(objects, withStillParts(stilled(o, falls), expand.From(effective, o.ID)[1:], falls))
 	}
 	perch := world.NewObject(world.NewID())
 	perch.Shape, perch.Position = world.Plane, world.Vec3(spawn)
@@ -110,6 +112,36 @@ func heldStill(w *world.World, place *world.Place, props []string) *world.World 
 	copied.Traveler = new(*w.Measures())
 	copied.Traveler.Layer, copied.Traveler.Ignores = 0, nil
 	return &copied
+}
+
+func stilled(o *world.Object, falls map[string]bool) *world.Object {
+	still := *o
+	if still.Route, still.Gateway = nil, nil; o.Body == world.Dynamic && !falls[o.ID] {
+		still.Body, still.Pickup = world.Static, nil
+	}
+	if o.Door != nil {
+		// Its key may be a prop that is no longer a pickup.
+		still.Door = new(*o.Door)
+		still.Door.Key = ""
+	}
+	return &still
+}
+
+// withStillParts overrides whatever would move among the parts of an instance, which it changes.
+func withStillParts(instance *world.Object, parts []*world.Object, falls map[string]bool) *world.Object {
+	if instance.Prefab == "" {
+		return instance
+	}
+	overrides := map[string]world.Override{}
+	maps.Copy(overrides, instance.Overrides)
+	for _, part := range parts {
+		still, key := stilled(part, falls), part.ID[len(instance.ID)+1:]
+		if changed := fields.Difference(part, still); len(changed) > 0 {
+			overrides[key] = world.NewOverride(still, overrides[key].Named.Union(changed))
+		}
+	}
+	instance.Overrides = overrides
+	return instance
 }
 
 // Reason is why a prop is left where it was.
@@ -125,9 +157,11 @@ const (
 	Sheared
 )
 
-// Edit returns the operations that put the props at rest in the world as it now is, and the labels of those that they leave out.
+// Edit returns the operations that put the props at rest in the world as it now is, and the labels of those that they
+// leave out. Those on parts of instances are for an edit.View that shows them.
 func (r *Result) Edit(now *world.World) (ops []edit.Op, left map[Reason][]string) {
 	left = map[Reason][]string{}
+	now = edit.View{Place: r.place.ID}.Showing(r.props...).Of(now)
 	place, next := now.Place(r.place.ID), now
 	for i, id := range r.props {
 		leave := func(why Reason) { left[why] = append(left[why], r.place.Objects.Get(id).Label()) }

@@ -67,3 +67,19 @@ func TestSettlingIsCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAPartSettlesOnAnotherInstancesPartThatIsHeldStill(t *testing.T) {
+	w, problems := world.Parse("yard", []byte(`{"format": 1, "prefabs": {"crate": {"objects": [{"id": "box", "shape": "box", "body": "dynamic"}]}},
+	 "places": [{"id": "yard", "objects": [{"id": "low", "prefab": "crate", "position": [0, 2, 0]}, {"id": "high", "prefab": "crate", "position": [0, 5, 0]}]}]}`))
+	result, err := settle.Run(t.Context(), w, t.TempDir(), "yard", []string{"high/box"}, func(float64) {})
+	if err != nil {
+		t.Fatal(err, problems)
+	}
+	ops, _ := result.Edit(w)
+	if w, err = edit.Apply(w, edit.View{Place: "yard", Open: []string{"high"}}.Transaction(edit.New("Settle", ops...))); err != nil {
+		t.Fatal(err)
+	}
+	if got := w.Find(w.StartPlace(), "high/box").Position[1]; math.Abs(got+2) > 0.025 {
+		t.Errorf("it fell by %v", -got)
+	}
+}

@@ -185,3 +185,18 @@ func TestARevisionKeepsTheStoryThatStillFits(t *testing.T) {
 		t.Errorf("kept %+v", kept)
 	}
 }
+
+func TestARoomSettlesTheDoorsAndPickupsOfInstances(t *testing.T) {
+	w, problems := world.Parse("", []byte(`{"format": 1, "prefabs": {"lock": {"objects": [{"id": "key", "pickup": {"sets": "rich"}}, {"id": "door", "door": {"key": "key"}}]}},
+		"places": [{"id": "yard", "objects": [{"id": "a", "prefab": "lock"}, {"id": "b", "prefab": "lock"}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	story := Progress{}.Settle(w, "ann", Intent{Claim: "a/key"})
+	for _, door := range []string{"a/door", "b/door"} {
+		story = story.Settle(w, "ann", Intent{Door: &state.DoorState{Place: "yard", Object: door, Open: true}})
+	}
+	if story = story.Carry(w, w); len(story.Doors) != 1 || story.Doors[0].Object != "a/door" || story.Winner("a/key") != "ann" || len(story.Flags) != 1 {
+		t.Errorf("got %+v", story)
+	}
+}

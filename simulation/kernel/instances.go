@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/state"
@@ -33,7 +34,9 @@ func (s *spawns) spawnExpanded(into *world.Place, o *world.Object) error {
 		put(s, s.added, state.Ref{Place: into.ID, Object: part.ID}, part)
 	}
 	for id, recipe := range effective.SurfaceGraphs {
-		if into.SurfaceGraphs[id] == nil {
+		// One that the place has already may have come with an instance that an edit then deletes.
+		used := slices.ContainsFunc(parts, func(part *world.Object) bool { return slices.Contains(part.Recipes(), id) })
+		if used || into.SurfaceGraphs[id] == nil {
 			put(s, s.recipes, state.Ref{Place: into.ID, Object: id}, recipe)
 		}
 	}

@@ -189,3 +189,16 @@ func TestAnArrangementReachesNothingOutsideItsFolder(t *testing.T) {
 		t.Fatal(err, copied)
 	}
 }
+
+func TestAnArrangementTakesItsPrefabsFilesAlong(t *testing.T) {
+	d := newFixture(t, crateAt("0"))
+	d.write(d.beside("gift/scripts/glow.ts"), []byte("export function update() {}"))
+	d.write(d.beside("gift/a.arrangement.json"), []byte(`{"format": 1, "objects": [{"id": "a", "prefab": "lamp"}],
+		"prefabs": {"lamp": {"objects": [{"id": "bulb", "script": {"file": "scripts/glow.ts"}}]}}}`))
+	d.write(d.beside("scripts/glow.ts"), []byte("export function onSpawn() {}"))
+	a, err := d.store.ImportArrangement(d.beside("gift/a.arrangement.json"), d.beside(""))
+	d.check(err)
+	if file := string(a.Prefabs["lamp"].Objects.Get("bulb").Script.File); !strings.Contains(d.read(d.beside(file)), "update") || file == "scripts/glow.ts" {
+		t.Errorf("the part's script is %s", file)
+	}
+}

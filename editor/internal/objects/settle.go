@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/settle"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
 
@@ -28,6 +30,11 @@ func registerSettle(s *session.Session) {
 }
 
 func settleSelection(s *session.Session) {
+	for _, o := range s.Selected() {
+		if o.Prefab != "" && o.Body != world.Dynamic {
+			s.SetOpen(expand.Source(o.ID), true)
+		}
+	}
 	document, place := s.State().Document, s.Place()
 	props := settle.Props(place, s.Selection())
 	if len(props) == 0 {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/inspector"
+	"github.com/atelier/atelier/editor/internal/material/catalog"
+	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/outliner"
 	"github.com/atelier/atelier/editor/internal/places"
@@ -18,6 +20,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/widgettest"
 	"github.com/atelier/atelier/world"
+	"github.com/atelier/atelier/world/surface"
 )
 
 const lamps = `{"format": 1, "prefabs": {"lamp": {"objects": [{"id": "pole", "shape": "cylinder"}, {"id": "bulb", "shape": "sphere"}]},
@@ -105,7 +108,7 @@ func TestAnOverrideWhosePartIsGoneIsReportedAndReturnsOnUndo(t *testing.T) {
 	}
 	sessiontest.Undo(t, e.Session)
 	if e.wantShown("• 1 override"); e.find("a/bulb").Position[1] != 2 || len(e.State().Problems) > 0 {
-		t.Error("the override has not returned")
+		t.Error("the override has not returned:", e.State().Problems)
 	}
 }
 
@@ -149,5 +152,28 @@ func TestAPrefabIsMadePlacedRenamedUnpackedAndDeleted(t *testing.T) {
 	e.Enter("a")
 	if e.ApplyAsStored(objects.Update(e.Place(), []string{"a"}, "", func(o *world.Object) { o.Prefab = "" })); e.View().Inside != "" {
 		t.Error("the editor is inside an instance that has gone")
+	}
+}
+
+func TestARecipeForAPartGoesWhereThePartIsStored(t *testing.T) {
+	e := open(t)
+	assign := func(part, id string) {
+		recipe, problems := surface.Parse("", []byte(`{"format": 1, "nodes": [{"id": "grey", "op": "constant", "value": [0.2, 0.2, 0.2]},
+			{"id": "half", "op": "constant", "value": 0.5}], "outputs": {"color": "grey", "roughness": "half", "metalness": "half", "emission": "grey"}}`))
+		e.Select(part)
+		saved := false
+		catalog.Commit(e.Session, pending.Edit{Place: "yard", Objects: e.Selection(), Surface: &pending.Surface{ID: id, Source: recipe, New: true}}, func() { saved = true })
+		if !saved || e.Place().Recipe(e.Selected()[0].Material.Graph) == nil {
+			t.Fatal("the recipe was not assigned", problems)
+		}
+	}
+	e.Enter("a")
+	assign("a/pole", "iron")
+	if e.World().Prefabs["lamp"].SurfaceGraphs["iron"] == nil || e.World().Places[0].Recipe("iron") != nil || e.State().Scene.Object("b/pole").Material.Recipe != "iron" {
+		t.Error("inside the prefab, the recipe should be the prefab's")
+	}
+	assign("b/bulb", "glass")
+	if id := e.find("b/bulb").Material.Graph; e.World().Places[0].Recipe(id) == nil || e.find("a/bulb").Material.Graph != "" {
+		t.Error("outside the prefab, the recipe should be the place's")
 	}
 }

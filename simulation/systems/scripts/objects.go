@@ -49,7 +49,12 @@ func (s *System) patched(o *world.Object, patch data.Value) (*world.Object, erro
 		return nil, err
 	}
 	next := new(world.Object)
-	if err := jsonfile.Read("", merged(own, patch.With("id", "")).JSON(), next, nil).Err(); err != nil {
+	// In an override, null is a value.
+	whole := merged(own, patch.With("id", ""))
+	if overrides := patch.Get("overrides"); overrides.Kind() == data.Object {
+		whole = whole.With("overrides", overrides)
+	}
+	if err := jsonfile.Read("", whole.JSON(), next, nil).Err(); err != nil {
 		problems := diag.From(err)
 		problem := problems[slices.IndexFunc(problems, func(p diag.Problem) bool { return !p.Warning })]
 		return nil, diag.Problem{Path: problem.Path, Message: problem.Message, Suggestion: problem.Suggestion}
@@ -90,10 +95,12 @@ func (s *System) spawn(r *vm.Request) error {
 	if err != nil {
 		return err
 	}
+	before := s.upcoming().Objects.Len()
 	id, err := s.kernel.Spawn(s.here.id, o)
 	if err != nil {
 		return err
 	}
+	r.Spend((s.upcoming().Objects.Len() - before - 1) * editSteps / 4)
 	if o.Hidden {
 		s.show(id, false)
 	}
