@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/worker"
@@ -54,7 +55,7 @@ func Run(ctx context.Context, w *world.World, folder, place string, props []stri
 	result := &Result{place: shown, props: props}
 	// A worker reports one end and then its exit.
 	ended := make(chan error, 2)
-	process, err := worker.Start[simproto.Request](worker.Spec{Kind: worker.Simulation}, worker.Handler[simproto.Reply]{
+	process, err := worker.Start[simproto.Request](worker.Spec{Kind: worker.Simulation, Files: true}, worker.Handler[simproto.Reply]{
 		Report: func(reply simproto.Reply) {
 			switch {
 			case reply.Dropped != nil && reply.Dropped.Poses == nil:
@@ -77,6 +78,7 @@ func Run(ctx context.Context, w *world.World, folder, place string, props []stri
 		process.Kill()
 		<-process.Done()
 	}()
+	process.Share(folder, loader.Dir(folder))
 	process.Send(simproto.Request{Drop: &simproto.Drop{Document: simproto.Document{World: document, Folder: folder}, Place: place, Props: props}})
 	select {
 	case err = <-ended:
