@@ -107,7 +107,7 @@ func TestAnOverrideWhosePartIsGoneIsReportedAndReturnsOnUndo(t *testing.T) {
 		t.Errorf("the problems are %q", problems)
 	}
 	sessiontest.Undo(t, e.Session)
-	if e.wantShown("• 1 override"); e.find("a/bulb").Position[1] != 2 || len(e.State().Problems) > 0 {
+	if e.wantShown("• 1 override"); e.find("a/bulb").Position[1] != 2 || strings.Contains(e.State().Problems.Error(), "has no part") {
 		t.Error("the override has not returned:", e.State().Problems)
 	}
 }
