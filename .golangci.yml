@@ -189,6 +189,7 @@ linters:
           list-mode: lax
           deny: *other-folders
           allow:
+            - github.com/atelier/atelier/assets/mesh
             - github.com/atelier/atelier/internal
             - github.com/atelier/atelier/presentation
             - github.com/atelier/atelier/world/surface

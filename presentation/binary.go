@@ -48,6 +48,9 @@ func codeMessage(c *wire.Coder, m *Message) {
 	c.Uint64(&m.Sequence)
 	wire.Optional(c, &m.body.Environment, codeEnvironment)
 	wire.List(c, &m.body.Objects, maxObjects, func(c *wire.Coder, object **Object) { wire.Optional(c, object, codeObject) })
+	if slices.ContainsFunc(m.body.Objects, namesBuilt) {
+		wire.List(c, &m.body.Meshes, maxObjects, codeCarriedMesh)
+	}
 	wire.List(c, &m.body.Removed, maxObjects, codeName)
 	wire.List(c, &m.body.Actors, MaxActors, func(c *wire.Coder, actor *Actor) { codeActor(c, actor, format) })
 	wire.List(c, &m.body.Poses, MaxActors, codePose)
@@ -82,7 +85,17 @@ func codeObject(c *wire.Coder, o *Object) {
 	c.String(&o.Mesh.Text, maxTextBytes)
 	codeAsset(c, &o.Mesh.Model)
 	c.Ints(&o.Mesh.Part)
-	c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow)
+	built, mapped := o.Mesh.Built != nil, o.Material.Maps != nil
+	if c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow, &o.Mesh.TwoSided, &built, &mapped); built {
+		codeMeshHash(c, &o.Mesh.Built)
+	}
+	if mapped {
+		wire.Optional(c, &o.Material.Maps, func(c *wire.Coder, maps *Maps) {
+			for _, asset := range maps.assets() {
+				codeAsset(c, asset)
+			}
+		})
+	}
 	if wire.Byte(c, &o.Motion); o.Motion != Still {
 		codeVec3(c, &o.Pivot)
 	}

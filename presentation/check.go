@@ -119,7 +119,11 @@ func (o *Object) Check() error {
 func (c *checker) mesh(o *Object) {
 	mesh := &o.Mesh
 	imported := mesh.Model != Asset{}
+	c.require(mesh.Built != nil || !mesh.TwoSided, "only a built mesh chooses its sides")
+	c.require(o.Material.Maps == nil || !imported, "a model has maps of its own")
 	switch {
+	case mesh.Built != nil:
+		c.require(!imported && mesh.Shape == "" && mesh.Text == "" && mesh.Part == 0 && !mesh.Skinned, "a built mesh is neither a shape nor a model")
 	case imported:
 		c.asset(mesh.Model)
 		within(c, "the part", mesh.Part, 0, math.MaxInt32)
@@ -154,6 +158,13 @@ func (c *checker) material(m *Material) {
 	within(c, "the opacity", m.Opacity, 0, 1)
 	c.require(m.Shading <= Unlit, "the shading is unknown")
 	c.text("the recipe's ID", m.Recipe, 0, maxNameBytes)
+	if m.Maps != nil {
+		for i, asset := range m.Maps.assets() {
+			if i == 0 || *asset != (Asset{}) {
+				c.asset(*asset)
+			}
+		}
+	}
 	within(c, "the number of parameters", len(m.Parameters), 0, maxParameters)
 	for name, value := range m.Parameters {
 		c.text("a parameter's name", name, 1, maxNameBytes)

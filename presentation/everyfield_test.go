@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/internal/fieldtest"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -20,6 +21,8 @@ func special(f *fieldtest.Filler, path string, v reflect.Value) bool {
 			}
 		}
 		target[15] = 1
+	case **mesh.Hashed:
+		*target = triangle(float32(f.Leaf(path)))
 	case *surface.Value:
 		*target = surface.Triple(float64(f.Leaf(path)), 2, 3)
 	case **surface.Recipe:
@@ -60,7 +63,7 @@ func TestEveryFieldOfObjectsAndActorsIsCoded(t *testing.T) {
 func TestEveryFieldOfAnObjectIsComparedAndCopied(t *testing.T) {
 	full := fieldtest.Full[Object](special)
 	own := copyObject(full)
-	if diff, shared := difference(full, own), fieldtest.Shared(full, own); diff != "" || shared != nil || !sameObject(full, own) {
+	if diff, shared := difference(full, own), fieldtest.Shared(full, own, reflect.TypeFor[*mesh.Hashed]()); diff != "" || shared != nil || !sameObject(full, own) {
 		t.Error("the copy differs or shares:", diff, shared)
 	}
 	for path, altered := range fieldtest.Altered[Object](special) {

@@ -41,6 +41,7 @@ type Message struct {
 type body struct {
 	Environment *environmentChange `json:"environment,omitzero"`
 	Objects     []*Object          `json:"objects,omitempty"`
+	Meshes      []carriedMesh      `json:"meshes,omitempty"`
 	Removed     []string           `json:"removed,omitempty"`
 	Actors      []Actor            `json:"actors,omitempty"`
 	Poses       []pose             `json:"poses,omitempty"`
@@ -78,7 +79,7 @@ func (m *Message) check() error {
 		return errors.New("a baseline has an environment and removes nothing")
 	case m.Kind != MotionMessage && len(b.Poses) > 0:
 		return errors.New("only a motion message has poses")
-	case m.Kind == MotionMessage && (b.Environment != nil || len(b.Objects)+len(b.Removed)+len(b.Actors) > 0):
+	case m.Kind == MotionMessage && (b.Environment != nil || len(b.Objects)+len(b.Meshes)+len(b.Removed)+len(b.Actors) > 0):
 		return errors.New("a motion message has only poses")
 	}
 	actors := b.Actors

@@ -3,6 +3,7 @@ package presentation
 import (
 	"cmp"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -34,13 +35,17 @@ type Object struct {
 	ReceiveShadow bool   `json:"receiveShadow,omitzero"`
 }
 
-// Mesh names geometry: a built-in shape, or one part of a model. The zero Mesh draws nothing.
+// Mesh names geometry: a built-in shape, one part of a model, or a built mesh. The zero Mesh draws nothing.
 type Mesh struct {
 	Shape string `json:"shape,omitzero"`
 	// Text is what the lettering shape spells.
 	Text  string `json:"text,omitzero"`
 	Model Asset  `json:"model,omitzero"`
 	Part  int    `json:"part,omitzero"`
+	// Built comes from no file. Messages name it by its hash, and carry its content once.
+	Built *mesh.Hashed `json:"built,omitzero"`
+	// TwoSided shows the back of a built mesh too.
+	TwoSided bool `json:"twoSided,omitzero"`
 	// Mirrored asks for the mesh flipped in X, which keeps every Matrix positive.
 	Mirrored bool `json:"mirrored,omitzero"`
 	// Skinned says that the part has joints. It is set exactly when the record has a palette.
@@ -65,6 +70,21 @@ type Material struct {
 	// Recipe is an ID in the environment's catalog, or empty.
 	Recipe     string                   `json:"recipe,omitzero"`
 	Parameters map[string]surface.Value `json:"parameters,omitzero"`
+	// Maps, on a shape or a built mesh, follow its first UVs.
+	Maps *Maps `json:"maps,omitzero"`
+}
+
+// Maps are images that multiply a material's values. All but Color may be left out. Where that is transparent, the
+// surface is cut away.
+type Maps struct {
+	Color     Asset `json:"color"`
+	Normal    Asset `json:"normal,omitzero"`
+	Roughness Asset `json:"roughness,omitzero"`
+	Occlusion Asset `json:"occlusion,omitzero"`
+}
+
+func (m *Maps) assets() [4]*Asset {
+	return [...]*Asset{&m.Color, &m.Normal, &m.Roughness, &m.Occlusion}
 }
 
 // Shading is a lighting model.

@@ -29,13 +29,13 @@ func sameObject(a, b *Object) bool {
 func sameMaterial(a, b *Material) bool {
 	return a.Color == b.Color && a.Emission == b.Emission && a.Roughness == b.Roughness &&
 		a.Metalness == b.Metalness && a.Opacity == b.Opacity && a.Shading == b.Shading &&
-		a.Recipe == b.Recipe && maps.Equal(a.Parameters, b.Parameters)
+		a.Recipe == b.Recipe && maps.Equal(a.Parameters, b.Parameters) && samePointee(a.Maps, b.Maps)
 }
 
 func copyObject(o *Object) *Object {
 	own := *o
 	own.Skin = slices.Clone(o.Skin)
-	own.Material.Parameters = maps.Clone(o.Material.Parameters)
+	own.Material.Parameters, own.Material.Maps = maps.Clone(o.Material.Parameters), copyPointee(o.Material.Maps)
 	own.Light, own.Water, own.Outline = copyPointee(o.Light), copyPointee(o.Water), copyPointee(o.Outline)
 	return &own
 }

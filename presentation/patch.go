@@ -46,6 +46,7 @@ func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
 	next := &Scene{
 		environment: old.environment, actors: old.actors,
 		size: old.size, nextRank: old.nextRank, used: old.used, recipeUses: map[string]int{},
+		meshes: old.meshes, builtBytes: old.builtBytes,
 	}
 	maps.Copy(next.recipeUses, old.recipeUses)
 	changed, err := next.takeObjects(old, patch)
@@ -81,6 +82,9 @@ func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
 		changed = true
 	}
 	for _, object := range patch.Objects {
+		if namesBuilt(object) && object.Mesh.Built.Mesh() == nil {
+			return false, conflictf("object %q has only the hash of its mesh", object.ID)
+		}
 		at := keyOf(object.ID)
 		slot := old.records.Get(at)
 		switch {
@@ -107,6 +111,9 @@ func (s *Scene) count(object *Object, sign int) {
 	s.used.Instances += sign * cost.Instances
 	s.used.Lights += sign * cost.Lights
 	s.used.SkinMatrices += sign * cost.SkinMatrices
+	if namesBuilt(object) {
+		s.countMesh(object.Mesh.Built, sign)
+	}
 	if recipe := object.Material.Recipe; recipe != "" {
 		if s.recipeUses[recipe] += sign; s.recipeUses[recipe] == 0 {
 			delete(s.recipeUses, recipe)
@@ -130,6 +137,8 @@ func (s *Scene) checkBudget(matricesPerActor int) error {
 	switch {
 	case usage.Instances > limits.Instances:
 		return conflictf("%d instances are over the limit of %d", usage.Instances, limits.Instances)
+	case s.orEmpty().builtBytes > MaxBuiltBytes:
+		return conflictf("%d bytes of built meshes are over the limit of %d", s.builtBytes, MaxBuiltBytes)
 	case usage.Lights > limits.Lights:
 		return conflictf("%d lights are over the limit of %d", usage.Lights, limits.Lights)
 	case usage.SkinMatrices > limits.SkinMatrices:

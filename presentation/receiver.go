@@ -140,9 +140,10 @@ func (m *Message) patch(base *Scene) (Patch, error) {
 		}
 		return Patch{Actors: &actors}, nil
 	}
-	patch := Patch{Objects: b.Objects, Removed: b.Removed, Actors: &b.Actors}
-	if b.Environment == nil {
-		return patch, nil
+	objects, err := b.resolved(base)
+	patch := Patch{Objects: objects, Removed: b.Removed, Actors: &b.Actors}
+	if err != nil || b.Environment == nil {
+		return patch, err
 	}
 	before := base.environment
 	if m.Kind == BaselineMessage {

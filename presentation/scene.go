@@ -21,6 +21,9 @@ type Scene struct {
 	// used counts what the objects take of the limits; recipeUses counts the objects that name each recipe.
 	used       Limits
 	recipeUses map[string]int
+	// meshes is keyed by hash, and builtBytes is their size.
+	meshes     persistent.Map[key, heldMesh]
+	builtBytes int
 
 	sortOnce sync.Once
 	sorted   []*Object

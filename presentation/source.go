@@ -37,7 +37,7 @@ func (s *Source) Publish(scene *Scene) *Message {
 		return s.motion()
 	}
 	s.revision++
-	content := body{Objects: patch.Objects, Removed: patch.Removed, Actors: next.actors}
+	content := body{Objects: patch.Objects, Meshes: meshesFor(patch.Objects, old), Removed: patch.Removed, Actors: next.actors}
 	if patch.Environment != nil {
 		content.Environment = environmentChangeBetween(old.environment, next.environment)
 	}
@@ -59,6 +59,7 @@ func (s *Source) Baseline() *Message {
 	return s.message(BaselineMessage, body{
 		Environment: environmentChangeBetween(&Environment{}, s.scene.Environment()),
 		Objects:     s.scene.Objects(),
+		Meshes:      meshesFor(s.scene.Objects(), emptyScene),
 		Actors:      s.scene.Actors(),
 	})
 }

@@ -20,12 +20,12 @@ func MaxTransfer(limits Limits) int {
 		name, text = maxNameBytes + 2, maxTextBytes + 2
 		matrix     = 12 * 8
 		fixed      = 256
-		object     = fixed + 5*name + 2*text + maxParameters*(name+25)
+		object     = fixed + 10*name + 6*text + maxParameters*(name+25)
 		terrain    = maxTerrainRows * (2*(maxCells+1) + 8)
 	)
 	catalog := maxRecipes*(2*name+maxRecipeBytes+3) + maxImages*(name+2*text)
 	rest := envelopeLength + MaxActors*(fixed+3*name) + 4*(fixed+name) + maxObjects*name
-	return (limits.Instances+limits.Lights)*object + limits.SkinMatrices*matrix + terrain + catalog + rest
+	return (limits.Instances+limits.Lights)*object + limits.SkinMatrices*matrix + terrain + catalog + MaxBuiltBytes + rest
 }
 
 // typicalTransfer is room for a baseline of a full scene of ordinary objects.

@@ -16,6 +16,9 @@ type Object struct {
 	Tags     []string  `json:"tags" limit:"32" help:"Words by which scripts find the object."`
 	Shape    Shape     `json:"shape" help:"A built-in shape, filling the unit cube around the origin."`
 	Text     string    `json:"text" limit:"256" help:"What a lettering shape spells."`
+	Steps    int       `json:"steps" default:"6" range:"1,256" step:"0.1" help:"How many steps stairs have."`
+	Bevel    float64   `json:"bevel" range:"0,1000" unit:"m" step:"0.002" help:"How many metres are cut off a box's edges."`
+	Cut      bool      `json:"cut" label:"Cuts parent" help:"The object is not drawn, and its shape is taken out of its parent's."`
 	Model    AssetPath `json:"model" ref:"model" help:"A glTF or GLB file, in place of a shape."`
 	Position Vec3      `json:"position" range:"-1e6,1e6" step:"0.02" help:"Metres from the parent's origin, along its axes."`
 	Rotation Vec3      `json:"rotation" range:"-1e6,1e6" unit:"°" step:"0.5" help:"XYZ Euler angles in degrees."`
@@ -58,6 +61,17 @@ type Object struct {
 
 	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`
 	Locked bool `json:"locked" help:"Cannot be picked or moved in the viewport."`
+
+	// Built is drawn and collides in place of the shape. Only expansion sets it.
+	Built Built `json:"-" derived:"true"`
+}
+
+// Built is geometry that expansion made; see package content/built.
+type Built interface {
+	// Hash identifies its content.
+	Hash() string
+	// Instances is what it takes of a budget.
+	Instances() int
 }
 
 // NewObject returns an empty group with every default.
@@ -70,14 +84,25 @@ func NewObject(id string) *Object {
 // Label returns what people call the object: its name, or else its ID, which for a part is that in its prefab.
 func (o *Object) Label() string { return cmp.Or(o.Name, o.ID[strings.LastIndexByte(o.ID, '/')+1:]) }
 
-// Drawn reports whether the object has a shape or a model.
-func (o *Object) Drawn() bool { return o.Shape != "" || o.Model != "" }
+// Drawn reports whether the object has a shape, a model or built geometry, and is no cut.
+func (o *Object) Drawn() bool { return !o.Cut && (o.Shape != "" || o.Model != "" || o.Built != nil) }
+
+// instances returns what the object takes of a budget, counting a model as one.
+func (o *Object) instances() int {
+	switch {
+	case !o.Drawn():
+		return 0
+	case o.Built != nil:
+		return o.Built.Instances()
+	}
+	return 1
+}
 
 // Shape names a built-in mesh.
 type Shape string
 
-// The shapes. Ramps and stairs rise towards −Z, an arch is walked through along Z, a plane faces +Y
-// and lettering faces +Z.
+// The shapes. Ramps and stairs rise towards −Z, a gable's ridge and an arch's opening run along Z, a plane
+// faces +Y and lettering faces +Z.
 const (
 	Box       Shape = "box"
 	Sphere    Shape = "sphere"
@@ -85,10 +110,16 @@ const (
 	Cone      Shape = "cone"
 	Plane     Shape = "plane"
 	Ramp      Shape = "ramp"
+	Gable     Shape = "gable"
 	Stairs    Shape = "stairs"
 	Arch      Shape = "arch"
 	Lettering Shape = "lettering"
 )
+
+// Convex reports whether the shape is a solid without hollows, as one that cuts must be.
+func (s Shape) Convex() bool {
+	return s == Box || s == Sphere || s == Cylinder || s == Cone || s == Ramp || s == Gable
+}
 
 // Motion is cosmetic movement.
 type Motion string
@@ -114,6 +145,8 @@ const (
 // own. Roughness and Metalness replace its own unless they are Unset; read them with Factors.
 type Material struct {
 	Color      Color                    `json:"color" default:"#ffffff" help:"The base colour; it tints a model's own."`
+	Image      AssetPath                `json:"image" ref:"image" help:"A picture laid on every face of a shape. Normal, roughness and occlusion maps beside it are found by name."`
+	Tile       float64                  `json:"tile" default:"1" range:"0,10000" unit:"m" step:"0.01" help:"The picture's width in metres. 0 fits it once to each face."`
 	Roughness  float64                  `json:"roughness" default:"-1" range:"0,1" help:"0 is a mirror, 1 is matte. Left out, a model keeps its own and a shape has 0.8."`
 	Metalness  float64                  `json:"metalness" default:"-1" range:"0,1" help:"1 for bare metal, 0 for anything else. Left out, a model keeps its own and a shape has 0."`
 	Emission   Color                    `json:"emission" help:"The colour of the surface's own glow."`

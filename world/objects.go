@@ -101,9 +101,7 @@ func distinctObjects(list []*Object) (s Objects) {
 
 func (s *Objects) tally(o *Object, by int) {
 	s.count += by
-	if o.Drawn() {
-		s.drawn += by
-	}
+	s.drawn += by * o.instances()
 	if o.Light != nil {
 		s.lights += by
 	}

@@ -23,9 +23,7 @@ type Size struct {
 
 // Count adds one object, without its recipes.
 func (s *Size) Count(o *Object) {
-	if s.Objects++; o.Drawn() {
-		s.Instances++
-	}
+	s.Objects, s.Instances = s.Objects+1, s.Instances+o.instances()
 	if o.Light != nil {
 		s.Lights++
 	}

@@ -12,6 +12,8 @@ import (
 // minScale keeps an object from collapsing to a plane, a line or a point.
 const minScale = 1e-6
 
+var usualSteps = NewObject("").Steps
+
 func objectPath(placePath string, o *Object, field string) string {
 	return diag.Join(placePath, "objects", o.ID, field)
 }
@@ -63,6 +65,9 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{len(o.Overrides) > 0 && o.Prefab == "", true, "overrides", "only an instance of a prefab has parts to override"},
 		{o.Text != "" && o.Shape != Lettering, true, "text", "only the lettering shape shows text"},
 		{o.Text == "" && o.Shape == Lettering, true, "shape", "lettering with no text shows nothing"},
+		{o.Bevel > 0 && o.Shape != Box, true, "bevel", "only a box has a bevel"},
+		{o.Steps != usualSteps && o.Shape != Stairs, true, "steps", "only stairs have steps"},
+		{o.Material.Image != "" && o.Model != "", true, "material.image", "a model keeps its own textures: only a shape takes an image"},
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},
 		{o.Animation != nil && o.Model == "", true, "animation", "only a model has clips"},
 		{o.Water != nil && !o.Drawn(), true, "water", "water needs a shape, usually a plane"},

@@ -10,7 +10,7 @@ func names[T ~string](values ...T) []string {
 
 // Values lists the shapes.
 func (Shape) Values() []string {
-	return names(Box, Sphere, Cylinder, Cone, Plane, Ramp, Stairs, Arch, Lettering)
+	return names(Box, Sphere, Cylinder, Cone, Plane, Ramp, Gable, Stairs, Arch, Lettering)
 }
 
 // Values lists the kinds of body.

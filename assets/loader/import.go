@@ -36,7 +36,7 @@ func (c *Candidate) CopyInto(folder string) (string, error) {
 	return copyInto(folder, "models", files, len(c.Files) > 1)
 }
 
-// ImportImage copies an image into a world's folder, unless it is there, and returns its asset path.
+// ImportImage copies an image, with its maps, into a world's folder, unless it is there, and returns its asset path.
 func ImportImage(file, folder string) (string, error) {
 	source, err := vicinityOf(file)
 	if err != nil {
@@ -54,7 +54,13 @@ func ImportImage(file, folder string) (string, error) {
 			return inside, nil
 		}
 	}
-	return copyInto(folder, "images", []atomicfile.File{{Name: path.Base(source.name), Data: picture.Encoded}}, false)
+	files := []atomicfile.File{{Name: path.Base(source.name), Data: picture.Encoded}}
+	for _, name := range findMaps(source, source.name).paths() {
+		if beside, err := readImage(source, name); err == nil {
+			files = append(files, atomicfile.File{Name: path.Base(name), Data: beside.Encoded})
+		}
+	}
+	return copyInto(folder, "images", files, len(files) > 1)
 }
 
 func within(folder, file string) (string, bool) {

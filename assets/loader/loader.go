@@ -42,6 +42,7 @@ type asset struct {
 	load      sync.Once
 	model     *gltf.File
 	image     *mesh.Image
+	maps      Maps
 	script    *scriptfile.Source
 	thumbnail func() (*image.NRGBA, error)
 	err       error
@@ -117,16 +118,15 @@ func (l *Library) Thumbnail(path string) (*image.NRGBA, error) {
 	return loaded.thumbnail()
 }
 
-// Files returns the files to copy with an asset: its own, the buffers and images of a model, and what a script
-// imports or mentions. Each has
-// loaded as what it claims to be, so an asset that does not load has none. Whatever sends or copies a
-// world's files must take their names from here, since a world or a model can name any file in the folder.
+// Files returns the files to copy with an asset: its own, an image's maps, a model's buffers and images, and what a
+// script imports or mentions. Each has loaded as what it claims to be, so an asset that does not load has none. Whatever
+// sends or copies a world's files must take their names from here, since a world or a model can name any file in the folder.
 func (l *Library) Files(path string) []string {
 	if IsScript(path) {
 		return l.withMentions(path, (*scriptfile.Source).Names, l.Files)
 	}
 	if !IsModel(path) && l.get(key{path, world.ImageRef}).err == nil {
-		return []string{path}
+		return append([]string{path}, slices.DeleteFunc(l.Maps(path).paths(), func(name string) bool { return l.get(key{path: name}).err != nil })...)
 	}
 	if loaded := l.get(key{path, world.ModelRef}); loaded.err == nil {
 		return loaded.model.Files
@@ -140,7 +140,7 @@ func (l *Library) Dependencies(path string) []string {
 		return l.withMentions(path, func(s *scriptfile.Source) []string { return l.dir.withTargets(s.Dependencies()) }, l.Dependencies)
 	}
 	if !IsModel(path) {
-		return l.dir.withTargets([]string{path})
+		return l.dir.withTargets(imageDependencies(path, findMaps(l.files, path)))
 	}
 	return l.get(key{path, world.ModelRef}).dependencies
 }
@@ -208,7 +208,8 @@ func (a *asset) read(files fs.FS, name key, drafts map[string]string) []string {
 		// Whether the image is colour or data is up to each node that reads it.
 		return imagefile.Reduce(pixels, thumbnailSide, false), nil
 	})
-	return []string{name.path}
+	a.maps = findMaps(files, name.path)
+	return imageDependencies(name.path, a.maps)
 }
 
 func readImage(files fs.FS, name string) (*mesh.Image, error) {

@@ -17,7 +17,11 @@ const (
 // RoundSegments is the number of facets around a sphere, a cylinder or a cone.
 const RoundSegments = 32
 
-const archSegments = 16
+// ArchSegments is the number of facets along an arch's curve.
+const ArchSegments = 16
+
+// PlaneDepth is how far below its surface a plane is solid, in the unit cube's coordinates.
+const PlaneDepth = 0.02
 
 var (
 	east, west   = vec3{1, 0, 0}, vec3{-1, 0, 0}
@@ -32,11 +36,12 @@ var shapes = map[string]func() *Mesh{
 	"cone":     shared(cone),
 	"plane":    shared(plane),
 	"ramp":     shared(ramp),
-	"stairs":   shared(stairs),
+	"gable":    shared(gable),
+	"stairs":   shared(func(b *builder) { stairs(b, StairSteps) }),
 	"arch":     shared(arch),
 }
 
-// Shape returns the built-in box, sphere, cylinder, cone, plane, ramp, stairs or arch. Each fills the
+// Shape returns the built-in box, sphere, cylinder, cone, plane, ramp, gable, stairs or arch. Each fills the
 // unit cube around the origin, but for the plane, which lies at y = 0. The first UV set spans each
 // face; the second gives every face its own part of the square, for baking.
 func Shape(name string) (*Mesh, bool) {
@@ -128,13 +133,66 @@ func ramp(b *builder) {
 	}
 }
 
-func stairs(b *builder) {
-	const step = 1.0 / StairSteps
+func gable(b *builder) {
+	b.cubeFace(below)
+	for _, side := range []float64{0.5, -0.5} {
+		b.beginChart()
+		b.flat(vec3{0, 0, 2 * side}, vec3{-0.5, -0.5, side}, vec3{0.5, -0.5, side}, vec3{0, 0.5, side})
+		b.patch(1, 1, func(u, v float64) (vec3, vec3) {
+			return vec3{side * v, 0.5 - v, side * (1 - 2*u)}, vec3{4 * side, 1, 0}
+		})
+	}
+}
+
+// Stairs returns the stairs with at least one step.
+func Stairs(steps int) *Mesh {
+	var b builder
+	stairs(&b, max(steps, 1))
+	return b.finish()
+}
+
+// BevelledBox returns the box with its edges cut off. The bevel takes a share, below a half, of each axis.
+func BevelledBox(bevel [3]float64) *Mesh {
+	var b builder
+	// at returns the vertex, next to one of the cube's corners, of the face that is square to an axis.
+	at := func(corner vec3, axis int) (point vec3) {
+		for i, side := range corner {
+			point[i] = side * (0.5 - bevel[i])
+		}
+		point[axis] = corner[axis] / 2
+		return point
+	}
+	face := func(normal vec3, corners ...vec3) {
+		b.beginChart()
+		b.flat(normal, corners...)
+	}
+	for i := range 8 {
+		corner := vec3{float64(i&1)*2 - 1, float64(i>>1&1)*2 - 1, float64(i>>2)*2 - 1}
+		slope := vec3{corner[0] / bevel[0], corner[1] / bevel[1], corner[2] / bevel[2]}
+		face(slope, at(corner, 0), at(corner, 1), at(corner, 2))
+		for axis := range 3 {
+			u, v := (axis+1)%3, (axis+2)%3
+			if end, normal := corner, slope; corner[axis] > 0 {
+				end[axis], normal[axis] = -1, 0
+				face(normal, at(corner, u), at(corner, v), at(end, v), at(end, u))
+			}
+			if opposite, normal := corner, (vec3{}); corner[u] > 0 && corner[v] > 0 {
+				opposite[u], opposite[v], normal[axis] = -1, -1, corner[axis]
+				b.beginChart()
+				b.rectangle(normal, at(corner, axis), at(opposite, axis))
+			}
+		}
+	}
+	return b.finish()
+}
+
+func stairs(b *builder, steps int) {
+	step := 1 / float64(steps)
 	b.cubeFace(back)
 	b.cubeFace(below)
 	eachStep := func(add func(top, near float64)) {
 		b.beginChart()
-		for i := range StairSteps {
+		for i := range steps {
 			add(float64(i+1)*step-0.5, 0.5-float64(i)*step)
 		}
 	}
@@ -160,7 +218,7 @@ func arch(b *builder) {
 		b.beginChart()
 		b.rectangle(jamb, vec3{x, -0.5, -0.5}, vec3{x, ArchSpring, 0.5})
 	}
-	b.patch(archSegments, 1, func(u, v float64) (vec3, vec3) {
+	b.patch(ArchSegments, 1, func(u, v float64) (vec3, vec3) {
 		position, normal := archCurve(u)
 		return position.Add(front.Mul(v - 0.5)), normal
 	})
@@ -179,9 +237,9 @@ func archFace(b *builder, normal vec3) {
 		inner, outer := side*ArchHalfWidth, side/2
 		b.flat(normal, vec3{outer, 0.5, z}, vec3{inner, 0.5, z}, vec3{inner, ArchSpring, z}, vec3{inner, -0.5, z}, vec3{outer, -0.5, z})
 	}
-	for i := range archSegments {
-		p, _ := archCurve(float64(i) / archSegments)
-		q, _ := archCurve(float64(i+1) / archSegments)
+	for i := range ArchSegments {
+		p, _ := archCurve(float64(i) / ArchSegments)
+		q, _ := archCurve(float64(i+1) / ArchSegments)
 		b.flat(normal, vec3{p.X(), p.Y(), z}, vec3{q.X(), q.Y(), z}, vec3{q.X(), 0.5, z}, vec3{p.X(), 0.5, z})
 	}
 }

@@ -15,7 +15,7 @@ type recipePreviewCommand struct {
 	recipeUse
 	Output   string      `short:"o" required:"" placeholder:"PNG" help:"The file to write."`
 	Size     pictureSize `default:"512x512" placeholder:"WxH" help:"The picture's size in pixels (512x512)."`
-	Shape    world.Shape `default:"sphere" enum:"sphere,box,plane,cylinder,cone,ramp,stairs,arch" help:"What wears the recipe: ${enum}."`
+	Shape    world.Shape `default:"sphere" enum:"sphere,box,plane,cylinder,cone,ramp,gable,stairs,arch" help:"What wears the recipe: ${enum}."`
 	Lighting string      `default:"studio" enum:"studio,daylight,sunset,night" help:"One of ${enum}."`
 	Channel  string      `default:"lit" enum:"lit,color,roughness,metalness,emission,normal,alpha" help:"What to show: ${enum}."`
 	Time     float64     `placeholder:"S" help:"The moment to show, in seconds (0)."`

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/built"
 	"github.com/atelier/atelier/world"
 )
 
@@ -29,7 +30,11 @@ func Block(box Box, matrix mgl64.Mat4) Piece { return fitted(cube, box).Under(ma
 // fitted stretches a form of the unit cube to a box.
 func fitted(f *Form, box Box) Piece {
 	center, size := box.Center(), box.Size()
-	return Piece{f, mgl64.Translate3D(center.Elem()).Mul4(mgl64.Scale3D(max(size[0], thinnest), max(size[1], thinnest), max(size[2], thinnest)))}
+	return Piece{f, filling(center, mgl64.Vec3{max(size[0], thinnest), max(size[1], thinnest), max(size[2], thinnest)})}
+}
+
+func filling(center, size mgl64.Vec3) mgl64.Mat4 {
+	return mgl64.Translate3D(center.Elem()).Mul4(mgl64.Scale3D(size.Elem()))
 }
 
 // Under returns the piece moved by a transform.
@@ -89,6 +94,8 @@ func Extent(o *world.Object, model *mesh.Model) Box {
 	switch {
 	case o.Model != "" && model != nil && len(model.Parts) > 0:
 		return formsOf(model).bounds(model)
+	case o.Built != nil && o.Shape == "":
+		return boxOf(built.Of(o).Bounds)
 	case o.Shape == world.Plane:
 		return planeBox
 	case o.Drawn():
@@ -104,6 +111,8 @@ func Pieces(o *world.Object, role Role, matrix mgl64.Mat4, model *mesh.Model) []
 	case role == Passable:
 	case role == Water && o.Shape == world.Plane:
 		local, matrix = []Piece{fitted(cube, Box{mgl64.Vec3{-0.5, -waterDepth, -0.5}, mgl64.Vec3{0.5, 0, 0.5}})}, withUnitY(matrix)
+	case o.Built != nil:
+		local = builtPieces(o, role, built.Of(o))
 	case o.Model != "" && model != nil && len(model.Parts) > 0:
 		local = formsOf(model).pieces(model, Chosen(o, role, model))
 	case o.Shape == "":
@@ -124,6 +133,8 @@ func WalkPieces(o *world.Object, role Role, matrix mgl64.Mat4) []Piece {
 	switch {
 	case role != Solid || o.Collider == world.MeshCollider || o.Collider == world.HullCollider:
 		return nil
+	case o.Built != nil:
+		return placed(solidsOf(built.Of(o)).walk, matrix)
 	case o.Shape == world.Stairs:
 		return placed(stairSlope, matrix)
 	case o.Shape == world.Lettering:

@@ -11,7 +11,7 @@ import (
 )
 
 // planeBox is what a plane's collider fills of the unit cube: a little below its surface.
-var planeBox = Box{mgl64.Vec3{-0.5, -0.02, -0.5}, mgl64.Vec3{0.5, 0, 0.5}}
+var planeBox = Box{mgl64.Vec3{-0.5, -mesh.PlaneDepth, -0.5}, mgl64.Vec3{0.5, 0, 0.5}}
 
 var (
 	cube     = hullOfShape(Cube, world.Box)
@@ -25,6 +25,7 @@ var (
 		world.Cone:      whole(hullOfShape(Hull, world.Cone)),
 		world.Sphere:    whole(hullOfShape(Sphere, world.Sphere)),
 		world.Ramp:      whole(hullOfShape(Hull, world.Ramp)),
+		world.Gable:     whole(hullOfShape(Hull, world.Gable)),
 		world.Stairs:    treads(),
 		world.Arch:      arch(),
 	}

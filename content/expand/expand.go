@@ -14,7 +14,7 @@ import (
 )
 
 // expanders run in this order. The list is repeated while any has work, so their parts may nest.
-var expanders = []Expander{prefabs}
+var expanders = []Expander{prefabs, shapes}
 
 // maxNesting is how often the list is repeated.
 const maxNesting = 16
@@ -40,6 +40,8 @@ type Result struct {
 	Recipes map[string]*surface.Recipe
 	// Problems have paths within the object.
 	Problems diag.Problems
+	// ChildProblems is keyed by the IDs of the children that are at fault, and has paths within those.
+	ChildProblems map[string]diag.Problem
 
 	// instance is set where Parts are a prefab's, which have their full IDs already.
 	instance *world.Instance

@@ -232,7 +232,7 @@ func (l *layer) expand(s scope, id string, earlier *expansion) {
 		}
 		l.readers[key][id] = true
 	}
-	if l.expansions[id] = e; len(e.Problems) > 0 {
+	if l.expansions[id] = e; len(e.Problems)+len(e.ChildProblems) > 0 {
 		l.failed[id] = true
 	}
 	l.count(e, 1)
@@ -279,6 +279,10 @@ func (l *layer) collectProblems() diag.Problems {
 	for id := range l.failed {
 		for _, problem := range l.expansions[id].Problems {
 			problem.Path = diag.Join("objects", Source(id), problem.Path)
+			found[problem] = true
+		}
+		for child, problem := range l.expansions[id].ChildProblems {
+			problem.Path = diag.Join("objects", Source(child), problem.Path)
 			found[problem] = true
 		}
 	}

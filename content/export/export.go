@@ -37,7 +37,7 @@ func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, as
 	if place == nil {
 		return Report{}, fmt.Errorf("the world has no place %q", placeID)
 	}
-	e := &exporter{projector: projection.New(assets), assets: assets, images: newImageCache()}
+	e := &exporter{projector: projection.New(assets), assets: assets, images: newImageCache(), textures: map[textureKey]imageTexture{}}
 	for object := range place.Objects.All() {
 		if object.Model == "" {
 			continue
@@ -86,6 +86,8 @@ type exporter struct {
 	// density is how many texels a baked map has to the metre.
 	density float64
 	images  imageCache
+	// textures holds those of materials' images, so that objects share them.
+	textures map[textureKey]imageTexture
 
 	model  mesh.Model
 	lamps  []gltf.Light
@@ -118,7 +120,10 @@ func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) e
 	if e.projector.Effective(record).Animation != nil {
 		e.warn("animated models are frozen at the start of their clips")
 	}
-	own := &mesh.Material{Color: [4]float32{1, 1, 1, 1}, DoubleSided: record.Mesh.Shape == string(world.Plane)}
+	own := &mesh.Material{Color: [4]float32{1, 1, 1, 1}, DoubleSided: record.Mesh.TwoSided || record.Mesh.Shape == string(world.Plane)}
+	if record.Material.Maps != nil {
+		e.addMaps(own, &record.Material)
+	}
 	if path := record.Mesh.Model.Path; path != "" {
 		model, _, err := e.assets.Model(path)
 		if err != nil {

@@ -11,6 +11,9 @@ import (
 // For a model it is worked out from the first part, as if no clip moved that.
 func DrawnMatrix(scene *presentation.Scene, o *world.Object, assets Library) (matrix mgl64.Mat4, drawn bool) {
 	record, local := scene.Object(o.ID), mgl64.Ident4()
+	if record == nil && o.Model == "" {
+		record = scene.Object(o.ID + partSeparator + "0")
+	}
 	if record == nil && o.Model != "" && assets != nil {
 		model, _, err := assets.Model(string(o.Model))
 		if record = scene.Object(o.ID + partSeparator + "0"); err != nil || record == nil {

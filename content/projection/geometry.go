@@ -54,6 +54,9 @@ func meshOf(name presentation.Mesh, assets Library) (*mesh.Mesh, mgl64.Mat4) {
 	if name.Mirrored {
 		flip[0] = -1
 	}
+	if name.Built != nil {
+		return name.Built.Mesh(), flip
+	}
 	if name.Shape == string(world.Lettering) {
 		return mesh.Lettering(name.Text), flip
 	}

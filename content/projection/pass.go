@@ -38,6 +38,11 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 			w.enqueue(user.ID)
 		}
 	}
+	if len(w.forgotten) > 0 {
+		for _, id := range slices.Sorted(maps.Keys(w.pictured)) {
+			w.enqueue(id)
+		}
+	}
 	if first || changes.Atmosphere || changes.Terrain || len(changes.Recipes)+len(w.forgotten) > 0 {
 		w.patch.Environment = w.environment()
 	}
@@ -115,14 +120,14 @@ func changedLive(old, now []state.Object, changed func(id string)) {
 
 // redrawQueue releases every queued object before drawing any, so that their order cannot cost one its room.
 func (w *pass) redrawQueue() {
-	before := w.used
+	before, bytesBefore := w.used, w.builtBytes
 	for _, id := range w.queue {
 		w.release(id)
 	}
 	for _, id := range w.queue {
 		w.redraw(id)
 	}
-	if w.used.Instances >= before.Instances && w.used.SkinMatrices >= before.SkinMatrices {
+	if w.used.Instances >= before.Instances && w.used.SkinMatrices >= before.SkinMatrices && w.builtBytes >= bytesBefore {
 		return
 	}
 	for _, id := range slices.Sorted(maps.Keys(w.overBudget)) {
@@ -136,7 +141,10 @@ func (w *pass) redrawQueue() {
 func (w *pass) release(id string) {
 	for _, record := range w.drawn[id] {
 		w.used = add(w.used, w.scene.Object(record), -1)
+		w.countBuilt(w.scene.Object(record), -1)
 	}
+	delete(w.pictured, id)
+	delete(w.problems.pictures, id)
 	delete(w.routes, id)
 	delete(w.clips, id)
 	delete(w.overBudget, id)
@@ -181,14 +189,32 @@ func (w *pass) admit(object *world.Object) []*presentation.Object {
 	used, limits := w.used, limitsOf(w.place.Budget)
 	for _, record := range records {
 		used = add(used, record, 1)
+		w.countBuilt(record, 1)
 	}
 	limits.Instances -= presentation.MaxActors * presentation.ActorInstances
-	if used.Instances > limits.Instances || used.SkinMatrices > limits.SkinMatrices {
+	if used.Instances > limits.Instances || used.SkinMatrices > limits.SkinMatrices || w.builtBytes > presentation.MaxBuiltBytes {
+		for _, record := range records {
+			w.countBuilt(record, -1)
+		}
 		w.overBudget[object.ID] = true
 		return nil
 	}
 	w.used = used
 	return records
+}
+
+func (w *pass) countBuilt(record *presentation.Object, sign int) {
+	built := record.Mesh.Built
+	if built == nil {
+		return
+	}
+	uses := w.builtUses[built] + sign
+	if uses == 0 || uses == 1 && sign > 0 {
+		w.builtBytes += sign * built.Size()
+	}
+	if w.builtUses[built] = uses; uses == 0 {
+		delete(w.builtUses, built)
+	}
 }
 
 func add(total presentation.Limits, record *presentation.Object, sign int) presentation.Limits {

@@ -64,6 +64,7 @@ func (p Preview) subject(assets Library) (object *world.Object, bottom float64) 
 	}
 	if given := p.Object; given != nil && given.Drawn() {
 		object.Shape, object.Text, object.Model = given.Shape, given.Text, given.Model
+		object.Steps, object.Bevel = given.Steps, given.Bevel
 		object.Scale, object.Material = given.Scale, given.Material
 	}
 	if p.Material != nil {

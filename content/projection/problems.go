@@ -15,10 +15,10 @@ import (
 
 // drawProblems is what kept parts of the place from being drawn as authored.
 type drawProblems struct {
-	// objects and models are by object ID, and images by recipe ID.
-	objects map[string]string
-	models  map[string]missingFile
-	images  map[string][]missingFile
+	// objects, models and pictures are by object ID, and images by recipe ID.
+	objects          map[string]string
+	models, pictures map[string]missingFile
+	images           map[string][]missingFile
 	// expansion has paths from the world's root.
 	expansion diag.Problems
 }
@@ -44,6 +44,9 @@ func (p *Projector) Problems() diag.Problems {
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.problems.models)) {
 		report(diag.Join("objects", expand.Source(id), "model"), "a placeholder", p.problems.models[id])
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.problems.pictures)) {
+		report(diag.Join("objects", expand.Source(id), "material.image"), "the plain colour", p.problems.pictures[id])
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.problems.images)) {
 		for _, file := range p.problems.images[id] {

@@ -55,6 +55,11 @@ type Projector struct {
 	used  presentation.Limits
 	// routes and clips are the objects whose look depends on the time.
 	routes, clips map[string]bool
+	// pictured is the objects that have an image.
+	pictured map[string]bool
+	// builtUses counts the records of each built mesh, and builtBytes is the size of those meshes.
+	builtUses  map[*mesh.Hashed]int
+	builtBytes int
 	// overBudget is the objects that the budget had no room for.
 	overBudget map[string]bool
 	forgotten  []string
@@ -118,6 +123,7 @@ func (p *Projector) restart(now mode) {
 	*p = Projector{
 		assets: p.assets, expansion: p.expansion, mode: now, drawn: map[string][]string{},
 		routes: map[string]bool{}, clips: map[string]bool{}, overBudget: map[string]bool{},
-		problems: drawProblems{objects: map[string]string{}, models: map[string]missingFile{}},
+		pictured: map[string]bool{}, builtUses: map[*mesh.Hashed]int{},
+		problems: drawProblems{objects: map[string]string{}, pictures: map[string]missingFile{}, models: map[string]missingFile{}},
 	}
 }

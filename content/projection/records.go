@@ -26,7 +26,7 @@ var (
 
 // records returns what draws an object: one record for a shape or a lamp, and one for each part of a model.
 func (w *pass) records(object *world.Object, at placement) []*presentation.Object {
-	if object.Shape == "" && object.Model == "" && object.Light == nil {
+	if !object.Drawn() && object.Light == nil {
 		return nil
 	}
 	authored, matrix := w.materialOf(object), at.matrix()
@@ -37,11 +37,13 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 
 	own := base
 	own.Light = lightOf(object.Light)
-	if object.Shape != "" {
+	shaped := object.Drawn() && object.Shape != "" && object.Built == nil
+	if shaped {
 		own.Mesh = presentation.Mesh{Shape: string(object.Shape), Mirrored: pose.Mirrored}
 		if object.Shape == world.Lettering {
 			own.Mesh.Text = object.Text
 		}
+		w.layImage(&own, object, authored, at)
 	} else {
 		own.Water, own.Outline = nil, nil
 	}
@@ -50,10 +52,12 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 		return nil
 	}
 	var records []*presentation.Object
-	if object.Shape != "" || object.Light != nil {
+	if shaped || object.Light != nil {
 		records = append(records, &own)
 	}
-	if object.Model != "" {
+	if object.Drawn() && object.Built != nil {
+		records = append(records, w.builtRecords(object, authored, at, pose)...)
+	} else if object.Drawn() && object.Model != "" {
 		records = append(records, w.modelRecords(object, authored, base, matrix)...)
 	}
 	return records
@@ -171,6 +175,9 @@ func (w *pass) pose(object *world.Object, model *mesh.Model) []mesh.PartPose {
 // OwnFactors returns the roughness and metalness that an object has where its material leaves them out:
 // a shape's, or those of its model's first part.
 func OwnFactors(object *world.Object, assets Library) (roughness, metalness float64) {
+	if finder, ok := assets.(mapFinder); ok && object.Model == "" && object.Material.Image != "" && finder.Maps(string(object.Material.Image)).Roughness != "" {
+		return 1, world.ShapeMetalness
+	}
 	if object.Model != "" {
 		if model, _, err := assets.Model(string(object.Model)); err == nil && len(model.Parts) > 0 {
 			return partFactors(model.Parts[0])

@@ -78,6 +78,7 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 		problems = append(problems, c.checkImages(place.SurfaceGraphs[id]).Under("surfaceGraphs."+id)...)
 	}
 	usage, poses := place.Usage(), map[world.AssetPath][]mesh.PartPose{}
+	problems = append(problems, c.checkMaterialImages(place)...)
 	for o := range place.Objects.All() {
 		if o.Model == "" {
 			continue
@@ -140,13 +141,47 @@ func (c assetChecker) checkImages(recipe *surface.Recipe) (problems diag.Problem
 		if node.Path == "" {
 			continue
 		}
-		if picture, err := c.assets.Image(string(node.Path)); err != nil {
+		if err := c.loadImage(string(node.Path)); err != nil {
 			problems.Addf("nodes."+node.ID+".path", "cannot load the image %v", err)
-		} else if err := c.decode(picture); err != nil {
-			problems.Addf("nodes."+node.ID+".path", "cannot load the image %s: %v", node.Path, err)
 		}
 	}
 	return problems
+}
+
+// checkMaterialImages reports each image that objects name, or map beside one, at the first of those objects.
+func (c assetChecker) checkMaterialImages(place *world.Place) (problems diag.Problems) {
+	for _, path := range place.Objects.Named(world.ImageRef) {
+		var where string
+		for o := range place.Objects.Naming(world.ImageRef, path) {
+			for ref := range o.Refs() {
+				if ref.Is(world.ImageRef, path) {
+					where = pathOf(o) + "." + ref.Path()
+				}
+			}
+			break
+		}
+		beside := c.assets.Maps(path)
+		for _, name := range []string{path, beside.Normal, beside.Roughness, beside.Occlusion} {
+			if name == "" {
+				continue
+			}
+			if err := c.loadImage(name); err != nil {
+				problems = append(problems, diag.Problem{Path: where, Message: "cannot load the image " + err.Error(), Warning: name != path})
+			}
+		}
+	}
+	return problems
+}
+
+func (c assetChecker) loadImage(path string) error {
+	picture, err := c.assets.Image(path)
+	if err != nil {
+		return err
+	}
+	if err := c.decode(picture); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }
 
 func (c assetChecker) damagedTextures(model *mesh.Model) (warnings []string) {

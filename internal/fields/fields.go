@@ -8,6 +8,7 @@
 //	limit     the most items of a list or map, or characters of a string
 //	filled    "true" for a list that is left out rather than empty
 //	ref       what a string, or each of a list, names, such as "place" or "recipe"
+//	derived   "true" on a field that is in no file, and that Equal compares by its method Hash() string
 //	help      one sentence for people
 //	label     what a form calls the field, where its name would not do
 //	unit      what a form writes after a number, such as "m"
@@ -94,6 +95,8 @@ type Layout struct {
 	Load  func(reflect.Value) (reflect.Value, error)
 
 	byName map[string]int
+	// derived holds the indices of the fields with that tag.
+	derived [][]int
 	// refFields holds the positions of the fields that are, or lead to, references.
 	refFields []int
 	// refFree is false until the type is known to hold no reference, so a type that holds itself is walked.
@@ -207,6 +210,9 @@ func (l *Layout) describeFields() {
 	}
 	for _, declared := range reflect.VisibleFields(l.Type) {
 		name, _, _ := strings.Cut(cmp.Or(renamed[declared.Name], declared.Tag.Get("json")), ",")
+		if declared.Tag.Get("derived") == "true" {
+			l.derived = append(l.derived, declared.Index)
+		}
 		if name == "" || name == "-" {
 			continue
 		}

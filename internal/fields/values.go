@@ -32,12 +32,20 @@ func (l *Layout) Equal(a, b reflect.Value) bool {
 				return false
 			}
 		}
-		return true
+		return !slices.ContainsFunc(l.derived, func(index []int) bool { return hashOf(a.FieldByIndex(index)) != hashOf(b.FieldByIndex(index)) })
 	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
 		return sameItems(a, b, l.Elem.Equal)
 	default:
 		return sameContent(a, b)
 	}
+}
+
+func hashOf(derived reflect.Value) string {
+	if derived.IsNil() {
+		return ""
+	}
+	value, _ := reflect.TypeAssert[interface{ Hash() string }](derived)
+	return value.Hash()
 }
 
 // sameContent compares values without a layout, through every field whether authored or not.

@@ -60,7 +60,7 @@ func (f *Filler) Leaf(path string) int {
 }
 
 func (f *Filler) fill(path string, v reflect.Value, tag reflect.StructTag) {
-	if f.special != nil && f.special(f, path, v) {
+	if tag.Get("derived") == "true" || f.special != nil && f.special(f, path, v) {
 		return
 	}
 	switch v.Kind() {

@@ -3,6 +3,7 @@ package inspector
 import (
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/internal/widgets"
@@ -24,7 +25,7 @@ func (in *inspector) objectForm() form.Part {
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}
 	placed := []string{
-		"id", "name", "position", "rotation", "scale", "parent", "prefab", "overrides", "variants", "shape", "text", "model", "detail", "material", "parts",
+		"id", "name", "position", "rotation", "scale", "parent", "prefab", "overrides", "variants", "shape", "text", "steps", "bevel", "cut", "model", "detail", "material", "parts",
 		"body", "collider", "mass", "friction", "bounce", "buoyancy", "layer", "ignores",
 		"castShadow", "receiveShadow", "motion", "hidden", "locked",
 	}
@@ -56,6 +57,9 @@ func (in *inspector) formRows() form.Part {
 	return form.Stack(
 		form.When(in.all(notModel), func() form.Part { return form.Labelled(o.At("shape"), shape.For(o.At("shape"))) }),
 		in.rowsWhen(func(o *world.Object) bool { return o.Shape == world.Lettering || o.Text != "" }, o, "text"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Shape == world.Stairs || o.Steps != mesh.StairSteps }, o, "steps"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Shape == world.Box || o.Bevel > 0 }, o, "bevel"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Cut || o.Parent != "" && o.Shape.Convex() }, o, "cut"),
 		form.When(in.all(isModel), func() form.Part {
 			file := shape
 			file.Title = func(path string) string { return path }
@@ -67,6 +71,12 @@ func (in *inspector) formRows() form.Part {
 // setShape also drops what only the old form had a use for.
 func setShape(o *world.Object, shape world.Shape) {
 	o.Shape, o.Model, o.Parts, o.Animation = shape, "", nil, nil
+	if shape != world.Box {
+		o.Bevel = 0
+	}
+	if shape != world.Stairs {
+		o.Steps = mesh.StairSteps
+	}
 	switch {
 	case shape != world.Lettering:
 		o.Text = ""
@@ -79,7 +89,9 @@ func (in *inspector) chooseModel() {
 	models.Choose(in.session, func(path world.AssetPath) {
 		form.Change(in.object, "Change model of", func(o *world.Object) {
 			if o.Model != path {
-				o.Shape, o.Text, o.Model, o.Parts = "", "", path, nil
+				animation := o.Animation
+				setShape(o, "")
+				o.Model, o.Animation = path, animation
 			}
 		})
 	})

@@ -52,6 +52,7 @@ type shapeKey struct {
 	shape    world.Shape
 	text     string
 	model    world.AssetPath
+	built    world.Built
 	collider world.Collider
 	role     collider.Role
 	walking  bool
@@ -60,7 +61,7 @@ type shapeKey struct {
 
 // ownShape returns the shape of one object in its own frame, or nil.
 func (d *describer) ownShape(o *world.Object, role collider.Role, walking bool, stretch mgl64.Mat4) *physics.Shape {
-	key := shapeKey{o.Shape, o.Text, o.Model, o.Collider, role, walking, stretch}
+	key := shapeKey{o.Shape, o.Text, o.Model, o.Built, o.Collider, role, walking, stretch}
 	shape, known := d.shapes[key]
 	if known {
 		return shape
@@ -139,7 +140,7 @@ func (d *describer) describeFixed(e *kernel.Entity) {
 		return
 	}
 	frame, stretch := Split(e.Matrix)
-	if !driven && role == collider.Solid && (o.Shape == world.Box || o.Shape == world.Plane) {
+	if !driven && role == collider.Solid && o.Built == nil && (o.Shape == world.Box || o.Shape == world.Plane) {
 		frame, stretch = d.clipped(frame, stretch, o.Shape == world.Plane)
 	}
 	shape := d.ownShape(o, role, false, stretch)

@@ -181,7 +181,7 @@ func Prepare(content, old *kernel.Content) error {
 			before = old.Expanded.World.Place(place.ID)
 		}
 		for _, change := range world.Diff(before, place).Objects {
-			if o := change.After; o != nil && o.Model != "" {
+			if o := change.After; o != nil && (o.Model != "" || o.Built != nil) {
 				role := collider.RoleOf(place, o)
 				_, stretch := Split(place.WorldMatrix(o.ID))
 				shapeOf(collider.Pieces(o, role, stretch, content.Model(o)), role == collider.PropPart)

@@ -68,6 +68,7 @@ func (s *Store) TextureFailures() []error { return s.textures.takeFailures() }
 type GeometryKey struct {
 	Mesh   presentation.Mesh
 	Detail presentation.Detail
+	Maps   presentation.Maps
 }
 
 // Geometry is a shape, or a model's part with its material.
@@ -92,7 +93,7 @@ func share[K comparable, V any](g *Geometry, from *asynccache.Cache[K, V], key K
 	return item.Wait()
 }
 
-// Geometry acquires a geometry. Built-in shapes are ready at once; lettering and models load in the background.
+// Geometry acquires a geometry. Built-in shapes are ready at once; everything else loads in the background.
 func (s *Store) Geometry(want GeometryKey, assets Assets, priority asynccache.Priority) *asynccache.Entry[*Geometry] {
 	key := want
 	if key.Mesh.Model.Hash != "" {
@@ -101,6 +102,8 @@ func (s *Store) Geometry(want GeometryKey, assets Assets, priority asynccache.Pr
 	switch {
 	case want.Mesh.Model != presentation.Asset{}:
 		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.part(want, assets) })
+	case want.Mesh.Built != nil || want.Maps != presentation.Maps{}:
+		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.built(want, assets) })
 	case want.Mesh.Shape == "lettering":
 		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.bareGeometry(mesh.Lettering(want.Mesh.Text), want) })
 	}
@@ -172,7 +175,7 @@ func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	g, err := s.bareGeometry(part.Mesh, want)
 	if err == nil {
 		material := cmp.Or(part.Material, mesh.DefaultMaterial())
-		s.setMaterial(g, material, file.Path)
+		s.setMaterial(g, material, file.Path, false)
 		g.Features |= shader.Tangents.If(material.NormalMap != nil && len(part.Mesh.Tangents) > 0)
 	}
 	return g, err

@@ -15,7 +15,7 @@ type imported struct {
 	emission                           [3]float32
 	cutoff                             float32
 	normalScale, occlusion, alphaFloor float32
-	_                                  float32
+	metalFloor                         float32
 	transforms                         [gpushared.MaterialMaps][2][4]float32
 }
 
@@ -34,8 +34,8 @@ func samplerFor(t *mesh.Texture) wgpu.SamplerSpec {
 	}
 }
 
-// setMaterial gives a geometry a model's material.
-func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string) {
+// setMaterial gives a geometry a material. With onlyRoughness, its metallic-roughness map leaves the metalness alone.
+func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRoughness bool) {
 	values := imported{color: m.Color, emission: m.Emission, occlusion: m.Occlusion, alphaFloor: 1}
 	switch m.Alpha {
 	case mesh.Mask:
@@ -43,6 +43,9 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string) {
 	case mesh.Blend:
 		values.alphaFloor = 0
 	case mesh.Opaque:
+	}
+	if onlyRoughness {
+		values.metalFloor = 1
 	}
 	if m.NormalMap != nil {
 		values.normalScale = m.NormalScale

@@ -27,6 +27,9 @@ type BatchKey struct {
 // BatchKeyOf returns the key of an object's batch, unless it has nothing to draw.
 func BatchKeyOf(object *presentation.Object) (BatchKey, bool) {
 	key := BatchKey{Shape: gpuassets.GeometryKey{Mesh: object.Mesh, Detail: object.Detail}, Water: object.Water != nil}
+	if maps := object.Material.Maps; maps != nil {
+		key.Shape.Maps = *maps
+	}
 	if !key.Water {
 		key.RecipeID, key.Shading, key.Glass = object.Material.Recipe, object.Material.Shading, object.Material.Opacity < 1
 	}

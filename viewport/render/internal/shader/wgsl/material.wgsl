@@ -19,7 +19,7 @@ struct Material {
 struct Imported {
   color: vec4f,
   emission: vec3f, cutoff: f32,
-  normal_scale: f32, occlusion: f32, alpha_floor: f32,
+  normal_scale: f32, occlusion: f32, alpha_floor: f32, metal_floor: f32,
   // Two rows for each map; the first row's w picks the UV set.
   transforms: array<vec4f, 10>,
 }
@@ -73,7 +73,7 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
 #if ALL_MAPS
   let packed = textureSample(metal_rough_map, metal_rough_sampler, map_uv(in.uv, 1u));
   m.roughness *= packed.g;
-  m.metalness *= packed.b;
+  m.metalness *= max(packed.b, imported.metal_floor);
   m.normal = mapped_normal(m.normal, side, in, map_uv(in.uv, 2u));
   m.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, map_uv(in.uv, 3u)).r, imported.occlusion);
   emission *= textureSample(emission_map, emission_sampler, map_uv(in.uv, 4u)).rgb;
