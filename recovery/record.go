@@ -40,6 +40,8 @@ type Record struct {
 	// Fault names what went wrong, and Began is when that was noticed.
 	Fault string
 	Began time.Time
+	// Culprit names what caused it and was set aside, if anything was.
+	Culprit string
 	// Graphics marks a recovery of the renderer, which leaves the simulation alone.
 	Graphics bool
 	// Mode is how play resumed, which is Rollback after a fallback.

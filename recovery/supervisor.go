@@ -31,6 +31,9 @@ type Incident struct {
 	Overlapping bool
 	// InRoom means that play is shared, so it rolls back and reconciles with the room.
 	InRoom bool
+	// Culprit names what caused the failure, if the caller knows and has set it aside. Such a failure cannot
+	// recur, so its recovery uses no attempt.
+	Culprit string
 }
 
 // Supervisor counts the attempts of one worker and leads each through its phases.
@@ -58,14 +61,16 @@ func (s *Supervisor) Begin(now time.Time, incident Incident) error {
 		return s.Fail(now, ErrReplacement)
 	}
 	s.record = Record{
-		Fault: incident.Fault, Began: now, Detect: incident.Detect, Graphics: incident.Graphics,
+		Fault: incident.Fault, Began: now, Detect: incident.Detect, Graphics: incident.Graphics, Culprit: incident.Culprit,
 		Mode: s.Policy.Resume, RestoredTick: incident.CheckpointTick, ResumedTick: incident.Tick,
 	}
 	s.phaseBegan = now
 	if err := s.refusal(incident); err != nil {
 		return s.Fail(now, err)
 	}
-	s.used++
+	if incident.Culprit == "" {
+		s.used++
+	}
 	switch {
 	case incident.Graphics:
 		s.plan = []Phase{Retiring, Restoring, Verifying}
@@ -85,7 +90,7 @@ func (s *Supervisor) refusal(incident Incident) error {
 		return ErrOverlap
 	case incident.NoCheckpoint:
 		return ErrNoCheckpoint
-	case s.AttemptsLeft() == 0:
+	case s.AttemptsLeft() == 0 && incident.Culprit == "":
 		return ErrAttempts
 	}
 	return nil
@@ -136,6 +141,9 @@ func (s *Supervisor) Record() Record {
 
 // AttemptsLeft is how many more failures will be recovered from unasked.
 func (s *Supervisor) AttemptsLeft() int { return max(s.Policy.Attempts-s.used, 0) }
+
+// Refund gives back the attempt of an earlier failure whose culprit has since been found.
+func (s *Supervisor) Refund() { s.used = max(s.used-1, 0) }
 
 // ResetAttempts gives all the attempts back, as "Try again" and a new run do.
 func (s *Supervisor) ResetAttempts() { s.used = 0 }

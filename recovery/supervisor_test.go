@@ -76,6 +76,23 @@ func TestSuccessfulAttemptsCountUntilTheyAreReset(t *testing.T) {
 	begin(t, s, stall)
 }
 
+func TestAFailureWithACulpritUsesNoAttempt(t *testing.T) {
+	s, now := Supervisor{Policy: Policy{Attempts: 1}}, time.Time{}
+	for _, incident := range []Incident{{Culprit: "a"}, {}, {Culprit: "b"}} {
+		if err := s.Begin(now, incident); err != nil || s.Record().Culprit != incident.Culprit {
+			t.Fatalf("%+v gave %v and %+v", incident, err, s.Record())
+		}
+		for s.Phase() != Idle {
+			s.Advance(now)
+		}
+	}
+	used := s.AttemptsLeft()
+	s.Refund()
+	if s.Refund(); used != 0 || s.AttemptsLeft() != 1 {
+		t.Errorf("%d attempts were left, and %d after two refunds", used, s.AttemptsLeft())
+	}
+}
+
 func TestAFaultThatRecursInReplayFallsBackOnce(t *testing.T) {
 	s := &Supervisor{Policy: DefaultPolicy()}
 	begin(t, s, stall)

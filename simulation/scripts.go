@@ -4,6 +4,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/play/state"
+	"github.com/atelier/atelier/simulation/systems/scripts"
 )
 
 // Scripts returns what can be seen of the play's scripts.
@@ -23,5 +24,8 @@ func (s *Simulation) SetStorage(storage state.Storage) error {
 // TakeStored returns the changes to the storage since it was last called.
 func (s *Simulation) TakeStored() state.Storage { return s.scripts.Run.TakeStored() }
 
-// OnHook asks to be told of each hook just before it runs, and with empty strings when it has returned.
-func (s *Simulation) OnHook(observer func(object, file, hook string)) { s.scripts.OnHook = observer }
+// ObserveScripts has an observer told of each call of a script.
+func (s *Simulation) ObserveScripts(observer scripts.Observer) { s.scripts.Observer = observer }
+
+// SetParks gives a play the input log's scripts to park. A restored play needs them again.
+func (s *Simulation) SetParks(parks []state.Park) { s.scripts.Parks = parks }

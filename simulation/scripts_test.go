@@ -238,10 +238,16 @@ func TestAnEditSwapsTheCodeKeepsTheStateAndUnparks(t *testing.T) {
 		return scripted(t, yard(actor("a", "")), texts{"a.ts": "export function onSpawn(api) { api.shared.n = 0; api.after(0.1, 'x') }\n" +
 			"export function onTimer(api) { api.shared.timer = api.tick }\nexport function update(api) { " + body + " }"})
 	}
+	last := version("api.shared.n += 10")
+	parking := func(content *kernel.Content) *Simulation {
+		s, call := assemble(content), state.ScriptCall{File: "a.ts", Hash: last.Program("a.ts").Hash, Object: "a", Hook: "update"}
+		// At tick 1 the script has another text.
+		s.SetParks([]state.Park{{Tick: 1, ScriptCall: call}, {Tick: 8, ScriptCall: call}})
+		return s
+	}
 	g, _ := conform(t, trial{
-		content: version("api.shared.n += 1"), assemble: assemble, ticks: 9,
-		inputs: state.InputLog{{Tick: 8, Input: state.Input{Park: "a:update"}}, {Tick: 9}},
-		edits:  map[state.Tick]*kernel.Content{2: version("syntax error"), 5: version("api.shared.n += 10")},
+		content: version("api.shared.n += 1"), assemble: parking, ticks: 9,
+		edits: map[state.Tick]*kernel.Content{2: version("syntax error"), 5: last},
 	})
 	g.wantShared(`{"n":22,"timer":6}`)
 	var faults []string

@@ -168,3 +168,10 @@ func exitError(kind Kind, broken, ending error, output *tail) error {
 	}
 	return fmt.Errorf("the %s worker ended (%w)", kind, ending)
 }
+
+// Crashed reports whether the error that Handler.Exit was given tells of a child that failed by itself, and was
+// not killed.
+func Crashed(exit error) bool {
+	ending, ok := errors.AsType[*exec.ExitError](exit)
+	return ok && ending.ExitCode() > 0
+}

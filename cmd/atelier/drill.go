@@ -149,10 +149,13 @@ func (c *drillCommand) writeCapsule(terminal *console, results []*drill.Result) 
 type replayCommand struct {
 	Capsule string `arg:"" help:"A file that drill --capsule or the editor wrote."`
 	drillFlags
+	AllowUnconfined bool `help:"Run its scripts even if this machine cannot confine them."`
 }
 
 func (c *replayCommand) Run(ctx context.Context, terminal *console) error {
-	replayed, err := drill.Replay(ctx, c.Capsule, c.options())
+	options := c.options()
+	options.AllowUnconfined = c.AllowUnconfined
+	replayed, err := drill.Replay(ctx, c.Capsule, options)
 	if err != nil {
 		return c.explain(err)
 	}

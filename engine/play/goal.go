@@ -29,6 +29,9 @@ func (p *Supervisor) setGoal(goal *simproto.Run) {
 
 // Advance sends a live worker any change of the document or the goal.
 func (p *Supervisor) Advance() {
+	if p.phase == Starting && p.sim == nil {
+		p.launch()
+	}
 	if !p.phase.live() || p.seeking || p.afterScene != nil {
 		return
 	}

@@ -23,6 +23,8 @@ type Options struct {
 	Watch []string
 	// Storage is what scripts find stored in a run with an InputLog. Any other run has the user's own.
 	Storage state.Storage
+	// Foreign says that the world came from another person, as a capsule's does.
+	Foreign bool
 
 	earlier *earlierPlay
 }
@@ -30,6 +32,7 @@ type Options struct {
 // InputLog is recorded input, which is played in place of the user's.
 type InputLog struct {
 	Inputs state.InputLog
+	Parks  []state.Park
 	// Until is the last scripted tick.
 	Until state.Tick
 	// Checkpoints lists ticks to capture at, besides every sixtieth. The clock captures nothing meanwhile.

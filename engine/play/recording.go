@@ -31,6 +31,7 @@ type Recording struct {
 
 	First, Last state.Tick
 	Inputs      state.InputLog
+	Parks       []state.Park
 	Revisions   []Revision
 	// Faults lists those that struck, each with its tick.
 	Faults []fault.Fault
@@ -125,6 +126,7 @@ func (p *Supervisor) record() *Recording {
 	if planned := log.planned; planned != nil && r.Err == nil && r.Last < planned.Until {
 		r.Last, r.Inputs, r.Final, r.Unplayed = planned.Until, planned.Inputs.Until(planned.Until), nil, true
 	}
+	r.Parks = shared.Without(log.parks, func(park state.Park) bool { return park.Tick > r.Last })
 	log.earlier.addTo(r)
 	return r
 }

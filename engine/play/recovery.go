@@ -27,6 +27,7 @@ func (p *Supervisor) failed(how child.Failure) {
 	} else {
 		p.log.faultTookEffect()
 	}
+	incident.Culprit = p.parkCulprit(how)
 	if refusal := p.attempts.Begin(p.Now(), incident); refusal != nil {
 		p.AddRecovery(p.attempts.Record())
 		p.fail(fmt.Errorf("%w, and %w", how.Cause, refusal))

@@ -62,6 +62,7 @@ type eventReport struct {
 // RecoveryReport is the JSON form of a recovery, in playtest reports and drill results.
 type RecoveryReport struct {
 	Fault         string        `json:"fault"`
+	Parked        string        `json:"parked,omitempty"`
 	Worker        string        `json:"worker"`
 	Resume        recovery.Mode `json:"resume,omitempty"`
 	RestoredTick  uint64        `json:"restoredTick,string"`
@@ -84,7 +85,7 @@ func ReportRecoveries(records []recovery.Record) []RecoveryReport {
 	reports := make([]RecoveryReport, len(records))
 	for i, record := range records {
 		report := RecoveryReport{
-			Fault: record.Fault, Worker: "simulation", Resume: record.Mode,
+			Fault: record.Fault, Parked: record.Culprit, Worker: "simulation", Resume: record.Mode,
 			RestoredTick: record.RestoredTick, ResumedTick: record.ResumedTick,
 			DetectMs: float64(record.Detect.Milliseconds()), RecoverMs: float64(record.Recover.Milliseconds()),
 			FrameVerified: record.FrameVerified, Error: record.Err,

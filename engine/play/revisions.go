@@ -11,7 +11,7 @@ func (p *Supervisor) newestRevision() *revision {
 }
 
 func (p *Supervisor) outdated() bool {
-	return !p.log.current().matches(p.workspace) && !p.refused.matches(p.workspace)
+	return !p.log.current().matches(p.workspace) && !p.refused.matches(p.workspace) && p.needsConsent() == nil
 }
 
 // adoptNewest gives the simulation the world as it is shown. Edits made meanwhile wait for the next turn.

@@ -88,7 +88,7 @@ func (c *Controller) ReplayInput() error {
 		old, path := p.record(), p.wholeLog().path
 		options := Options{
 			Place: old.Place, Spawn: old.Spawn, Resume: old.Resume, Storage: old.Storage, Watch: p.options.Watch,
-			InputLog: &InputLog{Inputs: old.Inputs, Until: old.Last}, earlier: newEarlierPlay(old),
+			InputLog: &InputLog{Inputs: old.Inputs, Parks: old.Parks, Until: old.Last}, earlier: newEarlierPlay(old),
 		}
 		if err := p.start(options); err != nil {
 			return err

@@ -57,7 +57,9 @@ func (c *Controller) SetRoom(link RoomLink) {
 		if c.supervisor.room != nil && c.supervisor.room != link && c.supervisor.options.Room == c.supervisor.room {
 			c.supervisor.Stop()
 		}
-		c.supervisor.room = link
+		if c.supervisor.room = link; link != nil {
+			c.supervisor.consent = consent{foreign: true}
+		}
 	})
 }
 

@@ -50,6 +50,8 @@ type pathPoint struct {
 type runLog struct {
 	first, last state.Tick
 	inputs      state.InputLog
+	// parks may lie past last, and stay through a rollback or a rewind, so that no tick fails twice.
+	parks []state.Park
 	// path has an entry for each tick from first to last.
 	path        []pathPoint
 	adoptions   []adoption
@@ -68,10 +70,10 @@ type runLog struct {
 	err   error
 }
 
-func newRunLog(start *revision, began *simproto.Done, options Options) runLog {
+func newRunLog(start *revision, began *simproto.Done, options Options, parks []state.Park) runLog {
 	status := began.Status
 	return runLog{
-		first: status.Tick, last: status.Tick, planned: options.InputLog, earlier: options.earlier,
+		first: status.Tick, last: status.Tick, planned: options.InputLog, earlier: options.earlier, parks: parks,
 		path:      []pathPoint{{place: status.Place, position: status.Traveler.Position, digest: began.Digest}},
 		adoptions: []adoption{{tick: status.Tick, revision: start}},
 	}
@@ -149,7 +151,7 @@ func (l *runLog) backTo(p *keptCheckpoint) runLog {
 
 func (l *runLog) cut(tick state.Tick, adoptions int) runLog {
 	return runLog{
-		first: l.first, last: tick, earlier: l.earlier,
+		first: l.first, last: tick, earlier: l.earlier, parks: l.parks,
 		inputs:      l.inputs.Until(tick),
 		path:        slices.Clip(l.path[:tick-l.first+1]),
 		adoptions:   slices.Clip(l.adoptions[:adoptions]),

@@ -19,6 +19,7 @@ import (
 type simulation struct {
 	*child.Child[simproto.Request]
 	loop     *loop.Loop
+	marker   simproto.CallMarker
 	requests uint64
 	awaited  map[uint64]func(*simproto.Done)
 	watched  bool

@@ -52,6 +52,9 @@ type State struct {
 	Recoveries   []recovery.Record
 	AttemptsLeft int
 	PID          int
+	// Unconfined is set while the world has scripts that may be another person's, and says why they cannot be
+	// confined. The run does not start, or goes on without the edit that brought them, until AllowScripts or Stop.
+	Unconfined error
 	// AtRest means that the run is Paused, Recovered or Failed, with no edit, rewind, fault or scene still on its way.
 	AtRest bool
 	// Digest is that of the simulation's state while AtRest.

@@ -50,6 +50,8 @@ type run struct {
 	// rewindTo is where to go once the worker is free. Future is the log as it was before rewinding.
 	rewindTo *state.Tick
 	future   *runLog
+	// suspect was running when the worker was last lost, which may not have been its doing.
+	suspect state.Park
 	// refused is a revision that the simulation would not adopt.
 	refused *revision
 	// preloadedFor is the place whose destinations have been preloaded, and preloadedIn the revision.
@@ -61,7 +63,9 @@ type run struct {
 
 // workerState is the part of the Supervisor that lasts for one worker.
 type workerState struct {
-	sim    *simulation
+	sim *simulation
+	// memory holds its marker.
+	memory *worker.Memory
 	reader *presentation.Reader
 	// running is the goal that the worker has been given, until it answers.
 	running *simproto.Run
@@ -85,7 +89,8 @@ type Supervisor struct {
 	workspace *document.Workspace
 	traps     Injector
 	// room, if set, is where runs take place.
-	room RoomLink
+	room    RoomLink
+	consent consent
 	run
 	workerState
 	// log outlives its run, to be saved or replayed.
@@ -108,7 +113,7 @@ func (p *Supervisor) Describe() State {
 		Recoveries: p.Recoveries, AttemptsLeft: p.Policy.Attempts, Console: slices.Clip(p.log.console),
 	}
 	if p.phase.Active() {
-		described.AttemptsLeft = p.attempts.AttemptsLeft()
+		described.AttemptsLeft, described.Unconfined = p.attempts.AttemptsLeft(), p.needsConsent()
 	}
 	if p.sim != nil {
 		described.PID = p.sim.LivePID()
@@ -143,6 +148,7 @@ func (p *Supervisor) start(options Options) error {
 		options.Room = p.room
 	}
 	p.end()
+	p.consent.foreign = p.consent.foreign || options.Foreign
 	p.graphics.ResetAttempts()
 	p.begin(options)
 	return nil
@@ -156,10 +162,22 @@ func (p *Supervisor) begin(options Options) {
 	p.attempts.Policy, p.keeper.Verify = p.Policy, checkpoint.Verify
 	p.journey = p.openJourney(options)
 	p.log = runLog{}
+	if options.InputLog != nil {
+		p.log.parks = options.InputLog.Parks
+	}
 	p.ClearRun()
 	p.traps.BeginRun()
 	p.setPhase(Starting)
 	p.Mark(shared.Ticked | shared.QAChanged)
+	p.launch()
+}
+
+// launch starts a run's first worker, unless the user has to be asked first.
+func (p *Supervisor) launch() {
+	if p.needsConsent() != nil {
+		return
+	}
+	options := p.options
 	p.deadline.Set(p.Loop, recovery.AttemptDeadline, func() {
 		p.fail(fmt.Errorf("the simulation did not start within %v", recovery.AttemptDeadline))
 	})
@@ -174,7 +192,7 @@ func (p *Supervisor) begin(options Options) {
 	p.options.Resume = start.Journey
 	first := p.newestRevision()
 	p.startSimulation(first, start, func(began *simproto.Done) {
-		p.log = newRunLog(first, began, options)
+		p.log = newRunLog(first, began, options, p.log.parks)
 		p.Tick = p.log.last
 		p.afterCapture = func() { p.joinRoom(func() { p.present(p.began) }) }
 		p.capture()
@@ -193,11 +211,15 @@ func (p *Supervisor) began() {
 func (p *Supervisor) spawn() error {
 	s := &simulation{loop: p.Loop, handle: p.handle, awaited: map[uint64]func(*simproto.Done){}}
 	var err error
-	s.Child, err = child.Spawn[simproto.Request](p.Loop, worker.Spec{Kind: worker.Simulation, Files: true}, func(reply simproto.Reply) { s.handle(reply) }, p.failed)
-	if err != nil {
+	if p.memory, err = worker.NewMemory(simproto.CallMarkerBytes); err != nil {
 		return err
 	}
-	p.sim = s
+	spec := worker.Spec{Kind: worker.Simulation, Shared: p.memory.File, Files: true}
+	if s.Child, err = child.Spawn[simproto.Request](p.Loop, spec, func(reply simproto.Reply) { s.handle(reply) }, p.failed); err != nil {
+		return err
+	}
+	s.marker = p.memory.Bytes
+	s.Progress, p.sim = s.marker.Progress, s
 	p.extraCaptures = map[uint64]func(*simproto.Checkpoint){}
 	p.Mark(shared.PlayChanged)
 	return nil
@@ -208,7 +230,7 @@ func (p *Supervisor) spawn() error {
 func (p *Supervisor) startSimulation(r *revision, start simproto.Start, then func(*simproto.Done)) {
 	p.generation++
 	start.Generation, start.Quiet, p.seeking = p.generation, true, true
-	start.Watch = p.options.Watch
+	start.Watch, start.Parks = p.options.Watch, p.log.parks
 	p.keeper.Abandon()
 	p.sim.start(r, start, func(answer *simproto.Done, err error) {
 		if err != nil {
@@ -277,6 +299,9 @@ func (p *Supervisor) retire(then func()) {
 	if p.sim != nil {
 		p.previous = p.sim
 	}
+	if p.memory != nil {
+		_ = p.memory.Close() // It holds nothing that closing could lose.
+	}
 	p.workerState, p.held, p.goal, p.rewindTo = workerState{}, state.Input{}, nil, nil
 	p.keeper.Abandon()
 	p.Mark(shared.PlayChanged)
@@ -315,5 +340,6 @@ func (p *Supervisor) Forget() {
 	p.Stop()
 	p.writeStorage()
 	p.log, p.ghost, p.storage = runLog{}, ghost{}, storage{}
+	p.consent = consent{foreign: p.room != nil}
 	p.ClearRun()
 }

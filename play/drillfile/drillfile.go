@@ -35,6 +35,7 @@ type Drill struct {
 	Scripts map[string]string   `json:"scripts" limit:"4096" help:"Text to run in place of script files, by path."`
 
 	Inputs      []Input `json:"inputs" limit:"1000000"`
+	Parks       []Park  `json:"parks" limit:"65536" help:"Scripts that brought the worker down, as a recovery recorded them."`
 	Edits       []Edit  `json:"edits" limit:"65536" help:"Changes to the world, applied while it is played."`
 	Checkpoints []int   `json:"checkpoints" limit:"65536" range:"0,1000000" help:"Ticks to capture at, besides every sixtieth."`
 	Faults      []Fault `json:"faults" limit:"4096"`
@@ -53,6 +54,13 @@ type Drill struct {
 type Input struct {
 	Tick int `json:"tick" required:"true" range:"0,1000000"`
 	state.Input
+}
+
+// Park parks a script in the step that produces state Tick.
+type Park struct {
+	Tick int `json:"tick" required:"true" range:"1,1000000"`
+	state.ScriptCall
+	Crashed bool `json:"crashed" help:"The worker ended, where otherwise it hung."`
 }
 
 // Fault strikes once: after state Tick is complete, or the first time from then on that When holds.

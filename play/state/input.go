@@ -22,8 +22,6 @@ type Input struct {
 	Choice6  bool       `json:"choice6,omitzero" title:"Choice 6" keys:"6" press:"true" help:"Picks choice 6 of a conversation."`
 	// No key does this: it is how a rollback gets into the input log.
 	Leave bool `json:"leave,omitzero" help:"Ends a conversation without setting its flag, as a rollback does."`
-	// No key does this either: it is how recovery sets aside a script that stopped the worker.
-	Park string `json:"park,omitzero" limit:"65536" help:"Objects whose scripts are parked, each as ID or ID:hook, with spaces between."`
 }
 
 // MaxChoices is how many choices a conversation can offer at once.

@@ -119,7 +119,7 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 		}
 	}
 	manifestText, manifestErr := jsonfile.Encode(&about)
-	drillText, drillErr := r.plan.marshal(worldFolder + "/" + worldName)
+	drillText, drillErr := r.repeatable(r.plan).marshal(worldFolder + "/" + worldName)
 	playedText, playedErr := played.marshal(worldFolder + "/" + worldName)
 	return append([]atomicfile.File{
 		{Name: manifestName, Data: manifestText},

@@ -22,6 +22,9 @@ func playOptions(d *drillfile.Drill, digests bool) (options play.Options, err er
 	for _, tick := range d.Checkpoints {
 		script.Checkpoints = append(script.Checkpoints, state.Tick(tick))
 	}
+	for _, park := range d.Parks {
+		script.Parks = append(script.Parks, state.Park{Tick: state.Tick(park.Tick), ScriptCall: park.ScriptCall, Crashed: park.Crashed})
+	}
 	options = play.Options{Place: d.Place, Spawn: d.Spawn, Paused: true, InputLog: script, Watch: d.Watched(), Storage: d.Storage}
 	if d.Journey != nil {
 		options.Resume, err = jsonfile.Compact(d.Journey)

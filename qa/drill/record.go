@@ -87,6 +87,7 @@ func playedIn(r *play.Recording) (*Plan, error) {
 	for _, entry := range r.Inputs {
 		d.Inputs = append(d.Inputs, drillfile.Input{Tick: int(entry.Tick), Input: entry.Input})
 	}
+	d.Parks = parksIn(r)
 	expectFalls(&d, r)
 	worlds := []*world.World{r.World}
 	for _, revision := range r.Revisions {
@@ -94,6 +95,22 @@ func playedIn(r *play.Recording) (*Plan, error) {
 	}
 	recordScripts(&d, r)
 	return &Plan{Name: r.World.Name, Drill: d, worlds: worlds, folder: r.Folder, worldFile: r.Path}, nil
+}
+
+func parksIn(r *play.Recording) (parks []drillfile.Park) {
+	for _, park := range r.Parks {
+		parks = append(parks, drillfile.Park{Tick: int(park.Tick), ScriptCall: park.ScriptCall, Crashed: park.Crashed})
+	}
+	return parks
+}
+
+// repeatable returns a plan with the parks that this run's recoveries found, so that no script hangs again.
+func (r *Result) repeatable(plan *Plan) *Plan {
+	again := *plan
+	if r.recording != nil {
+		again.Drill.Parks = parksIn(r.recording)
+	}
+	return &again
 }
 
 func expecting(final *simproto.Status) drillfile.Expectation {

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/buildinfo"
+	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/internal/tempdir"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/drillfile"
@@ -49,6 +50,14 @@ func Replay(ctx context.Context, path string, options Options) (*Replayed, error
 	plan, err := c.plan(drillName)
 	if err != nil {
 		return nil, err
+	}
+	for _, w := range plan.worlds {
+		if err := play.UnconfinedScripts(w); err != nil && !options.AllowUnconfined {
+			return nil, &prereq.Error{
+				What:   fmt.Sprintf("%s has scripts, which this machine cannot confine: %v", path, err),
+				Remedy: "If you trust whoever made it, pass --allow-unconfined.",
+			}
+		}
 	}
 	unpacked, err := tempdir.New("capsule")
 	if err != nil {
@@ -179,6 +188,7 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	if err := e.Document.ApplyWithScripts(edit.New("Use the scripts that were played"), plan.Drill.Scripts); err != nil {
 		return "", err
 	}
+	options.Foreign = true
 	if err := e.Play.Start(options); err != nil {
 		return "", err
 	}

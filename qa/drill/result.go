@@ -148,6 +148,9 @@ func (r *Result) notes() (lines []string) {
 			continue
 		}
 		how := fmt.Sprintf("restored tick %d and resumed at %d", recovered.RestoredTick, recovered.ResumedTick)
+		if recovered.Parked != "" {
+			how = "parked " + recovered.Parked + ", " + how
+		}
 		if recovered.Resume == "" {
 			how = "replaced the renderer"
 		}

@@ -25,6 +25,8 @@ type Options struct {
 	NoGraphics bool
 	// Digests records every tick's digest, which Result.SaveCapsule needs.
 	Digests bool
+	// AllowUnconfined lets Replay run a capsule's scripts on a machine that cannot confine them.
+	AllowUnconfined bool
 	// OpenRoom makes the private room of a drill that asks for one.
 	OpenRoom func(ctx context.Context, scripted *engine.Engine, travelers int) (Room, error)
 }
@@ -122,6 +124,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 			return nil, fmt.Errorf("opening the drill's room: %w", err)
 		}
 		options.Room = room.Link()
+		r.Play.AllowScripts() // Nobody else is in this room.
 	}
 	r.Play.Configure(policyOf(d))
 	r.Graphics.Retry()

@@ -89,6 +89,7 @@ func Sweep(ctx context.Context, plan *Plan, from, to int, options Options, progr
 	if err != nil || result.TryAgain != "" || len(r.unusableModels) > 0 {
 		return result, err
 	}
+	plan, result.plan = result.repeatable(plan), result.repeatable(result.plan)
 	sweep := &SweepResult{Fault: plan.withFaultAt(from).Drill.Faults[0].Kind, From: state.Tick(from), To: state.Tick(to)}
 	for tick := from; tick <= to; tick++ {
 		faulted, err := r.run(ctx, plan.withFaultAt(tick))

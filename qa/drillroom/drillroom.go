@@ -62,6 +62,7 @@ func (p *private) fill(ctx context.Context, scripted *engine.Engine, travelers i
 			return err
 		}
 		p.members = append(p.members, member)
+		e.Play.AllowScripts() // They are the drill's own.
 		if err := e.Play.Start(play.Options{}); err != nil {
 			return err
 		}

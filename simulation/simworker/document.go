@@ -119,6 +119,8 @@ func (l *loop) start(start *simproto.Start) {
 			sim.Interrupt()
 		}
 		sim.SetPaused(true)
+		sim.SetParks(start.Parks)
+		sim.ObserveScripts(l.marker)
 		next := &play{sim, newPresenter(sim, assets, start, l.send), start.Document.Scripts}
 		if _, err := next.sample(); err != nil {
 			sim.Close()

@@ -37,7 +37,7 @@ func connect(t *testing.T) *client {
 	c := &client{t: t, link: worker.NewLink[simproto.Reply, simproto.Request](repliesIn, requestsOut), replies: make(chan simproto.Reply, 1024)}
 	go func() {
 		link := worker.NewLink[simproto.Request, simproto.Reply](requestsIn, repliesOut)
-		repliesOut.CloseWithError(serve(&loop{link: link, folders: func(folder string) fs.FS { return loader.Dir(folder) }}))
+		repliesOut.CloseWithError(serve(&loop{link: link, marker: make([]byte, simproto.CallMarkerBytes), folders: func(folder string) fs.FS { return loader.Dir(folder) }}))
 	}()
 	go func() {
 		defer close(c.replies)

@@ -76,6 +76,8 @@ type Start struct {
 	Watch []string
 	// Storage is what the scripts of earlier plays stored. A checkpoint has its own.
 	Storage state.Storage
+	// Parks lists the scripts that have brought earlier workers down.
+	Parks []state.Park
 }
 
 // Spawn is a position for the feet and a yaw in degrees.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"image/color"
+	"path"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -54,6 +55,8 @@ func (c *cards) show(run play.State) {
 		resume = string(bindings.Confirm)
 	}
 	switch {
+	case run.Unconfined != nil:
+		key = "unconfined"
 	case run.Phase == play.Starting:
 		banner = "Starting…"
 	case run.Phase == play.Paused && c.audience == Creator:
@@ -78,6 +81,9 @@ func (c *cards) show(run play.State) {
 }
 
 func (c *cards) build(run play.State) fyne.CanvasObject {
+	if run.Unconfined != nil {
+		return c.askAboutScripts(run.Unconfined)
+	}
 	switch run.Phase {
 	case play.Recovering:
 		return c.recovery(icon("spawn", theme.Accent), steps(run.Step, theme.Accent), stepTexts[run.Step], "The keys are released until you continue.")
@@ -141,6 +147,15 @@ func (c *cards) lacking(missing *prereq.Error) fyne.CanvasObject {
 		widgets.Line(8, layout.NewSpacer(), c.leave(), c.button("Try again", session.TryAgainCommand, widgets.Primary)))
 }
 
+func (c *cards) askAboutScripts(why error) fyne.CanvasObject {
+	allow := widgets.NewButton(nil, "Run scripts", c.session.Play.AllowScripts).With(widgets.Raised)
+	return widgets.Column(12,
+		title(icon("warning", theme.Warn), "Run another person's scripts?"),
+		widgets.Lines("This world came from a room or a capsule, and this machine cannot confine its scripts: "+why.Error()+".", lineWidth),
+		widgets.Lines("A harmful script might reach your files or the network. Run them only if you trust whoever can edit this world.", lineWidth),
+		widgets.Line(8, layout.NewSpacer(), c.leave(), widgets.Sized(84, 28, allow)))
+}
+
 func (c *cards) pauseMenu() fyne.CanvasObject {
 	return widgets.Column(14,
 		title(icon("pause", theme.Cool), "Paused"), hints(basicControls(c.session.PlayInput())...),
@@ -174,6 +189,9 @@ func lastRecovery(records []recovery.Record) recovery.Record {
 }
 
 func outcome(record recovery.Record) string {
+	if record.Culprit != "" {
+		return path.Base(record.Culprit) + " stopped the simulation, and is parked."
+	}
 	if record.Mode == recovery.Replay {
 		return "You are back where you were. No play was lost."
 	}

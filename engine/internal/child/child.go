@@ -15,11 +15,16 @@ type Failure struct {
 	Name    string
 	Cause   error
 	Silence time.Duration
+	// Exited tells an exit from a stall. Stuck means that it was busy all through a stall, with no Progress.
+	Exited, Stuck bool
 }
 
 // Child is one generation of a worker, as the loop sees it. Once it is retired nothing that it sends is heard.
 type Child[Request any] struct {
 	*worker.Process[Request]
+	// Progress may be set to a counter that the worker advances as it works.
+	Progress func() uint64
+
 	loop    *loop.Loop
 	kind    worker.Kind
 	lost    func(Failure)
@@ -31,12 +36,13 @@ type Child[Request any] struct {
 	watchdog recovery.Watchdog
 	poll     loop.Timer
 	// cpuAtSilence is the worker's processor time when the outstanding probe was first seen to be late.
-	cpuAtSilence *time.Duration
+	cpuAtSilence      *time.Duration
+	progressAtSilence uint64
 }
 
 // Spawn starts a worker whose replies, and unexpected end, are handled on the loop.
 func Spawn[Request, Reply any](l *loop.Loop, spec worker.Spec, handle func(Reply), lost func(Failure)) (*Child[Request], error) {
-	c := &Child[Request]{loop: l, kind: spec.Kind, lost: lost}
+	c := &Child[Request]{loop: l, kind: spec.Kind, lost: lost, Progress: func() uint64 { return 0 }}
 	release := l.KeepAlive()
 	process, err := worker.Start[Request](spec, worker.Handler[Reply]{
 		Report: func(reply Reply) {
@@ -62,7 +68,7 @@ func Spawn[Request, Reply any](l *loop.Loop, spec worker.Spec, handle func(Reply
 func (c *Child[Request]) exited(cause error) {
 	c.reaped = true
 	if !c.retired {
-		c.lost(Failure{Name: "exit", Cause: cause})
+		c.lost(Failure{Name: "exit", Cause: cause, Exited: true})
 	} else if c.afterReaping != nil {
 		c.afterReaping()
 	}
@@ -117,12 +123,12 @@ func (c *Child[Request]) Watch(probe Request, timeout func() time.Duration) {
 			c.Send(probe)
 		case recovery.Wait:
 			if c.cpuAtSilence == nil {
-				c.cpuAtSilence = new(c.Activity().CPU)
+				c.cpuAtSilence, c.progressAtSilence = new(c.Activity().CPU), c.Progress()
 			}
 		case recovery.Stalled:
 			silence := c.watchdog.Silence(now)
 			cause := fmt.Errorf("the %s worker did not answer for %v", c.kind, silence.Round(10*time.Millisecond))
-			c.lost(Failure{Name: "stall", Cause: cause, Silence: silence})
+			c.lost(Failure{Name: "stall", Cause: cause, Silence: silence, Stuck: c.Activity().Runnable && c.Progress() == c.progressAtSilence})
 			return
 		}
 		c.poll.Set(c.loop, c.watchdog.Interval(), check)

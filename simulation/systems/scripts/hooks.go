@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/scripting"
@@ -67,6 +66,9 @@ func (s *System) run(in *instance, hook string, arguments ...data.Value) (succee
 }
 
 func (s *System) call(in *instance, export string, wantResult bool, arguments ...data.Value) (result data.Value, succeeded bool) {
+	if s.parkIfLogged(in) {
+		return "", false
+	}
 	if in.quota.tick != s.kernel.Tick {
 		in.quota = quota{tick: s.kernel.Tick}
 	}
@@ -79,13 +81,15 @@ func (s *System) call(in *instance, export string, wantResult bool, arguments ..
 	if s.tick.steps > api.TickSteps {
 		h.call.Steps = api.LateHookSteps
 	}
-	if s.OnHook != nil {
-		s.OnHook(in.id, in.program.Path, export)
-		defer s.OnHook("", "", "")
+	if s.Observer != nil {
+		s.Observer.Enter(s.kernel.Tick, state.ScriptCall{File: in.program.Path, Hash: in.program.Hash, Object: in.id, Hook: export})
 	}
 	size, began := in.size()+len(s.shared.Data()), s.meter.start(export)
 	outcome := s.machine.Run(&h.call)
 	s.meter.stop(in.cost, export, began, outcome.Steps)
+	if s.Observer != nil {
+		s.Observer.Leave()
+	}
 	if s.bytes += in.size() + len(s.shared.Data()) - size; in.program.Has(export) {
 		s.tick.steps += callSteps + outcome.Steps
 	}
@@ -160,15 +164,4 @@ func (s *System) park(in *instance, at scripting.Position, message string) {
 	s.meter.parked = nil
 	s.meter.log(state.Log{Tick: k.Tick, Place: s.here.id, Object: in.id, File: in.parked.File, Line: at.Line, Text: message, Fault: true})
 	k.Events.EmitData(state.ScriptParked, in.id, fmt.Sprintf("%s:%d", in.parked.File, at.Line), in.parked)
-}
-
-// parkAsLogged parks the objects that the tick's input names.
-func (s *System) parkAsLogged() {
-	for entry := range strings.FieldsSeq(s.kernel.Input.Park) {
-		id, hook, _ := strings.Cut(entry, ":")
-		if in := s.here.instances[id]; in != nil && in.entity != nil && in.parked == nil {
-			at, _ := in.program.Export(hook)
-			s.park(in, at, "it hung or ended the simulation's process")
-		}
-	}
 }

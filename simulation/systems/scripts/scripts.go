@@ -43,8 +43,10 @@ type System struct {
 	kernel.Base
 	// Run is a second system, which holds what a journey leaves out. Add it after this one.
 	Run *Run
-	// OnHook, if set, is told of each hook just before it runs, and is given empty strings when it has returned.
-	OnHook func(object, file, hook string)
+	// Observer may be nil.
+	Observer Observer
+	// Parks is part of the input log, and so in no checkpoint.
+	Parks []state.Park
 
 	with    Systems
 	kernel  *kernel.Kernel
