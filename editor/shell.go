@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/help"
 	"github.com/atelier/atelier/editor/internal/history"
 	"github.com/atelier/atelier/editor/internal/inspector"
+	"github.com/atelier/atelier/editor/internal/layouts"
 	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/outliner"
@@ -28,6 +29,7 @@ func mountAll(s *session.Session) {
 	history.RegisterUndo(s)
 	objects.RegisterEdits(s)
 	objects.RegisterAdd(s)
+	layouts.RegisterAdd(s)
 	models.Register(s)
 	places.Register(s)
 	outline := outliner.New(s)

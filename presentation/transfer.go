@@ -28,8 +28,8 @@ func MaxTransfer(limits Limits) int {
 	return (limits.Instances+limits.Lights)*object + limits.SkinMatrices*matrix + terrain + catalog + MaxBuiltBytes + rest
 }
 
-// typicalTransfer is room for a baseline of a full scene of ordinary objects.
-func typicalTransfer(limits Limits) int { return 256*limits.Instances + 1<<16 }
+// typicalTransfer is room for a baseline of a full scene of ordinary objects, up to 16 MiB. The buffer grows for more.
+func typicalTransfer(limits Limits) int { return min(256*limits.Instances, 1<<24) + 1<<16 }
 
 func appendTransfer(buffer []byte, epoch, delivery uint64, message *Message) ([]byte, error) {
 	buffer = append(buffer, envelopeTag...)

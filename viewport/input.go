@@ -180,6 +180,7 @@ func (v *Viewport) TypedKey(event *fyne.KeyEvent) {
 		v.host.TypedKey(event)
 	case v.tools.Held() != 0:
 		// Shortcuts are ignored during a drag, since they could change its tool or selection.
+	case (event.Name == fyne.KeyReturn || event.Name == fyne.KeyEnter) && v.tools.Confirm():
 	case nudging:
 		v.tools.Nudge(steps[0], steps[1], steps[2])
 	case (event.Name == fyne.KeyDelete || event.Name == fyne.KeyBackspace) && v.tools.Delete():

@@ -6,7 +6,7 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 )
 
-// Tool is what the primary button does. The first four all select; the rest are brushes for a terrain.
+// Tool is what the primary button does. The first four all select; the rest are brushes.
 type Tool uint8
 
 // The tools.
@@ -22,6 +22,9 @@ const (
 	Paint
 	GrowFoliage
 	ClearFoliage
+	// PaintScatter and EraseScatter work on the selected scatter.
+	PaintScatter
+	EraseScatter
 )
 
 // Settings is the user's choice of tool and guides. A number left at zero has its default.
@@ -46,10 +49,10 @@ type Settings struct {
 }
 
 var (
-	gizmos  = map[Tool]tools.Mode{Select: tools.Select, Move: tools.Move, Rotate: tools.Rotate, Scale: tools.Scale}
+	modes   = map[Tool]tools.Mode{Select: tools.Select, Move: tools.Move, Rotate: tools.Rotate, Scale: tools.Scale, PaintScatter: tools.PaintScatter, EraseScatter: tools.PaintScatter}
 	brushes = map[Tool]brush.Effect{
 		Raise: brush.Raise, Lower: brush.Lower, Smooth: brush.Smooth, Flatten: brush.Flatten, Paint: brush.Paint,
-		GrowFoliage: brush.Grow, ClearFoliage: brush.Clear,
+		GrowFoliage: brush.Grow, ClearFoliage: brush.Clear, PaintScatter: brush.Grow, EraseScatter: brush.Clear,
 	}
 )
 
@@ -69,9 +72,9 @@ func (s Settings) withDefaults() Settings {
 }
 
 func (s Settings) forTools() tools.Settings {
-	tool := gizmos[s.Tool]
+	tool, own := modes[s.Tool]
 	effect, paints := brushes[s.Tool]
-	if paints {
+	if paints && !own {
 		tool = tools.Paint
 	}
 	return tools.Settings{

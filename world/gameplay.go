@@ -38,6 +38,8 @@ type Route struct {
 	Speed     float64   `json:"speed" default:"2" range:"0.01,20" step:"0.02" help:"Metres a second."`
 	Wait      float64   `json:"wait" default:"1" range:"0,600" unit:"s" step:"0.02" help:"Seconds spent at each stop."`
 	Mode      RouteMode `json:"mode" default:"return" help:"Return retraces the route; loop goes straight back to the start."`
+	Nonstop   bool      `json:"nonstop" help:"Waits only at the ends, and not at each waypoint."`
+	Spline    string    `json:"spline" ref:"object" help:"A spline to travel along from its first point, nonstop, in place of the waypoints."`
 }
 
 // RouteMode is what a platform does at its last waypoint.

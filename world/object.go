@@ -27,6 +27,9 @@ type Object struct {
 	Prefab    string              `json:"prefab" ref:"prefab" help:"Makes the object a linked instance, with that prefab's parts below it."`
 	Overrides map[string]Override `json:"overrides" limit:"4096" help:"What differs in this instance's parts, by their IDs in the prefab."`
 
+	Scatter *Scatter `json:"scatter" help:"Places copies of a prefab or a model at random."`
+	Spline  *Spline  `json:"spline" help:"A curve for a fence, a wall, a pipe, a path or a route."`
+
 	Material  Material   `json:"material" help:"How the surface looks."`
 	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
 	Animation *Animation `json:"animation" help:"Plays one of a model's clips."`

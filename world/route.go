@@ -20,6 +20,13 @@ func (r *Route) leg(i int) (from, to mgl64.Vec3, seconds float64) {
 	return from, to, to.Sub(from).Len() / r.Speed
 }
 
+func (r *Route) waitBefore(leg int) float64 {
+	if r.Nonstop && leg != 0 && (r.Mode == Loop || leg != len(r.Waypoints)) {
+		return 0
+	}
+	return r.Wait
+}
+
 func (r *Route) stop(i int) mgl64.Vec3 {
 	if i > len(r.Waypoints) {
 		i = r.legs() - i
@@ -34,7 +41,7 @@ func (r *Route) stop(i int) mgl64.Vec3 {
 func (r *Route) Period() (period float64) {
 	for i := range r.legs() {
 		_, _, seconds := r.leg(i)
-		period += r.Wait + seconds
+		period += r.waitBefore(i) + seconds
 	}
 	return period
 }
@@ -49,7 +56,7 @@ func (r *Route) OffsetAt(seconds float64) Vec3 {
 	left := seconds - period*math.Floor(seconds/period)
 	for i := range r.legs() {
 		from, to, travel := r.leg(i)
-		if left -= r.Wait; left <= 0 {
+		if left -= r.waitBefore(i); left <= 0 {
 			return Vec3(from)
 		}
 		if left < travel {

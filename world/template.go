@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/atelier/atelier/internal/budget"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world/surface"
@@ -12,7 +13,7 @@ import (
 // maxPartID is the most bytes in a part's full ID. It lies inside the presentation's limit.
 const maxPartID = 240
 
-var maxObjects = fields.Named[Place]("objects").Limit
+const maxObjects = budget.MaxObjects
 
 // Size is what some objects add to a place.
 type Size struct {

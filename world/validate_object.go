@@ -44,6 +44,8 @@ func (v *placeValidator) checkAlone(o *Object) {
 	v.checkCombinations(o)
 	v.checkPhysics(o)
 	v.checkParts(o)
+	v.checkScatter(o)
+	v.checkSpline(o)
 	for id := range o.Overrides {
 		if !ValidPartID(id) {
 			v.refuse(o, "overrides", `%.60q is not the ID of a part, such as "bulb", or "lamp/bulb" for a nested one`, id)
@@ -71,7 +73,7 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},
 		{o.Animation != nil && o.Model == "", true, "animation", "only a model has clips"},
 		{o.Water != nil && !o.Drawn(), true, "water", "water needs a shape, usually a plane"},
-		{o.Route != nil && len(o.Route.Waypoints) == 0, true, "route", "a route with no waypoints stands still"},
+		{o.Route != nil && len(o.Route.Waypoints) == 0 && o.Route.Spline == "", true, "route", "a route with no waypoints stands still"},
 		{o.Dialogue != nil && len(o.Dialogue.Lines) == 0, true, "dialogue", "dialogue with no lines says nothing"},
 	})
 }

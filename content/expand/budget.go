@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/atelier/atelier/internal/budget"
 	"github.com/atelier/atelier/internal/diag"
-	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
-var maxObjects = fields.Named[world.Place]("objects").Limit
+const maxObjects = budget.MaxObjects
 
 // load is what a layer's input and its admitted expansions take of the place's budget.
 type load struct {

@@ -8,13 +8,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
 // expanders run in this order. The list is repeated while any has work, so their parts may nest.
-var expanders = []Expander{prefabs, shapes}
+var expanders = []Expander{prefabs, paths, splines, scatters, shapes}
 
 // maxNesting is how often the list is repeated.
 const maxNesting = 16
@@ -45,6 +46,10 @@ type Result struct {
 
 	// instance is set where Parts are a prefab's, which have their full IDs already.
 	instance *world.Instance
+	// copies is set where Parts are a scatter's or a spline's, which have their full IDs too.
+	copies *copySet
+	// path is made in the place's terrain.
+	path *layout.Path
 }
 
 // Asks reports whether an object is one that expansion would change, or would change the parent of.

@@ -158,10 +158,11 @@ func TestRunawayExpansionIsRefused(t *testing.T) {
 	for _, c := range []struct {
 		parts int
 		says  string
-	}{{1, "contain themselves"}, {400, "more than the limit"}} {
+	}{{1, "contain themselves"}, {400, "budget's limit"}} {
 		product := &expand.Product{}
 		for i := range c.parts {
 			product.Objects = append(product.Objects, object(strconv.Itoa(i), "hash"))
+			product.Objects[i].Shape = world.Box
 		}
 		cache := expand.NewWith(generate)
 		cache.SetProducts(map[string]*expand.Product{"hash": product})

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 )
@@ -18,6 +19,7 @@ type layer struct {
 	// expansions is keyed by the expanded object's ID, and failed holds those that have problems.
 	expansions map[string]*expansion
 	failed     idSet
+	paths      map[string]*layout.Path
 	// replaced counts the objects that the expansions replace, and refused the expansions that the budget has no room for.
 	replaced, refused int
 	load              load
@@ -79,6 +81,7 @@ func (l *layer) update(s scope, last *comparison) *world.Place {
 	output := s.place
 	if l.changesAnything() {
 		output = new(*s.place)
+		output.Terrain = l.terrain(s.place.Terrain, len(previous) > 0)
 		if output.SurfaceGraphs = l.load.catalog(); fresh || changes.Reordered {
 			output.Objects = l.assemble(s.place.Objects)
 		} else {
@@ -111,7 +114,7 @@ func (l *layer) redo(s scope, dirty idSet) map[string]*expansion {
 // reset empties the layer, and returns the objects of the place that ask for its expander.
 func (l *layer) reset(place *world.Place) idSet {
 	*l = layer{
-		expander: l.expander, expansions: map[string]*expansion{}, failed: idSet{}, load: load{recipes: map[string]*usedRecipe{}},
+		expander: l.expander, expansions: map[string]*expansion{}, failed: idSet{}, paths: map[string]*layout.Path{}, load: load{recipes: map[string]*usedRecipe{}},
 		readers: map[dependency]idSet{}, watches: map[dependency]*watch{},
 	}
 	dirty := idSet{}
@@ -186,6 +189,7 @@ func (l *layer) release(id string) *expansion {
 	}
 	delete(l.expansions, id)
 	delete(l.failed, id)
+	delete(l.paths, id)
 	l.count(old, -1)
 	return old
 }
@@ -235,6 +239,9 @@ func (l *layer) expand(s scope, id string, earlier *expansion) {
 	if l.expansions[id] = e; len(e.Problems)+len(e.ChildProblems) > 0 {
 		l.failed[id] = true
 	}
+	if e.path != nil {
+		l.paths[id] = e.path
+	}
 	l.count(e, 1)
 }
 
@@ -244,7 +251,7 @@ func (e *expansion) qualify(owner string, existing world.Objects) {
 		return
 	}
 	e.Problems = slices.Clip(e.Problems)
-	if e.instance == nil {
+	if e.instance == nil && e.copies == nil {
 		local, kept := make(idSet, len(e.Parts)), make([]*world.Object, 0, len(e.Parts))
 		for _, part := range e.Parts {
 			if !world.ValidID(part.ID) || local[part.ID] {

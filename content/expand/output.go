@@ -66,27 +66,44 @@ func (e *expansion) parts() []*world.Object {
 	return e.Parts
 }
 
-// appendParts adds what turns an object's old parts into its new ones. The runs at either end whose IDs are as
-// before stay in their places, and those between are put in anew.
+// appendParts adds what turns an object's old parts into its new ones. Those that come in their old order stay in
+// their places, and the rest are put in anew.
 func appendParts(removed []string, placed []world.Placed, owner string, old, parts []*world.Object) ([]string, []world.Placed) {
-	head, tail, shorter := 0, 0, min(len(old), len(parts))
-	for head < shorter && old[head].ID == parts[head].ID {
-		head++
-	}
-	for head+tail < shorter && old[len(old)-1-tail].ID == parts[len(parts)-1-tail].ID {
-		tail++
-	}
-	for _, part := range old[head : len(old)-tail] {
-		removed = append(removed, part.ID)
-	}
-	after := owner
-	for i, part := range parts {
-		if kept := i < head && part == old[i] || i >= len(parts)-tail && part == old[i+len(old)-len(parts)]; !kept {
+	var positions map[string]int
+	after, next := owner, 0
+	for _, part := range parts {
+		at, known := next, next < len(old) && old[next].ID == part.ID
+		if !known && next < len(old) {
+			if positions == nil {
+				positions = positionsOf(old)
+			}
+			at, known = positions[part.ID]
+		}
+		stays := known && at >= next
+		if stays {
+			removed, next = appendIDs(removed, old[next:at]), at+1
+		}
+		if !stays || old[at] != part {
 			placed = append(placed, world.Placed{Object: part, After: after})
 		}
 		after = part.ID
 	}
-	return removed, placed
+	return appendIDs(removed, old[next:]), placed
+}
+
+func positionsOf(objects []*world.Object) map[string]int {
+	positions := make(map[string]int, len(objects))
+	for i, o := range objects {
+		positions[o.ID] = i
+	}
+	return positions
+}
+
+func appendIDs(ids []string, objects []*world.Object) []string {
+	for _, o := range objects {
+		ids = append(ids, o.ID)
+	}
+	return ids
 }
 
 // lastOf returns the ID of the last part of an object, or else its own.

@@ -73,7 +73,7 @@ func TestWhatCannotBeExpandedIsAProblemOfThatObjectAlone(t *testing.T) {
 	}
 	for _, c := range []struct{ prefabs, bad, says string }{
 		{`"x": {"objects": [{"id": "a", "prefab": "y"}]}, "y": {"objects": [{"id": "a", "prefab": "x"}]}`, `"prefab": "x"`, "(x → y → x)"},
-		{strings.Join(doubling, ",") + `, "d100": {}`, `"prefab": "d0"`, "limit of 131072 objects"},
+		{strings.Join(doubling, ",") + `, "d100": {}`, `"prefab": "d0"`, "limit of 393216 objects"},
 		{strings.Join(chain, ",") + `, "c100": {}`, `"prefab": "c0"`, "nests too deeply"},
 		{strings.Join(doubling[96:], ",") + `, "d100": {"objects": [{"id": "l", "light": {}}]}`, `"prefab": "d96"`, "standard budget's limit of 8 lights"},
 		{`"x": {}`, `"prefab": "x", "overrides": {"bulb": {}}`, `warning: places.yard.objects.bad.overrides.bulb: the override does nothing`},

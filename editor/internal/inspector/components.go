@@ -29,11 +29,13 @@ type component struct {
 // components lists every component of world.Object. One needs a line here only for an icon, or rows, of its own.
 func (in *inspector) components() []component {
 	list := []component{
+		{name: "scatter", icon: "scatter", rows: in.scatterRows, suits: canLayOut},
+		{name: "spline", icon: "spline", rows: in.splineRows, suits: canLayOut},
 		{name: "light", icon: "light", rows: in.lightRows},
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},
 		{name: "dialogue", icon: "dialogue", rows: dialogueRows, add: in.addDialogue},
-		{name: "route", icon: "route", rows: routeRows, add: in.addRoute},
+		{name: "route", icon: "route", rows: in.routeRows, add: in.addRoute},
 		{name: "gateway", icon: "gateway", rows: in.gatewayRows, add: in.addGateway},
 		{name: "joint", icon: "joint", rows: in.jointRows, add: addToProp(in.object, "Add a joint to", func(o *world.Object) **world.Joint { return &o.Joint })},
 		{name: "vehicle", icon: "vehicle", add: addToProp(in.object, "Make a vehicle of", func(o *world.Object) **world.Vehicle { return &o.Vehicle })},
@@ -142,7 +144,7 @@ func (in *inspector) addRoute() {
 	give(in.object.At("route"), "Add a route to", func(r *world.Route) { r.Waypoints = []world.Vec3{{0, 0, -stride}} })
 }
 
-func routeRows(route form.Slot) form.Part {
+func (in *inspector) routeRows(route form.Slot) form.Part {
 	waypoints := route.At("waypoints")
 	add := func() {
 		form.Change(waypoints, "Add a waypoint to", func(list *[]world.Vec3) {
@@ -154,7 +156,12 @@ func routeRows(route form.Slot) form.Part {
 			*list = append(*list, next)
 		})
 	}
-	return form.Stack(form.Rest(route, "waypoints"), form.Items(waypoints), form.Button("add", "Add a waypoint", add))
+	return form.Stack(
+		form.Rest(route, "waypoints", "nonstop", "spline"), form.Labelled(route.At("spline"), in.splinePicker().For(route.At("spline"))),
+		form.When(in.all(func(o *world.Object) bool { return o.Route.Spline == "" }), func() form.Part {
+			return form.Stack(form.Rows(route, "nonstop"), form.Items(waypoints), form.Button("add", "Add a waypoint", add))
+		}),
+	)
 }
 
 func (in *inspector) addGateway() { places.ChooseDestination(in.session, in.leadTo) }

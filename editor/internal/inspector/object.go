@@ -17,7 +17,7 @@ func isModel(o *world.Object) bool { return o.Model != "" }
 func (in *inspector) objectForm() form.Part {
 	o := in.object
 	whenDrawn := func(section form.Section, build func() form.Part) form.Part {
-		return form.When(in.all((*world.Object).Drawn), func() form.Part { return section.Around(build) })
+		return form.When(in.all(hasSurface), func() form.Part { return section.Around(build) })
 	}
 	parts := []form.Part{
 		heading(form.Entry(o.At("name"), "Unnamed", o.At("name").SetText), in.describeSelection),

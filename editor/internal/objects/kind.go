@@ -30,6 +30,10 @@ func KindOf(o *world.Object) Kind {
 	switch {
 	case o.Prefab != "":
 		return Kind{"instance of " + o.Prefab, "prefab", theme.Good}
+	case o.Scatter != nil:
+		return Kind{"scatter", "scatter", theme.Good}
+	case o.Spline != nil:
+		return Kind{"spline", "spline", theme.Good}
 	case o.Door != nil:
 		return Kind{"door", "door", theme.Violet}
 	case o.Pickup != nil:

@@ -24,7 +24,7 @@ var (
 	foliageTools = []viewport.Tool{viewport.GrowFoliage, viewport.ClearFoliage}
 	brushNames   = map[viewport.Tool]string{
 		viewport.Raise: "Raise", viewport.Lower: "Lower", viewport.Smooth: "Smooth", viewport.Flatten: "Flatten",
-		viewport.GrowFoliage: "Grow", viewport.ClearFoliage: "Erase",
+		viewport.GrowFoliage: "Grow", viewport.ClearFoliage: "Erase", viewport.PaintScatter: "Paint", viewport.EraseScatter: "Erase",
 	}
 	paintNames = [4]string{"Grass", "Soil", "Rock", "Sand"}
 )
@@ -46,6 +46,8 @@ type brushCard struct {
 
 // cardKind is all that decides which controls the card has.
 type cardKind struct {
+	scatter                bool
+	scatterName            string
 	terrain, foliage, land bool
 	colors                 [4]world.Color
 	deck                   world.Deck
@@ -57,14 +59,14 @@ func (vp *panel) mountBrushes() {
 	vp.followers = append(vp.followers, func(viewport.Settings) { card.follow() })
 	vp.OnChange(func(change session.Change) {
 		// A brush selects nothing, so the user has added an object or picked one from a list, and wants its handles.
-		if change.Selection && vp.HasSelection() && (card.built.terrain || card.built.foliage) {
+		if change.Selection && vp.HasSelection() && (card.built.terrain || card.built.foliage || card.built.scatter && vp.selectedScatter() == "") {
 			vp.set(func(s *viewport.Settings) { s.Tool = viewport.Move })
 		}
 		card.follow()
 	})
 	resize := func(id, title, keys string, factor float64) session.Command {
 		return session.Command{
-			ID: id, Title: title, Keys: keys, Icon: theme.Icon("brush"), Enabled: func() bool { return card.built.land },
+			ID: id, Title: title, Keys: keys, Icon: theme.Icon("brush"), Enabled: func() bool { return card.built.land || card.built.scatter },
 			Run: func() {
 				vp.set(func(s *viewport.Settings) { s.BrushRadius = min(max(s.BrushRadius*factor, smallest), largest) })
 			},
@@ -78,6 +80,9 @@ func (b *brushCard) follow() {
 	var kind cardKind
 	if b.editing() {
 		kind.terrain, kind.foliage = slices.Contains(terrainTools, settings.Tool), slices.Contains(foliageTools, settings.Tool)
+		if kind.scatter = slices.Contains(scatterTools, settings.Tool); kind.scatter {
+			kind.scatterName = b.selectedScatter()
+		}
 	}
 	if (kind.terrain || kind.foliage) && b.Place().Terrain != nil {
 		terrain := b.Place().Terrain
@@ -87,7 +92,7 @@ func (b *brushCard) follow() {
 	}
 	if kind != b.built {
 		b.built, b.update, b.holder.Objects = kind, nil, nil
-		if kind.terrain || kind.foliage {
+		if kind.terrain || kind.foliage || kind.scatter {
 			b.holder.Objects = []fyne.CanvasObject{floating(widgets.Sized(brushCardWidth, 0, widgets.Column(6, b.controls()...)))}
 		}
 		b.ViewportArea().Refresh()
@@ -98,28 +103,36 @@ func (b *brushCard) follow() {
 }
 
 func (b *brushCard) controls() []fyne.CanvasObject {
+	if b.built.scatter {
+		return b.scatterControls()
+	}
 	if !b.built.land {
 		return []fyne.CanvasObject{
 			widgets.Heading("No terrain"), widgets.Lines("Brushes work on a terrain, and this place has none yet.", brushCardWidth),
 			widgets.Line(0, widgets.NewButton(theme.Icon("terrain"), "Add a terrain", b.addTerrain).With(widgets.Primary)),
 		}
 	}
-	radius := b.slider("Radius", math.Log2(smallest), math.Log2(largest),
-		func(s viewport.Settings) (float64, string) {
-			return math.Log2(s.BrushRadius), fmt.Sprintf("%.1f m", s.BrushRadius)
-		},
-		func(s *viewport.Settings, value float64) { s.BrushRadius = math.Exp2(value) })
-	strength := b.slider("Strength", 0.05, 1,
-		func(s viewport.Settings) (float64, string) {
-			return s.BrushStrength, fmt.Sprintf("%.0f%%", 100*s.BrushStrength)
-		},
-		func(s *viewport.Settings, value float64) { s.BrushStrength = value })
+	radius, strength := b.sizeSliders()
 	if b.built.foliage {
 		return []fyne.CanvasObject{widgets.Heading("Foliage"), b.effects(foliageTools, b.decks()), radius, strength, widgets.Caption("Hold Ctrl to do the opposite.")}
 	}
 	return []fyne.CanvasObject{
 		widgets.Heading("Terrain"), b.effects(terrainTools[:4]), b.paints(), radius, strength, widgets.Caption("Hold Ctrl to do the opposite, Shift to smooth."),
 	}
+}
+
+func (b *brushCard) sizeSliders() (radius, strength fyne.CanvasObject) {
+	radius = b.slider("Radius", math.Log2(smallest), math.Log2(largest),
+		func(s viewport.Settings) (float64, string) {
+			return math.Log2(s.BrushRadius), fmt.Sprintf("%.1f m", s.BrushRadius)
+		},
+		func(s *viewport.Settings, value float64) { s.BrushRadius = math.Exp2(value) })
+	strength = b.slider("Strength", 0.05, 1,
+		func(s viewport.Settings) (float64, string) {
+			return s.BrushStrength, fmt.Sprintf("%.0f%%", 100*s.BrushStrength)
+		},
+		func(s *viewport.Settings, value float64) { s.BrushStrength = value })
+	return radius, strength
 }
 
 func (b *brushCard) addTerrain() {

@@ -47,6 +47,7 @@ func (vp *panel) registerTools() {
 	vp.registerTool("scale", "Scale tool", "R", viewport.Scale)
 	vp.registerTool("terrain", "Terrain brush", "H", terrainTools...)
 	vp.registerTool("foliage", "Foliage brush", "B", foliageTools...)
+	vp.registerTool("scatter", "Scatter brush", "N", scatterTools...)
 	vp.registerSwitch(session.Command{ID: "tool.local", Title: "Use the object's own axes", Menu: toolMenu, Group: "options", Keys: "L", Icon: theme.Icon("local")},
 		func(s *viewport.Settings) *bool { return &s.Local })
 	vp.registerSwitch(session.Command{ID: "tool.snap", Title: "Snap to steps", Menu: toolMenu, Group: "options", Keys: "X", Icon: theme.Icon("snap")},
@@ -114,7 +115,7 @@ func (vp *panel) mountToolbar() {
 	camera := widgets.NewToolButton(theme.Icon("camera"), "Camera", nil)
 	camera.OnTapped = func() { widgets.DropMenu(camera, vp.MenuItems(cameraMenu)...) }
 	vp.OnChange(func(session.Change) { camera.SetEnabled(vp.editing()) })
-	vp.AddTools(vp.Button("tool.select"), vp.Button("tool.move"), vp.Button("tool.rotate"), vp.Button("tool.scale"), vp.Button("tool.terrain"), vp.Button("tool.foliage"))
+	vp.AddTools(vp.Button("tool.select"), vp.Button("tool.move"), vp.Button("tool.rotate"), vp.Button("tool.scale"), vp.Button("tool.terrain"), vp.Button("tool.foliage"), vp.Button("tool.scatter"))
 	vp.AddTools(vp.Button("tool.local"), vp.Button("tool.snap"), vp.stepChoice())
 	vp.AddTools(vp.Button("view.grid"), vp.Button("view.guides"), vp.Button("view.colliders"), camera)
 }

@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -56,6 +57,11 @@ func (s *scrubber) selectedPeriod() (seconds float64) {
 	o := s.Place().Objects.Get(s.Selection()[len(s.Selection())-1])
 	switch {
 	case o == nil:
+	case o.Route != nil && o.Route.Spline != "":
+		if track := s.Place().Objects.Get(o.Route.Spline); track != nil && track.Spline != nil {
+			_, traced := layout.Route(o.Route, track.Spline, layout.NewFrame(s.Place().WorldMatrix(track.ID), s.Place().Terrain, track.Spline.FollowGround))
+			return traced.Period()
+		}
 	case o.Route != nil && len(o.Route.Waypoints) > 0:
 		return o.Route.Period()
 	case o.Animation != nil && o.Animation.Speed > 0 && o.Model != "":

@@ -53,6 +53,7 @@ const (
 	Rotate
 	Scale
 	Paint
+	PaintScatter
 )
 
 // Settings is the user's choice of tool and guides.
@@ -91,6 +92,8 @@ type Controller struct {
 	catalog   guides.Catalog
 	expansion *expand.Cache
 	derived   derived
+	// played is the effective world of playedFrom, for the play camera to keep clear of.
+	played, playedFrom *world.World
 
 	pointer  Pointer
 	hovering bool
@@ -183,6 +186,12 @@ func (c *Controller) UpdatePlan() bool {
 		request.Selection, request.Grid, request.Lines = c.selectedTrees(), c.settings.Grid, c.lines()
 	} else if c.pickable() {
 		request.Selection = c.selectedTrees()
+	}
+	if w := c.content.World; c.content.Playing && w != nil {
+		if w != c.playedFrom {
+			c.played, c.playedFrom = c.expansion.World(w).World, w
+		}
+		request.World = c.played
 	}
 	return c.Planner.SetRequest(request)
 }

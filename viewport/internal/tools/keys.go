@@ -74,5 +74,8 @@ func (c *Controller) Nudge(right, up, ahead int) {
 // Delete removes the active part of the selected object, and reports whether there was one.
 func (c *Controller) Delete() bool { return c.send(deleted{}) }
 
+// Confirm finishes what is being drawn, and reports whether anything was.
+func (c *Controller) Confirm() bool { return c.send(confirmed{}) }
+
 // Escape backs out of one thing: the drag, or else the active part. It reports whether there was either.
 func (c *Controller) Escape() bool { return c.pickable() && (c.Cancel() || c.send(escaped{})) }

@@ -14,7 +14,7 @@ import (
 
 // pickable reports whether objects can be selected and their handles dragged: while editing, or in a paused play.
 func (c *Controller) pickable() bool {
-	paused := c.content.Place != nil && c.content.Paused && c.settings.Mode != Paint
+	paused := c.content.Place != nil && c.content.Paused && c.settings.Mode <= Scale
 	return c.editable() || paused && c.content.Scene.Environment().Place == c.content.Place.ID
 }
 

@@ -29,7 +29,7 @@ type routeTool struct {
 
 // routed returns the selected object if it has a route that may be edited.
 func routed(c *Controller) *world.Object {
-	if o := c.soleEditable(); o != nil && o.Route != nil {
+	if o := c.soleEditable(); o != nil && o.Route != nil && o.Route.Spline == "" {
 		return o
 	}
 	return nil

@@ -24,7 +24,7 @@ type spawnTool struct{ baseTool }
 
 func (*spawnTool) handles(c *Controller, view camera.Projection, handles []handle) []handle {
 	const arrow, shortest = 44, 17
-	place := c.content.Place
+	place := c.effective()
 	feet := mgl64.Vec3(place.Spawn.Position)
 	if place.Terrain != nil {
 		if ground, inside := place.Terrain.HeightAt(feet[0], feet[2]); inside {

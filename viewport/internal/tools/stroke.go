@@ -7,7 +7,6 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
-	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
 	"github.com/atelier/atelier/world"
@@ -35,7 +34,7 @@ func (t *brushTool) press(c *Controller, p press) drag {
 
 func (t *brushTool) overlay(c *Controller, o *Overlay) {
 	if t.modal(c) && c.hovering && o.highlighted == (handleKey{}) && (c.drag == nil || c.editing()) {
-		o.Figures = append(o.Figures, c.brushRing(c.view()))
+		o.Figures = append(o.Figures, c.brushRing())
 	}
 }
 
@@ -90,21 +89,28 @@ func (c *Controller) beginStroke() drag {
 }
 
 // brushRing returns the outline of the brush, draped over the terrain under the pointer.
-func (c *Controller) brushRing(view camera.Projection) (ring overlay.Figure) {
+func (c *Controller) brushRing() overlay.Figure {
 	terrain := c.content.Place.Terrain
 	centre, ok := c.groundUnderPointer(terrain)
 	if !ok {
-		return ring
+		return overlay.Figure{}
 	}
-	var outline []mgl64.Vec2
-	for _, point := range overlay.Circle(mgl64.Vec2{}, 64) {
-		point = centre.Add(point.Mul(brush.Reach(c.settings.Brush.Radius, terrain) / 64))
+	return c.ring(centre, brush.Reach(c.settings.Brush.Radius, terrain), func(point mgl64.Vec2) mgl64.Vec3 {
 		height, _ := terrain.HeightAt(point[0], point[1])
-		if at, visible := view.Visible(mgl64.Vec3{point[0], height, point[1]}, c.size.Len()); visible {
+		return mgl64.Vec3{point[0], height, point[1]}
+	})
+}
+
+// ring returns a circle on some ground, with a dot at the pointer.
+func (c *Controller) ring(centre mgl64.Vec2, radius float64, onGround func(mgl64.Vec2) mgl64.Vec3) overlay.Figure {
+	var outline []mgl64.Vec2
+	view := c.view()
+	for _, point := range overlay.Circle(mgl64.Vec2{}, 64) {
+		if at, visible := view.Visible(onGround(centre.Add(point.Mul(radius/64))), c.size.Len()); visible {
 			outline = append(outline, at.Sub(c.pointer.At))
 		}
 	}
-	ring = overlay.Figure{At: c.pointer.At, Shapes: []overlay.Shape{overlay.Disc(overlay.Amber, mgl64.Vec2{}, 2)}}
+	ring := overlay.Figure{At: c.pointer.At, Shapes: []overlay.Shape{overlay.Disc(overlay.Amber, mgl64.Vec2{}, 2)}}
 	if len(outline) > 2 {
 		ring.Shapes = overlay.Outlined(append(ring.Shapes, overlay.Loop(overlay.Amber, 1.6, outline...))...)
 	}

@@ -27,7 +27,7 @@ func (c *Controller) surface(ray camera.Ray, accept func(*presentation.Object) b
 	if !found {
 		hit.Distance = math.Inf(1)
 	}
-	if ground, ok := pick.Ground(c.content.Place.Terrain, ray, hit.Distance); ok {
+	if ground, ok := pick.Ground(c.effective().Terrain, ray, hit.Distance); ok {
 		return ground, true
 	}
 	return hit, found
@@ -78,8 +78,8 @@ func (c *Controller) SpawnAt(at mgl64.Vec2) world.Spawn {
 			}
 		}
 	} else if !level || point.Sub(orbit.Target).Len() > 4*orbit.Distance {
-		if point = (mgl64.Vec3{orbit.Target[0], 0, orbit.Target[2]}); c.content.Place.Terrain != nil {
-			point[1], _ = c.content.Place.Terrain.HeightAt(point[0], point[2])
+		if point = (mgl64.Vec3{orbit.Target[0], 0, orbit.Target[2]}); c.effective().Terrain != nil {
+			point[1], _ = c.effective().Terrain.HeightAt(point[0], point[2])
 		}
 	}
 	spawn.Position = world.Vec3(rounded(point, gizmo.Fine.Move))
@@ -125,7 +125,7 @@ func (c *Controller) dropDistance(box mesh.Bounds) (rise float64, found bool) {
 		if hit, ok := c.picker().Cast(camera.Ray{From: from, Along: camera.Up.Mul(-1)}, math.Inf(1), c.unselected); ok {
 			rise, found = max(rise, hit.Point[1]-box.Min[1]), true
 		}
-		if terrain := c.content.Place.Terrain; terrain != nil {
+		if terrain := c.effective().Terrain; terrain != nil {
 			if height, inside := terrain.HeightAt(from[0], from[2]); inside {
 				rise, found = max(rise, height-box.Min[1]), true
 			}

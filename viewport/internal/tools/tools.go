@@ -18,6 +18,8 @@ func newTools() []tool {
 		&compassTool{},
 		&navigationTool{},
 		&brushTool{},
+		&scatterTool{},
+		&splineTool{},
 		&routeTool{},
 		&jointTool{},
 		&transformTool{},
@@ -79,6 +81,8 @@ type (
 	// deleted and escaped are the Delete and Escape keys, for a part of an object, such as a waypoint.
 	deleted struct{}
 	escaped struct{}
+	// confirmed is the Enter key.
+	confirmed struct{}
 	// reselected says that objects have been selected, so a tool forgets its active part. No tool may take it.
 	reselected struct{}
 )
@@ -88,6 +92,7 @@ func (keysChanged) isEvent() {}
 func (nudged) isEvent()      {}
 func (deleted) isEvent()     {}
 func (escaped) isEvent()     {}
+func (confirmed) isEvent()   {}
 func (reselected) isEvent()  {}
 
 // reachable returns the tools up to and including the first modal one.

@@ -40,6 +40,14 @@ func (l *Lines) circle(color presentation.RGB, centre, u, v mgl64.Vec3) {
 	})
 }
 
+// Curve adds a spline or the edge of a scatter, a little above the ground that it may lie on.
+func (l *Lines) Curve(points []mgl64.Vec3) {
+	lift := mgl64.Vec3{0, 0.08, 0}
+	for i := 1; i < len(points); i++ {
+		l.add(routeColor, points[i-1].Add(lift), points[i].Add(lift))
+	}
+}
+
 // Origin returns where an object is in the world.
 func Origin(place *world.Place, id string) mgl64.Vec3 { return place.WorldMatrix(id).Col(3).Vec3() }
 

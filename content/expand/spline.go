@@ -1,0 +1,82 @@
+package expand
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/content/layout"
+	"github.com/atelier/atelier/world"
+)
+
+// paths makes the splines' paths in the terrain. It runs before all that stands on the ground.
+var paths = Expander{
+	Applies: func(o *world.Object) bool { return o.Spline != nil && o.Spline.Path != nil },
+	Expand: func(in *Inputs, o *world.Object) Result {
+		result := Result{Object: new(*o)}
+		result.Object.Spline = new(*o.Spline)
+		result.Object.Spline.Path = nil
+		terrain := in.terrain()
+		if terrain == nil {
+			result.Problems.Warnf("spline.path", "a path needs a terrain, and the place has none")
+			return result
+		}
+		var err error
+		if result.path, err = layout.NewPath(o.Spline, in.frame(o.ID, o.Spline.FollowGround), terrain); err != nil {
+			result.Problems.Addf("spline.path", "%v", err)
+		}
+		return result
+	},
+}
+
+// terrain returns the input's terrain with the layer's paths in it, made in the order of their IDs.
+func (l *layer) terrain(input *world.Terrain, redone bool) *world.Terrain {
+	if len(l.paths) == 0 {
+		return input
+	}
+	if !redone {
+		return l.output.Terrain
+	}
+	for _, id := range slices.Sorted(maps.Keys(l.paths)) {
+		input = l.paths[id].Onto(input)
+	}
+	return input
+}
+
+// splines gives a spline its copies and its loft, and a route that follows one its waypoints.
+var splines = Expander{
+	Applies: func(o *world.Object) bool { return o.Spline != nil || o.Route != nil && o.Route.Spline != "" },
+	Expand: func(in *Inputs, o *world.Object) Result {
+		result := Result{Object: new(*o)}
+		if o.Route != nil && o.Route.Spline != "" {
+			in.followSpline(&result)
+		}
+		s := o.Spline
+		if s == nil {
+			return result
+		}
+		result.Object.Spline = nil
+		frame := in.frame(o.ID, s.FollowGround)
+		if of := original(o, s.Prefab, s.Model); of != nil {
+			if rows := layout.NewRows(s, frame); in.reserveCopies(of, rows.Count()) {
+				in.addCopies(&result, of, rows.Copies())
+			}
+		}
+		return result
+	},
+}
+
+// followSpline puts the result's object at the start of its route's spline.
+func (in *Inputs) followSpline(result *Result) {
+	o := result.Object
+	track := in.Object(o.Route.Spline)
+	if track == nil || track.Spline == nil {
+		result.Problems.Addf("route.spline", "the route cannot follow %.60q, which is not a spline", o.Route.Spline)
+		o.Route = nil
+		return
+	}
+	var start mgl64.Vec3
+	start, o.Route = layout.Route(o.Route, track.Spline, in.frame(track.ID, track.Spline.FollowGround))
+	o.Position = world.Vec3(in.WorldMatrix(o.Parent).Inv().Mul4x1(start.Vec4(1)).Vec3())
+}
