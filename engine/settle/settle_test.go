@@ -60,6 +60,22 @@ func TestPropsSettleOnWhatIsHeldStill(t *testing.T) {
 	}
 }
 
+func TestAPropSettlesOnAModel(t *testing.T) {
+	w, problems := world.Parse("yard", []byte(`{"format": 1, "places": [{"id": "yard", "objects": [{"id": "house", "model": "house-typical.glb"},
+	 {"id": "crate", "shape": "box", "body": "dynamic", "position": [0, 3.4, -3.4], "scale": [0.3, 0.3, 0.3]}]}]}`))
+	result, err := settle.Run(t.Context(), w, "../../testdata/drills/house-doorway-stairs", "yard", []string{"crate"}, func(float64) {})
+	if err != nil {
+		t.Fatal(err, problems)
+	}
+	ops, left := result.Edit(w)
+	if w, err = edit.Apply(w, edit.New("Settle", ops...)); err != nil {
+		t.Fatal(err, left)
+	}
+	if got := w.StartPlace().WorldMatrix("crate").At(1, 3); math.Abs(got-2.85) > 0.025 {
+		t.Errorf("the crate is at a height of %v, not on the landing; left out: %v", got, left)
+	}
+}
+
 func TestSettlingIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

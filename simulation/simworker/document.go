@@ -99,6 +99,14 @@ func loadImages(w *world.World, assets *loader.Library) {
 }
 
 func (l *loop) start(start *simproto.Start) {
+	if l.marker == nil {
+		shared, err := worker.SharedMemory(simproto.CallMarkerBytes)
+		if err != nil {
+			l.refuse(start.ID, err)
+			return
+		}
+		l.marker = shared.Bytes
+	}
 	l.prepare(start.ID, func() (func(), error) {
 		assets := l.library(start.Document.Folder)
 		content, err := load(start.Document, assets)

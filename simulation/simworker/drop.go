@@ -3,7 +3,6 @@ package simworker
 import (
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker/simproto"
@@ -26,7 +25,7 @@ func (l *loop) drop(drop *simproto.Drop) {
 }
 
 func (l *loop) letFall(drop *simproto.Drop) ([]simproto.Pose, error) {
-	content, err := load(drop.Document, loader.New(drop.Document.Folder))
+	content, err := load(drop.Document, l.library(drop.Document.Folder))
 	if err != nil {
 		return nil, err
 	}

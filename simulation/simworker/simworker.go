@@ -24,7 +24,8 @@ type loop struct {
 	// folders opens a world's folder. PhysicsErr says why Jolt did not load while the process could still look for it.
 	folders    func(folder string) fs.FS
 	physicsErr error
-	marker     simproto.CallMarker
+	// marker is nil until the first Start. A worker that only drops props is given none.
+	marker simproto.CallMarker
 	// failure is the first error that the worker cannot go on from.
 	failure error
 
@@ -56,16 +57,11 @@ type play struct {
 func Main(link *Link) error {
 	// A confined process can load no library. A world that needs none still plays.
 	physicsErr := physics.Load()
-	shared, err := worker.SharedMemory(simproto.CallMarkerBytes)
-	if err != nil {
-		return err
-	}
-	defer shared.Close()
 	folders, err := worker.Confine()
 	if err != nil {
 		return err
 	}
-	return serve(&loop{link: link, folders: folders, physicsErr: physicsErr, marker: shared.Bytes})
+	return serve(&loop{link: link, folders: folders, physicsErr: physicsErr})
 }
 
 func serve(l *loop) error {
