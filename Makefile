@@ -15,7 +15,7 @@ FIRST_BUILD = @echo "Compiling. The first time takes about five minutes on two c
 CONCURRENT = ./engine/... ./worker/... ./room/... ./world/store ./simulation/simworker ./viewport/renderworker \
 	./viewport/render/internal/asynccache ./assets/loader ./assets/bake ./presentation
 
-.PHONY: build run setup test race vet lint install dist bench bench-peer clean
+.PHONY: build run setup test race vet lint check-scripts install dist bench bench-peer clean
 
 build: setup
 	$(FIRST_BUILD)
@@ -47,6 +47,9 @@ vet: setup
 
 lint: setup
 	scripts/lint.sh
+
+check-scripts:
+	scripts/check-scripts.sh
 
 install: build
 	@case "$$PREFIX" in "~"/*) PREFIX="$$HOME/$${PREFIX#"~"/}" ;; esac; \

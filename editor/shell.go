@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/arrangements"
+	"github.com/atelier/atelier/editor/internal/console"
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/documents"
 	"github.com/atelier/atelier/editor/internal/help"
@@ -16,6 +17,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/outliner"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/editor/internal/prefabs"
+	"github.com/atelier/atelier/editor/internal/scripts"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/engine/play"
@@ -40,6 +42,8 @@ func mountAll(s *session.Session) {
 	arrangements.Mount(s)
 	prefabs.Mount(s)
 	mountMaterials(s)
+	scripts.Mount(s)
+	console.Mount(s)
 	status.MountProblems(s)
 	history.MountPanel(s)
 	mountQA(s)

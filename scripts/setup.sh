@@ -1,5 +1,6 @@
 #!/bin/sh
-# Installs what building and running Atelier needs. "test" adds what the window tests need, and "godot" that peer.
+# Installs what building and running Atelier needs. "test" adds what the window tests need, "godot" that peer,
+# and "npm" what fetches the TypeScript compiler.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -11,6 +12,7 @@ esac
 case ${1:-} in
 test) packages="$packages xvfb xdotool openbox x11-apps x11-xkb-utils" ;;
 godot) packages="$packages godot3-server" ;;
+npm) packages="$packages npm" ;;
 esac
 
 install_packages() {

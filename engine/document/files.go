@@ -137,6 +137,7 @@ func (w *Workspace) assetsChanged(paths []string) {
 		w.projector.Forget(path)
 	}
 	w.reloads = append(w.reloads, paths...)
+	w.Mark(shared.FileChanged)
 	w.project()
 }
 

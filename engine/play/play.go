@@ -36,6 +36,14 @@ func (c *Controller) Start(options Options) error {
 	return c.loop.Call(func() error { return c.supervisor.start(options) })
 }
 
+// Restart begins the run again as it was started, and without its journey save.
+func (c *Controller) Restart() error {
+	return c.loop.Call(func() error {
+		old := c.supervisor.options
+		return c.supervisor.start(Options{Place: old.Place, Spawn: old.Spawn, Journey: old.Journey, Fresh: old.Journey, Watch: old.Watch})
+	})
+}
+
 // Stop ends the run. Its recording stays available until the next.
 func (c *Controller) Stop() { c.loop.Do(c.supervisor.Stop) }
 

@@ -17,7 +17,10 @@ import (
 // ReportCommand is the ID of a command that the QA panel offers too.
 const ReportCommand = "play.report"
 
-const newJourneyCommand = "play.newJourney"
+const (
+	newJourneyCommand = "play.newJourney"
+	againCommand      = "play.again"
+)
 
 // During returns a command's Enabled for some phases of Play.
 func During(s *session.Session, phases ...play.Phase) func() bool {
@@ -44,6 +47,12 @@ func registerPause(s *session.Session) {
 		Enabled: During(s, play.Paused, play.Recovered), Run: s.Play.Continue,
 	}, session.Command{
 		ID: session.TryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
+	}, session.Command{
+		ID: againCommand, Title: "Play again", Keys: "Ctrl+R", Icon: theme.Icon("redo"),
+		Enabled: func() bool {
+			return Live(s)() && s.State().Play.State != nil && s.State().Play.State.Story.Ending != nil
+		},
+		Run: func() { s.Succeeded("Cannot play again", s.Play.Restart()) },
 	})
 }
 

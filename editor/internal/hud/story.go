@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 
 	"github.com/atelier/atelier/editor/internal/session"
@@ -26,13 +27,14 @@ const (
 )
 
 type story struct {
+	session                                                *session.Session
 	audience                                               Audience
 	hints, inventory, news, prompt, speech, status, ending *slot
 }
 
 func newStory(s *session.Session, audience Audience) story {
 	return story{
-		audience: audience, hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}),
+		session: s, audience: audience, hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}),
 		news: newSlot(s, anchor{0.5, 0.12}), prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
 		status: newSlot(s, anchor{0.5, 0}), ending: newSlot(s, anchor{0.5, 0.35}),
 	}
@@ -56,7 +58,7 @@ func (v story) show(run play.State, in session.PlayInput) {
 	v.prompt.show(keyIf(told.Prompt != "", interactKey+told.Prompt), func() fyne.CanvasObject { return glass(keyed(interactKey, told.Prompt)) })
 	v.speech.show(keyIf(told.Speech != nil, fmt.Sprint(interactKey, told.Speech)), func() fyne.CanvasObject { return speech(*told.Speech, in) })
 	v.status.show(told.Status, func() fyne.CanvasObject { return glass(newsLines(strings.Split(told.Status, "\n"))) })
-	v.ending.show(keyIf(told.Ending != nil, told.Ending), func() fyne.CanvasObject { return ending(*told.Ending) })
+	v.ending.show(keyIf(told.Ending != nil, told.Ending), func() fyne.CanvasObject { return ending(v.session, *told.Ending) })
 }
 
 func (v story) showHints(in session.PlayInput, wanted, early bool) {
@@ -114,7 +116,7 @@ func speech(line state.Speech, in session.PlayInput) fyne.CanvasObject {
 	return glass(widgets.Inset(4, 4, column))
 }
 
-func ending(end state.Ending) fyne.CanvasObject {
+func ending(s *session.Session, end state.Ending) fyne.CanvasObject {
 	title := words("Game over", theme.Warn)
 	if end.Won {
 		title = words("You win", theme.Good)
@@ -124,6 +126,8 @@ func ending(end state.Ending) fyne.CanvasObject {
 	if end.Message != "" {
 		column.Add(newsLines(strings.Split(end.Message, "\n")))
 	}
+	again := widgets.NewButton(nil, "Play again", func() { s.Run(againCommand) }).With(widgets.Primary)
+	column.Add(widgets.Inset(4, 0, container.NewCenter(widgets.Line(8, again, widgets.Caption(session.KeysLabel(s.Command(againCommand).Keys))))))
 	return glass(widgets.Inset(16, 10, column))
 }
 

@@ -31,6 +31,7 @@ func (in *inspector) components() []component {
 	list := []component{
 		{name: "scatter", icon: "scatter", rows: in.scatterRows, suits: canLayOut},
 		{name: "spline", icon: "spline", rows: in.splineRows, suits: canLayOut},
+		{name: "script", icon: "script", rows: in.scriptRows},
 		{name: "light", icon: "light", rows: in.lightRows},
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},
@@ -99,11 +100,15 @@ func (in *inspector) addButton() fyne.CanvasObject {
 	add.OnTapped = func() {
 		var items []*fyne.MenuItem
 		for _, c := range in.components() {
+			if c.name == "script" {
+				continue
+			}
 			item := &fyne.MenuItem{Label: form.Label(c.name), Icon: theme.Icon(c.icon), Action: c.add}
 			item.Disabled = c.slot.Present() || c.suits != nil && !in.all(c.suits)()
 			items = append(items, item)
 		}
-		widgets.DropMenu(add, append(items, &fyne.MenuItem{Label: "Story variant", Icon: theme.Icon("flag"), Action: in.addVariant})...)
+		items = append(items, &fyne.MenuItem{Label: "Story variant", Icon: theme.Icon("flag"), Action: in.addVariant})
+		widgets.DropMenus(add, in.scriptItems(), items)
 	}
 	return add
 }

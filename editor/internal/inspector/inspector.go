@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"github.com/google/uuid"
 
+	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -26,10 +27,15 @@ type inspector struct {
 	// object, place and world are the roots of the three forms.
 	object, place, world form.Slot
 	whole                form.Part
+	// compiled holds the scripts that have been shown, by path.
+	compiled map[string]compiled
+	// source is the script that the form shows, and live what it shows of the play.
+	source *scriptfile.Source
+	live   form.Part
 }
 
 func newInspector(s *session.Session) *inspector {
-	in := &inspector{session: s}
+	in := &inspector{session: s, compiled: map[string]compiled{}}
 	in.object = root(in, func() []*world.Object { return in.selected },
 		func() string { return objects.Describe(s.Place(), s.Selection()) },
 		func(change func(*world.Object)) []edit.Op {
@@ -55,7 +61,10 @@ func New(s *session.Session) fyne.CanvasObject {
 	s.OnChange(func(change session.Change) {
 		if change.World || change.Selection {
 			in.update()
+		} else {
+			in.followScript()
 		}
+		in.watch(change)
 		if hadSelection != s.HasSelection() {
 			hadSelection = s.HasSelection()
 			scroll.ScrollToTop()
@@ -100,6 +109,7 @@ func otherSection(title string, s form.Slot, placed ...string) form.Part {
 
 func (in *inspector) update() {
 	in.selected = in.session.Selected()
+	in.source = in.script().source
 	in.whole.Update()
 }
 

@@ -174,6 +174,9 @@ func (r *renderer) drawMarks(first, end int) map[int]color.NRGBA {
 			continue
 		}
 		_, to := b.wordAround(from)
+		if mark.Column == 0 {
+			from, to = from+len(indentOf(b.line(line))), b.lineEnd(from)
+		}
 		r.band(mark.Color, from, max(to, b.next(from), from+1), lineHeight-2, 1.5)
 		if _, marked := inks[line]; !marked {
 			inks[line] = mark.Color

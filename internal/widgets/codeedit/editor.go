@@ -19,7 +19,7 @@ type Span struct {
 	Color    color.NRGBA
 }
 
-// Mark is a problem at a line and a column, both counted from 1.
+// Mark is a problem at a line and a column, both counted from 1. Column 0 marks the whole line.
 type Mark struct {
 	Line, Column int
 	Text         string
