@@ -110,7 +110,10 @@ func (l *Layout) AddPanel(p Panel) {
 func (l *Layout) Panels() []Panel { return l.panels }
 
 // SetBadge shows a count on a panel's tab.
-func (l *Layout) SetBadge(id, badge string) { l.tabOf[id].SetBadge(badge) }
+func (l *Layout) SetBadge(id, badge string) {
+	l.tabOf[id].SetBadge(badge)
+	widgets.Arrange(l.tabs)
+}
 
 // PanelShown reports whether a panel is in view.
 func (l *Layout) PanelShown(id string) bool { return l.shown == id }

@@ -59,13 +59,15 @@ func New(s *session.Session) fyne.CanvasObject {
 	scroll := container.NewVScroll(in.whole.View)
 	hadSelection := false
 	s.OnChange(func(change session.Change) {
+		hadScript := in.source != nil
 		if change.World || change.Selection {
 			in.update()
 		} else {
 			in.followScript()
 		}
 		in.watch(change)
-		if hadSelection != s.HasSelection() {
+		// A script is added at the bottom of the form, and its props appear near the top.
+		if hadSelection != s.HasSelection() || !hadScript && in.source != nil && !change.Selection {
 			hadSelection = s.HasSelection()
 			scroll.ScrollToTop()
 		}

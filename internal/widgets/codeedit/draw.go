@@ -2,6 +2,7 @@ package codeedit
 
 import (
 	"image/color"
+	"math"
 	"sort"
 	"strconv"
 
@@ -47,7 +48,8 @@ func (r *renderer) text(content string, style fyne.TextStyle, ink color.Color, x
 	}
 	text := r.texts[r.usedTexts]
 	text.Text, text.TextStyle, text.Color = content, style, ink
-	widgets.Put(text, x, y, 0, lineHeight)
+	// Text that begins between two pixels is blurred.
+	widgets.Put(text, float32(math.Round(float64(x))), y, 0, lineHeight)
 	r.objects, r.usedTexts = append(r.objects, text), r.usedTexts+1
 }
 
