@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/scriptfile"
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
 )
@@ -312,4 +313,36 @@ func TestPartsOfPrefabsRunAndFindEachOtherWhenPlacedOrSpawned(t *testing.T) {
 	g.wantShared(`{"log":["1 post/bulb","1 post/bulb 3,2,0","2 api.set: an object cannot be given a prefab or the like in play: spawn a new one","3 ~1/bulb 6,2,0"]}`)
 	cave := g.World().Place("cave")
 	g.want("the recipe, and a hidden pole", cave.SurfaceGraphs[cave.Objects.Get("~1/pole").Material.Graph] != nil && g.kernel.Entity("~1/pole").Absent())
+}
+
+func TestExtremeRequestsAreServedOrRefusedAndNeverStopThePlay(t *testing.T) {
+	for _, body := range []string{
+		`let a = {}; for (let i = 0; i < 30; i++) a = { a }; api.state.a = a; api.shared.a = a; api.after(1, "x", a); api.store("a", a)`,
+		`let a = {}; for (let i = 0; i < 28; i++) a = { a }; api.spawn({ script: { file: "a.ts", props: { a } } })`,
+		`api.state.big = Array.from({ length: 110000 }, () => api.random())`,
+		`api.state.s = "\0\u2028\ud800" + 1e21; api.state.n = [1e21, 5e-324, 2 ** 53 + 2, 1.7976931348623157e308]; api.state[""] = 1`,
+		`api.spawn({ shape: "box", body: "dynamic", scale: [1e6, 1e-6, 1e6], mass: 0.1 })`,
+		`api.spawn({ shape: "sphere", body: "dynamic", scale: [1e-6, 1e-6, 1e-6], position: [1e6, -1e6, 1e6] })`,
+		`let parent = api.id; for (let i = 0; i < 12; i++) parent = api.spawn({ parent, shape: "box", scale: [1e6, 1e6, 1e6], position: [1e6, 0, 0] })`,
+		`let parent = api.id; for (let i = 0; i < 200; i++) parent = api.spawn({ parent, scale: [1e-6, 1e-6, 1e-6] }); api.setPosition(1, 1, 1, parent)`,
+		`let parent = api.id; for (let i = 0; i < 20; i++) parent = api.spawn({ parent, scale: [1e-6, 1e-6, 1e-6] }); api.setPosition(1, 1, 1, parent); api.state.p = parent; api.after(0, "read")`,
+		`api.setPosition(1e6, -1e6, 1e6)`, `api.setRotation(1e300, -1e300, 5e-324)`, `api.setPosition(3000, 1, 0)`, `api.setPosition(-3, 1, 0.2)`,
+		`api.setPosition(1e6, 1e6, 1e6, "crate"); api.setRotation(1e300, 0, 0, "crate"); api.impulse(1e11, 0, 0, "crate")`,
+		`api.teleport(5e5, -5e5, 5e5, 1e6); api.setVelocity(1e11, 1e11, 0, api.traveler)`,
+		`api.setSpawn(0, -9e5, 0); api.respawn(); api.raycast([1e6, 0, 0], [-1, 0, 0], 1e300)`,
+		`api.set({ parent: api.id })`, `api.set({ id: "other", scale: null, material: null })`, `api.destroy("floor"); api.destroy("floor"); api.destroy()`,
+		`api.set({ joint: { to: "crate" }, body: "dynamic" }); api.destroy("crate")`, `api.set(api.get("crate"), "crate"); api.spawn(api.get("crate"))`,
+		`api.set({ script: null })`, `api.set({ script: { file: "b.ts" } }); api.emit("x")`, `api.every(-1, "a"); api.every(1e300, "b"); api.say("", { choices: [] })`,
+	} {
+		content := scripted(t, yard(actor("a", `, "shape": "box", "position": [3, 1, 0]`), `{"id": "crate", "shape": "box", "body": "dynamic", "position": [-3, 1, 0]}`), texts{
+			"a.ts": `export function update(api) { if (api.tick === 2 && api.id === "a") { ` + body + ` } }
+				export function onTimer(api, name) { if (name === "read") api.state.got = [api.get(api.state.p).position, api.rotationOf(api.state.p)] }`,
+			"b.ts": `export function update(api) { api.state.b = true }`,
+		})
+		t.Run(fmt.Sprintf("%.60s", body), func(t *testing.T) {
+			g, _ := conform(t, trial{content: content, assemble: assemble, ticks: 6})
+			must(projection.New(nil).Project(projection.Input{World: g.World(), State: g.View().State()}))(t)
+			t.Log(g.Scripts().Parked)
+		})
+	}
 }

@@ -99,3 +99,15 @@ func TestDamagedStorageIsNotOverwritten(t *testing.T) {
 		t.Error("the file was replaced")
 	}
 }
+
+func TestSaveAsTakesScriptsAndTheirImportsAlong(t *testing.T) {
+	r := withScript(t, `export function update(api) { api.shared.n = (api.shared.n ?? 0) + step }`)
+	r.Start(play.Options{})
+	r.RunTo(2)
+	moved := filepath.Join(t.TempDir(), "moved.world.json")
+	r.Must(r.Document.SaveAs(moved))
+	r.Must(os.Remove(beside(r, "step.ts")))
+	wantShared(t, r.RunTo(4), `{"n":4}`)
+	r.Start(play.Options{})
+	wantShared(t, r.RunTo(1), `{"n":1}`)
+}

@@ -8,8 +8,8 @@ import (
 	"math"
 )
 
-// MaxDepth is how deeply arrays and objects may nest.
-const MaxDepth = 64
+// MaxDepth is how deeply arrays and objects may nest. It leaves room for the files that hold such values.
+const MaxDepth = 32
 
 // Value is one encoded value. The zero Value stands for none, which a script sees as undefined.
 type Value string

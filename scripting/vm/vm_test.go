@@ -98,7 +98,7 @@ func TestFaultsHaveTheirLineAndChangeNothing(t *testing.T) {
 		{"", `api.state.self = api.state`, 3, "holds itself"},
 		{"", `api.state.o = { get a() { return 1 } }`, 3, "a getter"},
 		{"", `api.state.big = "x".repeat(2 ** 20)`, 2, "larger than the limit"},
-		{"", `let a: any = [1]; for (let i = 0; i < 50; i++) a = [a, a]; api.state.a = a`, 2, "larger than the limit"},
+		{"", `let a: any = [1]; for (let i = 0; i < 29; i++) a = [a, a]; api.state.a = a`, 2, "larger than the limit"},
 		{"", `api.state = 5`, 2, "must be an object"},
 	} {
 		r := newRig(t, hook(c.top, "api.state.kept = 1; api.shared.kept = 1;"+c.body))

@@ -36,7 +36,7 @@ func newStory(s *session.Session, audience Audience) story {
 	return story{
 		session: s, audience: audience, hints: newSlot(s, anchor{0, 1}), inventory: newSlot(s, anchor{1, 0}),
 		news: newSlot(s, anchor{0.5, 0.12}), prompt: newSlot(s, anchor{0.5, 0.8}), speech: newSlot(s, anchor{0.5, 0.92}),
-		status: newSlot(s, anchor{0.5, 0}), ending: newSlot(s, anchor{0.5, 0.35}),
+		status: newSlot(s, anchor{0.5, 0}), ending: newSlot(s, anchor{0.5, 0.28}),
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/atelier/atelier/simulation/physics"
 )
 
+// longestStep is how many metres a kinematic body moves in a tick. Any further is a jump, which gives it no velocity.
+const longestStep = 10
+
 // follow keeps a carrier's bodies with it. A kinematic one waits for the step, which gives it a velocity.
 func (s *System) follow(carrier *kernel.Entity) {
 	for _, b := range s.byCarrier[carrier] {
@@ -33,6 +36,11 @@ func (s *System) steer() {
 	}
 	carried := map[physics.BodyID]bool{}
 	for _, b := range s.takeUnsteered() {
+		if origin := b.Frame.Position.Vec4(1); b.Entity.Offset().Mul4x1(origin).Sub(b.offset.Mul4x1(origin)).Len() > longestStep {
+			s.wakeAround(b)
+			s.world.Place(b.ID, b.target())
+			s.wakeAround(b)
+		}
 		if b.offset = b.Entity.Offset(); !s.AnyProps() {
 			s.world.Steer(b.ID, b.target(), kernel.Dt)
 			continue
