@@ -3,6 +3,7 @@ package play_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,9 @@ func TestSavingAScriptInPlayIsAnEditAtItsTick(t *testing.T) {
 	r.Must(atomicfile.Write(beside(r, "step.ts"), []byte("export const step = 100")))
 	r.Until("the edit", func(*engine.State) bool {
 		recording, err := r.Play.Recording()
-		return err == nil && len(recording.Revisions) > 0
+		return err == nil && slices.ContainsFunc(recording.Revisions, func(revision play.Revision) bool {
+			return strings.HasSuffix(revision.Scripts.Texts()["step.ts"], "100")
+		})
 	})
 	clean := r.RunTo(20)
 	wantShared(t, clean, `{"n":1010}`)
