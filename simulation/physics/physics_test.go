@@ -126,3 +126,27 @@ func TestABadNumberIsRefusedBeforeItReachesJolt(t *testing.T) {
 		t.Errorf("the step after a NaN impulse gave %v", err)
 	}
 }
+
+// Each world is made in memory that the last one has used, with its wheels somewhere else.
+func TestAVehicleThatHasNotMovedSavesTheSameBytesEveryTime(t *testing.T) {
+	var first []byte
+	for round := range 8 {
+		w := must(NewWorld(mgl64.Vec3{}))
+		box := must(Box(mgl64.Vec3{9, 0.2, 9}, 0))
+		if err := w.Add(Body{Shape: box, Tags: everything, Pose: At(mgl64.Vec3{0, -0.5, 0})}, Body{ID: 1, Shape: box, Motion: Dynamic, Mass: 99, Tags: everything, Pose: At(mgl64.Vec3{0, 0.5, 0})}); err != nil {
+			t.Fatal(err)
+		}
+		wheels := []Wheel{{Center: mgl64.Vec3{0, -0.3, -1}, Radius: 0.5, Drives: true}, {Center: mgl64.Vec3{1, -0.3, 1}, Radius: 0.5}, {Center: mgl64.Vec3{-1, -0.3, 1}, Radius: 0.5}}
+		vehicle := must(w.NewVehicle(Vehicle{Body: 1, Wheels: wheels, Suspension: 0.3, Gravity: 20, Ground: everything}))
+		w.SetConstraints([]*Constraint{vehicle})
+		if saved := w.Save(); round == 0 {
+			first = saved
+		} else if !bytes.Equal(saved, first) {
+			t.Errorf("world %d saves other bytes than the first", round)
+		}
+		w.Wake(1)
+		w.Control(vehicle, 5, 0, 0)
+		step(t, w, round+1)
+		w.Close()
+	}
+}

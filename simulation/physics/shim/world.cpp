@@ -57,6 +57,8 @@ PhysicsSettings SolverFor(uint32 awake) {
 	return settings;
 }
 
+void *Zeroed(void *block, size_t size) { return block && size <= 16384 ? memset(block, 0, size) : block; }
+
 JobSystem &SharedThreads() {
 	static auto *pool = new JobSystemThreadPool(8 * cMaxPhysicsJobs, 8 * cMaxPhysicsBarriers, std::clamp(int(std::thread::hardware_concurrency()) - 1, 0, 3));
 	return *pool;
@@ -84,6 +86,12 @@ API const char *atelier_version() { return ATELIER_SHIM_VERSION; }
 API size_t atelier_init() {
 	if (!VerifyJoltVersionID()) return 0;
 	RegisterDefaultAllocator();
+	// Jolt saves fields that it has not yet set, such as where a wheel touches before it has. Zeroed objects keep
+	// those the same in every run. Large buffers hold no such fields, and stay untouched until they are used.
+	static const AllocateFunction allocate = Allocate;
+	static const AlignedAllocateFunction allocateAligned = AlignedAllocate;
+	Allocate = [](size_t size) { return Zeroed(allocate(size), size); };
+	AlignedAllocate = [](size_t size, size_t alignment) { return Zeroed(allocateAligned(size, alignment), size); };
 	Factory::sInstance = new Factory();
 	RegisterTypes();
 	return 1;
