@@ -141,14 +141,15 @@ func TestAStrokeOrASculptChangesNothingElsewhere(t *testing.T) {
 
 func TestTooManyCopiesAreAProblemOfThatObjectAlone(t *testing.T) {
 	for bad, says := range map[string]string{
-		`"scatter": {"prefab": "tree", "count": 1000000000}`:                                      "limit of 393216 objects",
-		`"scatter": {"prefab": "tree", "count": 2000}`:                                            "standard budget's limit",
-		`"scatter": {"prefab": "lamp", "count": 9}`:                                               "8 lights",
-		`"scatter": {"prefab": "tree", "strokes": [{"radius": 100000, "points": [[0, 0]]}]}`:      "too much ground",
-		`"scatter": {"prefab": "tree", "strokes": [{"radius": 100, "points": [[0, 0]]}]}`:         "standard budget's limit",
-		`"spline": {"prefab": "tree", "points": [[-1e6, 0, 0], [1e6, 0, 0]], "spacing": 0.00001}`: "limit of 393216 objects",
-		`"scatter": {"prefab": "knot"}`:                                                           "(knot → knot)",
-		`"route": {"spline": "post"}`:                                                             "not a spline",
+		`"scatter": {"prefab": "tree", "count": 1000000000}`:                                                                        "limit of 393216 objects",
+		`"scatter": {"prefab": "tree", "count": 2000}`:                                                                              "standard budget's limit",
+		`"scatter": {"prefab": "lamp", "count": 9}`:                                                                                 "8 lights",
+		`"scatter": {"prefab": "tree", "strokes": [{"radius": 100000, "points": [[0, 0]]}]}`:                                        "too much ground",
+		`"scatter": {"prefab": "tree", "strokes": [{"radius": 100, "points": [[0, 0]]}]}`:                                           "standard budget's limit",
+		`"spline": {"prefab": "tree", "points": [[-1e6, 0, 0], [1e6, 0, 0]], "spacing": 0.00001}`:                                   "limit of 393216 objects",
+		`"scatter": {"prefab": "knot"}`:                                                                                             "(knot → knot)",
+		`"spline": {"points": [[0, 0, 0], [1, 0, 0]], "profile": {"shape": "outline", "points": [[0, 0], [2, 2], [2, 0], [0, 1]]}}`: "must not cross",
+		`"route": {"spline": "post"}`:                                                                                               "not a spline",
 	} {
 		expanded := expand.New().World(parse(t, tree+","+lamp+`, "knot": {"objects": [{"id": "more", "scatter": {"prefab": "knot"}}]}`, `"objects": [{"id": "bad", `+bad+`}, {"id": "post", "scatter": {"prefab": "tree", "count": 1}}]`))
 		if p := expanded.Problems; len(p) != 1 || p[0].Warning || !strings.HasPrefix(p[0].Path, "places.yard.objects.bad") || !strings.Contains(p.Error(), says) {

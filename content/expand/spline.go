@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/built"
 	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/world"
 )
@@ -63,8 +65,25 @@ var splines = Expander{
 				in.addCopies(&result, of, rows.Copies())
 			}
 		}
+		if s.Profile != nil {
+			loft(&result, s, frame)
+		}
 		return result
 	},
+}
+
+// loft gives the result's object the mesh of a spline's profile.
+func loft(result *Result, s *world.Spline, frame layout.Frame) {
+	lofted, err := layout.Loft(s, frame)
+	var hashed *mesh.Hashed
+	if lofted != nil {
+		hashed, err = mesh.Intern(lofted)
+	}
+	if err != nil {
+		result.Problems.Addf("spline.profile", "it is not lofted: %v", err)
+	} else if hashed != nil {
+		result.Object.Built = built.New([]built.Surface{{Mesh: hashed}}, built.Solids{})
+	}
 }
 
 // followSpline puts the result's object at the start of its route's spline.

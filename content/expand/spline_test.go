@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/built"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/world"
 )
@@ -94,6 +95,38 @@ func TestARouteFollowsASplineWithoutStopping(t *testing.T) {
 	for seconds, want := range map[float64]mgl64.Vec3{0.5: {2, 1, 0}, 3: {6, 1, 0}, 6: {10, 1, 2}, 8.5: {10, 1, 6}, 10: {10, 1, 4}, 16.5: {2, 1, 0}} {
 		if got := start.Add(mgl64.Vec3(route.OffsetAt(seconds))); got.Sub(want).Len() > 1e-9 {
 			t.Errorf("at %v s it is at %v, want %v", seconds, got, want)
+		}
+	}
+}
+
+func TestALoftIsAClosedSolid(t *testing.T) {
+	const corner, pipeArea = `"points": [[0, 0, 0], [10, 0, 0], [10, 0, 5]], "smooth": false`, 0.7654
+	for spline, volume := range map[string]float64{
+		corner + `, "profile": {"width": 0.5, "height": 2}`:                                                                  15,
+		corner + `, "profile": {"shape": "outline", "points": [[-1, 0], [-1, 2], [0, 1], [1, 2], [1, 0], [-1, 0]]}`:          45,
+		`"points": [[0, 0, 0], [0, 4, 0], [3, 4, 0], [3, 4, 3]], "smooth": false, "profile": {"shape": "pipe", "width": 1}`:  10 * pipeArea,
+		`"points": [[5, 0, 0], [0, 1, 5], [-5, 0, 0], [0, 2, -5]], "closed": true, "profile": {"shape": "pipe", "width": 1}`: 30.5 * pipeArea,
+	} {
+		m := built.Of(effective(t, parse(t, "", `"objects": [{"id": "it", "spline": {`+spline+`}}]`)).Objects.Get("it")).Surfaces[0].Mesh.Mesh()
+		wide := func(v [3]float32) mgl64.Vec3 { return mgl64.Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
+		edges, got := map[[2]mgl64.Vec3]int{}, 0.0
+		for triangle := range slices.Chunk(m.Indices, 3) {
+			a, b, c := wide(m.Vertices[triangle[0]].Position), wide(m.Vertices[triangle[1]].Position), wide(m.Vertices[triangle[2]].Position)
+			got += a.Dot(b.Cross(c)) / 6
+			for i, edge := range [][2]mgl64.Vec3{{a, b}, {b, c}, {c, a}} {
+				edges[edge]++
+				if normal := wide(m.Vertices[triangle[i]].Normal); normal.Dot(b.Sub(a).Cross(c.Sub(a)).Normalize()) < 0.9 {
+					t.Fatalf("%s: the normal at %v is %v", spline, edge[0], normal)
+				}
+			}
+		}
+		for edge, uses := range edges {
+			if edges[[2]mgl64.Vec3{edge[1], edge[0]}] != uses {
+				t.Fatalf("%s: the edge %v is open", spline, edge)
+			}
+		}
+		if math.Abs(got/volume-1) > 0.03 {
+			t.Errorf("%s: the volume is %v, want %v", spline, got, volume)
 		}
 	}
 }

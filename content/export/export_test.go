@@ -143,3 +143,22 @@ func TestAWrittenFactorIsExportedAndOneLeftOutKeepsTheModels(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestScattersAndSplinesAreExported(t *testing.T) {
+	w := worldWith(t, `"terrain": {}, "objects": [{"id": "wall", "spline": {"points": [[0, 0, 0], [9, 0, 0]], "profile": {"height": 7}}},
+		{"id": "ditch", "spline": {"points": [[0, -3, 9], [9, -3, 9]], "followGround": false, "path": {}}}]`)
+	grove, stone := world.NewObject("grove"), world.NewObject("stone")
+	stone.Shape, grove.Scatter = world.Box, &world.Scatter{Prefab: "stone", Count: 5, Scale: world.Vec2{1, 1}, Density: 1}
+	w = w.WithPrefab("stone", &world.Prefab{Objects: world.NewObjects(stone)}).WithPlace(w.Places[0].WithObject(grove))
+	var glb bytes.Buffer
+	if _, err := export.Place(t.Context(), &glb, w, "yard", loader.New(""), nil); err != nil {
+		t.Fatal(err)
+	}
+	file, err := gltf.Read(fstest.MapFS{"yard.glb": {Data: glb.Bytes()}}, "yard.glb")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if box := file.Model.Bounds(); len(file.Model.Parts) != 7 || box.Min[1] != -3 || box.Max[1] != 7 {
+		t.Errorf("%d parts fill %v", len(file.Model.Parts), box)
+	}
+}

@@ -76,8 +76,13 @@ func New(assets Library) *Projector {
 
 // Effective returns the object of the effective place that a record of the last scene draws.
 func (p *Projector) Effective(record *presentation.Object) *world.Object {
+	return p.place.Objects.Get(ObjectID(record))
+}
+
+// ObjectID returns the ID of the effective object that a record draws.
+func ObjectID(record *presentation.Object) string {
 	id, _, _ := strings.Cut(record.ID, partSeparator)
-	return p.place.Objects.Get(id)
+	return id
 }
 
 // Forget makes the next projection look at a file again.

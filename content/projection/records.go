@@ -31,8 +31,7 @@ func (w *pass) records(object *world.Object, at placement) []*presentation.Objec
 	}
 	authored, matrix := w.materialOf(object), at.matrix()
 	pose := unposed.Under(matrix)
-	base := baseRecord(object, authored, at)
-	base.Owner = w.ownerOf(object.ID)
+	base := w.baseRecord(object, authored, at)
 	base.Matrix = presentation.Matrix(pose.Matrix)
 
 	own := base
@@ -87,10 +86,10 @@ func (w *pass) materialOf(object *world.Object) *world.Material {
 	return &object.Material
 }
 
-func baseRecord(object *world.Object, authored *world.Material, at placement) presentation.Object {
+func (w *pass) baseRecord(object *world.Object, authored *world.Material, at placement) presentation.Object {
 	roughness, metalness := authored.ShapeFactors()
 	record := presentation.Object{
-		ID: object.ID, Motion: at.motion, Pivot: at.pivot,
+		ID: object.ID, Owner: w.ownerOf(object.ID), Motion: at.motion, Pivot: at.pivot,
 		CastShadow: object.CastShadow, ReceiveShadow: object.ReceiveShadow,
 		Material: presentation.Material{
 			Color: linear(authored.Color, 1), Emission: linear(authored.Emission, authored.Glow),

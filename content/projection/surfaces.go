@@ -26,7 +26,7 @@ func (w *pass) builtRecords(object *world.Object, own *world.Material, at placem
 		if surface.Material != nil {
 			material = surface.Material
 		}
-		record := baseRecord(object, material, at)
+		record := w.baseRecord(object, material, at)
 		record.ID, record.Matrix = record.ID+partSeparator+strconv.Itoa(i), presentation.Matrix(pose.Matrix)
 		record.Mesh = presentation.Mesh{Built: surface.Mesh, TwoSided: surface.TwoSided, Mirrored: pose.Mirrored}
 		if recipe := material.Graph; recipe != "" && w.place.SurfaceGraphs[recipe] == nil {

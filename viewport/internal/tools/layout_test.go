@@ -78,6 +78,17 @@ func TestASplineIsDrawnAndItsPointsEdited(t *testing.T) {
 	d.wantSelection("it")
 }
 
+func TestALoftIsPickedAndACopyFramed(t *testing.T) {
+	d := onPlateau(t, `"spline": {"points": [[10, 0, 0], [20, 0, 0]], "profile": {}}`)
+	d.Select()
+	d.click(d.screen(mgl64.Vec3{14, 3, 0.2}))
+	d.wantSelection("it")
+
+	d = onPlateau(t, `"spline": {"points": [[10, 0, 0], [20, 0, 0]], "prefab": "post"}`)
+	d.Focus()
+	wantNear(t, "the camera's target", d.flight.Goal.Target, mgl64.Vec3{15, 2.5, 0}, 1)
+}
+
 func TestASplineThatIsLeftUndrawnIsDiscarded(t *testing.T) {
 	d := onPlateau(t, `"spline": {}`)
 	if d.click(d.onGround(1, 1)); !d.Escape() || d.object("it") != nil {

@@ -166,7 +166,7 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 // hides reports whether the camera should stay in front of a record. It does not jump for props, glass or posts.
 func hides(w *world.World, place *world.Place, record *presentation.Object) bool {
 	const narrow = 0.45
-	object := w.Find(place, record.Owner)
+	object := w.Find(place, projection.ObjectID(record))
 	if object == nil || object.Body != world.Static || partOfProp(place, object) || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
 		return false
 	}
