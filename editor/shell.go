@@ -8,6 +8,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/console"
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/heightmaps"
 	"github.com/atelier/atelier/editor/internal/help"
 	"github.com/atelier/atelier/editor/internal/history"
 	"github.com/atelier/atelier/editor/internal/inspector"
@@ -33,6 +34,7 @@ func mountAll(s *session.Session) {
 	objects.RegisterAdd(s)
 	layouts.RegisterAdd(s)
 	models.Register(s)
+	heightmaps.Register(s)
 	places.Register(s)
 	outline := outliner.New(s)
 	status.RegisterBudget(s)

@@ -46,7 +46,7 @@ func codeMessage(c *wire.Coder, m *Message) {
 	c.Uint64(&m.Generation)
 	c.Uint64(&m.Revision)
 	c.Uint64(&m.Sequence)
-	wire.Optional(c, &m.body.Environment, codeEnvironment)
+	wire.Optional(c, &m.body.Environment, func(c *wire.Coder, e *environmentChange) { codeEnvironment(c, e, format) })
 	wire.List(c, &m.body.Objects, maxObjects, func(c *wire.Coder, object **Object) { wire.Optional(c, object, codeObject) })
 	if slices.ContainsFunc(m.body.Objects, namesBuilt) {
 		wire.List(c, &m.body.Meshes, maxObjects, codeCarriedMesh)
@@ -154,11 +154,11 @@ func codePose(c *wire.Coder, p *pose) {
 	})
 }
 
-func codeEnvironment(c *wire.Coder, e *environmentChange) {
+func codeEnvironment(c *wire.Coder, e *environmentChange, format int) {
 	codeName(c, &e.Place)
 	c.Ints(&e.Limits.Instances, &e.Limits.Lights, &e.Limits.SkinMatrices)
 	wire.Optional(c, &e.Sky, codeSky)
-	wire.Optional(c, &e.Terrain, codeTerrain)
+	wire.Optional(c, &e.Terrain, func(c *wire.Coder, t *terrainChange) { codeTerrain(c, t, format) })
 	c.Flags(&e.NoTerrain)
 	wire.Map(c, &e.Recipes, maxRecipes, maxNameBytes, codeRecipe)
 	wire.List(c, &e.RemovedRecipes, maxRecipes, codeName)
@@ -176,17 +176,28 @@ func codeSky(c *wire.Coder, s *Sky) {
 	codeName(c, &s.Grade)
 }
 
-func codeTerrain(c *wire.Coder, t *terrainChange) {
+func codeTerrain(c *wire.Coder, t *terrainChange, format int) {
 	c.Float32s(&t.Settings.Size)
 	c.Ints(&t.Settings.Cells)
 	for i := range t.Settings.Colors {
 		codeRGB(c, &t.Settings.Colors[i])
 	}
-	wire.Optional(c, &t.Settings.Foliage, func(c *wire.Coder, foliage *Foliage) {
+	codeFoliage := func(c *wire.Coder, foliage *Foliage) {
 		codeName(c, &foliage.Deck)
 		c.Ints(&foliage.Blades)
 		c.Float32s(&foliage.Height)
-	})
+		if format >= 2 {
+			c.Float32s(&foliage.Distance)
+		}
+	}
+	wire.Optional(c, &t.Settings.Foliage, codeFoliage)
+	if format >= 2 {
+		wire.List(c, &t.Settings.MoreFoliage, maxMoreFoliage, codeFoliage)
+		for i := range t.Settings.Materials {
+			codeName(c, &t.Settings.Materials[i].Recipe)
+			c.Float32s(&t.Settings.Materials[i].Tile)
+		}
+	}
 	wire.List(c, &t.Rows, maxTerrainRows, func(c *wire.Coder, row *terrainRow) {
 		c.Ints(&row.Layer, &row.Z)
 		wire.List(c, &row.Samples, maxCells+1, wire.Int16)

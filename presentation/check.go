@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/bits"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/atelier/atelier/world/surface"
@@ -261,7 +262,14 @@ func (c *checker) terrain(t *Terrain) {
 	for _, color := range t.Colors {
 		c.color("a terrain colour", color)
 	}
-	if foliage := t.Foliage; foliage != nil {
+	for _, material := range t.Materials {
+		c.text("a paint's recipe", material.Recipe, 0, maxNameBytes)
+		within(c, "a paint's tile", material.Tile, 0, maxLevel)
+		c.require(material.Recipe == "" || material.Tile >= 1e-3, "a paint with a recipe needs a tile")
+	}
+	within(c, "the number of further foliage layers", len(t.MoreFoliage), 0, maxMoreFoliage)
+	for _, foliage := range t.FoliageLayers() {
+		within(c, "the foliage's distance", foliage.Distance, 0, maxPlantDistance)
 		c.text("the foliage's deck", foliage.Deck, 0, maxNameBytes)
 		within(c, "the number of blades", foliage.Blades, 0, maxBlades)
 		within(c, "the foliage's height", foliage.Height, 0, maxLevel)
@@ -270,7 +278,11 @@ func (c *checker) terrain(t *Terrain) {
 		c.require(len(*grid) == 0 || len(*grid) == t.Cells+1, "a terrain grid has the wrong number of rows")
 		for _, row := range *grid {
 			c.require(len(row) == 0 || len(row) == t.Cells+1, "a terrain row has the wrong number of samples")
-			c.require(layer == 0 || isCover(row), "a paint or foliage sample is outside 0 to 255")
+			if layer > len(t.Paint) {
+				c.require(len(row) == 0 || slices.Min(row) >= -255 && slices.Max(row) <= 255, "a foliage sample is outside -255 to 255")
+			} else {
+				c.require(layer == 0 || isCover(row), "a paint sample is outside 0 to 255")
+			}
 		}
 	}
 }
@@ -283,11 +295,11 @@ func isCover(row []int16) bool {
 	return all&^0xff == 0
 }
 
-// layers lists the terrain's grids: heights, three paints, then cleared foliage if it has any.
+// layers lists the terrain's grids: heights, three paints, then what is cleared of each layer of foliage.
 func (t *Terrain) layers() []*Grid {
 	grids := []*Grid{&t.Heights, &t.Paint[0], &t.Paint[1], &t.Paint[2]}
-	if t.Foliage != nil {
-		grids = append(grids, &t.Foliage.Cleared)
+	for _, foliage := range t.FoliageLayers() {
+		grids = append(grids, &foliage.Cleared)
 	}
 	return grids
 }

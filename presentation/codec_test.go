@@ -74,7 +74,11 @@ func TestMessagesOfTheFirstFormatStillOpen(t *testing.T) {
 	messages, scene := history(t)
 	guest := scene.Actors()[0]
 	guest.Height, guest.Width, guest.Seated = 0, 0, false
-	want := describe(must(scene.Apply(Patch{Actors: cast(guest)}))(t))
+	environment := *scene.Environment()
+	terrain, foliage := *environment.Terrain, *environment.Terrain.Foliage
+	environment.Terrain, terrain.Foliage = &terrain, &foliage
+	terrain.Materials, terrain.MoreFoliage, foliage.Distance = [4]PaintMaterial{}, nil, 0
+	want := describe(must(scene.Apply(Patch{Environment: &environment, Actors: cast(guest)}))(t))
 	for extension, form := range forms {
 		l := &link{T: t}
 		for _, message := range messages {

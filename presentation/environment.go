@@ -44,21 +44,48 @@ type Sky struct {
 // Terrain is a square heightmap centred on the origin, with Cells+1 samples along each side.
 // A cell is split by the diagonal from its lowest to its highest X and Z.
 type Terrain struct {
-	Size   float32 `json:"size,omitzero"`
-	Cells  int     `json:"cells,omitzero"`
-	Colors [4]RGB  `json:"colors,omitzero"`
+	Size      float32          `json:"size,omitzero"`
+	Cells     int              `json:"cells,omitzero"`
+	Colors    [4]RGB           `json:"colors,omitzero"`
+	Materials [4]PaintMaterial `json:"materials,omitzero"`
 	// Heights is in centimetres; Paint is the cover of the last three colours, 0–255.
 	Heights Grid     `json:"heights,omitzero"`
 	Paint   [3]Grid  `json:"paint,omitzero"`
 	Foliage *Foliage `json:"foliage,omitzero"`
+	// MoreFoliage is the layers after the first.
+	MoreFoliage []Foliage `json:"moreFoliage,omitempty"`
 }
 
-// Foliage is the grass and flowers on a terrain.
+// FoliageLayers points at Foliage, if there is any, and then at each of MoreFoliage. The terrain may be nil.
+func (t *Terrain) FoliageLayers() (layers []*Foliage) {
+	if t == nil {
+		return nil
+	}
+	if t.Foliage != nil {
+		layers = append(layers, t.Foliage)
+	}
+	for i := range t.MoreFoliage {
+		layers = append(layers, &t.MoreFoliage[i])
+	}
+	return layers
+}
+
+// PaintMaterial is what one of a terrain's paints shows. To its recipe, the ground is the top of a box of side Tile,
+// continued in every direction.
+type PaintMaterial struct {
+	// Recipe is an ID in the environment's catalog. Without one, the paint is its plain colour.
+	Recipe string  `json:"recipe,omitzero"`
+	Tile   float32 `json:"tile,omitzero"`
+}
+
+// Foliage is one layer of the grass and flowers on a terrain.
 type Foliage struct {
 	Deck   string  `json:"deck,omitzero"`
 	Blades int     `json:"blades,omitzero"`
 	Height float32 `json:"height,omitzero"`
-	// Cleared is how much of the growth is removed, 0–255.
+	// Distance is how far from the eye plants are drawn, in metres. Zero stands for 70.
+	Distance float32 `json:"distance,omitzero"`
+	// Cleared is how much of the growth is removed, up to 255. Down to −255, it spreads over the later paints too.
 	Cleared Grid `json:"cleared,omitzero"`
 }
 

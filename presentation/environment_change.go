@@ -80,7 +80,7 @@ func terrainChangeBetween(old, next *Terrain) *terrainChange {
 // withGridsOf returns the terrain's settings over those grids of another that fit them.
 func (t *Terrain) withGridsOf(other *Terrain) *Terrain {
 	mixed := *t
-	mixed.Foliage = copyPointee(t.Foliage)
+	mixed.Foliage, mixed.MoreFoliage = copyPointee(t.Foliage), slices.Clone(t.MoreFoliage)
 	var fitting []*Grid
 	if other != nil && other.Cells == t.Cells {
 		fitting = other.layers()
@@ -103,6 +103,7 @@ func (e *environmentChange) check() error {
 	settings := &e.Terrain.Settings
 	layers := settings.layers()
 	c.require(!e.NoTerrain, "a change both sets and removes the terrain")
+	within(&c, "the number of further foliage layers", len(settings.MoreFoliage), 0, maxMoreFoliage)
 	within(&c, "the terrain's cells", settings.Cells, 1, maxCells)
 	within(&c, "the number of terrain rows", len(e.Terrain.Rows), 0, len(layers)*(settings.Cells+1))
 	for _, grid := range layers {

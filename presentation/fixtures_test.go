@@ -69,7 +69,9 @@ func fullScene(t testing.TB) *Scene {
 	terrain := land(2)
 	terrain.Colors = [4]RGB{{0.25, 0.5, 0}, {0.5, 0.25, 0}, {0.5, 0.5, 0.5}, {1, 0.75, 0.5}}
 	terrain.Paint[1] = Grid{nil, {0, 255, 7}, nil}
-	terrain.Foliage = &Foliage{Deck: "meadow", Blades: 500, Height: 0.25, Cleared: Grid{{1, 2, 3}, nil, nil}}
+	terrain.Foliage = &Foliage{Deck: "meadow", Blades: 500, Height: 0.25, Distance: 40, Cleared: Grid{{1, 2, 3}, nil, nil}}
+	terrain.MoreFoliage = []Foliage{{Deck: "clover", Blades: 200, Height: 0.5, Distance: 20, Cleared: Grid{nil, nil, {-255, 0, 255}}}}
+	terrain.Materials[1] = PaintMaterial{Recipe: "grey", Tile: 2}
 
 	sign := box("sign", 2)
 	sign.Matrix[4] = 0.5

@@ -23,18 +23,21 @@ func limitsOf(b budget.Limits) Limits {
 
 var (
 	maxObjects = budget.Extended.Instances + budget.Extended.Lights
-	maxRecipes = budget.Extended.Recipes
+	// Each of a terrain's paints may add a recipe that shows its image.
+	maxRecipes = budget.Extended.Recipes + len(Terrain{}.Materials)
 )
 
 const (
-	maxNameBytes   = 256
-	maxTextBytes   = 4096
-	maxParameters  = 128
-	maxRecipeBytes = 1 << 20
-	maxImages      = 4096
-	maxCells       = 512
-	maxBlades      = 300_000
-	maxTerrainRows = 5 * (maxCells + 1)
+	maxNameBytes     = 256
+	maxTextBytes     = 4096
+	maxParameters    = 128
+	maxRecipeBytes   = 1 << 20
+	maxImages        = 4096
+	maxCells         = 2048
+	maxMoreFoliage   = 7
+	maxPlantDistance = 200
+	maxBlades        = 300_000
+	maxTerrainRows   = (5 + maxMoreFoliage) * (maxCells + 1)
 )
 
 // Cost returns what the object takes of a scene's limits.

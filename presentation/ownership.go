@@ -102,7 +102,16 @@ func adoptTerrain(old, next *Terrain) *Terrain {
 		same = same && samePaint
 	}
 	own.Foliage = adoptFoliage(base.Foliage, next.Foliage)
-	if same && base == old && own.Size == old.Size && own.Colors == old.Colors && own.Foliage == old.Foliage {
+	own.MoreFoliage, same = slices.Clone(next.MoreFoliage), same && len(next.MoreFoliage) == len(base.MoreFoliage)
+	for i := range own.MoreFoliage {
+		var before *Foliage
+		if i < len(base.MoreFoliage) {
+			before = &base.MoreFoliage[i]
+		}
+		layer := adoptFoliage(before, &next.MoreFoliage[i])
+		own.MoreFoliage[i], same = *layer, same && layer == before
+	}
+	if same && base == old && own.Size == old.Size && own.Colors == old.Colors && own.Materials == old.Materials && own.Foliage == old.Foliage {
 		return old
 	}
 	return &own
@@ -118,7 +127,7 @@ func adoptFoliage(old, next *Foliage) *Foliage {
 	}
 	var same bool
 	own.Cleared, same = adoptGrid(base.Cleared, next.Cleared)
-	if same && base == old && own.Deck == old.Deck && own.Blades == old.Blades && own.Height == old.Height {
+	if same && base == old && own.Deck == old.Deck && own.Blades == old.Blades && own.Height == old.Height && own.Distance == old.Distance {
 		return old
 	}
 	return &own

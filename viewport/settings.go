@@ -41,6 +41,8 @@ type Settings struct {
 	BrushRadius, BrushStrength float64
 	// BrushPaint is which of the terrain's four colours Paint lays down.
 	BrushPaint int
+	// BrushLayer is which of the terrain's layers of foliage GrowFoliage and ClearFoliage change.
+	BrushLayer int
 
 	// Guides shows icons for lamps and the spawn, and lines for routes and keys.
 	Grid, Guides, Colliders bool
@@ -79,7 +81,7 @@ func (s Settings) forTools() tools.Settings {
 	}
 	return tools.Settings{
 		Mode: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
-		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint},
+		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint, Layer: max(s.BrushLayer, 0)},
 		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, ReducedMotion: s.ReducedMotion,
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ import (
 )
 
 // maxSamples is the longest side of a grid.
-const maxSamples = 513
+const maxSamples = 2049
 
 // Grid is rows of samples. A nil grid or a nil row is all zeros, and an edit shares the rows it leaves alone.
 //
@@ -29,6 +30,43 @@ func (g Grid) At(column, row int) int16 {
 		return 0
 	}
 	return g[row][column]
+}
+
+// FilledGrid returns a square grid of one value. Its rows share their memory.
+func FilledGrid(side int, value int16) Grid {
+	return slices.Repeat(Grid{slices.Repeat([]int16{value}, side)}, side).Compact()
+}
+
+// Resampled returns a square grid with another number of samples to a side, interpolated linearly.
+func (g Grid) Resampled(side int) Grid {
+	if len(g) == 0 || len(g) == side {
+		return g
+	}
+	locate := func(index int) (int, float64) {
+		whole, across := math.Modf(float64(index*(len(g)-1)) / float64(side-1))
+		return int(whole), across
+	}
+	next := make(Grid, side)
+	for row := range next {
+		next[row] = make([]int16, side)
+		z, down := locate(row)
+		for column := range next[row] {
+			x, across := locate(column)
+			along := func(z int) float64 { return float64(g.At(x, z))*(1-across) + float64(g.At(x+1, z))*across }
+			next[row][column] = int16(math.Round(along(z)*(1-down) + along(z+1)*down))
+		}
+	}
+	return next.Compact()
+}
+
+// MemorySize returns the bytes that the samples take when read from a file, where a row that repeats the last shares it.
+func (g Grid) MemorySize() (size uintptr) {
+	for i, row := range g {
+		if i == 0 || !slices.Equal(row, g[i-1]) {
+			size += 2 * uintptr(len(row))
+		}
+	}
+	return size
 }
 
 // Compact returns the grid with nil for each row of zeros, or nil if all are. A grid that is so already is returned itself.
@@ -101,6 +139,9 @@ func (g *Grid) UnmarshalJSON(data []byte) error {
 		row, err := parseRow(text)
 		if err != nil {
 			problems.Addf(strconv.Itoa(len(grid)), "%v", err)
+		}
+		if last := len(grid) - 1; last >= 0 && slices.Equal(row, grid[last]) {
+			row = grid[last]
 		}
 		grid = append(grid, row)
 	}

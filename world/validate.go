@@ -1,6 +1,7 @@
 package world
 
 import (
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -185,17 +186,20 @@ func (v *placeValidator) checkTerrain(t *Terrain) {
 		v.problems.Addf(path+"cells", "must be a power of two, such as 64 or 128, not %d", t.Cells)
 		return
 	}
-	v.checkGrid(path+"heights", t.Heights, t.Cells+1, false)
+	v.checkGrid(path+"heights", t.Heights, t.Cells+1, math.MinInt16, math.MaxInt16)
 	for i, paint := range t.Paint {
-		v.checkGrid(path+"paint."+strconv.Itoa(i), paint, t.Cells+1, true)
+		v.checkGrid(path+"paint."+strconv.Itoa(i), paint, t.Cells+1, 0, 255)
 	}
 	if t.Foliage != nil {
-		v.checkGrid(path+"foliage.cleared", t.Foliage.Cleared, t.Cells+1, true)
+		v.checkGrid(path+"foliage.cleared", t.Foliage.Cleared, t.Cells+1, -255, 255)
+	}
+	for i, layer := range t.MoreFoliage {
+		v.checkGrid(path+"moreFoliage."+strconv.Itoa(i)+".cleared", layer.Cleared, t.Cells+1, -255, 255)
 	}
 }
 
-// checkGrid reports a grid's first fault. A grid of amounts holds 0 to 255.
-func (v *placeValidator) checkGrid(path string, grid Grid, side int, amounts bool) {
+// checkGrid reports a grid's first fault.
+func (v *placeValidator) checkGrid(path string, grid Grid, side int, least, most int16) {
 	if len(grid) != 0 && len(grid) != side {
 		v.problems.Addf(path, "has %d rows, but %d cells need %d", len(grid), side-1, side)
 		return
@@ -206,8 +210,8 @@ func (v *placeValidator) checkGrid(path string, grid Grid, side int, amounts boo
 			continue
 		case len(row) != side:
 			v.problems.Addf(path+"."+strconv.Itoa(i), "has %d samples, but %d cells need %d", len(row), side-1, side)
-		case amounts && (slices.Min(row) < 0 || slices.Max(row) > 255):
-			v.problems.Addf(path+"."+strconv.Itoa(i), "amounts must be from 0 to 255")
+		case least > math.MinInt16 && (slices.Min(row) < least || slices.Max(row) > most):
+			v.problems.Addf(path+"."+strconv.Itoa(i), "amounts must be from %d to %d", least, most)
 		default:
 			continue
 		}

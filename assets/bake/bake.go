@@ -67,9 +67,9 @@ func (o *Options) validate(r *surface.Recipe) error {
 
 // Part bakes a recipe over one mesh. It returns a copy of the mesh whose first UVs fit the maps, laid out
 // afresh if the mesh's own overlap or are missing, and the material to draw it with. Of the options,
-// Model, Scale, Unwrap, Material and Seamless do not apply.
+// Model, Scale, Unwrap and Material do not apply, and Seamless suits only a flat square.
 func Part(ctx context.Context, r *surface.Recipe, target Target, o Options) (*mesh.Mesh, *mesh.Material, []string, error) {
-	o.Model, o.Seamless = nil, false
+	o.Model = nil
 	if err := o.validate(r); err != nil {
 		return nil, nil, nil, err
 	}

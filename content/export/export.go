@@ -71,9 +71,8 @@ func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, as
 		}
 	}
 	if terrain := place.Terrain; terrain != nil {
-		e.addPart("Terrain", terrainMesh(terrain), terrainMaterial, mgl64.Ident4())
-		if terrain.Foliage != nil {
-			e.warn("grass and flowers are left out")
+		if err := e.addTerrain(ctx, terrain); err != nil {
+			return Report{}, fmt.Errorf("the terrain: %w", err)
 		}
 	}
 	return e.report, gltf.Write(to, &e.model, e.lamps...)

@@ -21,11 +21,12 @@ func limitsOf(budget world.Budget) presentation.Limits {
 func (w *pass) environment() *presentation.Environment {
 	environment := &presentation.Environment{
 		Place: w.place.ID, Limits: limitsOf(w.place.Budget),
-		Sky: skyOf(&w.place.Atmosphere), Terrain: terrainOf(w.place.Terrain),
+		Sky:     skyOf(&w.place.Atmosphere),
 		Recipes: w.place.SurfaceGraphs, Images: map[string]presentation.Asset{},
 	}
+	addTerrain(environment, w.place.Terrain)
 	w.problems.images = map[string][]missingFile{}
-	for id, recipe := range w.place.SurfaceGraphs {
+	for id, recipe := range environment.Recipes {
 		for _, path := range recipe.Images() {
 			image, err := w.assets.Image(path)
 			if err == nil {
@@ -50,25 +51,6 @@ func skyOf(a *world.Atmosphere) presentation.Sky {
 		sky.FogColor = new(linear(*a.FogColor, 1))
 	}
 	return sky
-}
-
-func terrainOf(t *world.Terrain) *presentation.Terrain {
-	if t == nil {
-		return nil
-	}
-	terrain := &presentation.Terrain{Size: float32(t.Size), Cells: t.Cells, Heights: presentation.Grid(t.Heights)}
-	for i, color := range t.Colors {
-		terrain.Colors[i] = linear(color, 1)
-	}
-	for i, grid := range t.Paint {
-		terrain.Paint[i] = presentation.Grid(grid)
-	}
-	if f := t.Foliage; f != nil {
-		terrain.Foliage = &presentation.Foliage{
-			Deck: string(f.Deck), Blades: f.Blades, Height: float32(f.Height), Cleared: presentation.Grid(f.Cleared),
-		}
-	}
-	return terrain
 }
 
 func actors(live *state.State, measures *world.Traveler) []presentation.Actor {

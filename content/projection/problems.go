@@ -50,7 +50,7 @@ func (p *Projector) Problems() diag.Problems {
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.problems.images)) {
 		for _, file := range p.problems.images[id] {
-			report(diag.Join("surfaceGraphs", id), "white", file)
+			report(recipePath(id), "white", file)
 		}
 	}
 	for id, message := range p.problems.objects {

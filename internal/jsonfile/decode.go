@@ -54,8 +54,11 @@ func (d *decoder) admit(offset int, complaint string) bool {
 	return complaint == ""
 }
 
-func (d *decoder) spend(t reflect.Type) {
-	if d.spent += t.Size(); d.spent > maxDecodedBytes {
+// expanding is a value with a form of its own, which can take far more memory than its text.
+type expanding interface{ MemorySize() uintptr }
+
+func (d *decoder) spend(bytes uintptr) {
+	if d.spent += bytes; d.spent > maxDecodedBytes {
 		d.refusef(d.root, "%v", errTooManyItems)
 		d.stopped = true
 	}
@@ -91,7 +94,7 @@ func (d *decoder) value(v reflect.Value, layout *fields.Layout, rules *fields.Fi
 }
 
 func (d *decoder) fresh(layout *fields.Layout, rules *fields.Field) (reflect.Value, bool) {
-	d.spend(layout.Type)
+	d.spend(layout.Type.Size())
 	v := reflect.New(layout.Type).Elem()
 	v.Set(layout.Default)
 	return v, d.value(v, layout, rules)
@@ -206,7 +209,7 @@ func (d *decoder) entries(v reflect.Value, layout *fields.Layout, rules *fields.
 			d.stopped = true
 			return false
 		}
-		d.spend(layout.Type.Key())
+		d.spend(layout.Type.Key().Size())
 		// A refused entry keeps its name, so that references to it are not reported as well.
 		item, _ := d.fresh(layout.Elem, itemRules)
 		entries.SetMapIndex(reflect.ValueOf(name).Convert(layout.Type.Key()), item)
@@ -226,7 +229,7 @@ func (d *decoder) items(v reflect.Value, layout *fields.Layout, rules *fields.Fi
 			d.stopped = true
 			return false
 		}
-		d.spend(layout.Elem.Type)
+		d.spend(layout.Elem.Type.Size())
 		v.Grow(1)
 		v.SetLen(count + 1)
 		v.Index(count).Set(layout.Elem.Default)

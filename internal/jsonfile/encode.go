@@ -60,8 +60,8 @@ type encoder struct {
 	spent uintptr
 }
 
-func (e *encoder) spend(t reflect.Type) {
-	if e.spent += t.Size(); e.spent > maxDecodedBytes {
+func (e *encoder) spend(bytes uintptr) {
+	if e.spent += bytes; e.spent > maxDecodedBytes {
 		e.fail(errTooManyItems)
 	}
 }
@@ -90,7 +90,7 @@ func (e *encoder) value(v reflect.Value, layout *fields.Layout, unwritten reflec
 			e.out = append(e.out, "null"...)
 			return
 		}
-		e.spend(layout.Elem.Type)
+		e.spend(layout.Elem.Type.Size())
 		e.value(v.Elem(), layout.Elem, layout.Elem.Default)
 	default:
 		e.scalar(v)
@@ -149,8 +149,8 @@ func (e *encoder) members(v reflect.Value, layout *fields.Layout, unwritten refl
 func (e *encoder) entries(v reflect.Value, item *fields.Layout) {
 	e.out = append(e.out, '{')
 	for _, key := range fields.SortedKeys(v) {
-		e.spend(key.Type())
-		e.spend(item.Type)
+		e.spend(key.Type().Size())
+		e.spend(item.Type.Size())
 		e.key(key.String())
 		e.value(v.MapIndex(key), item, item.Default)
 	}
@@ -164,7 +164,7 @@ func (e *encoder) items(v reflect.Value, item *fields.Layout, unwritten reflect.
 		if v.Kind() == reflect.Array {
 			fallback = unwritten.Index(i)
 		} else {
-			e.spend(item.Type)
+			e.spend(item.Type.Size())
 		}
 		e.separate()
 		e.value(v.Index(i), item, fallback)
@@ -179,9 +179,12 @@ func (e *encoder) ownForm(v reflect.Value, layout *fields.Layout) {
 		return
 	}
 	if layout.Form == fields.Substituted {
-		e.spend(layout.Elem.Type)
+		e.spend(layout.Elem.Type.Size())
 		e.value(layout.Store(v), layout.Elem, layout.Elem.Default)
 		return
+	}
+	if large, ok := reflect.TypeAssert[expanding](v); ok {
+		e.spend(large.MemorySize())
 	}
 	if !v.CanAddr() {
 		addressable := reflect.New(layout.Type).Elem()

@@ -20,7 +20,7 @@ import (
 
 // The limits on any authored file.
 const (
-	MaxBytes = 64 << 20
+	MaxBytes = 128 << 20
 	MaxDepth = 64
 
 	// maxProblems stops a file of the wrong kind from costing a report as large as itself.

@@ -172,7 +172,7 @@ func TestReadFileRefusesWhatItCannotHold(t *testing.T) {
 	if err := errors.Join(os.WriteFile(huge, nil, 0o600), os.Truncate(huge, MaxBytes+1)); err != nil {
 		t.Fatal(err)
 	}
-	for path, want := range map[string]string{huge: "limit of 64 MiB", folder: "a folder", huge + "x": "no such file"} {
+	for path, want := range map[string]string{huge: "limit of 128 MiB", folder: "a folder", huge + "x": "no such file"} {
 		if _, err := ReadFile(path); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), path) {
 			t.Errorf("ReadFile(%s) = %v, want %q", path, err, want)
 		}

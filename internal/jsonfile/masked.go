@@ -10,7 +10,7 @@ import (
 
 // maskedForm decodes some of a struct's fields, and notes which. None is required, and null gives one its default.
 func (d *decoder) maskedForm(v reflect.Value, layout *fields.Layout) bool {
-	d.spend(layout.Elem.Elem.Type)
+	d.spend(layout.Elem.Elem.Type.Size())
 	values, mask := reflect.New(layout.Elem.Elem.Type), fields.Mask{}
 	values.Elem().Set(layout.Elem.Elem.Default)
 	ok := d.expect('{', "an object")
@@ -32,7 +32,7 @@ func (d *decoder) masked(v reflect.Value, layout *fields.Layout, rules *fields.F
 		d.value(v, layout, rules)
 		return nil
 	case v.Kind() == reflect.Pointer:
-		d.spend(layout.Elem.Type)
+		d.spend(layout.Elem.Type.Size())
 		v.Set(reflect.New(layout.Elem.Type))
 		v.Elem().Set(layout.Elem.Default)
 		return d.masked(v.Elem(), layout.Elem, rules)
@@ -84,7 +84,7 @@ func (d *decoder) namedEntry(v reflect.Value, layout *fields.Layout, rules *fiel
 // named writes what a mask names in a struct or a map.
 func (e *encoder) named(v reflect.Value, layout *fields.Layout, mask fields.Mask) {
 	if v.Kind() == reflect.Pointer {
-		e.spend(layout.Elem.Type)
+		e.spend(layout.Elem.Type.Size())
 		v, layout = v.Elem(), layout.Elem
 	}
 	e.out = append(e.out, '{')

@@ -135,6 +135,9 @@ func (d *decoder) ownForm(v reflect.Value, layout *fields.Layout, rules *fields.
 	switch target := v.Addr().Interface().(type) {
 	case json.Unmarshaler:
 		err = target.UnmarshalJSON(d.skip())
+		if large, ok := target.(expanding); ok {
+			d.spend(large.MemorySize())
+		}
 	case encoding.TextUnmarshaler:
 		if !d.expect('"', "text") {
 			return false

@@ -120,7 +120,7 @@ func TestAManifestPastALimitOrOutsideTheFolderIsRefused(t *testing.T) {
 		"limit is 256 MiB":  withFiles(MaxFileBytes+1, "a.png"),
 		"limit is 1024 MiB": withFiles(MaxFileBytes, "a.png", "b.png", "c.png", "d.png"),
 		"limit is 4096":     withFiles(1, make([]string, MaxFiles+1)...),
-		"limit is 64 MiB":   {Format: ManifestFormat, World: Blob{someHash, MaxWorldBytes + 1}},
+		"limit is 128 MiB":  {Format: ManifestFormat, World: Blob{someHash, MaxWorldBytes + 1}},
 		"listed twice":      withFiles(1, "a.png", "a.png"),
 		"lacks a SHA-256":   {Format: ManifestFormat, World: Blob{"../x", 1}},
 		"has format 2":      {Format: 2},

@@ -179,6 +179,11 @@ func (c *Canvas) costlyRecipes() (ids []string) {
 			ids = append(ids, batch.RecipeID)
 		}
 	}
+	for _, recipe := range c.paintRecipes(c.scene.Source, nil) {
+		if recipe.Cost >= costly {
+			ids = append(ids, recipe.ID)
+		}
+	}
 	slices.SortFunc(ids, func(a, b string) int {
 		return cmp.Or(c.scene.Recipes[a].Cost-c.scene.Recipes[b].Cost, cmp.Compare(a, b))
 	})

@@ -151,6 +151,10 @@ func (c *Canvas) ready(s *candidate, overdue bool) bool {
 		for _, key := range c.passes.Required(conditions) {
 			need(key)
 		}
+		for _, recipe := range c.paintRecipes(s.scene, s.recipes) {
+			ready = ready && (overdue || recipe.Loaded())
+			need(passes.PaintSurface(conditions, recipe))
+		}
 	}
 	for key, casts := range s.batches {
 		loading := s.geometries[key.Shape]
@@ -170,6 +174,20 @@ func (c *Canvas) ready(s *candidate, overdue bool) bool {
 		}
 	}
 	return ready
+}
+
+// paintRecipes lists the recipes that a scene's terrain is drawn with. Fresh holds those that the canvas does not yet.
+func (c *Canvas) paintRecipes(scene *presentation.Scene, fresh gpuscene.Recipes) (recipes []*gpuscene.Recipe) {
+	terrain := scene.Environment().Terrain
+	if terrain == nil {
+		return nil
+	}
+	for _, material := range terrain.Materials {
+		if recipe := cmp.Or(fresh[material.Recipe], c.scene.Recipes[material.Recipe]); recipe != nil && !c.failedRecipes[recipe.Code] {
+			recipes = append(recipes, recipe)
+		}
+	}
+	return recipes
 }
 
 // lampsOf visits a candidate's lamps without visiting all its objects.

@@ -126,12 +126,15 @@ func RenameRecipe(place, from, to string) Op {
 	})
 }
 
-// DeleteRecipe removes a recipe from the catalog. It fails while any object names it.
+// DeleteRecipe removes a recipe from the catalog. It fails while any object or the terrain names it.
 func DeleteRecipe(place, id string) Op {
 	const mostNamed = 3
 	return inCatalog(place, id, func(p *world.Place, id string) error {
 		if p.SurfaceGraphs[id] == nil {
 			return errNoRecipe(id)
+		}
+		if p.Terrain.Wears(id) {
+			return fmt.Errorf("the recipe %q is still used by the terrain", id)
 		}
 		users := slices.Collect(p.Objects.UsingRecipe(id))
 		if len(users) == 0 {

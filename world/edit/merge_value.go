@@ -51,6 +51,8 @@ func (m *merger) parts(path string, layout *fields.Layout, ours, base, theirs re
 		for i := range ours.Len() {
 			m.value(diag.Join(path, strconv.Itoa(i)), layout.Elem, ours.Index(i), base.Index(i), theirs.Index(i))
 		}
+	case reflect.Slice:
+		m.layers(path, layout, ours, base, theirs)
 	case reflect.Pointer:
 		switch {
 		case base.IsNil():
@@ -68,6 +70,21 @@ func (m *merger) parts(path string, layout *fields.Layout, ours, base, theirs re
 	default:
 		m.conflicts.Addf(path, changedTwice)
 	}
+}
+
+// layers merges the layers of foliage one by one, if neither side added or removed any. Any other list is one value.
+func (m *merger) layers(path string, layout *fields.Layout, ours, base, theirs reflect.Value) {
+	count := ours.Len()
+	if layout.Elem.Type != reflect.TypeFor[world.Foliage]() || base.Len() != count || theirs.Len() != count {
+		m.conflicts.Addf(path, changedTwice)
+		return
+	}
+	own := reflect.MakeSlice(layout.Type, count, count)
+	reflect.Copy(own, ours)
+	for i := range count {
+		m.value(diag.Join(path, strconv.Itoa(i)), layout.Elem, own.Index(i), base.Index(i), theirs.Index(i))
+	}
+	ours.Set(own)
 }
 
 func (m *merger) entries(path string, layout *fields.Layout, ours, base, theirs reflect.Value) {

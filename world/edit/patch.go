@@ -7,7 +7,6 @@ import (
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/world"
-	"github.com/atelier/atelier/world/internal/tidy"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -159,8 +158,12 @@ func changedRows(old, next *world.Terrain) (before, after *world.Terrain) {
 		return old, next
 	}
 	before, after = ownGrids(old), ownGrids(next)
-	gridsBefore, gridsAfter := tidy.Grids(before), tidy.Grids(after)
-	for g := range min(len(gridsBefore), len(gridsAfter)) {
+	gridsBefore, gridsAfter := before.Grids(), after.Grids()
+	if (old.Foliage == nil) != (next.Foliage == nil) || len(old.MoreFoliage) != len(next.MoreFoliage) {
+		// The layers of foliage no longer pair up, so they are kept whole.
+		gridsBefore = gridsBefore[:1+len(old.Paint)]
+	}
+	for g := range gridsBefore {
 		a, b := *gridsBefore[g], *gridsAfter[g]
 		for row := range min(len(a), len(b)) {
 			if slices.Equal(a[row], b[row]) {
@@ -174,14 +177,11 @@ func changedRows(old, next *world.Terrain) (before, after *world.Terrain) {
 
 // ownGrids returns a copy of the terrain whose rows can be replaced.
 func ownGrids(t *world.Terrain) *world.Terrain {
-	own := *t
-	if t.Foliage != nil {
-		own.Foliage = new(*t.Foliage)
-	}
-	for _, grid := range tidy.Grids(&own) {
+	own := t.Copy()
+	for _, grid := range own.Grids() {
 		*grid = slices.Clone(*grid)
 	}
-	return &own
+	return own
 }
 
 // Empty reports whether the two worlds were equal.

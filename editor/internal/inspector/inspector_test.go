@@ -81,7 +81,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Scatter.prefab": "Copies of", "Scatter.model": "Copies of", "Spline.prefab": "Copies of", "Spline.model": "Copies of", "Spline.points": "Point 3",
 		"Profile.points": "Corner 3", "Stroke.erase": "", "Stroke.radius": "", "Stroke.strength": "", "Stroke.points": "",
 		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.objects": "",
-		"Terrain.colors": "Soil", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
+		"Terrain.colors": "Soil", "Terrain.materials": "Texture", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
 		"Script.props": "", "Script.links": "", "ScriptLink.prop": "", "ScriptLink.object": "", "Joint.to": "Held by", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
@@ -150,15 +150,14 @@ func TestChangingTheCellsKeepsTheShapeOfTheLand(t *testing.T) {
 			terrain.Heights[row] = append(terrain.Heights[row], int16(40*column-8*row))
 		}
 	}
-	finer := terrain
-	setCells(&finer, 64)
+	finer := terrain.WithCells(64)
 	for _, at := range [][2]float64{{-32, -32}, {3, 7}, {32, 32}} {
 		want, _ := terrain.HeightAt(at[0], at[1])
 		if got, _ := finer.HeightAt(at[0], at[1]); got-want > 1e-9 || want-got > 1e-9 {
 			t.Errorf("the height at %v went from %v to %v", at, want, got)
 		}
 	}
-	if setCells(&finer, 16); !fields.Equal(finer, terrain) {
+	if !fields.Equal(finer.WithCells(16), &terrain) {
 		t.Error("going to more cells and back changed the terrain")
 	}
 }

@@ -2,12 +2,17 @@ package inspector
 
 import (
 	"fmt"
-	"math"
 	"strconv"
+	"strings"
 
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/heightmaps"
+	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
+	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
@@ -20,17 +25,57 @@ func (in *inspector) terrainRows() form.Part {
 	return form.Stack(
 		form.Labelled(terrain, form.Switch(terrain, "Ground to sculpt", add)),
 		form.When(terrain.Present, func() form.Part {
-			rows := []form.Part{form.Rows(terrain, "size"), cellsRow(terrain)}
+			rows := []form.Part{form.Rows(terrain, "size"), cellsRow(terrain), form.Titled("Heightmap", form.Grid(2,
+				form.Button("import", "Import…", func() { in.session.Run(heightmaps.ImportCommand) }),
+				form.Button("export", "Export…", func() { in.session.Run(heightmaps.ExportCommand) }),
+			))}
 			for i, name := range paintNames {
-				rows = append(rows, form.Row(terrain.At("colors").Item(i).As(name)))
+				rows = append(rows, in.paintRows(terrain.At("colors").Item(i).As(name), terrain.At("materials").At(strings.ToLower(name))))
 			}
-			foliage := terrain.At("foliage")
 			return form.Stack(append(rows,
-				form.Labelled(foliage, form.Switch(foliage, "Grass and flowers", foliage.Add)),
-				form.When(foliage.Present, func() form.Part { return form.Rest(foliage, "cleared") }),
-				form.Rest(terrain, "size", "cells", "colors", "heights", "paint", "foliage"),
+				foliageRows(terrain),
+				form.Rest(terrain, "size", "cells", "colors", "materials", "heights", "paint", "foliage", "moreFoliage"),
 			)...)
 		}),
+	)
+}
+
+// paintRows shows a paint's colour, and its recipe or image if it has one.
+func (in *inspector) paintRows(color, material form.Slot) form.Part {
+	texture := form.Switch(material.As(material.Field().Name+" texture"), "Texture", material.Add)
+	return form.Stack(
+		form.Labelled(color, form.Grid(2, form.Control(color), texture)),
+		form.When(material.Present, func() form.Part {
+			image := material.At("image")
+			choose := widgets.NewToolButton(theme.Icon("import"), "Choose an image for the "+material.Field().Name, func() {
+				exchange.ChooseImage(in.session, func(asset string) {
+					form.Change(material.Inner(), "Put an image on the terrain of", func(m *world.PaintMaterial) { m.Graph, m.Image = "", world.AssetPath(asset) })
+				})
+			}).With(widgets.Quiet)
+			return form.Stack(
+				form.Rows(material, "graph"), form.Labelled(image, form.Beside(form.Entry(image, "None", image.SetText), choose)), form.Rest(material, "graph", "image"),
+			)
+		}),
+	)
+}
+
+func foliageRows(terrain form.Slot) form.Part {
+	first, more := terrain.At("foliage"), terrain.At("moreFoliage")
+	layers := func(withFirst bool) form.Part {
+		return form.List(more, "foliage layer", func(index int, remove fyne.CanvasObject) form.Part {
+			number := index + 1
+			if withFirst {
+				number++
+			}
+			heading := form.Beside(form.Fixed(widgets.Heading(fmt.Sprint("Layer ", number))), remove)
+			return form.Stack(heading, form.Rest(more.Item(index), "cleared"))
+		})
+	}
+	return form.Stack(
+		form.Labelled(first, form.Switch(first, "Grass and flowers", first.Add)),
+		form.When(first.Present, func() form.Part { return form.Rest(first, "cleared") }),
+		form.Keyed(first.Present, layers),
+		form.Labelled(more, form.Button("add", "Add a layer to brush", func() { form.Change(terrain.Inner(), "Add a foliage layer to", places.AddFoliage) })),
 	)
 }
 
@@ -43,43 +88,10 @@ func cellsRow(terrain form.Slot) form.Part {
 	}
 	choice := widgets.NewChoice(options, func(option string) {
 		cells, _ := strconv.Atoi(option)
-		form.Change(terrain.Inner(), "Change the terrain's cells of", func(t *world.Terrain) { setCells(t, cells) })
+		form.Change(terrain.Inner(), "Change the terrain's cells of", func(t *world.Terrain) { *t = *t.WithCells(cells) })
 	})
 	return form.Labelled(terrain.At("cells"), form.Part{View: choice, Update: func() {
 		cells, _ := form.Common(terrain.Inner(), func(t *world.Terrain) int { return t.Cells })
 		choice.SetSelected(fmt.Sprint(cells))
 	}})
-}
-
-// setCells keeps the land's shape and paint as well as the new grid can.
-func setCells(t *world.Terrain, cells int) {
-	grids := []*world.Grid{&t.Heights, &t.Paint[0], &t.Paint[1], &t.Paint[2]}
-	if t.Foliage != nil {
-		grids = append(grids, &t.Foliage.Cleared)
-	}
-	for _, grid := range grids {
-		*grid = resample(*grid, t.Cells, cells)
-	}
-	t.Cells = cells
-}
-
-func resample(grid world.Grid, from, to int) world.Grid {
-	if len(grid) == 0 || from == to {
-		return grid
-	}
-	locate := func(index int) (int, float64) {
-		whole, across := math.Modf(float64(index*from) / float64(to))
-		return int(whole), across
-	}
-	next := make(world.Grid, to+1)
-	for row := range next {
-		next[row] = make([]int16, to+1)
-		z, down := locate(row)
-		for column := range next[row] {
-			x, across := locate(column)
-			along := func(z int) float64 { return float64(grid.At(x, z))*(1-across) + float64(grid.At(x+1, z))*across }
-			next[row][column] = int16(math.Round(along(z)*(1-down) + along(z+1)*down))
-		}
-	}
-	return next.Compact()
 }

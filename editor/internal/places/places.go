@@ -106,3 +106,15 @@ func Switcher(s *session.Session) fyne.CanvasObject {
 	})
 	return container.NewBorder(nil, nil, nil, s.Button("place.settings"), widgets.NewNamed("Places", choice))
 }
+
+// AddFoliage gives a terrain another layer of foliage, which is bare until it is brushed.
+func AddFoliage(t *world.Terrain) {
+	layer := fields.Default[world.Foliage]()
+	decks := layer.Deck.Values()
+	layer.Deck, layer.Cleared = world.Deck(decks[len(t.FoliageLayers())%len(decks)]), world.FilledGrid(t.Cells+1, 255)
+	if t.Foliage == nil && len(t.MoreFoliage) == 0 {
+		t.Foliage = &layer
+	} else {
+		t.MoreFoliage = append(t.MoreFoliage, layer)
+	}
+}

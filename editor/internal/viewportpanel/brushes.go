@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -50,7 +51,10 @@ type cardKind struct {
 	scatterName            string
 	terrain, foliage, land bool
 	colors                 [4]world.Color
-	deck                   world.Deck
+	// layers names the layers of foliage, one to a line. Layer is the one in hand, and deck its plants.
+	layers string
+	layer  int
+	deck   world.Deck
 }
 
 func (vp *panel) mountBrushes() {
@@ -86,8 +90,11 @@ func (b *brushCard) follow() {
 	}
 	if (kind.terrain || kind.foliage) && b.Place().Terrain != nil {
 		terrain := b.Place().Terrain
-		if kind.land, kind.colors = true, terrain.Colors; terrain.Foliage != nil {
-			kind.deck = terrain.Foliage.Deck
+		kind.land, kind.colors = true, terrain.Colors
+		for i, layer := range terrain.FoliageLayers() {
+			if kind.layers += fmt.Sprintf("Layer %d: %s\n", i+1, layer.Deck); i <= settings.BrushLayer {
+				kind.layer, kind.deck = i, layer.Deck
+			}
 		}
 	}
 	if kind != b.built {
@@ -114,7 +121,9 @@ func (b *brushCard) controls() []fyne.CanvasObject {
 	}
 	radius, strength := b.sizeSliders()
 	if b.built.foliage {
-		return []fyne.CanvasObject{widgets.Heading("Foliage"), b.effects(foliageTools, b.decks()), radius, strength, widgets.Caption("Hold Ctrl to do the opposite.")}
+		return []fyne.CanvasObject{
+			widgets.Heading("Foliage"), b.layers(), b.effects(foliageTools, b.decks()), radius, strength, widgets.Caption("Hold Ctrl to do the opposite."),
+		}
 	}
 	return []fyne.CanvasObject{
 		widgets.Heading("Terrain"), b.effects(terrainTools[:4]), b.paints(), radius, strength, widgets.Caption("Hold Ctrl to do the opposite, Shift to smooth."),
@@ -159,6 +168,22 @@ func (b *brushCard) paints() fyne.CanvasObject {
 	return container.NewGridWithRows(1, buttons...)
 }
 
+// layers chooses the layer of foliage that the brush changes, and adds new ones.
+func (b *brushCard) layers() fyne.CanvasObject {
+	names := strings.FieldsFunc(b.built.layers, func(r rune) bool { return r == '\n' })
+	add := widgets.NewButton(theme.Icon("add"), "New layer", func() {
+		if b.Apply(edit.New("Add a foliage layer", edit.UpdatePlace(b.State().Place, func(p *world.Place) { places.AddFoliage(p.Terrain) }))) {
+			b.set(func(s *viewport.Settings) { s.Tool, s.BrushLayer = viewport.GrowFoliage, len(names) })
+		}
+	})
+	if len(names) == 0 {
+		return widgets.Line(0, add)
+	}
+	choice := widgets.NewChoice(names, func(name string) { b.set(func(s *viewport.Settings) { s.BrushLayer = slices.Index(names, name) }) })
+	choice.SetSelected(names[b.built.layer])
+	return container.NewBorder(nil, nil, nil, add, choice)
+}
+
 func (b *brushCard) decks() fyne.CanvasObject {
 	if b.built.deck == "" {
 		return widgets.Gap(0, 0)
@@ -170,8 +195,8 @@ func (b *brushCard) decks() fyne.CanvasObject {
 	decks := widgets.NewChoice(labels, func(label string) {
 		deck := b.built.deck.Values()[slices.Index(labels, label)]
 		b.Apply(edit.New("Plant "+deck, edit.UpdatePlace(b.State().Place, func(p *world.Place) {
-			if p.Terrain != nil && p.Terrain.Foliage != nil {
-				p.Terrain.Foliage.Deck = world.Deck(deck)
+			if p.Terrain != nil && b.built.layer < len(p.Terrain.FoliageLayers()) {
+				p.Terrain.FoliageLayers()[b.built.layer].Deck = world.Deck(deck)
 			}
 		})))
 	})

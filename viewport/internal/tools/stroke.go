@@ -7,6 +7,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
+	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
 	"github.com/atelier/atelier/world"
@@ -35,6 +36,12 @@ func (t *brushTool) press(c *Controller, p press) drag {
 func (t *brushTool) overlay(c *Controller, o *Overlay) {
 	if t.modal(c) && c.hovering && o.highlighted == (handleKey{}) && (c.drag == nil || c.editing()) {
 		o.Figures = append(o.Figures, c.brushRing())
+	}
+}
+
+func (t *brushTool) lines(c *Controller, lines *guides.Lines) {
+	if terrain := c.content.Place.Terrain; terrain != nil && t.modal(c) {
+		lines.Border(terrain)
 	}
 }
 

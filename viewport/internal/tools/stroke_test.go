@@ -81,7 +81,7 @@ func TestPaintCoversAndFoliageGrowsOnlyUnderTheBrush(t *testing.T) {
 	}
 	d.take(brush.Grow)
 	d.sweep(4)
-	if cleared := d.place().Terrain.Foliage.Cleared; cleared.At(16, 16) != 0 || cleared.At(16, 22) != 255 {
+	if cleared := d.place().Terrain.Foliage.Cleared; cleared.At(16, 16) > 0 || cleared.At(16, 22) != 255 {
 		t.Fatalf("%d is cleared under the brush and %d beside it", cleared.At(16, 16), cleared.At(16, 22))
 	}
 	d.modifiers.Ctrl = true
@@ -108,5 +108,13 @@ func TestABrushOffTheTerrainDoesNothing(t *testing.T) {
 		d.drag(mgl64.Vec2{5, 5}, mgl64.Vec2{60, 5})
 		d.Overlay()
 		d.wantSteps()
+	}
+}
+
+func TestABrushShowsWhereTheTerrainEnds(t *testing.T) {
+	d := onLand(t, brush.Raise)
+	lines, edge := d.lines(), d.place().Terrain.Size/2
+	if len(lines) == 0 || lines[0].From[0] != -edge || lines[0].From[2] != -edge {
+		t.Fatalf("there are %d lines, and none begins at the corner", len(lines))
 	}
 }

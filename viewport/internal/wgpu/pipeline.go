@@ -33,6 +33,8 @@ type PipelineSpec struct {
 	// fades the target's alpha without adding to it.
 	Target Format
 	Blend  bool
+	// Additive adds all four channels to the target's.
+	Additive bool
 	// DepthTest, when set, tests against a Depth32Float buffer.
 	DepthTest      Compare
 	DepthWrite     bool
@@ -146,6 +148,9 @@ func (spec PipelineSpec) describe(module, layout uintptr) *renderPipelineDescrip
 				color: blendComponent{blendAdd, blendOne, blendOneMinusAlpha},
 				alpha: blendComponent{blendAdd, blendZero, blendOneMinusAlpha},
 			}
+		}
+		if sum := (blendComponent{blendAdd, blendOne, blendOne}); spec.Additive {
+			target.blend = &blendState{color: sum, alpha: sum}
 		}
 		descriptor.fragment.targetCount, descriptor.fragment.targets = 1, target
 	}

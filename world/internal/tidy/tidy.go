@@ -34,7 +34,7 @@ func Settings(p, before *world.Place) {
 	if own.Terrain == nil || p.Terrain == before.Terrain {
 		own.Terrain = p.Terrain
 	} else {
-		for _, grid := range Grids(own.Terrain) {
+		for _, grid := range own.Terrain.Grids() {
 			*grid = grid.Compact()
 		}
 	}
@@ -48,15 +48,6 @@ func World(w, before *world.World) {
 	walk(reflect.ValueOf(own), reflect.ValueOf(before.Settings()))
 	own.Prefabs, own.Places = w.Prefabs, w.Places
 	*w = *own
-}
-
-// Grids points at each of a terrain's grids.
-func Grids(t *world.Terrain) []*world.Grid {
-	grids := []*world.Grid{&t.Heights, &t.Paint[0], &t.Paint[1], &t.Paint[2]}
-	if t.Foliage != nil {
-		grids = append(grids, &t.Foliage.Cleared)
-	}
-	return grids
 }
 
 // walk tidies v in place. before is its earlier version, or invalid when there is none.

@@ -3,7 +3,6 @@ package brush
 
 import (
 	"math"
-	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -30,6 +29,8 @@ type Brush struct {
 	Effect           Effect
 	Radius, Strength float64
 	Paint            int
+	// Layer is one of the terrain's layers of foliage. Past the last, it is the last.
+	Layer int
 }
 
 // Reach returns the radius that a brush has on a terrain: never so small that it could fall between samples.
@@ -57,10 +58,11 @@ func Begin(terrain *world.Terrain, b Brush, at mgl64.Vec2) *Stroke {
 	for i := range s.paints {
 		s.paints[i] = newLayer(terrain.Paint[i], side)
 	}
-	if terrain.Foliage != nil {
-		s.cleared = newLayer(terrain.Foliage.Cleared, side)
+	if layers := terrain.FoliageLayers(); len(layers) > 0 {
+		s.Layer = min(s.Layer, len(layers)-1)
+		s.cleared = newLayer(layers[s.Layer].Cleared, side)
 	} else {
-		s.cleared = newLayer(slices.Repeat(world.Grid{slices.Repeat([]int16{255}, side)}, side), side)
+		s.cleared = newLayer(world.FilledGrid(side, 255), side)
 	}
 	s.Dab()
 	return s
@@ -124,7 +126,8 @@ func (s *Stroke) touch(column, row int, weight, around float64) {
 			}
 		}
 	case Grow:
-		blend(&s.cleared, 0, 2.5*weight)
+		// Bare ground fills first, and only then do the plants spread over other paints.
+		s.cleared.set(column, row, max(s.cleared.at(column, row)-255*weight, -255))
 	case Clear:
 		blend(&s.cleared, 255, 2.5*weight)
 	}
@@ -132,18 +135,17 @@ func (s *Stroke) touch(column, row int, weight, around float64) {
 
 // Terrain returns the result so far. It shares the rows that the stroke has not reached.
 func (s *Stroke) Terrain() *world.Terrain {
-	t := *s.base
+	t := s.base.Copy()
 	t.Heights = s.heights.grid()
 	for i := range t.Paint {
 		t.Paint[i] = s.paints[i].grid()
 	}
-	if t.Foliage != nil || s.Effect == Grow {
-		foliage := fields.Default[world.Foliage]()
-		if t.Foliage != nil {
-			foliage = *t.Foliage
-		}
-		foliage.Cleared = s.cleared.grid()
-		t.Foliage = &foliage
+	switch layers := t.FoliageLayers(); {
+	case len(layers) > 0:
+		layers[s.Layer].Cleared = s.cleared.grid()
+	case s.Effect == Grow:
+		t.Foliage = new(fields.Default[world.Foliage]())
+		t.Foliage.Cleared = s.cleared.grid()
 	}
-	return &t
+	return t
 }

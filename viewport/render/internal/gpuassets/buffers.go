@@ -15,6 +15,8 @@ import (
 type MeshBuffers struct {
 	Levels []lod.Level
 	Bounds mesh.Bounds
+	// Source is the mesh that was uploaded.
+	Source *mesh.Mesh
 	// pieces has one entry, unless the mesh is too large for one buffer. Levels applies to each of them.
 	pieces []piece
 }
@@ -32,7 +34,7 @@ func (b *MeshBuffers) free() {
 
 // upload takes the weights and tangents from m, and the rest from its chain.
 func (s *Store) upload(m *mesh.Mesh, chain lod.Chain) (*MeshBuffers, error) {
-	buffers := &MeshBuffers{Levels: chain.Levels, Bounds: mesh.BoundsOf(chain.Vertices)}
+	buffers := &MeshBuffers{Levels: chain.Levels, Bounds: mesh.BoundsOf(chain.Vertices), Source: m}
 	err := s.gpu.Catch(func() {
 		if max(len(wgpu.Bytes(chain.Vertices)), len(wgpu.Bytes(chain.Indices))) <= s.gpu.MaxBufferSize {
 			buffers.pieces = []piece{s.uploadPiece(&mesh.Mesh{Vertices: chain.Vertices, Indices: chain.Indices, Weights: m.Weights, Tangents: m.Tangents})}

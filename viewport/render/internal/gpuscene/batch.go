@@ -130,6 +130,7 @@ func (r *Scene) updateBatches() {
 		if batch.Geometry == nil && batch.Loading.Settled() && batch.Loading.Err() == nil {
 			batch.Geometry, _ = batch.Loading.Value()
 			r.regrouped = true
+			r.Revision++
 			for _, record := range batch.Records {
 				r.write(record, true)
 			}

@@ -31,6 +31,8 @@ type Scene struct {
 	ShadowChanges []mesh.Bounds
 	// AllShadowsStale asks the shadow pass to draw every map afresh. The pass clears it.
 	AllShadowsStale bool
+	// Revision rises whenever a record of Source has changed, or its geometry has arrived.
+	Revision int
 
 	Table Table
 	// Instances, ChunkList and BatchList are cull.wgsl's inputs, and Chunks is the length of ChunkList.
@@ -68,7 +70,9 @@ func (r *Scene) Owned(owner string) []*Record { return r.owned[owner] }
 
 // Update applies the patch that leads to a new source scene.
 func (r *Scene) Update(scene *presentation.Scene, patch presentation.Patch) {
-	r.Source = scene
+	if r.Source = scene; len(patch.Objects)+len(patch.Removed) > 0 {
+		r.Revision++
+	}
 	for _, id := range patch.Removed {
 		record := r.records[id]
 		r.leave(record)
@@ -90,7 +94,7 @@ func (r *Scene) Update(scene *presentation.Scene, patch presentation.Patch) {
 func (r *Scene) putObject(object *presentation.Object) {
 	record := r.records[object.ID]
 	if record == nil {
-		record = &Record{}
+		record = &Record{sourced: true}
 		r.records[object.ID] = record
 	}
 	if record.Object == nil || record.Owner != object.Owner {

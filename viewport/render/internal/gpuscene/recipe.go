@@ -32,6 +32,11 @@ func (r *Recipe) Node(line int) string {
 	return node
 }
 
+// Addresses returns where in the table the recipe's data and its own parameters are.
+func (r *Recipe) Addresses() (data, parameters float32) {
+	return float32(r.data.at), float32(r.data.at + int(r.Parameters))
+}
+
 // Loaded reports whether the recipe's images have arrived.
 func (r *Recipe) Loaded() bool {
 	images, found := r.Images.Value()

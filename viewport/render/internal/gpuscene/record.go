@@ -35,6 +35,8 @@ type Record struct {
 	place            int
 	skin, parameters span
 	casting, unseen  bool
+	// sourced marks a record of the source scene, as against a part of a traveler.
+	sourced bool
 	// faded marks a solid thing that is see-through only to this camera, and so keeps its shadow.
 	faded bool
 }
@@ -51,6 +53,11 @@ type instance struct {
 	audience                 uint32
 	scale, _                 float32
 	sphere                   Texel
+}
+
+// Fixed reports whether the record moves only when the source scene changes.
+func (r *Record) Fixed() bool {
+	return r.sourced && r.Motion != presentation.Bob && r.Motion != presentation.Spin
 }
 
 // rowsOf returns the top three rows of an affine matrix.
@@ -146,7 +153,7 @@ func (r *Scene) bindRecipe(record *Record, in *instance) {
 		overrides = recipe.bundle.Overrides(recipe.ID, record.Material.Parameters)
 	}
 	r.Table.put(&record.parameters, overrides)
-	in.recipe, in.parameters = float32(recipe.data.at), float32(recipe.data.at+int(recipe.Parameters))
+	in.recipe, in.parameters = recipe.Addresses()
 	if len(overrides) > 0 {
 		in.parameters = float32(record.parameters.at)
 	}

@@ -196,14 +196,14 @@ func (m *meshes) close() { release(m.tallies, m.indirect, m.visible) }
 func (d *batchDraw) bind(f *frame, pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
 	pass.Use(pipeline)
 	pass.Bind(2, material)
-	pass.Bind(3, imagesOf(f, d.Batch))
+	pass.Bind(3, imagesOf(f, d.Recipe))
 	d.Geometry.SetBuffers(pass)
 }
 
-func imagesOf(f *frame, batch *gpuscene.Batch) wgpu.BindGroup {
-	if batch.Recipe != nil {
+func imagesOf(f *frame, recipe *gpuscene.Recipe) wgpu.BindGroup {
+	if recipe != nil {
 		// Images that have come since they were refreshed have no group yet.
-		if images, loaded := batch.Recipe.Images.Value(); loaded && images.Group != 0 {
+		if images, loaded := recipe.Images.Value(); loaded && images.Group != 0 {
 			return images.Group
 		}
 	}

@@ -162,7 +162,7 @@ func (o *outlines) drawMask(f *frame, mask framegraph.Handle) {
 		if objects = objects[run:]; ready(s.pipeline) {
 			pass.Use(s.pipeline)
 			pass.Bind(0, f.frameGroup, uint32(s.view*gpushared.ViewStride))
-			pass.Bind(3, imagesOf(f, s.Batch))
+			pass.Bind(3, imagesOf(f, s.Batch.Recipe))
 			s.Batch.Geometry.SetBuffers(pass)
 			drawWhole(pass, s.Record, run)
 		}

@@ -16,6 +16,9 @@ var (
 		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
 			spec.Buffers, spec.TwoSided = gpushared.MeshLayouts(features), features.Has(shader.TwoSided)
 			spec.Blend, spec.DepthWrite = features.Has(shader.Blended), !features.Has(shader.Blended)
+			if features.Has(shader.Terrain) && features.Has(shader.Recipe) {
+				spec.Additive, spec.DepthWrite = true, false
+			}
 		},
 	}
 	casterProgram = &gpushared.Program{

@@ -25,6 +25,9 @@ type Mesh struct {
 	Bounds   mesh.Bounds
 	// span is the cells along a patch's side, and across the patches along the terrain's.
 	span, across int
+	// revision counts the changes of height, and reshaped is its value when each row of patches last had one.
+	revision int
+	reshaped []int
 }
 
 // Patch is a square of cells.
@@ -34,6 +37,8 @@ type Patch struct {
 	errors [levels]float64
 	level  int
 	shown  bool
+	// paints has a bit for each paint that may show on it.
+	paints uint8
 }
 
 // Change is the rows of samples that an update rewrote, and the box in which heights changed, if any did.
@@ -47,7 +52,7 @@ type Change struct {
 func New(terrain *presentation.Terrain) *Mesh {
 	side, span := terrain.Cells+1, min(patchCells, terrain.Cells)
 	g := &Mesh{Terrain: terrain, Vertices: make([]mesh.Vertex, side*side), span: span, across: terrain.Cells / span}
-	g.Patches = make([]Patch, g.across*g.across)
+	g.Patches, g.reshaped = make([]Patch, g.across*g.across), make([]int, g.across)
 	g.rewrite(0, terrain.Cells)
 	return g
 }
@@ -64,7 +69,7 @@ func (g *Mesh) Update(terrain *presentation.Terrain) Change {
 	first, last, reshaped := terrain.Cells+1, -1, false
 	for layer := range before {
 		for z := range terrain.Cells + 1 {
-			if !slices.Equal(row(before[layer], z), row(after[layer], z)) {
+			if !SameRow(before[layer], after[layer], z) {
 				first, last, reshaped = min(first, z), max(last, z), reshaped || layer == 0
 			}
 		}
@@ -74,6 +79,12 @@ func (g *Mesh) Update(terrain *presentation.Terrain) Change {
 	}
 	// A height also turns the normals of the rows beside it.
 	first, last = max(first-1, 0), min(last+1, terrain.Cells)
+	if reshaped {
+		g.revision++
+		for i := max(first-1, 0) / g.span; i <= min(last/g.span, g.across-1); i++ {
+			g.reshaped[i] = g.revision
+		}
+	}
 	box := g.Bounds
 	g.rewrite(first, last)
 	box = box.Union(g.Bounds)
@@ -94,6 +105,12 @@ func row(grid presentation.Grid, z int) []int16 {
 		return nil
 	}
 	return grid[z]
+}
+
+// SameRow reports whether two grids agree in one row. Those that an edit left alone share their memory.
+func SameRow(a, b presentation.Grid, z int) bool {
+	first, second := row(a, z), row(b, z)
+	return len(first) == len(second) && (len(first) == 0 || &first[0] == &second[0] || slices.Equal(first, second))
 }
 
 func sample(grid presentation.Grid, x, z int) float32 {
@@ -119,7 +136,7 @@ func (g *Mesh) rewrite(first, last int) {
 				Normal: mgl32.Vec3{
 					(height(west, z) - height(east, z)) / float32(east-west), cell, (height(x, north) - height(x, south)) / float32(south-north),
 				}.Normalize(),
-				Color: [4]float32{sample(grids[1], x, z) / 255, sample(grids[2], x, z) / 255, sample(grids[3], x, z) / 255, 1 - sample(grids[4], x, z)/255},
+				Color: [4]float32{sample(grids[1], x, z) / 255, sample(grids[2], x, z) / 255, sample(grids[3], x, z) / 255, 1 - max(sample(grids[4], x, z), 0)/255},
 			}
 		}
 	}
@@ -134,10 +151,11 @@ func (g *Mesh) rewrite(first, last int) {
 
 func (g *Mesh) measure(patch *Patch, left, top int) {
 	patch.Bounds = mesh.BoundsOf([]mesh.Vertex{*g.vertex(left, top), *g.vertex(left+g.span, top+g.span)})
-	patch.errors = [levels]float64{}
+	patch.errors, patch.paints = [levels]float64{}, 0
 	for z := top; z <= top+g.span; z++ {
 		for x := left; x <= left+g.span; x++ {
 			height := g.height(x, z)
+			patch.paints |= paintsAt(g.vertex(x, z))
 			patch.Bounds.Min[1], patch.Bounds.Max[1] = min(patch.Bounds.Min[1], height), max(patch.Bounds.Max[1], height)
 			for level := 1; 1<<level <= g.span; level++ {
 				patch.errors[level] = max(patch.errors[level], math.Abs(height-g.coarseHeight(x, z, 1<<level)))
@@ -146,10 +164,39 @@ func (g *Mesh) measure(patch *Patch, left, top int) {
 	}
 }
 
+// paintsAt returns a bit for each paint that may show beside a vertex. Steep ground shows rock, as in ground.wgsl.
+func paintsAt(v *mesh.Vertex) (paints uint8) {
+	const rock, steep = 2, 0.8
+	for i, cover := range v.Color[:3] {
+		if cover > 0 || i+1 == rock && v.Normal[1] < steep {
+			paints |= 2 << i
+		}
+	}
+	// The first paint lies under all the others, and shows between two of them.
+	return paints | 1
+}
+
+// grid returns how many cells from the terrain's lower edge a coordinate is, within the terrain.
+func (g *Mesh) grid(metres float64) float64 {
+	cells := float64(g.Terrain.Cells)
+	return min(max((metres/float64(g.Terrain.Size)+0.5)*cells, 0), cells)
+}
+
+// heightAt is the height of the triangle under a point.
+func (g *Mesh) heightAt(x, z float64) float64 {
+	x, z = g.grid(x), g.grid(z)
+	left, top := min(int(x), g.Terrain.Cells-1), min(int(z), g.Terrain.Cells-1)
+	return g.heightIn(left, top, 1, x-float64(left), z-float64(top))
+}
+
 // coarseHeight is the height at a sample when cells are merged step by step.
 func (g *Mesh) coarseHeight(x, z, step int) float64 {
 	left, top := min(x/step*step, g.Terrain.Cells-step), min(z/step*step, g.Terrain.Cells-step)
-	u, v := float64(x-left)/float64(step), float64(z-top)/float64(step)
+	return g.heightIn(left, top, step, float64(x-left)/float64(step), float64(z-top)/float64(step))
+}
+
+// heightIn is the height at a share of the way across a square of step cells, split into two triangles.
+func (g *Mesh) heightIn(left, top, step int, u, v float64) float64 {
 	side := g.height(left, top+step)
 	if u > v {
 		side = g.height(left+step, top)

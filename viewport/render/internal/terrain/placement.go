@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
 )
 
-// Plants thin out with distance from the eye: their density halves at Falloff metres, and the last fade at Reach.
+// Plants thin out with distance from the eye: their density halves at Falloff metres.
 const (
 	Falloff = 6.0
-	Reach   = 70.0
 
 	tileSize     = 2.0
 	curvedWithin = 8.0
@@ -56,13 +56,24 @@ type Tile struct {
 	// First numbers its first plant; the next tile's says how many it has.
 	First uint32
 	Kind  Kind
+	// Floor numbers its entry in the placement's Clearances from 1, and is 0 where nothing lies over the ground.
+	Floor uint32
+}
+
+// Layer is what decides where the plants of one layer of foliage stand.
+type Layer struct {
+	Cleared presentation.Grid
+	// Budget is the most plants. Reach is the distance at which the last of them fade.
+	Budget                     int
+	Height, FlowerShare, Reach float64
 }
 
 // Placement is the plants of one frame. Its memory is reused from frame to frame.
 type Placement struct {
 	// Tiles is in order of kind, then nearest first.
-	Tiles  []Tile
-	Plants [Kinds]int
+	Tiles      []Tile
+	Plants     [Kinds]int
+	Clearances []Clearance
 	// Density is the blades on a square metre underfoot.
 	Density float64
 	plots   []plot
@@ -71,6 +82,7 @@ type Placement struct {
 type plot struct {
 	x, z     int32
 	distance float64
+	floor    uint32
 }
 
 // Total returns the number of plants.
@@ -78,11 +90,19 @@ func (s *Placement) Total() int {
 	return s.Plants[CurvedBlade] + s.Plants[StraightBlade] + s.Plants[Blossom]
 }
 
-// Place spreads at most budget plants over the ground in view. Density does not depend on the view
+// Place spreads a layer's plants over the ground in view. Density does not depend on the view
 // unless the budget would be passed, so plants keep their places as the camera moves.
-func (s *Placement) Place(g *Mesh, camera *frustum.Viewpoint, budget int, height, flowerShare float64) {
-	s.findTiles(g, camera, height)
-	wedge := viewAngle / 2 * Falloff * Falloff * math.Log1p(Reach*Reach/(Falloff*Falloff))
+func (s *Placement) Place(g *Mesh, floors *Floors, camera *frustum.Viewpoint, layer Layer) {
+	s.findTiles(g, camera, &layer)
+	s.Clearances = s.Clearances[:0]
+	for i, p := range s.plots {
+		if clearance := floors.tiles[tileKey{p.x, p.z}]; clearance != nil {
+			s.Clearances = append(s.Clearances, *clearance)
+			s.plots[i].floor = uint32(len(s.Clearances))
+		}
+	}
+	budget, flowerShare := layer.Budget, layer.FlowerShare
+	wedge := viewAngle / 2 * Falloff * Falloff * math.Log1p(layer.Reach*layer.Reach/(Falloff*Falloff))
 	inView := 0.0
 	for _, p := range s.plots {
 		inView += p.share()
@@ -101,7 +121,7 @@ func (s *Placement) Place(g *Mesh, camera *frustum.Viewpoint, budget int, height
 			// Rounding by a fixed share for each tile keeps the total true where tiles hold less than one plant.
 			rounding := float64(uint32(p.x*73856093^p.z*19349663)%64) / 64
 			if count := min(int(wanted+rounding), budget-s.Total()); count > 0 {
-				s.Tiles = append(s.Tiles, Tile{X: p.x, Z: p.z, First: uint32(s.Total()), Kind: kind})
+				s.Tiles = append(s.Tiles, Tile{X: p.x, Z: p.z, First: uint32(s.Total()), Kind: kind, Floor: p.floor})
 				s.Plants[kind] += count
 			}
 		}
@@ -113,16 +133,16 @@ func (p plot) share() float64 {
 	return tileSize * tileSize / (1 + p.distance*p.distance/(Falloff*Falloff))
 }
 
-func (s *Placement) findTiles(g *Mesh, camera *frustum.Viewpoint, height float64) {
+func (s *Placement) findTiles(g *Mesh, camera *frustum.Viewpoint, layer *Layer) {
 	volume, edge := camera.Frustum(camera.Picture()), float64(g.Terrain.Size)/2
-	first := func(eye float64) int32 { return int32(math.Floor(min(max(eye-Reach, -edge), edge) / tileSize)) }
-	end := func(eye float64) int32 { return int32(math.Ceil(max(min(eye+Reach, edge), -edge) / tileSize)) }
+	first := func(eye float64) int32 { return int32(math.Floor(min(max(eye-layer.Reach, -edge), edge) / tileSize)) }
+	end := func(eye float64) int32 { return int32(math.Ceil(max(min(eye+layer.Reach, edge), -edge) / tileSize)) }
 	s.plots = s.plots[:0]
 	for z, south := first(camera.Eye.Z()), end(camera.Eye.Z()); z < south; z++ {
 		for x, east := first(camera.Eye.X()), end(camera.Eye.X()); x < east; x++ {
-			box, fertile := g.tile(x, z)
-			if distance := camera.Distance(box); fertile && distance < Reach && volume.Intersects(frustum.Grown(box, height*1.6)) {
-				s.plots = append(s.plots, plot{x, z, distance})
+			box, fertile := g.tile(x, z, layer.Cleared)
+			if distance := camera.Distance(box); fertile && distance < layer.Reach && volume.Intersects(frustum.Grown(box, layer.Height*1.6)) {
+				s.plots = append(s.plots, plot{x: x, z: z, distance: distance})
 			}
 		}
 	}
@@ -130,16 +150,18 @@ func (s *Placement) findTiles(g *Mesh, camera *frustum.Viewpoint, height float64
 }
 
 // tile returns the box around a square of ground, and whether anything may grow on it.
-func (g *Mesh) tile(x, z int32) (box mesh.Bounds, fertile bool) {
+func (g *Mesh) tile(x, z int32, cleared presentation.Grid) (box mesh.Bounds, fertile bool) {
 	box.Min = [3]float64{float64(x) * tileSize, math.Inf(1), float64(z) * tileSize}
 	box.Max = [3]float64{box.Min[0] + tileSize, math.Inf(-1), box.Min[2] + tileSize}
-	cells := float64(g.Terrain.Cells)
-	grid := func(metres float64) float64 { return min(max((metres/float64(g.Terrain.Size)+0.5)*cells, 0), cells) }
-	for row := int(grid(box.Min[2])); row <= int(math.Ceil(grid(box.Max[2]))); row++ {
-		for column := int(grid(box.Min[0])); column <= int(math.Ceil(grid(box.Max[0]))); column++ {
+	// Samples closer together than an eighth of a metre add only cost.
+	step := max(int(float32(g.Terrain.Cells)/g.Terrain.Size/8), 1)
+	west, east, south := int(g.grid(box.Min[0])), int(math.Ceil(g.grid(box.Max[0]))), int(math.Ceil(g.grid(box.Max[2])))
+	for row := int(g.grid(box.Min[2])); row <= south; row += step {
+		for column := west; column <= east; column += step {
 			v := g.vertex(column, row)
 			box.Min[1], box.Max[1] = min(box.Min[1], float64(v.Position[1])), max(box.Max[1], float64(v.Position[1]))
-			fertile = fertile || v.Color[3] > 0 && max(v.Color[0], v.Color[1], v.Color[2]) < 1
+			removed := sample(cleared, column, row)
+			fertile = fertile || removed < 0 || removed < 255 && max(v.Color[0], v.Color[1], v.Color[2]) < 1
 		}
 	}
 	return box, fertile

@@ -34,7 +34,7 @@ func TestLevelsOfDetailLeaveNoCracks(t *testing.T) {
 		}
 		// In a sheet without cracks, every edge is met by its reverse, but for those on the rim.
 		open := map[[2]uint32]bool{}
-		for triangle := range slices.Chunk(g.Triangles(nil), 3) {
+		for triangle := range slices.Chunk(g.Triangles(nil, 0), 3) {
 			for i, a := range triangle {
 				if b := triangle[(i+1)%3]; open[[2]uint32{b, a}] {
 					delete(open, [2]uint32{b, a})
@@ -73,7 +73,7 @@ func TestSowingUsesMostOfItsBudgetAndNeverMore(t *testing.T) {
 	g := New(&presentation.Terrain{Size: 256, Cells: 128})
 	var s Placement
 	for _, fov := range []float64{90, 150} {
-		if s.Place(g, from(presentation.Vec3{0, 1.7, 20}, fov), 300_000, 0.5, 0.02); s.Total() > 300_000 || s.Total() < 200_000 {
+		if s.Place(g, &Floors{}, from(presentation.Vec3{0, 1.7, 20}, fov), Layer{Budget: 300_000, Height: 0.5, FlowerShare: 0.02, Reach: 70}); s.Total() > 300_000 || s.Total() < 200_000 {
 			t.Errorf("at %g degrees there are %d plants", fov, s.Total())
 		}
 	}

@@ -25,10 +25,11 @@ func (g *Mesh) Refine(camera *frustum.Viewpoint) (changed bool) {
 	return changed
 }
 
-// Triangles appends the indices of the patches in view, at their chosen levels.
-func (g *Mesh) Triangles(indices []uint32) []uint32 {
+// Triangles appends the indices of the patches in view on which a paint may show, at their chosen levels.
+// Paint 0 gives them all.
+func (g *Mesh) Triangles(indices []uint32, paint int) []uint32 {
 	for i := range g.Patches {
-		if !g.Patches[i].shown {
+		if !g.Patches[i].shown || g.Patches[i].paints&(1<<paint) == 0 {
 			continue
 		}
 		x, z, own := i%g.across, i/g.across, g.Patches[i].level
@@ -45,6 +46,7 @@ func (g *Mesh) Triangles(indices []uint32) []uint32 {
 
 // FullTriangles returns the indices of every cell, patch after patch, and how many each patch has.
 func (g *Mesh) FullTriangles() (indices []uint32, perPatch int) {
+	indices = make([]uint32, 0, 6*g.Terrain.Cells*g.Terrain.Cells)
 	for i := range g.Patches {
 		indices = g.triangulate(indices, i, steps{1, 1, 1, 1, 1})
 	}

@@ -14,6 +14,7 @@ struct Field {
   density: f32, falloff: f32, reach: f32, flower_share: f32,
   first_plant: vec4u,
   first_vertex: vec4u,
+  tint: vec4f,
   dry: vec3f, width: f32,
   // Each flower's colour and radius, then its petals, stem height, length as a spike, and share with those before it.
   petals: array<vec4f, 3>,
@@ -21,9 +22,10 @@ struct Field {
   // The extent of each body of water along X and Z, then their levels.
   ponds: array<vec4f, 8>,
   pond_levels: array<vec4f, 2>,
+  layer: u32,
 }
 
-struct Tile { x: i32, z: i32, first: u32, kind: u32 }
+struct Tile { x: i32, z: i32, first: u32, kind: u32, floor: u32 }
 
 struct Corner { position: vec3f, color: u32 }
 
@@ -32,6 +34,10 @@ struct Corner { position: vec3f, color: u32 }
 // For each terrain sample, its height and steepness, and its cover.
 @group(2) @binding(2) var soil: texture_2d<f32>;
 @group(2) @binding(3) var<storage, read_write> corners: array<Corner>;
+// For each tile under a surface, 16 by 16 bytes: 255 less the room there, in steps of 2 cm.
+@group(2) @binding(4) var<storage> clearances: array<u32>;
+// The layer's grid, with two samples to a word.
+@group(2) @binding(5) var<storage> cleared: array<i32>;
 
 // Leaves are lit from either side, and glow with the light behind them.
 fn respond(point: Point, to_light: vec3f) -> vec3f {
@@ -58,13 +64,38 @@ fn tile_of(plant: u32) -> Tile {
   return tiles[low];
 }
 
+fn grid_at(world: vec2f) -> vec2f {
+  return clamp((world / field.size + 0.5) * f32(field.cells), vec2f(0.0), vec2f(f32(field.cells) - 0.001));
+}
+
 // Follows the terrain's own triangles, so that roots neither float nor sink.
 fn soil_at(world: vec2f, plane: u32) -> vec4f {
-  let grid = clamp((world / field.size + 0.5) * f32(field.cells), vec2f(0.0), vec2f(f32(field.cells) - 0.001));
+  let grid = grid_at(world);
   let cell = vec2u(grid) * vec2u(2u, 1u) + vec2u(plane, 0u);
   let f = fract(grid);
   let side = textureLoad(soil, cell + select(vec2u(0u, 1u), vec2u(2u, 0u), f.x > f.y), 0);
   return textureLoad(soil, cell, 0) * (1.0 - max(f.x, f.y)) + side * abs(f.x - f.y) + textureLoad(soil, cell + vec2u(2u, 1u), 0) * min(f.x, f.y);
+}
+
+fn cleared_sample(cell: vec2u) -> f32 {
+  let pair = cleared[cell.y * (field.cells / 2u + 1u) + cell.x / 2u];
+  return f32((pair << (16u - 16u * (cell.x & 1u))) >> 16u) / 255.0;
+}
+
+fn cleared_at(world: vec2f) -> f32 {
+  let grid = grid_at(world);
+  let cell = vec2u(grid);
+  let f = fract(grid);
+  let side = cleared_sample(cell + select(vec2u(0u, 1u), vec2u(1u, 0u), f.x > f.y));
+  return cleared_sample(cell) * (1.0 - max(f.x, f.y)) + side * abs(f.x - f.y) + cleared_sample(cell + 1u) * min(f.x, f.y);
+}
+
+// The height of the lowest surface over a point of a tile.
+fn room_at(tile: Tile, within: vec2f) -> f32 {
+  let cell = vec2u(within * 16.0);
+  let word = clearances[(max(tile.floor, 1u) - 1u) * 64u + cell.y * 4u + cell.x / 4u];
+  let level = (word >> (8u * (cell.x & 3u))) & 255u;
+  return select(f32(255u - level) * 0.02, 1e9, tile.floor == 0u || level == 0u);
 }
 
 fn is_dry(world: vec3f) -> bool {
@@ -119,7 +150,7 @@ fn grow(@builtin(global_invocation_id) id: vec3u) {
   let flower = tile.kind == FLOWER;
   // A tile's plants are the start of one endless sequence, so they stay put as their number changes.
   let rank = id.x - tile.first;
-  let seed = vec3u(bitcast<vec2u>(vec2i(tile.x, tile.z)), rank * 2u + u32(flower));
+  let seed = vec3u(bitcast<vec2u>(vec2i(tile.x, tile.z)), rank * 2u + u32(flower) + (field.layer << 24u));
   let luck = random4(seed);
   let chance = random4(seed.zxy + 977u);
   let world = (vec2f(f32(tile.x), f32(tile.z)) + luck.xy) * TILE;
@@ -131,15 +162,18 @@ fn grow(@builtin(global_invocation_id) id: vec3u) {
   let density = field.density / (1.0 + square(distance / field.falloff));
   let wanted = density * TILE * TILE * select(1.0, field.flower_share, flower);
   let patches = textureSampleLevel(noise, repeating, world * 0.11, 0.0);
-  let growth = cover.w * bare_share(paint_shares(cover, relief.y, patches.g));
+  let removed = cleared_at(world);
+  let growth = mix(saturate(1.0 - removed) * bare_share(paint_shares(cover, relief.y, patches.g)), 1.0, saturate(-removed));
   let thrives = luck.z < growth * select(1.0, smoothstep(0.35, 0.6, patches.r), flower)
     && all(abs(world) < vec2f(field.size * 0.5)) && is_dry(root + view.eye);
   // The last plants of a tile shrink away rather than vanish.
-  let size = f32(thrives) * saturate((1.0 - (f32(rank) + luck.w) / wanted) * 5.0) * saturate((1.0 - distance / field.reach) * 3.0);
+  var size = f32(thrives) * saturate((1.0 - (f32(rank) + luck.w) / wanted) * 5.0) * saturate((1.0 - distance / field.reach) * 3.0);
 
   let pick = fract(chance.w * 0.45 + patches.g * 1.5);
   let kind = u32(pick > field.habits[0].w) + u32(pick > field.habits[1].w);
   let stature = select((0.45 + 0.65 * chance.x) * (0.55 + 0.9 * patches.r), field.habits[kind].y * (0.8 + 0.4 * chance.x), flower);
+  // A plant that would reach through a floor is left out. The margin is for the floor's skin, or a flower's head.
+  size *= f32(field.height * stature + select(0.03, 0.3, flower) < room_at(tile, luck.xy));
   let height = field.height * size * stature * (0.5 + 0.5 * growth);
   let heading = vec2f(cos(chance.y * 2.0 * PI), sin(chance.y * 2.0 * PI));
   let bend = heading * select(0.15 + 0.65 * chance.z, 0.15, flower) + wind_at(world, luck.w) * select(1.0, 0.5, flower);
@@ -157,7 +191,7 @@ fn grow(@builtin(global_invocation_id) id: vec3u) {
 #else
   let light = sky_irradiance(normal) + direct_light(point);
 #end
-  let turf = turf_color(meadow_tone(world), 1.0) * (0.85 + 0.3 * chance.w);
+  let turf = turf_color(meadow_tone(world), field.tint.rgb, field.tint.a) * (0.85 + 0.3 * chance.w);
   let root_color = turf * light * mix(0.3, 0.8, saturate(distance / 40.0));
   let tip_color = mix(turf * vec3f(1.55, 1.45, 1.1), field.dry, square(square(fract(luck.w * 7.0))) * 0.7) * light;
 

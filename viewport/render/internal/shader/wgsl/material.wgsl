@@ -97,7 +97,8 @@ fn material_at(in: Fragment, front: bool) -> Material {
   let normal = unit(in.normal * side + to_eye * 1e-6);
   var m = Material(in.color.rgb, in.color.a, in.emission_roughness.rgb, in.emission_roughness.a, normal, in.finish.x, normal, 1.0);
 #if TERRAIN
-  m.color = ground_surface(in.position, normal, in.color);
+  let ground = ground_surface(in, normal);
+  m.color = ground.rgb;
   m.alpha = 1.0;
 #end
 #if MODEL
@@ -112,6 +113,9 @@ fn material_at(in: Fragment, front: bool) -> Material {
 #if BUMP
   m.normal = surface_bump(m.normal, in.position, made.height);
 #end
+#end
+#if TERRAIN
+  m.alpha = ground.a;
 #end
   return m;
 }

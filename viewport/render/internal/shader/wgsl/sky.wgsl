@@ -24,12 +24,10 @@ fn with_range(behind: vec3f, direction: vec3f, haze: vec3f, nearness: f32) -> ve
   return mix(behind, mix(haze, slopes, clear * exp(-frame.fog * 25.0)), saturate(below * frame.size.y));
 }
 
-// A terrain ends somewhere, and ranges of hills carry the eye on from there.
+// Ranges of hills stand behind the land around a terrain. Both fade into haze at the horizon, where they meet.
 fn distant_land(sky: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
-  var color = with_range(sky, direction, haze, 0.0);
-  color = with_range(color, direction, haze, 0.33);
-  color = with_range(color, direction, haze, 0.66);
-  return with_range(color, direction, haze, 1.0);
+  let ranges = with_range(with_range(sky, direction, haze, 0.0), direction, haze, 0.33);
+  return mix(haze, ranges, smoothstep(0.0, 0.035, direction.y));
 }
 
 @fragment

@@ -63,7 +63,13 @@ fn channel_color(m: Material) -> vec3f {
 fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
   let m = material_at(in, front);
 #if CHANNEL
+#if TERRAIN
+  var solid = m;
+  solid.alpha = 1.0;
+  return vec4f(bounded(channel_color(solid)), 1.0) * m.alpha;
+#else
   return vec4f(bounded(channel_color(m)), 1.0);
+#end
 #else
 #if BLENDED
   let coverage = saturate(m.alpha);
@@ -90,6 +96,17 @@ fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) ve
 #end
 #if BLENDED
   return vec4f(bounded(fogged(color, in.position, coverage)), coverage);
+#end
+#if TERRAIN
+#if FOG
+  let clear = (1.0 - fog_share(in.position)) * (1.0 - in.beyond.x);
+#else
+  let clear = 1.0 - in.beyond.x;
+#end
+  // A terrain's alpha is this pass's share of its paints.
+  return vec4f(bounded(mix(haze_color(unit(in.position)), color, clear)), occludable * clear * (1.0 - in.beyond.y)) * m.alpha;
+#end
+#if BLENDED|TERRAIN
 #else
 #if FOG
   return vec4f(bounded(fogged(color, in.position, 1.0)), occludable * (1.0 - fog_share(in.position)));

@@ -23,7 +23,7 @@ struct Vertex {
   @location(12) emission_roughness: vec4f,
   // Metalness, whether shadows are received, and the table addresses of the recipe and its parameters.
   @location(13) finish: vec4f,
-  // The table address of the skin, then what only culling reads.
+  // The table address of the skin, then what only culling reads. For a terrain: a paint, and its tile.
   @location(14) palette: vec4f,
 }
 
@@ -45,6 +45,13 @@ struct Fragment {
 #end
 #if TANGENTS
   @location(10) tangent: vec4f,
+#end
+#if TERRAIN
+  // How much of the land beyond the terrain is lost in haze, and 1 on that land.
+  @location(11) beyond: vec2f,
+#if RECIPE
+  @location(12) @interpolate(flat) paint: u32,
+#end
 #end
 #if COLOR_MAP|RECIPE
   @location(5) uv: vec4f,
@@ -98,6 +105,9 @@ fn vertex(v: Vertex) -> Fragment {
   out.color = v.tint;
 #if TERRAIN
   out.color = v.color;
+  out.beyond = v.uv.xy;
+  // The land beyond is a backdrop: it hides its own far hills, and nothing else.
+  out.pixel.z *= select(1.0, 1.0 / 65536.0, v.uv.y > 0.0);
 #end
 #if MODEL
   out.color *= vec4f(v.color.rgb, 1.0);
@@ -119,6 +129,12 @@ fn vertex(v: Vertex) -> Fragment {
   out.local_position = v.position;
   out.local_normal = v.normal;
   out.size = size;
+#if TERRAIN
+  out.paint = u32(v.palette.x);
+  out.size = vec3f(v.palette.y);
+  out.local_position /= v.palette.y;
+  out.uv = out.local_position.xzxz;
+#end
 #end
 #end
   return out;
