@@ -91,7 +91,7 @@ func grade(points []mgl64.Vec3, t *world.Terrain) {
 
 // Onto returns a terrain with the path made in it. The rows that it does not reach are shared.
 func (p *Path) Onto(base *world.Terrain) *world.Terrain {
-	t := *base
+	t := base.Copy()
 	side := t.Size / float64(t.Cells)
 	t.Heights = p.blended(t.Heights, p.Level, p.verge, func(n nearest) float64 { return 100 * float64(n.height) })
 	full := func(nearest) float64 { return 255 }
@@ -102,11 +102,10 @@ func (p *Path) Onto(base *world.Terrain) *world.Terrain {
 		}
 		t.Paint[i] = p.blended(t.Paint[i], p.Cover, side, goal)
 	}
-	if t.Foliage != nil {
-		t.Foliage = new(*t.Foliage)
-		t.Foliage.Cleared = p.blended(t.Foliage.Cleared, p.Cover, side, full)
+	for _, layer := range t.FoliageLayers() {
+		layer.Cleared = p.blended(layer.Cleared, p.Cover, side, full)
 	}
-	return &t
+	return t
 }
 
 // blended moves a grid's samples towards a goal: by a share within the path, and less and less over a margin outside it.

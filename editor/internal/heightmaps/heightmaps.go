@@ -81,10 +81,14 @@ func offerImport(s *session.Session, name string, picture *heightmap.Map) {
 		text += " The file has only 256 levels, so slopes will have steps."
 	}
 	askRange(s, "Import "+name, text, "Import", heights, heightmap.Range.Check, func(chosen heightmap.Range) {
-		s.Apply(edit.New("Import the heightmap "+name, edit.UpdatePlace(place, func(p *world.Place) {
+		imported := s.Apply(edit.New("Import the heightmap "+name, edit.UpdatePlace(place, func(p *world.Place) {
 			p.Terrain = picture.Onto(terrainOf(p), chosen)
 			p.Terrain.Size = size.Value()
 		})))
+		if imported {
+			// The new ground may lie over the camera.
+			s.Run("view.all")
+		}
 	}, titled("Side", size))
 }
 
