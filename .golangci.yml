@@ -107,6 +107,16 @@ linters:
             - github.com/atelier/atelier/scripting
             - github.com/atelier/atelier/worker
             - github.com/atelier/atelier/world
+        builder:
+          files: ["${base-path}/builder/**", "!$test"]
+          list-mode: lax
+          deny: *other-folders
+          allow:
+            - github.com/atelier/atelier/assets
+            - github.com/atelier/atelier/internal
+            - github.com/atelier/atelier/scripting
+            - github.com/atelier/atelier/worker
+            - github.com/atelier/atelier/world
         simulation:
           files: ["${base-path}/simulation/**", "!$test", "!**/*test/**"]
           list-mode: lax
@@ -238,6 +248,7 @@ linters:
           files: ["$all", "!$test", "!${base-path}/cmd/atelier/**", "!**/workertest/**"]
           deny:
             - {pkg: github.com/atelier/atelier/simulation/simworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/builder$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/viewport/renderworker$, desc: "only cmd/atelier starts a worker's main"}
         engines-stay-out-of-the-editor:
           files: ["${base-path}/editor/**", "${base-path}/viewport/*.go", "${base-path}/viewport/internal/tools/**", "${base-path}/qa/drill/**", "!$test"]

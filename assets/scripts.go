@@ -60,3 +60,19 @@ func ScriptTemplates() []Script {
 		{"sequence", "Vanishes, waits and comes back", "", folder},
 	}
 }
+
+// GeneratorLibrary is the module that the ready-made generators import.
+var GeneratorLibrary = Script{Name: "common", folder: "generators"}
+
+// Generators lists the ready-made generators. The last is a start for a new one.
+func Generators() []Script {
+	const folder = "generators"
+	return []Script{
+		{"tree", "An oak, a birch or a pine", "", folder},
+		{"bush", "A bush in flower", "", folder},
+		{"rock", "A mossy boulder", "", folder},
+		{"fence", "Pickets, rails or boards", "", folder},
+		{"house", "A house with a door and stairs", "", folder},
+		{"custom", "A tower, to make your own from", "", folder},
+	}
+}

@@ -22,6 +22,7 @@ type Kind string
 const (
 	Simulation Kind = "simulation"
 	Renderer   Kind = "renderer"
+	Builder    Kind = "builder"
 )
 
 // Subcommand is the first argument of a worker's command line; its Kind is the second.

@@ -54,13 +54,14 @@ type Object struct {
 	Vehicle  *Vehicle `json:"vehicle" help:"Makes a prop with wheels something that the traveler can drive."`
 	Wheel    *Wheel   `json:"wheel" help:"Makes a child of a vehicle one of its wheels."`
 
-	Door     *Door     `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
-	Pickup   *Pickup   `json:"pickup" help:"Taken by walking into it."`
-	Dialogue *Dialogue `json:"dialogue" help:"What the object says when a traveler interacts."`
-	Route    *Route    `json:"route" help:"Moves the object, with its children, as a platform that carries riders."`
-	Gateway  *Gateway  `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
-	Script   *Script   `json:"script" help:"A behaviour, written in TypeScript or JavaScript."`
-	Variants []Variant `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`
+	Door      *Door      `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
+	Pickup    *Pickup    `json:"pickup" help:"Taken by walking into it."`
+	Dialogue  *Dialogue  `json:"dialogue" help:"What the object says when a traveler interacts."`
+	Route     *Route     `json:"route" help:"Moves the object, with its children, as a platform that carries riders."`
+	Gateway   *Gateway   `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
+	Script    *Script    `json:"script" help:"A behaviour, written in TypeScript or JavaScript."`
+	Generator *Generator `json:"generator" help:"Has a script build the object's mesh and children."`
+	Variants  []Variant  `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`
 
 	Hidden bool `json:"hidden" help:"Out of sight while editing; it still appears in play."`
 	Locked bool `json:"locked" help:"Cannot be picked or moved in the viewport."`

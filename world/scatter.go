@@ -53,7 +53,7 @@ func (v *placeValidator) checkScatter(o *Object) {
 	v.apply(o, []rule{
 		{o.Spline != nil, false, "scatter", "an object has a scatter or a spline, not both"},
 		{s.Prefab != "" && s.Model != "", false, "scatter.model", "a scatter has a prefab or a model, not both"},
-		{s.Prefab == "" && s.Model == "", true, "scatter", "a scatter with no prefab or model places nothing"},
+		{s.Prefab == "" && s.Model == "" && o.Generator == nil, true, "scatter", "a scatter with no prefab, model or generator places nothing"},
 		{s.Slope != nil && s.Slope.Min > s.Slope.Max, true, "scatter.slope", "no ground fits: the least slope is above the greatest"},
 		{s.Height != nil && s.Height.Min > s.Height.Max, true, "scatter.height", "no ground fits: the least height is above the greatest"},
 	})

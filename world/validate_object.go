@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/fields"
@@ -34,6 +35,22 @@ func (v *placeValidator) checkObject(o *Object) {
 	}
 	v.checkAlone(o)
 	v.checkObjectRefs(o, "")
+}
+
+// CheckPart checks an object that is in no place yet, such as one that a generator adds.
+func CheckPart(o *Object) diag.Problems {
+	v := placeValidator{validator: &validator{world: &World{}}, place: &Place{}}
+	v.checkID("id", o.ID)
+	v.checkAlone(o)
+	for ref := range o.Refs() {
+		if ref.Kind().IsAsset() {
+			v.problems = append(v.problems, v.checkRef(v.place, ref)...)
+		}
+	}
+	for i := range v.problems {
+		v.problems[i].Path = strings.TrimPrefix(v.problems[i].Path, objectPath("", o, "")+".")
+	}
+	return v.problems
 }
 
 // checkAlone checks the rules among an object's fields.

@@ -8,11 +8,13 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/internal/assetfile"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/world"
 )
@@ -25,7 +27,8 @@ const thumbnailSide = 512
 type Library struct {
 	dir Dir
 	// files is dir, unless another process opens the files.
-	files fs.FS
+	files    fs.FS
+	products atomic.Pointer[product.Set]
 
 	mutex  sync.Mutex
 	assets map[key]*asset

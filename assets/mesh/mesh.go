@@ -22,6 +22,10 @@ type Vertex struct {
 	Color    [4]float32
 }
 
+// MaxSway is the most that the wind moves a vertex, in metres. A mesh that was built, and not imported, has each
+// vertex's sway in place of its second U coordinate.
+const MaxSway = 1
+
 // Weights binds a vertex to up to four entries of its part's palette. The weights sum to 1.
 type Weights struct {
 	Joints  [4]uint16

@@ -35,7 +35,7 @@ type Source struct {
 	Files map[string]string
 	// Unreadable says why each file that was looked for is not in Files.
 	Unreadable map[string]string
-	// Mentions lists the models and scripts whose paths are written out in the text, which it may therefore spawn.
+	// Mentions lists the assets whose paths are written out in the text, which it may therefore spawn.
 	Mentions []string
 }
 

@@ -38,7 +38,7 @@ func (s Set) Script(path string) *Source {
 	return &Source{Path: path}
 }
 
-// Models lists the models that the scripts mention, sorted.
+// Models lists the models and images that the scripts mention, sorted.
 func (s Set) Models() (paths []string) {
 	for _, source := range s {
 		paths = append(paths, source.Mentions...)
@@ -62,7 +62,7 @@ var quotedPath = regexp.MustCompile("[\"'`]([^\"'`\\\\$\\n.][^\"'`\\\\$\\n]{0,99
 func mentions(files map[string]string) (paths []string) {
 	for _, text := range files {
 		for _, match := range quotedPath.FindAllStringSubmatch(text, -1) {
-			if kind := world.AssetKindOf(match[1]); (kind == world.ModelRef || kind == world.ScriptRef) && fs.ValidPath(match[1]) {
+			if kind := world.AssetKindOf(match[1]); kind != "" && fs.ValidPath(match[1]) {
 				paths = append(paths, match[1])
 			}
 		}

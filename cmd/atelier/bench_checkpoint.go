@@ -25,7 +25,7 @@ func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) err
 	if c.Samples < 1 || c.Samples > mostCheckpointSamples {
 		return usageError(fmt.Sprintf("--samples must be from 1 to %d", mostCheckpointSamples))
 	}
-	content, assets, err := readForSimulation(c.World)
+	content, assets, err := readForSimulation(ctx, c.World)
 	if err != nil {
 		return err
 	}

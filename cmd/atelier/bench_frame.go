@@ -52,7 +52,7 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 	if c.Frames < 1 || c.Frames > mostFrames {
 		return usageError(fmt.Sprintf("--frames must be from 1 to %d", mostFrames))
 	}
-	s, err := c.compose(terminal, c.Output)
+	s, err := c.compose(ctx, terminal, c.Output)
 	if err != nil {
 		return err
 	}

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/world"
@@ -26,7 +28,7 @@ func (c *benchTickCommand) Run(ctx context.Context, terminal *console) error {
 	if c.Ticks < 1 || c.Ticks > mostTicks {
 		return usageError(fmt.Sprintf("--ticks must be from 1 to %d", mostTicks))
 	}
-	content, assets, err := readForSimulation(c.World)
+	content, assets, err := readForSimulation(ctx, c.World)
 	if err != nil {
 		return err
 	}
@@ -42,11 +44,12 @@ func (c *benchTickCommand) Run(ctx context.Context, terminal *console) error {
 }
 
 // readForSimulation returns a world as the simulation worker is sent it, and its assets.
-func readForSimulation(path string) ([]byte, *loader.Library, error) {
+func readForSimulation(ctx context.Context, path string) ([]byte, *loader.Library, error) {
 	w, problems := world.Load(path)
 	if err := problems.Err(); err != nil {
 		return nil, nil, err
 	}
 	content, err := world.Marshal(w)
-	return content, loader.New(realpath.Dir(path)), err
+	assets := loader.New(realpath.Dir(path))
+	return content, assets, cmp.Or(err, products.Build(ctx, w, assets))
 }

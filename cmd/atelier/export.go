@@ -7,6 +7,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/content/export"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/realpath"
 )
 
@@ -23,6 +24,9 @@ func (c *exportCommand) Run(ctx context.Context, terminal *console) error {
 	assets := loader.New(realpath.Dir(c.World))
 	file, err := claimOutput(c.Output, fileInputs(c.World), assetInputs(loaded, assets))
 	if err != nil {
+		return err
+	}
+	if err := products.Build(ctx, loaded, assets); err != nil {
 		return err
 	}
 	var glb bytes.Buffer

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/realpath"
@@ -75,7 +76,7 @@ type subject struct {
 	incomplete bool
 }
 
-func (s *shot) compose(terminal *console, outputPath string) (*subject, error) {
+func (s *shot) compose(ctx context.Context, terminal *console, outputPath string) (*subject, error) {
 	switch {
 	case !(s.FOV >= 1 && s.FOV <= 170):
 		return nil, usageError("--fov must be from 1 to 170 degrees")
@@ -91,6 +92,9 @@ func (s *shot) compose(terminal *console, outputPath string) (*subject, error) {
 	assets := loader.New(realpath.Dir(s.World))
 	file, err := claimOutput(outputPath, fileInputs(s.World), assetInputs(loaded, assets))
 	if err != nil {
+		return nil, err
+	}
+	if err := products.Build(ctx, loaded, assets); err != nil {
 		return nil, err
 	}
 	projector := projection.New(assets)
@@ -130,7 +134,7 @@ type renderCommand struct {
 }
 
 func (c *renderCommand) Run(ctx context.Context, terminal *console) error {
-	s, err := c.compose(terminal, c.Output)
+	s, err := c.compose(ctx, terminal, c.Output)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"github.com/atelier/atelier/builder"
 	"github.com/atelier/atelier/simulation/simworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
@@ -11,12 +12,16 @@ type workerCommands struct {
 }
 
 type workerCommand struct {
-	Kind worker.Kind `arg:"" enum:"simulation,renderer"`
+	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder"`
 }
 
 func (c *workerCommand) Run() error {
-	if c.Kind == worker.Renderer {
+	switch c.Kind {
+	case worker.Renderer:
 		return worker.Serve(renderworker.Main)
+	case worker.Builder:
+		return worker.Serve(builder.Main)
+	default:
+		return worker.Serve(simworker.Main)
 	}
-	return worker.Serve(simworker.Main)
 }

@@ -24,13 +24,24 @@ func original(owner *world.Object, prefab string, model world.AssetPath) *world.
 	if prefab == "" && model == "" {
 		return nil
 	}
+	if model != "" {
+		o := copyOf(owner)
+		o.Model = model
+		return o
+	}
 	o := world.NewObject("")
-	if o.Parent, o.Prefab, o.Model = owner.ID, prefab, model; model != "" {
-		o.Material, o.CastShadow, o.ReceiveShadow, o.Detail = owner.Material, owner.CastShadow, owner.ReceiveShadow, owner.Detail
-		o.Collider, o.Friction, o.Bounce, o.Layer, o.Ignores = owner.Collider, owner.Friction, owner.Bounce, owner.Layer, owner.Ignores
-		if owner.Body == world.NoBody {
-			o.Body = world.NoBody
-		}
+	o.Parent, o.Prefab = owner.ID, prefab
+	return o
+}
+
+// copyOf returns a child that has an object's looks and its collider.
+func copyOf(owner *world.Object) *world.Object {
+	o := world.NewObject("")
+	o.Parent = owner.ID
+	o.Material, o.CastShadow, o.ReceiveShadow, o.Detail = owner.Material, owner.CastShadow, owner.ReceiveShadow, owner.Detail
+	o.Collider, o.Friction, o.Bounce, o.Layer, o.Ignores = owner.Collider, owner.Friction, owner.Bounce, owner.Layer, owner.Ignores
+	if owner.Body == world.NoBody {
+		o.Body = world.NoBody
 	}
 	return o
 }

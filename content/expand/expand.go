@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
@@ -15,10 +16,10 @@ import (
 )
 
 // expanders run in this order. The list is repeated while any has work, so their parts may nest.
-var expanders = []Expander{prefabs, paths, splines, scatters, shapes}
+var expanders = []Expander{prefabs, paths, generators, splines, scatters, shapes}
 
-// maxNesting is how often the list is repeated.
-const maxNesting = 16
+// MaxNesting is how often the list is repeated.
+const MaxNesting = 16
 
 // Expander turns the objects that ask for it into ordinary ones.
 type Expander struct {
@@ -50,6 +51,8 @@ type Result struct {
 	copies *copySet
 	// path is made in the place's terrain.
 	path *layout.Path
+	// request is what a generator asked for.
+	request product.Request
 }
 
 // Asks reports whether an object is one that expansion would change, or would change the parent of.
@@ -79,24 +82,19 @@ func From(effective *world.Place, source string) []*world.Object {
 	return objects
 }
 
-// Product is what the builder made by running a script. It is immutable.
-type Product struct {
-	Objects []*world.Object
-}
-
 // Expanded is an effective world.
 type Expanded struct {
 	// World is the authored world itself when nothing in it expands, and likewise each of its places.
 	World    *world.World
 	Problems diag.Problems
-	// Missing lists the hashes of the products that were asked for and are not at hand, sorted.
-	Missing []string
+	// Incomplete means that some generator's product is not at hand.
+	Incomplete bool
 }
 
 // Cache expands successive versions of a world, at the cost of what changed. It is not safe for concurrent use.
 type Cache struct {
 	expanders []Expander
-	products  map[string]*Product
+	products  product.Set
 	places    map[string]*placeCache
 	last      comparison
 }
@@ -115,8 +113,11 @@ func NewWith(list ...Expander) *Cache {
 	return &Cache{expanders: list, places: map[string]*placeCache{}}
 }
 
-// SetProducts replaces the products at hand, which are keyed by the hash of what they were built from.
-func (c *Cache) SetProducts(products map[string]*Product) { c.products = products }
+// Using replaces the products at hand, and returns the cache.
+func (c *Cache) Using(products product.Set) *Cache {
+	c.products = products
+	return c
+}
 
 // World expands every place.
 func (c *Cache) World(w *world.World) *Expanded {
@@ -128,19 +129,17 @@ func (c *Cache) World(w *world.World) *Expanded {
 			expanded.World = expanded.World.WithPlace(effective)
 		}
 		expanded.Problems = append(expanded.Problems, problems...)
-		for _, l := range c.places[authored.ID].layers {
-			expanded.Missing = append(expanded.Missing, l.missingProducts()...)
-		}
 	}
-	slices.Sort(expanded.Missing)
-	expanded.Missing = slices.Compact(expanded.Missing)
+	for request := range c.asked() {
+		expanded.Incomplete = expanded.Incomplete || c.products[request].Product == nil
+	}
 	return expanded
 }
 
 // Effective returns the expanded world, and whether it is complete: no product was missing.
 func (c *Cache) Effective(w *world.World) (effective *world.World, complete bool) {
 	expanded := c.World(w)
-	return expanded.World, len(expanded.Missing) == 0
+	return expanded.World, !expanded.Incomplete
 }
 
 // Diff is world.Diff for two versions of an effective place. It costs nothing for the last two that Place returned,
@@ -168,8 +167,8 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 			problems = append(problems, layers[used].problems...)
 			used++
 		}
-		if settled = place == before; !settled && round == maxNesting {
-			problems.Addf("objects", "expanded objects nest deeper than the limit of %d levels, or contain themselves", maxNesting)
+		if settled = place == before; !settled && round == MaxNesting {
+			problems.Addf("objects", "expanded objects nest deeper than the limit of %d levels, or contain themselves", MaxNesting)
 			place, settled = before, true
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/world"
@@ -76,16 +77,6 @@ var cut = expand.Expander{
 	},
 }
 
-var generate = expand.Expander{
-	Applies: func(o *world.Object) bool { return strings.HasPrefix(o.Text, "hash") },
-	Expand: func(in *expand.Inputs, o *world.Object) expand.Result {
-		if product := in.Product(o.Text); product != nil {
-			return expand.Result{Object: consumed(o), Parts: product.Objects}
-		}
-		return expand.Result{}
-	},
-}
-
 func TestAWorldWithNothingToExpandComesBackItself(t *testing.T) {
 	w := worldOf(object("a", ""))
 	for _, cache := range []*expand.Cache{expand.New(), expand.NewWith(repeat(new(int)), cut)} {
@@ -140,17 +131,23 @@ func TestOnlyWhatChangedIsExpandedAgain(t *testing.T) {
 	}
 }
 
+func generated(id string) *world.Object {
+	o := world.NewObject(id)
+	o.Generator = &world.Generator{File: "tower.ts"}
+	return o
+}
+
 func TestAProductIsAskedForAndThenUsed(t *testing.T) {
-	cache, w := expand.NewWith(generate), worldOf(object("tower", "hash1"))
-	if got := cache.World(w); got.World != w || !slices.Equal(got.Missing, []string{"hash1"}) {
-		t.Fatalf("got %+v", got)
+	tower := generated("tower")
+	cache, w, request := expand.New(), worldOf(tower), product.RequestOf(tower.Generator)
+	if _, asked := cache.Requests(w)[request]; !asked || !cache.World(w).Incomplete {
+		t.Fatalf("got %+v", cache.Requests(w))
 	}
 	roof := object("roof", "")
 	roof.Parent, roof.Door = "floor", &world.Door{Key: "floor"}
-	cache.SetProducts(map[string]*expand.Product{"hash1": {Objects: []*world.Object{object("floor", ""), roof}}})
-	got := cache.World(w)
-	if part := got.World.Places[0].Objects.Get("tower/roof"); part == nil || part.Parent != "tower/floor" || part.Door.Key != "tower/floor" || roof.Door.Key != "floor" || got.Missing != nil {
-		t.Fatalf("got %v, missing %v", ids(got.World.Places[0]), got.Missing)
+	got := cache.Using(product.Set{request: {Product: &product.Product{Objects: []*world.Object{object("floor", ""), roof}}}}).World(w)
+	if part := got.World.Places[0].Objects.Get("tower/roof"); part == nil || part.Parent != "tower/floor" || part.Door.Key != "tower/floor" || roof.Door.Key != "floor" || got.Incomplete {
+		t.Fatalf("got %v, incomplete %v", ids(got.World.Places[0]), got.Incomplete)
 	}
 }
 
@@ -159,14 +156,13 @@ func TestRunawayExpansionIsRefused(t *testing.T) {
 		parts int
 		says  string
 	}{{1, "contain themselves"}, {400, "budget's limit"}} {
-		product := &expand.Product{}
+		made, a := &product.Product{}, generated("a")
 		for i := range c.parts {
-			product.Objects = append(product.Objects, object(strconv.Itoa(i), "hash"))
-			product.Objects[i].Shape = world.Box
+			made.Objects = append(made.Objects, generated(strconv.Itoa(i)))
+			made.Objects[i].Shape = world.Box
 		}
-		cache := expand.NewWith(generate)
-		cache.SetProducts(map[string]*expand.Product{"hash": product})
-		if err := cache.World(worldOf(object("a", "hash"))).Problems.Err(); err == nil || !strings.Contains(err.Error(), c.says) {
+		cache := expand.New().Using(product.Set{product.RequestOf(a.Generator): {Product: made}})
+		if err := cache.World(worldOf(a)).Problems.Err(); err == nil || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("got %v, want %q", err, c.says)
 		}
 	}

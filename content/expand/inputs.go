@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 )
@@ -13,7 +14,7 @@ import (
 type scope struct {
 	world     *world.World
 	place     *world.Place
-	products  map[string]*Product
+	products  product.Set
 	templates *world.Templates
 }
 
@@ -37,6 +38,8 @@ const (
 type watch struct {
 	read func(scope) any
 	last any
+	// For a product, request is what is asked for, and replaced what the object that first asked had before.
+	request, replaced product.Request
 }
 
 // Inputs gives an expander the place as earlier expanders left it. An object is expanded again when anything
@@ -73,11 +76,6 @@ func (in *Inputs) WorldMatrix(id string) mgl64.Mat4 {
 		in.Object(ancestor.Parent)
 	}
 	return in.scope.place.WorldMatrix(id)
-}
-
-// Product returns the product with a hash, or nil while it has not been built.
-func (in *Inputs) Product(hash string) *Product {
-	return watched(in, dependency{onProduct, hash}, func(s scope) *Product { return s.products[hash] })
 }
 
 // Setting reads a value of the world or the place other than an object, such as the terrain. Calls with the

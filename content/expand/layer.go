@@ -295,12 +295,3 @@ func (l *layer) collectProblems() diag.Problems {
 	}
 	return slices.Collect(maps.Keys(found))
 }
-
-func (l *layer) missingProducts() (hashes []string) {
-	for key, w := range l.watches {
-		if key.kind == onProduct && w.last == (*Product)(nil) {
-			hashes = append(hashes, key.name)
-		}
-	}
-	return hashes
-}

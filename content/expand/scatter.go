@@ -12,6 +12,10 @@ var scatters = Expander{
 		s, result := o.Scatter, Result{Object: new(*o)}
 		result.Object.Scatter = nil
 		of := original(o, s.Prefab, s.Model)
+		if of == nil && o.Generator != nil {
+			of, result.Object.Generator = copyOf(o), nil
+			of.Generator = o.Generator
+		}
 		if of == nil || !in.reserveCopies(of, s.Count) {
 			return result
 		}

@@ -29,7 +29,7 @@ type Report struct {
 // Place writes the shapes, models, lamps and terrain of a place as they stand when play begins, with
 // recipes baked into maps. Progress may be nil.
 func Place(ctx context.Context, to io.Writer, w *world.World, placeID string, assets *loader.Library, progress func(done, total int)) (Report, error) {
-	expanded := expand.New().World(w)
+	expanded := expand.New().Using(assets.Products()).World(w)
 	if err := expanded.Problems.Err(); err != nil {
 		return Report{}, err
 	}

@@ -85,6 +85,14 @@ func tangent(other, chord mgl64.Vec3) mgl64.Vec3 {
 	return other.Mul(b / a).Sub(other.Add(chord).Mul(b / (a + b))).Add(chord)
 }
 
+// Draped returns the points of a spline's curve in its object's frame, rounded as a world file would store them.
+func Draped(s *world.Spline, frame Frame) (points []world.Vec3) {
+	for _, p := range Sample(s).Mapped(frame.drape).Simplified() {
+		points = append(points, rounded(p))
+	}
+	return points
+}
+
 // Mapped returns the curve with each point changed.
 func (c Curve) Mapped(change func(mgl64.Vec3) mgl64.Vec3) Curve {
 	c.Points = slices.Clone(c.Points)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -85,6 +86,11 @@ func ObjectID(record *presentation.Object) string {
 	return id
 }
 
+// Requests returns what the generators of all of a world's places ask for.
+func (p *Projector) Requests(w *world.World) expand.Requests {
+	return p.expansion.Using(product.Of(p.assets)).Requests(w)
+}
+
 // Forget makes the next projection look at a file again.
 func (p *Projector) Forget(path string) { p.forgotten = append(p.forgotten, path) }
 
@@ -100,7 +106,7 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 		p.restart(now)
 	}
 	work := pass{Projector: p, given: place, queued: map[string]bool{}, placements: map[string]placement{}}
-	place, p.problems.expansion = p.expansion.Place(in.World, place)
+	place, p.problems.expansion = p.expansion.Using(product.Of(p.assets)).Place(in.World, place)
 	patch := work.run(place, in)
 	if p.scene, err = p.scene.Apply(patch); err != nil {
 		p.place = nil

@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/arrangement"
@@ -30,12 +32,13 @@ func thorough(folder string) assetChecker {
 
 func checkWorld(w *world.World, folder string) diag.Problems {
 	c := thorough(folder)
-	return slices.Concat(checkExpansion(w), c.checkWorld(w), CheckSpawns(w, c.assets))
+	return slices.Concat(c.checkExpansion(w), c.checkWorld(w), CheckSpawns(w, c.assets))
 }
 
-// checkExpansion finds what keeps any object from being expanded.
-func checkExpansion(w *world.World) diag.Problems {
-	return append(expand.CheckCycles(w), expand.New().World(w).Problems...)
+// checkExpansion finds what keeps any object from being expanded. It runs the generators, for the later checks too.
+func (c assetChecker) checkExpansion(w *world.World) diag.Problems {
+	_ = products.Build(context.Background(), w, c.assets) // Only the context could fail it.
+	return append(expand.CheckCycles(w), expand.New().Using(c.assets.Products()).World(w).Problems...)
 }
 
 // CheckAssets finds the problems with the models, images and scripts of a valid world, without decoding any image.
@@ -48,8 +51,8 @@ func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
 }
 
 func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
-	preview := a.Preview()
-	problems := append(checkExpansion(preview), thorough(folder).checkWorld(preview)...)
+	c, preview := thorough(folder), a.Preview()
+	problems := append(c.checkExpansion(preview), c.checkWorld(preview)...)
 	for i := range problems {
 		problems[i].Path = strings.TrimPrefix(problems[i].Path, "places."+preview.StartPlace().ID+".")
 	}
@@ -64,7 +67,7 @@ func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
 			problems, reported[problem.Message] = append(problems, problem), true
 		}
 	}
-	for _, place := range expand.New().World(w).World.Places {
+	for _, place := range expand.New().Using(c.assets.Products()).World(w).World.Places {
 		found := slices.DeleteFunc(c.checkPlace(place), func(p diag.Problem) bool { return reported[p.Message] })
 		problems = append(problems, found.Under("places."+place.ID)...)
 	}

@@ -28,7 +28,8 @@ func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
 			}
 		}
 	}
-	effective := expand.New().World(w).World
+	problems = append(problems, checkGenerators(w, programs)...)
+	effective := expand.New().Using(c.assets.Products()).World(w).World
 	for _, path := range w.Scripts() {
 		for holder, place := range effective.Holders() {
 			for o := range place.Objects.Naming(world.ScriptRef, path) {
@@ -67,6 +68,24 @@ func checkUse(o *world.Object, program *scripting.Program) (problems diag.Proble
 			Message:    fmt.Sprintf("%s has onTouch, but nothing touches an object whose body is none", program.Path),
 			Suggestion: "make it a trigger", Warning: true,
 		})
+	}
+	return problems
+}
+
+// checkGenerators checks only the props: expansion reports a generator that cannot run.
+func checkGenerators(w *world.World, programs map[string]*scripting.Program) (problems diag.Problems) {
+	for _, path := range w.Scripts() {
+		if programs[path] == nil || programs[path].Problems.Err() != nil {
+			continue
+		}
+		for holder, place := range w.Holders() {
+			for o := range place.Objects.Naming(world.ScriptRef, path) {
+				if o.Generator != nil && string(o.Generator.File) == path {
+					_, warnings := programs[path].PropsOf(o.Generator.Use())
+					problems = append(problems, warnings.Under(diag.Join(holder, "objects", o.ID, "generator"))...)
+				}
+			}
+		}
 	}
 	return problems
 }

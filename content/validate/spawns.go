@@ -26,7 +26,7 @@ type landing struct {
 
 // CheckSpawns warns of each spawn and gateway arrival that is inside a solid, or under a floor with none below it.
 func CheckSpawns(w *world.World, assets *loader.Library) (problems diag.Problems) {
-	w = expand.New().World(w).World
+	w = expand.New().Using(assets.Products()).World(w).World
 	landings := map[string][]*landing{}
 	add := func(place *world.Place, at world.Spawn, path, what string) {
 		l := &landing{path: path, what: what, feet: mgl64.Vec3(at.Position)}

@@ -31,7 +31,7 @@ type Controller struct {
 func New(s *shared.Shared, files *store.Store, hooks Hooks) (*Controller, *Workspace) {
 	c := &Controller{loop: s.Loop, store: files, hooks: hooks}
 	c.published.Store(new(State))
-	c.workspace = &Workspace{Shared: s, published: &c.published}
+	c.workspace = &Workspace{Shared: s, published: &c.published, builds: new(builds)}
 	return c, c.workspace
 }
 

@@ -24,7 +24,11 @@ func (c *Controller) Open(ctx context.Context, path string) error {
 
 // Create opens a world that has never been saved. Files, which may be nil, holds its assets.
 func (c *Controller) Create(w *world.World, files fs.FS) error {
-	return c.load(context.Background(), w.Name, func() (source, *edit.History, error) { return fromStore(c.store.Create(w, files)) })
+	return c.load(context.Background(), w.Name, func() (source, *edit.History, error) {
+		from, history, err := fromStore(c.store.Create(w, files))
+		from.untrusted = files != nil && cannotConfine()
+		return from, history, err
+	})
 }
 
 // Recover opens the unsaved work of an editor that was killed.
@@ -47,7 +51,9 @@ func (c *Controller) OpenReadOnly(ctx context.Context, path string) error {
 
 // OpenWorld is OpenReadOnly for a world that has been read already. Its assets are in a folder.
 func (c *Controller) OpenWorld(ctx context.Context, w *world.World, folder string) error {
-	return c.load(ctx, w.Name, func() (source, *edit.History, error) { return source{folder: folder}, edit.NewHistory(w), nil })
+	return c.load(ctx, w.Name, func() (source, *edit.History, error) {
+		return source{folder: folder, untrusted: cannotConfine()}, edit.NewHistory(w), nil
+	})
 }
 
 func fromStore(file *store.Document, history *edit.History, err error) (source, *edit.History, error) {
@@ -119,8 +125,9 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 	c.hooks.Replacing()
 	w.closeFile((*store.Document).Close)
 	w.spawnCheck.Cancel()
+	w.builds.queue.Pin(nil)
 	*w = Workspace{
-		Shared: w.Shared, published: w.published, source: from, projected: ready, serial: w.serial + 1,
+		Shared: w.Shared, published: w.published, builds: w.builds, source: from, projected: ready, serial: w.serial + 1,
 		history: history, place: history.World().StartPlace().ID, closingFiles: w.closingFiles,
 	}
 	w.project()
@@ -137,6 +144,7 @@ func (c *Controller) install(from source, history *edit.History, ready projected
 // Close refuses any later world, and has end close the open one's file in the background.
 func (w *Workspace) Close(end func(*store.Document) error) {
 	w.closed = true
+	w.stopBuilds()
 	w.retry.Cancel()
 	w.spawnCheck.Cancel()
 	w.closeFile(end)
@@ -186,7 +194,7 @@ func (c *Controller) Adopt(ctx context.Context, next *world.World, folder string
 		if err != nil {
 			return err
 		}
-		w.folder, w.projected = folder, ready
+		w.folder, w.projected, w.untrusted = folder, ready, cannotConfine()
 		w.Mark(shared.FileChanged)
 		w.show(history, nil)
 		c.hooks.AssetsChanged(folder, nil)

@@ -17,6 +17,8 @@ type State struct {
 	Conflict bool
 	// OpenElsewhere means that another editor has the same file open.
 	OpenElsewhere bool
+	// Building is set while generators are being run.
+	Building bool
 	// Loading is set while a world is being opened.
 	Loading *Progress
 }

@@ -25,6 +25,8 @@ type source struct {
 	file         *store.Document
 	path, folder string
 	warnings     diag.Problems
+	// untrusted holds back the generators.
+	untrusted bool
 }
 
 // projected is a world's assets and the scene made from them.
@@ -55,6 +57,7 @@ type Workspace struct {
 	spawnProblems diag.Problems
 	published     *atomic.Pointer[State]
 	closed        bool
+	builds        *builds
 	// closingFiles counts the earlier documents that still hold their files, one of which may be this one's.
 	closingFiles int
 }
@@ -114,6 +117,7 @@ func (w *Workspace) describe() State {
 	if w.history == nil {
 		return described
 	}
+	described.Building = w.Building()
 	labels, done := w.history.Labels(), w.history.Done()
 	described.World, described.Shown = w.history.World(), w.Shown()
 	described.Path, described.Folder, described.Conflict = w.path, w.folder, w.conflict != nil
@@ -194,6 +198,7 @@ func (w *Workspace) project() {
 	if w.preview == nil && !w.closed {
 		w.checkSpawnsSoon()
 	}
+	w.updateProducts()
 	scene, err := w.projector.Project(projection.Input{World: w.Shown(), Place: w.place, Time: w.routeTime})
 	if w.projectErr = err; err == nil {
 		w.scene = scene

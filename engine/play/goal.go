@@ -29,6 +29,9 @@ func (p *Supervisor) setGoal(goal *simproto.Run) {
 
 // Advance sends a live worker any change of the document or the goal.
 func (p *Supervisor) Advance() {
+	if p.phase.Active() && p.workspace.Building() && p.needsConsent() == nil {
+		p.workspace.AllowScripts()
+	}
 	if p.phase == Starting && p.sim == nil {
 		p.launch()
 	}
@@ -42,7 +45,8 @@ func (p *Supervisor) Advance() {
 		}
 		return
 	}
-	if p.adopting == nil && p.outdated() {
+	// An edit and the products that it needs are adopted together, so that the tick does not depend on the builds' order.
+	if p.adopting == nil && !p.workspace.Building() && p.outdated() {
 		p.adoptNewest(p.traps.Revising, func(err error) {
 			if err != nil {
 				p.NotifyError("Play goes on without the last edit", err)
@@ -54,7 +58,7 @@ func (p *Supervisor) Advance() {
 		p.sendGoal(followRoom)
 	case p.running != nil || p.goal == nil:
 		p.sendGoal(p.goal)
-	case p.injection == nil && (!p.goal.Fast || (p.adopting == nil && !p.traps.Busy())):
+	case p.injection == nil && (!p.goal.Fast || (p.adopting == nil && !p.workspace.Building() && !p.traps.Busy())):
 		p.sendGoal(p.goal)
 	}
 	place, current, models := p.status.Place, p.log.current(), p.status.Scripts.Preload

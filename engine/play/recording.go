@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/shared"
@@ -28,6 +29,8 @@ type Recording struct {
 	Scripts scriptfile.Set
 	Storage state.Storage
 	Parked  []state.Parked
+	// Products is what the generators had made when the run started.
+	Products product.Set
 
 	First, Last state.Tick
 	Inputs      state.InputLog
@@ -56,9 +59,10 @@ type Sealed struct {
 
 // Revision is an edit that took effect once state Tick was complete.
 type Revision struct {
-	Tick    state.Tick
-	World   *world.World
-	Scripts scriptfile.Set
+	Tick     state.Tick
+	World    *world.World
+	Scripts  scriptfile.Set
+	Products product.Set
 }
 
 // Recording returns the current run, or else the last. It includes the ticks that have been rewound over, and
@@ -111,11 +115,11 @@ func (p *Supervisor) record() *Recording {
 		Policy: p.Policy, Final: log.final, Err: log.err, Falls: fallsIn(log.events),
 		Scripts: log.adoptions[0].scripts, Storage: p.options.Storage, Parked: slices.Clone(log.parked),
 	}
-	if w.Saved(r.World) {
+	if r.Products = log.adoptions[0].products; w.Saved(r.World) {
 		r.Path = w.Path()
 	}
 	for _, adopted := range log.adoptions[1:] {
-		r.Revisions = append(r.Revisions, Revision{Tick: adopted.tick, World: adopted.world, Scripts: adopted.scripts})
+		r.Revisions = append(r.Revisions, Revision{Tick: adopted.tick, World: adopted.world, Scripts: adopted.scripts, Products: adopted.products})
 	}
 	for _, taken := range log.checkpoints {
 		r.Checkpoints = append(r.Checkpoints, Sealed{Tick: state.Tick(taken.Tick), Sealed: taken.Sealed})

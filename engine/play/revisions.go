@@ -7,7 +7,7 @@ import (
 
 func (p *Supervisor) newestRevision() *revision {
 	w := p.workspace
-	return &revision{world: w.Shown(), folder: w.Folder(), reloads: w.Reloads(), scripts: w.Library().Scripts(w.Shown())}
+	return &revision{world: w.Shown(), folder: w.Folder(), reloads: w.Reloads(), scripts: w.Library().Scripts(w.Shown()), products: w.Library().Products()}
 }
 
 func (p *Supervisor) outdated() bool {

@@ -2,8 +2,10 @@ package play
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/engine/document"
 	"github.com/atelier/atelier/engine/shared"
@@ -25,12 +27,14 @@ type revision struct {
 	world  *world.World
 	folder string
 	// reloads is every asset that had changed on disk by then.
-	reloads []string
-	scripts scriptfile.Set
+	reloads  []string
+	scripts  scriptfile.Set
+	products product.Set
 }
 
 func (r *revision) matches(w *document.Workspace) bool {
-	return r != nil && r.world == w.Shown() && r.folder == w.Folder() && len(r.reloads) == len(w.Reloads())
+	return r != nil && r.world == w.Shown() && r.folder == w.Folder() && len(r.reloads) == len(w.Reloads()) &&
+		maps.Equal(r.products, w.Library().Products())
 }
 
 // adoption is a revision that took effect once state tick was complete.

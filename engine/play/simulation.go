@@ -68,6 +68,7 @@ func (s *simulation) offLoop(work, then func()) {
 func (s *simulation) start(r *revision, start simproto.Start, then func(*simproto.Done, error)) {
 	var err error
 	start.Document.Folder, start.Document.Scripts = r.folder, r.scripts
+	start.Document.Products = r.products.Since(nil)
 	s.Share(r.folder, loader.Dir(r.folder))
 	s.offLoop(func() { start.Document.World, err = world.Marshal(r.world) }, func() {
 		if err != nil {
@@ -105,7 +106,7 @@ func (s *simulation) adopt(from, to *revision, sending func(), then func(*simpro
 // large worlds can be past what may be read; the new world is then sent whole.
 func adoptRequest(from, to *revision) (request *simproto.Adopt, err error) {
 	request = &simproto.Adopt{
-		Document: simproto.Document{Folder: to.folder, Scripts: changedScripts(from.scripts, to.scripts)},
+		Document: simproto.Document{Folder: to.folder, Scripts: changedScripts(from.scripts, to.scripts), Products: to.products.Since(from.products)},
 		Forget:   slices.Clone(to.reloads[min(len(from.reloads), len(to.reloads)):]),
 	}
 	if request.Patch, err = edit.Between(from.world, to.world).Marshal(); err != nil || len(request.Patch) > jsonfile.MaxBytes {

@@ -133,7 +133,7 @@ func (p *Supervisor) AtRest() bool {
 		return true
 	}
 	ticking := p.goal != nil || (p.running != nil && !p.followsRoom())
-	return p.phase.live() && !ticking && p.pauses == 0 && !p.seeking && p.rewindTo == nil && p.adopting == nil &&
+	return p.phase.live() && !ticking && p.pauses == 0 && !p.seeking && p.rewindTo == nil && p.adopting == nil && !p.workspace.Building() &&
 		!p.scenePending && p.afterScene == nil && p.injection == nil && p.withholding == nil
 }
 
@@ -172,9 +172,9 @@ func (p *Supervisor) begin(options Options) {
 	p.launch()
 }
 
-// launch starts a run's first worker, unless the user has to be asked first.
+// launch starts a run's first worker, unless the user has to be asked first, or generators have yet to make its floors.
 func (p *Supervisor) launch() {
-	if p.needsConsent() != nil {
+	if p.needsConsent() != nil || p.workspace.Building() {
 		return
 	}
 	options := p.options

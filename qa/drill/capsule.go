@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/bounded"
@@ -112,6 +113,11 @@ func (r *Result) capsuleFiles(about manifest) ([]atomicfile.File, error) {
 	if err != nil {
 		return nil, err
 	}
+	made, err := productFiles(map[string][]product.Set{drillName: r.productsByEdit(), playedName: played.products})
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, made...)
 	for _, taken := range r.recording.Checkpoints {
 		if n := len(about.Checkpoints); n == 0 || about.Checkpoints[n-1] != taken.Tick {
 			about.Checkpoints = append(about.Checkpoints, taken.Tick)
@@ -243,5 +249,9 @@ func (c *capsule) plan(name string) (*Plan, error) {
 	if err := append(problems, outside...).Err(); err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", c.path, name, err)
 	}
-	return &Plan{Name: c.Name, Drill: *d, worlds: worlds}, nil
+	products, err := c.products(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path, err)
+	}
+	return &Plan{Name: c.Name, Drill: *d, worlds: worlds, products: products}, nil
 }

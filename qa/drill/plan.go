@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
@@ -31,6 +32,8 @@ type Plan struct {
 	folder string
 	// worldFile holds exactly the first world, if any file does.
 	worldFile string
+	// products holds what the generators had made for each of worlds, in a plan that repeats a run. Otherwise they are run.
+	products []product.Set
 }
 
 // Load reads a drill and its worlds. The plan is nil unless the problems are all warnings.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/play/checkpoint"
@@ -89,12 +90,13 @@ func playedIn(r *play.Recording) (*Plan, error) {
 	}
 	d.Parks = parksIn(r)
 	expectFalls(&d, r)
-	worlds := []*world.World{r.World}
+	worlds, products := []*world.World{r.World}, []product.Set{r.Products}
 	for _, revision := range r.Revisions {
 		d.Edits, worlds = append(d.Edits, drillfile.Edit{Tick: int(revision.Tick)}), append(worlds, revision.World)
+		products = append(products, revision.Products)
 	}
 	recordScripts(&d, r)
-	return &Plan{Name: r.World.Name, Drill: d, worlds: worlds, folder: r.Folder, worldFile: r.Path}, nil
+	return &Plan{Name: r.World.Name, Drill: d, worlds: worlds, products: products, folder: r.Folder, worldFile: r.Path}, nil
 }
 
 func parksIn(r *play.Recording) (parks []drillfile.Park) {

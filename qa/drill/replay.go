@@ -185,6 +185,7 @@ func OpenCapsule(ctx context.Context, e *engine.Engine, path string) (string, er
 	if err := e.Document.Create(c.world, c.assets()); err != nil {
 		return "", err
 	}
+	e.Document.PinProducts(plan.productsOf(0))
 	if err := e.Document.ApplyWithScripts(edit.New("Use the scripts that were played"), plan.Drill.Scripts); err != nil {
 		return "", err
 	}

@@ -101,6 +101,7 @@ func (r *runner) run(ctx context.Context, plan *Plan) (*Result, error) {
 	if result.recording, err = r.Play.Recording(); err != nil && !errors.Is(err, play.ErrNoRun) {
 		return nil, err
 	}
+	result.judgeGenerators()
 	result.conclude(end)
 	result.Seconds = inMilliseconds(time.Since(began).Seconds())
 	return result, ctx.Err()
@@ -113,6 +114,7 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	if err != nil {
 		return nil, err
 	}
+	r.Document.PinProducts(plan.productsOf(0))
 	if err := r.Document.ApplyWithScripts(edit.New("Start over", edit.Replace(plan.worlds[0])), d.Scripts); err != nil {
 		return nil, err
 	}
@@ -184,6 +186,7 @@ func follow(ctx context.Context, e *engine.Engine, plan *Plan, until int, result
 			return nil, err
 		}
 		for ; now.Play.Phase != play.Failed && edited < len(d.Edits) && d.Edits[edited].Tick == stop; edited++ {
+			e.Document.PinProducts(plan.productsOf(edited + 1))
 			err := e.Document.ApplyWithScripts(edit.New("Edit during play", edit.Replace(plan.worlds[edited+1])), scriptsAfter(d, edited+1))
 			if err == nil && result.room != nil {
 				err = result.room.Publish(ctx)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/atelier/atelier/builder"
 	"github.com/atelier/atelier/simulation/simworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
@@ -16,9 +17,12 @@ func RunIfWorker() {
 		return
 	}
 	var err error
-	if worker.Kind(os.Args[2]) == worker.Renderer {
+	switch worker.Kind(os.Args[2]) {
+	case worker.Renderer:
 		err = worker.Serve(renderworker.Main)
-	} else {
+	case worker.Builder:
+		err = worker.Serve(builder.Main)
+	default:
 		err = worker.Serve(simworker.Main)
 	}
 	if err != nil {

@@ -57,6 +57,8 @@ func Complete(before string) (entries []Entry, typed int) {
 	switch owner = owner[len(strings.TrimRightFunc(owner, inName)):]; {
 	case isMember && owner == "api":
 		entries = Members()
+	case isMember && owner == "g":
+		entries = GeneratorMembers
 	case isMember && owner == "vec":
 		entries = Vectors
 	case strings.HasSuffix(rest, "export function "):

@@ -59,6 +59,8 @@ func Declarations() string {
 	}
 	fmt.Fprintf(&out, "  export type Action = %s\n", union(actions))
 	declareInterface(&out, "Api<Props = any, State = any, Shared = any>", Members(), func(e Entry) bool { return !e.IsFunction() && !IsWritable(e) })
+	declareInterface(&out, "Generator<Props = any>", GeneratorMembers, func(e Entry) bool { return !e.IsFunction() })
+	out.WriteString(meshDeclaration)
 	declareInterface(&out, "Hooks", Hooks, nil)
 	declareInterface(&out, "Vectors", Vectors, nil)
 	out.WriteString("\n")

@@ -89,7 +89,7 @@ func (m *Machine) outcome(call *Call, returned quickjs.Value) (steps int, fault 
 	fault = &Fault{outOfMemory: overrun == quickjs.OutOfMemory}
 	switch message := c.OwnText(thrown, "message"); {
 	case overrun == quickjs.OutOfSteps:
-		fault.Message = fmt.Sprintf("it ran past the limit of %d steps (end the loop, or spread the work over ticks)", call.Steps)
+		fault.Message = fmt.Sprintf("it ran past the limit of %d steps (end the loop, or %s)", call.Steps, m.stepsAdvice)
 	case overrun == quickjs.OutOfMemory:
 		fault.Message = fmt.Sprintf("it used more than the limit of %d MiB of memory", api.HookBytes>>20)
 	case exceeded != nil:

@@ -6,7 +6,6 @@ import (
 	"math"
 	"strings"
 
-	"github.com/atelier/atelier/scripting/api"
 	"github.com/atelier/atelier/scripting/data"
 	"github.com/atelier/atelier/scripting/internal/quickjs"
 )
@@ -49,7 +48,7 @@ func (m *Machine) hostFunction(name string) quickjs.Value {
 		if err == nil {
 			return r.result
 		}
-		err = fmt.Errorf("api.%s: %w", name, err)
+		err = fmt.Errorf("%s.%s: %w", m.objectName, name, err)
 		_, fatal := errors.AsType[Limit](err)
 		if fatal {
 			r.exceeded = err
@@ -144,7 +143,7 @@ func (r *Request) Object(i int) data.Value {
 // Data returns a copy of an argument, normalised as state is.
 func (r *Request) Data(i int) data.Value {
 	capture := &r.machine.capture
-	if refusal := capture.Read(r.machine.context, r.argument(i), api.ArgumentBytes); refusal != nil {
+	if refusal := capture.Read(r.machine.context, r.argument(i), r.machine.argumentBytes); refusal != nil {
 		panic(badArgument{errors.New(refusal.Sentence(fmt.Sprint("argument ", i+1)))})
 	}
 	r.Spend(len(capture.Data) / bytesPerStep)

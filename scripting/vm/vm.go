@@ -30,11 +30,16 @@ type Host struct {
 	Functions map[string]Function
 	// Undo takes back all that the functions have done in the call under way, which has failed or is to be made again.
 	Undo func(again bool)
+	// Generator lets arguments be as large as a mesh and hold typed arrays, and words faults for a generator.
+	Generator bool
 }
 
 // Machine runs scripts for one host. It is not safe for goroutines.
 type Machine struct {
 	host Host
+	// These differ between behaviours and generators.
+	objectName, stepsAdvice string
+	argumentBytes           int
 	// context is nil until something runs. Generation counts the contexts, from 1.
 	context    *quickjs.Context
 	generation int
@@ -93,7 +98,11 @@ func New(host Host) *Machine {
 			panic("vm: the host has no function for " + member.Name)
 		}
 	}
-	return &Machine{host: host, generation: 1}
+	m := &Machine{host: host, generation: 1, objectName: "api", argumentBytes: api.ArgumentBytes, stepsAdvice: "spread the work over ticks"}
+	if host.Generator {
+		m.objectName, m.argumentBytes, m.stepsAdvice, m.capture.TypedArrays = "g", api.MeshBytes, "make less", true
+	}
+	return m
 }
 
 // Close frees the engine. The machine may be used again, and then starts a new one.

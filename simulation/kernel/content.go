@@ -11,6 +11,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -29,6 +30,7 @@ type Assets interface {
 type Content struct {
 	World    *world.World
 	Expanded *expand.Expanded
+	Products product.Set
 
 	expander *expand.Cache
 	// fileHash is how a checkpoint of format 1 names the world.
@@ -59,7 +61,8 @@ func Load(data []byte, assets Assets) (*Content, error) {
 
 // Edited returns the content of a valid world. It costs what changed when that was edited from this one's.
 func (c *Content) Edited(w *world.World, assets Assets) (*Content, error) {
-	next := &Content{World: w, Expanded: c.expander.World(w), expander: c.expander, sum: c.sum, models: map[world.AssetPath]loadedModel{}}
+	made := product.Of(assets)
+	next := &Content{World: w, Products: made, Expanded: c.expander.Using(made).World(w), expander: c.expander, sum: c.sum, models: map[world.AssetPath]loadedModel{}}
 	for _, place := range c.World.Places {
 		if w.Place(place.ID) == nil {
 			next.sum.change(place, nil)
@@ -137,6 +140,9 @@ func (c *Content) Identity() (checkpoint.Content, error) {
 	var models []byte
 	for _, path := range c.assetPaths() {
 		models = fmt.Appendln(models, path, c.hashOf(path))
+	}
+	if len(c.Products) > 0 {
+		models = append(models, c.Products.Hash()...)
 	}
 	return checkpoint.Content{World: checkpoint.Hash(fmt.Append(text, c.sum.words)), Assets: checkpoint.Hash(models)}, err
 }

@@ -16,7 +16,7 @@ func (s *spawns) spawnExpanded(into *world.Place, o *world.Object) error {
 	alone, root := *into, *o
 	root.Parent = ""
 	alone.Objects = world.NewObjects(&root)
-	effective, problems := expand.New().Place(s.kernel.content.World, &alone)
+	effective, problems := expand.New().Using(s.kernel.content.Products).Place(s.kernel.content.World, &alone)
 	if err := problems.Err(); err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ func (l *loop) library(folder string) *loader.Library {
 
 // load reads a world and every asset in it, so that no later tick waits for a file.
 func load(document simproto.Document, assets *loader.Library) (*kernel.Content, error) {
-	content, err := kernel.Load(document.World, sources{assets, document.Scripts})
+	content, err := kernel.Load(document.World, sources{assets, document.Scripts, document.Products.Put})
 	if err == nil {
 		loadImages(content.World, assets)
 		err = bodies.Prepare(content, nil)
@@ -179,7 +179,7 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 	}
 	old, scripts := l.play.Content(), withChanges(l.play.scripts, adopt.Document.Scripts)
 	l.prepare(adopt.ID, func() (func(), error) {
-		content, err := edited(old, adopt, sources{assets, scripts})
+		content, err := edited(old, adopt, sources{assets, scripts, old.Products.With(adopt.Document.Products)})
 		return func() {
 			err := l.play.check(content.Expanded.World, assets, forgotten)
 			if err == nil {

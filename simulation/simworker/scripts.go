@@ -4,6 +4,7 @@ import (
 	"maps"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 )
 
@@ -11,8 +12,11 @@ import (
 // replay runs the text that was run at the time.
 type sources struct {
 	*loader.Library
-	scripts scriptfile.Set
+	scripts  scriptfile.Set
+	products product.Set
 }
+
+func (s sources) Products() product.Set { return s.products }
 
 func (s sources) Script(path string) *scriptfile.Source { return s.scripts.Script(path) }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/state"
@@ -50,6 +51,8 @@ type Document struct {
 	Folder string
 	// Scripts holds every script that the world could run. In an Adopt it holds only those that have changed.
 	Scripts scriptfile.Set
+	// Products gives what the generators have made: in an Adopt, since the last document.
+	Products product.Changes
 }
 
 // Watch replaces Start.Watch.

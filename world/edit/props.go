@@ -21,8 +21,9 @@ func RenameProp(script, from, to string) Op {
 						parts = append(parts, key)
 					}
 				}
-				if own := uses(o) && o.Script.Gives(from); own || len(parts) > 0 {
-					rewrite(p, o, func(o *world.Object) { moveValues(o, own, parts, from, to) })
+				generated := o.Generator.Use().Gives(from) && string(o.Generator.File) == script
+				if own := uses(o) && o.Script.Gives(from); own || generated || len(parts) > 0 {
+					rewrite(p, o, func(o *world.Object) { moveValues(o, own, generated, parts, from, to) })
 					changed = true
 				}
 			}
@@ -31,7 +32,13 @@ func RenameProp(script, from, to string) Op {
 	}
 }
 
-func moveValues(o *world.Object, own bool, parts []string, from, to string) {
+func moveValues(o *world.Object, own, generated bool, parts []string, from, to string) {
+	if generated {
+		use := o.Generator.Use()
+		MoveProp(use, from, to)
+		o.Generator = new(*o.Generator)
+		o.Generator.Props = use.Props
+	}
 	if own {
 		MoveProp(o.Script, from, to)
 	}

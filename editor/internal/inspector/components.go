@@ -29,9 +29,10 @@ type component struct {
 // components lists every component of world.Object. One needs a line here only for an icon, or rows, of its own.
 func (in *inspector) components() []component {
 	list := []component{
+		{name: "script", icon: "script", rows: in.behaviour().scriptRows},
+		{name: "generator", icon: "foliage", rows: in.generatorRows},
 		{name: "scatter", icon: "scatter", rows: in.scatterRows, suits: canLayOut},
 		{name: "spline", icon: "spline", rows: in.splineRows, suits: canLayOut},
-		{name: "script", icon: "script", rows: in.scriptRows},
 		{name: "light", icon: "light", rows: in.lightRows},
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},

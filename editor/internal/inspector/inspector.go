@@ -14,6 +14,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/form"
@@ -30,7 +31,8 @@ type inspector struct {
 	// compiled holds the scripts that have been shown, by path.
 	compiled map[string]compiled
 	// source is the script that the form shows, and live what it shows of the play.
-	source *scriptfile.Source
+	source [2]*scriptfile.Source
+	fault  diag.Problem
 	live   form.Part
 }
 
@@ -59,7 +61,7 @@ func New(s *session.Session) fyne.CanvasObject {
 	scroll := container.NewVScroll(in.whole.View)
 	hadSelection := false
 	s.OnChange(func(change session.Change) {
-		hadScript := in.source != nil
+		hadScript := in.source[0] != nil
 		if change.World || change.Selection {
 			in.update()
 		} else {
@@ -67,7 +69,7 @@ func New(s *session.Session) fyne.CanvasObject {
 		}
 		in.watch(change)
 		// A script is added at the bottom of the form, and its props appear near the top.
-		if hadSelection != s.HasSelection() || !hadScript && in.source != nil && !change.Selection {
+		if hadSelection != s.HasSelection() || !hadScript && in.source[0] != nil && !change.Selection {
 			hadSelection = s.HasSelection()
 			scroll.ScrollToTop()
 		}
@@ -111,7 +113,7 @@ func otherSection(title string, s form.Slot, placed ...string) form.Part {
 
 func (in *inspector) update() {
 	in.selected = in.session.Selected()
-	in.source = in.script().source
+	in.source, in.fault = in.scriptSources(), in.buildFault()
 	in.whole.Update()
 }
 

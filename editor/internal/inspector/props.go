@@ -19,7 +19,7 @@ import (
 const propStep = 0.1
 
 // propControl edits one prop of the selected objects' script.
-func (in *inspector) propControl(prop scripting.Prop) form.Part {
+func (in scripted) propControl(prop scripting.Prop) form.Part {
 	switch prop.Kind {
 	case scripting.NumberProp:
 		return form.Control(propSlot[float64](in, prop).In("", propStep))
@@ -41,7 +41,7 @@ func (in *inspector) propControl(prop scripting.Prop) form.Part {
 }
 
 // propSlot returns a prop's value on each selected object as a T. Where one has none that fits, it is the default.
-func propSlot[T any](in *inspector, prop scripting.Prop) form.Slot {
+func propSlot[T any](in scripted, prop scripting.Prop) form.Slot {
 	s := in.session
 	read := func(use *world.Script) *T {
 		given, value := givenValue(use, prop.Name), new(T)
@@ -53,23 +53,23 @@ func propSlot[T any](in *inspector, prop scripting.Prop) form.Slot {
 	}
 	values := func() (values []*T) {
 		for _, o := range in.selected {
-			if o.Script != nil {
-				values = append(values, read(o.Script))
+			if in.use(o) != nil {
+				values = append(values, read(in.use(o)))
 			}
 		}
 		return values
 	}
 	ops := func(change func(*T)) []edit.Op {
 		return objects.Update(s.Place(), s.Selection(), "", func(o *world.Object) {
-			if o.Script != nil {
-				value := read(o.Script)
+			if in.use(o) != nil {
+				value := read(in.use(o))
 				change(value)
 				text, _ := json.Marshal(value) // The controls give only what JSON can hold.
-				o.Script = withValue(*o.Script, prop, text)
+				in.set(o, withValue(*in.use(o), prop, text))
 			}
 		}).Ops
 	}
-	return root(in, values, func() string { return objects.Describe(s.Place(), s.Selection()) }, ops).As(form.Label(prop.Name))
+	return root(in.inspector, values, func() string { return objects.Describe(s.Place(), s.Selection()) }, ops).As(form.Label(prop.Name))
 }
 
 // givenValue returns an object's own value for a prop, which is empty if it has none.

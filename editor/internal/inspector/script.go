@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/assets/scriptfile"
+	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/scripts"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
@@ -27,10 +28,34 @@ type compiled struct {
 	program *scripting.Program
 }
 
+// scripted is the inspector of a component that has a script and values for its props.
+type scripted struct {
+	*inspector
+	field string
+	use   func(*world.Object) *world.Script
+	set   func(*world.Object, *world.Script)
+}
+
+func (in *inspector) behaviour() scripted {
+	return scripted{in, "script", func(o *world.Object) *world.Script { return o.Script }, func(o *world.Object, use *world.Script) { o.Script = use }}
+}
+
+// drop takes away the selected objects' values for a prop.
+func (in scripted) drop(verb, name string) {
+	s := in.session
+	s.Apply(objects.Update(s.Place(), s.Selection(), verb+" "+name+" of "+objects.Describe(s.Place(), s.Selection()), func(o *world.Object) {
+		if use := in.use(o); use != nil {
+			use = new(*use)
+			edit.MoveProp(use, name, "")
+			in.set(o, use)
+		}
+	}))
+}
+
 // script returns the script that all the selected objects have, or nothing.
-func (in *inspector) script() compiled {
-	file, mixed := in.object.At("script").At("file").Text()
-	if mixed || !in.object.At("script").Present() {
+func (in scripted) script() compiled {
+	file, mixed := in.object.At(in.field).At("file").Text()
+	if mixed || !in.object.At(in.field).Present() {
 		return compiled{}
 	}
 	known, source := in.compiled[file], in.session.State().Library.Script(file)
@@ -47,12 +72,14 @@ func (in *inspector) script() compiled {
 	return known
 }
 
-func (in *inspector) scriptRows(script form.Slot) form.Part {
+func (in scripted) scriptRows(script form.Slot) form.Part {
 	s, file := in.session, script.At("file")
 	picker := form.Picker{
 		Title:   func(path string) string { return strings.TrimPrefix(path, "scripts/") },
 		Options: func() []form.Option { return form.Options(scripts.Known(s), orNone) },
-		More:    fyne.MenuItem{Label: "New script…", Icon: theme.Icon("add"), Action: func() { s.Run(scripts.NewCommand) }},
+	}
+	if in.field == "script" {
+		picker.More = fyne.MenuItem{Label: "New script…", Icon: theme.Icon("add"), Action: func() { s.Run(scripts.NewCommand) }}
 	}
 	open := widgets.NewToolButton(theme.Icon("script"), "Edit the script", func() {
 		path, _ := file.Text()
@@ -65,7 +92,7 @@ func (in *inspector) scriptRows(script form.Slot) form.Part {
 		}),
 		form.Keyed(func() *scripting.Program { return in.script().program }, in.propRows),
 		form.Keyed(in.strays, in.strayRows),
-		form.Rest(script, "file", "props", "links"),
+		form.Rest(script, "file", "props", "links", "seed"),
 		in.liveRows(),
 	)
 }
@@ -89,14 +116,14 @@ func propHelp(text, name string) string {
 	return ""
 }
 
-func (in *inspector) propRows(program *scripting.Program) form.Part {
+func (in scripted) propRows(program *scripting.Program) form.Part {
 	var rows []form.Part
 	for _, prop := range program.Props {
 		valued := func() bool {
-			return slices.ContainsFunc(in.selected, func(o *world.Object) bool { return o.Script.Gives(prop.Name) })
+			return slices.ContainsFunc(in.selected, func(o *world.Object) bool { return in.use(o).Gives(prop.Name) })
 		}
 		control := form.Resettable(in.propControl(prop), "Use the script's default", valued, func() {
-			form.Change(in.object.At("script").Inner(), "Reset "+prop.Name+" of", func(use *world.Script) { edit.MoveProp(use, prop.Name, "") })
+			in.drop("Reset", prop.Name)
 		})
 		help := propHelp(in.script().source.Files[program.Path], prop.Name)
 		rows = append(rows, form.Part{View: widgets.HelpRow(form.Label(prop.Name), help, control.View), Update: control.Update})
@@ -111,14 +138,14 @@ type stray struct {
 }
 
 // strays returns the first such value of the selected objects. Once it has been dealt with, the next one shows.
-func (in *inspector) strays() stray {
+func (in scripted) strays() stray {
 	program := in.script().program
 	if program == nil {
 		return stray{}
 	}
 	for _, o := range in.selected {
-		for _, name := range o.Script.Given() {
-			value := givenValue(o.Script, name)
+		for _, name := range in.use(o).Given() {
+			value := givenValue(in.use(o), name)
 			if !slices.ContainsFunc(program.Props, func(prop scripting.Prop) bool { return prop.Name == name && prop.Accepts(value) }) {
 				return stray{program, name, fmt.Sprintf("%.60s", value)}
 			}
@@ -127,7 +154,7 @@ func (in *inspector) strays() stray {
 	return stray{}
 }
 
-func (in *inspector) strayRows(found stray) form.Part {
+func (in scripted) strayRows(found stray) form.Part {
 	s := in.session
 	move := widgets.NewButton(nil, "Move to…", nil)
 	move.SetTip("On every object with this script")
@@ -144,7 +171,7 @@ func (in *inspector) strayRows(found stray) form.Part {
 	return form.Stack(
 		form.Fixed(widgets.Paragraph(fmt.Sprintf("The script has no prop “%s” that takes %s.", found.name, found.value), theme.Warn)),
 		form.Across(form.Fixed(move), form.Button("", "Drop the value", func() {
-			form.Change(in.object.At("script").Inner(), "Drop "+found.name+" of", func(use *world.Script) { edit.MoveProp(use, found.name, "") })
+			in.drop("Drop", found.name)
 		})))
 }
 

@@ -78,3 +78,16 @@ func TestAValueWhosePropHasGoneIsListedAndCanBeMoved(t *testing.T) {
 	widgettest.Tap(t, s.Window.Canvas().Overlays().Top(), "Value")
 	expect("[map[] [] map[value:5]]")
 }
+
+func TestAGeneratorHasItsPropsAndANewSeed(t *testing.T) {
+	s := sessiontest.Parse(t, `{"format": 1, "places": [{"id": "yard", "objects": [{"id": "a", "generator": {"file": "coin.ts", "seed": 4}}]}]}`)
+	view := New(s)
+	s.Show(view)
+	s.Select("a")
+	writeScript(t, s, "export const props = { floors: 1 }\nexport function generate() {}")
+	widgettest.After[*controls.Number](t, view, "Floors").OnCommit(3)
+	widgettest.Tap(t, view, "New seed")
+	if g := s.Selected()[0].Generator; string(g.Props["floors"]) != "3" || g.Seed == 4 {
+		t.Errorf("got %+v", g)
+	}
+}

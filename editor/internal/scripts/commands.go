@@ -53,6 +53,7 @@ func (m *manager) register() {
 			Icon: theme.Icon("script"), Enabled: m.canAttach, Run: func() { m.addBehaviour(behaviour) },
 		})
 	}
+	m.registerGenerators()
 	// What is played or saved is what the panel shows.
 	s.Before(m.saveAll, "file.save", "play.world", "play.here", "qa.replay")
 	s.Before(func(proceed func()) {

@@ -39,6 +39,8 @@ type Capture struct {
 	// Exact reports whether building Data would give a value that no script can tell from the one read, and
 	// nothing else refers to any part of that.
 	Exact bool
+	// TypedArrays has those read as lists, and not refused.
+	TypedArrays bool
 
 	context *Context
 	limit   int
@@ -104,6 +106,9 @@ func (w *Capture) container(v Value, depth int) (refusal *Refusal) {
 	case o.Fclass_id == lib.EJS_CLASS_OBJECT && (proto == w.context.objectProto || proto == 0):
 		w.Data = append(w.Data, byte(data.Object))
 		refusal = w.members(o, depth)
+	case w.TypedArrays && o.Fclass_id >= lib.EJS_CLASS_UINT8C_ARRAY && o.Fclass_id <= lib.EJS_CLASS_FLOAT64_ARRAY:
+		w.Data, w.Exact = append(w.Data, byte(data.Array)), false
+		refusal = w.typedItems(v, depth)
 	case lib.XJS_IsFunction(w.context.tls, w.context.ctx, v) != 0:
 		return &Refusal{Reason: "is a function, which cannot be kept: keep a name that says what to do, or use api.after or a sequence"}
 	default:
@@ -187,4 +192,17 @@ func (w *Capture) items(o *lib.TJSObject, depth int) *Refusal {
 		}
 	}
 	return nil
+}
+
+func (w *Capture) typedItems(array Value, depth int) *Refusal {
+	for i := 0; ; i++ {
+		item := w.context.Item(array, i)
+		if IsUndefined(item) {
+			return nil
+		}
+		refusal := w.value(item, depth)
+		if w.context.Free(item); refusal != nil {
+			return refusal.under(strconv.Itoa(i))
+		}
+	}
 }

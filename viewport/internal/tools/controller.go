@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
@@ -205,7 +206,7 @@ func (c *Controller) effective() *world.Place {
 	if w == nil || w.Place(c.content.Place.ID) == nil {
 		return c.content.Place
 	}
-	place, _ := c.expansion.Place(w, w.Place(c.content.Place.ID)) // The projector reports the problems.
+	place, _ := c.expansion.Using(product.Of(c.content.Assets)).Place(w, w.Place(c.content.Place.ID)) // The projector reports the problems.
 	return place
 }
 

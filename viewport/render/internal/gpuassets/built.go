@@ -6,6 +6,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 // built returns the geometry of a built mesh, or of a shape that has maps. A map that cannot be read is left out.
@@ -37,6 +38,10 @@ func (s *Store) built(want GeometryKey, assets Assets) (*Geometry, error) {
 		material.Alpha = mesh.Mask
 	}
 	s.setMaterial(g, material, maps.Color.Path, true)
+	for i := 0; want.Mesh.Built != nil && i < len(shape.Vertices); i++ {
+		g.Sway = max(g.Sway, shape.Vertices[i].UV[1][0])
+	}
+	g.Features |= shader.Sway.If(g.Sway > 0)
 	return g, nil
 }
 

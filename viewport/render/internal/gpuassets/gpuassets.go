@@ -77,6 +77,8 @@ type Geometry struct {
 	// Features is what drawing it takes.
 	Features shader.Features
 	Material *Binding
+	// Sway is the most that the wind moves a vertex, in metres.
+	Sway     float32
 	releases []func()
 }
 

@@ -163,6 +163,11 @@ func (r *Scene) Animate(view *presentation.View) (animated bool) {
 	return animated
 }
 
+// Sways reports whether anything would move in a wind.
+func (r *Scene) Sways() bool {
+	return slices.ContainsFunc(r.Batches, func(batch *Batch) bool { return batch.Geometry != nil && batch.Geometry.Sway > 0 })
+}
+
 // Close frees what the scene holds.
 func (r *Scene) Close() {
 	for _, batch := range r.Batches {

@@ -132,9 +132,9 @@ func (r *Scene) measure(record *Record, in *instance) {
 		grow(&local, &begun, batch.Geometry.Bounds.Transformed(*joint))
 	}
 	r.Table.put(&record.skin, r.texels)
-	reach := 0.0
+	reach := float64(batch.Geometry.Sway)
 	if batch.Recipe != nil {
-		reach = float64(batch.Recipe.Reach)
+		reach += float64(batch.Recipe.Reach)
 	}
 	record.Bounds = frustum.Grown(local.Transformed(record.Placed), reach)
 	center := record.Bounds.Center()

@@ -81,7 +81,7 @@ func (r *Renderer) Prepare(view *presentation.View) bool {
 		r.prepareFeatures(view, wanted)
 		f.Incomplete = true
 	}
-	f.Animated = f.Animated || animated
+	f.Animated = f.Animated || animated || f.values.windStrength > 0 && f.scene.Sways()
 	return !f.Incomplete
 }
 

@@ -83,7 +83,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 
 // Caster returns the key that draws the style's shadow.
 func (s Style) Caster() gpushared.Key {
-	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.TwoSided)}
+	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.TwoSided|shader.Sway)}
 	cutOut := s.Recipe != nil && s.Recipe.Alpha
 	if cutOut || s.Geometry.Has(shader.Masked|shader.Blended) {
 		key.Features |= shader.Masked | s.Geometry&(shader.Model|shader.ColorMap)
@@ -103,7 +103,7 @@ func (s Style) prepass(c Conditions) (key gpushared.Key, worthwhile bool) {
 
 func (s Style) outline(c Conditions) gpushared.Key {
 	key := outlineMaskProgram.With(c.Features)
-	key.Features |= shader.ShapeOnly | s.Geometry&shader.Skinned
+	key.Features |= shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.Sway)
 	if s.Recipe != nil && s.Recipe.Offset {
 		return s.withRecipe(key, shader.Offset)
 	}

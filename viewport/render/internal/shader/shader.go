@@ -35,6 +35,7 @@ const (
 	Phong
 	Toon
 	Unlit
+	Sway
 
 	SunShadows
 	SoftShadows
@@ -62,7 +63,7 @@ func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
 const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel
 
 var names = map[string]Features{
-	"MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "TANGENTS": Tangents, "SKINNED": Skinned, "MASKED": Masked,
+	"SWAY": Sway, "MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "TANGENTS": Tangents, "SKINNED": Skinned, "MASKED": Masked,
 	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,

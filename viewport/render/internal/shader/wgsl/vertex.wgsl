@@ -76,6 +76,18 @@ fn skin_row(v: Vertex, row: u32) -> vec4f {
 }
 #end
 
+#if SWAY
+// A plant leans with the gusts that pass its root, and each part of it rocks at its own phase. The result is at most 1 long.
+fn sway_at(root: vec2f, local: vec3f) -> vec3f {
+  let passing = frame.phase * 100.0 - dot(root, frame.wind) * 0.03;
+  let gust = 0.5 + 0.5 * sin(2.0 * PI * fract(passing));
+  let own = dot(local, vec3f(0.31, 0.13, 0.27)) + dot(root, vec2f(0.37, 0.23));
+  let rocking = sin(2.0 * PI * fract(frame.phase * vec3f(230.0, 420.0, 310.0) + own * vec3f(0.4, 2.0, 1.0))) * (0.15 + 0.15 * gust);
+  let level = frame.wind * (0.1 + 0.5 * gust + rocking.x) + vec2f(-frame.wind.y, frame.wind.x) * rocking.z;
+  return vec3f(level.x, rocking.y, level.y) * frame.wind_strength;
+}
+#end
+
 @vertex
 fn vertex(v: Vertex) -> Fragment {
   var position = v.position;
@@ -87,6 +99,12 @@ fn vertex(v: Vertex) -> Fragment {
 #end
   position = position * mat3x3f(v.row_x.xyz, v.row_y.xyz, v.row_z.xyz) + (vec3f(v.row_x.w, v.row_y.w, v.row_z.w) - view.eye);
   normal = turn_normal(v.row_x.xyz, v.row_y.xyz, v.row_z.xyz, normal);
+#if SWAY
+  // Shadows keep still, so that they stay cached.
+  if view.audience == 1u {
+    position += sway_at(vec2f(v.row_x.w, v.row_z.w), v.position) * v.uv.z * min(length(vec3f(v.row_x.y, v.row_y.y, v.row_z.y)), 1.0);
+  }
+#end
 #if RECIPE
   let size = sqrt(v.row_x.xyz * v.row_x.xyz + v.row_y.xyz * v.row_y.xyz + v.row_z.xyz * v.row_z.xyz);
 #end
