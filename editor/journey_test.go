@@ -76,6 +76,8 @@ func TestJourneyFromTheSampleToARecoveredStall(t *testing.T) {
 	repaints(w, "orbiting", viewport, func() { w.RightDrag(centre, centre.Add(image.Pt(90, 20))) })
 	repaints(w, "zooming", viewport, func() { w.Scroll(centre, 3) })
 	w.ClickAt(centre)
+	w.Wait("Group  ·  monument")
+	w.ClickAt(centre)
 	w.Wait("Sphere  ·  orb")
 	w.Key("ctrl+z")
 	waitRedness("the undo to show", 0, 0.2)
