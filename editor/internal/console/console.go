@@ -98,7 +98,7 @@ func (c *console) show() {
 	var items []widgets.Item
 	for _, cost := range slices.SortedStableFunc(slices.Values(c.measured), func(a, b state.ScriptCost) int { return cmp.Compare(b.Steps, a.Steps) }) {
 		items = append(items, widgets.Item{
-			Title: fmt.Sprintf("%s ×%d", path.Base(cost.File), cost.Objects), Detail: fmt.Sprintf("%.2f ms", cost.Ms),
+			Title: fmt.Sprintf("%s ×%d", path.Base(cost.File), cost.Objects), Detail: fmt.Sprintf("%.3f ms", cost.Ms),
 			Tapped: func() { c.session.OpenScript(cost.File, 0, 0) },
 		})
 	}

@@ -45,7 +45,7 @@ type cards struct {
 func newCards(s *session.Session, audience Audience) *cards {
 	shade := canvas.NewRectangle(color.Transparent)
 	s.AddOverlay(shade)
-	return &cards{session: s, audience: audience, shade: shade, card: newSlot(s, anchor{0.5, 0.16}), banner: newSlot(s, anchor{0.5, 0})}
+	return &cards{session: s, audience: audience, shade: shade, card: newSlot(s, anchor{0.5, 0.16}), banner: newSlot(s, anchor{0.5, 1})}
 }
 
 func (c *cards) show(run play.State) {
