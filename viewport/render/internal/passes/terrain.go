@@ -24,6 +24,12 @@ func terrainSurface(c Conditions) gpushared.Key {
 	return key
 }
 
+// outerSurface draws the land beyond the terrain, which may fill half the picture, without lamps or shadows.
+func outerSurface(c Conditions) gpushared.Key {
+	c.Features &= shader.Fog | shader.Channel | shader.Multisampled
+	return terrainSurface(c)
+}
+
 // PaintSurface returns the key that adds the light of a paint with a recipe to that of the terrain's plain paints.
 func PaintSurface(c Conditions, recipe *gpuscene.Recipe) gpushared.Key {
 	key := surfaceProgram.With(c.Features)
@@ -41,7 +47,7 @@ type terrainData struct {
 // ground draws the terrain, its shadow, and the land around it.
 type ground struct {
 	terrainData
-	caster wgpu.Pipeline
+	caster, outer wgpu.Pipeline
 	// draws is the plain paints together, and then each paint that has a recipe.
 	draws                           [5]groundDraw
 	vertices, instances, allIndices wgpu.Buffer
@@ -65,7 +71,7 @@ func (*ground) required(c Conditions) []gpushared.Key {
 	if c.Environment.Terrain == nil {
 		return nil
 	}
-	return []gpushared.Key{terrainSurface(c), terrainCaster}
+	return []gpushared.Key{terrainSurface(c), outerSurface(c), terrainCaster}
 }
 
 func (g *ground) prepare(f *frame) {
@@ -74,6 +80,7 @@ func (g *ground) prepare(f *frame) {
 		return
 	}
 	changed = g.Refine(&f.camera) || changed
+	g.outer = f.pipeline(outerSurface(f.Conditions))
 	f.terrain, g.draws[0].pipeline = &g.terrainData, f.pipeline(terrainSurface(f.Conditions))
 	g.preparePaints(f)
 	for i := range g.draws {
@@ -171,6 +178,9 @@ func (g *ground) declare(f *frame) {
 				pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(count), Instances: 1, FirstInstance: uint32(i)})
 			}
 			triangles(g.vertices, draw.indices, draw.count)
+			if i == 0 && ready(g.outer) {
+				pass.Use(g.outer)
+			}
 			triangles(g.outerVertices, g.outerIndices, g.outerCount)
 		}
 	})
