@@ -84,7 +84,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Terrain.colors": "Soil", "Terrain.materials": "Texture", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
-		"Script.props": "", "Script.links": "", "ScriptLink.prop": "", "ScriptLink.object": "", "Joint.to": "Held by", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
+		"Generator.props": "", "Script.props": "", "Script.links": "", "ScriptLink.prop": "", "ScriptLink.object": "", "Joint.to": "Held by", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
 	}
 	var check func(reflect.Type)
 	check = func(parent reflect.Type) {
