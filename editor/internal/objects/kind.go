@@ -34,6 +34,8 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"scatter", "scatter", theme.Good}
 	case o.Spline != nil:
 		return Kind{"spline", "spline", theme.Good}
+	case o.Generator != nil:
+		return Kind{"generator", "foliage", theme.Good}
 	case o.Door != nil:
 		return Kind{"door", "door", theme.Violet}
 	case o.Pickup != nil:
