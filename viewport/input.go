@@ -92,8 +92,7 @@ func (v *Viewport) MouseIn(event *desktop.MouseEvent) { v.MouseMoved(event) }
 // MouseMoved implements desktop.Hoverable. Fyne reports a drag of the secondary button here, and not to Dragged.
 func (v *Viewport) MouseMoved(event *desktop.MouseEvent) {
 	if event.Button == 0 {
-		// Its release was outside the widget.
-		v.tools.Cancel()
+		v.tools.NoneHeld()
 	}
 	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
 	v.refresh()

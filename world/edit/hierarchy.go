@@ -124,7 +124,8 @@ func commonAncestor(objects world.Objects, members []*world.Object) string {
 func Ungroup(place string, ids ...string) Op {
 	return removing(place, func(p *world.Place) (removed []*world.Object, _ error) {
 		for _, group := range p.Objects.Roots(ids...) {
-			children := slices.Collect(p.Objects.Children(group.ID))
+			// A cut belongs to the shape that it cuts.
+			children := slices.DeleteFunc(slices.Collect(p.Objects.Children(group.ID)), func(o *world.Object) bool { return o.Cut && group.Drawn() })
 			if err := reparent(p, group.Parent, children); err != nil {
 				return nil, err
 			}
@@ -138,7 +139,7 @@ func Ungroup(place string, ids ...string) Op {
 
 // onlyGroups reports whether an object does nothing but hold its children.
 func onlyGroups(o *world.Object) bool {
-	return !o.Drawn() && o.Prefab == "" && len(o.Components())+len(o.Variants) == 0
+	return !o.Drawn() && !o.Cut && o.Prefab == "" && len(o.Components())+len(o.Variants) == 0
 }
 
 // MoveBy moves objects along the world's axes, whatever their parents' transforms.

@@ -14,7 +14,7 @@ import (
 
 // RegisterEdits adds the commands that work on the selection.
 func RegisterEdits(s *session.Session) {
-	e := editing{s}
+	e := &editing{Session: s}
 	onSelection := func(menu, group, id, title, keys, icon string, run func()) session.Command {
 		return session.Command{ID: id, Title: title, Menu: menu, Group: group, Keys: keys, Icon: theme.Icon(icon), Enabled: s.HasSelection, Run: run}
 	}
@@ -34,6 +34,7 @@ func RegisterEdits(s *session.Session) {
 	)
 	registerSettle(s)
 	registerAlign(s)
+	registerPivots(s)
 }
 
 // ContextCommands are those that a right click on objects offers; an empty ID is a separator.
@@ -44,11 +45,16 @@ var ContextCommands = []string{
 	"prefab.make", "prefab.edit", "prefab.unpack",
 }
 
-type editing struct{ *session.Session }
+type editing struct {
+	*session.Session
+	// original and copies are the first of the objects that were last duplicated, and what that selected.
+	original string
+	copies   []string
+}
 
-func (e editing) label(verb string) string { return verb + " " + Describe(e.Place(), e.Selection()) }
+func (e *editing) label(verb string) string { return verb + " " + Describe(e.Place(), e.Selection()) }
 
-func (e editing) copy() bool {
+func (e *editing) copy() bool {
 	text, err := edit.Copy(e.Viewed(), e.State().Place, e.Selection()...)
 	if err != nil {
 		e.Refuse("Cannot copy", err)
@@ -58,35 +64,45 @@ func (e editing) copy() bool {
 	return true
 }
 
-func (e editing) cut() {
+func (e *editing) cut() {
 	if e.copy() {
 		e.remove("Cut")
 	}
 }
 
-func (e editing) remove(verb string) {
+func (e *editing) remove(verb string) {
 	e.Apply(edit.New(e.label(verb), edit.Delete(e.State().Place, e.Selection()...)))
 }
 
-func (e editing) paste() {
+func (e *editing) paste() {
 	op, roots, err := edit.Paste([]byte(fyne.CurrentApp().Clipboard().Content()), e.State().Place, world.Vec3{})
-	e.insert("Paste", op, roots, err)
+	e.insert("Paste", roots, err, op)
 }
 
-func (e editing) duplicate() {
-	op, roots, err := edit.Duplicate(e.Viewed(), e.State().Place, e.Selection()...)
-	e.insert(e.label("Duplicate"), op, roots, err)
-}
-
-func (e editing) insert(label string, op edit.Op, roots []string, err error) {
-	if err != nil {
-		e.Refuse("Not done: "+label, err)
-	} else if e.Apply(edit.New(label, op)) {
-		e.Select(roots...)
+// duplicate repeats the offset by which the last copies were moved, while they are still the selection.
+func (e *editing) duplicate() {
+	place, label := e.Place(), e.label("Duplicate")
+	original := place.Objects.Roots(e.Selection()...)[0].ID
+	var offset world.Vec3
+	if slices.Equal(e.Selection(), e.copies) && place.Objects.Get(e.original) != nil {
+		offset = world.Vec3(place.WorldMatrix(original).Col(3).Sub(place.WorldMatrix(e.original).Col(3)).Vec3())
+	}
+	op, roots, err := edit.Duplicate(e.Viewed(), place.ID, e.Selection()...)
+	if e.insert(label, roots, err, op, edit.MoveBy(place.ID, offset, roots...)) {
+		e.original, e.copies = original, slices.Clone(e.Selection())
 	}
 }
 
-func (e editing) selectAll() {
+func (e *editing) insert(label string, roots []string, err error, ops ...edit.Op) (done bool) {
+	if err != nil {
+		e.Refuse("Not done: "+label, err)
+	} else if done = e.Apply(edit.New(label, ops...)); done {
+		e.Select(roots...)
+	}
+	return done
+}
+
+func (e *editing) selectAll() {
 	inside := e.View().Inside
 	var ids []string
 	for o := range e.Place().Objects.Children(inside) {
@@ -97,7 +113,7 @@ func (e editing) selectAll() {
 	e.Select(ids...)
 }
 
-func (e editing) selectParents() {
+func (e *editing) selectParents() {
 	ids := slices.Clone(e.Selection())
 	for i, o := range e.Selected() {
 		if o.Parent != "" {
@@ -107,12 +123,13 @@ func (e editing) selectParents() {
 	e.Select(ids...)
 }
 
-func (e editing) group() {
+func (e *editing) group() {
 	id := world.NewID()
-	e.insert(e.label("Group"), edit.Group(e.State().Place, id, e.Selection()...), []string{id}, nil)
+	e.insert(e.label("Group"), []string{id}, nil,
+		edit.Group(e.State().Place, id, e.Selection()...), edit.SetPivot(e.State().Place, id, pivotOf(e.Session, e.Selection(), 0)))
 }
 
-func (e editing) ungroup() {
+func (e *editing) ungroup() {
 	var children []string
 	for _, id := range e.Selection() {
 		for child := range e.Place().Objects.Children(id) {
@@ -123,7 +140,7 @@ func (e editing) ungroup() {
 		e.Notify("Nothing that is selected has children.")
 		return
 	}
-	e.insert(e.label("Ungroup"), edit.Ungroup(e.State().Place, e.Selection()...), children, nil)
+	e.insert(e.label("Ungroup"), children, nil, edit.Ungroup(e.State().Place, e.Selection()...))
 }
 
 // ToggleHidden hides objects, or shows them if the last is hidden.

@@ -60,6 +60,8 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"point light", "light", theme.Warn}
 	case o.Water != nil:
 		return Kind{"water", "water", theme.Cool}
+	case o.Cut:
+		return Kind{"cut", "cut", theme.Warn}
 	case o.Model != "":
 		return Kind{"model", "model", theme.Good}
 	case o.Shape != "":

@@ -19,6 +19,7 @@ type files struct {
 	// lastFolders is by the chooser's title, so that a world is not saved where a model came from.
 	lastFolders map[string]string
 	openers     map[string]func(path string)
+	droppedAt   *fyne.Position
 }
 
 // ChooseFile asks for a file that exists and ends in one of the suffixes.
@@ -87,14 +88,25 @@ func (s *Session) OnDrop(suffix string, open func(path string)) {
 	s.files.openers[suffix] = open
 }
 
-func (s *Session) dropped(_ fyne.Position, uris []fyne.URI) {
+// Drop opens files that were dropped at a point of the window.
+func (s *Session) Drop(at fyne.Position, uris []fyne.URI) {
 	if s.page() != nil || s.Window.Canvas().Overlays().Top() != nil {
 		s.Notify("Finish what is open first, then drop the file again.")
 		return
 	}
+	s.files.droppedAt = &at
+	defer func() { s.files.droppedAt = nil }()
 	for _, uri := range uris {
 		s.OpenFile(uri.Path())
 	}
+}
+
+// DroppedAt returns where in the window the file that is being opened was dropped, if it was.
+func (s *Session) DroppedAt() (at fyne.Position, dropped bool) {
+	if s.files.droppedAt == nil {
+		return at, false
+	}
+	return *s.files.droppedAt, true
 }
 
 // OpenFile does what dropping the file on the window does.

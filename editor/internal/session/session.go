@@ -87,7 +87,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 	}))
 	window.Canvas().SetOnTypedKey(func(event *fyne.KeyEvent) { s.HandleKey(event) })
 	s.OnClose(s.firstFrame.stop)
-	window.SetOnDropped(s.dropped)
+	window.SetOnDropped(s.Drop)
 	return s
 }
 

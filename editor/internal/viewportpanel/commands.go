@@ -48,10 +48,15 @@ func (vp *panel) registerTools() {
 	vp.registerTool("terrain", "Terrain brush", "H", terrainTools...)
 	vp.registerTool("foliage", "Foliage brush", "B", foliageTools...)
 	vp.registerTool("scatter", "Scatter brush", "N", scatterTools...)
+	vp.registerBlocking()
 	vp.registerSwitch(session.Command{ID: "tool.local", Title: "Use the object's own axes", Menu: toolMenu, Group: "options", Keys: "L", Icon: theme.Icon("local")},
 		func(s *viewport.Settings) *bool { return &s.Local })
 	vp.registerSwitch(session.Command{ID: "tool.snap", Title: "Snap to steps", Menu: toolMenu, Group: "options", Keys: "X", Icon: theme.Icon("snap")},
 		func(s *viewport.Settings) *bool { return &s.Snap })
+	vp.registerSwitch(session.Command{ID: "tool.snapVertices", Title: "Snap to vertices", Menu: toolMenu, Group: "options", Keys: "V", Icon: theme.Icon("snap")},
+		func(s *viewport.Settings) *bool { return &s.SnapVertices })
+	vp.registerSwitch(session.Command{ID: "tool.snapFaces", Title: "Snap to faces", Menu: toolMenu, Group: "options", Keys: "Shift+V", Icon: theme.Icon("snap")},
+		func(s *viewport.Settings) *bool { return &s.SnapFaces })
 }
 
 func (vp *panel) registerView() {
@@ -115,7 +120,8 @@ func (vp *panel) mountToolbar() {
 	camera := widgets.NewToolButton(theme.Icon("camera"), "Camera", nil)
 	camera.OnTapped = func() { widgets.DropMenu(camera, vp.MenuItems(cameraMenu)...) }
 	vp.OnChange(func(session.Change) { camera.SetEnabled(vp.editing()) })
-	vp.AddTools(vp.Button("tool.select"), vp.Button("tool.move"), vp.Button("tool.rotate"), vp.Button("tool.scale"), vp.Button("tool.terrain"), vp.Button("tool.foliage"), vp.Button("tool.scatter"))
+	vp.AddTools(vp.Button("tool.select"), vp.Button("tool.move"), vp.Button("tool.rotate"), vp.Button("tool.scale"), vp.Button("tool.faces"))
+	vp.AddTools(vp.Button("tool.draw"), vp.Button("tool.cut"), vp.Button("tool.terrain"), vp.Button("tool.foliage"), vp.Button("tool.scatter"))
 	vp.AddTools(vp.Button("tool.local"), vp.Button("tool.snap"), vp.stepChoice())
 	vp.AddTools(vp.Button("view.grid"), vp.Button("view.guides"), vp.Button("view.colliders"), camera)
 }
@@ -131,6 +137,7 @@ func (vp *panel) describeGestures() {
 		gesture("Click again", "Select the part of a group or an instance"),
 		gesture("Drag", "Select with a box"),
 		gesture("Ctrl while dragging", "Snap, or do not"),
+		gesture("Shift while dragging", "Do not snap to vertices and faces"),
 		gesture("Escape while dragging", "Cancel"),
 		gesture("Arrows, Page Up, Page Down", "Move by one step"),
 	)

@@ -51,6 +51,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	vp.describeGestures()
 	vp.mountToolbar()
 	vp.mountBrushes()
+	vp.mountToolCard()
 	vp.mountScrubber()
 	learned := vp.mountHint()
 

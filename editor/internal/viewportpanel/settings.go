@@ -8,12 +8,15 @@ import (
 
 // switches are the settings that outlast the window, by their keys in the user's preferences.
 func switches(s *viewport.Settings) map[string]*bool {
-	return map[string]*bool{"viewport.grid": &s.Grid, "viewport.guides": &s.Guides, "viewport.snap": &s.Snap, "viewport.local": &s.Local}
+	return map[string]*bool{
+		"viewport.grid": &s.Grid, "viewport.guides": &s.Guides, "viewport.snap": &s.Snap, "viewport.local": &s.Local,
+		"viewport.snapVertices": &s.SnapVertices, "viewport.snapFaces": &s.SnapFaces,
+	}
 }
 
 func rememberedSettings() viewport.Settings {
 	preferences := fyne.CurrentApp().Preferences()
-	s := viewport.Settings{Tool: viewport.Move, Guides: true, BrushPaint: 1}
+	s := viewport.Settings{Tool: viewport.Move, Guides: true, SnapVertices: true, SnapFaces: true, BrushPaint: 1}
 	for _, kind := range stepKinds {
 		*kind.field(&s) = preferences.Float(kind.key)
 	}

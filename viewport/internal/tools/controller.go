@@ -55,12 +55,21 @@ const (
 	Scale
 	Paint
 	PaintScatter
+	Draw
+	Cut
+	Faces
+	Array
+	Pivot
 )
 
 // Settings is the user's choice of tool and guides.
 type Settings struct {
 	Mode                    Mode
 	Local, Snap             bool
+	SnapVertices, SnapFaces bool
+	// Shape is what Draw makes, which Hollow turns into a room. CutShape is what Cut does.
+	Shape, CutShape         world.Shape
+	Hollow                  bool
 	Steps                   gizmo.Steps
 	Brush                   brush.Brush
 	Grid, Guides, Colliders bool

@@ -70,6 +70,13 @@ type editDrag struct {
 	trace func() overlay.Figure
 	// tick, if set, is called at each Tick while the pointer rests.
 	tick func()
+	// then, if set, gives the drag that takes over at the release, or nil to cancel. An unheld one follows the pointer
+	// with no button down, and ends at the next press.
+	then   func() drag
+	unheld bool
+	// worthKeeping, if set, is asked before the edit is committed, and applied is told after.
+	worthKeeping func() bool
+	applied      func()
 }
 
 func (e *editDrag) update() {
@@ -83,10 +90,17 @@ func (e *editDrag) update() {
 }
 
 func (e *editDrag) end() {
-	if e.accepted == nil {
+	switch {
+	case e.accepted == nil || e.worthKeeping != nil && !e.worthKeeping():
 		e.cancel()
-	} else {
-		e.host.Apply(*e.accepted)
+	case e.then != nil:
+		if e.drag = e.then(); e.drag == nil {
+			e.cancel()
+		} else {
+			e.drag.update()
+		}
+	case e.host.Apply(*e.accepted) && e.applied != nil:
+		e.applied()
 	}
 }
 
@@ -96,6 +110,11 @@ func (*editDrag) busy() bool { return true }
 func (c *Controller) editing() bool {
 	_, is := c.drag.(*editDrag)
 	return is
+}
+
+func (c *Controller) unheld() bool {
+	e, is := c.drag.(*editDrag)
+	return is && e.unheld
 }
 
 // reason returns the first cause of a refusal, without the path that leads to it.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
-	"github.com/atelier/atelier/viewport/internal/tools/pick"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -35,9 +34,7 @@ func (c *Controller) originOf(id string) mgl64.Vec3 { return c.matrix(id).Col(3)
 // playOffset returns how play has moved an object, as its own record shows or that of a child which moves with it.
 func (c *Controller) playOffset(place *world.Place, o *world.Object) (offset mgl64.Mat4, found bool) {
 	if drawn, ok := projection.DrawnMatrix(c.content.Scene, o, c.content.Assets); ok {
-		authored := place.WorldMatrix(o.ID)
-		back := pick.Inverse(authored.Mat3()).Mat4().Mul4(mgl64.Translate3D(-authored[12], -authored[13], -authored[14]))
-		return drawn.Mul4(back), true
+		return drawn.Mul4(inverse(place.WorldMatrix(o.ID))), true
 	}
 	for child := range place.Objects.Children(o.ID) {
 		if child.Body != world.Dynamic && child.Body != world.Kinematic && child.Wheel == nil && child.Door == nil && child.Route == nil {

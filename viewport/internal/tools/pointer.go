@@ -31,6 +31,12 @@ func (c *Controller) Press(button Button, p Pointer, openMenu func()) {
 		}
 		return
 	}
+	if g := c.drag; c.unheld() {
+		c.MoveTo(p)
+		c.drag = nil
+		g.end()
+		return
+	}
 	c.Cancel()
 	c.pointer, c.button, c.hovering = p, button, true
 	c.unframed = c.unframed && c.content.Playing
@@ -86,9 +92,16 @@ func (c *Controller) Held() Button {
 
 // Release ends the drag that a button began.
 func (c *Controller) Release(button Button) {
-	if g := c.drag; g != nil && button == c.button {
+	if g := c.drag; g != nil && button == c.button && !c.unheld() {
 		c.drag = nil
 		g.end()
+	}
+}
+
+// NoneHeld says that no button is down, which abandons a drag whose release never came.
+func (c *Controller) NoneHeld() {
+	if !c.unheld() {
+		c.Cancel()
 	}
 }
 

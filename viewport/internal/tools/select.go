@@ -31,6 +31,14 @@ func (c *Controller) ownerAt(at mgl64.Vec2) string {
 	return hit.Owner
 }
 
+// ObjectAt returns the object or prefab's part that is seen at a point of the screen, or "".
+func (c *Controller) ObjectAt(at mgl64.Vec2) string {
+	if !c.pickable() || !(pick.Rectangle{High: c.size}).Holds(at) {
+		return ""
+	}
+	return c.selectable(c.ownerAt(at))
+}
+
 func (c *Controller) clickScene() { c.choose(c.ownerAt(c.pointer.At)) }
 
 // choose selects what was clicked, which may be nothing: first its assembly, and at a further click the part.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
+	"github.com/atelier/atelier/viewport/internal/tools/overlay"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -50,7 +51,7 @@ func (c *Controller) frame(ids []string) gizmo.Frame {
 
 func (*transformTool) handles(c *Controller, view camera.Projection, behind []handle) []handle {
 	ids := c.movable()
-	if len(ids) == 0 || c.settings.Mode == Select {
+	if len(ids) == 0 || c.settings.Mode == Select || c.settings.Mode > Scale {
 		return behind
 	}
 	g := gizmo.Gizmo{Frame: c.frame(ids), View: view}
@@ -59,23 +60,47 @@ func (*transformTool) handles(c *Controller, view camera.Projection, behind []ha
 	transaction := func(change gizmo.Change) edit.Transaction {
 		return edit.New(change.Verb()+" "+what, ops(change)...)
 	}
+	move := func(offset mgl64.Vec3) edit.Transaction { return transaction(gizmo.Move(offset)) }
 	handles := c.gizmoHandles(g, parts(), transaction)
 	for i := range handles {
 		// A click that drags nothing belongs to whatever lies behind the handle.
 		handles[i].click = c.clickBehindGizmo
-		if key := handles[i].key; key.part.Kind == gizmo.Slider {
+		switch key := handles[i].key; key.part.Kind {
+		case gizmo.Slider:
 			handles[i].tip = "Drag to slide over surfaces"
+			handles[i].drag = func(from mgl64.Vec2) drag { return c.beginSlide(key, from, move) }
+		case gizmo.Arrow, gizmo.Plane:
 			handles[i].drag = func(from mgl64.Vec2) drag {
-				box, _ := c.bounds(c.selectedTrees())
-				slide := c.slider(box, from, c.unselected)
-				return &editDrag{Controller: c, held: key, propose: func() (edit.Transaction, string) {
-					offset := slide()
-					return transaction(gizmo.Move(offset)), offsetCaption(offset)
-				}}
+				return c.snappedMove(g, key, from, c.snapperAt(g.Origin, c.isSelected), c.selectedCorners(), move)
 			}
+		case gizmo.AxisScale, gizmo.UniformScale:
+			if o := c.soleEditable(); o != nil && o.Shape != "" {
+				handles[i].drag = func(from mgl64.Vec2) drag { return c.beginSizing(g, key, from, sizeOf(c.matrix(o.ID)), transaction) }
+			}
+		default:
 		}
 	}
 	return append(behind, handles...)
+}
+
+func (c *Controller) beginSlide(key handleKey, from mgl64.Vec2, move func(mgl64.Vec3) edit.Transaction) drag {
+	box, _ := c.bounds(c.selectedTrees())
+	slide, snap, corners := c.slider(box, from, c.unselected), c.snapperAt(box.Center(), c.isSelected), c.selectedCorners()
+	trace := func() overlay.Figure { return snap.marked(overlay.Figure{}) }
+	return &editDrag{Controller: c, held: key, trace: trace, propose: func() (edit.Transaction, string) {
+		offset := slide()
+		offset = snap.move(corners, offset, offset, mgl64.Vec3{1, 0, 0}, mgl64.Vec3{0, 0, 1})
+		return move(offset), offsetCaption(offset)
+	}}
+}
+
+// beginSizing scales a shape of some size, and says what size it comes to.
+func (c *Controller) beginSizing(g gizmo.Gizmo, key handleKey, from mgl64.Vec2, size mgl64.Vec3, transaction func(gizmo.Change) edit.Transaction) drag {
+	scaling := g.BeginDrag(key.part, from)
+	return &editDrag{Controller: c, held: key, propose: func() (edit.Transaction, string) {
+		stretch, _ := scaling.To(c.pointer.At, c.steps()).(gizmo.Stretch)
+		return transaction(stretch), scaling.String() + "  ·  " + sizeCaption(mgl64.Diag3(stretch.Factors).Mul3x1(size))
+	}}
 }
 
 func (c *Controller) clickBehindGizmo() {

@@ -53,20 +53,23 @@ func Export(s *session.Session, id string, recipe *surface.Recipe) {
 
 // ChooseImage asks for a picture, copies it into the world's folder and gives its path there.
 func ChooseImage(s *session.Session, chosen func(asset string)) {
-	s.ChooseFile("Choose an image", world.ImageRef.Extensions(), func(path string) {
-		var asset string
-		assets, name := s.State().Library, filepath.Base(path)
-		s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {
-			if asset, err = loader.ImportImage(path, assets.Folder()); err == nil {
-				assets.Forget(asset)
-				_, err = assets.Thumbnail(asset) // Decoding it here keeps that off the UI thread.
-			}
-			return err
-		}, func(err error) {
-			if s.Succeeded("Cannot use "+name, err) {
-				chosen(asset)
-			}
-		})
+	s.ChooseFile("Choose an image", world.ImageRef.Extensions(), func(path string) { ImportImage(s, path, chosen) })
+}
+
+// ImportImage copies a picture into the world's folder, and gives its path there.
+func ImportImage(s *session.Session, path string, chosen func(asset string)) {
+	var asset string
+	assets, name := s.State().Library, filepath.Base(path)
+	s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {
+		if asset, err = loader.ImportImage(path, assets.Folder()); err == nil {
+			assets.Forget(asset)
+			_, err = assets.Thumbnail(asset) // Decoding it here keeps that off the UI thread.
+		}
+		return err
+	}, func(err error) {
+		if s.Succeeded("Cannot use "+name, err) {
+			chosen(asset)
+		}
 	})
 }
 

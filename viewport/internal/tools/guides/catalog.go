@@ -65,7 +65,7 @@ func (c *Catalog) Follow(place *world.Place) {
 
 func (c *Catalog) review(id string) {
 	o := c.place.Objects.Get(id)
-	c.unseen.set(id, o != nil && !o.Drawn() && (o.Light != nil || !c.hasChildren(id)))
+	c.unseen.set(id, o != nil && !o.Drawn() && (o.Light != nil || o.Cut || !c.hasChildren(id)))
 	c.triggers.set(id, o != nil && o.Body == world.Trigger)
 	c.linked.set(id, o != nil && (o.Route != nil || o.Door != nil && o.Door.Key != ""))
 }
@@ -77,7 +77,7 @@ func (c *Catalog) hasChildren(id string) bool {
 	return false
 }
 
-// Unseen lists the objects that only an icon can show: lamps without a shape, and empty groups.
+// Unseen lists the objects that only an icon can show: lamps without a shape, cuts, and empty groups.
 func (c *Catalog) Unseen() []string { return c.unseen.ids() }
 
 // Linked lists the objects that have a route, and the doors that have a key.

@@ -25,6 +25,7 @@ var (
 	roleColors = map[collider.Role]presentation.RGB{
 		collider.Solid: {0.15, 0.9, 0.45}, collider.PropPart: {1, 0.35, 0.08}, collider.Trigger: {0.85, 0.2, 1},
 	}
+	cutColor  = presentation.RGB{1, 0.45, 0.1}
 	walkColor = presentation.RGB{0.15, 0.55, 1}
 )
 
@@ -86,4 +87,10 @@ func triangles(model *mesh.Model) (count int) {
 		count += len(part.Mesh.Indices) / 3
 	}
 	return count
+}
+
+// Cut adds the edges of a shape that cuts its parent.
+func (l *Lines) Cut(place *world.Place, o *world.Object) {
+	const mostCutEdges = 200
+	l.edges(cutColor, collider.Wireframe(collider.Pieces(o, collider.Solid, mgl64.Ident4(), nil), mostCutEdges), place.WorldMatrix(o.ID))
 }

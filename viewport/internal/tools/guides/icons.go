@@ -25,6 +25,9 @@ func badge(selected bool, glyph ...overlay.Shape) []overlay.Shape {
 
 // Icon returns the picture of an object that draws nothing.
 func Icon(o *world.Object, selected bool) []overlay.Shape {
+	if o.Cut {
+		return badge(selected, overlay.Line(overlay.Amber, 1.4, point{-5.5, 4.5}, point{-3, 4.5}, point{-3, -4.5}, point{3, -4.5}, point{3, 4.5}, point{5.5, 4.5}))
+	}
 	switch {
 	case o.Light != nil:
 		return badge(selected, lamp(o.Light)...)

@@ -18,6 +18,8 @@ type shape struct {
 	root *node
 	// flip is the mirroring that the mesh's name asks for.
 	flip mgl64.Mat4
+	// features is nil until it is asked for.
+	features *Features
 }
 
 func newShape(geometry *mesh.Mesh, flip mgl64.Mat4) *shape {
