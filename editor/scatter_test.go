@@ -20,13 +20,17 @@ func TestAFencedPathAndAForestNeedNoTyping(t *testing.T) {
 	w.ClickAt(at(30, 80))
 	w.ClickAt(at(60, 65))
 	w.ClickAt(at(80, 30))
-	w.Wait("Click the next point, or press Enter to finish")
+	w.Wait("Finish")
 	w.Key("Return")
 	w.Command("Forest")
 	w.Wait("Count")
 	w.Key("n")
 	w.Click("Erase")
 	w.Drag(at(40, 70), at(70, 70))
+	w.Menu("Add", "Scatter", "Scatter with a brush…")
+	w.Click("Oak")
+	w.Wait("Oak scatter")
+	w.Drag(at(10, 45), at(90, 40))
 
 	expanded := expand.New().World(w.SaveWorld(path))
 	expect(t, "the problems", len(expanded.Problems), 0)
@@ -34,7 +38,7 @@ func TestAFencedPathAndAForestNeedNoTyping(t *testing.T) {
 	for o := range expanded.World.StartPlace().Objects.Children("") {
 		made[o.Name] = len(expand.From(expanded.World.StartPlace(), o.ID))
 	}
-	if len(made) != 2 || made["Forest"] < 100 || made["Fenced path"] < 20 || expanded.World.StartPlace().Terrain.Paint[0] == nil {
+	if len(made) != 3 || made["Oak scatter"] < 10 || made["Forest"] < 100 || made["Fenced path"] < 20 || expanded.World.StartPlace().Terrain.Paint[0] == nil {
 		t.Errorf("it made %v", made)
 	}
 	for o := range windowtest.ReadWorld(t, path).StartPlace().Objects.Naming(world.PrefabRef, "pine") {

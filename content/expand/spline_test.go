@@ -56,7 +56,7 @@ func TestAPathIsLevelPaintedAndKeptClear(t *testing.T) {
 	middle := stored.Heights.At(32, 32)
 	for row := range 65 {
 		height, sand, cleared := p.Terrain.Heights.At(32, row), p.Terrain.Paint[2].At(32, row), p.Terrain.Foliage.Cleared.At(32, row)
-		if off := max(row-32, 32-row); off <= 2 && (height != middle || sand != 255 || cleared != 255) || off >= 4 && (height != stored.Heights.At(32, row) || sand+cleared != 0) {
+		if off := max(row-32, 32-row); off <= 2 && height != middle || off <= 1 && sand+cleared != 510 || off >= 4 && (height != stored.Heights.At(32, row) || sand+cleared != 0) {
 			t.Errorf("row %d is %d high, with %d of sand and %d cleared", row, height, sand, cleared)
 		}
 	}

@@ -93,23 +93,24 @@ func grade(points []mgl64.Vec3, t *world.Terrain) {
 func (p *Path) Onto(base *world.Terrain) *world.Terrain {
 	t := base.Copy()
 	side := t.Size / float64(t.Cells)
-	t.Heights = p.blended(t.Heights, p.Level, p.verge, func(n nearest) float64 { return 100 * float64(n.height) })
+	t.Heights = p.blended(t.Heights, p.Level, 0, p.verge, func(n nearest) float64 { return 100 * float64(n.height) })
 	full := func(nearest) float64 { return 255 }
 	for i := range t.Paint {
 		goal := func(nearest) float64 { return 0 }
 		if i+1 == p.Paint {
 			goal = full
 		}
-		t.Paint[i] = p.blended(t.Paint[i], p.Cover, side, goal)
+		t.Paint[i] = p.blended(t.Paint[i], p.Cover, side/2, side, goal)
 	}
 	for _, layer := range t.FoliageLayers() {
-		layer.Cleared = p.blended(layer.Cleared, p.Cover, side, full)
+		layer.Cleared = p.blended(layer.Cleared, p.Cover, side/2, side, full)
 	}
 	return t
 }
 
-// blended moves a grid's samples towards a goal: by a share within the path, and less and less over a margin outside it.
-func (p *Path) blended(g world.Grid, share, margin float64, goal func(nearest) float64) world.Grid {
+// blended moves a grid's samples towards a goal: by a share within the path, and less and less over a margin that
+// begins some way inside its edge.
+func (p *Path) blended(g world.Grid, share, inset, margin float64, goal func(nearest) float64) world.Grid {
 	out := make(world.Grid, len(p.rows))
 	copy(out, g)
 	for row, points := range p.rows {
@@ -118,7 +119,7 @@ func (p *Path) blended(g world.Grid, share, margin float64, goal func(nearest) f
 			if point.depth <= 0 {
 				continue
 			}
-			inward := mgl64.Clamp(1+(float64(point.depth)-p.verge)/margin, 0, 1)
+			inward := mgl64.Clamp(1+(float64(point.depth)-p.verge-inset)/margin, 0, 1)
 			was := float64(g.At(column, row))
 			now := mgl64.Clamp(math.Round(was+(goal(point)-was)*share*inward*inward*(3-2*inward)), math.MinInt16, math.MaxInt16)
 			if now == was {

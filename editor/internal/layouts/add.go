@@ -17,7 +17,7 @@ import (
 
 // The commands that others run.
 const (
-	BrushCommand = "tool.scatter"
+	BrushCommand = "tool.paintScatter"
 	PaintCommand = "add.paintedScatter"
 )
 

@@ -3,6 +3,7 @@ package viewportpanel
 import (
 	"slices"
 
+	"github.com/atelier/atelier/editor/internal/layouts"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
@@ -49,6 +50,10 @@ func (vp *panel) registerTools() {
 	vp.registerTool("foliage", "Foliage brush", "B", foliageTools...)
 	vp.registerTool("scatter", "Scatter brush", "N", scatterTools...)
 	vp.registerBlocking()
+	vp.Register(session.Command{
+		ID: layouts.BrushCommand, Title: "Paint the selected scatter", Icon: theme.Icon("scatter"), Enabled: func() bool { return vp.editing() && vp.selectedScatter() != "" },
+		Run: func() { vp.set(func(s *viewport.Settings) { s.Tool = viewport.PaintScatter }) },
+	})
 	vp.registerSwitch(session.Command{ID: "tool.local", Title: "Use the object's own axes", Menu: toolMenu, Group: "options", Keys: "L", Icon: theme.Icon("local")},
 		func(s *viewport.Settings) *bool { return &s.Local })
 	vp.registerSwitch(session.Command{ID: "tool.snap", Title: "Snap to steps", Menu: toolMenu, Group: "options", Keys: "X", Icon: theme.Icon("snap")},

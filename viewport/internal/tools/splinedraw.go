@@ -23,13 +23,13 @@ func (t *splineTool) press(c *Controller, p press) drag {
 	return c.clickOrDrag(func() { t.addPoint(c) }, nil)
 }
 
-// aim returns where a click would put a point: on the surface under the pointer, looking through the spline's own
-// parts and whatever is scattered, or else level with its last point.
+// aim returns where a click would put a point: on the surface under the pointer, looking through what
+// splines and scatters have made, or else level with its last point.
 func (s *editedSpline) aim(c *Controller) (mgl64.Vec3, bool) {
 	ray := c.view().Ray(c.pointer.At)
 	hit, found := c.surface(ray, func(record *presentation.Object) bool {
 		source := c.content.Place.Objects.Get(expand.Source(record.Owner))
-		return source != nil && source.Scatter == nil && !c.isSelected(source.ID)
+		return source != nil && source.Scatter == nil && source.Spline == nil && !c.isSelected(source.ID)
 	})
 	if !found {
 		level := s.frame.ToPlace(mgl64.Vec3{})
