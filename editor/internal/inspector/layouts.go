@@ -116,7 +116,7 @@ func profilePicker(profile form.Slot) form.Picker {
 }
 
 func paintChoice(paint form.Slot) form.Part {
-	names := []string{"Grass", "Soil", "Rock", "Sand"}
+	names := paintNames[:]
 	choice := widgets.NewChoice(names, func(name string) {
 		form.Change(paint, "Change the paint of", func(p *int) { *p = slices.Index(names, name) })
 	})
