@@ -38,10 +38,14 @@ func (p *Supervisor) Advance() {
 	if !p.phase.live() || p.seeking || p.afterScene != nil {
 		return
 	}
-	if p.rewindTo != nil {
+	if p.rewindTo != nil || p.previewAbandoned() {
 		p.sendGoal(nil)
-		if p.running == nil && p.pauses == 0 && p.adopting == nil && p.injection == nil {
+		switch {
+		case p.running != nil || p.pauses > 0 || p.adopting != nil || p.injection != nil:
+		case p.rewindTo != nil:
 			p.rewind()
+		default:
+			p.forgetPreviews()
 		}
 		return
 	}

@@ -54,6 +54,15 @@ func (p *Supervisor) rewind() {
 	}
 	p.future, p.log = &whole, whole.until(min(*p.rewindTo, whole.last))
 	p.Tick, p.rewindTo, p.inputLog, p.held, p.events = p.log.last, nil, nil, state.Input{}, nil
+	p.seekEndOfLog(func() {
+		if p.rewindTo == nil {
+			p.AddEvent(shared.RewindEvent, p.Now().Sub(began), "Rewound")
+		}
+	})
+}
+
+// seekEndOfLog restores the log's last checkpoint, and replays the rest.
+func (p *Supervisor) seekEndOfLog(then func()) {
 	from := p.log.checkpoints[len(p.log.checkpoints)-1]
 	if err := p.keeper.Offer(from); err != nil {
 		p.fail(err)
@@ -68,9 +77,7 @@ func (p *Supervisor) rewind() {
 			}
 			p.present(func() {
 				p.resume(p.phase)
-				if p.rewindTo == nil {
-					p.AddEvent(shared.RewindEvent, p.Now().Sub(began), "Rewound")
-				}
+				then()
 			})
 		})
 	})

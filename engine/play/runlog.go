@@ -41,6 +41,8 @@ func (r *revision) matches(w *document.Workspace) bool {
 type adoption struct {
 	tick state.Tick
 	*revision
+	// preview is set for an edit that was still being made, as by a drag.
+	preview bool
 }
 
 // pathPoint is where one tick left the traveler.
@@ -84,6 +86,15 @@ func newRunLog(start *revision, began *simproto.Done, options Options, parks []s
 }
 
 func (l *runLog) current() *revision { return l.adoptions[len(l.adoptions)-1].revision }
+
+// beforePreviews returns how many adoptions came before the previews that no tick has yet been played with.
+func (l *runLog) beforePreviews() int {
+	n := len(l.adoptions)
+	for l.adoptions[n-1].preview && l.adoptions[n-1].tick == l.last {
+		n--
+	}
+	return n
+}
 
 func (l *runLog) step(step simproto.Step) {
 	l.last, l.inputs = step.Tick, l.inputs.Record(step.Tick, step.Input)
