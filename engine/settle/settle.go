@@ -2,6 +2,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -42,17 +43,59 @@ func Props(place *world.Place, ids []string) (props []string) {
 type Result struct {
 	place *world.Place
 	props []string
-	rest  simproto.Dropped
+	rest  map[string]simproto.Pose
 }
 
 // Run lets some of a place's Props fall while all else is held still. The world's assets are in folder.
 func Run(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) (*Result, error) {
 	shown := edit.View{Place: place}.Showing(props...).Of(w).Place(place)
-	document, err := world.Marshal(heldStill(w, shown, props))
+	result := &Result{place: shown, props: props, rest: map[string]simproto.Pose{}}
+	for _, group := range neighbours(shown, props) {
+		before := float64(len(result.rest))
+		poses, err := drop(ctx, heldStill(w, shown, group), folder, place, group, func(fraction float64) {
+			progress((before + fraction*float64(len(group))) / float64(len(props)))
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, id := range group {
+			result.rest[id] = poses[i]
+		}
+	}
+	return result, nil
+}
+
+// widestGroup keeps the props that fall together well within the range that is simulated around a traveler.
+const widestGroup = 500
+
+// neighbours divides props into groups that one simulation can hold, at the widest gaps between them.
+func neighbours(place *world.Place, props []string) [][]string {
+	for axis := range 3 {
+		along := func(id string) float64 { return place.WorldMatrix(id).At(axis, 3) }
+		sorted := slices.SortedStableFunc(slices.Values(props), func(a, b string) int { return cmp.Compare(along(a), along(b)) })
+		low, high := along(sorted[0]), along(sorted[len(sorted)-1])
+		if high-low <= widestGroup {
+			continue
+		}
+		// Only gaps that reach the middle half count, or a long row would be split off one prop at a time.
+		cut, widest, quarter := 0, 0.0, (high-low)/4
+		for i := 1; i < len(sorted); i++ {
+			if from, to := along(sorted[i-1]), along(sorted[i]); to >= low+quarter && from <= high-quarter && to-from > widest {
+				cut, widest = i, to-from
+			}
+		}
+		return append(neighbours(place, sorted[:cut]), neighbours(place, sorted[cut:])...)
+	}
+	return [][]string{props}
+}
+
+// drop plays a world in a worker until some props are at rest, and returns the pose of each.
+func drop(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) ([]simproto.Pose, error) {
+	document, err := world.Marshal(w)
 	if err != nil {
 		return nil, err
 	}
-	result := &Result{place: shown, props: props}
+	var poses []simproto.Pose
 	// A worker reports one end and then its exit.
 	ended := make(chan error, 2)
 	process, err := worker.Start[simproto.Request](worker.Spec{Kind: worker.Simulation, Files: true}, worker.Handler[simproto.Reply]{
@@ -61,7 +104,7 @@ func Run(ctx context.Context, w *world.World, folder, place string, props []stri
 			case reply.Dropped != nil && reply.Dropped.Poses == nil:
 				progress(reply.Dropped.Progress)
 			case reply.Dropped != nil:
-				result.rest = *reply.Dropped
+				poses = reply.Dropped.Poses
 				ended <- nil
 			case reply.Done != nil && reply.Done.Missing != nil:
 				ended <- reply.Done.Missing
@@ -87,7 +130,7 @@ func Run(ctx context.Context, w *world.World, folder, place string, props []stri
 	if err = errors.Join(err, ctx.Err()); err != nil {
 		return nil, err
 	}
-	return result, nil
+	return poses, nil
 }
 
 // heldStill returns the world with nothing in a place moving but some props. A play needs a traveler,
@@ -165,9 +208,9 @@ func (r *Result) Edit(now *world.World) (ops []edit.Op, left map[Reason][]string
 	left = map[Reason][]string{}
 	now = edit.View{Place: r.place.ID}.Showing(r.props...).Of(now)
 	place, next := now.Place(r.place.ID), now
-	for i, id := range r.props {
+	for _, id := range r.props {
 		leave := func(why Reason) { left[why] = append(left[why], r.place.Objects.Get(id).Label()) }
-		switch pose := r.rest.Poses[i]; {
+		switch pose := r.rest[id]; {
 		case place == nil || place.Objects.Get(id) == nil || place.WorldMatrix(id) != r.place.WorldMatrix(id):
 			leave(Edited)
 		case pose.FellOut:

@@ -99,3 +99,28 @@ func TestAPartSettlesOnAnotherInstancesPartThatIsHeldStill(t *testing.T) {
 		t.Errorf("it fell by %v", -got)
 	}
 }
+
+func TestPropsSettleHoweverFarApartTheyAre(t *testing.T) {
+	w, problems := world.Parse("plain", []byte(`{"format": 1, "places": [{"id": "plain", "objects": [
+	 {"id": "here", "shape": "box", "position": [0, -0.5, 0], "scale": [9, 1, 9]},
+	 {"id": "there", "shape": "box", "position": [5000, -0.5, 0], "scale": [9, 1, 9]},
+	 {"id": "top", "shape": "box", "body": "dynamic", "position": [5000.1, 4, 0]},
+	 {"id": "near", "shape": "box", "body": "dynamic", "position": [0, 2, 0]},
+	 {"id": "bottom", "shape": "box", "body": "dynamic", "position": [5000, 2, 0]}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	result, err := settle.Run(t.Context(), w, t.TempDir(), "plain", []string{"top", "near", "bottom"}, func(float64) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ops, left := result.Edit(w)
+	if w, err = edit.Apply(w, edit.New("Settle", ops...)); err != nil || len(left) > 0 {
+		t.Fatal(err, left)
+	}
+	for id, height := range map[string]float64{"near": 0.5, "bottom": 0.5, "top": 1.5} {
+		if got := w.StartPlace().WorldMatrix(id).At(1, 3); math.Abs(got-height) > 0.05 {
+			t.Errorf("%s is at a height of %v, want %v", id, got, height)
+		}
+	}
+}
