@@ -78,6 +78,7 @@ func (c *Controller) write(save func(*store.Document, *edit.History) error) erro
 func (c *Controller) saved(moved projected) {
 	w := c.workspace
 	w.path, w.warnings, w.conflict = w.file.Path(), nil, nil
+	w.noteLoss(nil)
 	w.file.Autosave(w.history)
 	w.Mark(shared.FileChanged | shared.ProblemsChanged)
 	if moved.library != nil {
@@ -103,7 +104,10 @@ func (c *Controller) watch(file *store.Document) {
 				c.workspace.NotifyError("Another program changed the file, but it is not a valid world, so nothing was reloaded", diag.From(err)[0])
 			}
 			if event.Lost != nil {
-				w.NotifyError("The world is no longer saved", event.Lost)
+				w.noteLoss(event.Lost)
+			}
+			if event.Found {
+				w.noteLoss(nil)
 			}
 			if event.Lost != nil || event.Found {
 				w.Mark(shared.FileChanged)
@@ -116,6 +120,18 @@ func (c *Controller) watch(file *store.Document) {
 				w.changedOutside(event.Outside)
 			}
 		})
+	}
+}
+
+// noteLoss tells the user why the world's file is lost. Nil takes that back.
+func (w *Workspace) noteLoss(why error) {
+	if w.lossNotice != "" {
+		w.AddNotice(shared.Notice{Text: w.lossNotice, Withdrawn: true})
+		w.lossNotice = ""
+	}
+	if why != nil {
+		w.lossNotice = "The world is no longer saved: " + why.Error()
+		w.AddNotice(shared.Notice{Text: w.lossNotice, Error: true})
 	}
 }
 

@@ -153,6 +153,7 @@ func (w *Workspace) Close(end func(*store.Document) error) {
 func (w *Workspace) closeFile(end func(*store.Document) error) {
 	if file := w.file; file != nil {
 		w.file = nil
+		w.noteLoss(nil)
 		w.closingFiles++
 		w.Go(func() {
 			err := end(file)

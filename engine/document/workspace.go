@@ -43,12 +43,14 @@ type Workspace struct {
 	*shared.Shared
 	source
 	projected
-	serial        uint64
-	history       *edit.History
-	preview       *world.World
-	place         string
-	routeTime     float64
-	conflict      *store.Outside
+	serial    uint64
+	history   *edit.History
+	preview   *world.World
+	place     string
+	routeTime float64
+	conflict  *store.Outside
+	// lossNotice is what the user has been told of a file that is missing.
+	lossNotice    string
 	loading       *Progress
 	reloads       []string
 	retry         loop.Timer

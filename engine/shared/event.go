@@ -12,6 +12,8 @@ type Notice struct {
 	ID    uint64
 	Text  string
 	Error bool
+	// Withdrawn says that the earlier error with this text no longer holds.
+	Withdrawn bool
 }
 
 // EventKind classifies the timeline's events.

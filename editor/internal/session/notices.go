@@ -32,12 +32,15 @@ func (s *Session) Refuse(title string, err error) {
 func (s *Session) Fail(doing string, err error) { s.toasts.Fail(doing, err.Error()) }
 
 func (s *Session) showNotices() {
+	const failure = "Something went wrong"
 	for _, notice := range s.state.Notices {
 		switch {
 		case notice.ID <= s.notice:
 			continue
+		case notice.Withdrawn:
+			s.toasts.Dismiss(failure, notice.Text)
 		case notice.Error:
-			s.toasts.Fail("Something went wrong", notice.Text)
+			s.toasts.Fail(failure, notice.Text)
 		default:
 			s.Notify(notice.Text)
 		}

@@ -55,10 +55,15 @@ func (s *Stack) Fail(title, text string) {
 	s.show(theme.Tint(theme.Icon("error"), theme.Bad), title, text)
 }
 
-func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
+// Dismiss removes a message, if it is shown.
+func (s *Stack) Dismiss(title, text string) {
 	if at := slices.IndexFunc(s.messages, func(m message) bool { return m.text == title+text }); at >= 0 {
 		s.remove(s.messages[at].card)
 	}
+}
+
+func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
+	s.Dismiss(title, text)
 	if len(s.messages) == mostMessages {
 		s.remove(s.messages[0].card)
 	}
