@@ -23,6 +23,7 @@ const (
 	Simulation Kind = "simulation"
 	Renderer   Kind = "renderer"
 	Builder    Kind = "builder"
+	Benchmark  Kind = "benchmark"
 )
 
 // Subcommand is the first argument of a worker's command line; its Kind is the second.

@@ -25,14 +25,11 @@ func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) err
 	if c.Samples < 1 || c.Samples > mostCheckpointSamples {
 		return usageError(fmt.Sprintf("--samples must be from 1 to %d", mostCheckpointSamples))
 	}
-	content, assets, err := readForSimulation(ctx, c.World)
+	costs, err := measureWorld(ctx, c.World, simbench.Job{Samples: c.Samples})
 	if err != nil {
 		return err
 	}
-	result, err := simbench.Measure(ctx, content, assets, c.Samples)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.World, err)
-	}
+	result := costs.Checkpoints
 	if c.JSON {
 		text, err := json.Marshal(result)
 		if err == nil {

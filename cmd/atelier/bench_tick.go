@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -28,14 +27,11 @@ func (c *benchTickCommand) Run(ctx context.Context, terminal *console) error {
 	if c.Ticks < 1 || c.Ticks > mostTicks {
 		return usageError(fmt.Sprintf("--ticks must be from 1 to %d", mostTicks))
 	}
-	content, assets, err := readForSimulation(ctx, c.World)
+	costs, err := measureWorld(ctx, c.World, simbench.Job{Ticks: c.Ticks})
 	if err != nil {
 		return err
 	}
-	cost, err := simbench.MeasureTicks(ctx, content, assets, c.Ticks)
-	if err != nil {
-		return fmt.Errorf("%s: %w", c.World, err)
-	}
+	cost := costs.Ticks
 	if c.JSON {
 		return terminal.printJSON(cost)
 	}
@@ -43,13 +39,25 @@ func (c *benchTickCommand) Run(ctx context.Context, terminal *console) error {
 	return err
 }
 
-// readForSimulation returns a world as the simulation worker is sent it, and its assets.
-func readForSimulation(ctx context.Context, path string) ([]byte, *loader.Library, error) {
+// measureWorld does a job on the world in a file.
+func measureWorld(ctx context.Context, path string, job simbench.Job) (simbench.Costs, error) {
 	w, problems := world.Load(path)
-	if err := problems.Err(); err != nil {
-		return nil, nil, err
+	err := problems.Err()
+	if err == nil {
+		job.World, err = world.Marshal(w)
 	}
-	content, err := world.Marshal(w)
-	assets := loader.New(realpath.Dir(path))
-	return content, assets, cmp.Or(err, products.Build(ctx, w, assets))
+	job.Folder = realpath.Dir(path)
+	assets := loader.New(job.Folder)
+	if err == nil {
+		err = products.Build(ctx, w, assets)
+	}
+	if err != nil {
+		return simbench.Costs{}, err
+	}
+	job.Products = assets.Products()
+	costs, err := simbench.Run(ctx, job)
+	if err != nil {
+		return costs, fmt.Errorf("%s: %w", path, err)
+	}
+	return costs, nil
 }

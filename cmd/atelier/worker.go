@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/atelier/atelier/builder"
+	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/simulation/simworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
@@ -12,7 +13,7 @@ type workerCommands struct {
 }
 
 type workerCommand struct {
-	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder"`
+	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,benchmark"`
 }
 
 func (c *workerCommand) Run() error {
@@ -21,6 +22,8 @@ func (c *workerCommand) Run() error {
 		return worker.Serve(renderworker.Main)
 	case worker.Builder:
 		return worker.Serve(builder.Main)
+	case worker.Benchmark:
+		return worker.Serve(simbench.Main)
 	default:
 		return worker.Serve(simworker.Main)
 	}
