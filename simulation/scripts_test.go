@@ -234,6 +234,13 @@ func TestEventsThatAnswerEachOtherAreParked(t *testing.T) {
 	g.want("the echo to be parked", len(g.Scripts().Parked) == 1)
 }
 
+func TestObjectsThatSpawnTheirLikeAreParked(t *testing.T) {
+	g := start(t, scripted(t, yard(actor("cell", "")), texts{"cell.ts": `export function onSpawn(api) { for (let i = 0; i < 200; i++) api.spawn({ script: { file: "cell.ts" } }) }`}), Start{})
+	g.hold(still, 2)
+	parked := g.Scripts().Parked
+	g.want("those past the limit to be parked", len(parked) > 0 && strings.Contains(parked[0].Message, "may exist at once"))
+}
+
 func TestAnEditSwapsTheCodeKeepsTheStateAndUnparks(t *testing.T) {
 	version := func(body string) *kernel.Content {
 		return scripted(t, yard(actor("a", "")), texts{"a.ts": "export function onSpawn(api) { api.shared.n = 0; api.after(0.1, 'x') }\n" +

@@ -168,12 +168,13 @@ A script that passes one of these is [parked](scripting.md#faults).
 | All state and timers together | %d MiB |
 | A value passed to the API | %d KiB |
 | Spawns by one object in one tick | %d |
+| Spawned objects that exist at once | %d |
 | Events from one object in one tick | %d |
 | Hooks called by all of a tick's events | %d |
 | Flags set, and items held | %d |
 | Timers and sequences of one object | %d |
 | A world's storage | %d MiB |
 `, HookSteps, TickSteps, LateHookSteps, HookBytes>>20, StackDepth, StateBytes>>20, AllStateBytes>>20, ArgumentBytes>>10,
-		TickSpawns, TickEvents, TickDeliveries, StoryNames, ObjectTimers, StorageBytes>>20)
+		TickSpawns, Spawned, TickEvents, TickDeliveries, StoryNames, ObjectTimers, StorageBytes>>20)
 	return out.String()
 }

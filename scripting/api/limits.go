@@ -19,6 +19,8 @@ const (
 	// TickSpawns and TickEvents are for one object in one tick.
 	TickSpawns = 1_000
 	TickEvents = 1_000
+	// Spawned is how many spawned objects may exist at once. It stops objects that spawn their like, each within its own budget.
+	Spawned = 20_000
 	// TickDeliveries is how many hooks all of a tick's events may call. One with much data counts once for each KiB.
 	TickDeliveries = 200_000
 	// StoryNames bounds the flags that are set, and the items in the inventory.

@@ -64,6 +64,9 @@ func (k *Kernel) Spawn(place string, o *world.Object) (string, error) {
 	return spawned.ID, nil
 }
 
+// Spawned returns how many spawned objects there will be at the end of the tick, in all places.
+func (k *Kernel) Spawned() int { return len(k.spawns.added) }
+
 // Despawn removes an object and its descendants from a place at the end of the tick.
 func (k *Kernel) Despawn(place, id string) error {
 	s := &k.spawns

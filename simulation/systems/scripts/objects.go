@@ -90,6 +90,9 @@ func (s *System) spawn(r *vm.Request) error {
 	if s.hook.in.quota.spawns++; s.hook.in.quota.spawns > api.TickSpawns {
 		return vm.Limit(fmt.Sprintf("an object may spawn %d objects in a tick", api.TickSpawns))
 	}
+	if s.kernel.Spawned() >= api.Spawned {
+		return vm.Limit(fmt.Sprintf("%d spawned objects may exist at once: destroy those that are no longer needed", api.Spawned))
+	}
 	r.Spend(editSteps)
 	o, err := s.patched(world.NewObject("new"), given.With("place", ""))
 	if err != nil {
