@@ -3,6 +3,7 @@ package inspector
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -61,20 +62,30 @@ func New(s *session.Session) fyne.CanvasObject {
 	scroll := container.NewVScroll(in.whole.View)
 	hadSelection := false
 	s.OnChange(func(change session.Change) {
-		hadScript := in.source[0] != nil
+		had := componentsOf(in.selected)
 		if change.World || change.Selection {
 			in.update()
 		} else {
 			in.followScript()
 		}
 		in.watch(change)
-		// A script is added at the bottom of the form, and its props appear near the top.
-		if hadSelection != s.HasSelection() || !hadScript && in.source[0] != nil && !change.Selection {
+		// A component is added at the bottom of the form, and its fields appear near the top.
+		if hadSelection != s.HasSelection() || !change.Selection && componentsOf(in.selected) > had {
 			hadSelection = s.HasSelection()
 			scroll.ScrollToTop()
 		}
 	})
 	return widgets.NewNamed("Inspector", scroll)
+}
+
+// componentsOf counts the components of the first of some objects.
+func componentsOf(selected []*world.Object) (count int) {
+	for _, field := range world.Components() {
+		if len(selected) > 0 && !field.In(reflect.ValueOf(selected[0]).Elem()).IsNil() {
+			count++
+		}
+	}
+	return count
 }
 
 // root returns the slot of a form whose edits are transactions. name is what the history calls the values.

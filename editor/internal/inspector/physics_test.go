@@ -4,6 +4,10 @@ import (
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/test"
+
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
@@ -63,5 +67,19 @@ func TestAJointsNumbersSuitItsKind(t *testing.T) {
 	}
 	if setJointKind(&j, world.Fixed); j.Limits != nil {
 		t.Errorf("a fixed joint has %v", j.Limits)
+	}
+}
+
+func TestAnAddedComponentIsScrolledIntoView(t *testing.T) {
+	s, view := open(t)
+	s.Select("ferry")
+	scroll := test.WidgetRenderer(view.(fyne.Widget)).Objects()[0].(*container.Scroll)
+	scroll.Resize(fyne.NewSize(300, 200))
+	scroll.ScrollToBottom()
+	if s.Apply(objects.Update(s.Place(), s.Selection(), "Relayer", func(o *world.Object) { o.Layer = 5 })); scroll.Offset.Y == 0 {
+		t.Fatal("an ordinary edit scrolled the form")
+	}
+	if s.Apply(objects.Update(s.Place(), s.Selection(), "Light", func(o *world.Object) { o.Light = new(fields.Default[world.Light]()) })); scroll.Offset.Y != 0 {
+		t.Errorf("the form stayed %v down", scroll.Offset.Y)
 	}
 }
