@@ -11,6 +11,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/worker"
@@ -46,13 +47,19 @@ type Result struct {
 	rest  map[string]simproto.Pose
 }
 
-// Run lets some of a place's Props fall while all else is held still. The world's assets are in folder.
-func Run(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) (*Result, error) {
+// Assets are the files in a world's folder, and what its generators have made.
+type Assets struct {
+	Folder   string
+	Products product.Set
+}
+
+// Run lets some of a place's Props fall while all else is held still.
+func Run(ctx context.Context, w *world.World, assets Assets, place string, props []string, progress func(fraction float64)) (*Result, error) {
 	shown := edit.View{Place: place}.Showing(props...).Of(w).Place(place)
 	result := &Result{place: shown, props: props, rest: map[string]simproto.Pose{}}
 	for _, group := range neighbours(shown, props) {
 		before := float64(len(result.rest))
-		poses, err := drop(ctx, heldStill(w, shown, group), folder, place, group, func(fraction float64) {
+		poses, err := drop(ctx, heldStill(w, shown, group), assets, place, group, func(fraction float64) {
 			progress((before + fraction*float64(len(group))) / float64(len(props)))
 		})
 		if err != nil {
@@ -90,7 +97,7 @@ func neighbours(place *world.Place, props []string) [][]string {
 }
 
 // drop plays a world in a worker until some props are at rest, and returns the pose of each.
-func drop(ctx context.Context, w *world.World, folder, place string, props []string, progress func(fraction float64)) ([]simproto.Pose, error) {
+func drop(ctx context.Context, w *world.World, assets Assets, place string, props []string, progress func(fraction float64)) ([]simproto.Pose, error) {
 	document, err := world.Marshal(w)
 	if err != nil {
 		return nil, err
@@ -121,8 +128,9 @@ func drop(ctx context.Context, w *world.World, folder, place string, props []str
 		process.Kill()
 		<-process.Done()
 	}()
-	process.Share(folder, loader.Dir(folder))
-	process.Send(simproto.Request{Drop: &simproto.Drop{Document: simproto.Document{World: document, Folder: folder}, Place: place, Props: props}})
+	process.Share(assets.Folder, loader.Dir(assets.Folder))
+	sent := simproto.Document{World: document, Folder: assets.Folder, Products: assets.Products.Since(nil)}
+	process.Send(simproto.Request{Drop: &simproto.Drop{Document: sent, Place: place, Props: props}})
 	select {
 	case err = <-ended:
 	case <-ctx.Done():

@@ -4,9 +4,13 @@ import (
 	"context"
 	"errors"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"testing"
 
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/engine/settle"
 	"github.com/atelier/atelier/qa/workertest"
 	"github.com/atelier/atelier/world"
@@ -40,7 +44,7 @@ func yard(t *testing.T) *world.World {
 
 func TestPropsSettleOnWhatIsHeldStill(t *testing.T) {
 	w := yard(t)
-	result, err := settle.Run(t.Context(), w, t.TempDir(), "yard", settle.Props(w.StartPlace(), []string{"all"}), func(float64) {})
+	result, err := settle.Run(t.Context(), w, settle.Assets{Folder: t.TempDir()}, "yard", settle.Props(w.StartPlace(), []string{"all"}), func(float64) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -63,7 +67,7 @@ func TestPropsSettleOnWhatIsHeldStill(t *testing.T) {
 func TestAPropSettlesOnAModel(t *testing.T) {
 	w, problems := world.Parse("yard", []byte(`{"format": 1, "places": [{"id": "yard", "objects": [{"id": "house", "model": "house-typical.glb"},
 	 {"id": "crate", "shape": "box", "body": "dynamic", "position": [0, 3.4, -3.4], "scale": [0.3, 0.3, 0.3]}]}]}`))
-	result, err := settle.Run(t.Context(), w, "../../testdata/drills/house-doorway-stairs", "yard", []string{"crate"}, func(float64) {})
+	result, err := settle.Run(t.Context(), w, settle.Assets{Folder: "../../testdata/drills/house-doorway-stairs"}, "yard", []string{"crate"}, func(float64) {})
 	if err != nil {
 		t.Fatal(err, problems)
 	}
@@ -79,7 +83,7 @@ func TestAPropSettlesOnAModel(t *testing.T) {
 func TestSettlingIsCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	if _, err := settle.Run(ctx, yard(t), t.TempDir(), "yard", []string{"fan"}, func(float64) { cancel() }); !errors.Is(err, context.Canceled) {
+	if _, err := settle.Run(ctx, yard(t), settle.Assets{Folder: t.TempDir()}, "yard", []string{"fan"}, func(float64) { cancel() }); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -87,7 +91,7 @@ func TestSettlingIsCancelled(t *testing.T) {
 func TestAPartSettlesOnAnotherInstancesPartThatIsHeldStill(t *testing.T) {
 	w, problems := world.Parse("yard", []byte(`{"format": 1, "prefabs": {"crate": {"objects": [{"id": "box", "shape": "box", "body": "dynamic"}]}},
 	 "places": [{"id": "yard", "objects": [{"id": "low", "prefab": "crate", "position": [0, 2, 0]}, {"id": "high", "prefab": "crate", "position": [0, 5, 0]}]}]}`))
-	result, err := settle.Run(t.Context(), w, t.TempDir(), "yard", []string{"high/box"}, func(float64) {})
+	result, err := settle.Run(t.Context(), w, settle.Assets{Folder: t.TempDir()}, "yard", []string{"high/box"}, func(float64) {})
 	if err != nil {
 		t.Fatal(err, problems)
 	}
@@ -110,7 +114,7 @@ func TestPropsSettleHoweverFarApartTheyAre(t *testing.T) {
 	if w == nil {
 		t.Fatal(problems)
 	}
-	result, err := settle.Run(t.Context(), w, t.TempDir(), "plain", []string{"top", "near", "bottom"}, func(float64) {})
+	result, err := settle.Run(t.Context(), w, settle.Assets{Folder: t.TempDir()}, "plain", []string{"top", "near", "bottom"}, func(float64) {})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,5 +126,32 @@ func TestPropsSettleHoweverFarApartTheyAre(t *testing.T) {
 		if got := w.StartPlace().WorldMatrix(id).At(1, 3); math.Abs(got-height) > 0.05 {
 			t.Errorf("%s is at a height of %v, want %v", id, got, height)
 		}
+	}
+}
+
+func TestAPropSettlesOnWhatAGeneratorHasMade(t *testing.T) {
+	w, problems := world.Parse("hall", []byte(`{"format": 1, "places": [{"id": "hall", "objects": [
+	 {"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [9, 1, 9]},
+	 {"id": "table", "generator": {"file": "table.ts"}},
+	 {"id": "crate", "shape": "box", "body": "dynamic", "position": [0, 4, 0]}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	folder := t.TempDir()
+	err := os.WriteFile(filepath.Join(folder, "table.ts"), []byte(`export function generate(g) { g.add({ shape: "box", position: [0, 1, 0], scale: [3, 2, 3] }) }`), 0o600)
+	library := loader.New(folder)
+	if err = errors.Join(err, products.Build(t.Context(), w, library)); err != nil {
+		t.Fatal(err)
+	}
+	result, err := settle.Run(t.Context(), w, settle.Assets{Folder: folder, Products: library.Products()}, "hall", []string{"crate"}, func(float64) {})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ops, _ := result.Edit(w)
+	if w, err = edit.Apply(w, edit.New("Settle", ops...)); err != nil {
+		t.Fatal(err)
+	}
+	if got := w.StartPlace().WorldMatrix("crate").At(1, 3); math.Abs(got-2.5) > 0.025 {
+		t.Errorf("the crate is at a height of %v, want 2.5", got)
 	}
 }

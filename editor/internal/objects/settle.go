@@ -42,9 +42,10 @@ func settleSelection(s *session.Session) {
 		return
 	}
 	what := Describe(place, props)
+	assets := settle.Assets{Folder: document.Folder, Products: s.State().Library.Products()}
 	var result *settle.Result
 	s.Background("Settling "+what, func(ctx context.Context, progress func(float64)) (err error) {
-		result, err = settle.Run(ctx, document.World, document.Folder, place.ID, props, progress)
+		result, err = settle.Run(ctx, document.World, assets, place.ID, props, progress)
 		return err
 	}, func(err error) {
 		if !s.Succeeded("Cannot settle "+what, err) || s.State().Document.Serial != document.Serial {
