@@ -71,7 +71,6 @@ func Play(ctx context.Context, options PlayOptions) error {
 	if member != nil {
 		rooms.MountPlayer(s, member)
 	}
-	continueOnceDrawn(s)
 	s.Show(s.ViewportArea())
 	window.SetMaster()
 	window.Resize(fitScreen(a, fyne.NewSize(1280, 720)))
@@ -79,19 +78,6 @@ func Play(ctx context.Context, options PlayOptions) error {
 	defer context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })()
 	window.ShowAndRun()
 	return nil
-}
-
-// continueOnceDrawn ends the pause that the play starts in, so that nothing happens before the player can see it.
-// It is called just before Show, since the session is not Loading until then.
-func continueOnceDrawn(s *session.Session) {
-	waiting := true
-	s.OnChange(func(session.Change) {
-		if waiting && s.State().Graphics.Status == graphics.Ready && !s.Loading() {
-			waiting = false
-			s.Play.Continue()
-			s.Sync()
-		}
-	})
 }
 
 // awaitRenderer says what the machine lacks, if it cannot draw: unlike the editor, the player is then of no use.
@@ -105,7 +91,7 @@ func awaitRenderer(ctx context.Context, e *engine.Engine) error {
 
 // startPlaying says what the machine lacks, if it cannot simulate. Other failures are shown in the window.
 func startPlaying(ctx context.Context, e *engine.Engine) error {
-	if err := e.Play.Start(play.Options{Journey: true, Paused: true}); err != nil {
+	if err := e.Play.Start(play.Options{Journey: true}); err != nil {
 		return err
 	}
 	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Play.Phase != play.Starting })

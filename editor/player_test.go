@@ -2,9 +2,6 @@ package editor_test
 
 import (
 	"image"
-	"os"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/atelier/atelier/editor/internal/windowtest"
@@ -43,17 +40,4 @@ func TestThePlayerTellsTheStoryAndResumesTheJourney(t *testing.T) {
 	walkUntil(w, "Open Gate")
 	w.Quit()
 	expect(t, "the world's file", fileText(t, path), fileText(t, "testdata/lane.world.json"))
-}
-
-func TestThePlayerWaitsUntilTheWorldIsDrawn(t *testing.T) {
-	path := windowtest.WriteWorld(t, `{"format": 1, "places": [{"id": "yard", "objects": [
-	 {"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60], "script": {"file": "begin.ts"}}]}]}`)
-	mustDo(t, os.WriteFile(filepath.Join(filepath.Dir(path), "begin.ts"), []byte(`export function update(api) { api.status("Under way") }`), 0o600))
-	w := windowtest.Start(t, windowtest.Options{Args: []string{"play"}, World: path, Size: image.Pt(640, 400), Env: []string{"MESA_SHADER_CACHE_DISABLE=true"}})
-	w.Until("the first tick", func() bool {
-		texts := w.Texts()
-		begun := slices.Contains(texts, "Under way")
-		expect(t, "playing while loading", begun && slices.Contains(texts, "Loading the world…"), false)
-		return begun
-	})
 }

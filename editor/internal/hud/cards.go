@@ -57,7 +57,7 @@ func (c *cards) show(run play.State) {
 	switch {
 	case run.Unconfined != nil:
 		key = "unconfined"
-	case run.Phase == play.Starting, run.Phase == play.Paused && c.audience == Player && c.session.Loading():
+	case run.Phase == play.Starting:
 		banner = "Starting…"
 	case run.Phase == play.Paused && c.audience == Creator:
 		banner = "Paused"
@@ -65,7 +65,7 @@ func (c *cards) show(run play.State) {
 		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err, in.Gamepad, in.Bindings)
 	}
 	c.banner.show(keyIf(banner != "", banner+resume), func() fyne.CanvasObject {
-		if run.Phase == play.Starting || c.audience == Player {
+		if run.Phase == play.Starting {
 			return glass(words(banner, theme.Text))
 		}
 		return glass(widgets.Line(12, icon("pause", theme.Cool), words(banner, theme.Text), keyed(resume, "Continue playing")))
