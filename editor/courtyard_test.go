@@ -123,6 +123,9 @@ func checkCourtyard(t *testing.T, saved *world.World, folder string) {
 	expect(t, "the number of waypoints", len(objectNamed(t, yard, "Platform").Route.Waypoints), 2)
 	expect(t, "the number of lights", yard.Usage().Lights, 2)
 	expect(t, "where the gateway leads", saved.Place(objectNamed(t, yard, "Gateway").Gateway.Place).Name, "Cellar")
+	for _, place := range saved.Places {
+		expect(t, "the budget of "+place.Name, place.Budget, world.Extended)
+	}
 	statue := objectNamed(t, yard, "Statue")
 	expect(t, "the statue's recipe", statue.Material.Graph, "moss-limestone")
 	expect(t, "the statue's collider", statue.Collider, world.AutoCollider)

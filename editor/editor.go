@@ -19,7 +19,7 @@ type Options struct {
 }
 
 // Run shows the editor until its window closes or ctx ends. It must be called from the main goroutine, once.
-// The executable must answer "worker simulation" and "worker renderer" as the atelier command does.
+// The executable must answer "worker simulation", "worker renderer" and "worker builder" as the atelier command does.
 func Run(ctx context.Context, options Options) error {
 	a, err := newApp()
 	if err != nil {
@@ -38,14 +38,26 @@ func Run(ctx context.Context, options Options) error {
 	s := session.New(e, window)
 	mountAll(s)
 	window.SetMaster()
-	window.Resize(fitScreen(a, fyne.NewSize(1440, 900)))
+	window.Resize(fitScreen(a, rememberedSize(a.Preferences())))
 	window.CenterOnScreen()
 	a.Lifecycle().SetOnStarted(func() { started(s) })
 	defer context.AfterFunc(ctx, func() { fyne.Do(a.Quit) })()
 	window.ShowAndRun()
+	rememberSize(a.Preferences(), window.Canvas().Size())
 	s.Close()
 	closeEngine(ctx, e)
 	return nil
+}
+
+const widthKey, heightKey = "window.width", "window.height"
+
+func rememberedSize(preferences fyne.Preferences) fyne.Size {
+	return fyne.NewSize(float32(preferences.FloatWithFallback(widthKey, 1440)), float32(preferences.FloatWithFallback(heightKey, 900)))
+}
+
+func rememberSize(preferences fyne.Preferences, size fyne.Size) {
+	preferences.SetFloat(widthKey, float64(size.Width))
+	preferences.SetFloat(heightKey, float64(size.Height))
 }
 
 // closeEngine keeps unsaved work for the next start if a signal ended this one, as nobody was asked about it.

@@ -29,18 +29,20 @@ func TestTheRendererIsReadyOnlyOnceTheWorldIsDrawn(t *testing.T) {
 }
 
 // Fyne logs an error whenever its watcher sees its own write at exit, so there must be no such write.
-func TestQuittingLeavesThePreferencesAloneAndPrintsNothing(t *testing.T) {
+func TestQuittingStoresOnlyANewSizeAndPrintsNothing(t *testing.T) {
 	options := windowtest.Options{World: windowtest.WriteWorld(t, urnYard), Home: t.TempDir(), NoRenderer: true}
 	path := filepath.Join(options.Home, ".config", "fyne", "atelier", "preferences.json")
 	w := windowtest.Start(t, options)
 	w.Menu("View", "Reduce motion")
-	waitFile(w, path)
+	w.Quit()
+	expect(t, "the first output", w.Output(), "")
+	w = windowtest.Start(t, options)
 	longAgo := time.Unix(1e9, 0)
 	mustDo(t, os.Chtimes(path, longAgo, longAgo))
 	w.Quit()
 	info, err := os.Stat(path)
 	mustDo(t, err)
 	expect(t, "the file being untouched", info.ModTime().Equal(longAgo), true)
-	expect(t, "the file", fileText(t, path), `{"reducedMotion":true}`)
+	expect(t, "the file", fileText(t, path), `{"reducedMotion":true,"window.height":640,"window.width":1024}`)
 	expect(t, "the output", w.Output(), "")
 }

@@ -182,7 +182,7 @@ func TestAKeyStillDownAfterFlyingTakesUpNoTool(t *testing.T) {
 func TestUnusableSettingsTakeTheirDefaults(t *testing.T) {
 	v, _, _ := mounted(t)
 	v.SetSettings(viewport.Settings{MoveStep: -1, BrushRadius: math.NaN(), BrushStrength: 7, BrushPaint: 9})
-	if want := (viewport.Settings{MoveStep: 0.5, TurnStep: 15, ScaleStep: 0.1, BrushRadius: 3, BrushStrength: 1, BrushPaint: 3}); v.Settings() != want {
+	if want := (viewport.Settings{MoveStep: 0.5, TurnStep: 15, ScaleStep: 0.1, Shape: world.Box, CutShape: world.Box, BrushRadius: 3, BrushStrength: 1, BrushPaint: 3}); v.Settings() != want {
 		t.Fatalf("the settings are %+v", v.Settings())
 	}
 }

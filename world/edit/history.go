@@ -13,7 +13,7 @@ import (
 )
 
 // MaxSteps is how many transactions a history keeps.
-const MaxSteps = 200
+const MaxSteps = 1000
 
 // History is a world with the transactions that led to it, and those that were undone since. It is
 // immutable: each method returns a new one, so a result can be tried out and then kept or dropped.
@@ -132,8 +132,8 @@ func (h *History) Revert(index int) (*History, error) {
 type historyFile struct {
 	Format int          `json:"format" required:"true" range:"1,1"`
 	World  string       `json:"world" required:"true"`
-	Done   int          `json:"done" required:"true" range:"0,200"`
-	Steps  []storedStep `json:"steps" limit:"200"`
+	Done   int          `json:"done" required:"true" range:"0,1000"`
+	Steps  []storedStep `json:"steps" limit:"1000"`
 }
 
 // Marshal writes the steps, one to a line, and not the world. stamp identifies the world that they

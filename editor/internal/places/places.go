@@ -59,7 +59,7 @@ func AskNew(s *session.Session, chosen func(id string, create ...edit.Op)) {
 			return errors.New("give the place a name")
 		}
 		place := world.NewPlace(edit.FreePlaceID(s.World(), strings.ToLower(name)))
-		place.Name, place.Terrain = name, Meadow()
+		place.Name, place.Budget, place.Terrain = name, world.Extended, Meadow()
 		chosen(place.ID, edit.AddPlace(place))
 		return nil
 	})
