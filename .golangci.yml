@@ -163,6 +163,7 @@ linters:
             - github.com/atelier/atelier/play
             - github.com/atelier/atelier/presentation
             - github.com/atelier/atelier/scripting
+            - github.com/atelier/atelier/worker
             - github.com/atelier/atelier/world
         scripting:
           files: ["${base-path}/scripting/**", "!$test", "!**/*test/**"]

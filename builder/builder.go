@@ -135,7 +135,7 @@ func (r *run) add(call *vm.Request) error {
 	if fields.Get("id") == "" {
 		fields = fields.With("id", data.OfString(r.unusedID()))
 	}
-	text, o := jsontext.Value(fields.JSON()), new(world.Object)
+	text, o := fields.JSON(), new(world.Object)
 	if err := cmp.Or(firstError(jsonfile.Read("", text, o, nil)), firstError(world.CheckPart(o))); err != nil {
 		return err
 	}

@@ -15,9 +15,9 @@ const spawnCheckDelay = 400 * time.Millisecond
 func (w *Workspace) checkSpawnsSoon() {
 	w.spawnCheck.Set(w.Loop, spawnCheckDelay, func() {
 		checked, library := w.history.World(), w.library
-		w.Loop.Go(func() {
+		w.Go(func() {
 			problems := validate.CheckSpawns(checked, library)
-			w.Loop.Post(func() {
+			w.Post(func() {
 				if checked == w.history.World() && !slices.Equal(problems, w.spawnProblems) {
 					w.spawnProblems = problems
 					w.Mark(shared.ProblemsChanged)

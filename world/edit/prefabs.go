@@ -278,16 +278,7 @@ func unpackNested(w *world.World, outer, prefab string) (*world.World, error) {
 
 // followParts rewrites the overrides of, and the links to, the parts of a prefab that have other IDs in next.
 func followParts(w, next *world.World, prefab string, renamed map[string]string) *world.World {
-	within := func(p *world.Place, id string) string {
-		for owner := path.Dir(id); owner != "."; owner = path.Dir(owner) {
-			if o := w.Find(p, owner); o != nil && o.Prefab == prefab {
-				if name, moved := world.Renamed(renamed, id[len(owner)+1:]); moved {
-					return owner + "/" + name
-				}
-			}
-		}
-		return id
-	}
+	within := func(p *world.Place, id string) string { return renamedPart(w, p, id, prefab, renamed) }
 	return inHolders(next, func(p *world.Place) (changed bool) {
 		for o := range p.Objects.All() {
 			own := fields.Clone(o)
@@ -311,6 +302,18 @@ func followParts(w, next *world.World, prefab string, renamed map[string]string)
 		}
 		return changed
 	})
+}
+
+// renamedPart returns the new ID of id, if it is a renamed part of an instance of prefab, or else id.
+func renamedPart(w *world.World, p *world.Place, id, prefab string, renamed map[string]string) string {
+	for owner := path.Dir(id); owner != "."; owner = path.Dir(owner) {
+		if o := w.Find(p, owner); o != nil && o.Prefab == prefab {
+			if name, moved := world.Renamed(renamed, id[len(owner)+1:]); moved {
+				return owner + "/" + name
+			}
+		}
+	}
+	return id
 }
 
 // DeletePrefab removes a prefab, with its instances and all below them. UnpackAll first keeps those.

@@ -88,8 +88,10 @@ type savedRun struct {
 	Storage  map[string]data.Value `json:"storage,omitempty"`
 }
 
+// Section implements kernel.System.
 func (r *Run) Section() kernel.Section { return kernel.Section{Name: "scripts-run", Version: 1} }
 
+// Save returns nil for a run with nothing parked, stored or ended.
 func (r *Run) Save() any {
 	parked := r.scripts.parked()
 	if len(parked)+len(r.storage) == 0 && r.ending == nil && !r.entering {
@@ -98,6 +100,7 @@ func (r *Run) Save() any {
 	return savedRun{parked, r.ending, r.entering, maps.Clone(r.storage)}
 }
 
+// Load parks again the scripts that were parked.
 func (r *Run) Load(section checkpoint.Section) error {
 	var loaded savedRun
 	if err := section.Decode(&loaded); err != nil {
@@ -116,6 +119,7 @@ func (r *Run) Load(section checkpoint.Section) error {
 	return nil
 }
 
+// Arrive notes that the scripts of a place are to hear of the traveler's entry.
 func (r *Run) Arrive(world.Spawn) {
 	if r.scripts.current(); r.scripts.kernel.Entering() {
 		r.entering = r.scripts.scripted > 0

@@ -17,8 +17,8 @@ func onPlateau(t failer, it string) *harness {
 	w := parse(t, `"terrain": {"size": 128, "cells": 128, "foliage": {}, "heights": [`+strings.Repeat(`"200*129", `, 128)+`"200*129"]}`)
 	withPosts, problems := world.Parse("", []byte(`{"format": 1, "prefabs": {"post": {"objects": [{"id": "pole", "shape": "box", "position": [0, 0.5, 0]}]}},
 		"places": [{"id": "yard", "objects": [{"id": "it", `+it+`}]}]}`))
-	if withPosts == nil {
-		t.Fatal(problems)
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
 	}
 	w.Prefabs, w.Places[0].Objects = withPosts.Prefabs, withPosts.Places[0].Objects
 	d := harnessOn(t, w, nil)

@@ -25,7 +25,6 @@ const (
 
 // splineTool draws the selected spline, and edits its points.
 type splineTool struct {
-	baseTool
 	// active counts from 1 along the spline; 0 is none.
 	active int
 	// extending is set while clicks add points at the end. They always do to a spline with fewer than two.

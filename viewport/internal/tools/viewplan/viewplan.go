@@ -179,7 +179,7 @@ func hides(w *world.World, place *world.Place, record *presentation.Object) bool
 // partOfProp reports whether an object moves with a dynamic ancestor, as the chassis of the player's vehicle does.
 func partOfProp(place *world.Place, object *world.Object) bool {
 	for object != nil && object.Body != world.Dynamic {
-		object = place.Objects.Get(string(object.Parent))
+		object = place.Objects.Get(object.Parent)
 	}
 	return object != nil
 }
