@@ -4,6 +4,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"unsafe"
 	"strings"
 )
 
@@ -14,6 +15,10 @@ func Equal[T any](a, b T) bool {
 
 // Equal compares two values of the layout's type, as the function Equal does.
 func (l *Layout) Equal(a, b reflect.Value) bool {
+	// Most fields are untouched copies of a default or of an earlier version, and need no walk.
+	if a.CanAddr() && b.CanAddr() && memoryOf(a) == memoryOf(b) {
+		return true
+	}
 	switch l.Form {
 	case Substituted:
 		return l.Elem.Equal(l.Store(a), l.Store(b))
@@ -38,6 +43,10 @@ func (l *Layout) Equal(a, b reflect.Value) bool {
 	default:
 		return sameContent(a, b)
 	}
+}
+
+func memoryOf(v reflect.Value) string {
+	return unsafe.String((*byte)(unsafe.Pointer(v.UnsafeAddr())), v.Type().Size())
 }
 
 func hashOf(derived reflect.Value) string {
