@@ -155,9 +155,10 @@ func (w *Workspace) closeFile(end func(*store.Document) error) {
 		w.file = nil
 		w.noteLoss(nil)
 		w.closingFiles++
-		w.Go(func() {
+		events := w.Loop // The next world overwrites w meanwhile.
+		events.Go(func() {
 			err := end(file)
-			w.Post(func() {
+			events.Post(func() {
 				w.closingFiles--
 				w.Mark(shared.FileChanged)
 				if err != nil {

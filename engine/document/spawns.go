@@ -14,10 +14,10 @@ const spawnCheckDelay = 400 * time.Millisecond
 // checkSpawnsSoon looks for buried spawns beside the loop, once the edits pause.
 func (w *Workspace) checkSpawnsSoon() {
 	w.spawnCheck.Set(w.Loop, spawnCheckDelay, func() {
-		checked, library := w.history.World(), w.library
-		w.Go(func() {
+		checked, library, events := w.history.World(), w.library, w.Loop
+		events.Go(func() {
 			problems := validate.CheckSpawns(checked, library)
-			w.Post(func() {
+			events.Post(func() {
 				if checked == w.history.World() && !slices.Equal(problems, w.spawnProblems) {
 					w.spawnProblems = problems
 					w.Mark(shared.ProblemsChanged)
