@@ -4,8 +4,8 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"unsafe"
 	"strings"
+	"unsafe"
 )
 
 // Equal reports whether two values would be written alike. Nil and empty lists are equal; 0 and −0 are not.
