@@ -3,7 +3,6 @@ package editor_test
 import (
 	"fmt"
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -28,13 +27,6 @@ func waitReadout(w *windowtest.Window, text string) (tick int) {
 		})
 	})
 	return tick
-}
-
-func waitWritten(w *windowtest.Window, path string) {
-	w.Until(filepath.Base(path)+" to be written", func() bool {
-		_, err := os.Stat(path)
-		return err == nil
-	})
 }
 
 func shownDigest(w *windowtest.Window) string {
@@ -67,7 +59,7 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	drillPath := filepath.Join(filepath.Dir(path), "jump.drill.json")
 	w.Menu("QA", "Save the play as a drill…")
 	w.GivePath(drillPath)
-	waitWritten(w, drillPath)
+	waitFile(w, drillPath)
 	plan, problems := drill.Load(drillPath)
 	if plan == nil || len(plan.Drill.Faults) != 1 || *plan.Drill.Faults[0].Tick != struck || plan.Drill.Ticks != last || len(plan.Drill.Expect) != 1 {
 		t.Fatalf("the drill of %d ticks with a stall at %d is %+v (%v)", last, struck, plan, problems)
@@ -90,7 +82,7 @@ func TestAStallMidJumpFromThePanelEndsAsACleanRunDoes(t *testing.T) {
 	w.Menu("QA", "Save the play as a capsule…")
 	capsule := filepath.Join(filepath.Dir(path), "jump.capsule")
 	w.GivePath(capsule)
-	waitWritten(w, capsule)
+	waitFile(w, capsule)
 	replayed, err := drill.Replay(t.Context(), capsule, drill.Options{NoGraphics: true})
 	if err != nil || !replayed.Identical || len(replayed.Result.Faults) != 1 || !strings.HasPrefix(replayed.Result.Final.Digest, digest) {
 		t.Errorf("the capsule saved after the replay gives %v (%v)", replayed, err)
@@ -113,17 +105,17 @@ func TestAFailedPlayWaitsForTryAgainAndItsCapsuleOpensThere(t *testing.T) {
 	report, capsule := filepath.Join(filepath.Dir(path), "lane.playtest.json"), filepath.Join(filepath.Dir(path), "lane.capsule")
 	w.Click("Export report…")
 	w.GivePath(report)
-	waitWritten(w, report)
+	waitFile(w, report)
 	if text := fileText(t, report); !strings.Contains(text, `"status": "failed"`) {
 		t.Errorf("the report is %s", text)
 	}
 	w.Menu("QA", "Save the play as a capsule…")
 	w.GivePath(capsule)
-	waitWritten(w, capsule)
+	waitFile(w, capsule)
 	drillPath := filepath.Join(filepath.Dir(path), "lane.drill.json")
 	w.Menu("QA", "Save the play as a drill…")
 	w.GivePath(drillPath)
-	waitWritten(w, drillPath)
+	waitFile(w, drillPath)
 	w.Menu("QA", "Run a drill…")
 	w.GivePath(drillPath)
 	w.Wait("The drill passed")

@@ -24,7 +24,7 @@ func TestAHungScriptIsParkedAndItsCapsuleAsksBeforeRunningUnconfined(t *testing.
 	capsule := filepath.Join(filepath.Dir(path), "guard.capsule")
 	w.Menu("QA", "Save the play as a capsule…")
 	w.GivePath(capsule)
-	waitWritten(w, capsule)
+	waitFile(w, capsule)
 	w.Menu("QA", "Open a capsule…")
 	w.GivePath(capsule)
 	w.Wait("Run another person's scripts?")

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/internal/keyboard"
+	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/viewport/internal/tools"
 )
 
@@ -36,14 +37,6 @@ var nudges = map[fyne.KeyName][3]int{
 func vector(p fyne.Position) mgl64.Vec2 { return mgl64.Vec2{float64(p.X), float64(p.Y)} }
 
 func position(v mgl64.Vec2) fyne.Position { return fyne.NewPos(float32(v[0]), float32(v[1])) }
-
-// heldModifiers asks the driver, because only presses carry their modifiers.
-func heldModifiers() fyne.KeyModifier {
-	if driver, ok := fyne.CurrentApp().Driver().(desktop.Driver); ok {
-		return driver.CurrentKeyModifiers()
-	}
-	return 0
-}
 
 func pointer(at fyne.Position, modifiers fyne.KeyModifier) tools.Pointer {
 	return tools.Pointer{At: vector(at), Shift: modifiers&fyne.KeyModifierShift != 0, Ctrl: modifiers&fyne.KeyModifierShortcutDefault != 0}
@@ -76,7 +69,7 @@ func (v *Viewport) MouseUp(event *desktop.MouseEvent) {
 // Dragged implements fyne.Draggable.
 func (v *Viewport) Dragged(event *fyne.DragEvent) {
 	v.play.followClick(event.Position)
-	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
+	v.tools.MoveTo(pointer(event.Position, widgets.HeldModifiers()))
 	v.refresh()
 }
 
@@ -94,7 +87,7 @@ func (v *Viewport) MouseMoved(event *desktop.MouseEvent) {
 	if event.Button == 0 {
 		v.tools.NoneHeld()
 	}
-	v.tools.MoveTo(pointer(event.Position, heldModifiers()))
+	v.tools.MoveTo(pointer(event.Position, widgets.HeldModifiers()))
 	v.refresh()
 }
 
@@ -107,7 +100,7 @@ func (v *Viewport) MouseOut() {
 // Scrolled implements fyne.Scrollable.
 func (v *Viewport) Scrolled(event *fyne.ScrollEvent) {
 	// With Shift held, Fyne turns the wheel sideways.
-	distance, modifiers := event.Scrolled.DY, heldModifiers()
+	distance, modifiers := event.Scrolled.DY, widgets.HeldModifiers()
 	if distance == 0 && modifiers&fyne.KeyModifierShift != 0 {
 		distance = event.Scrolled.DX
 	}
@@ -145,7 +138,7 @@ func (v *Viewport) KeyDown(event *fyne.KeyEvent) {
 func (v *Viewport) KeyUp(event *fyne.KeyEvent) { v.hold(keyboard.Position(event), false) }
 
 func (v *Viewport) hold(key fyne.KeyName, down bool) {
-	modifiers := heldModifiers()
+	modifiers := widgets.HeldModifiers()
 	// Ctrl+S saves, and does not step back.
 	v.held[key] = down && modifiers&^fyne.KeyModifierShift == 0
 	delete(v.consumed, key)

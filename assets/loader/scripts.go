@@ -14,7 +14,7 @@ import (
 )
 
 // IsScript reports whether a name is that of a TypeScript or JavaScript file.
-func IsScript(name string) bool { return world.AssetKindOf(name) == world.ScriptRef }
+func IsScript(name string) bool { return scriptfile.Is(name) }
 
 // Script returns a script's text with that of its imports. One that is missing or broken has a Source too.
 func (l *Library) Script(path string) *scriptfile.Source {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/atelier/atelier/qa/simbench"
 )
 
@@ -31,11 +29,7 @@ func (c *benchCheckpointCommand) Run(ctx context.Context, terminal *console) err
 	}
 	result := costs.Checkpoints
 	if c.JSON {
-		text, err := json.Marshal(result)
-		if err == nil {
-			_, err = fmt.Fprintf(terminal.out, "%s\n", text)
-		}
-		return err
+		return terminal.printJSON(result)
 	}
 	_, err = fmt.Fprintf(terminal.out,
 		"%d objects, 95th percentile of %d samples\ntick     %8.3f ms\ncapture  %8.3f ms\nseal     %8.3f ms\nrestore  %8.3f ms\nload     %8.3f ms\nsize     %8d bytes\n",
