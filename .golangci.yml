@@ -22,7 +22,7 @@ linters:
         linters: [revive]
         text: "^exported:"
       # A system's methods are described once, on kernel.System.
-      - path: ^simulation/systems/
+      - path: (^|/)simulation/systems/
         linters: [revive]
         text: "^exported: exported method System\\.(Section|Save|Load|Revise|Attach|Detach|Sync|Step|Arrive|Settle|Offer|Publish|Holds|Close) "
       # These structs mirror C's, field for field.

@@ -4,6 +4,8 @@ set -eu
 cd "$(dirname "$0")/.."
 version=2.12.2
 home="$PWD/.cache/golangci-lint-$version"
+# Cached findings carry absolute paths, so a cache shared with another checkout reports that one's files.
+export GOLANGCI_LINT_CACHE="$PWD/.cache/lint"
 
 if [ ! -x "$home/bin/golangci-lint" ]; then
 	if command -v micromamba >/dev/null; then
