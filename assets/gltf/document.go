@@ -98,19 +98,14 @@ type material struct {
 		Roughness     *float32    `json:"roughnessFactor,omitzero"`
 		MetalRoughMap *textureUse `json:"metallicRoughnessTexture,omitzero"`
 	} `json:"pbrMetallicRoughness"`
-	NormalMap    *textureUse `json:"normalTexture,omitzero"`
-	OcclusionMap *textureUse `json:"occlusionTexture,omitzero"`
-	EmissionMap  *textureUse `json:"emissiveTexture,omitzero"`
-	Emission     [3]float32  `json:"emissiveFactor,omitzero"`
-	AlphaMode    string      `json:"alphaMode,omitempty"`
-	AlphaCutoff  *float32    `json:"alphaCutoff,omitzero"`
-	DoubleSided  bool        `json:"doubleSided,omitzero"`
-	Extensions   struct {
-		Unlit    *struct{} `json:"KHR_materials_unlit,omitzero"`
-		Emissive struct {
-			Strength *float32 `json:"emissiveStrength"`
-		} `json:"KHR_materials_emissive_strength,omitzero"`
-	} `json:"extensions,omitzero"`
+	NormalMap    *textureUse        `json:"normalTexture,omitzero"`
+	OcclusionMap *textureUse        `json:"occlusionTexture,omitzero"`
+	EmissionMap  *textureUse        `json:"emissiveTexture,omitzero"`
+	Emission     [3]float32         `json:"emissiveFactor,omitzero"`
+	AlphaMode    string             `json:"alphaMode,omitempty"`
+	AlphaCutoff  *float32           `json:"alphaCutoff,omitzero"`
+	DoubleSided  bool               `json:"doubleSided,omitzero"`
+	Extensions   materialExtensions `json:"extensions,omitzero"`
 }
 
 type textureUse struct {

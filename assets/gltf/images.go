@@ -57,7 +57,7 @@ func (r *reader) decodeImages() error {
 		}
 	}
 	for _, surface := range r.materials {
-		for _, texture := range surface.Maps() {
+		for _, texture := range surface.AllMaps() {
 			if *texture != nil && (*texture).Image.Pixels == nil {
 				*texture = nil
 			}

@@ -30,22 +30,6 @@ type minFilter struct {
 	mipmaps mesh.MipMode
 }
 
-// slot pairs a texture of the file's material with the same one of the model's.
-type slot struct {
-	use     **textureUse
-	texture **mesh.Texture
-}
-
-func slots(stored *material, surface *mesh.Material) []slot {
-	return []slot{
-		{&stored.PBR.ColorMap, &surface.ColorMap},
-		{&stored.PBR.MetalRoughMap, &surface.MetalRoughMap},
-		{&stored.NormalMap, &surface.NormalMap},
-		{&stored.OcclusionMap, &surface.OcclusionMap},
-		{&stored.EmissionMap, &surface.EmissionMap},
-	}
-}
-
 func (r *reader) material(index int) (*mesh.Material, error) {
 	return r.materials.get(index, func() (*mesh.Material, error) {
 		if index == noMaterial {
@@ -56,17 +40,19 @@ func (r *reader) material(index int) (*mesh.Material, error) {
 			return nil, err
 		}
 		surface := stored.factors()
-		for _, pair := range slots(stored, surface) {
-			if *pair.use == nil {
+		textures := surface.AllMaps()
+		for i, use := range stored.maps() {
+			if *use == nil {
 				continue
 			}
-			if *pair.texture, err = r.texture(**pair.use); err != nil {
+			if *textures[i], err = r.texture(**use); err != nil {
 				return nil, err
 			}
 		}
 		if surface.Unlit {
 			// The rest is a fallback for readers without the extension. Its images were read so that they are copied too.
 			surface.Emission, surface.EmissionMap, surface.MetalRoughMap, surface.NormalMap, surface.OcclusionMap = [3]float32{}, nil, nil, nil, nil
+			surface.Layers = mesh.Layers{}
 		}
 		return surface, nil
 	})
@@ -75,6 +61,7 @@ func (r *reader) material(index int) (*mesh.Material, error) {
 func (m *material) factors() *mesh.Material {
 	surface := mesh.DefaultMaterial()
 	surface.Name, surface.DoubleSided, surface.Unlit = m.Name, m.DoubleSided, m.Extensions.Unlit != nil
+	surface.Layers = m.Extensions.layers()
 	surface.Alpha, surface.AlphaCutoff = alphaModes[m.AlphaMode], valueOr(m.AlphaCutoff, surface.AlphaCutoff)
 	surface.Roughness = saturate(valueOr(m.PBR.Roughness, surface.Roughness))
 	surface.Metalness = saturate(valueOr(m.PBR.Metalness, surface.Metalness))

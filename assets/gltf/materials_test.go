@@ -59,3 +59,32 @@ func TestAnUnlitMaterialsEmissionIsWrittenAsItsColour(t *testing.T) {
 		t.Errorf("the map shows %v, times %v", shown, got.Color)
 	}
 }
+
+func TestLayersAreReadWithTheirDefaultsAndWrittenBack(t *testing.T) {
+	for extensions, want := range map[string]mesh.Layers{
+		`"KHR_materials_transmission": {"transmissionFactor": 0.5}, "KHR_materials_ior": {"ior": 1.25}`: {Transmission: 0.5, IOR: 1.25},
+		`"KHR_materials_volume": {"thicknessFactor": 2, "attenuationDistance": 3}`:                      {Thickness: 2, AttenuationDistance: 3, AttenuationColor: [3]float32{1, 1, 1}},
+		`"KHR_materials_volume": {"attenuationDistance": 1.7e308}, "KHR_materials_ior": {"ior": 0}`:     {IOR: maxIOR},
+		`"KHR_materials_specular": {"specularFactor": 0}`:                                               {HasSpecular: true, SpecularColor: [3]float32{1, 1, 1}},
+		`"KHR_materials_specular": {"specularColorFactor": [2, 0, 0]}`:                                  {HasSpecular: true, Specular: 1, SpecularColor: [3]float32{2, 0, 0}},
+		`"KHR_materials_clearcoat": {"clearcoatFactor": 1, "clearcoatRoughnessFactor": 0.25}`:           {Clearcoat: 1, ClearcoatRoughness: 0.25},
+		`"KHR_materials_sheen": {"sheenColorFactor": [1, 0, 0], "sheenRoughnessFactor": 0.5}`:           {SheenColor: [3]float32{1, 0, 0}, SheenRoughness: 0.5},
+	} {
+		model := texturedArch()
+		model.Parts[0].Material = readBack(t, changed(`"mode": 5`, `"mode": 5, "material": 0`, `"scenes"`, `"materials": [{"extensions": {`+extensions+`}}], "scenes"`))
+		if got, again := model.Parts[0].Material.Layers, readBack(t, string(written(t, model))).Layers; got != want || again != want {
+			t.Errorf("%s is read as %+v, and comes back as %+v", extensions, got, again)
+		}
+	}
+}
+
+func TestEachLayerMapIsWrittenUnderItsOwnName(t *testing.T) {
+	for i, name := range strings.Fields("transmission thickness specular specularColor clearcoat clearcoatRoughness clearcoatNormal sheenColor sheenRoughness") {
+		model := texturedArch()
+		*model.Parts[0].Material.Layers.Maps()[i] = model.Parts[0].Material.ColorMap
+		glb := string(written(t, model))
+		if !strings.Contains(glb, `"`+name+`Texture"`) || *readBack(t, glb).Layers.Maps()[i] == nil {
+			t.Errorf("the %s map is lost", name)
+		}
+	}
+}

@@ -108,7 +108,10 @@ func (r *reader) model() (*mesh.Model, error) {
 	return model, err
 }
 
-var supported = []string{extensionTransform, extensionUnlit, extensionEmissive, "KHR_mesh_quantization", "EXT_texture_webp"}
+var supported = []string{
+	extensionTransform, extensionUnlit, extensionEmissive, "KHR_mesh_quantization", "EXT_texture_webp",
+	extensionTransmission, extensionVolume, extensionIOR, extensionSpecular, extensionClearcoat, extensionSheen,
+}
 
 func (r *reader) checkExtensions() error {
 	for _, name := range r.doc.ExtensionsRequired {

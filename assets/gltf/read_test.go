@@ -92,12 +92,12 @@ func TestRefusalsNameThePlaceAndTheCause(t *testing.T) {
 }
 
 func TestWhatCanBeLeftOutIsAWarning(t *testing.T) {
-	file, err := readText(changed(`"mode": 5`, `"mode": 5, "material": 0`, `"scenes"`, `"extensionsUsed": ["KHR_materials_sheen"],
+	file, err := readText(changed(`"mode": 5`, `"mode": 5, "material": 0`, `"scenes"`, `"extensionsUsed": ["KHR_materials_iridescence"],
 		"materials": [{"normalTexture": {"index": 0}}], "textures": [{"source": 0}], "images": [{"uri": "lost.png"}], "scenes"`))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if said := strings.Join(file.Warnings, "\n"); !strings.Contains(said, "KHR_materials_sheen") || !strings.Contains(said, "lost.png") {
+	if said := strings.Join(file.Warnings, "\n"); !strings.Contains(said, "KHR_materials_iridescence") || !strings.Contains(said, "lost.png") {
 		t.Errorf("warnings: %s", said)
 	}
 	if !slices.Contains(file.Dependencies, "models/lost.png") {

@@ -80,8 +80,8 @@ func (w *writer) place(placed node) {
 }
 
 func (w *writer) uses(extension string) {
-	if !slices.Contains(w.doc.ExtensionsUsed, extension) {
-		add(&w.doc.ExtensionsUsed, extension)
+	if at, listed := slices.BinarySearch(w.doc.ExtensionsUsed, extension); !listed {
+		w.doc.ExtensionsUsed = slices.Insert(w.doc.ExtensionsUsed, at, extension)
 	}
 }
 

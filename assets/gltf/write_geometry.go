@@ -19,7 +19,7 @@ type layout struct {
 
 func layoutFor(shape *mesh.Mesh, surface mesh.Material) layout {
 	needs := layout{shape: shape, tangentUV: -1}
-	for _, texture := range surface.Maps() {
+	for _, texture := range surface.AllMaps() {
 		needs.secondUV = needs.secondUV || *texture != nil && (*texture).UVSet == 1
 	}
 	if surface.NormalMap != nil {

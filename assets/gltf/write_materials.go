@@ -33,16 +33,18 @@ func (w *writer) material(surface mesh.Material) (int, error) {
 		stored.Extensions.Emissive.Strength = &strength
 		w.uses(extensionEmissive)
 	}
-	for _, pair := range slots(&stored, &surface) {
-		if *pair.texture == nil {
+	uses := stored.maps()
+	for i, texture := range surface.AllMaps() {
+		if *texture == nil {
 			continue
 		}
-		use, err := w.texture(**pair.texture)
+		use, err := w.texture(**texture)
 		if err != nil {
 			return 0, err
 		}
-		*pair.use = &use
+		*uses[i] = &use
 	}
+	w.layers(&stored.Extensions, surface.Layers)
 	if stored.NormalMap != nil {
 		stored.NormalMap.Scale = &surface.NormalScale
 	}

@@ -12,7 +12,7 @@ import (
 // added to that. The other factors are those that suit a reader without the extension.
 func unlit(surface mesh.Material) (mesh.Material, error) {
 	flat := surface
-	flat.Emission, flat.Metalness, flat.Roughness = [3]float32{}, 0, 0.9
+	flat.Emission, flat.Metalness, flat.Roughness, flat.Layers = [3]float32{}, 0, 0.9, mesh.Layers{}
 	flat.MetalRoughMap, flat.NormalMap, flat.OcclusionMap, flat.EmissionMap = nil, nil, nil, nil
 	switch {
 	case surface.Emission == [3]float32{}:

@@ -18,6 +18,8 @@ type Material struct {
 
 	// ColorMap and EmissionMap are sRGB. MetalRoughMap holds roughness in green and metalness in blue.
 	ColorMap, MetalRoughMap, NormalMap, OcclusionMap, EmissionMap *Texture
+
+	Layers Layers
 }
 
 // Maps returns the fields that hold the maps, in the order that they are declared.
@@ -25,7 +27,7 @@ func (m *Material) Maps() [5]**Texture {
 	return [...]**Texture{&m.ColorMap, &m.MetalRoughMap, &m.NormalMap, &m.OcclusionMap, &m.EmissionMap}
 }
 
-// Decoded returns a copy in which every map has its pixels, from a function such as [Image.Decode].
+// Decoded returns a copy in which each of Maps has its pixels, from a function such as [Image.Decode].
 func (m *Material) Decoded(decode func(*Image) (*image.NRGBA, error)) (*Material, error) {
 	copied := *m
 	for _, field := range copied.Maps() {

@@ -47,7 +47,7 @@ func (c *imageCache) check(picture *mesh.Image) error {
 
 // dropDamaged takes the maps that cannot be decoded out of a model's material.
 func (e *exporter) dropDamaged(material *mesh.Material, model string) {
-	for _, texture := range material.Maps() {
+	for _, texture := range material.AllMaps() {
 		if *texture == nil {
 			continue
 		}

@@ -189,7 +189,7 @@ func (c assetChecker) loadImage(path string) error {
 
 func (c assetChecker) damagedTextures(model *mesh.Model) (warnings []string) {
 	for _, part := range model.Parts {
-		for _, texture := range part.Material.Maps() {
+		for _, texture := range part.Material.AllMaps() {
 			if *texture == nil {
 				continue
 			}

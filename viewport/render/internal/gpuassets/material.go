@@ -17,6 +17,7 @@ type imported struct {
 	normalScale, occlusion, alphaFloor float32
 	metalFloor                         float32
 	transforms                         [gpushared.MaterialMaps][2][4]float32
+	layers                             layerValues
 }
 
 var white = texel(255, 255, 255)
@@ -82,6 +83,7 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
 		g.Material.add(sampler)
 	}
+	values.layers = s.addLayers(g, &m.Layers, model)
 	s.gpu.Write(uniform, 0, wgpu.BytesOf(&values))
 	g.Features |= shader.Model | shader.Masked.If(m.Alpha == mesh.Mask) | shader.Blended.If(m.Alpha == mesh.Blend) |
 		shader.TwoSided.If(m.DoubleSided) | shader.Unlit.If(m.Unlit)

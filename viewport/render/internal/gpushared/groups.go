@@ -33,9 +33,13 @@ var (
 	}
 	MaterialGroup = &Group{
 		Stages: wgpu.FragmentStage,
-		Slots:  append([]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps)...),
+		Slots: slices.Concat(
+			[]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps), []wgpu.Slot{wgpu.ImageArraySlot},
+		),
 		Blank: func(d *Device) []wgpu.Resource {
-			return append([]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps)...)
+			return slices.Concat(
+				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View},
+			)
 		},
 	}
 	RecipeGroup = &Group{

@@ -78,6 +78,9 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 	if key.Features.Has(shader.Unlit) {
 		key.Features &^= shader.Lambert | shader.Phong | shader.Toon | shader.OfFrame&^(shader.Fog|shader.Channel)
 	}
+	if key.Features.Has(shader.Unlit | shader.Lambert | shader.Phong | shader.Toon) {
+		key.Features &^= shader.Specular | shader.Clearcoat | shader.Sheen
+	}
 	return s.withRecipe(key, shader.Bump|shader.Offset)
 }
 

@@ -36,6 +36,11 @@ const (
 	Toon
 	Unlit
 	Sway
+	Transmissive
+	Specular
+	Clearcoat
+	Sheen
+	LayerMaps
 
 	SunShadows
 	SoftShadows
@@ -62,9 +67,13 @@ func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
 // such features still draws an acceptable picture.
 const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel
 
+// Layered is the features that need layers.wgsl.
+const Layered = Transmissive | Specular | Clearcoat | Sheen
+
 var names = map[string]Features{
 	"SWAY": Sway, "MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "TANGENTS": Tangents, "SKINNED": Skinned, "MASKED": Masked,
 	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
+	"TRANSMISSIVE": Transmissive, "SPECULAR": Specular, "CLEARCOAT": Clearcoat, "SHEEN": Sheen, "LAYERED": Layered, "LAYER_MAPS": LayerMaps,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,

@@ -15,13 +15,24 @@ struct Material {
   occlusion: f32,
 }
 
+fn decode_srgb(shown: vec3f) -> vec3f {
+  return select(pow((shown + 0.055) / 1.055, vec3f(2.4)), shown / 12.92, shown <= vec3f(0.04045));
+}
+
 #if MODEL
+#if LAYERED
+#include layers
+#end
+
 struct Imported {
   color: vec4f,
   emission: vec3f, cutoff: f32,
   normal_scale: f32, occlusion: f32, alpha_floor: f32, metal_floor: f32,
   // Two rows for each map; the first row's w picks the UV set.
   transforms: array<vec4f, 10>,
+#if LAYERED
+  layers: LayerValues,
+#end
 }
 
 @group(2) @binding(0) var<uniform> imported: Imported;
@@ -42,19 +53,19 @@ fn map_uv(sets: vec4f, map: u32) -> vec2f {
   return vec2f(dot(first.xyz, uv), dot(imported.transforms[map * 2u + 1u].xyz, uv));
 }
 
-fn mapped_normal(normal: vec3f, side: f32, in: Fragment, uv: vec2f) -> vec3f {
-  let stored = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
+fn mapped_normal(normal: vec3f, side: f32, in: Fragment, uv: vec2f, texel: vec3f, scale: f32) -> vec3f {
+  let stored = texel * 2.0 - 1.0;
 #if TANGENTS
   // The normal is already reversed on a back face, and the bitangent follows from it.
   let tangent = unit(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
   let across = tangent * (stored.x * side) + cross(normal, tangent) * (stored.y * in.tangent.w);
-  return unit(across * imported.normal_scale + normal * max(stored.z, 1e-3));
+  return unit(across * scale + normal * max(stored.z, 1e-3));
 #else
   // Without stored tangents they come from the screen's derivatives, which suit mirrored and transformed UVs too.
   let position = in.position;
   let du = vec2f(dpdx(uv.x), dpdy(uv.x));
   let dv = vec2f(dpdx(uv.y), dpdy(uv.y));
-  let handedness = sign(du.x * dv.y - du.y * dv.x) * side * imported.normal_scale;
+  let handedness = sign(du.x * dv.y - du.y * dv.x) * side * scale;
   let along_u = dpdx(position) * dv.y - dpdy(position) * dv.x;
   let along_v = dpdy(position) * du.x - dpdx(position) * du.y;
   let tangent = unit(along_u - normal * dot(normal, along_u));
@@ -74,9 +85,13 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
   let packed = textureSample(metal_rough_map, metal_rough_sampler, map_uv(in.uv, 1u));
   m.roughness *= packed.g;
   m.metalness *= max(packed.b, imported.metal_floor);
-  m.normal = mapped_normal(m.normal, side, in, map_uv(in.uv, 2u));
+  let normal_uv = map_uv(in.uv, 2u);
+  m.normal = mapped_normal(m.normal, side, in, normal_uv, textureSample(normal_map, normal_sampler, normal_uv).xyz, imported.normal_scale);
   m.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, map_uv(in.uv, 3u)).r, imported.occlusion);
   emission *= textureSample(emission_map, emission_sampler, map_uv(in.uv, 4u)).rgb;
+#end
+#if LAYERED
+  read_layers(in, m.facing, side);
 #end
 #if MASKED
   if base.a < imported.cutoff {

@@ -1,5 +1,8 @@
 #include material
 #include lighting
+#if SPECULAR|CLEARCOAT|SHEEN
+#include coats
+#end
 
 fn respond(point: Point, to_light: vec3f) -> vec3f {
 #if LAMBERT
@@ -18,7 +21,11 @@ fn respond(point: Point, to_light: vec3f) -> vec3f {
 #end
 #if LAMBERT|PHONG|TOON
 #else
+#if CLEARCOAT|SHEEN
+  return coated_response(point, to_light, microfacets(point, to_light));
+#else
   return microfacets(point, to_light);
+#end
 #end
 }
 
@@ -40,10 +47,6 @@ fn ambient_light(point: Point) -> vec3f {
   return point.diffuse * sky_irradiance(point.normal) + reflectance * sky_reflection(mirrored, point.roughness);
 #end
 #end
-}
-
-fn decode_srgb(shown: vec3f) -> vec3f {
-  return select(pow((shown + 0.055) / 1.055, vec3f(2.4)), shown / 12.92, shown <= vec3f(0.04045));
 }
 
 // Numbers are shown as the grey level of their value, and colours as themselves.
@@ -87,11 +90,22 @@ fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) ve
 #end
   // Glass keeps its reflections until it is nearly gone.
   let gloss = saturate(coverage * 5.0);
-  let point = Point(in.position, m.normal, m.facing, towards_eye(in.position), m.color * ((1.0 - metalness) * coverage),
+  var point = Point(in.position, m.normal, m.facing, towards_eye(in.position), m.color * ((1.0 - metalness) * coverage),
     mix(vec3f(0.04 * gloss), m.color * coverage, metalness), gloss, clamp(m.roughness, 0.06, 1.0), in.finish.y);
-  let ambient = ambient_light(point) * m.occlusion;
+#if SPECULAR
+  point = with_specular(point, metalness);
+#end
+  var ambient = ambient_light(point);
+#if CLEARCOAT|SHEEN
+  ambient = coated_ambient(point, ambient);
+#end
+  ambient *= m.occlusion;
+  var emission = m.emission * coverage;
+#if CLEARCOAT
+  emission *= through_coat(point);
+#end
   let direct = direct_light(point);
-  let color = ambient + direct + m.emission * coverage;
+  let color = ambient + direct + emission;
   let occludable = saturate((ambient.g + direct.g * 0.45) / (luminance(color) + 1e-4));
 #end
 #if BLENDED

@@ -46,6 +46,9 @@ struct Fragment {
 #if TANGENTS
   @location(10) tangent: vec4f,
 #end
+#if TRANSMISSIVE
+  @location(11) @interpolate(flat) mean_scale: f32,
+#end
 #if TERRAIN
   // How much of the land beyond the terrain is lost in haze, and 1 on that land.
   @location(11) beyond: vec2f,
@@ -130,6 +133,9 @@ fn vertex(v: Vertex) -> Fragment {
 #if MODEL
   out.color *= vec4f(v.color.rgb, 1.0);
   out.vertex_alpha = v.color.a;
+#end
+#if TRANSMISSIVE
+  out.mean_scale = sqrt((dot(v.row_x.xyz, v.row_x.xyz) + dot(v.row_y.xyz, v.row_y.xyz) + dot(v.row_z.xyz, v.row_z.xyz)) / 3.0);
 #end
 #if TANGENTS
   var tangent = v.tangent.xyz;
