@@ -356,3 +356,19 @@ func TestAWorldSetsItsTravelersMeasures(t *testing.T) {
 	g.hold(south, 150)
 	g.want("a ramp of 27° to be too steep", g.feet()[1] < 0.11 && g.feet()[2] > 1.8)
 }
+
+// The ends are those of the first profile, which recorded drills expect.
+func TestCornersAndRoundShapesTurnTheTravelerAsDrillsHaveRecorded(t *testing.T) {
+	for _, c := range []struct {
+		obstacle string
+		end      mgl64.Vec3
+	}{
+		{`"shape": "box", "position": [0.9, 1, -3], "scale": [2, 2, 1], "rotation": [0, -20, 0]`, mgl64.Vec3{-0.509, 0, -6.709}},
+		{`"shape": "cylinder", "position": [0.3, 1, -3], "scale": [1, 2, 1]`, mgl64.Vec3{-0.499, 0, -7.239}},
+		{`"shape": "sphere", "position": [-0.8, 0.7, -4], "scale": [3, 3, 3]`, mgl64.Vec3{0.999, 0, -6.844}},
+	} {
+		g := begin(t, yard(`{"id": "obstacle", `+c.obstacle+`}`))
+		g.hold(north, 60)
+		g.wantAt("past "+c.obstacle, g.feet(), c.end, 0.02)
+	}
+}

@@ -128,7 +128,8 @@ func Pieces(o *world.Object, role Role, matrix mgl64.Mat4, model *mesh.Model) []
 }
 
 // WalkPieces returns what the traveler meets in place of a solid object's Pieces, or nil where those serve.
-// Stairs are a slope, so that climbing is smooth at any size, and lettering is one block.
+// Stairs are a slope, so that climbing is smooth at any size, lettering is one block, and a small round shape has
+// sixteen sides.
 func WalkPieces(o *world.Object, role Role, matrix mgl64.Mat4) []Piece {
 	switch {
 	case role != Solid || o.Collider == world.MeshCollider || o.Collider == world.HullCollider:
@@ -140,7 +141,7 @@ func WalkPieces(o *world.Object, role Role, matrix mgl64.Mat4) []Piece {
 	case o.Shape == world.Lettering:
 		return placed(shapePieces[world.Box], matrix)
 	}
-	return nil
+	return placed(coarsePieces(o.Shape, matrix), matrix)
 }
 
 // Chosen returns the collider that a model really has, which is never auto. For a prop, MeshCollider comes back

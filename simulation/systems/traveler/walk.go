@@ -32,6 +32,9 @@ func (s *System) walk(travel mgl64.Vec2) {
 }
 
 func (s *System) stride(travel mgl64.Vec2) {
+	if s.glance(collider.Raised(travel, 0)) {
+		return
+	}
 	moved, contacts := s.slide(collider.Raised(travel, 0))
 	// A sloping ceiling presses down, and feet that stand cannot give way, so it acts as a wall.
 	if s.Grounded && moved[1] < -1e-3 {
@@ -51,6 +54,39 @@ func (s *System) stride(travel mgl64.Vec2) {
 	}
 }
 
+// glance makes a short move and then steps sideways out of any walls, which rounds a corner without losing speed to
+// it. It reports false, and changes nothing, when the move meets anything else or a gap that is too narrow.
+func (s *System) glance(travel mgl64.Vec3) bool {
+	const rounds, steep = 6, 0.3
+	before := s.motion
+	if travel.Len() > s.measures().Width/3 {
+		return false
+	}
+	s.Position = s.Position.Add(travel)
+	for round := range rounds {
+		hits := s.bodies.World().Overlap(s.figure.upper.Shape, physics.At(s.Position), padding, s.figure.upper.Solid)
+		if len(hits) == 0 || hits[0].Distance > padding-2e-4 {
+			return true
+		}
+		// Rising first keeps a slope from being met as a wall.
+		if round == 0 && travel[1] == 0 {
+			if floor := s.floor(s.measures().StepHeight, 0); floor.height > s.Position[1]+1e-3 {
+				s.Position[1] = floor.height
+				continue
+			}
+		}
+		outward, isWall := s.wall(hits[0])
+		lean := collider.Ground(hits[0].Normal).Len()
+		if !isWall || lean < steep || padding-hits[0].Distance > lean*s.figure.radius {
+			break
+		}
+		s.Position = s.Position.Add(collider.Raised(outward.Mul((padding-hits[0].Distance)/lean), 0))
+		s.deflect(hits[0])
+	}
+	s.motion = before
+	return false
+}
+
 func (s *System) slide(travel mgl64.Vec3) (mgl64.Vec3, []physics.Hit) {
 	return s.bodies.World().Slide(&s.figure.upper, s.Position, travel)
 }
@@ -59,7 +95,7 @@ func (s *System) slide(travel mgl64.Vec3) (mgl64.Vec3, []physics.Hit) {
 func (s *System) wall(contact physics.Hit) (outward mgl64.Vec2, ok bool) {
 	// The face's own normal is exact where the two nearly agree.
 	normal := contact.Normal
-	if normal.Dot(contact.Surface) > 0.98 {
+	if normal.Dot(contact.Surface) > 0.9999 {
 		normal = contact.Surface
 	}
 	outward = collider.Ground(normal)
@@ -121,6 +157,15 @@ func (s *System) fly() {
 	rise := (speed + s.Velocity[1]) / 2 * dt
 	if rise <= 0 && s.land(-rise) {
 		return
+	}
+	for rise < 0 {
+		part := max(rise, -s.measures().Width/4)
+		if !s.glance(up.Mul(part)) {
+			break
+		}
+		if rise -= part; rise == 0 {
+			return
+		}
 	}
 	moved, contacts := s.slide(up.Mul(rise))
 	s.Position = s.Position.Add(moved)
