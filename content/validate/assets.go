@@ -46,7 +46,8 @@ func CheckAssets(w *world.World, assets *loader.Library) diag.Problems {
 	return assetChecker{assets: assets}.checkWorld(w)
 }
 
-func checkRecipe(recipe *surface.Recipe, folder string) diag.Problems {
+func checkRecipe(file *surface.File, folder string) diag.Problems {
+	recipe := &file.Recipe
 	return thorough(folder).checkImages(recipe)
 }
 

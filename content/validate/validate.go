@@ -38,7 +38,7 @@ type content struct {
 func Kinds() []Kind {
 	return []Kind{
 		newKind("world", []string{"places", "start"}, world.Parse, world.Marshal, checkWorld),
-		newKind("recipe", []string{"nodes", "outputs"}, surface.Parse, marshalRecipe, checkRecipe),
+		newKind("recipe", []string{"nodes", "outputs"}, surface.ParseFile, (*surface.File).Marshal, checkRecipe),
 		newKind("arrangement", []string{"objects", "surfaceGraphs", "origin", "about"}, arrangement.Parse, arrangement.Marshal, checkArrangement),
 		newKind("drill", []string{"ticks", "world", "faults", "inputs"}, drillfile.Parse, drillfile.Marshal, checkDrill),
 	}
@@ -58,8 +58,6 @@ func newKind[T any](
 		}, problems
 	}}
 }
-
-func marshalRecipe(recipe *surface.Recipe) ([]byte, error) { return surface.Marshal(recipe), nil }
 
 // File is an authored file that has been read and accepted.
 type File struct {
