@@ -93,11 +93,9 @@ func TestARecipeIsBuiltRepairedSavedAndReopened(t *testing.T) {
 	w.Click("Metalness")
 	waitPreview(w, "black", func(c color.RGBA) bool { return c.R < 8 })
 
-	w.Key("ctrl+Return")
-	w.WaitPrefix("Every node must feed the surface")
-	w.Click("Remove 2 unused")
+	w.Wait("Remove 2 unused")
 	placed := pointOf(w, "tint card").Sub(pointOf(w, "Surface card"))
-	w.Click("Use recipe")
+	w.Key("ctrl+Return")
 	w.Wait("A preview, until you save.")
 	expect(t, "dirty before Save", w.Dirty(), false)
 
@@ -121,6 +119,7 @@ func TestARecipeIsBuiltRepairedSavedAndReopened(t *testing.T) {
 	openWorkshopOn(w, "urn")
 	expect(t, "the card's place", pointOf(w, "tint card").Sub(pointOf(w, "Surface card")), placed)
 	w.WaitPrefix("No picture: ")
+	w.Wait("Remove 2 unused")
 	w.Click("Cancel")
 	w.Menu("Edit", "Undo")
 	w.Until("the undo", w.Dirty)

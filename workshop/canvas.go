@@ -60,7 +60,7 @@ func (w *Workshop) search(at geom.Point, loose draft.Loose) {
 
 func (w *Workshop) showMenu(at geom.Point) {
 	var items []*fyne.MenuItem
-	for _, id := range []string{"rename", "", "cut", "copy", "duplicate", "frame", "", "parameter", "upstream", "", "dissolve", "remove"} {
+	for _, id := range []string{"solo", "rename", "", "cut", "copy", "duplicate", "frame", "", "parameter", "upstream", "", "dissolve", "remove"} {
 		if id == "" {
 			items = append(items, fyne.NewMenuItemSeparator())
 			continue

@@ -23,7 +23,7 @@ type Command struct {
 }
 
 // Commands lists the commands. Their IDs are add, undo, redo, cut, copy, paste, duplicate, remove, dissolve,
-// rename, parameter, all, upstream, frame, note, tidy, arrange, fit, actual, in and out.
+// rename, parameter, solo, all, upstream, find, frame, note, tidy, arrange, fit, actual, in, out and minimap.
 func (w *Workshop) Commands() []Command { return slices.Clone(w.commands) }
 
 func (w *Workshop) command(id string) Command {
@@ -46,12 +46,14 @@ func (w *Workshop) listCommands() []Command {
 		}},
 		{"remove", "Remove", "Delete", some, w.remove},
 		{"dissolve", "Remove and join the wires", "X", some, func() { w.edit(func(g *draft.Graph) { g.Dissolve(w.editable()...) }) }},
-		{"rename", "Rename", "F2", func() bool { return len(w.editable()) == 1 }, func() { w.inspector.EditName() }},
+		{"rename", "Rename", "F2", w.hasName, func() { w.inspector.EditName() }},
 		{"parameter", "Constant or parameter", "P", w.holdsValue, func() {
 			d.Apply(func(g *draft.Graph) error { return g.ToggleParameter(w.Selected()) })
 		}},
+		{"solo", "Solo in the preview", "S", func() bool { return w.Selected() != "" || d.Solo() != "" }, w.toggleSolo},
 		{"all", "Select all", "Ctrl+A", always, func() { d.Select(d.Graph().Items()...) }},
 		{"upstream", "Select what feeds it", "U", func() bool { return len(d.Selection()) > 0 }, func() { d.Select(d.Graph().Upstream(d.Selection())...) }},
+		{"find", "Find a node", "Ctrl+F", always, w.find},
 		{"frame", "Add frame", "Ctrl+G", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddFrame(w.view.Spot(), d.Selection()...) }) }},
 		{"note", "Add note", "Ctrl+T", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddNote(w.view.Spot()) }) }},
 		{"tidy", "Remove unused nodes", "", func() bool { return len(d.Draft().Analysis().Unused) > 0 }, func() { w.edit((*draft.Graph).RemoveUnused) }},
@@ -63,6 +65,7 @@ func (w *Workshop) listCommands() []Command {
 		{"actual", "Actual size", "1", always, w.actualSize},
 		{"in", "Zoom in", "=", always, func() { w.view.Zoom(1) }},
 		{"out", "Zoom out", "-", always, func() { w.view.Zoom(-1) }},
+		{"minimap", "Minimap on or off", "M", always, w.toggleMinimap},
 	}
 	for i, command := range commands {
 		commands[i].Run = func() {
@@ -75,9 +78,14 @@ func (w *Workshop) listCommands() []Command {
 	return commands
 }
 
-// editable is the selection without the output card, which cannot be removed or copied.
+// editable is the selection without the output card, which cannot be removed or duplicated.
 func (w *Workshop) editable() []string {
 	return slices.DeleteFunc(slices.Clone(w.state.Selection()), func(id string) bool { return id == draft.Output })
+}
+
+func (w *Workshop) hasName() bool {
+	items := w.editable()
+	return len(items) == 1 && w.state.Graph().Layout.Reroute(items[0]) == nil
 }
 
 func (w *Workshop) holdsValue() bool {
@@ -101,7 +109,7 @@ func (w *Workshop) annotate(add func(*draft.Graph) string) {
 }
 
 func (w *Workshop) copy() {
-	text, err := w.state.Graph().Copy(w.editable()...)
+	text, err := w.state.Graph().Copy(w.state.Selection()...)
 	if err != nil {
 		w.state.Refuse(err)
 		return
@@ -112,7 +120,26 @@ func (w *Workshop) copy() {
 
 func (w *Workshop) paste() {
 	text := fyne.CurrentApp().Clipboard().Content()
-	w.state.Create(func(g *draft.Graph) ([]string, error) { return g.Paste([]byte(text), w.view.Spot()) })
+	if w.state.Create(func(g *draft.Graph) ([]string, error) { return g.Paste([]byte(text), w.view.Spot()) }) {
+		w.view.Reveal(w.state.Selection()...)
+	}
+}
+
+// toggleSolo shows the selected node alone, or the whole surface again if that is already so or none is selected.
+func (w *Workshop) toggleSolo() {
+	if w.Selected() == w.state.Solo() {
+		w.state.SetSolo("")
+	} else {
+		w.state.SetSolo(w.Selected())
+	}
+}
+
+func (w *Workshop) toggleMinimap() {
+	if w.view.ToggleMinimap() {
+		w.status.say("The minimap shows while some of the graph is out of sight.", false)
+	} else {
+		w.status.say("The minimap is off.", false)
+	}
 }
 
 // fit frames the selection, or everything when the selection is framed already or empty.

@@ -2,7 +2,6 @@ package workshop
 
 import (
 	"errors"
-	"fmt"
 	"image"
 
 	"fyne.io/fyne/v2"
@@ -61,7 +60,7 @@ type Workshop struct {
 // New opens a draft of a recipe.
 func New(recipe *surface.Recipe, options Options) *Workshop {
 	view, _ := draft.ParseView(options.View) // Without one, the cards are laid out afresh.
-	return open(draft.New(recipe, view.Layout), view, options)
+	return open(draft.New(recipe, view), view, options)
 }
 
 // Resume reopens the draft that Snapshot returned.
@@ -130,6 +129,28 @@ func (w *Workshop) Selected() string {
 	return ""
 }
 
+// Tap is one node's value, for a preview to show alone. The zero Tap is none.
+type Tap struct {
+	// Title is what the user calls the node.
+	Title string
+	// Recipe holds the node, under the ID Node. It may be half wired, and must not be changed.
+	Recipe *surface.Recipe
+	Node   string
+}
+
+// SelectedTap returns the value of the selected node, if there is exactly one.
+func (w *Workshop) SelectedTap() Tap { return w.tap(w.Selected()) }
+
+// SoloTap returns the value of the node that the user has asked to see alone, whatever is selected.
+func (w *Workshop) SoloTap() Tap { return w.tap(w.state.Solo()) }
+
+func (w *Workshop) tap(node string) Tap {
+	if node == "" {
+		return Tap{}
+	}
+	return Tap{Title: node, Recipe: w.Recipe(), Node: node}
+}
+
 // Changed reports whether the draft differs from the recipe that it began with.
 func (w *Workshop) Changed() bool { return w.state.Draft().Changed() }
 
@@ -137,11 +158,12 @@ func (w *Workshop) Changed() bool { return w.state.Draft().Changed() }
 // edit.RenameParameters, so that objects keep their values.
 func (w *Workshop) Renames() map[string]string { return w.state.Draft().Renames() }
 
-// Finish returns the draft as an admitted recipe. If it is not one, Finish shows the user why.
+// Finish returns the draft as an admitted recipe. If it is not one, Finish shows the user why. Nodes that feed no
+// output are left out, whatever their faults, and View keeps them.
 func (w *Workshop) Finish() (*surface.Recipe, error) {
 	w.Focus()
 	w.view.Cancel()
-	recipe := w.state.Draft().Applied().Recipe
+	recipe, _ := w.state.Draft().Applied().Split()
 	err := surface.Validate(recipe).Err()
 	if err == nil {
 		return recipe.Canonical(), nil
@@ -150,16 +172,19 @@ func (w *Workshop) Finish() (*surface.Recipe, error) {
 		w.reveal(findings[0].Card)
 		w.state.Refuse(errors.New("Repair this first. " + findings[0].Text))
 	} else {
-		w.state.Select(w.state.Draft().Analysis().Unused...)
-		w.state.Refuse(fmt.Errorf("every node must feed the surface: wire or remove the %s", count(len(w.state.Selection()), "unused node")))
+		w.state.Refuse(err)
 	}
 	return nil, err
 }
 
 // StartFrom replaces the whole draft with a recipe, as one step that can be undone.
-func (w *Workshop) StartFrom(recipe *surface.Recipe) {
+func (w *Workshop) StartFrom(recipe *surface.Recipe) { w.StartFromView(recipe, nil) }
+
+// StartFromView is StartFrom with the cards laid out as in a view, which may be nil.
+func (w *Workshop) StartFromView(recipe *surface.Recipe, view []byte) {
+	parsed, _ := draft.ParseView(view)
 	w.state.Create(func(g *draft.Graph) ([]string, error) {
-		g.StartFrom(recipe)
+		g.StartFrom(recipe, parsed.Layout)
 		return nil, nil
 	})
 	w.view.Fit(w.state.Graph().Items())
@@ -168,9 +193,10 @@ func (w *Workshop) StartFrom(recipe *surface.Recipe) {
 // Snapshot returns the draft as versioned JSON for Resume, without its undo history.
 func (w *Workshop) Snapshot() ([]byte, error) { return w.state.Draft().Snapshot() }
 
-// View returns the places of the cards, the frames, the notes and the zoom, as versioned JSON.
+// View returns the places of the cards, the frames, the notes, the unused nodes and the zoom, as versioned JSON.
 func (w *Workshop) View() ([]byte, error) {
 	view := draft.View{Layout: w.state.Draft().Applied().Layout}
+	_, view.Parked = w.state.Draft().Applied().Split()
 	view.Centre, view.Zoom = w.view.Looking()
 	return view.Marshal()
 }

@@ -146,19 +146,6 @@ func TestNodesArePastedIntoAnotherRecipe(t *testing.T) {
 	}
 }
 
-func TestUnusedNodesBlockFinishingUntilRemoved(t *testing.T) {
-	r := newRig(t, nil)
-	r.add("number")
-	r.state.Select()
-	if _, err := r.Finish(); err == nil || r.Selected() != "number" || r.status.unused.Hidden {
-		t.Fatalf("got %v with %q selected", err, r.Selected())
-	}
-	r.status.unused.Tapped(nil)
-	if _, err := r.Finish(); err != nil {
-		t.Error(err)
-	}
-}
-
 func TestRenamingFollowsTheWiresAndKeysInAFieldAreText(t *testing.T) {
 	r := newRig(t, nil)
 	r.tap("moss card")

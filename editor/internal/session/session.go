@@ -36,6 +36,8 @@ type Session struct {
 	Window   fyne.Window
 	// DropPoint returns a point on the ground, or on whatever is there, in the middle of the view.
 	DropPoint func() world.Vec3
+	// Eye returns where the viewport looks from.
+	Eye func() world.Vec3
 	// OpenScript shows a script, by its path from the world's folder. A line, unless it is 0, gets the cursor.
 	OpenScript func(path string, line, column int)
 
@@ -73,6 +75,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		Document: e.Document, Graphics: e.Graphics, Play: e.Play, Faults: e.Faults,
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} }, OpenScript: func(string, int, int) {},
+		Eye: func() world.Vec3 { return world.Vec3{} },
 	}
 	s.followView(true)
 	s.Layout = dock.New(func() { s.publish(Change{}) })

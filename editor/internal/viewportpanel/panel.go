@@ -39,6 +39,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	vp.cameras = cameras{document: s.Document, view: vp.view}
 	s.SetViewport(widgets.NewNamed("Viewport", vp.view))
 	s.DropPoint = func() world.Vec3 { return vp.here().Position }
+	s.Eye = func() world.Vec3 { return world.Vec3(vp.view.Camera().Eye) }
 	input := vp.mountPlayInput(device)
 	s.OnChange(vp.follow)
 

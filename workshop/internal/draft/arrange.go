@@ -16,8 +16,9 @@ const (
 )
 
 // Arrange lays the cards out in columns that flow into the output, each card as near to what it feeds as
-// there is room for. Frames are drawn again around the cards that they held, and notes go on top.
+// there is room for. Frames are drawn again around the cards that they held, notes go on top, and reroute points go.
 func (g *Graph) Arrange() {
+	g.Layout.Reroutes = nil
 	held := map[string][]string{}
 	for _, note := range g.Layout.Notes {
 		if note.Frame {
@@ -133,6 +134,8 @@ func (g *Graph) settleCards() {
 	cards := g.Cards()
 	maps.DeleteFunc(g.Layout.Cards, func(id string, _ geom.Point) bool { return !slices.Contains(cards, id) })
 	g.Layout.Notes = slices.DeleteFunc(g.Layout.Notes, func(n Note) bool { return slices.Contains(cards, n.ID) })
+	g.Layout.Reroutes = slices.DeleteFunc(g.Layout.Reroutes, func(r Reroute) bool { return slices.Contains(cards, r.ID) })
+	g.settleReroutes()
 	if _, hasOutput := g.Layout.Cards[Output]; !hasOutput || 2*len(g.Layout.Cards) <= len(cards) {
 		g.Arrange()
 		return
@@ -150,13 +153,14 @@ func (g *Graph) settleCards() {
 	}
 }
 
-// Vacancy returns the place nearest a point where something of a size covers no card.
+// Vacancy returns the place nearest a point where something of a size covers no card or note.
 func (g *Graph) Vacancy(at, size geom.Point) geom.Point {
 	// The nearest such place is the point itself, or lies against the edge of a card along one axis or both.
 	var taken []geom.Rect
 	xs, ys := []float64{at[0]}, []float64{at[1]}
-	for _, id := range g.Cards() {
-		if _, placed := g.Layout.Cards[id]; placed {
+	for _, id := range g.Items() {
+		_, placed := g.Layout.Cards[id]
+		if note := g.Layout.Note(id); placed || note != nil && !note.Frame {
 			area := g.Rect(id).Grown(rowGap)
 			taken, xs, ys = append(taken, area.Grown(-1)), append(xs, area.Min[0]-size[0], area.Max[0]), append(ys, area.Min[1]-size[1], area.Max[1])
 		}

@@ -3,6 +3,7 @@ package draft
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/internal/diag"
@@ -23,20 +24,30 @@ type clipping struct {
 
 func (g *Graph) clip(ids []string) clipping {
 	part := &surface.Recipe{Nodes: slices.DeleteFunc(g.Recipe.Clone().Nodes, func(n surface.Node) bool { return !slices.Contains(ids, n.ID) })}
-	clip := clipping{Nodes: part.Nodes, Layout: Layout{Cards: map[string]geom.Point{}}}
-	clip.Format, _ = part.NeededFormat()
-	for _, node := range clip.Nodes {
-		clip.Layout.Cards[node.ID] = g.Layout.Cards[node.ID]
+	clip := clipping{Nodes: part.Nodes, Layout: g.Layout.of(ids)}
+	if slices.Contains(ids, Output) {
+		clip.Outputs, part.Outputs = new(g.Recipe.Outputs), g.Recipe.Outputs
 	}
-	clip.Layout.Notes = slices.DeleteFunc(slices.Clone(g.Layout.Notes), func(n Note) bool { return !slices.Contains(ids, n.ID) })
+	clip.Format, _ = part.NeededFormat()
 	return clip
 }
 
-// Copy returns nodes, frames and notes as JSON.
+// of returns the layout of some items alone.
+func (l Layout) of(ids []string) Layout {
+	part := l.clone()
+	maps.DeleteFunc(part.Cards, func(id string, _ geom.Point) bool { return !slices.Contains(ids, id) })
+	part.Notes = slices.DeleteFunc(part.Notes, func(n Note) bool { return !slices.Contains(ids, n.ID) })
+	part.Reroutes = slices.DeleteFunc(part.Reroutes, func(r Reroute) bool { return !slices.Contains(ids, r.ID) })
+	part.mapSockets(func(s Socket) (Socket, bool) { return s, slices.Contains(ids, s.Card) })
+	return part
+}
+
+// Copy returns items as JSON. With the output card among them, the text says what feeds the outputs.
 func (g *Graph) Copy(ids ...string) ([]byte, error) { return jsonfile.Encode(g.clip(ids)) }
 
-// Paste adds copied items around a point and returns their IDs. Nodes whose IDs are taken get new ones;
-// wires among them are kept, and wires from anything else are cleared.
+// Paste adds copied items as near a point as they cover nothing, and returns their IDs. Nodes whose IDs are taken
+// get new ones; wires among them are kept, and wires from anything else are cleared. Outputs that the text names are
+// wired as it says, and a whole recipe takes over all of them.
 func (g *Graph) Paste(data []byte, centre geom.Point) ([]string, error) {
 	clip, err := readClipping(data)
 	if err != nil {
@@ -46,17 +57,26 @@ func (g *Graph) Paste(data []byte, centre geom.Point) ([]string, error) {
 		return nil, err
 	}
 	part := &Graph{Recipe: &surface.Recipe{Format: clip.Format, Nodes: clip.Nodes}, Layout: clip.Layout.clone(), ownsRecipe: true}
-	for _, wire := range part.Wires() {
-		if part.index(wire.From) < 0 {
-			part.Disconnect(wire.To)
-		}
+	if clip.Outputs != nil {
+		part.Recipe.Outputs = *clip.Outputs
 	}
-	if len(clip.Layout.Cards) < len(clip.Nodes) {
-		part.Arrange()
+	part.clearDanglingWires()
+	whole := !slices.ContainsFunc(part.Ports(Output), func(p surface.Port) bool { return !p.Optional && part.Link(Socket{Output, p.Name}).Node == "" })
+	if _, placed := part.Layout.Cards[Output]; !placed && !whole && len(part.Layout.Cards) > 0 {
+		part.Layout.Cards[Output] = part.Bounds(slices.Collect(maps.Keys(part.Layout.Cards))).Max
 	}
-	clip.Layout = part.Layout
-	items := slices.DeleteFunc(part.Items(), func(id string) bool { return id == Output })
-	return g.adopt(clip, centre.Sub(part.Bounds(items).Centre()))
+	part.settleCards()
+	items := part.Items()
+	if whole {
+		g.writable().Outputs = surface.Outputs{}
+		g.settleReroutes()
+		delete(g.Layout.Cards, Output)
+	} else {
+		items = slices.DeleteFunc(items, func(id string) bool { return id == Output })
+		delete(part.Layout.Cards, Output)
+	}
+	bounds := part.Bounds(items)
+	return g.adopt(part, g.Vacancy(centre.Sub(bounds.Size().Times(0.5)), bounds.Size()).Sub(bounds.Min))
 }
 
 func readClipping(data []byte) (clipping, error) {
@@ -91,19 +111,26 @@ func checkNodes(nodes []surface.Node) diag.Problems {
 // Duplicate copies items in place, a little down and to the right, and returns the copies' IDs. The copies
 // keep the wires that come from outside them.
 func (g *Graph) Duplicate(ids ...string) ([]string, error) {
-	return g.adopt(g.clip(ids), geom.Point{2 * RowHeight, 2 * RowHeight})
+	clip := g.clip(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == Output }))
+	return g.adopt(&Graph{Recipe: &surface.Recipe{Nodes: clip.Nodes}, Layout: clip.Layout}, geom.Point{2 * RowHeight, 2 * RowHeight})
 }
 
-func (g *Graph) adopt(clip clipping, offset geom.Point) ([]string, error) {
-	var added []string
-	names, taken, cards := map[string]string{}, map[string]bool{}, map[string]geom.Point{}
-	for _, node := range clip.Nodes {
-		id := g.freeID(node.ID, taken)
-		names[node.ID], taken[id], cards[id] = id, true, onCanvas(clip.Layout.Cards[node.ID].Add(offset))
-		added = append(added, id)
+// renameToFit gives nodes IDs that the graph does not have, keeping the wires among them. It returns each one's new ID.
+func (g *Graph) renameToFit(nodes []surface.Node) map[string]string {
+	names, taken := map[string]string{}, map[string]bool{}
+	for _, node := range nodes {
+		if g.index(node.ID) < 0 {
+			names[node.ID], taken[node.ID] = node.ID, true
+		}
 	}
-	for i := range clip.Nodes {
-		node := &clip.Nodes[i]
+	for _, node := range nodes {
+		if names[node.ID] == "" {
+			id := g.freeID(node.ID, taken)
+			names[node.ID], taken[id] = id, true
+		}
+	}
+	for i := range nodes {
+		node := &nodes[i]
 		node.ID = names[node.ID]
 		for _, port := range portsOf(*node) {
 			if inner, ok := names[node.Input(port.Name).Node]; ok {
@@ -111,9 +138,38 @@ func (g *Graph) adopt(clip clipping, offset geom.Point) ([]string, error) {
 			}
 		}
 	}
-	for _, note := range clip.Layout.Notes {
+	return names
+}
+
+// adopt moves all that another graph holds into this one, and returns the IDs that its items get.
+func (g *Graph) adopt(part *Graph, offset geom.Point) ([]string, error) {
+	names, cards := g.renameToFit(part.Recipe.Nodes), map[string]geom.Point{}
+	names[Output] = Output
+	for id, at := range part.Layout.Cards {
+		cards[names[id]] = at.Add(offset)
+	}
+	if err := g.addAll(part.Recipe.Nodes, cards); err != nil {
+		return nil, err
+	}
+	added := slices.DeleteFunc(part.Cards(), func(id string) bool { _, placed := cards[id]; return !placed })
+	for _, wire := range part.Wires() {
+		if wire.To.Card == Output {
+			g.setLink(wire.To, surface.Link{Node: names[wire.From]})
+		}
+	}
+	for _, note := range part.Layout.Notes {
 		note.ID, note.At = "", onCanvas(note.At.Add(offset))
 		added = append(added, g.addNote(note))
 	}
-	return added, g.addAll(clip.Nodes, cards)
+	part.Layout.mapSockets(func(s Socket) (Socket, bool) { return Socket{names[s.Card], s.Port}, true })
+	for _, r := range part.Layout.Reroutes {
+		r.ID, r.At = "", onCanvas(r.At.Add(offset))
+		added = append(added, g.insertReroute(len(g.Layout.Reroutes), r))
+	}
+	return added, nil
+}
+
+// For returns the layout without the cards of nodes that a recipe lacks.
+func (l Layout) For(recipe *surface.Recipe) Layout {
+	return l.of((&Graph{Recipe: recipe, Layout: l}).Items())
 }

@@ -25,9 +25,11 @@ type Draft struct {
 	analysed *surface.Recipe
 }
 
-// New starts a draft from a copy of recipe. Cards that layout does not place are given places.
-func New(recipe *surface.Recipe, layout Layout) *Draft {
-	graph := &Graph{Recipe: recipe.Clone(), Layout: layout.clone(), origins: originsOf(recipe, nil)}
+// New starts a draft from a copy of recipe and the nodes that were parked beside it. Cards that the view does not
+// place are given places.
+func New(recipe *surface.Recipe, view View) *Draft {
+	graph := &Graph{Recipe: recipe.Clone(), Layout: view.Layout.clone(), origins: originsOf(recipe, nil), ownsRecipe: true}
+	graph.unpark(view.Parked)
 	graph.settleCards()
 	return &Draft{original: graph.Recipe, applied: graph, shown: graph}
 }
@@ -82,6 +84,7 @@ func (d *Draft) run(edit Edit) (*Graph, error) {
 	if !next.ownsRecipe {
 		return next, nil
 	}
+	next.settleReroutes()
 	next.Recipe.Format, _ = next.Recipe.NeededFormat()
 	switch {
 	case next.Recipe.Equal(d.applied.Recipe):

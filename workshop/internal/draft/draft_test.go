@@ -37,7 +37,7 @@ func parse(t *testing.T, source []byte) *surface.Recipe {
 
 func newDraft(t *testing.T) *Draft {
 	t.Helper()
-	return New(parse(t, []byte(mossy)), Layout{})
+	return New(parse(t, []byte(mossy)), View{})
 }
 
 func apply(t *testing.T, d *Draft, edit Edit) {
@@ -134,7 +134,7 @@ func TestSixtyStepsCanBeUndone(t *testing.T) {
 
 func TestTheDraftIsIsolated(t *testing.T) {
 	recipe := parse(t, []byte(mossy))
-	before, d := surface.Marshal(recipe), New(recipe, Layout{})
+	before, d := surface.Marshal(recipe), New(recipe, View{})
 	apply(t, d, remove("blend"))
 	if !d.Changed() || !bytes.Equal(surface.Marshal(recipe), before) {
 		t.Errorf("changed: %v; the recipe that was given is now\n%s", d.Changed(), surface.Marshal(recipe))

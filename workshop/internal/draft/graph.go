@@ -34,7 +34,12 @@ func (g *Graph) Node(id string) (surface.Node, bool) {
 }
 
 func (g *Graph) index(id string) int {
-	return slices.IndexFunc(g.Recipe.Nodes, func(n surface.Node) bool { return n.ID == id })
+	for i := range g.Recipe.Nodes { // A node is too large to be copied for each comparison.
+		if g.Recipe.Nodes[i].ID == id {
+			return i
+		}
+	}
+	return -1
 }
 
 func (g *Graph) writable() *surface.Recipe {
@@ -107,18 +112,25 @@ func (g *Graph) Rename(from, to string) error {
 	}
 	for _, wire := range g.Wires() {
 		if wire.From == from {
-			g.setLink(wire.To, surface.Link{Node: to})
+			g.storeLink(wire.To, surface.Link{Node: to})
 		}
 	}
+	g.Layout.mapSockets(func(s Socket) (Socket, bool) {
+		if s.Card == from {
+			s.Card = to
+		}
+		return s, true
+	})
 	g.Layout.Cards[to] = g.Layout.Cards[from]
 	delete(g.Layout.Cards, from)
 	g.origins = g.origins.renaming(from, to)
 	return g.Update(from, func(n *surface.Node) { n.ID = to })
 }
 
-// Remove deletes nodes, frames and notes. It clears the wires that left the nodes, and touches no other node.
+// Remove deletes nodes, frames, notes and reroute points. It clears the wires that left the nodes, and touches no other node.
 func (g *Graph) Remove(ids ...string) {
 	g.Layout.Notes = slices.DeleteFunc(g.Layout.Notes, func(n Note) bool { return slices.Contains(ids, n.ID) })
+	g.Layout.Reroutes = slices.DeleteFunc(g.Layout.Reroutes, func(r Reroute) bool { return slices.Contains(ids, r.ID) })
 	for _, wire := range g.Wires() {
 		if slices.Contains(ids, wire.From) {
 			g.Disconnect(wire.To)
@@ -137,8 +149,8 @@ func (g *Graph) Remove(ids ...string) {
 // RemoveUnused deletes every node that feeds no output.
 func (g *Graph) RemoveUnused() { g.Remove(surface.Check(g.Recipe).Unused...) }
 
-// StartFrom replaces everything with a copy of another recipe, laid out afresh.
-func (g *Graph) StartFrom(recipe *surface.Recipe) {
-	g.Recipe, g.Layout, g.origins, g.ownsRecipe = recipe.Clone(), Layout{}.clone(), nil, true
-	g.Arrange()
+// StartFrom replaces everything with a copy of another recipe. Cards that layout does not place are given places.
+func (g *Graph) StartFrom(recipe *surface.Recipe, layout Layout) {
+	g.Recipe, g.Layout, g.origins, g.ownsRecipe = recipe.Clone(), layout.clone(), nil, true
+	g.settleCards()
 }

@@ -22,8 +22,9 @@ const (
 
 // Layout is view state: it is remembered beside a world, never in it.
 type Layout struct {
-	Cards map[string]geom.Point `json:"cards" range:"-100000,100000" limit:"1024"`
-	Notes []Note                `json:"notes" limit:"256"`
+	Cards    map[string]geom.Point `json:"cards" range:"-100000,100000" limit:"1024"`
+	Notes    []Note                `json:"notes" limit:"256"`
+	Reroutes []Reroute             `json:"reroutes" limit:"4096"`
 }
 
 // Note is text on the canvas. As a frame it lies behind cards, and carries them when it moves.
@@ -41,11 +42,11 @@ func (n Note) Rect() geom.Rect { return geom.Rect{Min: n.At, Max: n.At.Add(n.Siz
 func (l Layout) clone() Layout {
 	cards := make(map[string]geom.Point, len(l.Cards))
 	maps.Copy(cards, l.Cards)
-	return Layout{Cards: cards, Notes: slices.Clone(l.Notes)}
+	return Layout{Cards: cards, Notes: slices.Clone(l.Notes), Reroutes: slices.Clone(l.Reroutes)}
 }
 
 func (l Layout) equal(other Layout) bool {
-	return maps.Equal(l.Cards, other.Cards) && slices.Equal(l.Notes, other.Notes)
+	return maps.Equal(l.Cards, other.Cards) && slices.Equal(l.Notes, other.Notes) && slices.EqualFunc(l.Reroutes, other.Reroutes, Reroute.equal)
 }
 
 // Note returns the note or frame with an ID, or nil.
@@ -65,19 +66,25 @@ func (g *Graph) Cards() []string {
 	return append(ids, Output)
 }
 
-// Items lists every card, frame and note.
+// Items lists every card, frame, note and reroute point.
 func (g *Graph) Items() []string {
 	ids := g.Cards()
 	for _, note := range g.Layout.Notes {
 		ids = append(ids, note.ID)
 	}
+	for _, r := range g.Layout.Reroutes {
+		ids = append(ids, r.ID)
+	}
 	return ids
 }
 
-// Rect returns the area of a card, frame or note.
+// Rect returns the area of an item.
 func (g *Graph) Rect(id string) geom.Rect {
 	if note := g.Layout.Note(id); note != nil {
 		return note.Rect()
+	}
+	if r := g.Layout.Reroute(id); r != nil {
+		return r.Rect()
 	}
 	at := g.Layout.Cards[id]
 	return geom.Rect{Min: at, Max: at.Add(g.Shape(id).Size())}
@@ -112,6 +119,8 @@ func (g *Graph) Move(offset geom.Point, ids ...string) {
 	for _, id := range slices.Compact(moving) {
 		if note := g.Layout.Note(id); note != nil {
 			note.At = onCanvas(note.At.Add(offset))
+		} else if r := g.Layout.Reroute(id); r != nil {
+			r.At = onCanvas(r.At.Add(offset))
 		} else if at, ok := g.Layout.Cards[id]; ok {
 			g.Layout.Cards[id] = onCanvas(at.Add(offset))
 		}

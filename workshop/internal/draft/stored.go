@@ -15,6 +15,8 @@ type View struct {
 	Layout Layout     `json:"layout"`
 	Centre geom.Point `json:"centre"`
 	Zoom   float64    `json:"zoom" range:"0,4"`
+	// Parked holds the nodes that fed no output, and so are not in the stored recipe.
+	Parked []surface.Node `json:"parked" limit:"4096"`
 }
 
 // Marshal returns the view as JSON.
@@ -58,7 +60,7 @@ func Resume(data []byte) (*Draft, error) {
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
-	d := New(kept.Original, kept.Layout)
+	d := New(kept.Original, View{Layout: kept.Layout})
 	return d, d.Apply(func(g *Graph) error {
 		g.Recipe, g.Layout, g.ownsRecipe = kept.Recipe, kept.Layout.clone(), true
 		g.origins = originsOf(kept.Original, kept.Renames)

@@ -41,10 +41,9 @@ type Span struct {
 // Span describes a value.
 func (g *Graph) Span(socket Socket) Span {
 	span := Span{Min: -surface.MaxValue, Max: surface.MaxValue}
-	for _, parameter := range g.Recipe.Parameters() {
-		if socket == OwnValue(parameter.Name) {
-			span = Span{Min: parameter.Min, Max: parameter.Max, Declared: true}
-		}
+	if node, _ := g.Node(socket.Card); socket.Port == "" && node.Op == "parameter" {
+		parameter := (&surface.Recipe{Nodes: []surface.Node{node}}).Parameters()[0]
+		span = Span{Min: parameter.Min, Max: parameter.Max, Declared: true}
 	}
 	value := g.Value(socket)
 	if value.Type != surface.Vec3 || slices.Min(value.XYZ[:]) < 0 {

@@ -9,7 +9,10 @@ import (
 )
 
 // Socket is an input port on a card.
-type Socket struct{ Card, Port string }
+type Socket struct {
+	Card string `json:"card" required:"true"`
+	Port string `json:"port" required:"true"`
+}
 
 // Wire carries a node's result to a socket.
 type Wire struct {
@@ -68,7 +71,15 @@ func (g *Graph) Wires() []Wire {
 	return wires
 }
 
+// setLink gives a socket something else to hold. A wire from another source does not take the old one's path.
 func (g *Graph) setLink(socket Socket, link surface.Link) {
+	if g.Link(socket).Node != link.Node {
+		g.straighten(socket)
+	}
+	g.storeLink(socket, link)
+}
+
+func (g *Graph) storeLink(socket Socket, link surface.Link) {
 	if socket.Card == Output {
 		g.writable().Outputs.Set(socket.Port, link.Node)
 	} else if at := g.index(socket.Card); at >= 0 {
@@ -93,9 +104,29 @@ func (g *Graph) Connect(wire Wire) error {
 	return err
 }
 
+// Rewire makes a wire that leaves from a reroute point, unless via is "", and clears the socket that it was pulled from.
+func (g *Graph) Rewire(wire Wire, lifted Socket, via string) error {
+	g.storeLink(lifted, surface.Link{}) // Its reroute points must stay until the new wire has joined them.
+	if err := g.Connect(wire); err != nil {
+		return err
+	}
+	g.branch(via, wire.To)
+	g.straighten(lifted)
+	g.Disconnect(lifted)
+	return nil
+}
+
 // Disconnect clears a socket. One that has a default value goes back to it.
 func (g *Graph) Disconnect(socket Socket) {
 	g.setLink(socket, surface.Link{Value: g.Port(socket).Default})
+}
+
+func (g *Graph) clearDanglingWires() {
+	for _, wire := range g.Wires() {
+		if g.index(wire.From) < 0 {
+			g.Disconnect(wire.To)
+		}
+	}
 }
 
 // Sources lists the nodes that may be wired to a socket, sorted.
@@ -147,7 +178,7 @@ func (g *Graph) Allows(edit Edit) bool {
 
 // Without returns the graph as it would be with a socket cleared.
 func (g *Graph) Without(socket Socket) *Graph {
-	without := &Graph{Recipe: g.Recipe, Layout: g.Layout}
+	without := &Graph{Recipe: g.Recipe, Layout: g.Layout.clone()}
 	without.Disconnect(socket)
 	return without
 }

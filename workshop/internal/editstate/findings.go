@@ -13,7 +13,8 @@ type Finding struct {
 	Warning    bool
 }
 
-// Findings lists every error, then every warning. Unused nodes are not among them.
+// Findings lists every error, then every warning. What is wrong with an unused node is only a warning, since the
+// node is not stored.
 func (s *State) Findings() []Finding {
 	var errs, warnings []Finding
 	add := func(f Finding) {
@@ -33,7 +34,8 @@ func (s *State) Findings() []Finding {
 			if problem.Path = card; card == draft.Output {
 				problem.Path = "Surface"
 			}
-			add(Finding{Card: card, Text: problem.Error(), Warning: problem.Warning})
+			unused := card != draft.Output && !s.draft.Analysis().Nodes[card].Used
+			add(Finding{Card: card, Text: problem.Error(), Warning: problem.Warning || unused})
 		}
 	}
 	return slices.Concat(errs, warnings)

@@ -20,6 +20,7 @@ type State struct {
 
 	draft     *draft.Draft
 	selection []string
+	solo      string
 	// faults are the shader compiler's complaints by node, which hold for the recipe faulted only.
 	faults  map[string]string
 	faulted *surface.Recipe
@@ -92,7 +93,19 @@ func (s *State) Refuse(err error) { s.OnMessage(err.Error(), true) }
 func (s *State) changed() {
 	items := s.Graph().Items()
 	s.selection = slices.DeleteFunc(slices.Clone(s.selection), func(id string) bool { return !slices.Contains(items, id) })
+	if !slices.Contains(items, s.solo) {
+		s.solo = ""
+	}
 	s.OnChange()
+}
+
+// Solo returns the node that the preview shows alone, or "".
+func (s *State) Solo() string { return s.solo }
+
+// SetSolo makes the preview show one node alone, or the whole surface for "".
+func (s *State) SetSolo(node string) {
+	s.solo = node
+	s.changed()
 }
 
 // Selection lists the selected cards, frames and notes.
@@ -173,6 +186,9 @@ func (s *State) Rename(from, to string) bool {
 		if at := slices.Index(s.selection, from); err == nil && at >= 0 {
 			s.selection = slices.Clone(s.selection)
 			s.selection[at] = to
+		}
+		if err == nil && s.solo == from {
+			s.solo = to
 		}
 		return err
 	})

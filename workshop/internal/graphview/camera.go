@@ -106,13 +106,16 @@ func (v *View) OnWindow(p geom.Point) fyne.Position {
 	return fyne.CurrentApp().Driver().AbsolutePositionForObject(v).Add(v.camera.toWidget(p))
 }
 
-// Reveal brings a card into view at a zoom where it can be read, unless it is so already.
-func (v *View) Reveal(id string) {
+// Reveal brings items into view, unless they are so already. A single one is shown at a zoom where it can be read.
+func (v *View) Reveal(ids ...string) {
 	const readable = 0.5
-	area, inSight := v.state.Graph().Rect(id), v.camera.window().Times(1/v.camera.density())
+	area, inSight := v.state.Graph().Bounds(ids), v.camera.window().Times(1/v.camera.density())
 	switch {
-	case v.camera.zoom < readable:
+	case len(ids) == 0:
+	case len(ids) == 1 && v.camera.zoom < readable:
 		v.LookAt(area.Centre(), readable)
+	case area.Size()[0] > inSight.Size()[0] || area.Size()[1] > inSight.Size()[1]:
+		v.Fit(ids)
 	case inSight.Union(area) != inSight:
 		both := inSight.Union(area.Grown(2 * fitMargin))
 		v.LookAt(v.camera.centre.Add(both.Min.Sub(inSight.Min)).Add(both.Max.Sub(inSight.Max)), v.camera.zoom)

@@ -15,15 +15,14 @@ import (
 )
 
 const (
-	cardRadius   = 6
-	portRadius   = 4.5
-	plateMargin  = 8
-	spanWidth    = 56
-	remarkLine   = 13
-	remarkLines  = 3
-	rowTextSize  = 11.5
-	leastTitle   = 8.5
-	leastTitleAt = 0.3
+	cardRadius  = 6
+	portRadius  = 4.5
+	plateMargin = 8
+	spanWidth   = 56
+	remarkLine  = 13
+	remarkLines = 3
+	rowTextSize = 11.5
+	leastTitle  = 8.5
 	// leastText is the fewest pixels of height at which text can be read, and so the least that a row needs.
 	leastText = 8.5
 )
@@ -33,20 +32,21 @@ var spanArea = geom.Rect{Min: geom.Point{draft.CardWidth + 7, -9}, Max: geom.Poi
 
 // look is all that decides a card's picture and texts, so a card is drawn again only when it changes.
 type look struct {
-	content
-	thumbnail *image.RGBA
-	probed    surface.Value
-	selected  bool
+	*content
+	thumbnail      *image.RGBA
+	probed         surface.Value
+	selected, solo bool
 	// lit is the row whose port is under the pointer, litResult or litNothing.
 	lit int
 	// unfit has a bit for each port that the dragged wire cannot go to, then one for the result.
-	unfit       uint16
+	unfit       uint64
 	zoom, scale float64
 }
 
 const (
 	litNothing = -1
-	litResult  = mostRows
+	// litResult stands for a card's first result, and the numbers after it for the others.
+	litResult = 40
 )
 
 // card is one node on the sheet.
@@ -56,9 +56,10 @@ type card struct {
 	at    geom.Point
 
 	wanted, drawn look
-	plate         plate
+	picture       *image.RGBA
 	lettering     lettering
-	placedAt      geom.Point
+	labelShown    bool
+	label         label
 }
 
 func (c *card) rect() geom.Rect { return geom.Rect{Min: c.at, Max: c.at.Add(c.shape.Size())} }
@@ -78,21 +79,17 @@ func (c *card) field(row int) geom.Rect {
 	return geom.Rect{Min: area.Min.Add(geom.Point{9, 1.5}), Max: area.Max.Sub(geom.Point{7, 1.5})}
 }
 
-// appendTo adds the card's objects to a frame's, first bringing them up to date.
-func (c *card) appendTo(objects []fyne.CanvasObject, colors *palette, on fyne.Canvas) []fyne.CanvasObject {
-	stale := c.wanted != c.drawn
-	if stale {
+// stamp returns the card's picture, first bringing it up to date.
+func (c *card) stamp(colors *palette) stamp {
+	density := c.wanted.zoom * c.wanted.scale
+	if c.wanted != c.drawn {
 		c.drawn = c.wanted
-		c.lettering.reset(c.drawn.zoom)
-		(&cardPainter{card: c, look: &c.drawn, palette: colors, density: c.drawn.zoom * c.drawn.scale}).draw(on)
+		c.lettering.reset(c.drawn.zoom, c.drawn.scale)
+		(&cardPainter{card: c, look: &c.drawn, palette: colors, density: density}).draw()
 	}
-	if stale || c.placedAt != c.at {
-		origin := c.at.Times(c.drawn.zoom * c.drawn.scale).Rounded()
-		c.plate.put(origin, c.drawn.scale)
-		c.lettering.put(origin, c.drawn.scale)
-		c.placedAt = c.at
-	}
-	return c.lettering.appendTo(append(objects, c.plate.raster))
+	origin := c.at.Times(density).Rounded()
+	c.lettering.put(origin, c.drawn.scale)
+	return stamp{c.picture, pixelOf(origin)}
 }
 
 // cardPainter draws one card. Its areas are in graph units from the card's corner.
@@ -131,7 +128,7 @@ func (p *cardPainter) ink(c color.NRGBA) color.NRGBA {
 	return c
 }
 
-func (p *cardPainter) draw(on fyne.Canvas) {
+func (p *cardPainter) draw() {
 	body := geom.Rect{Max: p.card.shape.Size()}
 	remark := p.remarkLines()
 	extent := body
@@ -142,7 +139,8 @@ func (p *cardPainter) draw(on fyne.Canvas) {
 	if p.span != "" && p.detailed() {
 		covered = covered.Union(spanArea)
 	}
-	p.picture = p.card.plate.blank(raster.Pixels(covered.Times(p.density).Grown(max(plateMargin*p.density, 4))), on)
+	p.picture = image.NewRGBA(raster.Pixels(covered.Times(p.density).Grown(max(plateMargin*p.density, 4))))
+	p.card.picture = p.picture
 
 	raster.Shadow(p.picture, p.pixels(extent.Moved(geom.Point{0, 2})), cardRadius*p.density, 5*p.density, color.NRGBA{A: 150})
 	p.drawRemark(remark, body, extent)
@@ -154,6 +152,9 @@ func (p *cardPainter) draw(on fyne.Canvas) {
 	}
 	p.drawOutline(body)
 	p.drawPorts()
+	for _, text := range p.card.lettering.prints {
+		text.drawOn(p.picture)
+	}
 }
 
 func (p *cardPainter) alarm() color.NRGBA {
@@ -186,7 +187,7 @@ func (p *cardPainter) drawRemark(lines []string, body, extent geom.Rect) {
 		return
 	}
 	back, style := shades.Blend(p.palette.ground, p.alarm(), 0.26), p.remarkStyle()
-	if p.remark == "" {
+	if style.object = p.remark != ""; p.remark == "" {
 		back, style.color = shades.Blend(p.palette.ground, p.palette.card, 0.6), p.palette.muted
 	}
 	p.fill(extent, cardRadius, back)
@@ -206,6 +207,9 @@ func (p *cardPainter) drawThumbnail() {
 	if p.unused {
 		p.fill(area, 0, shades.Fade(p.palette.card, 0.35))
 	}
+	if p.solo {
+		p.drawSoloBadge(area)
+	}
 	if p.probed.Type == surface.Any || !p.detailed() || p.card.shape.Thumbnail < draft.ThumbnailHeight {
 		return
 	}
@@ -219,10 +223,18 @@ func (p *cardPainter) drawThumbnail() {
 	p.fill(pill, 4, shades.Fade(p.palette.ground, 0.88))
 }
 
+// drawSoloBadge marks the card that the preview shows alone.
+func (p *cardPainter) drawSoloBadge(thumbnail geom.Rect) {
+	badge := geom.Rect{Min: thumbnail.Min, Max: thumbnail.Min.Add(geom.Point{44, 12}.Times(max(1, 0.9/p.zoom)))}
+	badge.Max[0] = min(badge.Max[0], draft.CardWidth)
+	p.fill(badge, 0, p.palette.accent)
+	p.card.lettering.write("SOLO", badge, textStyle{size: 9, least: leastTitle, bold: true, color: p.palette.ground, align: fyne.TextAlignCenter})
+}
+
 // drawHeader lets the header grow down over the thumbnail from afar, so that the name stays readable.
 func (p *cardPainter) drawHeader(body geom.Rect) {
 	header := geom.Rect{Max: geom.Point{draft.CardWidth, draft.HeaderHeight}}
-	titled := p.zoom >= leastTitleAt
+	titled := !labelled(p.zoom)
 	if titled {
 		header.Max[1] = max(draft.HeaderHeight, (leastTitle+3)/p.zoom)
 	}
@@ -274,7 +286,7 @@ func (p *cardPainter) drawRow(index int) {
 		}
 		p.fill(field, 3, r.swatch)
 	case stopsRow:
-		DrawRamp(raster.Clip(p.picture, p.pixels(field)), r.stops[:r.stopCount])
+		DrawRamp(raster.Clip(p.picture, p.pixels(field)), r.stops)
 	case choiceRow, pathRow:
 		p.fill(field, 3, p.palette.edge)
 	case numberRow, vectorRow:

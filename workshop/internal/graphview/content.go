@@ -15,9 +15,6 @@ import (
 // OutputTitle is what the output card is called.
 const OutputTitle = "Surface"
 
-// mostRows is more than any operation has, and keeps content comparable.
-const mostRows = 8
-
 // content is everything on a card that comes from the recipe.
 type content struct {
 	title, kind string
@@ -30,7 +27,7 @@ type content struct {
 	// remark is the card's first problem.
 	remark  string
 	isError bool
-	rows    [mostRows]row
+	rows    []row
 }
 
 type rowKind uint8
@@ -51,8 +48,7 @@ type row struct {
 	label, text string
 	fill        float64
 	swatch      color.NRGBA
-	stops       [surface.MaxStops]surface.Stop
-	stopCount   int
+	stops       []surface.Stop
 
 	port            surface.Type
 	wired, optional bool
@@ -76,14 +72,14 @@ func contentOf(d *editstate.State, id string, feedsAny bool) content {
 		}
 	}
 	if problems := d.Problems(id); len(problems) > 0 {
-		c.remark, c.isError = problems[0].Message, !problems[0].Warning
+		c.remark, c.isError = problems[0].Message, !problems[0].Warning && !c.unused
 	}
 	shape := graph.Shape(id)
-	for i, port := range shape.Ports {
-		c.rows[i] = portRow(graph, analysis, draft.Socket{Card: id, Port: port.Name}, c.isError)
+	for _, port := range shape.Ports {
+		c.rows = append(c.rows, portRow(graph, analysis, draft.Socket{Card: id, Port: port.Name}, c.remark != ""))
 	}
-	for i, setting := range shape.Settings {
-		c.rows[len(shape.Ports)+i] = settingRow(graph, node, setting)
+	for _, setting := range shape.Settings {
+		c.rows = append(c.rows, settingRow(graph, node, setting))
 	}
 	return c
 }
@@ -140,9 +136,7 @@ func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) 
 		}
 		return r
 	case surface.StopsSetting:
-		r := row{kind: stopsRow}
-		r.stopCount = copy(r.stops[:], node.Stops)
-		return r
+		return row{kind: stopsRow, stops: node.Stops}
 	case surface.PathSetting:
 		if node.Path == "" {
 			return row{kind: pathRow, text: "Choose an image…", broken: true}

@@ -24,8 +24,10 @@ func (v *View) gestureFor(p *press) gesture {
 		return panning{v}
 	}
 	switch p.on.kind {
-	case onInput, onResult:
+	case onInput, onResult, onBranch:
 		return v.takeWire(p.on)
+	case onMinimap:
+		return steering{v}
 	case onGrip:
 		return &stretching{view: v, note: p.on.item, start: start}
 	case onNothing, onWire:
@@ -36,7 +38,7 @@ func (v *View) gestureFor(p *press) gesture {
 			field.Control.Resize(fyne.NewSize(draft.CardWidth, draft.RowHeight))
 			return scrubbing{v, field.Scrubber}
 		}
-	case onCard, onNote:
+	case onCard, onNote, onReroute:
 	}
 	switch {
 	case v.state.Selected(p.on.item):
@@ -147,11 +149,11 @@ func (g *moving) wireBelow() draft.Socket {
 		return draft.Socket{}
 	}
 	area := v.state.Draft().Applied().Rect(id).Moved(g.offset)
-	wire, ok := v.wireNear(g.start.Add(g.offset), 2*wireReach, id)
-	if !ok {
-		wire, _ = v.wireNear(area.Centre(), area.Size()[1]/2*v.camera.zoom, id)
+	near := v.wireNear(g.start.Add(g.offset), 2*wireReach, id)
+	if near.kind == onNothing {
+		near = v.wireNear(area.Centre(), area.Size()[1]/2*v.camera.zoom, id)
 	}
-	return wire.To
+	return near.wire.To
 }
 
 func (g *moving) end() {

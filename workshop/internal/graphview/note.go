@@ -22,7 +22,7 @@ type caption struct {
 func (c *caption) appendTo(objects []fyne.CanvasObject, note draft.Note, view camera, colors *palette) []fyne.CanvasObject {
 	if note != c.note || view.zoom != c.zoom || view.scale != c.scale {
 		c.note, c.zoom, c.scale = note, view.zoom, view.scale
-		c.lettering.reset(view.zoom)
+		c.lettering.reset(view.zoom, view.scale)
 		c.write(colors)
 		c.lettering.put(note.At.Times(view.density()).Rounded(), view.scale)
 	}
@@ -33,11 +33,11 @@ func (c *caption) write(colors *palette) {
 	width := c.note.Size[0] - 2*noteInset
 	line := geom.Rect{Min: geom.Point{noteInset, 0}, Max: geom.Point{noteInset + width, draft.FrameTitleHeight}}
 	if c.note.Frame {
-		style := textStyle{size: 13, least: leastTitle, bold: true, color: colors.muted}
+		style := textStyle{size: 13, least: leastTitle, bold: true, color: colors.muted, object: true}
 		c.lettering.write(wrap(c.note.Text, width, style, c.zoom, 1)[0], line, style)
 		return
 	}
-	style := textStyle{size: 12, color: colors.text}
+	style := textStyle{size: 12, color: colors.text, object: true}
 	if style.size*c.zoom*c.scale < leastText/2 {
 		return
 	}

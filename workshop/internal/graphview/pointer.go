@@ -110,7 +110,9 @@ func (v *View) hover(t target) {
 	}
 	v.marks.hover = t
 	v.hooks.Hint(v.hint(t))
-	if lights := func(t target) bool { return t.kind == onInput || t.kind == onResult || t.kind == onWire }; lights(t) || lights(before) {
+	if lights := func(t target) bool {
+		return t.kind == onInput || t.kind == onResult || t.kind == onWire || t.kind == onBranch || t.kind == onCard && labelled(v.camera.zoom)
+	}; lights(t) || lights(before) {
 		v.Sync()
 	}
 }
@@ -155,6 +157,12 @@ func (v *View) click(p *press) {
 	double := time.Since(v.pointer.lastClick) < doubleClick && pointOf(p.at).Distance(pointOf(v.pointer.lastClickAt)) <= slack
 	v.pointer.lastClick, v.pointer.lastClickAt = time.Now(), p.at
 	switch {
+	case p.on.kind == onMinimap:
+		v.steer()
+	case p.on.kind == onWire && double:
+		v.state.Create(func(g *draft.Graph) ([]string, error) {
+			return []string{g.AddReroute(p.on.wire.To, p.on.next, v.camera.toGraph(p.at))}, nil
+		})
 	case p.on.kind == onWire && p.modifier&fyne.KeyModifierAlt != 0:
 		v.state.Disconnect(p.on.wire.To)
 	case p.on.item == "" && double:
@@ -233,7 +241,7 @@ func (v *View) Scrolled(event *fyne.ScrollEvent) {
 // Cursor shows what a drag would do.
 func (v *View) Cursor() desktop.Cursor {
 	switch t := v.marks.hover; {
-	case t.kind == onInput || t.kind == onResult || t.kind == onGrip:
+	case t.kind == onInput || t.kind == onResult || t.kind == onBranch || t.kind == onGrip:
 		return desktop.CrosshairCursor
 	case t.kind == onField && v.cards[t.item] != nil && v.cards[t.item].wanted.rows[t.row].kind == numberRow:
 		return desktop.HResizeCursor

@@ -3,6 +3,7 @@ package graphview
 import (
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"strings"
 
@@ -50,12 +51,27 @@ func (p *plate) put(origin geom.Point, scale float64) {
 		float32(float64(size.X)/scale), float32(float64(size.Y)/scale))
 }
 
-// lettering is the texts of one card or note, which are reused from one drawing to the next.
+// lettering is the texts of one card or note. Those that its typesetter can set are printed into the owner's
+// picture. The others are Fyne's objects, which are reused from one drawing to the next.
 type lettering struct {
-	texts   []*canvas.Text
-	offsets []fyne.Position
-	count   int
-	zoom    float64
+	typesetter *typesetter
+	prints     []imprint
+
+	texts       []*canvas.Text
+	offsets     []fyne.Position
+	count       int
+	zoom, scale float64
+}
+
+// imprint is a text that waits to be printed, with the middle of its left edge at a pixel of the picture.
+type imprint struct {
+	mask  *image.Alpha
+	at    image.Point
+	color color.NRGBA
+}
+
+func (p imprint) drawOn(picture *image.RGBA) {
+	draw.DrawMask(picture, p.mask.Rect.Add(p.at), image.NewUniform(p.color), image.Point{}, p.mask, p.mask.Rect.Min, draw.Over)
 }
 
 // textStyle is how a text looks at full size.
@@ -66,13 +82,17 @@ type textStyle struct {
 	align fyne.TextAlign
 	// least is the size that the text keeps as the cards shrink around it.
 	least float64
+	// object leaves the text to Fyne, which can shape any script and lets tools read it.
+	object bool
 }
 
 func (s textStyle) sizeAt(zoom float64) float32 {
 	return float32(math.Round(max(s.size*zoom, s.least)*2) / 2)
 }
 
-func (l *lettering) reset(zoom float64) { l.count, l.zoom = 0, zoom }
+func (l *lettering) reset(zoom, scale float64) {
+	l.count, l.prints, l.zoom, l.scale = 0, nil, zoom, scale
+}
 
 // write fits text into an area given in graph units from the owner's corner, and returns the width taken.
 func (l *lettering) write(text string, area geom.Rect, style textStyle) float64 {
@@ -81,19 +101,30 @@ func (l *lettering) write(text string, area geom.Rect, style textStyle) float64 
 	if text = widgets.Elide(text, float32(area.Size()[0]), size, face); text == "" {
 		return 0
 	}
+	extent := fyne.MeasureText(text, size, face)
+	spare := positionOf(area.Size()).Subtract(extent)
+	share := map[fyne.TextAlign]float32{fyne.TextAlignCenter: 0.5, fyne.TextAlignTrailing: 1}[style.align]
+	corner := positionOf(area.Min).AddXY(spare.X*share, spare.Y/2)
+	var mask *image.Alpha
+	if !style.object {
+		mask = l.typesetter.set(text, float64(size)*l.scale, style.bold)
+	}
+	if mask != nil {
+		l.prints = append(l.prints, imprint{mask, pixelOf(geom.Point{float64(corner.X), area.Centre()[1]}.Times(l.scale)), style.color})
+		return float64(extent.Width) / l.zoom
+	}
 	if l.count == len(l.texts) {
 		l.texts, l.offsets = append(l.texts, &canvas.Text{}), append(l.offsets, fyne.Position{})
 	}
 	object := l.texts[l.count]
 	object.Text, object.TextSize, object.TextStyle, object.Color = text, size, face, style.color
-	extent := object.MinSize()
-	spare := positionOf(area.Size()).Subtract(extent)
-	share := map[fyne.TextAlign]float32{fyne.TextAlignCenter: 0.5, fyne.TextAlignTrailing: 1}[style.align]
-	l.offsets[l.count] = positionOf(area.Min).AddXY(spare.X*share, spare.Y/2)
 	object.Resize(extent)
+	l.offsets[l.count] = corner
 	l.count++
 	return float64(extent.Width) / l.zoom
 }
+
+func pixelOf(p geom.Point) image.Point { return image.Pt(int(math.Round(p[0])), int(math.Round(p[1]))) }
 
 func (l *lettering) put(origin geom.Point, scale float64) {
 	for i, text := range l.texts[:l.count] {

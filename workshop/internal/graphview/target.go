@@ -30,15 +30,21 @@ const (
 	onNote
 	onGrip
 	onWire
+	onReroute
+	// onBranch is the port of a reroute point.
+	onBranch
+	onMinimap
 )
 
 // target is what lies under a point.
 type target struct {
 	kind targetKind
-	// item is the card, frame or note.
+	// item is the card, frame, note or reroute point.
 	item string
 	row  int
 	wire draft.Wire
+	// next is the reroute point that the stretch of a wire ends at.
+	next string
 }
 
 // marks is what the pointer and the gesture in progress add to the picture.
@@ -47,7 +53,7 @@ type marks struct {
 	// dragged is the wire being dragged, and lifted the socket that it was pulled from.
 	dragged curve
 	lifted  draft.Socket
-	unfit   map[string]uint16
+	unfit   map[string]uint64
 	// insertOn is the socket whose wire the dragged card would be put on.
 	insertOn draft.Socket
 }
@@ -64,6 +70,12 @@ func (m *marks) litRow(c *card) int {
 }
 
 func (v *View) targetAt(p geom.Point) target {
+	if v.minimap.covers(v.camera.toWidget(p)) {
+		return target{kind: onMinimap}
+	}
+	if t := v.rerouteAt(p); t.kind != onNothing {
+		return t
+	}
 	for _, c := range slices.Backward(v.stack) {
 		if t := v.targetOn(c, p); t.kind != onNothing {
 			return t
@@ -79,10 +91,7 @@ func (v *View) targetAt(p geom.Point) target {
 			return target{kind: onNote, item: note.ID}
 		}
 	}
-	if wire, ok := v.wireNear(p, wireReach, ""); ok {
-		return target{kind: onWire, wire: wire}
-	}
-	return target{}
+	return v.wireNear(p, wireReach, "")
 }
 
 func (v *View) targetOn(c *card, p geom.Point) target {
@@ -112,17 +121,17 @@ func (v *View) targetOn(c *card, p geom.Point) target {
 }
 
 // wireNear returns the nearest wire within reach that does not belong to a card.
-func (v *View) wireNear(p geom.Point, reach float64, except string) (nearest draft.Wire, ok bool) {
+func (v *View) wireNear(p geom.Point, reach float64, except string) (nearest target) {
 	p, reach = p.Times(v.camera.density()), reach*v.camera.scale
 	for _, s := range v.backdrop.strokes {
 		if s.wire.From == "" || s.wire.From == except || s.wire.To.Card == except || !s.bounds.Grown(reach).Contains(p) {
 			continue
 		}
 		if distance := s.distance(p); distance < reach {
-			nearest, reach, ok = s.wire, distance, true
+			nearest, reach = target{kind: onWire, wire: s.wire, next: s.next}, distance
 		}
 	}
-	return nearest, ok
+	return nearest
 }
 
 // socket returns the port of a target's row or, for the row of a constant's value, that value.
@@ -138,7 +147,11 @@ func (v *View) hint(t target) string {
 	graph := v.state.Graph()
 	switch t.kind {
 	case onWire:
-		return v.describeResult(t.wire.From)
+		return v.describeResult(t.wire.From) + " Double-click to add a reroute point."
+	case onReroute, onBranch:
+		return v.describeResult(v.sourceOf(t.item)) + " Drag the port at the right to branch the wire."
+	case onMinimap:
+		return "Click or drag to look there."
 	case onResult:
 		return v.describeResult(t.item)
 	case onInput:
@@ -186,9 +199,18 @@ func (v *View) AccessibleParts() map[string]fyne.Position {
 		for i, setting := range c.shape.Settings {
 			locate("field "+setting.Name, c.field(len(c.shape.Ports)+i).Centre())
 		}
+		if c.labelShown && labelled(v.camera.zoom) {
+			locate("label", geom.Point{draft.CardWidth / 2, 0})
+		}
 		if c.wanted.isError {
 			locate("error", geom.Point{draft.CardWidth / 2, c.shape.Size()[1]})
 		}
+	}
+	for _, r := range v.state.Graph().Layout.Reroutes {
+		parts[r.ID+" reroute"], parts[r.ID+" branch"] = v.camera.toWidget(r.Entry().Add(geom.Point{draft.RerouteWidth / 3, 0})), v.camera.toWidget(r.Exit())
+	}
+	if !v.minimap.window.Hidden {
+		parts["Minimap"] = positionOf(v.minimap.area.Centre())
 	}
 	return parts
 }

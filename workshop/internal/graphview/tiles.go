@@ -3,6 +3,7 @@ package graphview
 import (
 	"image"
 	"image/color"
+	"image/draw"
 	"math"
 	"slices"
 
@@ -26,13 +27,23 @@ type box struct {
 	frame, selected bool
 }
 
-// backdrop is everything behind the cards: the grid, frames, wires and notes. It is cut into tiles that
+// stamp is a finished picture, such as a card's, with its origin at a pixel of the sheet. The picture never changes.
+type stamp struct {
+	picture *image.RGBA
+	at      image.Point
+}
+
+func (s stamp) bounds() image.Rectangle { return s.picture.Rect.Add(s.at) }
+
+// backdrop is the picture of the graph: the grid, frames, wires, notes and cards. It is cut into tiles that
 // keep their pictures, so panning draws only the tiles that come into sight, and an edit only those it touches.
 type backdrop struct {
 	strokes []*stroke
 	boxes   []box
 	density float64
-	// revision changes whenever the strokes or boxes may have.
+	// stampsIn returns what lies on top of the wires in an area of the sheet, from the bottom up.
+	stampsIn func(geom.Rect) []stamp
+	// revision changes whenever what is shown may have.
 	revision int
 	tiles    map[image.Point]*tile
 }
@@ -43,6 +54,7 @@ type tile struct {
 	density  float64
 	curves   []curve
 	boxes    []box
+	stamps   []stamp
 }
 
 // set changes what the backdrop shows.
@@ -97,11 +109,12 @@ func (b *backdrop) update(t *tile, bounds image.Rectangle, colors *palette, on f
 		}
 	}
 	boxes := slices.DeleteFunc(slices.Clone(b.boxes), func(x box) bool { return !x.area.Times(b.density).Overlaps(near) })
+	stamps := slices.DeleteFunc(b.stampsIn(near), func(s stamp) bool { return !s.bounds().Overlaps(bounds) })
 	t.revision = b.revision
-	if t.density == b.density && slices.Equal(curves, t.curves) && slices.Equal(boxes, t.boxes) {
+	if t.density == b.density && slices.Equal(curves, t.curves) && slices.Equal(boxes, t.boxes) && slices.Equal(stamps, t.stamps) {
 		return
 	}
-	t.density, t.curves, t.boxes = b.density, curves, boxes
+	t.density, t.curves, t.boxes, t.stamps = b.density, curves, boxes, stamps
 
 	picture := t.plate.blank(bounds, on)
 	raster.Clear(picture, colors.ground)
@@ -111,6 +124,9 @@ func (b *backdrop) update(t *tile, bounds image.Rectangle, colors *palette, on f
 		raster.Polyline(picture, s.points, s.pixelWidth(b.density), s.color)
 	}
 	b.drawBoxes(picture, boxes, false, colors)
+	for _, s := range stamps {
+		draw.Draw(picture, s.bounds(), s.picture, s.picture.Rect.Min, draw.Over)
+	}
 }
 
 func (b *backdrop) drawGrid(picture *image.RGBA, c color.NRGBA) {

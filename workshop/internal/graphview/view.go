@@ -1,14 +1,15 @@
 // Package graphview is the widget that shows a draft as cards and wires, and edits it by pointer.
 //
-// Panning must cost little with 128 cards, and Fyne pays for every object in every frame. So all objects lie
-// on one sheet that moves as a whole, only those in sight are on it, a card is one picture plus the texts that
-// can be read at the zoom, and the wires are in tiles that are drawn once.
+// Panning must cost the same however many cards are in sight, and Fyne pays for every object in every frame. So the
+// graph is drawn on the CPU into tiles that keep their pictures, on one sheet that moves as a whole. Only notes,
+// problems and text that the theme's font lacks are objects of their own.
 package graphview
 
 import (
 	"bytes"
 	"image"
 	"maps"
+	"reflect"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -71,6 +72,11 @@ type View struct {
 	captions   map[string]*caption
 	backdrop   backdrop
 	strokes    map[curve]*stroke
+	typesetter *typesetter
+	// overlays lie on top of the cards: the reroute points, and from afar the cards' labels.
+	overlays []stamp
+	knots    map[knot]*image.RGBA
+	minimap  *minimap
 
 	sheet   *sheet
 	marquee *canvas.Rectangle
@@ -86,8 +92,9 @@ func New(d *editstate.State, hooks Hooks) *View {
 	v := &View{
 		state: d, hooks: hooks, palette: themePalette(), camera: camera{zoom: 1, scale: 1}, fitPending: true,
 		cards: map[string]*card{}, captions: map[string]*caption{}, backdrop: backdrop{tiles: map[image.Point]*tile{}},
-		sheet: newSheet(), editor: container.NewStack(),
+		sheet: newSheet(), editor: container.NewStack(), typesetter: newTypesetter(),
 	}
+	v.backdrop.stampsIn, v.minimap = v.stampsIn, newMinimap(&v.palette)
 	v.marquee = &canvas.Rectangle{FillColor: shades.Fade(v.palette.accent, 0.08), StrokeColor: v.palette.accent, StrokeWidth: 1}
 	v.marquee.Hidden, v.editor.Hidden = true, true
 	v.ExtendBaseWidget(v)
@@ -110,7 +117,9 @@ func (v *View) SetThumbnails(pictures map[string]*image.RGBA) {
 // Sync brings the view up to date with the state.
 func (v *View) Sync() {
 	v.syncCards()
+	v.overlays = append(v.rerouteStamps(), v.labelStamps()...)
 	v.syncBackdrop()
+	v.minimap.stale = true
 	v.present()
 }
 
@@ -122,12 +131,16 @@ func (v *View) syncCards() {
 	if v.described != graph.Recipe {
 		v.describe(graph)
 	}
+	selected := map[string]bool{}
+	for _, id := range v.state.Selection() {
+		selected[id] = true
+	}
 	v.stack = v.stack[:0]
 	for _, id := range graph.Cards() {
 		c := v.cards[id]
 		c.at = graph.Layout.Cards[id]
 		c.wanted = look{
-			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: v.state.Selected(id),
+			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: selected[id], solo: id == v.state.Solo(),
 			lit: v.marks.litRow(c), unfit: v.marks.unfit[id], zoom: v.camera.zoom, scale: v.camera.scale,
 		}
 		c.wanted.probed, _ = v.state.Probed(id)
@@ -157,9 +170,12 @@ func (v *View) describe(graph *draft.Graph) {
 	for _, id := range graph.Cards() {
 		c := v.cards[id]
 		if c == nil {
-			c = &card{id: id}
+			c = &card{id: id, lettering: lettering{typesetter: v.typesetter}}
 		}
-		c.shape, c.wanted.content = graph.Shape(id), contentOf(v.state, id, feeding[id])
+		// A look is compared as a whole, so its content keeps its address while it stays the same.
+		if now := contentOf(v.state, id, feeding[id]); !reflect.DeepEqual(&now, c.wanted.content) {
+			c.shape, c.wanted.content = graph.Shape(id), &now
+		}
 		cards[id] = c
 	}
 	v.cards = cards
@@ -171,24 +187,23 @@ func (v *View) syncBackdrop() {
 	}
 	var plain, raised []*stroke
 	kept := make(map[curve]*stroke, len(v.wires)+1)
-	obstacles := v.obstacles()
+	layout, obstacles := v.state.Graph().Layout, v.obstacles()
+	paths := layout.Paths()
 	for _, wire := range v.wires {
 		c, stress, ok := v.curveOf(wire)
-		c.route = routeAround(c.from, c.to, wire.From, obstacles)
 		switch {
 		case !ok:
 		case stress:
-			raised = append(raised, v.strokeOf(c, wire, kept))
+			raised = v.appendStretches(raised, c, wire, paths[wire.To], obstacles, kept)
 		default:
-			plain = append(plain, v.strokeOf(c, wire, kept))
+			plain = v.appendStretches(plain, c, wire, paths[wire.To], obstacles, kept)
 		}
 	}
 	if v.marks.dragged != (curve{}) {
-		raised = append(raised, v.strokeOf(v.marks.dragged, draft.Wire{}, kept))
+		raised = append(raised, v.strokeOf(v.marks.dragged, draft.Wire{}, "", kept))
 	}
 	v.strokes = kept
 
-	layout := v.state.Graph().Layout
 	var boxes []box
 	for _, note := range layout.Notes {
 		boxes = append(boxes, box{note.Rect(), note.Frame, v.state.Selected(note.ID)})
@@ -225,10 +240,39 @@ func (c *card) portRow(name string) int {
 	return slices.IndexFunc(c.shape.Ports, func(p surface.Port) bool { return p.Name == name })
 }
 
-func (v *View) strokeOf(c curve, wire draft.Wire, kept map[curve]*stroke) *stroke {
+// appendStretches adds a stroke for each stretch of a wire between its reroute points, except those that it shares
+// with an earlier wire.
+func (v *View) appendStretches(strokes []*stroke, whole curve, wire draft.Wire, path []draft.Reroute, obstacles []geom.Rect, kept map[curve]*stroke) []*stroke {
+	c := whole
+	add := func(to geom.Point, next string) {
+		c.to, c.route = to, routeAround(c.from, to, wire.From, obstacles)
+		if kept[c] == nil {
+			strokes = append(strokes, v.strokeOf(c, wire, next, kept))
+		}
+	}
+	for _, r := range path {
+		add(r.Entry(), r.ID)
+		c.from = r.Exit()
+	}
+	add(whole.to, "")
+	return strokes
+}
+
+func (v *View) stampsIn(area geom.Rect) []stamp {
+	var stamps []stamp
+	area = area.Times(1 / v.camera.density())
+	for _, c := range v.stack {
+		if c.reach().Overlaps(area) {
+			stamps = append(stamps, c.stamp(&v.palette))
+		}
+	}
+	return append(stamps, v.overlays...)
+}
+
+func (v *View) strokeOf(c curve, wire draft.Wire, next string, kept map[curve]*stroke) *stroke {
 	s := v.strokes[c]
-	if s == nil || s.wire != wire {
-		s = &stroke{curve: c, wire: wire}
+	if s == nil || s.wire != wire || s.next != next {
+		s = &stroke{curve: c, wire: wire, next: next}
 		s.points, s.bounds = c.flatten(v.camera.density())
 	}
 	kept[c] = s
@@ -252,10 +296,11 @@ func (v *View) present() {
 		}
 	}
 	for _, c := range v.stack {
-		if c.reach().Overlaps(inSight) {
-			objects = c.appendTo(objects, &v.palette, on)
+		if c.lettering.count > 0 && c.reach().Overlaps(inSight) {
+			objects = c.lettering.appendTo(objects)
 		}
 	}
+	v.presentMinimap(inSight, on)
 	v.sheet.objects = objects
 	v.sheet.Move(positionOf(v.camera.corner().Times(-1 / v.camera.scale)))
 	// Refreshing the sheet would throw away every texture on it; the marquee has none.
@@ -266,7 +311,7 @@ func (v *View) present() {
 
 // CreateRenderer implements fyne.Widget.
 func (v *View) CreateRenderer() fyne.WidgetRenderer {
-	return &renderer{v, []fyne.CanvasObject{v.sheet, v.marquee, v.editor}}
+	return &renderer{v, []fyne.CanvasObject{v.sheet, v.marquee, v.minimap.plate.raster, v.minimap.window, v.editor}}
 }
 
 type renderer struct {

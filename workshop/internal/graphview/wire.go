@@ -18,10 +18,12 @@ type curve struct {
 	width    float64
 }
 
-// stroke is a wire on the sheet.
+// stroke is a stretch of a wire on the sheet.
 type stroke struct {
 	curve
-	wire   draft.Wire
+	wire draft.Wire
+	// next is the reroute point that this stretch of the wire ends at, or "" for its last.
+	next   string
 	points []geom.Point
 	bounds geom.Rect
 }

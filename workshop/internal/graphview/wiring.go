@@ -16,6 +16,8 @@ type wiring struct {
 	// graph is the draft as it would be without the dragged wire.
 	graph *draft.Graph
 	at    geom.Point
+	// via is the reroute point that the wire comes from, or "".
+	via string
 
 	over target
 	// offered is the wire that a release would make, unless there is a refusal.
@@ -26,11 +28,17 @@ type wiring struct {
 // takeWire starts a wire at a result or an empty input, or pulls one off the input that it feeds.
 func (v *View) takeWire(on target) *wiring {
 	g := &wiring{view: v, graph: v.state.Graph(), loose: draft.Loose{From: on.item}}
+	if on.kind == onBranch {
+		g.loose.From, g.via = v.sourceOf(on.item), on.item
+	}
 	if on.kind == onInput {
 		socket := v.socket(on)
 		g.loose = draft.Loose{To: socket}
 		if from := g.graph.Link(socket).Node; v.cards[from] != nil {
 			g.loose, v.marks.lifted = draft.Loose{From: from}, socket
+			if path := g.graph.Layout.Paths()[socket]; len(path) > 0 {
+				g.via = path[len(path)-1].ID
+			}
 			g.graph = g.graph.Without(socket)
 		}
 	}
@@ -39,8 +47,11 @@ func (v *View) takeWire(on target) *wiring {
 }
 
 // unfitPorts finds the ports in sight that would refuse the wire, to dim them.
-func (g *wiring) unfitPorts() map[string]uint16 {
-	v, unfit := g.view, map[string]uint16{}
+func (g *wiring) unfitPorts() map[string]uint64 {
+	v, unfit := g.view, map[string]uint64{}
+	if labelled(v.camera.zoom) {
+		return nil // There may be hundreds in sight, and they are too small to tell apart.
+	}
 	inSight := v.camera.window().Times(1 / v.camera.density())
 	for _, c := range v.stack {
 		if !c.rect().Overlaps(inSight) {
@@ -113,6 +124,9 @@ func (g *wiring) curve() curve {
 	if from := v.cards[wire.From]; from != nil {
 		c.from, c.color = from.at.Add(from.shape.Result()), TypeColor(from.wanted.result)
 	}
+	if r := v.state.Graph().Layout.Reroute(g.via); r != nil {
+		c.from = r.Exit()
+	}
 	if g.refusal != nil {
 		c.color = v.palette.bad
 	}
@@ -129,8 +143,7 @@ func (g *wiring) end() {
 			if lifted == g.offered.To {
 				return nil
 			}
-			graph.Disconnect(lifted)
-			return graph.Connect(g.offered)
+			return graph.Rewire(g.offered, lifted, g.via)
 		})
 	case lifted != (draft.Socket{}):
 		v.state.Disconnect(lifted)

@@ -78,6 +78,8 @@ func (in *Inspector) build(string) form.Part {
 		rows = []form.Part{heading(fmt.Sprintf("%d selected", len(selection))), form.Fixed(container.NewGridWithColumns(2, in.hooks.Actions()...))}
 	case in.state.Graph().Layout.Note(selection[0]) != nil:
 		rows = in.noteRows(*in.state.Graph().Layout.Note(selection[0]))
+	case in.state.Graph().Layout.Reroute(selection[0]) != nil:
+		rows = []form.Part{heading("Reroute point"), explain("Drag it to lead its wires around, or its port to branch them. Delete straightens them again.")}
 	default:
 		rows = in.cardRows(selection[0])
 	}

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/atelier/atelier/workshop"
+	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -35,10 +36,9 @@ func TestMain(m *testing.M) {
 	window.ShowAndRun()
 }
 
-// fullRecipe has 128 nodes, most in a grid where each reads one or two of the columns before it.
-func fullRecipe() *surface.Recipe {
-	const rows, columns = 8, 15
-	recipe := &surface.Recipe{Format: 2}
+// gridRecipe has most of its nodes in a grid, where each reads one or two of the columns before it.
+func gridRecipe(rows, columns int) *surface.Recipe {
+	recipe := &surface.Recipe{Format: surface.NewestFormat}
 	id := func(column, row int) string { return fmt.Sprintf("node%d_%d", column, row%rows) }
 	add := func(n surface.Node) surface.Link {
 		recipe.Nodes = append(recipe.Nodes, n)
@@ -101,23 +101,26 @@ func measure(b *testing.B, step func(direction float32)) {
 	b.ReportMetric(took[len(took)*95/100].Seconds()*1000, "p95-ms")
 }
 
-// BenchmarkPan pans a full graph by 48 pixels a frame: with nearly all of it in sight, at half size and at full size.
+// BenchmarkPan pans graphs of 128 and 500 nodes by 48 pixels a frame: from afar, at half size and at full size.
 func BenchmarkPan(b *testing.B) {
-	recipe := fullRecipe()
-	if problems := surface.Validate(recipe); problems.Err() != nil || len(recipe.Nodes) != 128 {
-		b.Fatalf("%d nodes, with the problems %v", len(recipe.Nodes), problems)
+	recipe, large := gridRecipe(8, 15), gridRecipe(20, 24)
+	if len(recipe.Nodes) != 128 || len(large.Nodes) != 500 {
+		b.Fatalf("%d and %d nodes", len(recipe.Nodes), len(large.Nodes))
 	}
-	for _, zoom := range []float64{0.3, 0.5, 1} {
-		b.Run(fmt.Sprintf("zoom=%v/workshop", zoom), func(b *testing.B) {
-			var shop *workshop.Workshop
-			fyne.DoAndWait(func() {
-				shop = workshop.New(recipe, workshop.Options{View: fmt.Appendf(nil, `{"format": 1, "centre": [%v, %v], "zoom": %v}`, centre[0], centre[1], zoom)})
-				window.SetContent(shop)
+	for _, zoom := range []float64{0.15, 0.3, 0.5, 1} {
+		for _, each := range []*surface.Recipe{recipe, large} {
+			b.Run(fmt.Sprintf("zoom=%v/workshop-%d", zoom, len(each.Nodes)), func(b *testing.B) {
+				var shop *workshop.Workshop
+				fyne.DoAndWait(func() {
+					middle := middleOf(draft.New(each, draft.View{}).Graph())
+					shop = workshop.New(each, workshop.Options{View: fmt.Appendf(nil, `{"format": 1, "centre": [%v, %v], "zoom": %v}`, middle[0], middle[1], zoom)})
+					window.SetContent(shop)
+				})
+				measure(b, func(direction float32) {
+					shop.TypedKey(&fyne.KeyEvent{Name: map[float32]fyne.KeyName{1: fyne.KeyLeft, -1: fyne.KeyRight}[direction]})
+				})
 			})
-			measure(b, func(direction float32) {
-				shop.TypedKey(&fyne.KeyEvent{Name: map[float32]fyne.KeyName{1: fyne.KeyLeft, -1: fyne.KeyRight}[direction]})
-			})
-		})
+		}
 		b.Run(fmt.Sprintf("zoom=%v/redraw", zoom), func(b *testing.B) {
 			var plain *plainCanvas
 			fyne.DoAndWait(func() {

@@ -16,8 +16,7 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// centre is the middle of the full recipe's cards.
-var centre = geom.Point{-1700, 100}
+func middleOf(graph *draft.Graph) geom.Point { return graph.Bounds(graph.Cards()).Centre() }
 
 // plainCanvas is the baseline: the same graph in an area of the same size, with each card made of Fyne's
 // primitives, and all the wires in one picture that is drawn again for every frame.
@@ -29,8 +28,8 @@ type plainCanvas struct {
 }
 
 func newPlainCanvas(recipe *surface.Recipe, zoom float64) *plainCanvas {
-	graph, size := draft.New(recipe, draft.Layout{}).Graph(), fyne.NewSize(0.73*windowSize.Width, windowSize.Height-28)
-	p := &plainCanvas{offset: geom.Point{float64(size.Width), float64(size.Height)}.Times(0.5).Sub(centre.Times(zoom))}
+	graph, size := draft.New(recipe, draft.View{}).Graph(), fyne.NewSize(0.73*windowSize.Width, windowSize.Height-28)
+	p := &plainCanvas{offset: geom.Point{float64(size.Width), float64(size.Height)}.Times(0.5).Sub(middleOf(graph).Times(zoom))}
 	var ends [][2]geom.Point
 	for _, wire := range graph.Wires() {
 		from, to := graph.Rect(wire.From).Min.Add(graph.Shape(wire.From).Result()), graph.Rect(wire.To.Card).Min.Add(graph.Shape(wire.To.Card).Input(wire.To.Port))

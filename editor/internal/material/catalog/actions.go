@@ -28,13 +28,16 @@ type action struct {
 func (p *panel) actions() []action {
 	chosen := func() bool { return p.chosen != "" }
 	recipe := func() *surface.Recipe { return p.place().SurfaceGraphs[p.chosen] }
+	file := func() exchange.File {
+		return exchange.File{Name: p.chosen, Recipe: recipe(), View: p.Document.StoredView(page.ViewKey(p.place().ID, p.chosen))}
+	}
 	return []action{
 		{"Edit in the workshop", "brush", chosen, func() { p.openWorkshop(p.chosen) }},
 		{"Assign to the selection", "check", func() bool { return chosen() && pending.AnySurface(p.place(), p.Selection()) }, p.assign},
 		{"Select its objects", "select", func() bool { return p.uses[p.chosen] > 0 }, p.selectUsers},
 		{"Rename the recipe…", "rename", chosen, p.rename},
-		{"Duplicate the recipe", "copy", chosen, func() { p.add(p.chosen, recipe()) }},
-		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, p.chosen, recipe()) }},
+		{"Duplicate the recipe", "copy", chosen, func() { p.add(file()) }},
+		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, file()) }},
 		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.User(p.place(), p.chosen)) }},
 		{"Delete the recipe", "trash", chosen, func() {
 			p.Apply(edit.New("Delete the recipe "+p.chosen, edit.DeleteRecipe(p.place().ID, p.chosen)))
@@ -50,12 +53,13 @@ func (p *panel) showMenu(at fyne.Position) {
 	widgets.ShowMenu(p.Window.Canvas(), at, items)
 }
 
-// add puts a recipe in the catalog under a free ID near the name.
-func (p *panel) add(name string, recipe *surface.Recipe) {
+// add puts a recipe in the catalog under a free ID near its name.
+func (p *panel) add(file exchange.File) {
 	place := p.place()
-	e := pending.Edit{Place: place.ID, Surface: &pending.Surface{ID: name, Source: recipe, New: true}}
+	e := pending.Edit{Place: place.ID, Surface: &pending.Surface{ID: file.Name, Source: file.Recipe, New: true}}
 	id, _ := e.Recipe(place)
 	Commit(p.Session, e, func() {
+		p.Document.StoreView(page.ViewKey(place.ID, id), file.View)
 		p.ShowPanel(panelID)
 		p.choose(id)
 	})

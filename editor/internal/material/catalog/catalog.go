@@ -57,7 +57,7 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	s.Register(
 		command("catalog", "Recipes of this place", "grid", func() { s.ShowPanel(panelID) }),
 		command("new", "New recipe…", "add", func() { openWorkshop("") }),
-		command("gallery", "Add from the gallery…", "material", func() { gallery.Show(s, func(e gallery.Entry) { p.add(e.ID, e.Recipe) }) }),
+		command("gallery", "Add from the gallery…", "material", func() { gallery.Show(s, func(e gallery.Entry) { p.add(exchange.File{Name: e.ID, Recipe: e.Recipe}) }) }),
 		command("import", "Import a recipe…", "import", func() { exchange.ChooseImport(s, p.add) }),
 	)
 	s.OnDrop(exchange.Suffix, func(path string) { exchange.Import(s, path, p.add) })
@@ -78,8 +78,7 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 	s.OnChange(func(session.Change) { p.sync() })
 }
 
-// place returns the committed place: a preview is not part of the catalog yet.
-// place returns the committed place, with the recipes that its prefabs bring.
+// place returns the committed place, with the recipes that its prefabs bring. A preview is not part of it yet.
 func (p *panel) place() *world.Place {
 	if p.World() == p.State().Document.World {
 		return p.Place()

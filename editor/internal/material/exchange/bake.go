@@ -143,10 +143,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 			b.guard.Protect(file.Paths()...)
 		}
 	case b.object != nil:
-		in := preview.Incoming(b.object)
-		options.Material = mesh.DefaultMaterial()
-		options.Material.Color = [4]float32{in.Color[0], in.Color[1], in.Color[2], in.Alpha}
-		options.Material.Emission, options.Material.Roughness, options.Material.Metalness = in.Emission, in.Roughness, in.Metalness
+		options.Material = preview.Material(preview.Incoming(b.object))
 	}
 	b.guard.ProtectIn(b.assets.Folder(), b.recipe.Images()...)
 	if err = cmp.Or(err, b.guard.CheckIn(folder, bake.FileNames()...)); err != nil {

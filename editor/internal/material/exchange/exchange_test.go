@@ -60,13 +60,13 @@ func bakedColor(t *testing.T, b baking) color.Color {
 
 func TestARecipeTakesItsImagesAlong(t *testing.T) {
 	first, second, exported := t.TempDir(), t.TempDir(), filepath.Join(t.TempDir(), "out"+Suffix)
-	recipe, err := readRecipe(recipeFile(t, pictured), first)
+	file, err := readRecipe(recipeFile(t, pictured), first)
 	must(t, err)
-	must(t, writeRecipe(recipe, first, exported))
+	must(t, writeRecipe(file, first, exported))
 	must(t, os.RemoveAll(first))
-	recipe, err = readRecipe(exported, second)
+	file, err = readRecipe(exported, second)
 	must(t, err)
-	if got := bakedColor(t, baking{recipe: recipe, assets: loader.New(second)}); got != brown {
+	if got := bakedColor(t, baking{recipe: file.Recipe, assets: loader.New(second)}); got != brown {
 		t.Errorf("baked %v, want %v", got, brown)
 	}
 }

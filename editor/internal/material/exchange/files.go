@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
+	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -19,31 +20,39 @@ import (
 // Suffix ends the name of a recipe file.
 const Suffix = ".recipe.json"
 
+// File is what a recipe file holds.
+type File struct {
+	// Name need not be a valid ID.
+	Name   string
+	Recipe *surface.Recipe
+	// View has the workshop's frames, notes and layout, or is nil.
+	View []byte
+}
+
 // Import reads a recipe file in the background, and copies its images into the world's folder.
-// The name is the file's, and need not be a valid ID.
-func Import(s *session.Session, path string, read func(name string, recipe *surface.Recipe)) {
-	var recipe *surface.Recipe
+func Import(s *session.Session, path string, read func(File)) {
+	var file File
 	document, name := s.State().Document, filepath.Base(path)
 	s.Background("Importing "+name, func(context.Context, func(float64)) (err error) {
-		recipe, err = readRecipe(path, document.Folder)
+		file, err = readRecipe(path, document.Folder)
 		return err
 	}, func(err error) {
 		if s.Succeeded("Cannot import "+name, err) && s.State().Document.Serial == document.Serial {
-			read(strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".recipe"), recipe)
+			read(file)
 		}
 	})
 }
 
 // ChooseImport asks for a recipe file to import.
-func ChooseImport(s *session.Session, read func(name string, recipe *surface.Recipe)) {
+func ChooseImport(s *session.Session, read func(File)) {
 	s.ChooseFile("Import a recipe", []string{".json"}, func(path string) { Import(s, path, read) })
 }
 
 // Export asks where to write a recipe file, and copies its images beside it.
-func Export(s *session.Session, id string, recipe *surface.Recipe) {
-	s.ChooseSavePath("Export the recipe", id+Suffix, func(path string) {
+func Export(s *session.Session, file File) {
+	s.ChooseSavePath("Export the recipe", file.Name+Suffix, func(path string) {
 		folder, name := s.State().Document.Folder, filepath.Base(path)
-		s.Background("Exporting "+name, func(context.Context, func(float64)) error { return writeRecipe(recipe, folder, path) }, func(err error) {
+		s.Background("Exporting "+name, func(context.Context, func(float64)) error { return writeRecipe(file, folder, path) }, func(err error) {
 			if s.Succeeded("Cannot export "+name, err) {
 				s.Notify("Exported " + name + ".")
 			}
@@ -73,24 +82,29 @@ func ImportImage(s *session.Session, path string, chosen func(asset string)) {
 	})
 }
 
-func readRecipe(path, worldFolder string) (*surface.Recipe, error) {
+func readRecipe(path, worldFolder string) (File, error) {
 	data, err := jsonfile.ReadFile(path)
 	if err != nil {
-		return nil, err
+		return File{}, err
 	}
-	recipe, problems := surface.Parse(filepath.Base(path), data)
-	if recipe == nil {
-		return nil, problems
+	name := filepath.Base(path)
+	stored, problems := surface.ParseFile(name, data)
+	if stored == nil {
+		return File{}, problems
 	}
-	return carryImages(recipe, realpath.Dir(path), worldFolder)
+	recipe, err := carryImages(&stored.Recipe, realpath.Dir(path), worldFolder)
+	return File{strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".recipe"), recipe, workshop.ViewOf(stored)}, err
 }
 
-func writeRecipe(recipe *surface.Recipe, worldFolder, path string) error {
-	carried, err := carryImages(recipe, worldFolder, realpath.Dir(path))
+func writeRecipe(file File, worldFolder, path string) error {
+	carried, err := carryImages(file.Recipe, worldFolder, realpath.Dir(path))
 	if err != nil {
 		return err
 	}
-	text := surface.Marshal(carried)
+	text, err := workshop.FileOf(carried, file.View).Marshal()
+	if err != nil {
+		return err
+	}
 	if _, problems := surface.Parse(path, text); problems.Err() != nil {
 		return fmt.Errorf("the recipe could not be opened again: %w", problems)
 	}

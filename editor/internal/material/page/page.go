@@ -46,6 +46,7 @@ type Page struct {
 	workshop *workshop.Workshop
 	preview  *preview.Preview
 	content  fyne.CanvasObject
+	image    func(path string) *image.NRGBA
 	// followers bring the toolbar up to date.
 	followers []func()
 	uncover   func()
@@ -58,8 +59,13 @@ func ViewKey(place, id string) string { return "workshop/" + place + "/" + id }
 func Open(s *session.Session, request Request) (*Page, error) {
 	p := &Page{session: s, request: request}
 	p.ExtendBaseWidget(p)
+	assets := s.State().Library
+	p.image = func(path string) *image.NRGBA {
+		pixels, _ := assets.Thumbnail(path) // One that cannot be read is white, and is among the world's problems.
+		return pixels
+	}
 	p.preview = preview.New(s, preview.Options{
-		Object: request.Object, Before: request.Recipe,
+		Place: request.Place, Object: request.Object, Before: request.Recipe, Image: p.image,
 		OnProbe:        func(at *surface.Inputs) { p.workshop.Probe(at) },
 		OnShaderErrors: func(byNode map[string]string) { p.workshop.ShowShaderErrors(byNode) },
 	})
@@ -80,16 +86,13 @@ func Open(s *session.Session, request Request) (*Page, error) {
 }
 
 func (p *Page) options() workshop.Options {
-	s, assets := p.session, p.session.State().Library
+	s := p.session
 	options := workshop.Options{
 		Preview: p.preview.Content, OnChange: p.changed, OnEdit: p.keep, OnEscape: p.Cancel,
 		Incoming:    new(preview.Incoming(p.request.Object)),
 		OnSave:      func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
 		ChooseImage: func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
-		Image: func(path string) *image.NRGBA {
-			pixels, _ := assets.Thumbnail(path) // One that cannot be read is white, and is among the world's problems.
-			return pixels
-		},
+		Image:       p.image,
 	}
 	if p.request.Recipe != nil {
 		options.View = s.Document.StoredView(ViewKey(p.request.Place, p.request.ID))
@@ -98,7 +101,7 @@ func (p *Page) options() workshop.Options {
 }
 
 func (p *Page) changed() {
-	p.preview.Show(p.workshop.Recipe(), p.workshop.Selected())
+	p.preview.Show(p.workshop.Recipe(), p.workshop.SelectedTap(), p.workshop.SoloTap())
 	for _, follow := range p.followers {
 		follow()
 	}

@@ -34,9 +34,11 @@ func (p *Page) toolbar() fyne.CanvasObject {
 	}
 	add := tool("add", "add")
 	add.SetText("Add node")
+	solo := tool("solo", "eye")
+	p.followers = append(p.followers, func() { solo.SetActive(p.workshop.SoloTap() != workshop.Tap{}) })
 	left := widgets.Line(1,
 		menuButton("material", "Start from", p.startItems), add, widgets.Divider(), tool("undo", "undo"), tool("redo", "redo"), widgets.Divider(),
-		tool("arrange", "align"), tool("fit", "focus"), tool("frame", "group"), tool("note", "dialogue"),
+		tool("arrange", "align"), tool("fit", "focus"), tool("find", "search"), solo, tool("frame", "group"), tool("note", "dialogue"),
 		widgets.NewToolButton(theme.Icon("keyboard"), "All commands and their keys", p.showCommands), widgets.Divider(),
 	)
 	use := widgets.NewButton(theme.Icon("check"), "Use recipe", p.Use).With(widgets.Primary)
@@ -64,24 +66,26 @@ func (p *Page) showCommands() {
 
 func (p *Page) startItems() []*fyne.MenuItem {
 	s := p.session
-	start := func(_ string, recipe *surface.Recipe) {
-		p.workshop.StartFrom(recipe)
+	start := func(file exchange.File) {
+		p.workshop.StartFromView(file.Recipe, file.View)
 		p.workshop.Focus()
 	}
 	item := func(title string, recipe *surface.Recipe) *fyne.MenuItem {
-		return fyne.NewMenuItem(title, func() { start(title, recipe) })
+		return fyne.NewMenuItem(title, func() { start(exchange.File{Recipe: recipe}) })
 	}
 	items := []*fyne.MenuItem{item("Original surface", surface.Original()), fyne.NewMenuItemSeparator()}
 	for _, starter := range gallery.Starters() {
 		items = append(items, item(starter.Title, starter.Recipe))
 	}
 	items = append(items, fyne.NewMenuItemSeparator(),
-		fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(e.ID, e.Recipe) }) }),
+		fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(exchange.File{Recipe: e.Recipe}) }) }),
 		fyne.NewMenuItem("Recipe file…", func() { exchange.ChooseImport(s, start) }))
 	if place := (edit.View{Place: p.request.Place}).Of(s.State().Document.World).Place(p.request.Place); place != nil && len(place.SurfaceGraphs) > 0 {
 		own := fyne.NewMenu("")
 		for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
-			own.Items = append(own.Items, item(id, place.SurfaceGraphs[id]))
+			own.Items = append(own.Items, fyne.NewMenuItem(id, func() {
+				start(exchange.File{Recipe: place.SurfaceGraphs[id], View: s.Document.StoredView(ViewKey(place.ID, id))})
+			}))
 		}
 		items = append(items, &fyne.MenuItem{Label: "This place", ChildMenu: own})
 	}
@@ -98,7 +102,11 @@ func (p *Page) exportItems() []*fyne.MenuItem {
 	}
 	return []*fyne.MenuItem{
 		fyne.NewMenuItem("Texture maps and GLB…", finished(func(r *surface.Recipe) { exchange.Bake(p.session, p.request.ID, r, p.request.Object) })),
-		fyne.NewMenuItem("Recipe file…", finished(func(r *surface.Recipe) { exchange.Export(p.session, p.request.ID, r) })),
+		fyne.NewMenuItem("Recipe file…", finished(func(r *surface.Recipe) {
+			if view, err := p.workshop.View(); p.session.Succeeded("Cannot export the recipe", err) {
+				exchange.Export(p.session, exchange.File{Name: p.request.ID, Recipe: r, View: view})
+			}
+		})),
 	}
 }
 
@@ -107,6 +115,8 @@ var Gestures = []session.Gesture{
 	{Input: "Space or right-click", Does: "Add a node"},
 	{Input: "Drag a port", Does: "Wire it, or add a node that fits"},
 	{Input: "Alt+click a wire", Does: "Disconnect"},
+	{Input: "Double-click a wire", Does: "Add a reroute point"},
+	{Input: "S, Ctrl+F", Does: "Solo the selected node, find a node"},
 	{Input: "Middle or right drag", Does: "Pan"},
 	{Input: "Click the preview", Does: "Show every node's value there"},
 	{Input: "L, F", Does: "Arrange the cards, zoom to fit"},

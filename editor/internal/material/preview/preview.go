@@ -1,4 +1,5 @@
-// Package preview is the workshop's lit picture of a draft, which can be orbited, compared and probed.
+// Package preview is the workshop's picture of a draft: lit on a shape or in its place, or baked and tiled. It can be
+// orbited, compared and probed.
 package preview
 
 import (
@@ -16,25 +17,32 @@ import (
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/workshop"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
 )
 
 const (
 	objectSubject = "Object"
+	placeSubject  = "In its place"
+	tileSubject   = "Tiled 2D"
+	heightChannel = "Height"
 	nodeChannel   = "Selected node"
 )
 
 var (
 	shapes = map[string]world.Shape{"Sphere": world.Sphere, "Cube": world.Box, "Plane": world.Plane, "Cylinder": world.Cylinder}
-	// channelNames follows the order of presentation.SurfaceChannel.
-	channelNames = []string{"Lit", "Colour", "Roughness", "Metalness", "Emission", "Normal", "Alpha", nodeChannel}
+	// channelNames begins with the values of presentation.SurfaceChannel.
+	channelNames = []string{"Lit", "Colour", "Roughness", "Metalness", "Emission", "Normal", "Alpha", heightChannel, nodeChannel}
 )
 
 // Options say what is previewed, and who hears of what.
 type Options struct {
-	// Object is the one that the recipe is for, or nil.
+	// Object is the one in Place that the recipe is for, or nil.
+	Place  string
 	Object *world.Object
+	// Image returns a picture that a recipe names, or nil. It is called from other goroutines too.
+	Image func(path string) *image.NRGBA
 	// Before is what the draft is compared with; nil is the original surface.
 	Before *surface.Recipe
 	// OnProbe gets the point that was clicked, or nil for a click beside the subject.
@@ -54,8 +62,11 @@ type Preview struct {
 	compare                    *widgets.ToolButton
 	yaw, pitch, zoom           float64
 
-	draft *surface.Recipe
-	node  string
+	draft          *surface.Recipe
+	selected, solo workshop.Tap
+	// setting is nil unless the object can be shown in its place.
+	setting *setting
+	tile    *tileView
 	// before is nil unless the two are being compared.
 	before, after *side
 	// refusal says why the picture is not that of the draft.
@@ -68,15 +79,23 @@ type Preview struct {
 type side struct {
 	canvas *graphics.Canvas
 	scene  *presentation.Scene
+	// recipe is the ID that the previewed recipe has in the scene.
+	recipe string
 }
 
 // New returns a preview that is blank until Show. Close it when done.
 func New(s *session.Session, options Options) *Preview {
 	p := &Preview{session: s, options: options, zoom: 1}
 	p.screen = newScreen(p)
-	subjects := []string{"Sphere", "Cube", "Plane", "Cylinder"}
+	p.tile = &tileView{across: tilesAcross, post: fyne.Do, done: p.tiled}
+	subjects := []string{"Sphere", "Cube", "Plane", "Cylinder", tileSubject}
 	if options.Object != nil && options.Object.Drawn() {
 		subjects = append(subjects, objectSubject)
+	}
+	if options.Object != nil && s.State().Place == options.Place {
+		if p.setting = newSetting(s.State().Scene, options.Object.ID, s.State().Library, s.Eye()); p.setting != nil {
+			subjects = append(subjects, placeSubject)
+		}
 	}
 	var lightings []string
 	for _, lighting := range projection.Lightings() {
@@ -88,6 +107,7 @@ func New(s *session.Session, options Options) *Preview {
 		return c
 	}
 	p.subject = choice(subjects, func() {
+		p.yaw, p.pitch, p.zoom = 0, 0, 1
 		p.endProbe()
 		p.stage()
 	})
@@ -116,11 +136,11 @@ func (p *Preview) newSide(shown **image.RGBA) *side {
 	made := &side{}
 	made.canvas = p.session.Graphics.NewCanvas(func(picture *image.RGBA, err error) {
 		fyne.Do(func() {
-			if made != p.before && made != p.after {
-				return
-			}
 			if made == p.after {
 				p.late = nil
+			}
+			if made != p.before && made != p.after || p.flat() {
+				return
 			}
 			if p.screen.message = p.refusal; err == nil {
 				*shown = picture
@@ -153,10 +173,10 @@ func nodeErrors(err error) map[string]string {
 	return byNode
 }
 
-// Show previews a draft, which may be half wired. Node is the one that is selected, or "".
-func (p *Preview) Show(draft *surface.Recipe, node string) {
-	stale := draft != p.draft || node != p.node && p.channel.Selected() == nodeChannel
-	if p.draft, p.node = draft, node; stale {
+// Show previews a draft, which may be half wired. A solo node is shown in its stead, and the selected one on request.
+func (p *Preview) Show(draft *surface.Recipe, selected, solo workshop.Tap) {
+	stale := draft != p.draft || solo != p.solo || selected != p.selected && p.channel.Selected() == nodeChannel
+	if p.draft, p.selected, p.solo = draft, selected, solo; stale {
 		p.stage()
 	}
 }
@@ -185,7 +205,7 @@ func (p *Preview) toggleCompare() {
 
 func (p *Preview) staging(recipe *surface.Recipe) projection.Preview {
 	staging := projection.Preview{
-		Recipe: recipe, Shape: shapes[p.subject.Selected()], Backdrop: p.channel.Selected() == channelNames[presentation.Lit],
+		Recipe: recipe, Shape: shapes[p.subject.Selected()], Backdrop: p.shownChannel() == presentation.Lit,
 		Lighting: projection.Lighting(slices.Index(p.lighting.Options, p.lighting.Selected())),
 	}
 	if object := p.options.Object; object != nil {
@@ -199,43 +219,110 @@ func (p *Preview) staging(recipe *surface.Recipe) projection.Preview {
 	return staging
 }
 
-// stage builds the scenes again.
+// flat reports whether the tiled view stands in for the renderer's pictures.
+func (p *Preview) flat() bool { return p.subject.Selected() == tileSubject }
+
+// shownChannel is the channel to draw. A value that is shown alone has been made the colour.
+func (p *Preview) shownChannel() presentation.SurfaceChannel {
+	name := p.channel.Selected()
+	if p.solo != (workshop.Tap{}) || name == heightChannel || name == nodeChannel {
+		return presentation.ColorChannel
+	}
+	return presentation.SurfaceChannel(slices.Index(channelNames, name))
+}
+
+// shown returns the recipe to draw for the draft, and a caption that says what the picture is of.
+func (p *Preview) shown() (recipe *surface.Recipe, caption string) {
+	tap, prefix := p.solo, "Solo: "
+	switch name := p.channel.Selected(); {
+	case tap != workshop.Tap{}:
+	case name == heightChannel:
+		return p.sampler().height(p.draft)
+	case name != nodeChannel:
+		return p.draft, ""
+	case p.selected == workshop.Tap{}:
+		return p.draft, "Select one node to see it alone."
+	default:
+		tap, prefix = p.selected, ""
+	}
+	recipe, span := p.sampler().value(tap.Recipe, tap.Node)
+	return recipe, prefix + tap.Title + span
+}
+
+func (p *Preview) sampler() sampler { return sampler{Incoming(p.options.Object), p.options.Image} }
+
+// stage builds the pictures again.
 func (p *Preview) stage() {
 	if p.after == nil {
 		return
 	}
-	draft, assets := p.draft, p.session.State().Library
+	var recipe *surface.Recipe
+	recipe, p.screen.caption = p.shown()
 	p.refusal = ""
-	if p.channel.Selected() == nodeChannel {
-		if p.refusal = "Select one node to see it alone."; p.node != "" {
-			draft, p.refusal = isolated(draft, p.node), ""
-		}
+	p.compare.SetEnabled(!p.flat())
+	if p.flat() {
+		p.late = nil
+		p.tile.bake(tileJob{recipe: surface.Complete(recipe), channel: p.shownChannel(), sampler: p.sampler()})
+		p.screen.Refresh()
+		return
 	}
-	if scene, err := p.staging(surface.Complete(draft)).Scene(assets); err == nil {
-		p.after.scene = scene
-	} else {
+	if err := p.dress(p.after, surface.Complete(recipe)); err != nil {
 		p.refusal = "Not shown: " + diag.From(err)[0].Message
 		p.screen.message = p.refusal
-		p.screen.Refresh()
 	}
 	if p.before != nil {
-		p.before.scene, _ = p.staging(p.options.Before).Scene(assets) // It was admitted, or is no recipe at all.
+		before := p.options.Before
+		if p.channel.Selected() == heightChannel && before != nil {
+			before, _ = p.sampler().height(before)
+			before = surface.Complete(before)
+		}
+		_ = p.dress(p.before, before) // It was admitted, or is no recipe at all.
 	}
+	p.screen.Refresh()
 	p.draw()
+}
+
+// dress gives a side a scene with a recipe on the subject, or leaves it the one that it has.
+func (p *Preview) dress(each *side, recipe *surface.Recipe) error {
+	scene, err := p.staging(recipe).Scene(p.session.State().Library)
+	if err != nil {
+		return err
+	}
+	var id string
+	for id = range scene.Environment().Recipes {
+		break
+	}
+	if p.subject.Selected() == placeSubject {
+		if scene, id, err = p.setting.with(scene.Environment(), id); err != nil {
+			return err
+		}
+	}
+	each.scene, each.recipe = scene, id
+	return nil
+}
+
+// tiled shows a tile that has been baked, or why there is none.
+func (p *Preview) tiled(note string) {
+	if p.after != nil && p.flat() {
+		p.screen.message = note
+		p.screen.Refresh()
+	}
 }
 
 func (p *Preview) view() presentation.View {
 	size, scale := p.screen.Size(), p.session.Window.Canvas().Scale()
-	view := presentation.View{Width: int(size.Width * scale), Height: int(size.Height * scale), Samples: 4, Channel: presentation.ColorChannel}
-	view.Camera = p.staging(nil).Camera(p.yaw, p.pitch, p.zoom*float64(min(size.Width/size.Height, 1)))
-	if name := p.channel.Selected(); name != nodeChannel {
-		view.Channel = presentation.SurfaceChannel(slices.Index(channelNames, name))
+	view := presentation.View{Width: int(size.Width * scale), Height: int(size.Height * scale), Samples: 4, Channel: p.shownChannel()}
+	if p.subject.Selected() == placeSubject {
+		view.Camera = p.setting.camera(p.yaw, p.pitch, p.zoom, float64(size.Width/size.Height))
+	} else {
+		view.Camera = p.staging(nil).Camera(p.yaw, p.pitch, p.zoom*float64(min(size.Width/size.Height, 1)))
 	}
 	return view
 }
 
 func (p *Preview) draw() {
-	if size := p.screen.Size(); size.Width < 1 || size.Height < 1 {
+	if size := p.screen.Size(); size.Width < 1 || size.Height < 1 || p.flat() {
+		p.screen.Refresh()
 		return
 	}
 	for _, each := range []*side{p.after, p.before} {
@@ -271,11 +358,13 @@ func (p *Preview) moved() {
 }
 
 func (p *Preview) probe(at fyne.Position) {
-	if p.after == nil || p.after.scene == nil {
-		return
+	var inputs *surface.Inputs
+	switch size := p.screen.Size(); {
+	case p.flat():
+		inputs = new(p.sampler().onTile(p.tile.pointAt(at, size)))
+	case p.after != nil && p.after.scene != nil:
+		inputs = inputsAt(p.after.scene, p.after.recipe, p.view(), p.session.State().Library, float64(2*at.X/size.Width-1), float64(1-2*at.Y/size.Height))
 	}
-	size := p.screen.Size()
-	inputs := inputsAt(p.after.scene, p.view(), p.session.State().Library, float64(2*at.X/size.Width-1), float64(1-2*at.Y/size.Height))
 	if inputs == nil {
 		p.endProbe()
 		return

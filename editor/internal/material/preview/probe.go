@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -23,8 +24,17 @@ func Incoming(object *world.Object) surface.Inputs {
 	return in
 }
 
-// inputsAt returns what a recipe is told at a point of the picture, given from −1 to 1 with Y up, or nil off the subject.
-func inputsAt(scene *presentation.Scene, view presentation.View, assets projection.Library, x, y float64) *surface.Inputs {
+// Material returns an incoming surface as the material that a bake starts from.
+func Material(in surface.Inputs) *mesh.Material {
+	material := mesh.DefaultMaterial()
+	material.Color = [4]float32{in.Color[0], in.Color[1], in.Color[2], in.Alpha}
+	material.Emission, material.Roughness, material.Metalness = in.Emission, in.Roughness, in.Metalness
+	return material
+}
+
+// inputsAt returns what one of a scene's recipes is told at a point of the picture, given from −1 to 1 with Y up,
+// or nil where nothing wears it.
+func inputsAt(scene *presentation.Scene, recipe string, view presentation.View, assets projection.Library, x, y float64) *surface.Inputs {
 	right, up, forward := view.Camera.Basis()
 	reach := math.Tan(mgl64.DegToRad(view.Camera.FOV) / 2)
 	aspect := float64(view.Width) / float64(view.Height)
@@ -33,8 +43,11 @@ func inputsAt(scene *presentation.Scene, view presentation.View, assets projecti
 	var found *surface.Inputs
 	nearest := math.Inf(1)
 	for _, record := range scene.Objects() {
+		if record.Material.Recipe != recipe {
+			continue
+		}
 		geometry, matrix := projection.Geometry(record, assets)
-		if geometry == nil || record.Material.Recipe == "" {
+		if geometry == nil {
 			continue
 		}
 		toLocal := matrix.Inv()
@@ -52,21 +65,6 @@ func inputsAt(scene *presentation.Scene, view presentation.View, assets projecti
 		}
 	}
 	return found
-}
-
-// isolated returns a recipe whose colour is the value of one node of a draft.
-func isolated(draft *surface.Recipe, node string) *surface.Recipe {
-	alone, nodes := draft.Clone(), surface.Check(draft).Nodes
-	alone.Outputs = surface.Outputs{Color: node}
-	if nodes[node].Type != surface.Vec3 {
-		grey := surface.Node{ID: "grey", Op: "combine", X: surface.Link{Node: node}, Y: surface.Link{Node: node}, Z: surface.Link{Node: node}}
-		for nodes[grey.ID].Depth > 0 {
-			grey.ID += "_"
-		}
-		alone.Nodes, alone.Outputs.Color = append(alone.Nodes, grey), grey.ID
-	}
-	alone.Format = surface.NewestFormat
-	return alone
 }
 
 func narrow(v [3]float64) [3]float32 { return [3]float32{float32(v[0]), float32(v[1]), float32(v[2])} }

@@ -23,7 +23,7 @@ func TestAClickFindsThePointUnderIt(t *testing.T) {
 	}
 	// From here the picture spans ±4 by ±2 metres at the slab's front.
 	view := presentation.View{Width: 200, Height: 100, Camera: presentation.Camera{Eye: presentation.Vec3{0, 0, 3}, FOV: 90}}
-	in := inputsAt(scene, view, nil, 0.25, -0.25)
+	in := inputsAt(scene, "preview", view, nil, 0.25, -0.25)
 	if in == nil {
 		t.Fatal("the slab was missed")
 	}
@@ -35,7 +35,7 @@ func TestAClickFindsThePointUnderIt(t *testing.T) {
 			t.Errorf("the %s is %v, want %v", name, pair[0], pair[1])
 		}
 	}
-	if floor := inputsAt(scene, view, nil, 0.9, -0.9); floor != nil {
+	if floor := inputsAt(scene, "preview", view, nil, 0.9, -0.9); floor != nil {
 		t.Errorf("a click on the floor found %+v", floor)
 	}
 }
@@ -46,7 +46,8 @@ func TestAnyNodeCanBeSeenAloneAsAColour(t *testing.T) {
 		surface.Node{ID: "grey", Op: "constant", Value: surface.Number(0.03)},
 		surface.Node{ID: "tint", Op: "constant", Value: surface.Triple(0.1, 0.2, 0.3)})
 	for node, want := range map[string]float64{"grey": 0.03, "tint": 0.3, "roughness": 0.8} {
-		alone := surface.Complete(isolated(draft, node))
+		shown, _ := sampler{incoming: Incoming(nil)}.value(draft, node)
+		alone := surface.Complete(shown)
 		got := surface.Compile(alone).Evaluator(nil, nil).Evaluate(new(Incoming(nil))).Color
 		if problems := surface.Validate(alone); problems.Err() != nil || math.Abs(float64(got[2])-want) > 1e-6 {
 			t.Errorf("%s shows as %v, want a blue of %v; the problems are %v", node, got, want, problems)

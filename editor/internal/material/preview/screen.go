@@ -1,9 +1,11 @@
 package preview
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"image/draw"
+	"math"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -27,7 +29,8 @@ type screen struct {
 	// after is the draft's picture. Before, when there is one, covers it left of divider, a share of the width.
 	before, after *image.RGBA
 	divider       float32
-	message       string
+	// caption says what the picture is of, and message what is wrong with it.
+	caption, message string
 	// marker is where the surface was probed.
 	marker *fyne.Position
 
@@ -42,12 +45,14 @@ func newScreen(p *Preview) *screen {
 }
 
 func (s *screen) comparing() bool {
-	return s.before != nil && s.after != nil && s.before.Rect == s.after.Rect
+	return !s.preview.flat() && s.before != nil && s.after != nil && s.before.Rect == s.after.Rect
 }
 
-func (s *screen) compose(int, int) image.Image {
-	switch {
-	case s.after == nil:
+func (s *screen) compose(width, height int) image.Image {
+	switch flat := s.preview.flat(); {
+	case flat && s.preview.tile.picture != nil:
+		return s.preview.tile.draw(width, height)
+	case flat || s.after == nil:
 		blank := image.NewRGBA(image.Rect(0, 0, 1, 1))
 		blank.Set(0, 0, theme.Well)
 		return blank
@@ -85,6 +90,11 @@ func (s *screen) Dragged(event *fyne.DragEvent) {
 		return
 	}
 	p := s.preview
+	if p.flat() {
+		p.tile.pan(event.Dragged, s.Size())
+		p.moved()
+		return
+	}
 	p.yaw -= float64(event.Dragged.DX) * degreesPerUnit
 	p.pitch = min(max(p.pitch+float64(event.Dragged.DY)*degreesPerUnit, -100), 70)
 	p.moved()
@@ -95,10 +105,14 @@ func (s *screen) DragEnd() { s.dragging, s.onDivider = false, false }
 func (s *screen) Scrolled(event *fyne.ScrollEvent) {
 	const step = 1.12
 	p := s.preview
-	if event.Scrolled.DY > 0 {
-		p.zoom = min(p.zoom*step, 3.8)
-	} else if event.Scrolled.DY < 0 {
-		p.zoom = max(p.zoom/step, 0.5)
+	factor := math.Pow(step, float64(cmp.Compare(event.Scrolled.DY, 0)))
+	switch p.subject.Selected() {
+	case tileSubject:
+		p.tile.across = min(max(p.tile.across/factor, 0.25), 12)
+	case placeSubject:
+		p.zoom = min(max(p.zoom*factor, 0.02), 50)
+	default:
+		p.zoom = min(max(p.zoom*factor, 0.04), 3.8)
 	}
 	p.moved()
 }
@@ -153,9 +167,9 @@ func (s *screen) CreateRenderer() fyne.WidgetRenderer {
 	place := func(size fyne.Size) {
 		s.raster.Resize(size)
 		s.raster.Refresh()
-		names := [2]string{}
+		names := [2]string{1: s.caption}
 		if line.Hidden = !s.comparing(); s.comparing() {
-			names = [2]string{"Before", "After"}
+			names = [2]string{"Before", cmp.Or(s.caption, "After")}
 		}
 		widgets.Put(line, s.divider*size.Width-1, 0, 2, size.Height)
 		before.put(names[0], 0, 6, size.Width)
