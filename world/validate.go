@@ -153,6 +153,9 @@ func (v *placeValidator) checkSettings(changes Changes) {
 		v.checkID(v.path+".id", v.place.ID)
 		v.checkFields(v.path, v.place.Settings())
 	}
+	if changes.Settings {
+		v.problems = append(v.problems, v.place.SurfaceGroups.Validate().Under(v.path+".surfaceGroups")...)
+	}
 	if changes.Terrain && v.place.Terrain != nil {
 		v.checkTerrain(v.place.Terrain)
 	}
@@ -170,6 +173,9 @@ func (v *placeValidator) checkRecipe(id string) {
 	if recipe == nil {
 		v.problems.Addf(path, "the recipe is missing")
 		return
+	}
+	if recipe.Kind == surface.GroupKind {
+		v.problems.Addf(path+".kind", "a group belongs in surfaceGroups")
 	}
 	problems := surface.Validate(recipe)
 	v.problems = append(v.problems, problems.Under(path)...)

@@ -35,6 +35,7 @@ type Place struct {
 	Atmosphere    Atmosphere                 `json:"atmosphere" help:"Sky, sun, weather and camera."`
 	Terrain       *Terrain                   `json:"terrain" help:"Ground that can be sculpted and painted."`
 	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The place's recipes, by ID."`
+	SurfaceGroups surface.Groups             `json:"surfaceGroups" limit:"1024" help:"The node groups that the place's recipes share, by ID."`
 	Objects       Objects                    `json:"objects" limit:"131072" help:"Everything in the place; a child may come before its parent."`
 }
 

@@ -45,7 +45,7 @@ func TestTheManualListsEveryField(t *testing.T) {
 
 // collectStructs stops at recipes, which have a manual of their own.
 func collectStructs(layout *fields.Layout, found map[string]*fields.Layout) {
-	if layout == nil || layout.Form == fields.Masked || layout.Type == reflect.TypeFor[surface.Recipe]() {
+	if layout == nil || layout.Form == fields.Masked || layout.Type == reflect.TypeFor[surface.Recipe]() || layout.Type == reflect.TypeFor[surface.Group]() {
 		return
 	}
 	if layout.Form == fields.Plain && layout.Type.Kind() == reflect.Struct {
@@ -82,7 +82,7 @@ func tableOf(layout *fields.Layout) string {
 
 var plainWords = map[string]string{
 	"Override": "[override](#overrides)", "Color": "colour", "Grid": "[grid](#grids)", "AssetPath": "path", "Vec3": "X, Y, Z",
-	"Recipe": "[recipe](recipes.md)", "Value": "number or triple",
+	"Recipe": "[recipe](recipes.md)", "Group": "[group](recipes.md#groups)", "Value": "number or triple",
 	"string": "text", "bool": "true or false", "int": "whole number", "float64": "number",
 }
 

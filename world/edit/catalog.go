@@ -34,19 +34,20 @@ func inCatalog(place, id string, change func(holder *world.Place, id string) err
 }
 
 // SetRecipe adds a recipe to a place's catalog, or replaces one, in the prefabs that bring it too. Objects' values for
-// parameters that the recipe no longer has, or no longer accepts, are dropped.
+// parameters that the recipe no longer has, or no longer accepts, are dropped. The recipe's groups become the place's,
+// and one that it has changed changes in every recipe; see surface.Groups.Adopt for a recipe that comes from elsewhere.
 func SetRecipe(place, id string, r *surface.Recipe) Op {
 	if r == nil {
 		return DeleteRecipe(place, id)
 	}
 	recipe := r.Canonical()
-	return inCatalog(place, id, func(p *world.Place, id string) error {
+	return sequence(shareGroups(place, id, recipe), inCatalog(place, id, func(p *world.Place, id string) error {
 		storeRecipe(p, id, recipe)
 		for user := range p.Objects.UsingRecipe(id) {
 			dropUnfitParameters(p, user, id, recipe)
 		}
 		return nil
-	})
+	}))
 }
 
 // adoptRecipe gives a catalog a recipe from another, unless it has an equal one, and returns its ID there.
@@ -88,6 +89,8 @@ func storeRecipe(p *world.Place, id string, r *surface.Recipe) {
 	maps.Copy(catalog, p.SurfaceGraphs)
 	if catalog[id] = r; r == nil {
 		delete(catalog, id)
+	} else {
+		p.SurfaceGroups = p.SurfaceGroups.Including(r.Groups)
 	}
 	p.SurfaceGraphs = catalog
 }

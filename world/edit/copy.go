@@ -117,7 +117,7 @@ func (c *copier) into(place string) Op {
 func (c *copier) addRecipes(p *world.Place) map[string]string {
 	ids := map[string]string{}
 	for _, id := range slices.Sorted(maps.Keys(c.recipes)) {
-		recipe := c.recipes[id]
+		recipe := p.SurfaceGroups.Adopt(c.recipes[id])
 		// The search stops at an equal recipe too, so placing an arrangement again adds nothing.
 		ids[id] = freeID(id, func(candidate string) bool {
 			if present := p.SurfaceGraphs[candidate]; present != nil {

@@ -147,8 +147,8 @@ func repointed(from *world.Prefab, copies map[string]string) *world.Prefab {
 	moved := &world.Prefab{SurfaceGraphs: maps.Clone(from.SurfaceGraphs), Objects: from.Objects}
 	for id, recipe := range from.SurfaceGraphs {
 		recipe = recipe.Clone()
-		for i := range recipe.Nodes {
-			recipe.Nodes[i].Path = surface.ImagePath(copies[string(recipe.Nodes[i].Path)])
+		for node := range recipe.AllNodes() {
+			node.Path = surface.ImagePath(copies[string(node.Path)])
 		}
 		moved.SurfaceGraphs[id] = recipe
 	}

@@ -24,7 +24,9 @@ type Analysis struct {
 // NodeInfo describes one node of an Analysis.
 type NodeInfo struct {
 	// Type is Any while nothing settles it.
-	Type        Type
+	Type Type
+	// Results holds the type of each result, by name, for a node that has several.
+	Results     map[string]Type
 	Depth, Cost int
 	Used        bool
 	Range       Range
@@ -85,7 +87,13 @@ func Check(r *Recipe) *Analysis {
 	}
 	incomplete := map[*vertex]bool{}
 	for _, v := range g.order {
-		info := NodeInfo{Type: v.result, Depth: v.depth, Cost: v.cost, Used: v.used, Range: rangeOf(b.of(v)), Problems: v.problems(r.Format)}
+		info := NodeInfo{Type: v.result, Depth: v.depth, Cost: v.cost, Used: v.used, Range: rangeOf(b.of(v, 0)), Problems: g.nodeProblems(v)}
+		for i, result := range v.results() {
+			if i == 0 {
+				info.Results = map[string]Type{}
+			}
+			info.Results[result.Name] = v.typeOf(i)
+		}
 		incomplete[v] = len(info.Problems) > 0 || slices.ContainsFunc(v.wires, func(w wire) bool { return incomplete[w.from] })
 		if !incomplete[v] {
 			info.Problems = b.nodeWarnings(v)
@@ -101,7 +109,7 @@ func Check(r *Recipe) *Analysis {
 	for i, w := range g.outputs {
 		problems := g.outputProblems(i)
 		if w.sound() && !incomplete[w.from] {
-			warnings := outputWarnings(ops.Outputs[i], b.of(w.from))
+			warnings := outputWarnings(ops.Outputs[i], b.of(w.from, w.output))
 			problems, analysis.Problems = append(problems, warnings...), append(analysis.Problems, warnings...)
 		}
 		if len(problems) > 0 {
@@ -114,11 +122,11 @@ func Check(r *Recipe) *Analysis {
 // bounds holds a box for each step of a program: anywhere, and at the far edge of a large place.
 type bounds struct {
 	program           *program.Program
-	steps             map[*vertex]int
+	steps             yields
 	declared, distant []ops.Box
 }
 
-func (b *bounds) of(v *vertex) ops.Box { return b.declared[b.steps[v]] }
+func (b *bounds) of(v *vertex, output int) ops.Box { return b.declared[b.steps.of(v, output)] }
 
 // farMetres is how far from the origin patterns are expected to hold their detail.
 const farMetres = 10_000
@@ -132,7 +140,7 @@ func distantRange(source int) ops.Box {
 
 func (b *bounds) nodeWarnings(v *vertex) diag.Problems {
 	var warnings diag.Problems
-	step := b.program.Steps[b.steps[v]]
+	step := b.program.Steps[b.steps.of(v, 0)]
 	if step.Kind != program.Compute {
 		return nil
 	}

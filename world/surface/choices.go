@@ -36,6 +36,13 @@ const (
 	opInput     Op = "input"
 )
 
+// The operations of groups: an instance, and the nodes inside a group that are its ports.
+const (
+	GroupOp     Op = "group"
+	GroupInput  Op = "groupInput"
+	GroupOutput Op = "groupOutput"
+)
+
 // Values lists the operations' names.
 func (Op) Values() []string {
 	names := make([]string, len(ops.Table))

@@ -54,7 +54,7 @@ func TestEachMistakeIsRefusedAtItsPathAndLine(t *testing.T) {
 	}{
 		{`"format": 1,`, `"format": 1, "name": "x",`, "name", "unknown field", 1},
 		{`"format": 1,`, ``, "format", "", 1},
-		{`"format": 1`, `"format": 3`, "format", "3", 1},
+		{`"format": 1`, `"format": 4`, "format", "4", 1},
 		{`"format": 1`, `"format": 0`, "format", "0", 1},
 		{`"axis": "x"`, `"axis": "x", "colour": 1`, "nodes.u.colour", "unknown field", 4},
 		{`"axis": "x"`, `"axis": "x", "b": "uv"`, "nodes.u.b", "unknown field", 4},

@@ -9,13 +9,13 @@ import (
 	"github.com/atelier/atelier/world/surface/internal/ops"
 )
 
-// CanConnect says why a wire from one node may not feed a port of another, or returns nil.
-// With an empty node, port names an output of the recipe.
+// CanConnect says why a wire, spelled as ParseLink reads it, may not feed a port of a node, or returns nil.
+// With an empty node, port names an output of the recipe. It follows the newest format's rules.
 func (r *Recipe) CanConnect(from, node, port string) error {
-	g := resolve(r)
-	source := g.byID[from]
+	g, link := resolveAs(r, NewestFormat), ParseLink(from)
+	source := g.byID[link.Node]
 	if source == nil {
-		return fmt.Errorf("no node is called %q", from)
+		return fmt.Errorf("no node is called %q", link.Node)
 	}
 	wanted, exists := g.portType(node, port)
 	if !exists {
@@ -24,8 +24,8 @@ func (r *Recipe) CanConnect(from, node, port string) error {
 	if node != "" && g.reads(source, g.byID[node]) {
 		return errors.New("that would close a cycle")
 	}
-	w := wire{from: source}
-	if w.require(wanted, from); w.fault != "" {
+	w := g.follow(link)
+	if g.require(&w, wanted, link); w.fault != "" {
 		return fmt.Errorf("%s %s", port, w.fault)
 	}
 	return nil
@@ -33,7 +33,7 @@ func (r *Recipe) CanConnect(from, node, port string) error {
 
 // portType is the type that a new wire into a port must have.
 func (g *graph) portType(node, port string) (wanted Type, exists bool) {
-	ports, target := OutputPorts(), g.byID[node]
+	ports, target := g.recipe.OutputPorts(), g.byID[node]
 	if node != "" {
 		if target == nil || target.entry == nil {
 			return Any, false
@@ -44,45 +44,66 @@ func (g *graph) portType(node, port string) (wanted Type, exists bool) {
 	switch {
 	case i < 0:
 		return Any, false
-	case ports[i].Type == Any:
-		return target.sharedType(port), true
+	case node != "" && target.node.Op == GroupInput:
+		return target.node.Value.Type, true
 	}
 	return ports[i].Type, true
 }
 
-// Complete makes a draft fit to preview. It drops unused nodes, gives broken ports and settings their
+// Complete makes a draft fit to preview. It drops unused nodes and groups, gives broken ports and settings their
 // defaults, and lets unwired outputs pass the incoming surface through. Only a budget can still refuse the result.
 func Complete(draft *Recipe) *Recipe {
-	recipe := &Recipe{Outputs: draft.Outputs}
-	for _, v := range resolve(draft).order {
-		if v.used && v.entry != nil && ValidID(v.node.ID) {
+	mended := Groups{}
+	recipe := mend(draft, resolveAs(draft, NewestFormat), mended)
+	recipe.Groups = mended.UsedBy(recipe.Nodes)
+	older := *recipe
+	older.Nodes = slices.Clone(older.Nodes)
+	older.passThroughUnwired()
+	if older.Format, _ = older.NeededFormat(); older.Format < NewestFormat {
+		return older.ordered()
+	}
+	return recipe
+}
+
+// mend returns a graph's sound part, having put those of the groups that it uses in mended.
+func mend(draft *Recipe, g *graph, mended Groups) *Recipe {
+	recipe := *draft
+	recipe.Format, recipe.Nodes, recipe.Groups = NewestFormat, nil, mended
+	for _, v := range g.inOrder() {
+		if !v.used || v.duplicate || v.entry == nil || !ValidID(v.node.ID) || v.placeFault(draft.Kind) != "" {
+			continue
+		}
+		if id := v.node.Group; v.inner != nil && mended[id] == nil {
+			group := *draft.Groups[id]
+			group.Nodes = mend(v.inner.recipe, v.inner, mended).Nodes
+			mended[id] = &group
+		}
+		if v.inner == nil || len(portsAmong(mended[v.node.Group].Nodes, GroupOutput)) > 0 {
 			recipe.Nodes = append(recipe.Nodes, v.repaired())
 		}
 	}
 	// Cutting one wire can change a node's type, and so break another.
-	for resolve(recipe).cutFaultyWires() {
+	for resolve(&recipe).cutFaultyWires() {
 		continue
 	}
-	recipe.passThroughUnwired()
-	g := resolve(recipe)
-	recipe.Nodes = nil
-	for _, v := range g.order {
-		if v.used {
-			recipe.Nodes = append(recipe.Nodes, *v.node)
-		}
-	}
-	recipe.Format, _ = recipe.NeededFormat()
-	return recipe
+	g = resolve(&recipe)
+	recipe.Nodes = slices.DeleteFunc(g.nodes(), func(node Node) bool { return !g.byID[node.ID].used })
+	return &recipe
 }
 
 // repaired copies a node, leaving out stray fields and faulty settings.
 func (v *vertex) repaired() Node {
 	node := NewNode(v.node.ID, v.node.Op)
+	if node.Op == GroupOp {
+		node.Group = v.node.Group
+	} else if node.isPort() {
+		node.Help = v.node.Help
+	}
 	for _, port := range v.entry.Ports {
 		node.SetInput(port.Name, v.node.Input(port.Name))
 	}
 	for _, setting := range v.entry.Settings {
-		_, fault := v.node.settingFault(setting)
+		_, fault := v.node.settingFault(setting, NewestFormat)
 		switch kind := setting.Kind; {
 		case fault != "" && kind == PathSetting:
 			return Node{ID: node.ID, Op: opConstant, Value: Value{Type: v.result, XYZ: [3]float64{1, 1, 1}}}
@@ -99,7 +120,7 @@ func (v *vertex) repaired() Node {
 			node.Min, node.Max = v.node.Min, v.node.Max
 		}
 	}
-	if node.Op == opParameter && node.parameter().fault() != "" {
+	if node.Op == opParameter && node.parameter().fault(NewestFormat) != "" {
 		return Node{ID: node.ID, Op: opConstant, Value: node.Value}
 	}
 	return node
@@ -109,14 +130,14 @@ func (v *vertex) repaired() Node {
 func (g *graph) cutFaultyWires() (changed bool) {
 	for _, v := range g.order {
 		for i, port := range v.entry.Ports {
-			link, fallback := v.node.link(port.Name), Link{Value: v.inlineOr(i)}
-			if !v.wires[i].sound() && *link != fallback {
-				*link, changed = fallback, true
+			if fallback := (Link{Value: v.inlineOr(i)}); !v.wires[i].sound() && v.node.link(port.Name) != fallback {
+				v.node.SetInput(port.Name, fallback)
+				changed = true
 			}
 		}
 	}
 	for i, id := range g.recipe.Outputs.slots() {
-		if g.outputs[i].fault != "" {
+		if *id != "" && len(g.outputProblems(i)) > 0 {
 			*id, changed = "", true
 		}
 	}

@@ -17,7 +17,7 @@ func TestCanConnect(t *testing.T) {
 		{"glow", "blend", "a"}:       "",
 		{"zero", "blend", "factor"}:  "",
 		{"u", "", "height"}:          "",
-		{"zero", "blend", "a"}:       "needs a vec3",
+		{"zero", "blend", "a"}:       "",
 		{"uv", "", "roughness"}:      "needs a float",
 		{"blend", "u", "a"}:          "cycle",
 		{"blend", "blend", "a"}:      "cycle",

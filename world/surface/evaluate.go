@@ -30,7 +30,11 @@ func Compile(r *Recipe) *Program {
 	lowered, moved := plain.SplitClock()
 	p := &Program{lowered: lowered, nodes: make(map[string]int, len(g.byID)), types: make(map[string]Type, len(g.byID))}
 	for id, v := range g.byID {
-		p.nodes[id], p.types[id] = moved[steps[v]], max(v.result, Float)
+		p.nodes[id], p.types[id] = moved[steps.of(v, 0)], max(v.result, Float)
+		for i, result := range v.results() {
+			wire := Link{Node: id, Output: result.Name}.Wire()
+			p.nodes[wire], p.types[wire] = moved[steps.of(v, i)], max(v.typeOf(i), Float)
+		}
 	}
 	return p
 }
@@ -113,7 +117,7 @@ func (e *Evaluator) output(index int, value ops.Vector) ops.Vector {
 	return value.Clamp(ops.Outputs[index].Low, ops.Outputs[index].High)
 }
 
-// Value returns a node's value at the point last evaluated, or the zero Value if there is no such node.
+// Value returns the value of a node, or of "node.output", at the point last evaluated, or the zero Value if there is no such node.
 func (e *Evaluator) Value(node string) Value {
 	v := e.values[e.program.nodes[node]]
 	return Value{Type: e.program.types[node], XYZ: [3]float64{float64(v.X), float64(v.Y), float64(v.Z)}}

@@ -81,7 +81,7 @@ func TestEachOperationGivesItsDocumentedValue(t *testing.T) {
 		}
 		tried[recipe.Nodes[0].Op] = true
 	}
-	for _, operation := range surface.Operations() {
+	for _, operation := range surface.OperationsFor(surface.SurfaceKind) {
 		if !tried[surface.Op(operation.Name)] {
 			t.Errorf("%s has no case", operation.Name)
 		}

@@ -5,42 +5,117 @@ import (
 	"github.com/atelier/atelier/world/surface/internal/program"
 )
 
-// lower turns the graph into steps, and says which step yields each vertex.
-func (g *graph) lower() (*program.Program, map[*vertex]int) {
-	p, steps := program.New(), make(map[*vertex]int, len(g.order))
-	for _, v := range g.order {
-		id := v.node.ID
-		switch {
-		case v.entry == nil:
-		case v.node.Op == opConstant:
-			steps[v] = p.AddConstant(id, v.node.Value)
-		case v.node.Op == opParameter:
-			p.Parameters = append(p.Parameters, program.Setting(v.node.parameter()))
-			steps[v] = p.Add(program.Step{Kind: program.Parameter, Index: len(p.Parameters) - 1, Scalar: v.result == Float, Node: id})
-		case v.node.Op == opInput:
-			steps[v] = p.Add(program.Step{Kind: program.Input, Index: v.mode, Node: id})
-		default:
-			steps[v] = v.lowerKernels(p, steps)
-		}
+// yields holds the step of each result of each vertex.
+type yields map[*vertex][]int
+
+// of is Zero for a vertex that could not be lowered.
+func (y yields) of(v *vertex, output int) int {
+	if steps := y[v]; output < len(steps) {
+		return steps[output]
 	}
-	for i, w := range g.outputs {
-		if w.sound() {
-			p.Outputs[i] = steps[w.from]
-		}
-	}
-	return p, steps
+	return 0
 }
 
-func (v *vertex) lowerKernels(p *program.Program, steps map[*vertex]int) int {
-	id := v.node.ID
-	var operands []int
-	for i, w := range v.wires {
+// mostLowered ends the lowering of groups that nest into more nodes than any budget admits.
+const mostLowered = 1 << 17
+
+type lowering struct {
+	*program.Program
+	nodes int
+	// owner is the recipe's own node that is being lowered. The steps of a group belong to its instance.
+	owner string
+}
+
+// lower turns the graph into steps, with each group's in place of its instances.
+func (g *graph) lower() (*program.Program, yields) {
+	l := lowering{Program: program.New()}
+	steps := l.graph(g, nil)
+	for i, w := range g.outputs {
 		if w.sound() {
-			operands = append(operands, steps[w.from])
-		} else {
-			operands = append(operands, p.AddConstant(id, v.inlineOr(i)))
+			l.Outputs[i] = steps.of(w.from, w.output)
 		}
 	}
+	if l.nodes > mostLowered {
+		l.Cost = max(l.Cost, l.nodes)
+	}
+	return l.Program, steps
+}
+
+// graph lowers a recipe, or a group with the steps that an instance gives for its inputs.
+func (l *lowering) graph(g *graph, arguments map[string]int) yields {
+	steps := make(yields, len(g.order))
+	for _, v := range g.order {
+		if arguments == nil {
+			l.owner = v.node.ID
+		}
+		if l.nodes++; l.nodes > mostLowered {
+			break
+		}
+		if v.entry != nil {
+			l.Cost += v.cost
+			steps[v] = l.vertex(v, l.operands(v, steps), arguments)
+		}
+	}
+	return steps
+}
+
+// unwired stands for the operand of an optional port that is empty.
+const unwired = -1
+
+func (l *lowering) operands(v *vertex, steps yields) []int {
+	operands := make([]int, len(v.wires))
+	for i, w := range v.wires {
+		if w.sound() {
+			operands[i] = steps.of(w.from, w.output)
+		} else if value := v.inlineOr(i); value.Type != Any {
+			operands[i] = l.AddConstant(l.owner, value)
+		} else {
+			operands[i] = unwired
+		}
+	}
+	return operands
+}
+
+func (l *lowering) vertex(v *vertex, operands []int, arguments map[string]int) []int {
+	switch v.node.Op {
+	case opConstant:
+		return []int{l.AddConstant(l.owner, v.node.Value)}
+	case opParameter:
+		l.Parameters = append(l.Parameters, program.Setting(v.node.parameter()))
+		return []int{l.Add(program.Step{Kind: program.Parameter, Index: len(l.Parameters) - 1, Scalar: v.result == Float, Node: l.owner})}
+	case opInput:
+		return []int{l.Add(program.Step{Kind: program.Input, Index: v.mode, Node: l.owner})}
+	case GroupOp:
+		return l.instance(v, operands)
+	case GroupOutput:
+		return operands
+	case GroupInput:
+		if step, given := arguments[v.node.ID]; given {
+			return []int{step}
+		}
+		if operands[0] == unwired {
+			return []int{l.AddConstant(l.owner, v.node.Value)}
+		}
+		return operands
+	}
+	return []int{v.lowerKernels(l.Program, l.owner, operands)}
+}
+
+func (l *lowering) instance(v *vertex, operands []int) []int {
+	arguments := map[string]int{}
+	for i, port := range v.entry.Ports {
+		if operands[i] != unwired {
+			arguments[port.Name] = operands[i]
+		}
+	}
+	inside, results := l.graph(v.inner, arguments), make([]int, len(v.entry.Results))
+	for i, result := range v.entry.Results {
+		results[i] = inside.of(v.inner.byID[result.Name], 0)
+	}
+	return results
+}
+
+func (v *vertex) lowerKernels(p *program.Program, id string, operands []int) int {
 	for _, source := range v.entry.Reads {
 		operands = append(operands, p.Add(program.Step{Kind: program.Input, Index: ops.SourceIndex(source), Node: id}))
 	}
@@ -66,7 +141,7 @@ func (v *vertex) lowerKernels(p *program.Program, steps map[*vertex]int) int {
 
 func (v *vertex) lowerStops(p *program.Program, step *program.Step) {
 	stops := v.node.Stops
-	if stopsFault(stops) != "" {
+	if stopsFault(stops, NewestFormat) != "" {
 		stops = NewNode("", v.node.Op).Stops
 	}
 	step.Table, step.Index, step.Mode = program.Stops, len(p.Constants), len(stops)

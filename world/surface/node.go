@@ -3,9 +3,12 @@ package surface
 import (
 	"cmp"
 	"errors"
+	"iter"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -16,6 +19,10 @@ import (
 type Node struct {
 	ID string `json:"id" required:"true"`
 	Op Op     `json:"op" required:"true"`
+
+	// Group and Inputs belong to an instance of a group. Nodes may share Inputs, so change it with SetInput.
+	Group  string          `json:"group" ref:"group"`
+	Inputs map[string]Link `json:"inputs" limit:"256"`
 
 	A      Link `json:"a"`
 	B      Link `json:"b"`
@@ -45,6 +52,8 @@ type Node struct {
 	Content    Content    `json:"content"`
 	Projection Projection `json:"projection"`
 	Stops      []Stop     `json:"stops" limit:"256" filled:"true"`
+	// Help describes an input or an output of a group.
+	Help string `json:"help" limit:"1024"`
 }
 
 // Stop is one linear colour of a ramp, at a position within 0–1.
@@ -56,25 +65,48 @@ type Stop struct {
 // Link is what feeds a port: a wire from another node or, in format 2, an inline value. An inline number
 // fits a port of either type. The zero Link is unwired.
 type Link struct {
-	Node  string
-	Value Value
+	Node string
+	// Output names one of the node's results. Empty, it means the first.
+	Output string
+	Value  Value
 }
 
-func (l *Link) empty() bool  { return l.Node == "" && l.Value.Type == Any }
-func (l *Link) inline() bool { return l.Node == "" && l.Value.Type != Any }
+// ParseLink reads a wire as files spell it: "node", or "node.output".
+func ParseLink(wire string) Link {
+	if node, output, _ := strings.Cut(wire, "."); node != "" && output != "" {
+		return Link{Node: node, Output: output}
+	}
+	return Link{Node: wire}
+}
+
+// Wire spells the link as ParseLink reads it. It is empty for one that is not a wire.
+func (l Link) Wire() string {
+	if l.Output == "" {
+		return l.Node
+	}
+	return l.Node + "." + l.Output
+}
+
+func (l Link) empty() bool  { return l.Node == "" && l.Value.Type == Any }
+func (l Link) inline() bool { return l.Node == "" && l.Value.Type != Any }
 
 // MarshalJSON writes the node's ID or the value.
 func (l Link) MarshalJSON() ([]byte, error) {
 	if l.inline() {
 		return l.Value.MarshalJSON()
 	}
-	return json.Marshal(l.Node)
+	return json.Marshal(l.Wire())
 }
 
 // UnmarshalJSON reads a node's ID or a value.
 func (l *Link) UnmarshalJSON(data []byte) error {
 	*l = Link{}
-	if json.Unmarshal(data, &l.Node) == nil && l.Node != "" || l.Value.UnmarshalJSON(data) == nil {
+	var wire string
+	if json.Unmarshal(data, &wire) == nil && wire != "" {
+		*l = ParseLink(wire)
+		return nil
+	}
+	if l.Value.UnmarshalJSON(data) == nil {
 		return nil
 	}
 	return errors.New("expected a node's ID or, in format 2, a number or a list of three")
@@ -87,18 +119,53 @@ func (n *Node) links() [len(portNames)]*Link {
 	return [...]*Link{&n.A, &n.B, &n.Factor, &n.X, &n.Y, &n.Z, &n.Low, &n.High, &n.ToLow, &n.ToHigh, &n.Gain, &n.Jitter, &n.Aspect, &n.Mortar}
 }
 
-func (n *Node) link(port string) *Link {
-	if i := slices.Index(portNames[:], port); i >= 0 {
-		return n.links()[i]
+func (n *Node) link(port string) Link {
+	if n.Op == GroupOp {
+		return n.Inputs[port]
 	}
-	return &Link{}
+	if i := slices.Index(portNames[:], port); i >= 0 {
+		return *n.links()[i]
+	}
+	return Link{}
 }
 
 // Input returns what feeds the named port.
-func (n Node) Input(port string) Link { return *n.link(port) }
+func (n Node) Input(port string) Link { return n.link(port) }
 
 // SetInput changes what feeds the named port.
-func (n *Node) SetInput(port string, link Link) { *n.link(port) = link }
+func (n *Node) SetInput(port string, link Link) {
+	if n.Op == GroupOp {
+		inputs := make(map[string]Link, len(n.Inputs)+1)
+		maps.Copy(inputs, n.Inputs)
+		if inputs[port] = link; link.empty() {
+			delete(inputs, port)
+		}
+		if n.Inputs = inputs; len(inputs) == 0 {
+			n.Inputs = nil
+		}
+	} else if i := slices.Index(portNames[:], port); i >= 0 {
+		*n.links()[i] = link
+	}
+}
+
+// Links yields each port that is not empty, whether or not the node's operation has it.
+func (n *Node) Links() iter.Seq2[string, Link] {
+	return func(yield func(string, Link) bool) {
+		for i, link := range n.links() {
+			if !link.empty() && !yield(portNames[i], *link) {
+				return
+			}
+		}
+		if len(n.Inputs) == 0 {
+			return
+		}
+		for _, port := range slices.Sorted(maps.Keys(n.Inputs)) {
+			if !yield(port, n.Inputs[port]) {
+				return
+			}
+		}
+	}
+}
 
 const octavesSetting = "octaves"
 
@@ -151,7 +218,7 @@ func NewNode(id string, op Op) Node {
 	node := Node{ID: id, Op: op}
 	operation, _ := Describe(op)
 	for _, port := range operation.Ports {
-		node.link(port.Name).Value = port.Default
+		node.SetInput(port.Name, Link{Value: port.Default})
 	}
 	for _, setting := range operation.Settings {
 		switch setting.Kind {
@@ -181,6 +248,8 @@ func (n *Node) parameter() Parameter {
 	}
 	return parameter
 }
+
+const idRule = "use 1 to 48 of A–Z, a–z, 0–9, _ and -, starting with a letter or _"
 
 var idPattern = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,47}$`)
 

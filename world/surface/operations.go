@@ -1,6 +1,20 @@
 package surface
 
-import "github.com/atelier/atelier/world/surface/internal/ops"
+import (
+	"slices"
+
+	"github.com/atelier/atelier/world/surface/internal/ops"
+)
+
+// Kind says what a graph computes. The zero Kind is a surface too.
+type Kind = ops.Kind
+
+// The kinds of graph: a surface, a look over the finished picture, and the inside of a group.
+const (
+	SurfaceKind = ops.Surface
+	LookKind    = ops.Look
+	GroupKind   = ops.Group
+)
 
 // Type is the type of the values on a wire.
 type Type = ops.Type
@@ -54,6 +68,23 @@ func Operations() []Operation {
 	return operations
 }
 
+// OperationsFor lists the operations that a graph of one kind may hold. An instance of a group is not among
+// them, since it needs its group.
+func OperationsFor(kind Kind) []Operation {
+	return slices.DeleteFunc(Operations(), func(o Operation) bool { return !kind.Admits(o.Only) || Op(o.Name) == GroupOp })
+}
+
+// Describe returns a node's operation. For an instance of a group it has the group's title, inputs and outputs.
+func (r *Recipe) Describe(node Node) (Operation, bool) {
+	if node.Op != GroupOp {
+		return Describe(node.Op)
+	}
+	if inner := newLibrary(r.Groups).resolve(node.Group); inner != nil {
+		return inner.instance.Operation, true
+	}
+	return Operation{}, false
+}
+
 // Describe returns one operation.
 func Describe(op Op) (Operation, bool) {
 	if entry := ops.Find(string(op)); entry != nil {
@@ -62,7 +93,18 @@ func Describe(op Op) (Operation, bool) {
 	return Operation{}, false
 }
 
-// OutputPorts lists the outputs of a recipe. The optional ones belong to format 2.
+// OutputPorts lists the outputs that a graph of the recipe's kind has.
+func (r *Recipe) OutputPorts() []Port {
+	switch r.Kind {
+	case GroupKind:
+		return nil
+	case LookKind:
+		return OutputPorts()[:ops.Color+1]
+	}
+	return OutputPorts()
+}
+
+// OutputPorts lists the outputs of a surface. Formats 1 and 2 need those that are not optional.
 func OutputPorts() []Port {
 	ports := make([]Port, len(ops.Outputs))
 	for i, output := range ops.Outputs {

@@ -5,6 +5,7 @@
 package surface
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -13,21 +14,24 @@ import (
 )
 
 // NewestFormat is the newest recipe format that this build reads and writes.
-const NewestFormat = 2
+const NewestFormat = 3
 
 // Recipe is a graph of nodes, some of which feed the surface's outputs.
 type Recipe struct {
-	Format  int     `json:"format" required:"true" range:"1,2"`
-	Nodes   []Node  `json:"nodes" required:"true" limit:"1024"`
+	Format  int     `json:"format" required:"true" range:"1,3"`
+	Kind    Kind    `json:"kind"`
+	Nodes   []Node  `json:"nodes" required:"true" limit:"8192"`
 	Outputs Outputs `json:"outputs" required:"true"`
+	// Groups holds every group that the nodes use, however deeply.
+	Groups Groups `json:"groups" limit:"1024"`
 }
 
-// Outputs names the node that feeds each property of the surface. The last three belong to format 2.
+// Outputs holds the wire, as ParseLink reads it, that feeds each property of the surface. Formats 1 and 2 need the first four.
 type Outputs struct {
-	Color     string `json:"color" required:"true"`
-	Roughness string `json:"roughness" required:"true"`
-	Metalness string `json:"metalness" required:"true"`
-	Emission  string `json:"emission" required:"true"`
+	Color     string `json:"color"`
+	Roughness string `json:"roughness"`
+	Metalness string `json:"metalness"`
+	Emission  string `json:"emission"`
 	Height    string `json:"height"`
 	Alpha     string `json:"alpha"`
 	Offset    string `json:"offset"`
@@ -42,7 +46,7 @@ func outputIndex(name string) int {
 	return slices.IndexFunc(ops.Outputs[:], func(output ops.Output) bool { return output.Name == name })
 }
 
-// Get returns the ID of the node that feeds the named output, or "".
+// Get returns the wire that feeds the named output, or "".
 func (o Outputs) Get(name string) string {
 	if i := outputIndex(name); i >= 0 {
 		return *o.slots()[i]
@@ -50,7 +54,7 @@ func (o Outputs) Get(name string) string {
 	return ""
 }
 
-// Set wires the named output to a node; an empty ID unwires it.
+// Set wires the named output; an empty wire unwires it.
 func (o *Outputs) Set(name, node string) {
 	if i := outputIndex(name); i >= 0 {
 		*o.slots()[i] = node
@@ -75,11 +79,12 @@ func (r *Recipe) Clone() *Recipe { return fields.Clone(r) }
 func (r *Recipe) Canonical() *Recipe { return r.ordered().Clone() }
 
 func (r *Recipe) ordered() *Recipe {
-	sorted := &Recipe{Format: r.Format, Outputs: r.Outputs, Nodes: make([]Node, 0, len(r.Nodes))}
-	for _, v := range resolve(r).order {
-		sorted.Nodes = append(sorted.Nodes, *v.node)
+	g, sorted := resolve(r), *r
+	sorted.Nodes, sorted.Groups = g.nodes(), g.library.ordered()
+	if sorted.Kind == SurfaceKind {
+		sorted.Kind = ""
 	}
-	return sorted
+	return &sorted
 }
 
 // Equal reports whether two recipes have the same canonical form.
@@ -88,6 +93,23 @@ func (r *Recipe) Equal(other *Recipe) bool {
 		return r == other
 	}
 	return len(r.Nodes) == len(other.Nodes) && fields.Equal(r.ordered(), other.ordered())
+}
+
+// AllNodes yields the recipe's nodes, and then those of its groups.
+func (r *Recipe) AllNodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		lists := [][]Node{r.Nodes}
+		for _, id := range r.Groups.ids() {
+			lists = append(lists, r.Groups[id].Nodes)
+		}
+		for _, nodes := range lists {
+			for i := range nodes {
+				if !yield(&nodes[i]) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Parameter is a named value that each object may override, within Min and Max.
@@ -112,9 +134,9 @@ func (r *Recipe) Parameters() []Parameter {
 // Images lists the paths of the recipe's image textures, sorted and without repeats.
 func (r *Recipe) Images() []string {
 	var paths []string
-	for i := range r.Nodes {
-		if path := r.Nodes[i].Path; path != "" {
-			paths = append(paths, string(path))
+	for node := range r.AllNodes() {
+		if node.Path != "" {
+			paths = append(paths, string(node.Path))
 		}
 	}
 	slices.Sort(paths)
@@ -123,8 +145,8 @@ func (r *Recipe) Images() []string {
 
 // Animated reports whether the recipe reads time.
 func (r *Recipe) Animated() bool {
-	for i := range r.Nodes {
-		if r.Nodes[i].Op == opInput && string(r.Nodes[i].Source) == ops.Sources[ops.Time].Name {
+	for node := range r.AllNodes() {
+		if node.Op == opInput && string(node.Source) == ops.Sources[ops.Time].Name {
 			return true
 		}
 	}

@@ -34,7 +34,7 @@ func (in *inspector) placeForm() form.Part {
 			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"), in.measureRows())
 		}),
 		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.terrainRows),
-		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "terrain", "surfaceGraphs", "objects"),
+		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "terrain", "surfaceGraphs", "surfaceGroups", "objects"),
 		form.Section{Title: "World", Icon: "world", Folded: true}.Around(in.worldRows),
 	)
 }

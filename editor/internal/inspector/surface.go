@@ -134,7 +134,7 @@ func (in *inspector) recipeRows(holder form.Slot, choose func(id string)) form.P
 }
 
 func parameterRow(s form.Slot, p surface.Parameter) form.Part {
-	field := controls.NewValue(p.Default, controls.ValueStyle{Min: p.Min, Max: p.Max, Slider: p.Max-p.Min < surface.MaxValue, Color: p.Min >= 0})
+	field := controls.NewValue(p.Default, controls.ValueStyle{Min: p.Min, Max: p.Max, Slider: p.Max-p.Min < surface.MaxValueOf(2), Color: p.Min >= 0})
 	binding := form.Bind(s, func(own *overrides) surface.Value { return cmp.Or((*own)[p.Name], p.Default) }, func(own *overrides, value surface.Value) {
 		if *own == nil {
 			*own = overrides{}

@@ -37,6 +37,8 @@ func Special(f *fieldtest.Filler, path string, v reflect.Value) bool {
 		*target = strconv.AppendInt(nil, int64(f.Leaf(path)), 10)
 	case *surface.Value:
 		*target = surface.Triple(float64(f.Leaf(path)), 2, 3)
+	case *surface.Groups:
+		*target = surface.Groups{"grey": {Nodes: []surface.Node{{ID: "out", Op: surface.GroupOutput, A: surface.Link{Value: surface.Number(float64(f.Leaf(path)))}}}}}
 	case **surface.Recipe:
 		*target, _ = surface.Parse("", []byte(Recipe(float64(f.Leaf(path))/64)))
 	default:

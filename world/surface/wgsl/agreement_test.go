@@ -190,7 +190,7 @@ func probe(node surface.Node, shared surface.Type) *surface.Recipe {
 // probes covers every operation with every choice of each of its settings.
 func probes(dice *recipetest.Dice) *trial {
 	tr := newTrial(dice)
-	for _, operation := range surface.Operations() {
+	for _, operation := range surface.OperationsFor(surface.SurfaceKind) {
 		tr.add(dice, operation.Name, probe(dice.Settings(operation.Name, surface.Vec3), surface.Vec3), 32)
 		for _, setting := range operation.Settings {
 			for _, choice := range setting.Choices {

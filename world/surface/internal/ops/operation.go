@@ -2,7 +2,10 @@
 // and its three forms: CPU, WGSL and interval. Everything else in the language reads this table.
 package ops
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Type is the type of the values on a wire.
 type Type uint8
@@ -17,9 +20,30 @@ const (
 // String returns the name that messages and the manual use.
 func (t Type) String() string { return [...]string{"float or vec3", "float", "vec3"}[t] }
 
+// Kind says what a graph computes.
+type Kind string
+
+// The kinds of graph. A file that names none holds a surface.
+const (
+	Surface Kind = "surface"
+	Look    Kind = "look"
+	Group   Kind = "group"
+)
+
+// Values lists the kinds.
+func (Kind) Values() []string { return []string{string(Surface), string(Look), string(Group)} }
+
+// Admits reports whether a graph of this kind may hold what is only for another. The empty kind is a surface
+// as a receiver, and every kind as an argument.
+func (k Kind) Admits(only Kind) bool { return only == "" || only == cmp.Or(k, Surface) }
+
 // Operation describes one kind of node.
 type Operation struct {
 	Name, Title, Category, Help string
+	// Synonyms are other words for it, which a search should know.
+	Synonyms []string
+	// Only, when set, is the one kind of graph that may hold it.
+	Only Kind
 	// Format is the first recipe format that has the operation.
 	Format int
 	// Cost is in admission units, with the default settings.
@@ -28,6 +52,8 @@ type Operation struct {
 	Settings []Setting
 	// Result is Any where it follows the node's Any ports, its value or its settings.
 	Result Type
+	// Results lists every result of an operation that has several, the main one first.
+	Results []Port
 }
 
 // Port is one input of a node, or one output of a recipe. All Any ports of a node share one type.
@@ -35,8 +61,16 @@ type Port struct {
 	Name, Label, Help string
 	Type              Type
 	// Default is the inline value that a new node starts with; it is the zero Value where a wire is expected.
-	Default  Value
+	Default Value
+	// An Optional port may be left empty. Unwired then names what stands in, unless that is Fallback.
 	Optional bool
+	Unwired  string
+	Fallback Value
+	// Format is the first recipe format that has the port, where that is later than the operation's.
+	Format int
+	// Min and Max are the usual range, for a slider; they are equal where there is none.
+	Min, Max float64
+	Color    bool
 }
 
 // Setting is a field of a node that takes no wire.

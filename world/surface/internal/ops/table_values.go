@@ -76,9 +76,9 @@ var Outputs = [...]Output{
 	{port("roughness", "Roughness", Float).help("From polished to matte."), 0.06, 1, "roughness"},
 	{port("metalness", "Metalness", Float).help("0 for stone, wood and paint; 1 for bare metal."), 0, 1, "metalness"},
 	{port("emission", "Emission", Vec3).help("Glow, added before tone mapping. It lights nothing else."), 0, 20, "emission"},
-	{Port{Name: "height", Label: "Height", Type: Float, Optional: true, Help: "Relief in metres. It bends the lighting and moves nothing."}, -1, 1, ""},
-	{Port{Name: "alpha", Label: "Alpha", Type: Float, Optional: true, Help: "Opacity."}, 0, 1, "alpha"},
-	{Port{Name: "offset", Label: "Offset", Type: Vec3, Optional: true, Help: "Moves each vertex, in world metres. Colliders stay put."}, -4, 4, ""},
+	{Port{Name: "height", Label: "Height", Type: Float, Optional: true, Format: 2, Help: "Relief in metres. It bends the lighting and moves nothing."}, -1, 1, ""},
+	{Port{Name: "alpha", Label: "Alpha", Type: Float, Optional: true, Format: 2, Help: "Opacity."}, 0, 1, "alpha"},
+	{Port{Name: "offset", Label: "Offset", Type: Vec3, Optional: true, Format: 2, Help: "Moves each vertex, in world metres. Colliders stay put."}, -4, 4, ""},
 }
 
 // Indices in Outputs.
@@ -92,7 +92,7 @@ const (
 	Offset
 )
 
-var valueSetting = Setting{Name: "value", Kind: ValueSetting, Help: "A number or a triple, within ±64. Colours are linear."}
+var valueSetting = Setting{Name: "value", Kind: ValueSetting, Help: "A number or a triple. Colours are linear."}
 
 var valueEntries = []*Entry{
 	{Operation: Operation{
@@ -116,4 +116,19 @@ var valueEntries = []*Entry{
 		},
 		ResultIn: func(mode int) Type { return Sources[mode].Type },
 	},
+	{Operation: Operation{
+		Name: "group", Title: "Group", Category: "Groups", Format: 3, Cost: 1,
+		Help: "An instance of the group that `group` names. `inputs` gives its inputs by name, and a wire reads `NODE.OUTPUT`. It adds the group's cost.",
+	}},
+	{Operation: Operation{
+		Name: "groupInput", Title: "Group input", Category: "Groups", Format: 3, Only: Group, Synonyms: []string{"argument", "expose"},
+		Help:     "An input of the group, named by its node's ID. Its value gives its type and its default.",
+		Ports:    []Port{{Name: "a", Label: "Default", Optional: true, Unwired: "value", Help: "A default that is computed, such as a position."}},
+		Settings: []Setting{valueSetting},
+	}},
+	{Operation: Operation{
+		Name: "groupOutput", Title: "Group output", Category: "Groups", Format: 3, Only: Group, Synonyms: []string{"result", "return"},
+		Help:  "An output of the group, named by its node's ID.",
+		Ports: []Port{port("a", "Value", Any)},
+	}},
 }

@@ -54,6 +54,8 @@ type Program struct {
 	Constants  [][4]float32
 	Parameters []Setting
 	Images     []string
+	// Cost is that of every node that was lowered, as often as it was.
+	Cost int
 }
 
 // Setting is a named parameter.

@@ -50,7 +50,7 @@ func (d *Dice) Recipe(format int) *surface.Recipe {
 		}
 		// Only a budget may refuse what the builder makes; any other refusal is for the tests to find.
 		if used, limit := b.recipe.Usage(), surface.LimitsOf(format); used.Nodes <= limit.Nodes && used.Cost <= limit.Cost &&
-			used.Depth <= limit.Depth && len(b.recipe.Parameters()) <= surface.MaxParameters {
+			used.Depth <= limit.Depth && len(b.recipe.Parameters()) <= 16 {
 			return b.recipe
 		}
 	}
@@ -121,7 +121,7 @@ func (d *Dice) Settings(op string, holds surface.Type) surface.Node {
 			node.Path = pick(d, []surface.ImagePath{"wide.png", "tall.png", "missing.png"})
 		case surface.StopsSetting:
 			at := 0.0
-			for range 2 + d.IntN(surface.MaxStops-1) {
+			for range 2 + d.IntN(7) {
 				at = min(at+max(d.Float64()*0.4-0.05, 0), 1)
 				node.Stops = append(node.Stops, surface.Stop{At: at, Color: d.Value(surface.Vec3).XYZ})
 			}
