@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation/internal/wire"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -85,9 +86,13 @@ func codeObject(c *wire.Coder, o *Object) {
 	c.String(&o.Mesh.Text, maxTextBytes)
 	codeAsset(c, &o.Mesh.Model)
 	c.Ints(&o.Mesh.Part)
-	built, mapped := o.Mesh.Built != nil, o.Material.Maps != nil
-	if c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow, &o.Mesh.TwoSided, &built, &mapped); built {
+	built, mapped, varied := o.Mesh.Built != nil, o.Material.Maps != nil, o.Mesh.Variant != 0 || len(o.Morph) > 0
+	if c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow, &o.Mesh.TwoSided, &built, &mapped, &varied); built {
 		codeMeshHash(c, &o.Mesh.Built)
+	}
+	if varied {
+		c.Ints(&o.Mesh.Variant)
+		wire.List(c, &o.Morph, mesh.MaxTargets, func(c *wire.Coder, weight *float32) { c.Float32s(weight) })
 	}
 	if mapped {
 		wire.Optional(c, &o.Material.Maps, func(c *wire.Coder, maps *Maps) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -109,6 +110,7 @@ func (o *Object) Check() error {
 	c.text("the owner", o.Owner, 0, maxNameBytes)
 	c.matrix("the matrix", &o.Matrix)
 	c.mesh(o)
+	c.variation(o)
 	c.material(&o.Material)
 	c.effects(o)
 	if c.err != nil {
@@ -149,6 +151,15 @@ func (c *checker) mesh(o *Object) {
 	c.require(o.Detail <= TerrainDetail, "the detail is unknown")
 	c.require(o.Detail != TerrainDetail || imported && !mesh.Skinned && o.Motion == Still,
 		"terrain detail is for imported meshes without skin or motion")
+}
+
+func (c *checker) variation(o *Object) {
+	c.require(o.Mesh.Model != Asset{} || o.Mesh.Variant == 0 && len(o.Morph) == 0, "only a model has variants and morph targets")
+	within(c, "the variant", o.Mesh.Variant, 0, math.MaxInt32)
+	within(c, "the number of morph weights", len(o.Morph), 0, mesh.MaxTargets)
+	for _, weight := range o.Morph {
+		within(c, "a morph weight", weight, -MaxMorphWeight, MaxMorphWeight)
+	}
 }
 
 func (c *checker) material(m *Material) {

@@ -1,6 +1,9 @@
 package presentation
 
-import "github.com/atelier/atelier/internal/budget"
+import (
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/budget"
+)
 
 // The fixed bounds of every scene.
 const (
@@ -8,7 +11,9 @@ const (
 	MaxActors      = budget.MaxActors
 	ActorInstances = budget.ActorInstances
 	// MaxPalette is the most matrices in one object's skin.
-	MaxPalette = 64
+	MaxPalette = mesh.MaxPalette
+	// MaxMorphWeight bounds the weight of a morph target, either way.
+	MaxMorphWeight = maxLevel
 )
 
 // The limits of the two budgets. No scene may declare more than ExtendedLimits.

@@ -22,11 +22,13 @@ type Object struct {
 	Mesh     Mesh     `json:"mesh,omitzero"`
 	Material Material `json:"material,omitzero"`
 	// Skin is the joint palette of a skinned part, applied before Matrix.
-	Skin    []Matrix `json:"skin,omitzero"`
-	Light   *Light   `json:"light,omitzero"`
-	Water   *Water   `json:"water,omitzero"`
-	Outline *Outline `json:"outline,omitzero"`
-	Motion  Motion   `json:"motion,omitzero"`
+	Skin []Matrix `json:"skin,omitzero"`
+	// Morph holds the weights of a part's morph targets, applied before Skin. Those left out are at rest.
+	Morph   []float32 `json:"morph,omitzero"`
+	Light   *Light    `json:"light,omitzero"`
+	Water   *Water    `json:"water,omitzero"`
+	Outline *Outline  `json:"outline,omitzero"`
+	Motion  Motion    `json:"motion,omitzero"`
 	// Pivot is the point in the world that Spin turns about and Bob takes its phase from,
 	// so that the records of one figure move as one.
 	Pivot         Vec3   `json:"pivot,omitzero"`
@@ -42,6 +44,8 @@ type Mesh struct {
 	Text  string `json:"text,omitzero"`
 	Model Asset  `json:"model,omitzero"`
 	Part  int    `json:"part,omitzero"`
+	// Variant picks one of the model's material variants, counted from 1.
+	Variant int `json:"variant,omitzero"`
 	// Built comes from no file. Messages name it by its hash, and carry its content once.
 	Built *mesh.Hashed `json:"built,omitzero"`
 	// TwoSided shows the back of a built mesh too.

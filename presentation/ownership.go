@@ -22,7 +22,7 @@ func sameObject(a, b *Object) bool {
 	return a == b || a.Matrix == b.Matrix && a.ID == b.ID && a.Owner == b.Owner && a.Mesh == b.Mesh &&
 		a.Motion == b.Motion && a.Pivot == b.Pivot && a.Detail == b.Detail &&
 		a.CastShadow == b.CastShadow && a.ReceiveShadow == b.ReceiveShadow &&
-		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) &&
+		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) && slices.Equal(a.Morph, b.Morph) &&
 		samePointee(a.Light, b.Light) && samePointee(a.Water, b.Water) && samePointee(a.Outline, b.Outline)
 }
 
@@ -34,7 +34,7 @@ func sameMaterial(a, b *Material) bool {
 
 func copyObject(o *Object) *Object {
 	own := *o
-	own.Skin = slices.Clone(o.Skin)
+	own.Skin, own.Morph = slices.Clone(o.Skin), slices.Clone(o.Morph)
 	own.Material.Parameters, own.Material.Maps = maps.Clone(o.Material.Parameters), copyPointee(o.Material.Maps)
 	own.Light, own.Water, own.Outline = copyPointee(o.Light), copyPointee(o.Water), copyPointee(o.Outline)
 	return &own

@@ -57,7 +57,7 @@ func TestObjectRules(t *testing.T) {
 		"only a model":           func(o *Object) { o.Mesh.Skinned, o.Skin = true, []Matrix{Identity} },
 		"go together":            func(o *Object) { o.Mesh, o.Skin = model, []Matrix{Identity} },
 		"a palette go together":  func(o *Object) { *o = *skinned("a", 0) },
-		"palette's length":       func(o *Object) { *o = *skinned("a", 65) },
+		"palette's length":       func(o *Object) { *o = *skinned("a", MaxPalette+1) },
 		"a joint":                func(o *Object) { *o = *skinned("a", 2); o.Skin[1][0] = -1 },
 		"is for imported meshes": func(o *Object) { o.Detail = TerrainDetail },
 		"without skin":           func(o *Object) { *o = *skinned("a", 1); o.Detail = TerrainDetail },

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+
+	"github.com/atelier/atelier/assets/mesh"
 )
 
 // A transfer is one message in an envelope: a tag that names the envelope's format, then the channel's
@@ -20,7 +22,7 @@ func MaxTransfer(limits Limits) int {
 		name, text = maxNameBytes + 2, maxTextBytes + 2
 		matrix     = 12 * 8
 		fixed      = 256
-		object     = fixed + 10*name + 6*text + maxParameters*(name+25)
+		object     = fixed + 10*name + 6*text + maxParameters*(name+25) + 4*mesh.MaxTargets
 		terrain    = maxTerrainRows * (2*(maxCells+1) + 8)
 	)
 	catalog := maxRecipes*(2*name+maxRecipeBytes+3) + maxImages*(name+2*text)

@@ -30,11 +30,14 @@ type Object struct {
 	Scatter *Scatter `json:"scatter" help:"Places copies of a prefab or a model at random."`
 	Spline  *Spline  `json:"spline" help:"A curve for a fence, a wall, a pipe, a path or a route."`
 
-	Material  Material   `json:"material" help:"How the surface looks."`
-	Parts     []Part     `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
-	Animation *Animation `json:"animation" help:"Plays one of a model's clips."`
-	Light     *Light     `json:"light" help:"A lamp at the object's origin."`
-	Water     *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
+	Material Material `json:"material" help:"How the surface looks."`
+	Parts    []Part   `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
+	// ModelVariant is one of the file's own, which has nothing to do with Variants.
+	ModelVariant string     `json:"modelVariant" ref:"modelVariant" label:"Variant" help:"One of the sets of materials that the model's file offers."`
+	ModelLights  float64    `json:"modelLights" default:"1" range:"0,10000" unit:"×" step:"0.01" label:"Its lights" help:"Multiplies the lights in the model's file; 0 turns them off."`
+	Animation    *Animation `json:"animation" help:"Plays one of a model's clips."`
+	Light        *Light     `json:"light" help:"A lamp at the object's origin."`
+	Water        *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
 
 	CastShadow    bool     `json:"castShadow" default:"true" help:"Whether the object casts shadows."`
 	ReceiveShadow bool     `json:"receiveShadow" default:"true" label:"Take shadow" help:"Whether shadows fall on the object."`

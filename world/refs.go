@@ -27,9 +27,10 @@ const (
 	// FlagRef reads a story flag, and SetsFlagRef sets one.
 	FlagRef     RefKind = "flag"
 	SetsFlagRef RefKind = "setsFlag"
-	// PartRef and ClipRef are names within the object's model.
-	PartRef RefKind = "part"
-	ClipRef RefKind = "clip"
+	// PartRef, ClipRef and ModelVariantRef are names within the object's model.
+	PartRef         RefKind = "part"
+	ClipRef         RefKind = "clip"
+	ModelVariantRef RefKind = "modelVariant"
 	// The rest are files, and are listed in assetKinds.
 	ModelRef  RefKind = "model"
 	ImageRef  RefKind = "image"

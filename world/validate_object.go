@@ -88,6 +88,7 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{o.Steps != usualSteps && o.Shape != Stairs, true, "steps", "only stairs have steps"},
 		{o.Material.Image != "" && o.Model != "", true, "material.image", "a model keeps its own textures: only a shape takes an image"},
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},
+		{o.ModelVariant != "" && o.Model == "", true, "modelVariant", "only a model has variants of its materials"},
 		{o.Animation != nil && o.Model == "", true, "animation", "only a model has clips"},
 		{o.Water != nil && !o.Drawn(), true, "water", "water needs a shape, usually a plane"},
 		{o.Route != nil && len(o.Route.Waypoints) == 0 && o.Route.Spline == "", true, "route", "a route with no waypoints stands still"},

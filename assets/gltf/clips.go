@@ -11,7 +11,8 @@ import (
 )
 
 var (
-	properties     = map[string]mesh.Property{"translation": mesh.Translation, "rotation": mesh.Rotation, "scale": mesh.Scale}
+	properties     = map[string]mesh.Property{"translation": mesh.Translation, "rotation": mesh.Rotation, "scale": mesh.Scale, "weights": mesh.Weight}
+	valueTypes     = [...]string{mesh.Translation: "VEC3", mesh.Rotation: "VEC4", mesh.Scale: "VEC3", mesh.Weight: "SCALAR"}
 	interpolations = map[string]mesh.Interpolation{"STEP": mesh.Step, "CUBICSPLINE": mesh.Cubic}
 )
 
@@ -25,56 +26,66 @@ func (r *reader) clips(nodes []mesh.Node) ([]mesh.Clip, error) {
 			if _, moves := properties[link.Target.Path]; !moves || link.Target.Node == nil {
 				continue
 			}
-			track, err := r.track(source, link, fmt.Sprint("animations.", i))
+			tracks, err := r.tracks(source, link, nodes, fmt.Sprint("animations.", i))
 			if err != nil {
 				return nil, err
 			}
-			if nodes[track.Node].Matrix != nil {
-				r.warn("a node that is given as a matrix cannot be animated")
+			for _, track := range tracks {
+				clip.Tracks = append(clip.Tracks, track)
+				clip.Duration = max(clip.Duration, track.Times[len(track.Times)-1])
 			}
-			clip.Tracks = append(clip.Tracks, track)
-			clip.Duration = max(clip.Duration, track.Times[len(track.Times)-1])
 		}
 	}
 	return clips, nil
 }
 
-func (r *reader) track(source animation, link channel, path string) (mesh.Track, error) {
+// tracks returns a channel's track, or one for each morph target.
+func (r *reader) tracks(source animation, link channel, nodes []mesh.Node, path string) ([]mesh.Track, error) {
 	keys, path, err := entry(source.Samplers, path+".samplers", link.Sampler)
 	if err != nil {
-		return mesh.Track{}, err
+		return nil, err
 	}
 	if _, _, err := entry(r.doc.Nodes, "nodes", *link.Target.Node); err != nil {
-		return mesh.Track{}, err
+		return nil, err
 	}
 	track := mesh.Track{Node: r.order[*link.Target.Node], Property: properties[link.Target.Path], Interpolation: interpolations[keys.Interpolation]}
-	valueType, perKey := "VEC3", 1
-	if track.Property == mesh.Rotation {
-		valueType = "VEC4"
+	count, perKey := 1, 1
+	if track.Property == mesh.Weight {
+		count = len(nodes[track.Node].Weights)
+	} else if nodes[track.Node].Matrix != nil {
+		r.warn("a node that is given as a matrix cannot be animated")
 	}
 	if track.Interpolation == mesh.Cubic {
 		perKey = 3
 	}
+	if count == 0 {
+		return nil, nil
+	}
 	times, err := r.table(keys.Input, "SCALAR")
 	if err != nil {
-		return track, err
+		return nil, err
 	}
-	values, err := r.table(keys.Output, valueType)
+	values, err := r.table(keys.Output, valueTypes[track.Property])
 	switch {
 	case err != nil:
-		return track, err
-	case times.rows == 0 || values.rows != perKey*times.rows:
-		return track, fault(path, "has %d times and %d values", times.rows, values.rows)
+		return nil, err
+	case times.rows == 0 || values.rows != count*perKey*times.rows:
+		return nil, fault(path, "has %d times and %d values", times.rows, values.rows)
 	case !slices.IsSorted(times.numbers):
-		return track, fault(path, "its times do not increase")
+		return nil, fault(path, "its times do not increase")
 	}
 	if err := r.budget.keys.spend(values.rows); err != nil {
-		return track, err
+		return nil, err
 	}
-	track.Times, track.Values = make([]float64, times.rows), make([]mgl64.Vec4, values.rows)
+	track.Times = make([]float64, times.rows)
 	widenInto(track.Times, times.numbers)
-	for i := range track.Values {
-		widenInto(track.Values[i][:], values.row(i))
+	tracks := slices.Repeat([]mesh.Track{track}, count)
+	for target := range tracks {
+		own := make([]mgl64.Vec4, perKey*times.rows)
+		for i := range own {
+			widenInto(own[i][:], values.row(i*count+target))
+		}
+		tracks[target].Target, tracks[target].Values = target, own
 	}
-	return track, nil
+	return tracks, nil
 }

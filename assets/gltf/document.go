@@ -16,6 +16,7 @@ type document struct {
 	Images             []imageSource  `json:"images,omitempty"`
 	Skins              []skin         `json:"skins,omitempty"`
 	Animations         []animation    `json:"animations,omitempty"`
+	Cameras            []camera       `json:"cameras,omitempty"`
 	Accessors          []accessor     `json:"accessors,omitempty"`
 	BufferViews        []bufferView   `json:"bufferViews,omitempty"`
 	Buffers            []buffer       `json:"buffers,omitempty"`
@@ -31,17 +32,38 @@ type rootExtensions struct {
 	Punctual struct {
 		Lights []light `json:"lights"`
 	} `json:"KHR_lights_punctual,omitzero"`
+	Variants struct {
+		List []struct {
+			Name string `json:"name"`
+		} `json:"variants"`
+	} `json:"KHR_materials_variants,omitzero"`
 }
 
 type light struct {
-	Type      string     `json:"type"`
-	Color     [3]float64 `json:"color"`
-	Intensity float64    `json:"intensity"`
-	Range     float64    `json:"range,omitzero"`
+	Name      string      `json:"name,omitempty"`
+	Type      string      `json:"type"`
+	Color     *[3]float64 `json:"color"`
+	Intensity *float64    `json:"intensity"`
+	Range     float64     `json:"range,omitzero"`
 	Spot      struct {
-		Inner float64 `json:"innerConeAngle"`
-		Outer float64 `json:"outerConeAngle"`
+		Inner float64  `json:"innerConeAngle"`
+		Outer *float64 `json:"outerConeAngle"`
 	} `json:"spot,omitzero"`
+}
+
+type camera struct {
+	Name        string `json:"name,omitempty"`
+	Type        string `json:"type"`
+	Perspective struct {
+		FOV  float64 `json:"yfov"`
+		Near float64 `json:"znear"`
+	} `json:"perspective,omitzero"`
+	Orthographic struct {
+		HalfWidth  float64 `json:"xmag"`
+		HalfHeight float64 `json:"ymag"`
+		Near       float64 `json:"znear"`
+		Far        float64 `json:"zfar"`
+	} `json:"orthographic,omitzero"`
 }
 
 type scene struct {
@@ -53,6 +75,8 @@ type node struct {
 	Children    []int        `json:"children,omitempty"`
 	Mesh        *int         `json:"mesh,omitzero"`
 	Skin        *int         `json:"skin,omitzero"`
+	Camera      *int         `json:"camera,omitzero"`
+	Weights     []float32    `json:"weights,omitempty"`
 	Matrix      *[16]float64 `json:"matrix,omitzero"`
 	Translation [3]float64   `json:"translation,omitzero"`
 	Rotation    *[4]float64  `json:"rotation,omitzero"`
@@ -60,13 +84,23 @@ type node struct {
 	Extensions  struct {
 		Punctual struct {
 			Light *int `json:"light"`
-		} `json:"KHR_lights_punctual"`
+		} `json:"KHR_lights_punctual,omitzero"`
+		Instancing struct {
+			Attributes struct {
+				Translation *int `json:"TRANSLATION"`
+				Rotation    *int `json:"ROTATION"`
+				Scale       *int `json:"SCALE"`
+			} `json:"attributes"`
+		} `json:"EXT_mesh_gpu_instancing,omitzero"`
 	} `json:"extensions,omitzero"`
 }
 
 type geometry struct {
 	Name       string      `json:"name,omitempty"`
 	Primitives []primitive `json:"primitives"`
+	Weights    []float32   `json:"weights,omitempty"`
+	// Extras may be anything. Exporters list the names of the morph targets in it.
+	Extras any `json:"extras,omitzero"`
 }
 
 type primitive struct {
@@ -75,18 +109,28 @@ type primitive struct {
 	Material   *int         `json:"material,omitzero"`
 	Mode       *int         `json:"mode,omitzero"`
 	Targets    []attributes `json:"targets,omitempty"`
+	Extensions struct {
+		Variants struct {
+			Mappings []struct {
+				Material int   `json:"material"`
+				Variants []int `json:"variants"`
+			} `json:"mappings"`
+		} `json:"KHR_materials_variants,omitzero"`
+	} `json:"extensions,omitzero"`
 }
 
 type attributes struct {
-	Position   *int `json:"POSITION,omitzero"`
-	Normal     *int `json:"NORMAL,omitzero"`
-	Tangent    *int `json:"TANGENT,omitzero"`
-	FirstUV    *int `json:"TEXCOORD_0,omitzero"`
-	SecondUV   *int `json:"TEXCOORD_1,omitzero"`
-	Color      *int `json:"COLOR_0,omitzero"`
-	Joints     *int `json:"JOINTS_0,omitzero"`
-	Weights    *int `json:"WEIGHTS_0,omitzero"`
-	MoreJoints *int `json:"JOINTS_1,omitzero"`
+	Position     *int `json:"POSITION,omitzero"`
+	Normal       *int `json:"NORMAL,omitzero"`
+	Tangent      *int `json:"TANGENT,omitzero"`
+	FirstUV      *int `json:"TEXCOORD_0,omitzero"`
+	SecondUV     *int `json:"TEXCOORD_1,omitzero"`
+	Color        *int `json:"COLOR_0,omitzero"`
+	Joints       *int `json:"JOINTS_0,omitzero"`
+	Weights      *int `json:"WEIGHTS_0,omitzero"`
+	MoreJoints   *int `json:"JOINTS_1,omitzero"`
+	MoreWeights  *int `json:"WEIGHTS_1,omitzero"`
+	ExcessJoints *int `json:"JOINTS_2,omitzero"`
 }
 
 type material struct {
@@ -132,6 +176,7 @@ type texture struct {
 		WebP struct {
 			Source *int `json:"source"`
 		} `json:"EXT_texture_webp"`
+		KTX2 *struct{} `json:"KHR_texture_basisu"`
 	} `json:"extensions,omitzero"`
 }
 
@@ -149,8 +194,9 @@ type imageSource struct {
 }
 
 type skin struct {
-	Joints       []int `json:"joints"`
-	InverseBinds *int  `json:"inverseBindMatrices"`
+	Name         string `json:"name,omitempty"`
+	Joints       []int  `json:"joints"`
+	InverseBinds *int   `json:"inverseBindMatrices"`
 }
 
 type animation struct {
@@ -206,6 +252,10 @@ type buffer struct {
 
 // OpenGL's numbers, which glTF borrows.
 const (
+	modePoints    = 0
+	modeLines     = 1
+	modeLineLoop  = 2
+	modeLineStrip = 3
 	modeTriangles = 4
 	modeStrip     = 5
 	modeFan       = 6
@@ -236,6 +286,7 @@ const (
 	extensionUnlit     = "KHR_materials_unlit"
 	extensionEmissive  = "KHR_materials_emissive_strength"
 	extensionLights    = "KHR_lights_punctual"
+	extensionKTX2      = "KHR_texture_basisu"
 )
 
 // valueOr returns what an optional field holds, or its default.

@@ -13,6 +13,7 @@ const (
 	maxVertices  = 6_000_000
 	maxTriangles = 8_000_000
 	maxKeys      = 8_000_000
+	maxOffsets   = 6_000_000
 	maxNumbers   = 128_000_000
 	maxPixels    = 4096 << 20
 	// maxDecodedPixels applies to Read, which holds them all at once.
@@ -44,7 +45,7 @@ func (e limitError) Error() string {
 }
 
 type budget struct {
-	bytes, parts, vertices, triangles, keys, numbers, pixels allowance
+	bytes, parts, vertices, triangles, offsets, keys, numbers, pixels allowance
 }
 
 func newBudget() budget {
@@ -53,6 +54,7 @@ func newBudget() budget {
 		parts:     allowance{what: "parts", limit: maxParts},
 		vertices:  allowance{what: "vertices", limit: maxVertices},
 		triangles: allowance{what: "triangles", limit: maxTriangles},
+		offsets:   allowance{what: "vertex offsets in its morph targets", limit: maxOffsets},
 		keys:      allowance{what: "animation keys", limit: maxKeys},
 		numbers:   allowance{what: "numbers in its accessors", limit: maxNumbers},
 		pixels:    allowance{what: "texture pixels", limit: maxPixels},

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/internal/diag"
 )
 
 const (
@@ -30,14 +31,19 @@ type minFilter struct {
 	mipmaps mesh.MipMode
 }
 
-func (r *reader) material(index int) (*mesh.Material, error) {
-	return r.materials.get(index, func() (*mesh.Material, error) {
-		if index == noMaterial {
-			return mesh.DefaultMaterial(), nil
-		}
-		stored, _, err := entry(r.doc.Materials, "materials", index)
-		if err != nil {
-			return nil, err
+type materialKey struct {
+	index int
+	// unlit is set for points and lines without normals, which glTF draws with no lighting.
+	unlit bool
+}
+
+func (r *reader) material(key materialKey) (*mesh.Material, error) {
+	return r.materials.get(key, func() (_ *mesh.Material, err error) {
+		stored := &material{}
+		if key.index != noMaterial {
+			if stored, _, err = entry(r.doc.Materials, "materials", key.index); err != nil {
+				return nil, err
+			}
 		}
 		surface := stored.factors()
 		textures := surface.AllMaps()
@@ -54,6 +60,7 @@ func (r *reader) material(index int) (*mesh.Material, error) {
 			surface.Emission, surface.EmissionMap, surface.MetalRoughMap, surface.NormalMap, surface.OcclusionMap = [3]float32{}, nil, nil, nil, nil
 			surface.Layers = mesh.Layers{}
 		}
+		surface.Unlit = surface.Unlit || key.unlit
 		return surface, nil
 	})
 }
@@ -89,6 +96,12 @@ func (r *reader) texture(use textureUse) (*mesh.Texture, error) {
 		return nil, err
 	}
 	source := cmp.Or(stored.Source, stored.Extensions.WebP.Source)
+	if source == nil && stored.Extensions.KTX2 != nil {
+		return nil, diag.Problem{
+			Path: path, Message: "it has only a KTX2 image (" + extensionKTX2 + "), which Atelier does not read",
+			Suggestion: "export it again with PNG, JPEG or WebP textures: in gltfpack leave out -tc, and in glTF Transform the etc1s or uastc step",
+		}
+	}
 	if source == nil {
 		r.loseTexture(path, errors.New("it has no PNG, JPEG or WebP image"))
 		return nil, nil

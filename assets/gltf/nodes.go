@@ -1,7 +1,6 @@
 package gltf
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,6 +59,7 @@ func (r *reader) parents() ([]int, error) {
 func (n node) convert(parent int) mesh.Node {
 	turn := mgl64.Vec4(valueOr(n.Rotation, [4]float64{0, 0, 0, 1}))
 	return mesh.Node{
+		Name:        n.Name,
 		Parent:      parent,
 		Translation: n.Translation,
 		Rotation:    mgl64.Quat{W: turn.W(), V: turn.Vec3()}.Normalize(),
@@ -88,56 +88,4 @@ func (r *reader) drawn(nodes []mesh.Node) ([]bool, error) {
 		marks[i] = marks[i] || node.Parent >= 0 && marks[node.Parent]
 	}
 	return marks, nil
-}
-
-func (r *reader) parts(nodes []mesh.Node) ([]mesh.Part, error) {
-	drawn, err := r.drawn(nodes)
-	if err != nil {
-		return nil, err
-	}
-	var parts []mesh.Part
-	taken := names{}
-	for index, source := range r.doc.Nodes {
-		if source.Mesh == nil || !drawn[r.order[index]] {
-			continue
-		}
-		own, err := r.nodeParts(source)
-		if err != nil {
-			return nil, err
-		}
-		for _, part := range own {
-			part.Name, part.Node = taken.unique(part.Name), r.order[index]
-			parts = append(parts, part)
-		}
-	}
-	if len(parts) == 0 {
-		r.warn("the model's scene has no triangles to draw")
-	}
-	return parts, nil
-}
-
-func (r *reader) nodeParts(source node) ([]mesh.Part, error) {
-	pieces, err := r.pieces(meshKey{mesh: *source.Mesh, skinned: source.Skin != nil})
-	if err != nil {
-		return nil, err
-	}
-	if err := r.budget.parts.spend(len(pieces)); err != nil {
-		return nil, err
-	}
-	parts := make([]mesh.Part, len(pieces))
-	for i, piece := range pieces {
-		if err := r.budget.triangles.spend(len(piece.mesh.Indices) / 3); err != nil {
-			return nil, err
-		}
-		parts[i] = mesh.Part{Name: cmp.Or(source.Name, r.doc.Meshes[*source.Mesh].Name, "Part"), Mesh: piece.mesh, Material: piece.material}
-		if len(pieces) > 1 && piece.material.Name != "" {
-			parts[i].Name += " · " + piece.material.Name
-		}
-		if piece.joints != nil {
-			if parts[i].Joints, err = r.palette(*source.Skin, piece.joints); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return parts, nil
 }

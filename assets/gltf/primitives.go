@@ -14,77 +14,117 @@ import (
 type meshKey struct {
 	mesh    int
 	skinned bool
+	// weights spells the rest weights of its morph targets.
+	weights string
 }
 
 // piece is a primitive, or as much of a skinned one as fits a palette.
 type piece struct {
 	mesh     *mesh.Mesh
 	material *mesh.Material
+	variants map[int]*mesh.Material
 	// joints gives, for each palette entry, its index in the skin.
 	joints []uint16
 }
 
-func (r *reader) pieces(key meshKey) ([]piece, error) {
-	return r.meshes.get(key, func() ([]piece, error) {
-		source, path, err := entry(r.doc.Meshes, "meshes", key.mesh)
+// pieces returns a node's mesh at some rest weights.
+func (r *reader) pieces(index int, skinned bool, weights []float32) ([]piece, error) {
+	return r.meshes.get(meshKey{index, skinned, fmt.Sprint(weights)}, func() ([]piece, error) {
+		source, path, err := entry(r.doc.Meshes, "meshes", index)
 		if err != nil {
 			return nil, err
 		}
 		var pieces []piece
 		for i, part := range source.Primitives {
-			shape, err := r.geometry(part, key.skinned, fmt.Sprint(path, ".primitives.", i))
+			own, err := r.primitive(part, skinned, source.targets(len(weights)), weights, fmt.Sprint(path, ".primitives.", i))
 			if err != nil {
 				return nil, err
 			}
-			if shape == nil {
-				continue
-			}
-			surface, err := r.material(valueOr(part.Material, noMaterial))
-			if err != nil {
-				return nil, err
-			}
-			for _, fitted := range splitByPalette(shape) {
-				fitted.material = surface
-				pieces = append(pieces, fitted)
-			}
+			pieces = append(pieces, own...)
 		}
 		return pieces, nil
 	})
 }
 
-// geometry returns nil for a primitive that has no triangles.
-func (r *reader) geometry(source primitive, skinned bool, path string) (*mesh.Mesh, error) {
+func (r *reader) primitive(source primitive, skinned bool, targets []mesh.Target, weights []float32, path string) ([]piece, error) {
 	mode := valueOr(source.Mode, modeTriangles)
-	if mode < modeTriangles || mode > modeFan || source.Attributes.Position == nil {
-		r.warn("points, lines and primitives without positions are not drawn")
+	if mode > modeFan || source.Attributes.Position == nil {
+		r.warn("a primitive without positions, or with an unknown mode, is not drawn")
 		return nil, nil
 	}
-	if len(source.Targets) > 0 {
-		r.warn("morph targets are ignored")
+	shape, err := r.geometry(source, skinned, targets, path)
+	if err != nil || len(shape.Indices) == 0 {
+		return nil, err
 	}
-	shape := &mesh.Mesh{}
+	unlit := mode < modeTriangles && source.Attributes.Normal == nil
+	surface, err := r.material(materialKey{valueOr(source.Material, noMaterial), unlit})
+	if err != nil {
+		return nil, err
+	}
+	variants, err := r.variants(source, unlit)
+	if err != nil {
+		return nil, err
+	}
+	pieces := splitByPalette(shape.Morphed(weights), cornersOf(mode))
+	for i, p := range pieces {
+		pieces[i].material, pieces[i].variants = surface, variants
+		switch cornersOf(mode) {
+		case 1:
+			p.mesh.Points, p.mesh.Indices = p.mesh.Indices, nil
+		case 2:
+			p.mesh.Lines, p.mesh.Indices = p.mesh.Indices, nil
+		}
+	}
+	return pieces, nil
+}
+
+func (r *reader) variants(source primitive, unlit bool) (variants map[int]*mesh.Material, _ error) {
+	for _, mapping := range source.Extensions.Variants.Mappings {
+		surface, err := r.material(materialKey{mapping.Material, unlit})
+		if err != nil {
+			return nil, err
+		}
+		if variants == nil {
+			variants = map[int]*mesh.Material{}
+		}
+		for _, variant := range mapping.Variants {
+			variants[variant] = surface
+		}
+	}
+	return variants, nil
+}
+
+// geometry returns a mesh whose Indices list its points, its lines or its triangles.
+func (r *reader) geometry(source primitive, skinned bool, targets []mesh.Target, path string) (*mesh.Mesh, error) {
+	mode, shape := valueOr(source.Mode, modeTriangles), &mesh.Mesh{}
 	var err error
 	if shape.Vertices, err = r.vertices(source.Attributes, path); err != nil {
 		return nil, err
 	}
 	if skinned {
-		if shape.Weights, err = r.weights(source.Attributes, len(shape.Vertices), path); err != nil {
+		if err := r.addWeights(shape, source.Attributes, path); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.addTargets(shape, source.Targets, targets, path); err != nil {
+		return nil, err
 	}
 	if shape.Tangents, err = r.tangents(source, len(shape.Vertices), path); err != nil {
 		return nil, err
 	}
 	corners, err := r.corners(source.Indices, len(shape.Vertices), path)
-	if err != nil || len(corners) < 3 {
-		return nil, err
+	if err != nil || len(corners) < cornersOf(mode) {
+		return shape, err
 	}
-	shape.Indices = triangleList(corners, mode)
-	if source.Attributes.Normal == nil {
-		if err := r.budget.vertices.spend(max(len(shape.Indices)-len(shape.Vertices), 0)); err != nil {
-			return nil, err
-		}
-		shape = faceted(shape)
+	shape.Indices = elementList(corners, mode)
+	if mode < modeTriangles {
+		// Each is drawn as four.
+		err = r.budget.vertices.spend(3 * len(shape.Vertices))
+	} else if source.Attributes.Normal == nil {
+		shape, err = r.faceted(shape)
+	}
+	if err != nil {
+		return nil, err
 	}
 	shape.Bounds = mesh.BoundsOf(shape.Vertices)
 	return shape, nil
@@ -130,7 +170,7 @@ func (r *reader) vertices(from attributes, path string) ([]mesh.Vertex, error) {
 // tangents returns nil where nothing would use them, and where glTF says to ignore them: without normals.
 func (r *reader) tangents(source primitive, vertices int, path string) ([][4]float32, error) {
 	index := valueOr(source.Material, noMaterial)
-	mapped := index >= 0 && index < len(r.doc.Materials) && r.doc.Materials[index].NormalMap != nil
+	mapped := index >= 0 && index < len(r.doc.Materials) && r.doc.Materials[index].NormalMap != nil || len(source.Extensions.Variants.Mappings) > 0
 	if !mapped || source.Attributes.Tangent == nil || source.Attributes.Normal == nil {
 		return nil, nil
 	}
@@ -187,9 +227,30 @@ func counting(n int) []uint32 {
 	return indices
 }
 
-func triangleList(corners []uint32, mode int) []uint32 {
-	if mode == modeTriangles {
-		return corners[:len(corners)/3*3]
+// cornersOf returns how many vertices one point, line or triangle has.
+func cornersOf(mode int) int {
+	switch {
+	case mode == modePoints:
+		return 1
+	case mode < modeTriangles:
+		return 2
+	}
+	return 3
+}
+
+// elementList spells strips, loops and fans out as separate lines or triangles.
+func elementList(corners []uint32, mode int) []uint32 {
+	switch mode {
+	case modePoints, modeLines, modeTriangles:
+		return corners[:len(corners)-len(corners)%cornersOf(mode)]
+	case modeLineLoop:
+		return elementList(append(corners, corners[0]), modeLineStrip)
+	case modeLineStrip:
+		list := make([]uint32, 0, 2*len(corners))
+		for i := range len(corners) - 1 {
+			list = append(list, corners[i], corners[i+1])
+		}
+		return list
 	}
 	list := make([]uint32, 0, 3*(len(corners)-2))
 	for i := range len(corners) - 2 {
@@ -203,15 +264,22 @@ func triangleList(corners []uint32, mode int) []uint32 {
 }
 
 // faceted gives each triangle its own vertices and its own normal, as glTF asks of a mesh without normals.
-func faceted(shape *mesh.Mesh) *mesh.Mesh {
+func (r *reader) faceted(shape *mesh.Mesh) (*mesh.Mesh, error) {
+	if err := r.budget.vertices.spend(max(len(shape.Indices)-len(shape.Vertices), 0)); err != nil {
+		return nil, err
+	}
 	flat := shape.Pick(shape.Indices)
 	flat.Indices = counting(len(flat.Vertices))
 	for corner := range slices.Chunk(flat.Vertices, 3) {
-		toSecond, toThird := sides(corner[0], corner[1], corner[2])
-		normal := unitOr(toSecond.Cross(toThird), up)
+		normal := faceNormal([3]mesh.Vertex(corner))
 		corner[0].Normal, corner[1].Normal, corner[2].Normal = normal, normal, normal
 	}
-	return flat
+	return flat, r.addFacetOffsets(flat)
+}
+
+func faceNormal(corners [3]mesh.Vertex) mgl32.Vec3 {
+	toSecond, toThird := sides(corners[0], corners[1], corners[2])
+	return unitOr(toSecond.Cross(toThird), up)
 }
 
 var up = mgl32.Vec3{0, 1, 0}

@@ -2,6 +2,7 @@
 package gltf
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -76,9 +77,9 @@ type reader struct {
 	listings  memo[string, map[string][]string]
 	buffers   memo[int, []byte]
 	images    memo[int, *mesh.Image]
-	materials memo[int, *mesh.Material]
+	materials memo[materialKey, *mesh.Material]
 	meshes    memo[meshKey, []piece]
-	skins     memo[int, []mesh.Joint]
+	skins     memo[int, *mesh.Skin]
 }
 
 func (r *reader) model() (*mesh.Model, error) {
@@ -101,8 +102,19 @@ func (r *reader) model() (*mesh.Model, error) {
 	if model.Nodes, err = r.nodes(); err != nil {
 		return nil, err
 	}
-	if model.Parts, err = r.parts(model.Nodes); err != nil {
+	drawn, err := r.drawn(model.Nodes)
+	if err != nil {
 		return nil, err
+	}
+	if err := r.addParts(model, drawn); err != nil {
+		return nil, err
+	}
+	if err := r.addFixtures(model, drawn); err != nil {
+		return nil, err
+	}
+	taken := names{}
+	for _, variant := range r.doc.Extensions.Variants.List {
+		model.Variants = append(model.Variants, taken.unique(cmp.Or(variant.Name, "Variant")))
 	}
 	model.Clips, err = r.clips(model.Nodes)
 	return model, err
@@ -111,11 +123,12 @@ func (r *reader) model() (*mesh.Model, error) {
 var supported = []string{
 	extensionTransform, extensionUnlit, extensionEmissive, "KHR_mesh_quantization", "EXT_texture_webp",
 	extensionTransmission, extensionVolume, extensionIOR, extensionSpecular, extensionClearcoat, extensionSheen,
+	extensionLights, extensionKTX2, "KHR_materials_variants", "EXT_mesh_gpu_instancing",
 }
 
 func (r *reader) checkExtensions() error {
 	for _, name := range r.doc.ExtensionsRequired {
-		if !slices.Contains(supported, name) && name != extensionLights {
+		if !slices.Contains(supported, name) {
 			return diag.Problem{
 				Path:       "extensionsRequired",
 				Message:    "the model needs " + name + ", which Atelier does not read",
@@ -135,8 +148,6 @@ func remedyFor(extension string) string {
 	switch extension {
 	case "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression":
 		return "export it again with mesh compression turned off; in Blender, untick Data → Compression"
-	case "KHR_texture_basisu":
-		return "export it again with PNG or JPEG textures"
 	}
 	return "export it again without that extension"
 }

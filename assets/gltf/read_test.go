@@ -109,7 +109,7 @@ func TestWhatCanBeLeftOutIsAWarning(t *testing.T) {
 }
 
 func TestALargeSkinIsSplitWithoutMovingAVertex(t *testing.T) {
-	const joints = 150
+	const joints = 600
 	whole := &mesh.Mesh{Vertices: make([]mesh.Vertex, joints), Indices: counting(joints)}
 	var skin []mgl64.Mat4
 	for i := range joints {
@@ -117,7 +117,7 @@ func TestALargeSkinIsSplitWithoutMovingAVertex(t *testing.T) {
 		skin = append(skin, mgl64.Translate3D(float64(i), 0, 0))
 	}
 	next := 0
-	for _, part := range splitByPalette(whole) {
+	for _, part := range splitByPalette(whole, 3) {
 		if len(part.joints) > mesh.MaxPalette {
 			t.Fatalf("a palette of %d", len(part.joints))
 		}

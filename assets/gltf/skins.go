@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
@@ -9,106 +10,133 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 )
 
-// weights returns nil for a primitive without joints, which is then rigid.
-func (r *reader) weights(from attributes, vertices int, path string) ([]mesh.Weights, error) {
-	if from.Joints == nil || from.Weights == nil {
+// addWeights leaves a primitive without joints rigid.
+func (r *reader) addWeights(shape *mesh.Mesh, from attributes, path string) (err error) {
+	if shape.Weights, err = r.weights(from.Joints, from.Weights, len(shape.Vertices), path); err != nil || shape.Weights == nil {
+		return err
+	}
+	if shape.MoreWeights, err = r.weights(from.MoreJoints, from.MoreWeights, len(shape.Vertices), path); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(shape.MoreWeights, func(w mesh.Weights) bool { return w.Weights != [4]float32{} }) {
+		shape.MoreWeights = nil
+	}
+	if from.ExcessJoints != nil {
+		r.warn("only the first eight joints of a vertex move it")
+	}
+	for i := range shape.Weights {
+		total := 0.0
+		for _, share := range influences(shape, uint32(i)) {
+			total += float64(*share)
+		}
+		for _, share := range influences(shape, uint32(i)) {
+			*share = float32(float64(*share) / total)
+		}
+		if total == 0 {
+			shape.Weights[i] = mesh.Weights{Weights: [4]float32{1}}
+		}
+	}
+	return nil
+}
+
+// weights reads one set of four joints a vertex. A joint without weight becomes joint 0.
+func (r *reader) weights(jointAccessor, shareAccessor *int, vertices int, path string) ([]mesh.Weights, error) {
+	if jointAccessor == nil || shareAccessor == nil {
 		return nil, nil
 	}
-	if from.MoreJoints != nil {
-		r.warn("only the first four joints of a vertex move it")
-	}
-	joints, err := r.attribute(*from.Joints, vertices, path, "VEC4")
+	joints, err := r.attribute(*jointAccessor, vertices, path, "VEC4")
 	if err != nil {
 		return nil, err
 	}
-	shares, err := r.attribute(*from.Weights, vertices, path, "VEC4")
+	shares, err := r.attribute(*shareAccessor, vertices, path, "VEC4")
 	if err != nil {
 		return nil, err
 	}
 	weights := make([]mesh.Weights, vertices)
 	for i := range weights {
-		weights[i] = normalised(joints.row(i), shares.row(i))
+		for k, share := range shares.row(i) {
+			if share > 0 {
+				weights[i].Joints[k], weights[i].Weights[k] = uint16(joints.row(i)[k]), share
+			}
+		}
 	}
 	return weights, nil
 }
 
-func normalised(joints, shares []float32) mesh.Weights {
-	total := 0.0
-	for _, share := range shares {
-		total += float64(max(share, 0))
+// influences visits the joints that move a vertex, with their weights.
+func influences(shape *mesh.Mesh, vertex uint32) iter.Seq2[*uint16, *float32] {
+	return func(yield func(*uint16, *float32) bool) {
+		for _, set := range [...][]mesh.Weights{shape.Weights, shape.MoreWeights} {
+			for k := 0; set != nil && k < 4; k++ {
+				if bound := &set[vertex]; bound.Weights[k] > 0 && !yield(&bound.Joints[k], &bound.Weights[k]) {
+					return
+				}
+			}
+		}
 	}
-	if total == 0 {
-		return mesh.Weights{Weights: [4]float32{1}}
-	}
-	var bound mesh.Weights
-	for k, share := range shares {
-		bound.Joints[k], bound.Weights[k] = uint16(joints[k]), float32(float64(max(share, 0))/total)
-	}
-	return bound
 }
 
-// splitByPalette cuts a skinned mesh into runs of triangles that each need at most mesh.MaxPalette joints.
-func splitByPalette(shape *mesh.Mesh) []piece {
+// splitByPalette cuts a skinned mesh into runs of elements that each need at most mesh.MaxPalette joints.
+func splitByPalette(shape *mesh.Mesh, corners int) []piece {
 	if shape.Weights == nil {
 		return []piece{{mesh: shape}}
 	}
 	var pieces []piece
 	var joints []uint16
+	places := map[uint16]int{}
 	start := 0
-	for at := 0; at < len(shape.Indices); at += 3 {
-		triangle := shape.Indices[at : at+3]
-		grown := withJointsOf(joints, shape.Weights, triangle)
-		if len(grown) > mesh.MaxPalette {
-			pieces = append(pieces, rebound(shape, shape.Indices[start:at], joints))
-			start, grown = at, withJointsOf(nil, shape.Weights, triangle)
-		}
-		joints = grown
-	}
-	return append(pieces, rebound(shape, shape.Indices[start:], joints))
-}
-
-func withJointsOf(joints []uint16, weights []mesh.Weights, triangle []uint32) []uint16 {
-	for _, corner := range triangle {
-		for k, joint := range weights[corner].Joints {
-			if weights[corner].Weights[k] > 0 && !slices.Contains(joints, joint) {
-				joints = append(joints, joint)
+	for at := 0; at < len(shape.Indices); at += corners {
+		before := len(joints)
+		for _, corner := range shape.Indices[at : at+corners] {
+			for joint := range influences(shape, corner) {
+				if _, known := places[*joint]; !known {
+					places[*joint], joints = len(joints), append(joints, *joint)
+				}
 			}
 		}
+		if len(joints) > mesh.MaxPalette {
+			pieces = append(pieces, rebound(shape, shape.Indices[start:at], joints[:before], places))
+			start, joints, places = at, nil, map[uint16]int{}
+			at -= corners
+		}
 	}
-	return joints
+	return append(pieces, rebound(shape, shape.Indices[start:], joints, places))
 }
 
-// rebound copies some triangles, with their weights pointing into joints in place of the whole skin.
-func rebound(shape *mesh.Mesh, triangles []uint32, joints []uint16) piece {
-	part := shape.Subset(triangles)
-	for i, bound := range part.Weights {
-		for k, joint := range bound.Joints {
-			part.Weights[i].Joints[k] = uint16(max(slices.Index(joints, joint), 0))
+// rebound copies some elements, with their weights pointing into joints in place of the whole skin.
+func rebound(shape *mesh.Mesh, indices []uint32, joints []uint16, places map[uint16]int) piece {
+	part := shape.Subset(indices)
+	for i := range part.Weights {
+		for joint := range influences(part, uint32(i)) {
+			*joint = uint16(places[*joint])
 		}
 	}
 	return piece{mesh: part, joints: joints}
 }
 
-func (r *reader) palette(skin int, used []uint16) ([]mesh.Joint, error) {
-	all, err := r.skins.get(skin, func() ([]mesh.Joint, error) { return r.joints(skin) })
-	if err != nil {
-		return nil, err
-	}
-	palette := make([]mesh.Joint, len(used))
-	for i, joint := range used {
-		if int(joint) >= len(all) {
-			return nil, fault(fmt.Sprint("skins.", skin), "has %d joints, but a vertex names joint %d", len(all), joint)
+// bind gives a part its skin, and the joints of it that the part uses.
+func (r *reader) bind(part *mesh.Part, skin int, used []uint16) (err error) {
+	part.Skin, err = r.skins.get(skin, func() (*mesh.Skin, error) {
+		source, path, err := entry(r.doc.Skins, "skins", skin)
+		if err != nil {
+			return nil, err
 		}
-		palette[i] = all[joint]
+		joints, err := r.joints(source, path)
+		return &mesh.Skin{Name: source.Name, Joints: joints}, err
+	})
+	if err != nil {
+		return err
 	}
-	return palette, nil
+	for _, joint := range used {
+		if int(joint) >= len(part.Skin.Joints) {
+			return fault(fmt.Sprint("skins.", skin), "has %d joints, but a vertex names joint %d", len(part.Skin.Joints), joint)
+		}
+		part.Joints = append(part.Joints, part.Skin.Joints[joint])
+	}
+	return nil
 }
 
-func (r *reader) joints(index int) ([]mesh.Joint, error) {
-	source, path, err := entry(r.doc.Skins, "skins", index)
-	if err != nil {
-		return nil, err
-	}
+func (r *reader) joints(source *skin, path string) ([]mesh.Joint, error) {
 	joints := make([]mesh.Joint, len(source.Joints))
 	for i, node := range source.Joints {
 		if _, _, err := entry(r.doc.Nodes, "nodes", node); err != nil {

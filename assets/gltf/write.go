@@ -27,7 +27,7 @@ type Light struct {
 
 // Write stores a model's rest pose as a GLB file, with one node for each part. Skins and clips are not kept.
 func Write(to io.Writer, model *mesh.Model, lights ...Light) error {
-	w := &writer{doc: document{Asset: asset{Version: "2.0", Generator: "Atelier"}, Scenes: []scene{{}}}}
+	w := &writer{doc: document{Asset: asset{Version: "2.0", Generator: generatorName}, Scenes: []scene{{}}}}
 	for i, pose := range model.Pose("", 0) {
 		if err := w.part(model.Parts[i], pose); err != nil {
 			return err
@@ -144,12 +144,12 @@ func xyzw(turn mgl64.Quat) *[4]float64 {
 }
 
 func (w *writer) light(lamp Light) {
-	stored := light{Type: "point", Color: lamp.Color, Intensity: lamp.Intensity, Range: lamp.Range}
+	stored := light{Type: "point", Color: &lamp.Color, Intensity: &lamp.Intensity, Range: lamp.Range}
 	placed := node{Name: lamp.Name, Translation: lamp.Position}
 	if lamp.Angle > 0 {
 		const sharpShare = 0.8
-		stored.Type, stored.Spot.Outer = "spot", mgl64.DegToRad(lamp.Angle)
-		stored.Spot.Inner = sharpShare * stored.Spot.Outer
+		stored.Type, stored.Spot.Outer = "spot", new(mgl64.DegToRad(lamp.Angle))
+		stored.Spot.Inner = sharpShare * *stored.Spot.Outer
 		placed.Rotation = xyzw(mgl64.QuatBetweenVectors(mgl64.Vec3{0, 0, -1}, lamp.Direction))
 	}
 	placed.Extensions.Punctual.Light = new(add(&w.doc.Extensions.Punctual.Lights, stored))

@@ -53,6 +53,10 @@ func TestPublicModelsMatchAnotherReader(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			// The other reader applies no morph weights.
+			for i, part := range model.Model.Parts {
+				model.Model.Parts[i].Mesh = part.Mesh.Morphed(make([]float32, len(part.Mesh.Targets)))
+			}
 			checkInfo(t, model.Info(), want)
 			checkImport(t, model)
 		})

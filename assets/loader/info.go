@@ -11,8 +11,11 @@ type Info struct {
 		Min [3]float64 `json:"min"`
 		Max [3]float64 `json:"max"`
 	} `json:"bounds"`
-	Parts []string `json:"parts"`
-	Clips []string `json:"clips"`
+	Parts    []string `json:"parts"`
+	Clips    []string `json:"clips"`
+	Variants []string `json:"variants,omitempty"`
+	Cameras  []string `json:"cameras,omitempty"`
+	Lights   int      `json:"lights,omitzero"`
 }
 
 // Info measures the model.
@@ -27,5 +30,9 @@ func (c *Candidate) Info() Info {
 	for _, clip := range c.Model.Clips {
 		info.Clips = append(info.Clips, clip.Name)
 	}
+	for _, camera := range c.Model.Cameras {
+		info.Cameras = append(info.Cameras, camera.Name)
+	}
+	info.Variants, info.Lights = c.Model.Variants, len(c.Model.Lights)
 	return info
 }

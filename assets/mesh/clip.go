@@ -15,15 +15,17 @@ type Clip struct {
 
 // Track moves one property of one node through key frames.
 type Track struct {
-	Node          int
-	Property      Property
+	Node     int
+	Property Property
+	// Target is the morph target of a Weight track, whose values are in X.
+	Target        int
 	Interpolation Interpolation
 	Times         []float64
 	// Values has one entry a key, or three for Cubic: in tangent, value, out tangent. Rotations are XYZW.
 	Values []mgl64.Vec4
 }
 
-// Property is the part of a node's transform that a track moves.
+// Property is the part of a node that a track moves.
 type Property uint8
 
 // The animated properties.
@@ -31,6 +33,7 @@ const (
 	Translation Property = iota
 	Rotation
 	Scale
+	Weight
 )
 
 // Interpolation is how a track passes from key to key.
@@ -52,6 +55,8 @@ func (t Track) apply(node *Node, seconds float64) {
 		node.Rotation = quaternion(value).Normalize()
 	case Scale:
 		node.Scale = value.Vec3()
+	case Weight:
+		node.Weights[t.Target] = float32(value.X())
 	}
 }
 

@@ -7,12 +7,22 @@ type Mesh struct {
 	Vertices []Vertex
 	// Weights has one entry per vertex of a skinned mesh, and is nil otherwise.
 	Weights []Weights
+	// MoreWeights continues Weights if some vertex has more than four joints, and is nil otherwise.
+	MoreWeights []Weights
 	// Tangents has one entry per vertex of a mesh that came with them, and is nil otherwise. As in glTF, XYZ
 	// follows u, and W is the sign that makes cross(normal, tangent) point up a normal map.
 	Tangents [][4]float32
 	Indices  []uint32
-	Bounds   Bounds
+	// Lines holds two indices for each segment, and Points one for each point. They are drawn, but nothing meets them.
+	Lines, Points []uint32
+	Bounds        Bounds
+	// Targets lists the morph targets. Offsets then has one entry per vertex, and is nil otherwise.
+	Targets []Target
+	Offsets [][]Offset
 }
+
+// Empty reports whether the mesh has nothing to draw.
+func (m *Mesh) Empty() bool { return len(m.Indices)+len(m.Lines)+len(m.Points) == 0 }
 
 // Vertex is laid out as the GPU reads it. UV (0, 0) is an image's top left corner; Color is linear.
 type Vertex struct {
@@ -26,7 +36,7 @@ type Vertex struct {
 // vertex's sway in place of its second U coordinate.
 const MaxSway = 1
 
-// Weights binds a vertex to up to four entries of its part's palette. The weights sum to 1.
+// Weights binds a vertex to up to four entries of its part's palette. With its MoreWeights, the weights sum to 1.
 type Weights struct {
 	Joints  [4]uint16
 	Weights [4]float32

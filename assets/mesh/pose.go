@@ -12,7 +12,9 @@ import (
 type PartPose struct {
 	Matrix mgl64.Mat4
 	// Palette holds a skinned part's joint matrices, applied before Matrix.
-	Palette  []mgl64.Mat4
+	Palette []mgl64.Mat4
+	// Morph holds the weights of the morph targets, applied first. It is nil while they are at rest.
+	Morph    []float32
 	Mirrored bool
 }
 
@@ -31,7 +33,8 @@ func (p PartPose) Under(parent mgl64.Mat4) PartPose {
 
 // Pose returns every part's pose some seconds into a looping clip. An unknown clip gives the rest pose.
 func (m *Model) Pose(clip string, seconds float64) []PartPose {
-	placed := nodeMatrices(m.animatedNodes(clip, seconds))
+	nodes := m.animatedNodes(clip, seconds)
+	placed := nodeMatrices(nodes)
 	poses := make([]PartPose, len(m.Parts))
 	for i, part := range m.Parts {
 		if len(part.Joints) == 0 {
@@ -39,8 +42,16 @@ func (m *Model) Pose(clip string, seconds float64) []PartPose {
 		} else {
 			poses[i] = skinnedPose(part.Joints, placed)
 		}
+		if weights := nodes[part.Node].Weights; !slices.Equal(weights, m.Nodes[part.Node].Weights) && len(part.Mesh.Targets) > 0 {
+			poses[i].Morph = weights
+		}
 	}
 	return poses
+}
+
+// NodeMatrices returns where every node is some seconds into a looping clip. An unknown clip gives the rest pose.
+func (m *Model) NodeMatrices(clip string, seconds float64) []mgl64.Mat4 {
+	return nodeMatrices(m.animatedNodes(clip, seconds))
 }
 
 // skinnedPose ignores the part's own node, since only its joints place a skinned mesh.
@@ -63,6 +74,9 @@ func (m *Model) animatedNodes(name string, seconds float64) []Node {
 		return m.Nodes
 	}
 	clip, nodes := m.Clips[index], slices.Clone(m.Nodes)
+	for i := range nodes {
+		nodes[i].Weights = slices.Clone(nodes[i].Weights)
+	}
 	if clip.Duration > 0 {
 		seconds -= clip.Duration * math.Floor(seconds/clip.Duration)
 	}
@@ -75,12 +89,7 @@ func (m *Model) animatedNodes(name string, seconds float64) []Node {
 func nodeMatrices(nodes []Node) []mgl64.Mat4 {
 	placed := make([]mgl64.Mat4, len(nodes))
 	for i, node := range nodes {
-		if node.Matrix != nil {
-			placed[i] = *node.Matrix
-		} else {
-			placed[i] = mgl64.Translate3D(node.Translation.Elem()).Mul4(node.Rotation.Mat4()).Mul4(mgl64.Scale3D(node.Scale.Elem()))
-		}
-		if node.Parent >= 0 {
+		if placed[i] = node.Local(); node.Parent >= 0 {
 			placed[i] = placed[node.Parent].Mul4(placed[i])
 		}
 	}

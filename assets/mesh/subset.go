@@ -2,9 +2,12 @@ package mesh
 
 import "slices"
 
-// Pick returns a mesh of the listed vertices, with their weights and tangents. It has no triangles or bounds yet.
+// Pick returns a mesh of the listed vertices, with their weights, tangents and morph targets. It has no triangles or bounds yet.
 func (m *Mesh) Pick(vertices []uint32) *Mesh {
-	return &Mesh{Vertices: pick(m.Vertices, vertices), Weights: pick(m.Weights, vertices), Tangents: pick(m.Tangents, vertices)}
+	return &Mesh{
+		Vertices: pick(m.Vertices, vertices), Weights: pick(m.Weights, vertices), MoreWeights: pick(m.MoreWeights, vertices),
+		Tangents: pick(m.Tangents, vertices), Targets: m.Targets, Offsets: pick(m.Offsets, vertices),
+	}
 }
 
 func pick[T any](values []T, indices []uint32) []T {

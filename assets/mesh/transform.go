@@ -13,7 +13,9 @@ func (m *Mesh) Mirrored() *Mesh { return m.Transformed(flipX) }
 
 // Transformed returns a copy under an affine matrix, rewound if the matrix mirrors.
 func (m *Mesh) Transformed(matrix mgl64.Mat4) *Mesh {
-	moved := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Weights: m.Weights, Indices: m.Indices}
+	moved := new(*m)
+	moved.Vertices = make([]Vertex, len(m.Vertices))
+	moved.Targets, moved.Offsets = m.targetsUnder(matrix)
 	normals := normalMatrix(matrix)
 	for i, vertex := range m.Vertices {
 		moved.Vertices[i] = vertex.under(matrix, normals)
@@ -37,11 +39,11 @@ func (m *Mesh) Skinned(palette []mgl64.Mat4) *Mesh {
 	if m.Weights == nil || len(palette) == 0 {
 		return m
 	}
-	posed := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Tangents: slices.Clone(m.Tangents), Indices: m.Indices}
+	posed := &Mesh{Vertices: make([]Vertex, len(m.Vertices)), Tangents: slices.Clone(m.Tangents), Indices: m.Indices, Lines: m.Lines, Points: m.Points}
 	for i, vertex := range m.Vertices {
-		var blend mgl64.Mat4
-		for k, joint := range m.Weights[i].Joints {
-			blend = blend.Add(palette[joint].Mul(float64(m.Weights[i].Weights[k])))
+		blend := m.Weights[i].blend(palette)
+		if m.MoreWeights != nil {
+			blend = blend.Add(m.MoreWeights[i].blend(palette))
 		}
 		posed.Vertices[i] = vertex.under(blend, normalMatrix(blend))
 		if m.Tangents != nil {
@@ -50,6 +52,13 @@ func (m *Mesh) Skinned(palette []mgl64.Mat4) *Mesh {
 	}
 	posed.Bounds = BoundsOf(posed.Vertices)
 	return posed
+}
+
+func (w *Weights) blend(palette []mgl64.Mat4) (sum mgl64.Mat4) {
+	for k, joint := range w.Joints {
+		sum = sum.Add(palette[joint].Mul(float64(w.Weights[k])))
+	}
+	return sum
 }
 
 func (v Vertex) under(matrix mgl64.Mat4, normals mgl64.Mat3) Vertex {

@@ -33,5 +33,14 @@ func (c *modelInfoCommand) Run(terminal *console) error {
 	}
 	_, err = fmt.Fprintf(terminal.out, "triangles   %d\nmaterials   %d\nskins       %d (%d joints at most)\nanimations  %d %s\nbounds      %.6g to %.6g\n",
 		info.Triangles, info.Materials, info.Skins, info.MaxJoints, info.Animations, strings.Join(info.Clips, ", "), info.Bounds.Min, info.Bounds.Max)
+	if info.Lights > 0 {
+		fmt.Fprintf(terminal.out, "lights      %d\n", info.Lights)
+	}
+	if len(info.Cameras) > 0 {
+		fmt.Fprintf(terminal.out, "cameras     %s\n", strings.Join(info.Cameras, ", "))
+	}
+	if len(info.Variants) > 0 {
+		fmt.Fprintf(terminal.out, "variants    %s\n", strings.Join(info.Variants, ", "))
+	}
 	return err
 }

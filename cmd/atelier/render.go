@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -61,6 +62,7 @@ type shot struct {
 	Size   pictureSize `default:"1280x720" placeholder:"WxH" help:"The picture's size in pixels (1280x720)."`
 	Eye    *position   `placeholder:"X,Y,Z" help:"Where the camera is. By default it frames the place."`
 	Target *position   `placeholder:"X,Y,Z" help:"What the camera looks at."`
+	Camera string      `placeholder:"NAME" help:"Look through a camera of one of the place's models, with its field of view."`
 	FOV    float64     `default:"50" placeholder:"DEGREES" help:"The vertical field of view (50)."`
 	Time   float64     `placeholder:"S" help:"The moment to show, in seconds (0)."`
 	MSAA   int         `default:"4" enum:"1,4" placeholder:"1|4" help:"Samples for each pixel (4)."`
@@ -105,7 +107,12 @@ func (s *shot) compose(ctx context.Context, terminal *console, outputPath string
 	problems := append(projector.Problems(), lostTextures(scene, assets)...)
 	printProblems(terminal, problems)
 	camera := projection.DefaultCamera(scene, place, assets, float64(s.Size.X)/float64(s.Size.Y))
-	if camera.FOV = s.FOV; s.Eye != nil {
+	if camera.FOV = s.FOV; s.Camera != "" {
+		if camera, err = cameraNamed(s.Camera, projection.ModelCameras(place, assets, s.Time)); err != nil {
+			return nil, err
+		}
+	}
+	if s.Eye != nil {
 		camera.Eye = presentation.Vec3(*s.Eye)
 	}
 	if s.Target != nil {
@@ -113,6 +120,17 @@ func (s *shot) compose(ctx context.Context, terminal *console, outputPath string
 	}
 	view := presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}
 	return &subject{scene: scene, assets: assets, view: view, output: file, incomplete: len(problems) > 0}, nil
+}
+
+func cameraNamed(name string, cameras []projection.ModelCamera) (presentation.Camera, error) {
+	var names []string
+	for _, camera := range cameras {
+		if camera.Name == name {
+			return camera.Camera, nil
+		}
+		names = append(names, strconv.Quote(camera.Name))
+	}
+	return presentation.Camera{}, fmt.Errorf("no model of the place has a camera %q; they have %s", name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 func lostTextures(scene *presentation.Scene, assets *loader.Library) (problems diag.Problems) {

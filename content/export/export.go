@@ -129,7 +129,7 @@ func (e *exporter) addRecord(ctx context.Context, record *presentation.Object) e
 			return err
 		}
 		part := model.Parts[record.Mesh.Part]
-		if own = part.Material; len(model.Parts) > 1 {
+		if own = part.MaterialIn(record.Mesh.Variant); len(model.Parts) > 1 {
 			name += "/" + part.Name
 		}
 	}

@@ -8,11 +8,14 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// Geometry returns a record's triangles, posed by its palette, and the matrix that places them,
+// Geometry returns a record's triangles, posed by its morph weights and palette, and the matrix that places them,
 // which may mirror. The mesh is nil for a record that draws nothing, or whose model is not at hand.
 func Geometry(record *presentation.Object, assets Library) (*mesh.Mesh, mgl64.Mat4) {
 	geometry, flip := meshOf(record.Mesh, assets)
 	matrix := mgl64.Mat4(record.Matrix)
+	if geometry != nil {
+		geometry = geometry.Morphed(record.Morph)
+	}
 	if geometry == nil || len(record.Skin) == 0 {
 		return geometry, matrix.Mul4(flip)
 	}
@@ -35,8 +38,9 @@ func Bounds(record *presentation.Object, assets Library) (mesh.Bounds, bool) {
 	if geometry == nil {
 		return mesh.Bounds{}, false
 	}
+	local := geometry.MorphedBounds(record.Morph)
 	under := func(joint presentation.Matrix) mesh.Bounds {
-		return geometry.Bounds.Transformed(mgl64.Mat4(record.Matrix).Mul4(mgl64.Mat4(joint)).Mul4(flip))
+		return local.Transformed(mgl64.Mat4(record.Matrix).Mul4(mgl64.Mat4(joint)).Mul4(flip))
 	}
 	if len(record.Skin) == 0 {
 		return under(presentation.Identity), true

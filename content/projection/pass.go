@@ -38,6 +38,7 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 			w.enqueue(user.ID)
 		}
 	}
+	w.enqueueLit(first || len(changes.Objects)+len(w.forgotten) > 0)
 	if len(w.forgotten) > 0 {
 		for _, id := range slices.Sorted(maps.Keys(w.pictured)) {
 			w.enqueue(id)
@@ -143,6 +144,7 @@ func (w *pass) release(id string) {
 		w.used = add(w.used, w.scene.Object(record), -1)
 		w.countBuilt(w.scene.Object(record), -1)
 	}
+	w.lighting.release(id)
 	delete(w.pictured, id)
 	delete(w.problems.pictures, id)
 	delete(w.routes, id)
@@ -196,6 +198,7 @@ func (w *pass) admit(object *world.Object) []*presentation.Object {
 		for _, record := range records {
 			w.countBuilt(record, -1)
 		}
+		w.lighting.release(object.ID)
 		w.overBudget[object.ID] = true
 		return nil
 	}

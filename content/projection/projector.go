@@ -63,6 +63,7 @@ type Projector struct {
 	builtBytes int
 	// overBudget is the objects that the budget had no room for.
 	overBudget map[string]bool
+	lighting   modelLighting
 	forgotten  []string
 	problems   drawProblems
 }
@@ -135,6 +136,7 @@ func (p *Projector) restart(now mode) {
 		assets: p.assets, expansion: p.expansion, mode: now, drawn: map[string][]string{},
 		routes: map[string]bool{}, clips: map[string]bool{}, overBudget: map[string]bool{},
 		pictured: map[string]bool{}, builtUses: map[*mesh.Hashed]int{},
+		lighting: modelLighting{lamps: map[string]int{}, short: map[string]bool{}},
 		problems: drawProblems{objects: map[string]string{}, pictures: map[string]missingFile{}, models: map[string]missingFile{}},
 	}
 }

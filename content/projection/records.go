@@ -140,7 +140,7 @@ func (w *pass) modelRecords(
 		return []*presentation.Object{placeholder(base)}
 	}
 	poses := w.pose(object, model)
-	records := make([]*presentation.Object, 0, len(poses))
+	records, variant := make([]*presentation.Object, 0, len(poses)), slices.Index(model.Variants, object.ModelVariant)+1
 	for i, part := range model.Parts {
 		record, pose := base, poses[i].Under(matrix)
 		record.ID += partSeparator + strconv.Itoa(i)
@@ -148,18 +148,19 @@ func (w *pass) modelRecords(
 		if record.Matrix = presentation.Matrix(pose.Matrix); record.Matrix.Check() != nil {
 			continue
 		}
-		record.Skin = drawablePalette(pose.Palette)
+		record.Skin, record.Morph = drawablePalette(pose.Palette), drawableWeights(pose.Morph)
 		record.Mesh = presentation.Mesh{
-			Model: presentation.Asset{Path: path, Hash: hash}, Part: i,
+			Model: presentation.Asset{Path: path, Hash: hash}, Part: i - part.Repeats, Variant: variant,
 			Mirrored: pose.Mirrored, Skinned: len(pose.Palette) > 0,
 		}
+		part.Material = part.MaterialIn(variant)
 		applyToPart(&record.Material, part, object, authored)
 		if object.Detail == world.TerrainDetail && !record.Mesh.Skinned && record.Motion == presentation.Still && !w.clips[object.ID] {
 			record.Detail = presentation.TerrainDetail
 		}
 		records = append(records, &record)
 	}
-	return records
+	return append(records, w.modelLamps(object, model, base, matrix)...)
 }
 
 func (w *pass) pose(object *world.Object, model *mesh.Model) []mesh.PartPose {
@@ -179,19 +180,19 @@ func OwnFactors(object *world.Object, assets Library) (roughness, metalness floa
 	}
 	if object.Model != "" {
 		if model, _, err := assets.Model(string(object.Model)); err == nil && len(model.Parts) > 0 {
-			return partFactors(model.Parts[0])
+			return partFactors(model.Parts[0].MaterialIn(slices.Index(model.Variants, object.ModelVariant) + 1))
 		}
 	}
 	return world.ShapeRoughness, world.ShapeMetalness
 }
 
-func partFactors(part mesh.Part) (roughness, metalness float64) {
-	return float64(min(max(part.Material.Roughness, 0), 1)), float64(min(max(part.Material.Metalness, 0), 1))
+func partFactors(material *mesh.Material) (roughness, metalness float64) {
+	return float64(min(max(material.Roughness, 0), 1)), float64(min(max(material.Metalness, 0), 1))
 }
 
 // applyToPart keeps the part's own factors where the material leaves them out, and gives it its recipe.
 func applyToPart(material *presentation.Material, part mesh.Part, object *world.Object, authored *world.Material) {
-	roughness, metalness := authored.Factors(partFactors(part))
+	roughness, metalness := authored.Factors(partFactors(part.Material))
 	material.Roughness, material.Metalness = float32(roughness), float32(metalness)
 	for _, override := range object.Parts {
 		if override.Name == part.Name && override.Graph != "" {
@@ -216,6 +217,14 @@ func drawablePalette(palette []mgl64.Mat4) []presentation.Matrix {
 		skin = append(skin, matrix)
 	}
 	return skin
+}
+
+func drawableWeights(weights []float32) []float32 {
+	weights = slices.Clone(weights)
+	for i, weight := range weights {
+		weights[i] = min(max(weight, -presentation.MaxMorphWeight), presentation.MaxMorphWeight)
+	}
+	return weights
 }
 
 // placeholder stands for a missing model: a pink metre cube, since the object's scale suits a mesh of unknown size.

@@ -134,6 +134,9 @@ func checkNames(o *world.Object, model *mesh.Model) (problems diag.Problems) {
 	if o.Animation != nil && o.Animation.Clip != "" {
 		check("animation.clip", "clip", o.Animation.Clip, clips)
 	}
+	if o.ModelVariant != "" {
+		check("modelVariant", "variant", o.ModelVariant, model.Variants)
+	}
 	for i, part := range o.Parts {
 		check("parts."+strconv.Itoa(i)+".name", "part", part.Name, parts)
 	}

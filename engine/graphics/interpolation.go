@@ -66,6 +66,10 @@ func objectBetween(from *presentation.Object, to presentation.Object, share floa
 			mix(to.Skin[i][:], from.Skin[i][:], share)
 		}
 	}
+	if len(from.Morph) == len(to.Morph) {
+		to.Morph = slices.Clone(to.Morph)
+		mix(to.Morph, from.Morph, float32(share))
+	}
 	return &to
 }
 
@@ -84,7 +88,7 @@ func actorsBetween(from, to []presentation.Actor, share float64) []presentation.
 }
 
 // mix interpolates from origins to values, in place. A value that did not change stays exact.
-func mix(values, origins []float64, share float64) {
+func mix[F float32 | float64](values, origins []F, share F) {
 	for i, origin := range origins {
 		values[i] = origin + (values[i]-origin)*share
 	}

@@ -105,6 +105,7 @@ func (k *Kernel) playsAlike(place string, change world.ObjectChange) bool {
 	alike := *a
 	alike.Name, alike.Material, alike.Parts, alike.Animation, alike.Light, alike.Outline = b.Name, b.Material, b.Parts, b.Animation, b.Light, b.Outline
 	alike.CastShadow, alike.ReceiveShadow, alike.Motion, alike.Detail = b.CastShadow, b.ReceiveShadow, b.Motion, b.Detail
+	alike.ModelVariant, alike.ModelLights = b.ModelVariant, b.ModelLights
 	alike.Hidden, alike.Locked, alike.Variants = b.Hidden, b.Locked, slices.Clone(a.Variants)
 	for i := range alike.Variants {
 		alike.Variants[i].Material = b.Variants[i].Material

@@ -25,7 +25,7 @@ func (in *inspector) objectForm() form.Part {
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}
 	placed := []string{
-		"id", "name", "position", "rotation", "scale", "parent", "prefab", "overrides", "variants", "shape", "text", "steps", "bevel", "cut", "model", "detail", "material", "parts",
+		"id", "name", "position", "rotation", "scale", "parent", "prefab", "overrides", "variants", "shape", "text", "steps", "bevel", "cut", "model", "modelVariant", "modelLights", "detail", "material", "parts",
 		"body", "collider", "mass", "friction", "bounce", "buoyancy", "layer", "ignores",
 		"castShadow", "receiveShadow", "motion", "hidden", "locked",
 	}
@@ -63,7 +63,12 @@ func (in *inspector) formRows() form.Part {
 		form.When(in.all(isModel), func() form.Part {
 			file := shape
 			file.Title = func(path string) string { return path }
-			return form.Stack(form.Labelled(o.At("model"), file.For(o.At("model"))), form.Rows(o, "detail"))
+			return form.Stack(
+				form.Labelled(o.At("model"), file.For(o.At("model"))),
+				in.rowsWhen(func(o *world.Object) bool { return o.ModelVariant != "" || len(in.model().Variants) > 0 }, o, "modelVariant"),
+				in.rowsWhen(func(o *world.Object) bool { return o.ModelLights != 1 || len(in.model().Lights) > 0 }, o, "modelLights"),
+				form.Rows(o, "detail"),
+			)
 		}),
 	)
 }
@@ -71,6 +76,7 @@ func (in *inspector) formRows() form.Part {
 // setShape also drops what only the old form had a use for.
 func setShape(o *world.Object, shape world.Shape) {
 	o.Shape, o.Model, o.Parts, o.Animation = shape, "", nil, nil
+	o.ModelVariant, o.ModelLights = "", 1
 	if shape != world.Box {
 		o.Bevel = 0
 	}

@@ -3,6 +3,9 @@ package viewportpanel
 import (
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/layouts"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine/play"
@@ -79,6 +82,7 @@ func (vp *panel) registerView() {
 	} {
 		camera("from"+view.name, view.name+" view", "sides", view.keys, "blank", func() { vp.view.LookFrom(view.side) })
 	}
+	camera("modelCamera", "Next camera of a model", "sides", "0", "blank", vp.nextModelCamera)
 	vp.Register(session.Command{
 		ID: "view.orthographic", Title: "Orthographic", Menu: cameraMenu, Group: "lens", Keys: "5", Enabled: vp.editing,
 		Checked: func() bool { return vp.view.Camera().Orthographic },
@@ -94,6 +98,20 @@ func (vp *panel) registerView() {
 	show("grid", "Grid", "G", "grid", func(s *viewport.Settings) *bool { return &s.Grid })
 	show("guides", "Icons and links", "I", "light", func(s *viewport.Settings) *bool { return &s.Guides })
 	show("colliders", "Colliders", "C", "collider", func(s *viewport.Settings) *bool { return &s.Colliders })
+}
+
+// nextModelCamera cuts to the camera after the one that the view is at, or else to the first.
+func (vp *panel) nextModelCamera() {
+	cameras := projection.ModelCameras(vp.Place(), vp.State().Library, 0)
+	if len(cameras) == 0 {
+		vp.Notify("No model in this place has a camera")
+		return
+	}
+	eye := mgl64.Vec3(vp.view.Camera().Eye)
+	at := slices.IndexFunc(cameras, func(c projection.ModelCamera) bool { return eye.Sub(mgl64.Vec3(c.Eye)).Len() < 0.01 })
+	next := cameras[(at+1)%len(cameras)]
+	vp.view.SetCamera(next.Camera)
+	vp.Notify("Camera " + next.Name)
 }
 
 func (vp *panel) registerPlacing() {

@@ -19,11 +19,14 @@ type MeshBuffers struct {
 	Source *mesh.Mesh
 	// pieces has one entry, unless the mesh is too large for one buffer. Levels applies to each of them.
 	pieces []piece
+	// targets holds the morph targets, unless there are none or the mesh is in pieces.
+	targets wgpu.Buffer
 }
 
 type piece struct{ vertices, indices, weights, tangents wgpu.Buffer }
 
 func (b *MeshBuffers) free() {
+	b.targets.Release()
 	for _, p := range b.pieces {
 		p.vertices.Release()
 		p.indices.Release()
@@ -32,12 +35,16 @@ func (b *MeshBuffers) free() {
 	}
 }
 
-// upload takes the weights and tangents from m, and the rest from its chain.
+// upload takes the vertices and indices from a chain, and the rest from its mesh.
 func (s *Store) upload(m *mesh.Mesh, chain lod.Chain) (*MeshBuffers, error) {
 	buffers := &MeshBuffers{Levels: chain.Levels, Bounds: mesh.BoundsOf(chain.Vertices), Source: m}
 	err := s.gpu.Catch(func() {
 		if max(len(wgpu.Bytes(chain.Vertices)), len(wgpu.Bytes(chain.Indices))) <= s.gpu.MaxBufferSize {
-			buffers.pieces = []piece{s.uploadPiece(&mesh.Mesh{Vertices: chain.Vertices, Indices: chain.Indices, Weights: m.Weights, Tangents: m.Tangents})}
+			whole := *m
+			whole.Vertices, whole.Indices = chain.Vertices, chain.Indices
+			if buffers.pieces = []piece{s.uploadPiece(&whole)}; len(m.Targets) > 0 {
+				buffers.targets = s.gpu.Upload(wgpu.Storage, wgpu.Bytes(packTargets(m.Offsets)))
+			}
 		} else {
 			s.uploadSplit(m, buffers)
 		}
@@ -67,7 +74,9 @@ func (s *Store) uploadSplit(m *mesh.Mesh, into *MeshBuffers) {
 
 func (s *Store) uploadPiece(m *mesh.Mesh) piece {
 	p := piece{vertices: s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(m.Vertices)), indices: s.gpu.Upload(wgpu.Indices, wgpu.Bytes(m.Indices))}
-	if len(m.Weights) > 0 {
+	if len(m.MoreWeights) > 0 {
+		p.weights = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(packWeights(m)))
+	} else if len(m.Weights) > 0 {
 		p.weights = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(m.Weights))
 	}
 	if len(m.Tangents) > 0 {

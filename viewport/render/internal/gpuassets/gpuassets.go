@@ -136,16 +136,19 @@ type meshKey struct {
 
 // bareGeometry returns the geometry of a mesh without a material.
 func (s *Store) bareGeometry(m *mesh.Mesh, want GeometryKey) (*Geometry, error) {
-	if m == nil || len(m.Indices) == 0 {
+	if m == nil || m.Empty() {
 		return nil, ErrEmpty
 	}
-	g := &Geometry{Features: shader.Skinned.If(want.Mesh.Skinned && len(m.Weights) > 0), Material: s.noMaterial}
+	skinned, strokes := want.Mesh.Skinned && len(m.Weights) > 0, len(m.Indices) == 0
+	g := &Geometry{Features: (shader.Skinned | shader.MoreWeights.If(len(m.MoreWeights) > 0)).If(skinned) | shader.Stroke.If(strokes), Material: s.noMaterial}
 	var err error
 	g.MeshBuffers, err = share(g, &s.meshes, meshKey{m, want.Mesh.Mirrored, want.Detail}, func() (*MeshBuffers, error) {
 		if want.Mesh.Mirrored {
 			m = m.Mirrored()
 		}
-		if want.Detail == presentation.TerrainDetail {
+		if strokes {
+			m = stroked(m)
+		} else if want.Detail == presentation.TerrainDetail {
 			return s.upload(m, lod.OfGround(m))
 		}
 		return s.upload(m, lod.Single(m))
@@ -176,7 +179,7 @@ func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	part := model.Parts[want.Mesh.Part]
 	g, err := s.bareGeometry(part.Mesh, want)
 	if err == nil {
-		material := cmp.Or(part.Material, mesh.DefaultMaterial())
+		material := cmp.Or(part.MaterialIn(want.Mesh.Variant), mesh.DefaultMaterial())
 		s.setMaterial(g, material, file.Path, false)
 		g.Features |= shader.Tangents.If(material.NormalMap != nil && len(part.Mesh.Tangents) > 0)
 	}

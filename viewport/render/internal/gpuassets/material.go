@@ -84,7 +84,13 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 		g.Material.add(sampler)
 	}
 	values.layers = s.addLayers(g, &m.Layers, model)
+	if g.targets.Size > 0 {
+		g.Features |= shader.Morphed
+		g.Material.add(g.targets)
+	} else {
+		g.Material.add(s.gpu.NoTargets)
+	}
 	s.gpu.Write(uniform, 0, wgpu.BytesOf(&values))
 	g.Features |= shader.Model | shader.Masked.If(m.Alpha == mesh.Mask) | shader.Blended.If(m.Alpha == mesh.Blend) |
-		shader.TwoSided.If(m.DoubleSided) | shader.Unlit.If(m.Unlit)
+		shader.TwoSided.If(m.DoubleSided && !g.Features.Has(shader.Stroke)) | shader.Unlit.If(m.Unlit)
 }

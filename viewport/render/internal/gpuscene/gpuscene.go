@@ -110,7 +110,7 @@ func (r *Scene) putObject(object *presentation.Object) {
 
 func sameShadow(a, b *presentation.Object) bool {
 	return a.Matrix == b.Matrix && a.CastShadow == b.CastShadow && a.Material.Opacity == b.Material.Opacity &&
-		a.Motion == b.Motion && a.Pivot == b.Pivot && slices.Equal(a.Skin, b.Skin)
+		a.Motion == b.Motion && a.Pivot == b.Pivot && slices.Equal(a.Skin, b.Skin) && slices.Equal(a.Morph, b.Morph)
 }
 
 func (r *Scene) place(record *Record, object *presentation.Object, reshaped bool) {

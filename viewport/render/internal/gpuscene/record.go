@@ -120,16 +120,23 @@ func (r *Scene) write(record *Record, reshaped bool) {
 	r.setInstance(record.Slot, &in)
 }
 
-// measure stores the record's joints, and finds the box and the sphere around it.
+// measure stores the record's morph weights and joints, and finds the box and the sphere around it.
 func (r *Scene) measure(record *Record, in *instance) {
 	batch := record.Batch
-	local := batch.Geometry.Bounds
-	r.texels = r.texels[:0]
+	morphed, source := batch.Geometry.Bounds, batch.Geometry.Source
+	if len(record.Morph) > 0 {
+		morphed = source.MorphedBounds(record.Morph)
+	}
+	local, weights := morphed, (len(source.Targets)+3)/4
+	r.texels = append(r.texels[:0], make([]Texel, weights)...)
+	for i := range source.Targets {
+		r.texels[weights-1-i/4][i%4] = source.Change(record.Morph, i)
+	}
 	for i := range record.Skin {
 		joint := (*mgl64.Mat4)(&record.Skin[i])
 		rows, begun := rowsOf(joint), i > 0
 		r.texels = append(r.texels, rows[:]...)
-		grow(&local, &begun, batch.Geometry.Bounds.Transformed(*joint))
+		grow(&local, &begun, morphed.Transformed(*joint))
 	}
 	r.Table.put(&record.skin, r.texels)
 	reach := float64(batch.Geometry.Sway)
@@ -139,7 +146,7 @@ func (r *Scene) measure(record *Record, in *instance) {
 	record.Bounds = frustum.Grown(local.Transformed(record.Placed), reach)
 	center := record.Bounds.Center()
 	in.sphere = Texel{float32(center[0]), float32(center[1]), float32(center[2]), max(float32(record.Bounds.Size().Len()/2), 1e-6)}
-	in.skin, in.scale = float32(record.skin.at), float32(mgl64.ExtractMaxScale(record.Placed))
+	in.skin, in.scale = float32(record.skin.at+weights), float32(mgl64.ExtractMaxScale(record.Placed))
 }
 
 // bindRecipe points an instance at its recipe's data and its own parameters.

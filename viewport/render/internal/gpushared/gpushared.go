@@ -31,6 +31,8 @@ type Device struct {
 	Repeating, Clamping, Comparing wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
 	Black, White, WhiteLayers, NoShadows, NoClusters wgpu.Texture
+	// NoTargets stands in for the morph targets of a mesh that has none.
+	NoTargets wgpu.Buffer
 
 	noTable, noDepth, noMultisampledDepth wgpu.Texture
 	zeros                                 wgpu.Buffer
@@ -65,6 +67,7 @@ func (d *Device) makeBlanks() {
 	d.White, d.Black = own(d, d.UploadImage(white, wgpu.RGBA8)), texel(LightFormat, 0, 1, 0)
 	d.NoShadows, d.NoClusters = texel(wgpu.Depth32Float, 1, 1, wgpu.Attached), texel(wgpu.R32Uint, 0, 1, 0)
 	d.zeros = own(d, d.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
+	d.NoTargets = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.WhiteLayers = own(d, d.UploadLayers(d.LayerSize(white.Rect.Size()), 1, func(int) *image.NRGBA { return white }))
 	d.noTable = texel(wgpu.RGBA32Float, 0, 1, 0)
 	d.noDepth, d.noMultisampledDepth = texel(wgpu.Depth32Float, 0, 1, wgpu.Attached), texel(wgpu.Depth32Float, 0, Samples, wgpu.Attached)

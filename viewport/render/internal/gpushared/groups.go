@@ -31,14 +31,15 @@ var (
 			return []wgpu.Resource{d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View}
 		},
 	}
+	// MaterialGroup ends with the mesh's morph targets.
 	MaterialGroup = &Group{
-		Stages: wgpu.FragmentStage,
+		Stages: wgpu.VertexStage | wgpu.FragmentStage,
 		Slots: slices.Concat(
-			[]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps), []wgpu.Slot{wgpu.ImageArraySlot},
+			[]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps), []wgpu.Slot{wgpu.ImageArraySlot, wgpu.ReadStorageSlot},
 		),
 		Blank: func(d *Device) []wgpu.Resource {
 			return slices.Concat(
-				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View},
+				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View, d.NoTargets},
 			)
 		},
 	}

@@ -95,6 +95,12 @@ func InstanceRows(stride, firstLocation, count int) wgpu.VertexLayout {
 	return layout
 }
 
+// EightWeights is a vertex's weights under the MoreWeights feature. The further joints are in the high bytes.
+type EightWeights struct {
+	Joints        [4]uint16
+	First, Second [4]float32
+}
+
 // MeshLayouts describes the vertex buffers of a mesh, by slot.
 func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 	buffers := []wgpu.VertexLayout{
@@ -103,7 +109,11 @@ func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 		}},
 		InstanceSlot: InstanceRows(InstanceBytes, 8, 7),
 	}
-	if features.Has(shader.Skinned) {
+	if features.Has(shader.MoreWeights) {
+		buffers = append(buffers, wgpu.VertexLayout{Stride: int(unsafe.Sizeof(EightWeights{})), Attributes: []wgpu.Attribute{
+			attribute(4, wgpu.Uint16x4, 0), attribute(5, wgpu.Float32x4, 8), attribute(7, wgpu.Float32x4, 24),
+		}})
+	} else if features.Has(shader.Skinned) {
 		buffers = append(buffers, wgpu.VertexLayout{Stride: int(unsafe.Sizeof(mesh.Weights{})), Attributes: []wgpu.Attribute{
 			attribute(4, wgpu.Uint16x4, 0), attribute(5, wgpu.Float32x4, 8),
 		}})

@@ -23,7 +23,7 @@ const maskFormat = wgpu.RGBA8
 var (
 	outlineMaskProgram = &gpushared.Program{
 		File: "outline_mask", Follows: shader.Multisampled,
-		Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.DepthGroup, gpushared.RecipeGroup},
+		Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.DepthGroup, gpushared.MaterialGroup, gpushared.RecipeGroup},
 		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
 			spec.Buffers, spec.Target, spec.Samples, spec.DepthTest = gpushared.MeshLayouts(features), maskFormat, 1, 0
 		},
@@ -151,8 +151,7 @@ func (o *outlines) declare(f *frame) {
 
 func (o *outlines) drawMask(f *frame, mask framegraph.Handle) {
 	pass := f.render("outlines", 0, wgpu.Targets{Color: f.graph.Get(mask).View})
-	pass.Bind(1, f.gpu.Blank(gpushared.LightGroup))
-	pass.Bind(2, f.bindDepth())
+	pass.Bind(1, f.bindDepth())
 	pass.SetVertices(gpushared.InstanceSlot, f.scene.Instances)
 	for objects := o.objects; len(objects) > 0; {
 		s, run := objects[0], 1
@@ -162,6 +161,7 @@ func (o *outlines) drawMask(f *frame, mask framegraph.Handle) {
 		if objects = objects[run:]; ready(s.pipeline) {
 			pass.Use(s.pipeline)
 			pass.Bind(0, f.frameGroup, uint32(s.view*gpushared.ViewStride))
+			pass.Bind(2, s.Batch.Geometry.Material.Group)
 			pass.Bind(3, imagesOf(f, s.Batch.Recipe))
 			s.Batch.Geometry.SetBuffers(pass)
 			drawWhole(pass, s.Record, run)

@@ -46,7 +46,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 			Geometry: (shader.Model | maps[random.IntN(len(maps))] | alphas[random.IntN(3)] | shader.Skinned.If(coin())).If(coin()) | shader.TwoSided.If(coin()),
 		}
 		if style.Geometry.Has(shader.Model) {
-			style.Geometry |= shader.Features(i*0x9e3779b1)&shader.Layered | shader.LayerMaps.If(i%2 == 1 && style.Geometry.Has(shader.ColorMap))
+			style.Geometry |= shader.Features(i*0x9e3779b1)&(shader.Layered|shader.Morphed|shader.Stroke|shader.MoreWeights.If(style.Geometry.Has(shader.Skinned))) | shader.LayerMaps.If(i%2 == 1 && style.Geometry.Has(shader.ColorMap))
 		}
 		if !style.Water && coin() {
 			style.Recipe = &gpuscene.Recipe{Code: unique.Make(bundle.Code), Slot: wgsl.Slot{Height: coin(), Alpha: coin(), Offset: coin()}}

@@ -70,7 +70,7 @@ func (s Style) withRecipe(key gpushared.Key, outputs shader.Features) gpushared.
 func (s Style) Surface(c Conditions) gpushared.Key {
 	if s.Water {
 		key := waterProgram.With(c.Features).WithOption("REFLECTIONS", c.hasReflections())
-		key.Features |= s.Geometry & (shader.Skinned | shader.TwoSided)
+		key.Features |= s.Geometry & (shader.Skinned | shader.MoreWeights | shader.TwoSided)
 		return key
 	}
 	key := surfaceProgram.With(c.Features)
@@ -86,7 +86,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 
 // Caster returns the key that draws the style's shadow.
 func (s Style) Caster() gpushared.Key {
-	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.TwoSided|shader.Sway)}
+	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.Geometry&(shader.Deforms|shader.TwoSided)}
 	cutOut := s.Recipe != nil && s.Recipe.Alpha
 	if cutOut || s.Geometry.Has(shader.Masked|shader.Blended) {
 		key.Features |= shader.Masked | s.Geometry&(shader.Model|shader.ColorMap)
@@ -106,7 +106,7 @@ func (s Style) prepass(c Conditions) (key gpushared.Key, worthwhile bool) {
 
 func (s Style) outline(c Conditions) gpushared.Key {
 	key := outlineMaskProgram.With(c.Features)
-	key.Features |= shader.ShapeOnly | s.Geometry&(shader.Skinned|shader.Sway)
+	key.Features |= shader.ShapeOnly | s.Geometry&shader.Deforms
 	if s.Recipe != nil && s.Recipe.Offset {
 		return s.withRecipe(key, shader.Offset)
 	}

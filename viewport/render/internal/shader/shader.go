@@ -41,6 +41,9 @@ const (
 	Clearcoat
 	Sheen
 	LayerMaps
+	MoreWeights
+	Morphed
+	Stroke
 
 	SunShadows
 	SoftShadows
@@ -67,12 +70,16 @@ func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
 // such features still draws an acceptable picture.
 const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Fog | Channel
 
+// Deforms is the features that move a mesh's vertices, which every pass that draws it must keep.
+const Deforms = Skinned | MoreWeights | Morphed | Stroke | Sway
+
 // Layered is the features that need layers.wgsl.
 const Layered = Transmissive | Specular | Clearcoat | Sheen
 
 var names = map[string]Features{
 	"SWAY": Sway, "MODEL": Model, "COLOR_MAP": ColorMap, "ALL_MAPS": AllMaps, "TANGENTS": Tangents, "SKINNED": Skinned, "MASKED": Masked,
 	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
+	"MORE_WEIGHTS": MoreWeights, "MORPHED": Morphed, "STROKE": Stroke,
 	"TRANSMISSIVE": Transmissive, "SPECULAR": Specular, "CLEARCOAT": Clearcoat, "SHEEN": Sheen, "LAYERED": Layered, "LAYER_MAPS": LayerMaps,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,

@@ -1,9 +1,15 @@
 #include frame
 
 #if MULTISAMPLED
-@group(2) @binding(0) var scene_depth: texture_depth_multisampled_2d;
+alias SceneDepth = texture_depth_multisampled_2d;
 #else
-@group(2) @binding(0) var scene_depth: texture_depth_2d;
+alias SceneDepth = texture_depth_2d;
+#end
+#if SHAPE_ONLY
+// The shape needs group 2 for its morph targets, and no lights.
+@group(1) @binding(0) var scene_depth: SceneDepth;
+#else
+@group(2) @binding(0) var scene_depth: SceneDepth;
 #end
 
 // How far along the view axis the nearest opaque surface lies.

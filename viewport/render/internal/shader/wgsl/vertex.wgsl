@@ -5,6 +5,9 @@
 #end
 
 struct Vertex {
+#if MORPHED|STROKE
+  @builtin(vertex_index) index: u32,
+#end
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
   @location(2) uv: vec4f,
@@ -12,6 +15,9 @@ struct Vertex {
 #if SKINNED
   @location(4) joints: vec4u,
   @location(5) weights: vec4f,
+#end
+#if MORE_WEIGHTS
+  @location(7) more_weights: vec4f,
 #end
 #if TANGENTS
   @location(6) tangent: vec4f,
@@ -73,9 +79,36 @@ fn turn_normal(x: vec3f, y: vec3f, z: vec3f, normal: vec3f) -> vec3f {
 }
 
 #if SKINNED
+fn blended_row(joints: vec4u, weights: vec4f, first: u32) -> vec4f {
+  let at = joints * 3u + first;
+  return mat4x4f(table_at(at.x), table_at(at.y), table_at(at.z), table_at(at.w)) * weights;
+}
+
 fn skin_row(v: Vertex, row: u32) -> vec4f {
-  let at = v.joints * 3u + u32(v.palette.x) + row;
-  return mat4x4f(table_at(at.x), table_at(at.y), table_at(at.z), table_at(at.w)) * v.weights;
+  let first = u32(v.palette.x) + row;
+#if MORE_WEIGHTS
+  return blended_row(v.joints & vec4u(255u), v.weights, first) + blended_row(v.joints >> vec4u(8u), v.more_weights, first);
+#else
+  return blended_row(v.joints, v.weights, first);
+#end
+}
+#end
+
+#if MORPHED
+// Where each vertex's offsets begin, and then the offsets: five words each, as gpuassets packs them.
+@group(2) @binding(12) var<storage> targets: array<u32>;
+
+// Returns what is added to the position and to the normal. The weights lie before the skin in the table, backwards.
+fn morph_offsets(v: Vertex) -> mat2x3f {
+  var sum = mat2x3f();
+  for (var at = targets[v.index]; at < targets[v.index + 1u]; at += 5u) {
+    let index = targets[at + 4u] >> 16u;
+    let weight = table_at(u32(v.palette.x) - 1u - index / 4u)[index % 4u];
+    let position = bitcast<vec3f>(vec3u(targets[at], targets[at + 1u], targets[at + 2u]));
+    let normal = vec3f(unpack2x16snorm(targets[at + 3u]), unpack2x16snorm(targets[at + 4u]).x) * 4.0;
+    sum += mat2x3f(position * weight, normal * weight);
+  }
+  return sum;
 }
 #end
 
@@ -95,6 +128,11 @@ fn sway_at(root: vec2f, local: vec3f) -> vec3f {
 fn vertex(v: Vertex) -> Fragment {
   var position = v.position;
   var normal = v.normal;
+#if MORPHED
+  let offsets = morph_offsets(v);
+  position += offsets[0];
+  normal += offsets[1];
+#end
 #if SKINNED
   let skin = mat3x4f(skin_row(v, 0u), skin_row(v, 1u), skin_row(v, 2u));
   position = vec4f(position, 1.0) * skin;
@@ -120,6 +158,11 @@ fn vertex(v: Vertex) -> Fragment {
 
   var out: Fragment;
   out.pixel = view.matrix * vec4f(position, 1.0);
+#if STROKE
+  // Each vertex of a point or a line comes four times, as the corners of a square on the screen. They cast no shadow.
+  let corner = vec2f(vec2u(v.index & 1u, (v.index >> 1u) & 1u)) * 2.0 - 1.0;
+  out.pixel += vec4f(corner * max(frame.size.y / 540.0, 1.5) / frame.size * out.pixel.w * f32(view.audience == 1u), 0.0, 0.0);
+#end
 #if !SHAPE_ONLY|MASKED
   out.position = position;
   out.normal = normal;

@@ -1,0 +1,74 @@
+package gltf
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/go-gl/mathgl/mgl64"
+
+	"github.com/atelier/atelier/assets/mesh"
+)
+
+const generatorName = "Atelier"
+
+var lightKinds = map[string]mesh.LightKind{"point": mesh.PointLight, "spot": mesh.SpotLight, "directional": mesh.SunLight}
+
+// addFixtures adds the lights and cameras of the nodes that are drawn.
+func (r *reader) addFixtures(model *mesh.Model, drawn []bool) error {
+	taken := names{}
+	for index, source := range r.doc.Nodes {
+		at := r.order[index]
+		if light := source.Extensions.Punctual.Light; light != nil && drawn[at] {
+			stored, path, err := entry(r.doc.Extensions.Punctual.Lights, "extensions."+extensionLights+".lights", *light)
+			if err != nil {
+				return err
+			}
+			if _, known := lightKinds[stored.Type]; known {
+				model.Lights = append(model.Lights, stored.convert(at))
+			} else {
+				r.warn("%s is left out: its type %q is unknown", path, stored.Type)
+			}
+		}
+		if source.Camera != nil && drawn[at] {
+			stored, _, err := entry(r.doc.Cameras, "cameras", *source.Camera)
+			if err != nil {
+				return err
+			}
+			model.Cameras = append(model.Cameras, stored.convert(taken.unique(cmp.Or(stored.Name, source.Name, "Camera")), at))
+		}
+	}
+	if r.doc.Asset.Generator != generatorName {
+		expose(model.Lights)
+	}
+	return nil
+}
+
+// expose brings lights that were made for a physical camera to Atelier's exposure, at which the sun is about 3.
+// Blender shows a watt as that unit, and exports it as 683 lumens.
+func expose(lights []mesh.Light) {
+	const brightestUsual, lumensPerWatt = 200, 683
+	if slices.ContainsFunc(lights, func(l mesh.Light) bool { return l.Intensity > brightestUsual }) {
+		for i := range lights {
+			lights[i].Intensity /= lumensPerWatt
+		}
+	}
+}
+
+func (l *light) convert(node int) mesh.Light {
+	lamp := mesh.Light{Node: node, Kind: lightKinds[l.Type], Intensity: max(valueOr(l.Intensity, 1), 0), Range: max(l.Range, 0)}
+	for i, level := range valueOr(l.Color, [3]float64{1, 1, 1}) {
+		lamp.Color[i] = mgl64.Clamp(level, 0, 1)
+	}
+	if lamp.Kind == mesh.SpotLight {
+		lamp.Angle = mgl64.Clamp(mgl64.RadToDeg(valueOr(l.Spot.Outer, math.Pi/4)), 0.1, 90)
+	}
+	return lamp
+}
+
+func (c *camera) convert(name string, node int) mesh.Camera {
+	if c.Type == "orthographic" {
+		return mesh.Camera{Name: name, Node: node, Height: mgl64.Clamp(2*math.Abs(c.Orthographic.HalfHeight), 1e-3, 1e6)}
+	}
+	return mesh.Camera{Name: name, Node: node, FOV: mgl64.Clamp(mgl64.RadToDeg(c.Perspective.FOV), 1, 170)}
+}
