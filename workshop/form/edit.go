@@ -42,13 +42,16 @@ func unshare(value reflect.Value) {
 }
 
 func (s Slot) commit(verb string, change func(reflect.Value)) {
+	s.subject.typed = nil
 	s.subject.commit(verb, s.within(change))
 }
 
 func (s Slot) noun() string { return strings.ToLower(s.label) }
 
 // set commits a new value.
-func (s Slot) set(change func(reflect.Value)) { s.commit("Change "+s.noun()+" of", change) }
+func (s Slot) set(change func(reflect.Value)) { s.commit(s.setVerb(), change) }
+
+func (s Slot) setVerb() string { return "Change " + s.noun() + " of" }
 
 func (s Slot) refuse(err error) { s.subject.refuse("The "+s.noun()+" is unchanged", err) }
 

@@ -3,6 +3,7 @@ package form
 import (
 	"math"
 	"reflect"
+	"slices"
 
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
@@ -44,6 +45,8 @@ type numberField struct {
 	// first and mixed are what was shown before the gesture.
 	first float64
 	mixed bool
+	// vector holds the fields of all the components, if this is one.
+	vector []*numberField
 }
 
 // number returns a slot's number field. With relative set, a scrub moves values that differ by the same amount,
@@ -75,9 +78,12 @@ func number(s Slot, relative bool) *numberField {
 			s.subject.preview(s.within(setting(to)))
 		},
 		Commit: func(to float64) {
-			change := setting(to)
-			n.scrubbing = false
-			s.set(change)
+			change, scrubbed := setting(to), n.scrubbing
+			if n.scrubbing = false; scrubbed {
+				s.set(change)
+			} else {
+				n.commitTyped(s, change)
+			}
 		},
 		Cancel: func() {
 			n.scrubbing = false
@@ -86,6 +92,18 @@ func number(s Slot, relative bool) *numberField {
 		Refuse: s.refuse,
 	})
 	return n
+}
+
+// commitTyped joins the components of a vector that are typed one after another, each once, into one edit.
+func (n *numberField) commitTyped(s Slot, change func(reflect.Value)) {
+	earlier := s.subject.typed
+	if len(earlier) > 0 && slices.Contains(n.vector, earlier[0]) && !slices.Contains(earlier, n) {
+		s.subject.amend(s.setVerb(), s.within(change))
+		s.subject.typed = append(earlier, n)
+		return
+	}
+	s.set(change)
+	s.subject.typed = []*numberField{n}
 }
 
 func (n *numberField) read(s Slot) {
@@ -99,13 +117,13 @@ func (n *numberField) read(s Slot) {
 var axisNames = [...]string{"X", "Y", "Z", "W"}
 
 func vector(s Slot) Part {
-	axes := make([]Part, s.field.Type.Len())
+	axes, components := make([]Part, s.field.Type.Len()), make([]*numberField, s.field.Type.Len())
 	for axis := range axes {
 		n := number(s.Item(axis), true)
 		if n.control.Label = axisNames[axis]; axis < len(theme.Axes) {
 			n.control.Accent = theme.Axes[axis]
 		}
-		axes[axis] = n.Part
+		axes[axis], components[axis], n.vector = n.Part, n, components
 	}
 	return Across(axes...)
 }

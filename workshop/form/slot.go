@@ -16,6 +16,9 @@ type Subject[T any] struct {
 	Values func() []*T
 	// Commit makes one change to a copy of each value. The values' name completes the verb: "Add a light to".
 	Commit func(verb string, change func(*T))
+	// Amend, which may be nil, is called in place of Commit for a typed component of the vector that the last
+	// Commit typed another component of.
+	Amend func(verb string, change func(*T))
 	// Preview shows a change until the next Preview, Commit or Cancel.
 	Preview func(change func(*T))
 	Cancel  func()
@@ -33,12 +36,15 @@ type Subject[T any] struct {
 type subject struct {
 	each    func(yield func(reflect.Value) bool)
 	commit  func(verb string, change func(reflect.Value))
+	amend   func(verb string, change func(reflect.Value))
 	preview func(change func(reflect.Value))
 	cancel  func()
 	refuse  func(title string, err error)
 	pickers map[string]func(Slot) Part
 	suggest func(fields.Field) string
 	marked  func(field []string) bool
+	// typed lists the components of one vector that the latest edits were typed into.
+	typed []*numberField
 }
 
 // step leads from a value to an addressable part of it, or to an invalid Value where a nil, a short list or a
@@ -64,6 +70,9 @@ func Root[T any](of Subject[T]) Slot {
 	reflected := func(change func(reflect.Value)) func(*T) {
 		return func(value *T) { change(reflect.ValueOf(value).Elem()) }
 	}
+	if of.Amend == nil {
+		of.Amend = of.Commit
+	}
 	erased := &subject{
 		each: func(yield func(reflect.Value) bool) {
 			for _, value := range of.Values() {
@@ -73,6 +82,7 @@ func Root[T any](of Subject[T]) Slot {
 			}
 		},
 		commit:  func(verb string, change func(reflect.Value)) { of.Commit(verb, reflected(change)) },
+		amend:   func(verb string, change func(reflect.Value)) { of.Amend(verb, reflected(change)) },
 		preview: func(change func(reflect.Value)) { of.Preview(reflected(change)) },
 		cancel:  of.Cancel, refuse: of.Refuse, pickers: of.Pickers, suggest: of.Suggest, marked: of.Marked,
 	}

@@ -23,6 +23,8 @@ type Transaction struct {
 	// Label is what the history calls it: "Move crate".
 	Label string
 	Ops   []Op
+	// Amends, if it is still a history's current world, makes the transaction part of the step that led to it.
+	Amends *world.World
 }
 
 // New returns a transaction.

@@ -70,8 +70,14 @@ func (h *History) Apply(tx Transaction) (*History, error) {
 	if patch.Empty() {
 		return h, nil
 	}
-	added := newStep(storedStep{strings.ToValidUTF8(tx.Label, "?"), patch.delta}, swap[*world.World]{h.world, next})
-	steps := slices.Concat(h.steps[max(h.done+1-MaxSteps, 0):h.done], []*step{added})
+	from, kept := h.world, h.done
+	if tx.Amends == h.world && kept > 0 && h.steps[kept-1].worlds.After == h.world {
+		kept--
+		from = h.steps[kept].worlds.Before
+		patch = Between(from, next)
+	}
+	added := newStep(storedStep{strings.ToValidUTF8(tx.Label, "?"), patch.delta}, swap[*world.World]{from, next})
+	steps := slices.Concat(h.steps[max(kept+1-MaxSteps, 0):kept], []*step{added})
 	return &History{world: next, steps: steps, done: len(steps)}, nil
 }
 

@@ -59,7 +59,7 @@ func (v View) Of(w *world.World) *world.World {
 // Transaction returns one that runs the given transaction on what the view shows, and stores the outcome.
 func (v View) Transaction(tx Transaction) Transaction {
 	run := sequence(tx.Ops...)
-	return New(tx.Label, func(w *world.World) (*world.World, error) {
+	tx.Ops = []Op{func(w *world.World) (*world.World, error) {
 		shown := v.Of(w)
 		if shown == w && v.Inside == "" {
 			return run(w)
@@ -72,7 +72,8 @@ func (v View) Transaction(tx Transaction) Transaction {
 			return run(w) // The place has been deleted or renamed.
 		}
 		return v.store(w, shown.Place(v.Place), next)
-	})
+	}}
+	return tx
 }
 
 // broughtRecipes returns a new map of the recipes that a place's prefabs bring into its catalog.

@@ -35,6 +35,8 @@ type inspector struct {
 	source [2]*scriptfile.Source
 	fault  diag.Problem
 	live   form.Part
+	// edited is the world that the last edit made, for as long as the form shows the same things.
+	edited *world.World
 }
 
 func newInspector(s *session.Session) *inspector {
@@ -63,6 +65,9 @@ func New(s *session.Session) fyne.CanvasObject {
 	hadSelection := false
 	s.OnChange(func(change session.Change) {
 		had := componentsOf(in.selected)
+		if change.Selection || change.Place {
+			in.edited = nil
+		}
 		if change.World || change.Selection {
 			in.update()
 		} else {
@@ -98,9 +103,9 @@ func root[T any](in *inspector, values func() []*T, name func() string, ops func
 	return form.Root(form.Subject[T]{
 		Marked: marked,
 		Values: values, Refuse: s.Refuse, Pickers: in.pickers(), Suggest: in.suggest,
-		Commit: func(verb string, change func(*T)) {
-			s.Apply(edit.New(verb+" "+name(), ops(change)...))
-			in.update() // After a refusal, the control shows the old value again.
+		Commit: func(verb string, change func(*T)) { in.commit(edit.New(verb+" "+name(), ops(change)...)) },
+		Amend: func(verb string, change func(*T)) {
+			in.commit(edit.Transaction{Label: verb + " " + name(), Ops: ops(change), Amends: in.edited})
 		},
 		Preview: func(change func(*T)) {
 			// A value that is refused on the way, such as a scale of 0, leaves the last preview up.
@@ -112,6 +117,16 @@ func root[T any](in *inspector, values func() []*T, name func() string, ops func
 			in.update()
 		},
 	})
+}
+
+func (in *inspector) commit(t edit.Transaction) {
+	s := in.session
+	before := s.Document.State().World
+	s.Apply(t)
+	if in.edited = t.Amends; s.State().Document.World != before {
+		in.edited = s.State().Document.World
+	}
+	in.update() // After a refusal, the control shows the old value again.
 }
 
 // otherSection holds the fields of a struct that no other section has, and is left out if there are none.

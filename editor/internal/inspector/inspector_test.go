@@ -172,3 +172,26 @@ func TestAModelsMetalnessIsWrittenAndGivenBack(t *testing.T) {
 		}
 	}
 }
+
+func TestTypingXYAndZIsOneUndoStep(t *testing.T) {
+	s, view := open(t)
+	enter := func(axis int, text string) {
+		shown := widgettest.Shown(view)
+		shown = shown[slices.IndexFunc(shown, func(o fyne.CanvasObject) bool { return widgettest.Name(o) == "Position" }):]
+		shown = slices.DeleteFunc(shown, func(o fyne.CanvasObject) bool { _, is := o.(*controls.Number); return !is })
+		shown[axis].(*controls.Number).Tapped(nil)
+		widgettest.Enter(s.Window.Canvas(), text)
+	}
+	s.Select("sign")
+	enter(0, "1")
+	enter(1, "2")
+	enter(2, "3")
+	enter(0, "4")
+	s.Select("ferry")
+	enter(1, "5")
+	sessiontest.Expect(t, "the number of steps", len(s.State().Document.Undo), "3")
+	for _, want := range []string{"[4 2 3]", "[1 2 3]", "[0 0 0]"} {
+		sessiontest.Undo(t, s)
+		sessiontest.Expect(t, "the position", s.Place().Objects.Get("sign").Position, want)
+	}
+}
