@@ -63,5 +63,9 @@ func (v *Viewport) DropToFloor() error {
 // SpawnAt returns somewhere to stand that is seen at a point of the viewport, facing away from the camera.
 func (v *Viewport) SpawnAt(at fyne.Position) world.Spawn { return v.tools.SpawnAt(vector(at)) }
 
+// SurfaceAt returns where a thing rests that is dropped at a point of the viewport: on the surface there, or at the
+// foot of a wall.
+func (v *Viewport) SurfaceAt(at fyne.Position) world.Vec3 { return v.tools.SurfaceAt(vector(at)) }
+
 // ObjectAt returns the ID of the object that is seen at a point of the viewport, or "".
 func (v *Viewport) ObjectAt(at fyne.Position) string { return v.tools.ObjectAt(vector(at)) }

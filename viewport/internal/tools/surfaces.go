@@ -11,7 +11,6 @@ import (
 	"github.com/atelier/atelier/viewport/internal/tools/gizmo"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/pick"
-	"github.com/atelier/atelier/world"
 )
 
 func anything(*presentation.Object) bool { return true }
@@ -56,34 +55,6 @@ func (c *Controller) bounds(ids []string) (whole mesh.Bounds, drawn bool) {
 		}
 	}
 	return whole, drawn
-}
-
-// SpawnAt returns a place to stand at a point of the screen, facing the way that the camera does: on the surface
-// there, or else on the level ground, or else below the camera's target.
-func (c *Controller) SpawnAt(at mgl64.Vec2) world.Spawn {
-	const wallGap = 0.5
-	orbit := c.flight.Goal
-	spawn := world.Spawn{Yaw: gizmo.Snap(orbit.Yaw, 1)}
-	if !c.editable() {
-		return spawn
-	}
-	dry := func(record *presentation.Object) bool { return record.Water == nil }
-	ray := camera.NewProjection(orbit.Camera(), c.size).Ray(at)
-	point, level := ray.Plane(mgl64.Vec3{}, camera.Up)
-	if hit, ok := c.surface(ray, dry); ok {
-		if point = hit.Point; hit.Normal[1] < 0.5 {
-			point = point.Add(hit.Normal.Mul(wallGap))
-			if floor, ok := c.surface(camera.Ray{From: point, Along: camera.Up.Mul(-1)}, dry); ok {
-				point = floor.Point
-			}
-		}
-	} else if !level || point.Sub(orbit.Target).Len() > 4*orbit.Distance {
-		if point = (mgl64.Vec3{orbit.Target[0], 0, orbit.Target[2]}); c.effective().Terrain != nil {
-			point[1], _ = c.effective().Terrain.HeightAt(point[0], point[2])
-		}
-	}
-	spawn.Position = world.Vec3(rounded(point, gizmo.Fine.Move))
-	return spawn
 }
 
 func rounded(v mgl64.Vec3, step float64) mgl64.Vec3 {
