@@ -78,31 +78,6 @@ func DropMenu(owner fyne.CanvasObject, items ...*fyne.MenuItem) {
 	menu.Resize(menu.MinSize().Max(fyne.NewSize(owner.Size().Width, 0)))
 }
 
-// DropMenus is DropMenu for more items than fit in one column of a small window.
-func DropMenus(owner fyne.CanvasObject, columns ...[]*fyne.MenuItem) {
-	var popover *Popover
-	line := Line(4)
-	for _, items := range columns {
-		column := Column(0)
-		for _, item := range items {
-			if item.IsSeparator {
-				column.Add(Gap(0, 8))
-				continue
-			}
-			row := NewItemRow()
-			row.Set(Item{Icon: item.Icon, Title: item.Label, Faded: item.Disabled, Tapped: func() {
-				if !item.Disabled {
-					popover.Close()
-					item.Action()
-				}
-			}})
-			column.Add(Sized(160, 0, row))
-		}
-		line.Add(column)
-	}
-	popover = ShowPopover(CanvasOf(owner), line, Below(owner), nil)
-}
-
 // ShowMenu opens a menu at a point of a canvas, which may be nil.
 func ShowMenu(on fyne.Canvas, at fyne.Position, items []*fyne.MenuItem) {
 	if on != nil && len(items) > 0 {

@@ -21,6 +21,8 @@ type Dialog struct {
 	Actions []Action
 	// Dismissed is called when Escape closes the dialog.
 	Dismissed func()
+	// Step is given -1 or 1 for an arrow key. Without it, the keys go to the first List in Content.
+	Step func(by int)
 	// Light makes a click outside dismiss the dialog, which then hangs near the top of the window.
 	Light bool
 }
@@ -50,6 +52,9 @@ type modal struct {
 // ShowDialog opens a dialog over the window, and returns a function that closes it.
 func ShowDialog(window fyne.Window, d Dialog) (closeDialog func()) {
 	HideTip()
+	if d.Step == nil {
+		d.Step = stepperIn(d.Content)
+	}
 	m := &modal{spec: d, canvas: window.Canvas()}
 	m.ExtendBaseWidget(m)
 	m.card = m.build()
@@ -110,7 +115,10 @@ func (m *modal) close() {
 	}
 }
 
-// DialogKey gives Escape or Enter to the dialog on top, and reports whether there is one.
+// arrowSteps says which way each arrow key moves through a list.
+var arrowSteps = map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyLeft: -1, fyne.KeyDown: 1, fyne.KeyRight: 1}
+
+// DialogKey gives Escape, Enter or an arrow to the dialog on top, and reports whether there is one.
 func DialogKey(c fyne.Canvas, event *fyne.KeyEvent) bool {
 	m, ok := c.Overlays().Top().(*modal)
 	if !ok {
@@ -122,6 +130,8 @@ func DialogKey(c fyne.Canvas, event *fyne.KeyEvent) bool {
 		m.dismiss()
 	case IsEnter(event) && primary >= 0:
 		m.press(m.spec.Actions[primary])
+	case arrowSteps[event.Name] != 0 && m.spec.Step != nil:
+		m.spec.Step(arrowSteps[event.Name])
 	}
 	return true
 }

@@ -86,6 +86,7 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 	enter := IsEnter(event) && (!e.MultiLine || e.OnDone != nil && !Held(fyne.KeyModifierShift))
 	c := CanvasOf(e)
 	switch {
+	case c != nil && !e.MultiLine && (event.Name == fyne.KeyUp || event.Name == fyne.KeyDown) && DialogKey(c, event):
 	case c == nil || event.Name != fyne.KeyEscape && !enter:
 		e.TextField.TypedKey(event)
 	case e.OnCommit != nil:

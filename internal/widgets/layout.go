@@ -12,7 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
-// Row returns a form row: a label, and a control that starts where those of other rows do.
+// Row returns a form row: a label, and a control that starts where those of other rows do, or after a longer label.
 func Row(label string, control fyne.CanvasObject) *fyne.Container {
 	return HelpRow(label, "", control)
 }
@@ -31,8 +31,12 @@ func LabelRow(name *Label, control fyne.CanvasObject) *fyne.Container {
 
 type rowLayout struct{}
 
+const leastControl = 96
+
 func (rowLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	column := float32(int(min(max(size.Width*0.31, 78), 150)))
+	// A long label takes room from its control, as long as that keeps enough for a value.
+	column = max(column, min(objects[0].(*Label).fullWidth()+5, size.Width-leastControl))
 	Put(objects[0], 0, 0, column-4, min(size.Height, theme.RowHeight+2))
 	Put(objects[1], column, 0, size.Width-column, size.Height)
 }

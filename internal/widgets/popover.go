@@ -21,6 +21,8 @@ type Popover struct {
 	at      fyne.Position
 	onClose func(escaped bool)
 	closed  bool
+	// key, which may be nil, sees each key first, and reports whether it used it.
+	key func(*fyne.KeyEvent) bool
 }
 
 // ShowPopover opens content as near to at as fits. onClose may be nil.
@@ -101,6 +103,9 @@ func (p *popoverPanel) TypedRune(rune)          {}
 func (p *popoverPanel) TypedShortcut(fyne.Shortcut) {}
 
 func (p *popoverPanel) TypedKey(event *fyne.KeyEvent) {
+	if p.owner.key != nil && p.owner.key(event) {
+		return
+	}
 	switch event.Name {
 	case fyne.KeyEscape:
 		p.owner.Escape()

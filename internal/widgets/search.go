@@ -13,7 +13,7 @@ import (
 
 // ShowSearch opens a list that narrows as the user types. Enter or a click closes it and taps the item.
 func ShowSearch(window fyne.Window, placeholder string, items []Item) {
-	s := &search{all: items, list: NewList(), nothing: Empty(theme.Icon("search"), "Nothing matches")}
+	s := &search{all: items, list: NewList(), nothing: NoMatches()}
 	entry := NewEntry(placeholder)
 	entry.OnChanged, entry.OnKey = s.filter, s.key
 	s.close = ShowDialog(window, Dialog{
@@ -23,6 +23,13 @@ func ShowSearch(window fyne.Window, placeholder string, items []Item) {
 	})
 	s.filter("")
 	window.Canvas().Focus(entry)
+}
+
+// NoMatches returns what a search that has found nothing shows. It is hidden at first.
+func NoMatches() fyne.CanvasObject {
+	notice := Empty(theme.Icon("search"), "Nothing matches")
+	notice.Hide()
+	return notice
 }
 
 type search struct {

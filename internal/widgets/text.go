@@ -2,6 +2,7 @@ package widgets
 
 import (
 	"image/color"
+	"math"
 	"sort"
 	"strings"
 
@@ -77,6 +78,10 @@ func (l *Label) Set(text string, c color.Color) {
 		l.full, l.ink = text, c
 		l.Refresh()
 	}
+}
+
+func (l *Label) fullWidth() float32 {
+	return float32(math.Ceil(float64(fyne.MeasureText(l.full, l.text.TextSize, l.text.TextStyle).Width)))
 }
 
 // AccessibleName is the whole text.

@@ -106,15 +106,19 @@ func Titled(label string, control Part) Part {
 func Labelled(s Slot, control Part) Part {
 	name := widgets.NewLabel(s.label, theme.Muted)
 	name.Tip = s.field.Help
-	row := Part{widgets.LabelRow(name, control.View), control.Update}
+	view := widgets.LabelRow(name, control.View)
+	row := Part{view, control.Update}
 	if s.subject.marked == nil {
 		return row
 	}
 	return row.Then(func() {
+		text, ink := s.label, theme.Muted
 		if s.subject.marked(s.names) {
-			name.Set("• "+s.label, theme.Accent)
-		} else {
-			name.Set(s.label, theme.Muted)
+			text, ink = "• "+s.label, theme.Accent
+		}
+		if text != name.AccessibleName() {
+			name.Set(text, ink)
+			widgets.Arrange(view)
 		}
 	})
 }

@@ -93,14 +93,15 @@ func (c *chooser) read(folder string) ([]widgets.Item, error) {
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(folder, entry.Name())
 		info, err := os.Stat(path)
+		offer := func() { c.name.SetText(name) }
 		switch {
 		case err != nil || strings.HasPrefix(name, "."):
 		case info.IsDir():
-			folders = append(folders, widgets.Item{Icon: theme.Tint(theme.Icon("folder"), theme.Accent), Title: name, Tapped: func() { c.enter(path) }})
+			folders = append(folders, widgets.Item{Icon: theme.Tint(theme.Icon("folder"), theme.Accent), Title: name, Tapped: func() { c.enter(path) }, Reached: offer})
 		case c.wanted(name):
 			files = append(files, widgets.Item{
 				Icon: theme.Icon("file"), Title: name, Detail: info.ModTime().Format("2 Jan 2006 15:04"),
-				Tapped: func() { c.name.SetText(name) }, DoubleTapped: c.submit,
+				Tapped: offer, Reached: offer, DoubleTapped: c.submit,
 			})
 		}
 	}

@@ -22,12 +22,12 @@ import (
 const panelID = "console"
 
 type console struct {
-	session *session.Session
-	rows    *widgets.Rows[*widgets.ItemRow]
-	costs   *widgets.List
-	empty   fyne.CanvasObject
-	filter  *widgets.Entry
-	faults  *widgets.Check
+	session          *session.Session
+	rows             *widgets.List
+	costs            *widgets.List
+	empty, unmatched fyne.CanvasObject
+	filter           *widgets.Entry
+	faults           *widgets.Check
 	// all is the play's lines as last seen, and shown those that pass the filter.
 	all, shown []state.Log
 	measured   []state.ScriptCost
@@ -39,11 +39,11 @@ type console struct {
 func Mount(s *session.Session) {
 	c := &console{session: s, costs: widgets.NewList(), filter: widgets.NewEntry("Filter")}
 	c.empty = widgets.Empty(theme.Icon("console"), "What scripts log during Play is listed here.")
-	c.rows = widgets.NewRows(widgets.NewItemRow, func(row *widgets.ItemRow, index int) { row.Set(c.item(c.shown[index])) })
+	c.rows, c.unmatched = widgets.NewList(), widgets.NoMatches()
 	c.faults = widgets.NewCheck("Faults only", func(bool) { c.show() })
 	c.filter.OnChanged = func(string) { c.show() }
 	side := widgets.Frame(widgets.Column(2, c.filter, c.faults, widgets.Inset(2, 8, widgets.Caption("Cost of each script a tick"))), c.costs.Scroll, nil)
-	content := container.NewBorder(nil, nil, nil, widgets.Sized(176, 0, side), container.NewStack(c.rows.Scroll, c.empty))
+	content := container.NewBorder(nil, nil, nil, widgets.Sized(176, 0, side), container.NewStack(c.rows.Scroll, c.empty, c.unmatched))
 	s.AddPanel(session.Panel{ID: panelID, Title: "Console", Icon: theme.Icon("console"), Content: widgets.Inset(4, 4, content)})
 	s.OnChange(c.follow)
 }
@@ -92,7 +92,8 @@ func (c *console) show() {
 		})
 	}
 	widgets.SetVisible(c.empty, len(c.all) == 0)
-	if c.rows.SetCount(len(c.shown)); atEnd && len(c.shown) > 0 {
+	widgets.SetVisible(c.unmatched, len(c.all) > 0 && len(c.shown) == 0)
+	if c.rows.SetSource(len(c.shown), func(index int) widgets.Item { return c.item(c.shown[index]) }); atEnd && len(c.shown) > 0 {
 		c.rows.Reveal(len(c.shown) - 1)
 	}
 	var items []widgets.Item

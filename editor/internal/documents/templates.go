@@ -3,6 +3,7 @@ package documents
 import (
 	"context"
 	"image"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -59,6 +60,10 @@ func showTemplates(s *session.Session) {
 		Content:   widgets.Column(14, grid, container.NewBorder(nil, nil, widgets.Caption("Name  "), nil, name)),
 		Actions:   []widgets.Action{{Title: "Cancel", Run: closed}, {Title: "Create", Primary: true, Run: begin}},
 		Dismissed: closed,
+		Step: func(by int) {
+			all := assets.Templates()
+			choose(all[min(max(slices.Index(all, chosen)+by, 0), len(all)-1)])
+		},
 	})
 	for _, t := range tiles {
 		t.OnDoubleTapped = func() {

@@ -166,6 +166,10 @@ func (t *tree) searchKey(event *fyne.KeyEvent) bool {
 		if count := len(t.outline.lines); count > 0 && t.outline.query != "" {
 			t.session.Select(t.outline.span(count-1, 0)...)
 		}
+	case fyne.KeyUp, fyne.KeyDown:
+		t.session.Window.Canvas().Focus(t)
+		t.TypedKey(event)
+		return true
 	default:
 	}
 	return false
