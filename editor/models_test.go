@@ -47,8 +47,7 @@ func TestModelsAreRefusedMissedFoundAndExported(t *testing.T) {
 		w.Key("ctrl+d")
 	}
 	w.Wait("Not done: Duplicate 8 objects")
-	w.Click("Extend")
-	w.Key("ctrl+d")
+	w.Click("Use the extended budget")
 	hall := w.SaveWorld(path).StartPlace()
 	expect(t, "the budget", hall.Budget, world.Extended)
 	expect(t, "the number of lights", hall.Usage().Lights, 16)

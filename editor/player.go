@@ -59,7 +59,8 @@ func Play(ctx context.Context, options PlayOptions) error {
 		}
 		defer member.Leave()
 	}
-	if err := startPlaying(ctx, e); err != nil {
+	// A room plays on whoever is loading. Alone, the run waits for the first picture.
+	if err := startPlaying(ctx, e, play.Options{Journey: true, Paused: member == nil}); err != nil {
 		return err
 	}
 	window := a.NewWindow(cmp.Or(e.State().Document.World.Name, "Atelier"))
@@ -90,8 +91,8 @@ func awaitRenderer(ctx context.Context, e *engine.Engine) error {
 }
 
 // startPlaying says what the machine lacks, if it cannot simulate. Other failures are shown in the window.
-func startPlaying(ctx context.Context, e *engine.Engine) error {
-	if err := e.Play.Start(play.Options{Journey: true}); err != nil {
+func startPlaying(ctx context.Context, e *engine.Engine, options play.Options) error {
+	if err := e.Play.Start(options); err != nil {
 		return err
 	}
 	now, err := e.Await(ctx, func(now *engine.State) bool { return now.Play.Phase != play.Starting })

@@ -2,6 +2,7 @@ package editor_test
 
 import (
 	"image"
+	"slices"
 	"testing"
 
 	"github.com/atelier/atelier/editor/internal/windowtest"
@@ -17,7 +18,14 @@ func TestThePlayerTellsTheStoryAndResumesTheJourney(t *testing.T) {
 	path := copyOfLane(t)
 	options := windowtest.Options{Args: []string{"play"}, World: path, Home: t.TempDir(), Size: image.Pt(640, 400)}
 	w := windowtest.Start(t, options)
-	w.WaitGone("Starting…")
+	w.Until("play to begin", func() bool {
+		texts := w.Texts()
+		begun := !slices.Contains(texts, "Starting…")
+		if begun && slices.Contains(texts, "Loading the world…") {
+			t.Fatal("play has begun before the first picture")
+		}
+		return begun
+	})
 	walkUntil(w, "Open Gate")
 	w.Wait("Brass key")
 	w.Key("e")

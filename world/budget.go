@@ -47,16 +47,26 @@ func (p *Place) Usage() Usage {
 	return usage
 }
 
-// Exceeded says by how much a usage passes each limit of the budget. The paths are those within a place.
-func (b Budget) Exceeded(used Usage) (problems diag.Problems) {
+// ExtendAdvice is the suggestion of each problem that the extended budget would solve.
+const ExtendAdvice = `set the place's budget to "extended"`
+
+// Overrun is a limit that a usage passes.
+type Overrun struct {
+	// What is a plural noun, such as "lights".
+	What        string
+	Used, Limit int
+	// FitsExtended means that the extended budget has room for Used.
+	FitsExtended bool
+
+	path string
+}
+
+// Overruns lists the limits of the budget that a usage passes.
+func (b Budget) Overruns(used Usage) (overruns []Overrun) {
 	limits, widest := b.Limits(), Extended.Limits()
 	check := func(path, what string, used, limit, widest int) {
-		if used <= limit {
-			return
-		}
-		problems.Addf(path, "%d %s are %d over the %s budget's limit of %d", used, what, used-limit, b, limit)
-		if used <= widest {
-			problems[len(problems)-1].Suggestion = `set the place's budget to "extended"`
+		if used > limit {
+			overruns = append(overruns, Overrun{what, used, limit, used <= widest, path})
 		}
 	}
 	check("objects", "instances", used.Instances, limits.Instances-TravelerInstances, widest.Instances-TravelerInstances)
@@ -65,5 +75,16 @@ func (b Budget) Exceeded(used Usage) (problems diag.Problems) {
 	check("surfaceGraphs", "recipes", used.Recipes, limits.Recipes, widest.Recipes)
 	check("surfaceGraphs", "recipe nodes", used.Nodes, limits.Nodes, widest.Nodes)
 	check("surfaceGraphs", "units of recipe cost", used.Cost, limits.Cost, widest.Cost)
+	return overruns
+}
+
+// Exceeded says by how much a usage passes each limit of the budget. The paths are those within a place.
+func (b Budget) Exceeded(used Usage) (problems diag.Problems) {
+	for _, o := range b.Overruns(used) {
+		problems.Addf(o.path, "%d %s are %d over the %s budget's limit of %d", o.Used, o.What, o.Used-o.Limit, b, o.Limit)
+		if o.FitsExtended {
+			problems[len(problems)-1].Suggestion = ExtendAdvice
+		}
+	}
 	return problems
 }

@@ -97,7 +97,7 @@ func (d *load) refusal(more world.Size) (problem diag.Problem) {
 		if each.used > each.limit {
 			problem.Message = fmt.Sprintf("it is not expanded: the place would have more than the %s budget's limit of %d %s", d.budget, each.limit, each.what)
 			if each.used <= each.widest {
-				problem.Suggestion = `set the place's budget to "extended"`
+				problem.Suggestion = world.ExtendAdvice
 			}
 			break
 		}

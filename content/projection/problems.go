@@ -76,7 +76,7 @@ func (p *Projector) budgetProblem() diag.Problem {
 		Message: fmt.Sprintf("%s not drawn: the models' parts and joints have used up the %s budget", subject, p.place.Budget),
 	}
 	if p.place.Budget != world.Extended {
-		problem.Suggestion = "give the place the extended budget"
+		problem.Suggestion = world.ExtendAdvice
 	}
 	return problem
 }

@@ -32,9 +32,11 @@ func Live(s *session.Session) func() bool {
 	return During(s, play.Running, play.Paused, play.Recovered)
 }
 
-func registerPause(s *session.Session) {
+func registerPause(s *session.Session, waiting func() bool) {
+	live, halted := Live(s), During(s, play.Paused, play.Recovered)
 	s.Register(session.Command{
-		ID: session.PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"), Enabled: Live(s),
+		ID: session.PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"),
+		Enabled: func() bool { return live() && !waiting() },
 		Run: func() {
 			if s.State().Play.Phase == play.Running {
 				s.Play.Pause()
@@ -44,7 +46,7 @@ func registerPause(s *session.Session) {
 		},
 	}, session.Command{
 		ID: session.ContinueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
-		Enabled: During(s, play.Paused, play.Recovered), Run: s.Play.Continue,
+		Enabled: func() bool { return halted() && !waiting() }, Run: s.Play.Continue,
 	}, session.Command{
 		ID: session.TryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
 	}, session.Command{

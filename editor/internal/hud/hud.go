@@ -7,6 +7,8 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/engine/graphics"
+	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
 )
 
@@ -21,9 +23,11 @@ const (
 	Player
 )
 
-// Mount adds the overlays and the commands that they offer.
+// Mount adds the overlays and the commands that they offer. A player's run that is paused already counts as starting,
+// and continues once the first picture shows.
 func Mount(s *session.Session, audience Audience) {
-	registerPause(s)
+	waiting, opened := audience == Player, false
+	registerPause(s, func() bool { return waiting })
 	if audience == Player {
 		registerPlayer(s)
 		s.UpdatePlayInput(func(in *session.PlayInput) { in.AutoCapture = true })
@@ -31,9 +35,17 @@ func Mount(s *session.Session, audience Audience) {
 		registerCreator(s)
 	}
 	story, cards := newStory(s, audience), newCards(s, audience)
-	s.OnChange(func(session.Change) {
-		story.show(s.State().Play, s.PlayInput())
-		cards.show(s.State().Play)
+	s.OnChange(func(change session.Change) {
+		run := s.State().Play
+		opened = opened || change.Opened // Loading begins when the window is filled.
+		if waiting = waiting && run.Phase == play.Paused; waiting {
+			run.Phase = play.Starting
+			if opened && s.State().Graphics.Status == graphics.Ready && !s.Loading() {
+				s.Play.Continue()
+			}
+		}
+		story.show(run, s.PlayInput())
+		cards.show(run)
 	})
 }
 
@@ -46,6 +58,14 @@ type slot struct {
 func newSlot(s *session.Session, at anchor) *slot {
 	layer := container.New(at)
 	s.AddOverlay(layer)
+	if at.down > 0.5 {
+		s.KeepClear(func() float32 {
+			if len(layer.Objects) == 0 {
+				return 0
+			}
+			return layer.Size().Height - at.cornerOf(layer.Objects[0].MinSize(), layer.Size()).Y
+		})
+	}
 	return &slot{layer: layer}
 }
 
@@ -65,13 +85,17 @@ func (s *slot) show(key string, build func() fyne.CanvasObject) {
 type anchor struct{ across, down float32 }
 
 func (a anchor) Layout(objects []fyne.CanvasObject, room fyne.Size) {
-	const margin = 14
 	for _, o := range objects {
-		size := o.MinSize()
-		x := margin + (room.Width-size.Width-2*margin)*a.across
-		y := margin + (room.Height-size.Height-2*margin)*a.down
-		widgets.Put(o, float32(int(x)), float32(int(y)), size.Width, size.Height)
+		o.Move(a.cornerOf(o.MinSize(), room))
+		o.Resize(o.MinSize())
 	}
+}
+
+func (a anchor) cornerOf(size, room fyne.Size) fyne.Position {
+	const margin = 14
+	x := margin + (room.Width-size.Width-2*margin)*a.across
+	y := margin + (room.Height-size.Height-2*margin)*a.down
+	return fyne.NewPos(float32(int(x)), float32(int(y)))
 }
 
 func (anchor) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }

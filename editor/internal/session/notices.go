@@ -28,6 +28,14 @@ func (s *Session) Refuse(title string, err error) {
 	s.toasts.Refuse(title, strings.Join(lines, "\n"))
 }
 
+// Offer is Refuse with a button that sets the matter right.
+func (s *Session) Offer(title, text, button string, act func()) {
+	s.toasts.Offer(title, text, button, act)
+}
+
+// KeepClear keeps toasts above something at the foot of the viewport. top returns how far up that reaches, or 0.
+func (s *Session) KeepClear(top func() float32) { s.toasts.Obstacles = append(s.toasts.Obstacles, top) }
+
 // Fail shows an error until the user dismisses it.
 func (s *Session) Fail(doing string, err error) { s.toasts.Fail(doing, err.Error()) }
 

@@ -80,6 +80,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 	s.followView(true)
 	s.Layout = dock.New(func() { s.publish(Change{}) })
 	s.toasts.Anchor = s.toastAnchor
+	s.AddOverlay(s.toasts.Follower())
 	s.OnClose(e.Subscribe(func(*engine.State, shared.Change) {
 		if !s.queued.Swap(true) {
 			fyne.Do(func() {
@@ -191,6 +192,7 @@ func (s *Session) publish(change Change) {
 		}
 	}
 	s.Refresh()
+	s.toasts.Arrange()
 }
 
 func (c *Change) merge(later Change) {

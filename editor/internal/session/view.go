@@ -31,7 +31,9 @@ func (s *Session) ApplyAsStored(t edit.Transaction) bool {
 	err := s.Document.Apply(t)
 	if err != nil {
 		s.Document.EndPreview()
-		s.Refuse("Not done: "+t.Label, err)
+		if !s.refuseOverBudget(t) {
+			s.Refuse("Not done: "+t.Label, err)
+		}
 	}
 	s.Sync()
 	return err == nil

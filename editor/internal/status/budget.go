@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -23,13 +24,19 @@ type reading struct {
 	used, limit int
 }
 
-// readings measures the place being edited. The scene knows what models really take.
+// withDrawn corrects a place's usage by its scene, which knows what models really take.
+func withDrawn(used world.Usage, scene *presentation.Scene) world.Usage {
+	drawn := scene.Usage()
+	used.Instances, used.Lights, used.SkinMatrices = max(used.Instances, drawn.Instances), max(used.Lights, drawn.Lights), drawn.SkinMatrices
+	return used
+}
+
+// readings measures the place being edited.
 func readings(s *session.Session) []reading {
 	place := s.Place()
 	used, limit := place.Usage(), place.Budget.Limits()
 	if state := s.State(); !state.Play.Phase.Active() {
-		drawn := state.Scene.Usage()
-		used.Instances, used.Lights, used.SkinMatrices = max(used.Instances, drawn.Instances), max(used.Lights, drawn.Lights), drawn.SkinMatrices
+		used = withDrawn(used, state.Scene)
 	}
 	return []reading{
 		{"Instances", used.Instances, limit.Instances - world.TravelerInstances},
@@ -46,12 +53,15 @@ func RegisterBudget(s *session.Session) {
 	s.Register(session.Command{
 		ID: "place.budget", Title: "Budget…", Menu: session.EditMenu, Group: "places", Icon: theme.Icon("gauge"), Run: func() { showBudget(s) },
 	}, session.Command{
-		ID: "place.extend", Title: "Use the extended budget", Icon: theme.Icon("gauge"),
+		ID: "place.extend", Title: session.ExtendTitle, Icon: theme.Icon("gauge"),
 		Enabled: func() bool { return s.Place().Budget != world.Extended },
-		Run: func() {
-			s.Apply(edit.New("Use the extended budget", edit.UpdatePlace(s.State().Place, func(p *world.Place) { p.Budget = world.Extended })))
-		},
+		Run:     func() { extendBudget(s, s.State().Place) },
 	})
+	reportLeftOut(s)
+}
+
+func extendBudget(s *session.Session, place string) {
+	s.Apply(edit.New(session.ExtendTitle, session.Extend(place)))
 }
 
 func showBudget(s *session.Session) {

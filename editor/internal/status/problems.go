@@ -92,6 +92,9 @@ func (p *problemList) item(problem diag.Problem) widgets.Item {
 	if about.Place != "" {
 		item.Detail = session.PlaceName(p.session.World().Place(about.Place))
 		item.Tapped = func() { p.session.Reveal(about.Place, about.Object) }
+		if problem.Suggestion == world.ExtendAdvice {
+			item.Action, item.Act = session.ExtendTitle, func() { extendBudget(p.session, about.Place) }
+		}
 	}
 	return item
 }

@@ -24,8 +24,10 @@ type Stack struct {
 	// Layer is to be stacked over the window's content.
 	Layer *fyne.Container
 	// Anchor returns the object along whose bottom edge toasts appear; nil means the window.
-	Anchor   func() fyne.CanvasObject
-	messages []message
+	Anchor func() fyne.CanvasObject
+	// Obstacles each return how far up from the anchor's bottom edge something reaches that toasts must not cover.
+	Obstacles []func() float32
+	messages  []message
 }
 
 type message struct {
@@ -40,6 +42,22 @@ func New() *Stack {
 	return s
 }
 
+// Arrange moves the toasts to where the anchor and the obstacles are now.
+func (s *Stack) Arrange() {
+	if len(s.Layer.Objects) > 0 {
+		s.Layer.Layout.Layout(s.Layer.Objects, s.Layer.Size())
+	}
+}
+
+// Follower returns an unseen object to stack over the anchor, through which the toasts follow its size.
+func (s *Stack) Follower() fyne.CanvasObject { return container.New(followLayout{s}) }
+
+type followLayout struct{ stack *Stack }
+
+func (l followLayout) Layout([]fyne.CanvasObject, fyne.Size) { l.stack.Arrange() }
+
+func (followLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
 // Notify shows text for a few seconds.
 func (s *Stack) Notify(text string) {
 	s.expire(s.show(theme.Tint(theme.Icon("info"), theme.Cool), "", text), noticeTime)
@@ -48,6 +66,15 @@ func (s *Stack) Notify(text string) {
 // Refuse shows why something was not done, for long enough to read it.
 func (s *Stack) Refuse(title, text string) {
 	s.expire(s.show(theme.Tint(theme.Icon("warning"), theme.Warn), title, text), refusalTime)
+}
+
+// Offer is Refuse with a button, which also dismisses the message.
+func (s *Stack) Offer(title, text, button string, act func()) {
+	offer := widgets.NewButton(nil, button, func() {
+		s.Dismiss(title, text)
+		act()
+	}).With(widgets.Primary)
+	s.expire(s.show(theme.Tint(theme.Icon("warning"), theme.Warn), title, text, widgets.Inset(4, 0, widgets.Line(0, offer))), 2*refusalTime)
 }
 
 // Fail shows an error until the user dismisses it.
@@ -62,13 +89,14 @@ func (s *Stack) Dismiss(title, text string) {
 	}
 }
 
-func (s *Stack) show(icon fyne.Resource, title, text string) fyne.CanvasObject {
+func (s *Stack) show(icon fyne.Resource, title, text string, below ...fyne.CanvasObject) fyne.CanvasObject {
 	s.Dismiss(title, text)
 	if len(s.messages) == mostMessages {
 		s.remove(s.messages[0].card)
 	}
 	var card fyne.CanvasObject
 	body, row := widgets.Column(2, widgets.Lines(text, textWidth)), widgets.Line(8, widgets.Column(0, widgets.NewIcon(icon)))
+	body.Objects = append(body.Objects, below...)
 	row.Add(body)
 	if title != "" {
 		heading := widgets.Heading(widgets.Elide(title, textWidth, theme.TextSize, fyne.TextStyle{Bold: true}))
@@ -122,7 +150,11 @@ func (l stackLayout) Layout(cards []fyne.CanvasObject, room fyne.Size) {
 	if anchor := l.stack.Anchor(); anchor != nil && !anchor.Size().IsZero() {
 		driver := fyne.CurrentApp().Driver()
 		corner := driver.AbsolutePositionForObject(anchor).Subtract(driver.AbsolutePositionForObject(l.stack.Layer))
-		foot = corner.AddXY(anchor.Size().Width/2, anchor.Size().Height-8)
+		clearance := float32(8)
+		for _, top := range l.stack.Obstacles {
+			clearance = max(clearance, top())
+		}
+		foot = corner.AddXY(anchor.Size().Width/2, anchor.Size().Height-clearance)
 	}
 	for _, card := range slices.Backward(cards) {
 		size := card.MinSize()

@@ -13,6 +13,18 @@ import (
 
 const learnedKey = "viewport.navigated"
 
+// addAtFoot centres a card of at least some width at the foot of the viewport, where toasts keep clear of it.
+func (vp *panel) addAtFoot(width float32, card fyne.CanvasObject) {
+	const margin = 8
+	vp.AddOverlay(container.NewBorder(nil, widgets.Inset(margin, margin, container.NewCenter(widgets.Sized(width, 0, card))), nil, nil))
+	vp.KeepClear(func() float32 {
+		if !card.Visible() {
+			return 0
+		}
+		return margin + card.MinSize().Height
+	})
+}
+
 // mountHint tells a new user how to move the camera, until the returned function says that they have.
 func (vp *panel) mountHint() (learned func()) {
 	preferences := fyne.CurrentApp().Preferences()
@@ -20,7 +32,7 @@ func (vp *panel) mountHint() (learned func()) {
 	text := widgets.Caption("Right-drag to orbit  ·  with Shift to pan  ·  wheel to zoom")
 	text.Color = theme.Text
 	hint := widgets.Card(theme.Fade(theme.Backdrop, 0xb0), color.Transparent, widgets.Inset(4, 10, text))
-	vp.AddOverlay(container.NewBorder(nil, widgets.Inset(8, 8, container.NewCenter(hint)), nil, nil))
+	vp.addAtFoot(0, hint)
 	// With a selection, the scrubber may stand in the same spot.
 	follow := func() { widgets.SetVisible(hint, !known && vp.editing() && !vp.HasSelection()) }
 	vp.OnChange(func(session.Change) { follow() })

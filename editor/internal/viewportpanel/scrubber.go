@@ -28,7 +28,7 @@ func (vp *panel) mountScrubber() {
 	rewind := widgets.NewToolButton(theme.Icon("undo"), "Back to the start", func() { s.seek(0) }).With(widgets.Quiet)
 	s.bar = floating(container.NewBorder(nil, nil, widgets.Line(6, widgets.NewIcon(theme.Tint(theme.Icon("route"), theme.Violet)), rewind), widgets.Sized(84, 0, s.clock), s.track))
 	s.bar.Hide()
-	vp.AddOverlay(container.NewBorder(nil, widgets.Inset(8, 8, container.NewCenter(widgets.Sized(380, 0, s.bar))), nil, nil))
+	vp.addAtFoot(380, s.bar)
 	vp.OnChange(s.follow)
 }
 
