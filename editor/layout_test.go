@@ -13,12 +13,15 @@ func checkFits(t *testing.T, w *windowtest.Window, what string) {
 	if cut := w.OffScreen(); len(cut) > 0 {
 		t.Errorf("%s: controls are cut off: %v", what, cut)
 	}
+	if cut := w.Shortened(); len(cut) > 0 {
+		t.Errorf("%s: labels are cut short: %q", what, cut)
+	}
 }
 
 func TestTheLayoutHoldsInTheSmallestWindow(t *testing.T) {
 	keep, _ := assets.Template("keep")
 	w := windowtest.Start(t, windowtest.Options{World: windowtest.WriteWorld(t, string(keep)), NoRenderer: true})
-	for _, panel := range []string{"Arrangements", "Recipes", "Problems", "History", "QA"} {
+	for _, panel := range []string{"Assets", "Recipes", "Scripts", "Console", "Problems", "History", "QA", "Room"} {
 		w.Click(panel)
 		checkFits(t, w, panel)
 	}

@@ -16,9 +16,9 @@ func TestSixLampsAreChangedTogether(t *testing.T) {
 	w.ClickIn("Outliner", "lamp")
 	w.Key("ctrl+m")
 	w.Click("Make")
-	w.Click("Prefabs")
+	w.Click("Assets")
 	for range 5 {
-		w.Click("Place an instance")
+		w.Click("Place")
 	}
 	w.Wait("2 parts  ·  6 instances")
 

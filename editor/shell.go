@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/editor/internal/arrangements"
+	"github.com/atelier/atelier/editor/internal/browser"
 	"github.com/atelier/atelier/editor/internal/console"
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/documents"
@@ -41,8 +42,9 @@ func mountAll(s *session.Session) {
 	registerPlay(s)
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
-	arrangements.Mount(s)
-	prefabs.Mount(s)
+	assets := browser.Mount(s)
+	arrangements.Mount(s, assets)
+	prefabs.Mount(s, assets)
 	mountMaterials(s)
 	scripts.Mount(s)
 	console.Mount(s)

@@ -25,6 +25,14 @@ type Scroll struct {
 	step func(by int)
 }
 
+// NewScroll returns an upright scroller, which calls moved when another part of its content comes into view.
+func NewScroll(content fyne.CanvasObject, moved func()) *Scroll {
+	s := &Scroll{resized: moved}
+	s.Content, s.Direction, s.OnScrolled = content, container.ScrollVerticalOnly, func(fyne.Position) { moved() }
+	s.ExtendBaseWidget(s)
+	return s
+}
+
 // Resize implements fyne.CanvasObject.
 func (s *Scroll) Resize(size fyne.Size) {
 	if size != s.Size() {
@@ -37,10 +45,7 @@ func (s *Scroll) Resize(size fyne.Size) {
 func NewRows[R fyne.CanvasObject](create func() R, fill func(row R, index int)) *Rows[R] {
 	r := &Rows[R]{create: create, fill: fill}
 	r.sheet = container.New(r)
-	r.Scroll = &Scroll{resized: r.Update}
-	r.Content, r.Direction = r.sheet, container.ScrollVerticalOnly
-	r.ExtendBaseWidget(r.Scroll)
-	r.OnScrolled = func(fyne.Position) { r.Update() }
+	r.Scroll = NewScroll(r.sheet, r.Update)
 	return r
 }
 

@@ -86,11 +86,17 @@ func searchable(text string) string {
 
 // Matching returns the items that hold every word of the query: usable ones first, and among them the closest titles.
 func Matching(items []Item, query string) []Item {
+	return MatchingBy(items, query, func(item Item) Item { return item })
+}
+
+// MatchingBy is Matching for anything that can be described as an item.
+func MatchingBy[T any](items []T, query string, describe func(T) Item) []T {
 	query = searchable(query)
 	words := strings.Fields(query)
 	type match struct{ index, rank int }
 	var matches []match
-	for i, item := range items {
+	for i, each := range items {
+		item := describe(each)
 		title := searchable(item.Title)
 		text := title + " " + strings.ToLower(item.Detail)
 		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
@@ -103,7 +109,7 @@ func Matching(items []Item, query string) []Item {
 		matches = append(matches, match{i, rank})
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(a.rank, b.rank) })
-	found := make([]Item, len(matches))
+	found := make([]T, len(matches))
 	for i, m := range matches {
 		found[i] = items[m.index]
 	}

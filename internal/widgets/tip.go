@@ -20,12 +20,15 @@ const (
 var tips struct {
 	layer   *fyne.Container
 	pending *time.Timer
+	// carried holds what is being dragged.
+	carried *fyne.Container
 }
 
 // WithTips returns a window's content under a layer for tooltips. An overlay would not do: it takes the pointer.
 func WithTips(content fyne.CanvasObject) fyne.CanvasObject {
 	tips.layer = container.NewWithoutLayout()
-	return container.NewStack(content, tips.layer)
+	tips.carried = container.NewWithoutLayout()
+	return container.NewStack(content, tips.layer, tips.carried)
 }
 
 // ShowTip shows text beside owner after a pause, unless HideTip comes first.
@@ -43,6 +46,20 @@ func ShowTip(owner fyne.CanvasObject, text string) {
 		})
 	})
 	tips.pending = timer
+}
+
+// Carry shows an object beside a point of the window, over everything, as it is dragged. Nil ends that.
+func Carry(o fyne.CanvasObject, at fyne.Position) {
+	const offset = 14
+	if tips.carried == nil {
+		return
+	}
+	if tips.carried.Objects = nil; o != nil {
+		tips.carried.Objects = []fyne.CanvasObject{o}
+		at = at.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(tips.carried))
+		Put(o, at.X+offset, at.Y+offset, o.MinSize().Width, o.MinSize().Height)
+	}
+	Repaint()
 }
 
 // HideTip removes the tooltip.

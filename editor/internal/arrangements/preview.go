@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/editor/internal/tile"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/widgets"
@@ -21,26 +22,19 @@ import (
 
 var previewSize = fyne.NewSize(600, 380)
 
-// onFloor returns a world that holds the arrangement alone, with a floor to catch its shadow.
-func onFloor(e entry) *world.World {
-	w := e.Preview()
-	place := *w.StartPlace()
-	place.Terrain = &world.Terrain{Size: 400, Cells: 16, Colors: [4]world.Color{{0x6c, 0x70, 0x66}}}
-	return w.WithPlace(&place)
-}
-
-// engineFor returns an engine that can draw an entry. The user's models need one of their own, as a renderer
-// reads from its world's folder only.
-func (p *panel) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, release func(), err error) {
-	if len(e.Assets()) == 0 {
-		return p.session.Engine, func() {}, nil
+// engineFor returns an engine that can draw an entry, and the entry's assets. The user's models need an engine of
+// their own, as a renderer reads from its world's folder only.
+func (l *library) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, assets *loader.Library, release func(), err error) {
+	assets, err = tile.Generated(ctx, tile.OnFloor(e.Arrangement), libraryFolder())
+	if err != nil || len(e.Assets()) == 0 {
+		return l.session.Engine, assets, func() {}, err
 	}
 	drawer = engine.New(engine.Options{})
-	if err := drawer.Document.OpenWorld(ctx, onFloor(e), libraryFolder()); err != nil {
+	if err := drawer.Document.OpenWorld(ctx, world.New(e.title), libraryFolder()); err != nil {
 		drawer.Close()
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	return drawer, drawer.Close, nil
+	return drawer, assets, drawer.Close, nil
 }
 
 // turntable is a picture that turns about its subject when dragged.
@@ -52,34 +46,34 @@ type turntable struct {
 	turn func(degrees float64)
 }
 
-func (p *panel) preview(e entry) {
+func (l *library) preview(e entry) {
 	t := &turntable{picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest}, note: widgets.NewLabel("Drawing…", theme.Muted).Small()}
 	t.picture.SetMinSize(previewSize)
 	t.ExtendBaseWidget(t)
 	ctx, closed := context.WithCancel(context.Background())
-	scale := p.session.Window.Canvas().Scale()
+	scale := l.session.Window.Canvas().Scale()
 	go func() {
-		drawer, release, err := p.engineFor(ctx, e)
+		drawer, assets, release, err := l.engineFor(ctx, e)
 		if err == nil {
 			defer release()
-			err = t.run(ctx, drawer, onFloor(e), image.Pt(int(previewSize.Width*scale), int(previewSize.Height*scale)))
+			err = t.run(ctx, drawer, assets, tile.OnFloor(e.Arrangement), image.Pt(int(previewSize.Width*scale), int(previewSize.Height*scale)))
 		}
 		if err != nil {
 			t.receive(nil, err)
 		}
 	}()
-	widgets.ShowDialog(p.session.Window, widgets.Dialog{
+	widgets.ShowDialog(l.session.Window, widgets.Dialog{
 		Title: e.title, Content: widgets.Column(6, t, t.note), Dismissed: closed,
 		Actions: []widgets.Action{{Title: "Close", Run: closed}, {Title: "Place", Primary: true, Run: func() {
 			closed()
-			p.place(e)
+			l.place(e)
 		}}},
 	})
 }
 
 // run keeps the picture live until ctx ends.
-func (t *turntable) run(ctx context.Context, drawer *engine.Engine, w *world.World, size image.Point) error {
-	scene, view, err := tile.Compose(drawer, w, size)
+func (t *turntable) run(ctx context.Context, drawer *engine.Engine, assets *loader.Library, w *world.World, size image.Point) error {
+	scene, view, err := tile.Compose(assets, w, size)
 	if err != nil {
 		return err
 	}

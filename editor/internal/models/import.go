@@ -24,7 +24,10 @@ var suffixes = world.ModelRef.Extensions()
 
 // Register adds the commands that import and export models, and takes dropped model files.
 func Register(s *session.Session) {
-	open := func(file string) { inspect(s, file, func(c *loader.Candidate) { offer(s, c) }) }
+	open := func(file string) {
+		at := objects.Spot(s)
+		inspect(s, file, func(c *loader.Candidate) { offer(s, c, at) })
+	}
 	choose := func() { s.ChooseFile("Import a model", suffixes, open) }
 	s.Register(
 		session.Command{ID: "file.importModel", Title: "Import a model…", Menu: session.FileMenu, Group: "exchange", Keys: "Ctrl+I", Icon: theme.Icon("import"), Run: choose},
@@ -85,14 +88,32 @@ type choices struct {
 	scale                float64
 }
 
+func suggested(c *loader.Candidate) choices {
+	file := filepath.Base(c.Path)
+	return choices{name: strings.TrimSuffix(file, filepath.Ext(file)), collider: string(world.AutoCollider), scale: c.SuggestedScale()}
+}
+
+// Standing returns a model as it is imported when nothing is changed: at a believable size, standing on the origin.
+func Standing(c *loader.Candidate, path world.AssetPath) *arrangement.Arrangement {
+	return &arrangement.Arrangement{Objects: world.NewObjects(suggested(c).object(path, c.Info()))}
+}
+
+// Add imports a model without asking anything.
+func Add(s *session.Session, file string) {
+	at := objects.Spot(s)
+	inspect(s, file, func(c *loader.Candidate) {
+		copyIn(s, c, func(path world.AssetPath) { objects.PlaceAt(s, "Add "+filepath.Base(file), Standing(c, path), at) })
+	})
+}
+
 const noClip = "Stands still"
 
 // offer shows what a model holds, with a scale and a collider to accept or change.
-func offer(s *session.Session, c *loader.Candidate) {
+func offer(s *session.Session, c *loader.Candidate, at world.Vec3) {
 	info, file := c.Info(), filepath.Base(c.Path)
-	chosen := choices{collider: string(world.AutoCollider), scale: c.SuggestedScale()}
+	chosen := suggested(c)
 	name := widgets.NewEntry("")
-	name.SetText(strings.TrimSuffix(file, filepath.Ext(file)))
+	name.SetText(chosen.name)
 	summary := fmt.Sprintf("Triangles: %d  ·  Parts: %d  ·  Clips: %d", info.Triangles, len(info.Parts), len(info.Clips))
 	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRows(c.Model, &chosen))
 	if len(info.Clips) > 0 {
@@ -108,7 +129,7 @@ func offer(s *session.Session, c *loader.Candidate) {
 	place := func() {
 		chosen.name = strings.TrimSpace(name.Text)
 		copyIn(s, c, func(path world.AssetPath) {
-			objects.Place(s, "Import "+file, &arrangement.Arrangement{Objects: world.NewObjects(chosen.object(path, info))})
+			objects.PlaceAt(s, "Import "+file, &arrangement.Arrangement{Objects: world.NewObjects(chosen.object(path, info))}, at)
 		})
 	}
 	widgets.ShowDialog(s.Window, widgets.Dialog{

@@ -46,6 +46,16 @@ func piece(id string) []*world.Object {
 	return fields.Clone(slices.AppendSeq([]*world.Object{kit().Get(id)}, kit().Descendants(id)))
 }
 
+// Shapes lists the plain shapes that can be added. Each is also the name of its icon, and "add.NAME" its command.
+func Shapes() []string {
+	return append(slices.DeleteFunc(world.Shape("").Values(), func(shape string) bool { return shape == "" }), "wall")
+}
+
+// Shape returns one of Shapes, standing on the origin.
+func Shape(name string) *arrangement.Arrangement {
+	return &arrangement.Arrangement{Objects: world.NewObjects(piece(name)...)}
+}
+
 // RegisterAdd fills the Add menu.
 func RegisterAdd(s *session.Session) {
 	offer := func(group, id, title, icon string, run func()) {
@@ -54,12 +64,9 @@ func RegisterAdd(s *session.Session) {
 	fromKit := func(group, id, title, icon string) {
 		offer(group, id, title, icon, func() { add(s, title, piece(id)) })
 	}
-	for _, shape := range world.Shape("").Values() {
-		if shape != "" {
-			fromKit("shapes", shape, session.Capitalize(shape), shape)
-		}
+	for _, shape := range Shapes() {
+		fromKit("shapes", shape, session.Capitalize(shape), shape)
 	}
-	fromKit("shapes", "wall", "Wall", "wall")
 	fromKit("lights", "light", "Point light", "light")
 	fromKit("lights", "spot", "Spot light", "spot")
 	fromKit("lights", "lantern", "Lantern", "lantern")
@@ -86,9 +93,25 @@ func add(s *session.Session, title string, objects []*world.Object, first ...edi
 	Place(s, "Add "+strings.ToLower(title), &arrangement.Arrangement{Objects: world.NewObjects(objects...)}, first...)
 }
 
-// Place puts an arrangement in the middle of the view, after any other operations, and selects it.
+// Spot returns where a new object goes: where it was dropped, or else on a free spot in the middle of the view.
+// Work that goes on in the background asks for it first.
+func Spot(s *session.Session) world.Vec3 {
+	if at, dropped := s.DroppedAt(); dropped {
+		if under, ok := s.SurfaceAt(at); ok {
+			return under.Point
+		}
+	}
+	return FreeSpot(s.Place(), s.DropPoint())
+}
+
+// Place is PlaceAt for the Spot.
 func Place(s *session.Session, label string, a *arrangement.Arrangement, first ...edit.Op) bool {
-	op, roots := edit.PlaceArrangement(a, s.State().Place, FreeSpot(s.Place(), s.DropPoint()))
+	return PlaceAt(s, label, a, Spot(s), first...)
+}
+
+// PlaceAt puts an arrangement at a point, after any other operations, and selects it.
+func PlaceAt(s *session.Session, label string, a *arrangement.Arrangement, at world.Vec3, first ...edit.Op) bool {
+	op, roots := edit.PlaceArrangement(a, s.State().Place, at)
 	if !s.Apply(edit.New(label, append(first, op)...)) {
 		return false
 	}
@@ -131,7 +154,7 @@ func addLockedDoor(s *session.Session) {
 // hang adds objects whose last root is a door, and selects it. With an arch selected, the door fills its opening.
 func hang(s *session.Session, label string, objects []*world.Object) {
 	place := s.Place()
-	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, FreeSpot(place, s.DropPoint()))
+	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, Spot(s))
 	ops, door := []edit.Op{op}, roots[len(roots)-1]
 	if selected := s.Selected(); len(selected) == 1 && selected[0].Shape == world.Arch {
 		ops = append(ops, edit.Update(place.ID, door, func(o *world.Object) { fitInArch(o, selected[0]) }))

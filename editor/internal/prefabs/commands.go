@@ -1,4 +1,4 @@
-// Package prefabs holds the commands, the panel and the inspector's rows for prefabs and their instances.
+// Package prefabs holds the commands, the assets and the inspector's rows for prefabs and their instances.
 package prefabs
 
 import (
@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/atelier/atelier/editor/internal/browser"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
@@ -20,8 +21,8 @@ import (
 
 type commands struct{ *session.Session }
 
-// Mount adds the commands, the panel, and the frame that shows while a prefab is being edited.
-func Mount(s *session.Session) {
+// Mount adds the commands, the browser's prefabs, and the frame that shows while a prefab is being edited.
+func Mount(s *session.Session, b *browser.Browser) {
 	c := commands{s}
 	s.Register(session.Command{
 		ID: "prefab.make", Title: "Make a prefab…", Menu: session.ObjectMenu, Group: "prefabs", Keys: "Ctrl+M", Icon: theme.Icon("prefab"),
@@ -35,11 +36,8 @@ func Mount(s *session.Session) {
 	}, session.Command{
 		ID: "prefab.unpack", Title: "Unpack the instance", Menu: session.ObjectMenu, Group: "prefabs", Icon: theme.Icon("blank"),
 		Enabled: func() bool { return slices.ContainsFunc(s.Selected(), isInstance) }, Run: c.unpack,
-	}, session.Command{
-		ID: "prefab.place", Title: "Instance of a prefab…", Menu: session.AddMenu, Group: "files", Icon: theme.Icon("prefab"),
-		Enabled: func() bool { return len(s.World().Prefabs) > 0 }, Run: c.askToPlace,
 	})
-	mountPanel(c)
+	c.listIn(b)
 	mountFrame(s)
 }
 
@@ -88,17 +86,8 @@ func (c commands) askToMake() {
 	})
 }
 
-func (c commands) askToPlace() {
-	var items []widgets.Item
-	at := c.DropPoint() // A context menu's point is gone by the time that one is chosen.
-	for _, id := range c.World().PrefabIDs() {
-		items = append(items, widgets.Item{Icon: icon(), Title: id, Tapped: func() { c.place(id, at) }})
-	}
-	widgets.ShowSearch(c.Window, "Choose a prefab", items)
-}
-
-func (c commands) place(prefab string, at world.Vec3) {
-	op, id := edit.AddInstance(c.Place().ID, prefab, objects.FreeSpot(c.Place(), at))
+func (c commands) place(prefab string) {
+	op, id := edit.AddInstance(c.Place().ID, prefab, objects.Spot(c.Session))
 	if c.Apply(edit.New("Add "+prefab, op)) {
 		c.Select(id)
 	}

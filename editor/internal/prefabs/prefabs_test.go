@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/editor/internal/browser"
 	"github.com/atelier/atelier/editor/internal/dock"
 	"github.com/atelier/atelier/editor/internal/inspector"
 	"github.com/atelier/atelier/editor/internal/material/catalog"
@@ -39,7 +40,7 @@ func open(t *testing.T) editor {
 	objects.RegisterAdd(s)
 	places.Register(s)
 	s.SetViewport(widgets.Gap(0, 0))
-	prefabs.Mount(s)
+	prefabs.Mount(s, browser.Mount(s))
 	s.Show(s.Assemble(dock.Fixtures{
 		Toolbar: func(tools fyne.CanvasObject) fyne.CanvasObject { return tools }, Status: container.NewStack(),
 		Outliner: outliner.New(s), Inspector: inspector.New(s),
@@ -131,12 +132,12 @@ func TestEditingInPlaceAddsPartsAndHasAWayOut(t *testing.T) {
 
 func TestAPrefabIsMadePlacedRenamedUnpackedAndDeleted(t *testing.T) {
 	e := open(t)
-	e.ShowPanel("prefabs")
+	e.ShowPanel("assets")
 	e.Select("rock")
 	e.Run("prefab.make")
 	e.tap("Make")
 	instance := e.Selection()[0]
-	e.tap("Place an instance")
+	e.tap("Place")
 	e.wantShown("1 part  ·  2 instances")
 	e.tap("Rename the prefab…")
 	widgettest.Enter(e.Window.Canvas(), "Big stone")

@@ -94,14 +94,21 @@ func (s *Session) Drop(at fyne.Position, uris []fyne.URI) {
 		s.Notify("Finish what is open first, then drop the file again.")
 		return
 	}
-	s.files.droppedAt = &at
-	defer func() { s.files.droppedAt = nil }()
-	for _, uri := range uris {
-		s.OpenFile(uri.Path())
-	}
+	s.DropWith(at, func() {
+		for _, uri := range uris {
+			s.OpenFile(uri.Path())
+		}
+	})
 }
 
-// DroppedAt returns where in the window the file that is being opened was dropped, if it was.
+// DropWith uses something that was dropped at a point of the window, which DroppedAt gives meanwhile.
+func (s *Session) DropWith(at fyne.Position, use func()) {
+	s.files.droppedAt = &at
+	defer func() { s.files.droppedAt = nil }()
+	use()
+}
+
+// DroppedAt returns where in the window the file or asset that is being used was dropped, if it was.
 func (s *Session) DroppedAt() (at fyne.Position, dropped bool) {
 	if s.files.droppedAt == nil {
 		return at, false

@@ -34,10 +34,12 @@ type Session struct {
 	Faults   *inject.Controller
 	Engine   *engine.Engine
 	Window   fyne.Window
-	// DropPoint returns a point on the ground, or on whatever is there, in the middle of the view.
+	// DropPoint returns a point on the ground, or on a floor, in the middle of the view.
 	DropPoint func() world.Vec3
 	// Eye returns where the viewport looks from.
 	Eye func() world.Vec3
+	// SurfaceAt returns what lies under a point of the window, if that is in the viewport of a place being edited.
+	SurfaceAt func(at fyne.Position) (Surface, bool)
 	// OpenScript shows a script, by its path from the world's folder. A line, unless it is 0, gets the cursor.
 	OpenScript func(path string, line, column int)
 
@@ -61,6 +63,12 @@ type Session struct {
 	firstFrame    firstFrame
 }
 
+// Surface is where something that is dropped on the viewport rests, and the object that it was dropped on, if any.
+type Surface struct {
+	Point  world.Vec3
+	Object string
+}
+
 // Change says what differs since listeners were last called. With nothing set, only status changed.
 type Change struct {
 	// Opened means another document; Place, another place of it; World, any edit or preview, or other parts in view.
@@ -75,7 +83,8 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		Document: e.Document, Graphics: e.Graphics, Play: e.Play, Faults: e.Faults,
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} }, OpenScript: func(string, int, int) {},
-		Eye: func() world.Vec3 { return world.Vec3{} },
+		Eye:       func() world.Vec3 { return world.Vec3{} },
+		SurfaceAt: func(fyne.Position) (Surface, bool) { return Surface{}, false },
 	}
 	s.followView(true)
 	s.Layout = dock.New(func() { s.publish(Change{}) })

@@ -1,22 +1,19 @@
-// Package tile is a card with a rendered picture of a world, for choosing among templates and arrangements.
+// Package tile is a card with a rendered picture of a world, for choosing among templates and assets.
 package tile
 
 import (
 	"context"
 	"image"
 	"image/color"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
-	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/editor/internal/session"
-	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
-	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/world"
 )
 
 const (
@@ -24,13 +21,15 @@ const (
 	lineHeight = 17
 )
 
-// Tile is a picture over a title and a note.
+// Tile is a picture over a title and a note. Without a note, the title may take both lines.
 type Tile struct {
 	widget.BaseWidget
 	// OnDoubleTapped may be nil.
 	OnDoubleTapped func()
 
 	title, note string
+	// kind, which may be nil, is shown in a corner of the picture, or in its place.
+	kind        fyne.Resource
 	pictureSize fyne.Size
 	picture     *canvas.Image
 	selected    bool
@@ -40,10 +39,17 @@ type Tile struct {
 
 // New returns a tile that has no picture yet.
 func New(title, note string, pictureSize fyne.Size, tapped func()) *Tile {
-	t := &Tile{title: title, note: note, pictureSize: pictureSize, tapped: tapped, picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest}}
-	t.picture.Hide()
-	t.ExtendBaseWidget(t)
+	t := &Tile{}
+	t.Init(t, title, note, pictureSize, tapped)
 	return t
+}
+
+// Init is New for a widget that embeds the tile.
+func (t *Tile) Init(outer fyne.Widget, title, note string, pictureSize fyne.Size, tapped func()) {
+	t.title, t.note, t.pictureSize, t.tapped = title, note, pictureSize, tapped
+	t.picture = &canvas.Image{ScaleMode: canvas.ImageScaleFastest}
+	t.picture.Hide()
+	t.ExtendBaseWidget(outer)
 }
 
 // painted keeps the pictures of what ships with Atelier, which a software renderer takes seconds to draw again.
@@ -81,36 +87,40 @@ func (t *Tile) Paint(ctx context.Context, s *session.Session, key string, draw f
 	}()
 }
 
-func (t *Tile) show(picture *image.RGBA) {
-	t.picture.Image = picture
-	t.picture.Show()
-	t.picture.Refresh()
+func (t *Tile) show(picture *image.RGBA) { t.Set(t.title, t.kind, picture) }
+
+// Set changes what the tile shows. The picture may be nil.
+func (t *Tile) Set(title string, kind fyne.Resource, picture *image.RGBA) {
+	shown, _ := t.picture.Image.(*image.RGBA)
+	if title == t.title && kind == t.kind && picture == shown {
+		return
+	}
+	t.title, t.kind, t.picture.Image = title, kind, nil
+	if widgets.SetVisible(t.picture, picture != nil); picture != nil {
+		t.picture.Image = picture
+		t.picture.Refresh()
+	}
+	t.Refresh()
 }
 
-// Compose returns the scene of a world's first place, and a view of all of it. It may read models from the disk.
-func Compose(e *engine.Engine, w *world.World, size image.Point) (*presentation.Scene, presentation.View, error) {
-	assets := e.State().Library
-	scene, err := projection.New(assets).Project(projection.Input{World: w, ShowHidden: true})
-	if err != nil {
-		return nil, presentation.View{}, err
+// lines returns the two lines of text. A title that is too wide breaks between words if it can.
+func (t *Tile) lines(width float32) [2]string {
+	first, cut := strings.CutSuffix(widgets.Elide(t.title, width, theme.TextSize, fyne.TextStyle{}), "…")
+	if t.note != "" || !cut {
+		return [2]string{t.title, t.note}
 	}
-	camera := projection.DefaultCamera(scene, w.StartPlace(), assets, float64(size.X)/float64(size.Y))
-	return scene, presentation.View{Camera: camera, Width: size.X, Height: size.Y, Samples: 4}, nil
-}
-
-// Snapshot draws what Compose returns, and waits for the picture.
-func Snapshot(ctx context.Context, e *engine.Engine, w *world.World, size image.Point) (*image.RGBA, error) {
-	scene, view, err := Compose(e, w, size)
-	if err != nil {
-		return nil, err
+	if gap := strings.LastIndexAny(first, " _-"); gap > 0 {
+		first = first[:gap+1]
 	}
-	return e.Graphics.Snapshot(ctx, scene, view)
+	return [2]string{first, strings.TrimPrefix(t.title, first)}
 }
 
 // SetSelected outlines the tile.
 func (t *Tile) SetSelected(selected bool) {
-	t.selected = selected
-	t.Refresh()
+	if selected != t.selected {
+		t.selected = selected
+		t.Refresh()
+	}
 }
 
 // AccessibleName is the title.
@@ -129,7 +139,10 @@ func (t *Tile) Tapped(*fyne.PointEvent) {
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
 	plate, well, icon := widgets.Plate(theme.Header), canvas.NewRectangle(theme.Well), widgets.NewIcon(theme.Tint(theme.Icon("place"), theme.Faint))
 	plate.CornerRadius, plate.StrokeWidth = 6, 2
-	title, note := widgets.Heading(""), widgets.Caption("")
+	title, note, corner := widgets.Heading(""), widgets.Caption(""), widgets.Plate(theme.Fade(theme.Backdrop, 0xc0))
+	if t.note == "" {
+		title.TextStyle, note.Color, note.TextSize = fyne.TextStyle{}, title.Color, title.TextSize
+	}
 	draw := func(size fyne.Size) {
 		plate.StrokeColor = color.Transparent
 		if t.selected {
@@ -140,12 +153,23 @@ func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
 		width, height := t.pictureSize.Components()
 		widgets.Put(well, margin, margin, width, height)
 		widgets.Put(t.picture, margin, margin, width, height)
-		widgets.Put(icon, margin+width/2-12, margin+height/2-12, 24, 24)
+		if t.kind != nil && icon.Resource != t.kind {
+			icon.Resource = t.kind
+			icon.Refresh()
+		}
+		widgets.SetVisible(icon, t.kind != nil || !t.picture.Visible())
+		if widgets.SetVisible(corner, t.kind != nil && t.picture.Visible()); corner.Visible() {
+			widgets.Put(corner, margin+2, margin+2, 18, 18)
+			widgets.Put(icon, margin+4, margin+4, 14, 14)
+		} else {
+			widgets.Put(icon, margin+width/2-12, margin+height/2-12, 24, 24)
+		}
+		lines := t.lines(width - 2*margin)
 		for line, text := range []*canvas.Text{title, note} {
-			widgets.PlaceText(text, []string{t.title, t.note}[line], 2*margin, width-2*margin, lineHeight)
+			widgets.PlaceText(text, lines[line], 2*margin, width-2*margin, lineHeight)
 			text.Move(fyne.NewPos(2*margin, height+2*margin+float32(line)*lineHeight))
 		}
 	}
 	minSize := func() fyne.Size { return t.pictureSize.AddWidthHeight(2*margin, 3*margin+2*lineHeight) }
-	return &widgets.Renderer{Widget: t, Parts: []fyne.CanvasObject{plate, well, icon, t.picture, title, note}, Min: minSize, Draw: draw}
+	return &widgets.Renderer{Widget: t, Parts: []fyne.CanvasObject{plate, well, t.picture, corner, icon, title, note}, Min: minSize, Draw: draw}
 }

@@ -122,8 +122,8 @@ func (vp *panel) dropImage(path string) {
 		return
 	}
 	if at, dropped := vp.DroppedAt(); dropped {
-		if id := vp.view.ObjectAt(at.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(vp.view))); id != "" {
-			vp.Select(id)
+		if under, _ := vp.surfaceAt(at); under.Object != "" {
+			vp.Select(under.Object)
 		}
 	}
 	place, ids := vp.Place(), objects.Imageable(vp.Session, vp.Selection())

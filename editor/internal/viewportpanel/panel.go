@@ -40,6 +40,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	s.SetViewport(widgets.NewNamed("Viewport", vp.view))
 	s.DropPoint = func() world.Vec3 { return vp.here().Position }
 	s.Eye = func() world.Vec3 { return world.Vec3(vp.view.Camera().Eye) }
+	s.SurfaceAt = vp.surfaceAt
 	input := vp.mountPlayInput(device)
 	s.OnChange(vp.follow)
 
@@ -135,6 +136,14 @@ func (vp *panel) here() world.Spawn {
 	}
 	size := vp.view.Size()
 	return vp.view.SpawnAt(fyne.NewPos(size.Width/2, size.Height/2))
+}
+
+func (vp *panel) surfaceAt(inWindow fyne.Position) (session.Surface, bool) {
+	at, size := inWindow.Subtract(fyne.CurrentApp().Driver().AbsolutePositionForObject(vp.view)), vp.view.Size()
+	if !vp.editing() || vp.obscured() || at.X < 0 || at.Y < 0 || at.X >= size.Width || at.Y >= size.Height {
+		return session.Surface{}, false
+	}
+	return session.Surface{Point: vp.view.SurfaceAt(at), Object: vp.view.ObjectAt(at)}, true
 }
 
 func (vp *panel) showMenu(at fyne.Position) {

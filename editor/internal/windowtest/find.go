@@ -147,3 +147,14 @@ func (w *Window) OffScreen() []string {
 	}
 	return cut
 }
+
+// Shortened lists the names whose widgets show only their beginning, with an ellipsis.
+func (w *Window) Shortened() (cut []string) {
+	texts := w.Texts()
+	for i := 1; i < len(texts); i++ {
+		if start, elided := strings.CutSuffix(texts[i], "…"); elided && strings.HasPrefix(texts[i-1], start) && len(texts[i-1]) > len(start) {
+			cut = append(cut, texts[i-1])
+		}
+	}
+	return cut
+}
