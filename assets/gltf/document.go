@@ -26,6 +26,7 @@ type document struct {
 type asset struct {
 	Version   string `json:"version"`
 	Generator string `json:"generator,omitempty"`
+	Extras    any    `json:"extras,omitzero"`
 }
 
 type rootExtensions struct {
@@ -216,7 +217,7 @@ type channel struct {
 type animationSampler struct {
 	Input         int    `json:"input"`
 	Output        int    `json:"output"`
-	Interpolation string `json:"interpolation"`
+	Interpolation string `json:"interpolation,omitempty"`
 }
 
 type accessor struct {

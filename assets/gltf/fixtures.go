@@ -10,7 +10,12 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 )
 
-const generatorName = "Atelier"
+// At Atelier's exposure the sun is about 3, as it is in Blender's watts. Blender's files have it in lux, and Atelier's
+// own say under lumensKey that they do too.
+const (
+	lumensPerWatt = 683
+	lumensKey     = "lumensPerWatt"
+)
 
 var lightKinds = map[string]mesh.LightKind{"point": mesh.PointLight, "spot": mesh.SpotLight, "directional": mesh.SunLight}
 
@@ -38,17 +43,15 @@ func (r *reader) addFixtures(model *mesh.Model, drawn []bool) error {
 			model.Cameras = append(model.Cameras, stored.convert(taken.unique(cmp.Or(stored.Name, source.Name, "Camera")), at))
 		}
 	}
-	if r.doc.Asset.Generator != generatorName {
-		expose(model.Lights)
-	}
+	r.expose(model.Lights)
 	return nil
 }
 
-// expose brings lights that were made for a physical camera to Atelier's exposure, at which the sun is about 3.
-// Blender shows a watt as that unit, and exports it as 683 lumens.
-func expose(lights []mesh.Light) {
-	const brightestUsual, lumensPerWatt = 200, 683
-	if slices.ContainsFunc(lights, func(l mesh.Light) bool { return l.Intensity > brightestUsual }) {
+// expose brings lights that were made for a physical camera to Atelier's exposure.
+func (r *reader) expose(lights []mesh.Light) {
+	const brightestUsual = 200
+	extras, _ := r.doc.Asset.Extras.(map[string]any)
+	if extras[lumensKey] != nil || slices.ContainsFunc(lights, func(l mesh.Light) bool { return l.Intensity > brightestUsual }) {
 		for i := range lights {
 			lights[i].Intensity /= lumensPerWatt
 		}

@@ -72,8 +72,7 @@ func (r *reader) addTargets(shape *mesh.Mesh, stored []attributes, targets []mes
 		}
 		for i := range shape.Vertices {
 			offset := mesh.Offset{Target: int32(index), Position: positions(i), Normal: normals(i)}
-			// Exporters leave rounding noise in the normals of vertices that do not move.
-			if offset.Position == (mgl32.Vec3{}) && offset.Normal.Len() < 1e-3 {
+			if negligible(offset) {
 				continue
 			}
 			if err := r.budget.offsets.spend(1); err != nil {
@@ -85,6 +84,11 @@ func (r *reader) addTargets(shape *mesh.Mesh, stored []attributes, targets []mes
 		}
 	}
 	return nil
+}
+
+// negligible allows for the rounding noise that exporters leave in the normals of vertices that do not move.
+func negligible(offset mesh.Offset) bool {
+	return offset.Position == (mgl32.Vec3{}) && offset.Normal.Len() < 1e-3
 }
 
 func (r *reader) offsets(accessor *int, vertices int, path string) (func(vertex int) mgl32.Vec3, error) {
@@ -120,7 +124,9 @@ func (r *reader) addFacetOffsets(flat *mesh.Mesh) error {
 			}
 			turn := faceNormal(corners).Sub(corners[0].Normal)
 			for k := range turned {
-				turned[k] = append(turned[k], mesh.Offset{Target: target, Position: moves[k], Normal: turn})
+				if offset := (mesh.Offset{Target: target, Position: moves[k], Normal: turn}); !negligible(offset) {
+					turned[k] = append(turned[k], offset)
+				}
 			}
 		}
 		copy(stored, turned[:])

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -13,10 +14,9 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 )
 
-// Light is a lamp written beside a model, as KHR_lights_punctual has it.
+// Light is a lamp written beside a model. Its Color and Intensity are those of a [mesh.Light].
 type Light struct {
-	Name string
-	// Color is linear, and Intensity is in candela.
+	Name             string
 	Color            [3]float64
 	Intensity, Range float64
 	Position         mgl64.Vec3
@@ -25,16 +25,25 @@ type Light struct {
 	Direction mgl64.Vec3
 }
 
-// Write stores a model's rest pose as a GLB file, with one node for each part. Skins and clips are not kept.
+// Write stores a model as a GLB file, with its nodes, skins, morph targets, clips, lights and cameras, but not its variants.
+// Lights are written at 683 times their intensity, as Blender writes and expects them.
 func Write(to io.Writer, model *mesh.Model, lights ...Light) error {
-	w := &writer{doc: document{Asset: asset{Version: "2.0", Generator: generatorName}, Scenes: []scene{{}}}}
-	for i, pose := range model.Pose("", 0) {
-		if err := w.part(model.Parts[i], pose); err != nil {
-			return err
-		}
+	w := &writer{doc: document{Asset: asset{Version: "2.0", Generator: "Atelier"}, Scenes: []scene{{}}}}
+	w.nodes(model.Nodes)
+	if err := w.parts(model); err != nil {
+		return err
+	}
+	for _, clip := range model.Clips {
+		w.clip(clip)
+	}
+	for _, lamp := range model.Lights {
+		w.light(lamp)
 	}
 	for _, lamp := range lights {
-		w.light(lamp)
+		w.light(w.place(lamp))
+	}
+	for _, viewpoint := range model.Cameras {
+		w.camera(viewpoint)
 	}
 	if len(w.blob) > 0 {
 		w.doc.Buffers = []buffer{{ByteLength: len(w.blob)}}
@@ -55,28 +64,21 @@ type writer struct {
 	doc  document
 	blob []byte
 
-	mirrors    memo[*mesh.Mesh, *mesh.Mesh]
 	primitives memo[layout, primitive]
-	meshes     memo[surfaced, int]
-	materials  memo[mesh.Material, int]
-	unlit      memo[mesh.Material, mesh.Material]
-	images     memo[string, int]
-	textures   memo[sampledImage, int]
+	// meshes is by the text of their primitives.
+	meshes    memo[string, int]
+	skins     memo[*mesh.Skin, int]
+	keys      memo[keyList, int]
+	materials memo[mesh.Material, int]
+	unlit     memo[mesh.Material, mesh.Material]
+	images    memo[string, int]
+	textures  memo[sampledImage, int]
 }
 
-type surfaced struct {
-	shape    *mesh.Mesh
-	material int
-}
-
-// add appends to one of the document's lists and returns the new index.
+// add appends to a list and returns the new index.
 func add[T any](list *[]T, item T) int {
 	*list = append(*list, item)
 	return len(*list) - 1
-}
-
-func (w *writer) place(placed node) {
-	add(&w.doc.Scenes[0].Nodes, add(&w.doc.Nodes, placed))
 }
 
 func (w *writer) uses(extension string) {
@@ -85,74 +87,63 @@ func (w *writer) uses(extension string) {
 	}
 }
 
-func (w *writer) part(part mesh.Part, pose mesh.PartPose) error {
-	shape := part.Mesh
-	if len(shape.Indices) == 0 {
-		return nil
-	}
-	if pose.Mirrored {
-		shape = w.mirrors.once(part.Mesh, part.Mesh.Mirrored)
-	}
-	shape = shape.Skinned(pose.Palette)
-	placed, exact := decompose(pose.Matrix)
-	if !exact {
-		shape = shape.Transformed(pose.Matrix)
-	}
-	surface := valueOr(part.Material, *mesh.DefaultMaterial())
-	if surface.Unlit {
-		var err error
-		if surface, err = w.unlit.get(surface, func() (mesh.Material, error) { return unlit(surface) }); err != nil {
-			return err
+// parts gives each node one mesh of all its parts.
+func (w *writer) parts(model *mesh.Model) error {
+	byNode := make([][]mesh.Part, len(model.Nodes))
+	for _, part := range model.Parts {
+		if !part.Mesh.Empty() {
+			byNode[part.Node] = append(byNode[part.Node], part)
 		}
 	}
-	material, err := w.materials.get(surface, func() (int, error) { return w.material(surface) })
-	if err != nil {
-		return err
+	for index, parts := range byNode {
+		if len(parts) == 0 {
+			continue
+		}
+		placed := &w.doc.Nodes[index]
+		placed.Name = cmp.Or(placed.Name, parts[0].Name)
+		rig := rigOf(parts)
+		if rig != nil {
+			placed.Skin = new(w.skins.once(rig, func() int { return w.skin(rig) }))
+		}
+		shape, err := w.mesh(placed.Name, parts, rig)
+		if err != nil {
+			return err
+		}
+		placed.Mesh = &shape
 	}
-	placed.Name, placed.Mesh = part.Name, new(w.meshes.once(surfaced{shape, material}, func() int {
-		needs := layoutFor(shape, surface)
-		stored := w.primitives.once(needs, func() primitive { return w.primitive(needs) })
-		stored.Material = &material
-		return add(&w.doc.Meshes, geometry{Primitives: []primitive{stored}})
-	}))
-	w.place(placed)
 	return nil
 }
 
-// decompose splits a matrix into a node's transform. It cannot be exact for one that shears or flattens.
-func decompose(matrix mgl64.Mat4) (placed node, exact bool) {
-	x, y, z := matrix.Mat3().Cols()
-	scale := [3]float64{x.Len(), y.Len(), z.Len()}
-	if slices.Contains(scale[:], 0) {
-		return node{}, false
+func (w *writer) mesh(name string, parts []mesh.Part, rig *mesh.Skin) (int, error) {
+	stored := geometry{Name: name}
+	var targetNames []string
+	for _, part := range parts {
+		for _, target := range part.Mesh.Targets[min(len(targetNames), len(part.Mesh.Targets)):] {
+			stored.Weights, targetNames = append(stored.Weights, target.Rest), append(targetNames, target.Name)
+			stored.Extras = map[string]any{targetNamesKey: targetNames}
+		}
 	}
-	x, y, z = x.Normalize(), y.Normalize(), z.Normalize()
-	if max(math.Abs(x.Dot(y)), math.Abs(y.Dot(z)), math.Abs(z.Dot(x))) > 1e-6 {
-		return node{}, false
+	var key []byte
+	for _, part := range parts {
+		surface, material, err := w.surface(part)
+		if err != nil {
+			return 0, err
+		}
+		needs, joints := layoutFor(part.Mesh, surface), jointsIn(rig, part.Joints)
+		needs.targets, needs.joints = len(targetNames), fmt.Sprint(joints)
+		own := w.primitives.once(needs, func() primitive { return w.primitive(needs, joints) })
+		own.Material = &material
+		stored.Primitives, key = append(stored.Primitives, own), fmt.Appendln(key, *own.Indices, material)
 	}
-	turn := mgl64.Mat4ToQuat(mgl64.Mat3FromCols(x, y, z).Mat4())
-	return node{Translation: matrix.Col(3).Vec3(), Rotation: xyzw(turn), Scale: &scale}, true
+	return w.meshes.once(string(key), func() int { return add(&w.doc.Meshes, stored) }), nil
 }
 
-func xyzw(turn mgl64.Quat) *[4]float64 {
-	turn = turn.Normalize()
-	stored := [4]float64(turn.V.Vec4(turn.W))
-	for i, value := range stored {
-		stored[i] = mgl64.Clamp(value, -1, 1)
+func (w *writer) surface(part mesh.Part) (surface mesh.Material, index int, err error) {
+	if surface = valueOr(part.Material, *mesh.DefaultMaterial()); surface.Unlit {
+		if surface, err = w.unlit.get(surface, func() (mesh.Material, error) { return unlit(surface) }); err != nil {
+			return surface, 0, err
+		}
 	}
-	return &stored
-}
-
-func (w *writer) light(lamp Light) {
-	stored := light{Type: "point", Color: &lamp.Color, Intensity: &lamp.Intensity, Range: lamp.Range}
-	placed := node{Name: lamp.Name, Translation: lamp.Position}
-	if lamp.Angle > 0 {
-		const sharpShare = 0.8
-		stored.Type, stored.Spot.Outer = "spot", new(mgl64.DegToRad(lamp.Angle))
-		stored.Spot.Inner = sharpShare * *stored.Spot.Outer
-		placed.Rotation = xyzw(mgl64.QuatBetweenVectors(mgl64.Vec3{0, 0, -1}, lamp.Direction))
-	}
-	placed.Extensions.Punctual.Light = new(add(&w.doc.Extensions.Punctual.Lights, stored))
-	w.uses(extensionLights)
-	w.place(placed)
+	index, err = w.materials.get(surface, func() (int, error) { return w.material(surface) })
+	return surface, index, err
 }

@@ -15,6 +15,9 @@ type layout struct {
 	secondUV bool
 	// tangentUV is the UV set that a normal map uses, or -1.
 	tangentUV int
+	// targets is how many morph targets its node has, and joints spells the places of its joints in their skin.
+	targets int
+	joints  string
 }
 
 func layoutFor(shape *mesh.Mesh, surface mesh.Material) layout {
@@ -28,16 +31,19 @@ func layoutFor(shape *mesh.Mesh, surface mesh.Material) layout {
 	return needs
 }
 
-func (w *writer) primitive(needs layout) primitive {
-	vertices := needs.shape.Vertices
-	attribute := func(kind string, value func(i int) []float32) *int { return new(w.floats(kind, len(vertices), value)) }
+func (w *writer) primitive(needs layout, joints []uint16) primitive {
+	shape := needs.shape.Morphed(make([]float32, len(needs.shape.Targets)))
+	vertices := shape.Vertices
+	attribute := func(kind string, value func(i int) []float32) *int {
+		return new(w.floats(kind, len(vertices), targetVertices, value))
+	}
 	stored := attributes{
-		Position: attribute("VEC3", func(i int) []float32 { return vertices[i].Position[:] }),
+		Position: w.positions(vertices),
 		Normal:   attribute("VEC3", func(i int) []float32 { return new(unitOr(vertices[i].Normal, up))[:] }),
 		FirstUV:  attribute("VEC2", func(i int) []float32 { return vertices[i].UV[0][:] }),
 	}
-	box := mesh.BoundsOf(vertices)
-	w.doc.Accessors[*stored.Position].Min, w.doc.Accessors[*stored.Position].Max = box.Min[:], box.Max[:]
+	stored.Joints, stored.Weights = w.weights(shape.Weights, joints)
+	stored.MoreJoints, stored.MoreWeights = w.weights(shape.MoreWeights, joints)
 	if needs.secondUV {
 		stored.SecondUV = attribute("VEC2", func(i int) []float32 { return vertices[i].UV[1][:] })
 	}
@@ -48,28 +54,49 @@ func (w *writer) primitive(needs layout) primitive {
 		})
 	}
 	if needs.tangentUV >= 0 {
-		frames := needs.shape.Tangents
+		frames := shape.Tangents
 		if frames == nil {
-			frames = tangents(needs.shape, needs.tangentUV)
+			frames = tangents(shape, needs.tangentUV)
 		}
 		stored.Tangent = attribute("VEC4", func(i int) []float32 { return frames[i][:] })
 	}
-	var data []byte
-	for _, index := range needs.shape.Indices {
-		data = little.AppendUint32(data, index)
+	written := primitive{Attributes: stored}
+	written.Indices, written.Mode = w.indices(shape)
+	for index := range needs.targets {
+		written.Targets = append(written.Targets, w.target(shape, index))
 	}
-	indices := accessor{BufferView: new(w.view(data, targetIndices)), ComponentType: typeUint32, Count: len(needs.shape.Indices), Type: "SCALAR"}
-	return primitive{Attributes: stored, Indices: new(add(&w.doc.Accessors, indices))}
+	return written
 }
 
-func (w *writer) floats(kind string, rows int, row func(int) []float32) int {
+func (w *writer) positions(vertices []mesh.Vertex) *int {
+	index, box := w.floats("VEC3", len(vertices), targetVertices, func(i int) []float32 { return vertices[i].Position[:] }), mesh.BoundsOf(vertices)
+	w.doc.Accessors[index].Min, w.doc.Accessors[index].Max = box.Min[:], box.Max[:]
+	return &index
+}
+
+func (w *writer) indices(shape *mesh.Mesh) (index, mode *int) {
+	corners := shape.Indices
+	if len(corners) == 0 && len(shape.Lines) > 0 {
+		corners, mode = shape.Lines, new(modeLines)
+	} else if len(corners) == 0 {
+		corners, mode = shape.Points, new(modePoints)
+	}
+	var data []byte
+	for _, corner := range corners {
+		data = little.AppendUint32(data, corner)
+	}
+	stored := accessor{BufferView: new(w.view(data, targetIndices)), ComponentType: typeUint32, Count: len(corners), Type: "SCALAR"}
+	return new(add(&w.doc.Accessors, stored)), mode
+}
+
+func (w *writer) floats(kind string, rows, target int, row func(int) []float32) int {
 	data := make([]byte, 0, 4*rows*widths[kind])
 	for i := range rows {
 		for _, number := range row(i) {
 			data = little.AppendUint32(data, math.Float32bits(number))
 		}
 	}
-	return add(&w.doc.Accessors, accessor{BufferView: new(w.view(data, targetVertices)), ComponentType: typeFloat32, Count: rows, Type: kind})
+	return add(&w.doc.Accessors, accessor{BufferView: new(w.view(data, target)), ComponentType: typeFloat32, Count: rows, Type: kind})
 }
 
 func (w *writer) view(data []byte, target int) int {

@@ -54,8 +54,8 @@ func TestAWrittenModelReadsBackTheSame(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, want := file.Model.Parts[0], model.Parts[0]
-		got.Mesh, want.Mesh = got.Mesh.Transformed(file.Model.Pose("", 0)[0].Matrix), want.Mesh.Transformed(matrix)
-		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash", "Encoded")); diff != "" {
+		got.Mesh, want.Mesh = got.Mesh.Transformed(file.Model.NodeMatrices("", 0)[got.Node]), want.Mesh.Transformed(matrix)
+		if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-5), cmpopts.IgnoreFields(mesh.Image{}, "Hash", "Encoded"), cmpopts.IgnoreFields(mesh.Part{}, "Node")); diff != "" {
 			t.Errorf("%s: %s", name, diff)
 		}
 	}
@@ -69,5 +69,18 @@ func TestTangentsPutGreenUpTheImage(t *testing.T) {
 		if got := up.Cross(frame.Vec3()).Mul(frame.W()); got.Sub(mgl32.Vec3{0, 0, -1}).Len() > 1e-6 {
 			t.Errorf("the bitangent is %v", got)
 		}
+	}
+}
+
+func TestRigsTargetsClipsAndFixturesReadBackTheSame(t *testing.T) {
+	for name, text := range map[string]string{
+		"morphing": morphing(""), "rigged": rigged(), "lines": changed(`"mode": 5`, `"mode": 2`), "points": changed(`"mode": 5`, `"mode": 0`),
+		"lit": lit(`{"type": "spot", "intensity": 0.01, "spot": {}}, {"type": "directional", "intensity": 0.02}`),
+	} {
+		model := modelOf(t, text)
+		again := modelOf(t, string(written(t, model)))
+		same(t, name+"'s mesh", again.Parts[0].Mesh, model.Parts[0].Mesh)
+		same(t, name+"'s pose", again.Pose("grow", 0.7), model.Pose("grow", 0.7))
+		same(t, name+"'s other things", []any{again.Parts[0].Skin, again.Clips, again.Lights, again.Cameras}, []any{model.Parts[0].Skin, model.Clips, model.Lights, model.Cameras})
 	}
 }

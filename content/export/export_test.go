@@ -137,7 +137,8 @@ func TestAWrittenFactorIsExportedAndOneLeftOutKeepsTheModels(t *testing.T) {
 	}
 	got := map[string][2]float32{}
 	for _, part := range file.Model.Parts {
-		got[part.Name] = [2]float32{part.Material.Roughness, part.Material.Metalness}
+		nodes := file.Model.Nodes
+		got[nodes[nodes[part.Node].Parent].Name] = [2]float32{part.Material.Roughness, part.Material.Metalness}
 	}
 	if diff := cmp.Diff(map[string][2]float32{"own": {0.25, 1}, "written": {0.8, 0}}, got); diff != "" {
 		t.Error(diff)

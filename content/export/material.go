@@ -62,6 +62,13 @@ func (e *exporter) baked(
 	for _, warning := range warnings {
 		e.warn("recipe " + id + ": " + warning)
 	}
+	material.Layers = incoming.Layers
+	for _, texture := range material.Layers.Maps() {
+		if *texture != nil {
+			*texture = nil
+			e.warn("under a recipe, the maps of a model's transmission, specular, clearcoat and sheen are left out")
+		}
+	}
 	if material.Name = id; material.OcclusionMap != nil {
 		// This map is kept as it is, so its pixels need not be.
 		material.OcclusionMap.Image = incoming.OcclusionMap.Image

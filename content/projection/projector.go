@@ -4,6 +4,7 @@ package projection
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/atelier/atelier/assets/mesh"
@@ -86,6 +87,9 @@ func ObjectID(record *presentation.Object) string {
 	id, _, _ := strings.Cut(record.ID, partSeparator)
 	return id
 }
+
+// PartID returns the ID of the record that draws one part of an object's model.
+func PartID(object string, part int) string { return object + partSeparator + strconv.Itoa(part) }
 
 // Requests returns what the generators of all of a world's places ask for.
 func (p *Projector) Requests(w *world.World) expand.Requests {

@@ -2,7 +2,6 @@ package projection
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/go-gl/mathgl/mgl64"
 
@@ -143,7 +142,7 @@ func (w *pass) modelRecords(
 	records, variant := make([]*presentation.Object, 0, len(poses)), slices.Index(model.Variants, object.ModelVariant)+1
 	for i, part := range model.Parts {
 		record, pose := base, poses[i].Under(matrix)
-		record.ID += partSeparator + strconv.Itoa(i)
+		record.ID = PartID(object.ID, i)
 		// A clip may hide a part by scaling it to nothing.
 		if record.Matrix = presentation.Matrix(pose.Matrix); record.Matrix.Check() != nil {
 			continue
