@@ -76,3 +76,13 @@ func Generators() []Script {
 		{"custom", "A tower, to make your own from", "", folder},
 	}
 }
+
+// Textures lists the ready-made texture scripts. The last is a start for a new one.
+func Textures() []Script {
+	const folder = "textures"
+	return []Script{
+		{"sign", "A painted sign", "", folder},
+		{"tiles", "Glazed tiles", "", folder},
+		{"custom", "Spots, to make your own from", "", folder},
+	}
+}

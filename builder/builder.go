@@ -1,4 +1,4 @@
-// Package builder is the worker that runs generator scripts. It is confined, and is sent all that it reads.
+// Package builder is the worker that runs generators and texture scripts. It is confined, and is sent all that it reads.
 package builder
 
 import (
@@ -65,10 +65,14 @@ func (r *run) reset(bool) {
 	}
 }
 
+func failed(at scripting.Position, message string) buildproto.Result {
+	return buildproto.Result{Fault: diag.Problem{File: at.File, Line: at.Line, Column: at.Column, Message: message}}
+}
+
 // build runs a generator in an engine of its own, so that no run depends on an earlier one.
 func build(program *scripting.Program, request product.Request) buildproto.Result {
-	failed := func(at scripting.Position, message string) buildproto.Result {
-		return buildproto.Result{Fault: diag.Problem{File: at.File, Line: at.Line, Column: at.Column, Message: message}}
+	if request.Texture != "" {
+		return drawTexture(program, request)
 	}
 	declared, exported := program.Export(api.Generate)
 	if !exported && program.Problems.Err() == nil {

@@ -66,7 +66,7 @@ func New(options Options) *Engine {
 	e := &Engine{shared: s}
 	e.Graphics, e.renderer = graphics.New(s, graphics.Options{Off: options.NoGraphics, Unpaced: options.Unpaced}, func() { e.simulation.GraphicsFailed() })
 	e.Document, e.workspace = document.New(s, options.Store.WithLoader(loader.Folders{}), document.Hooks{
-		Replacing: func() { e.simulation.Forget() }, AssetsChanged: e.renderer.ReloadAssets,
+		Replacing: func() { e.simulation.Forget() }, AssetsChanged: e.renderer.ReloadAssets, TexturesChanged: e.renderer.SetTextures,
 	})
 	e.Play, e.simulation = play.New(s, e.workspace, e.renderer)
 	e.Faults, e.injector = inject.New(s, e.workspace, e.renderer, e.simulation)

@@ -155,17 +155,20 @@ func (o *Object) Recipes() (recipes []string) {
 
 // Assets lists the files that the world names, sorted.
 func (w *World) Assets() (paths []AssetPath) {
-	names := w.named(slices.Collect(maps.Keys(assetKinds))...)
+	for _, name := range append(w.named(slices.Collect(maps.Keys(assetKinds))...), w.recipeImages()...) {
+		paths = append(paths, AssetPath(FileOf(name)))
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+func (w *World) recipeImages() (names []string) {
 	for _, p := range w.Holders() {
 		for _, recipe := range p.SurfaceGraphs {
 			names = append(names, recipe.Images()...)
 		}
 	}
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		paths = append(paths, AssetPath(name))
-	}
-	return paths
+	return names
 }
 
 // Flags lists the story flags that anything in the world sets or asks for, sorted.

@@ -34,4 +34,11 @@ type ScriptLink struct {
 }
 
 // Scripts lists the script files that the world names, sorted.
-func (w *World) Scripts() []string { return w.named(ScriptRef) }
+func (w *World) Scripts() []string {
+	files := w.named(ScriptRef)
+	for _, texture := range w.Textures() {
+		files = append(files, FileOf(texture))
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}

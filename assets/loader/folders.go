@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+
+	"github.com/atelier/atelier/world"
 )
 
 // Folders reads the assets of any folder afresh, and keeps nothing. It is the loader that world/store is handed.
@@ -20,8 +22,12 @@ func (Folders) Files(folder, asset string) (fs.FS, []string) {
 // Copier reads an asset, and returns a function that copies it into another folder and gives its path there.
 // It reaches nothing outside the asset's folder, and overwrites nothing.
 func (Folders) Copier(folder, asset string) (func(to string) (string, error), error) {
-	if IsScript(asset) {
-		return scriptCopier(folder, asset)
+	if script := world.FileOf(asset); IsScript(script) {
+		copier, err := scriptCopier(folder, script)
+		return func(to string) (string, error) {
+			copied, err := copier(to)
+			return world.Relocated(asset, copied), err
+		}, err
 	}
 	assets, file := New(folder), filepath.Join(folder, asset)
 	if IsImage(asset) {

@@ -29,6 +29,7 @@ type Library struct {
 	// files is dir, unless another process opens the files.
 	files    fs.FS
 	products atomic.Pointer[product.Set]
+	textures textures
 
 	mutex  sync.Mutex
 	assets map[key]*asset
@@ -99,6 +100,9 @@ func (l *Library) LostTextures(path string) []string {
 
 // Image returns a recipe's image, not yet decoded.
 func (l *Library) Image(path string) (*mesh.Image, error) {
+	if texture, drawn := world.ParseTexture(path); drawn {
+		return l.textures.image(texture)
+	}
 	loaded := l.get(key{path, world.ImageRef})
 	return loaded.image, loaded.err
 }
@@ -114,6 +118,9 @@ func (l *Library) Pixels(path string) (*image.NRGBA, error) {
 
 // Thumbnail returns a recipe's image reduced for previews. Only this small copy is kept.
 func (l *Library) Thumbnail(path string) (*image.NRGBA, error) {
+	if IsScript(world.FileOf(path)) {
+		return l.textureThumbnail(path)
+	}
 	loaded := l.get(key{path, world.ImageRef})
 	if loaded.err != nil {
 		return nil, loaded.err

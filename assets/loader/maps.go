@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/atelier/atelier/world"
 )
 
 // Maps holds the paths of the images that go with a colour image. One that is not there is "".
@@ -23,7 +25,12 @@ var (
 )
 
 // Maps returns the maps beside an image, such as brick_normal.png for brick.png or brick_color.jpg.
-func (l *Library) Maps(image string) Maps { return l.get(key{path: image}).maps }
+func (l *Library) Maps(image string) Maps {
+	if IsScript(world.FileOf(image)) {
+		return Maps{}
+	}
+	return l.get(key{path: image}).maps
+}
 
 func findMaps(files fs.FS, image string) Maps {
 	entries, _ := fs.ReadDir(files, path.Dir(image)) // An image in a folder that cannot be listed has no maps.

@@ -36,6 +36,10 @@ type Product struct {
 	// Objects have local IDs.
 	Objects  []*world.Object
 	Surfaces []Surface
+	// Named lists the images that the objects and surfaces name.
+	Named []string
+	// Image is what a texture script drew.
+	Image *mesh.Image
 }
 
 // Surface is triangles that look alike.
@@ -65,6 +69,8 @@ func (l Look) Check() diag.Problems {
 type File struct {
 	Objects  []jsontext.Value `json:"objects"`
 	Surfaces []StoredSurface  `json:"surfaces"`
+	// Image is a PNG.
+	Image []byte `json:"image,omitzero"`
 }
 
 // StoredSurface holds a mesh.Hashed's bytes and a Look.
@@ -87,6 +93,12 @@ func Decode(encoded []byte) (*Product, error) {
 	}
 	sum := sha256.Sum256(encoded)
 	p := &Product{Hash: hex.EncodeToString(sum[:]), Encoded: encoded}
+	if file.Image != nil {
+		var err error
+		if p.Image, err = mesh.NewEncodedImage(file.Image); err != nil {
+			return nil, err
+		}
+	}
 	for _, text := range file.Objects {
 		o := new(world.Object)
 		if err := jsonfile.Read("", text, o, nil).Err(); err != nil {
@@ -111,6 +123,7 @@ func Decode(encoded []byte) (*Product, error) {
 		}
 		p.Surfaces = append(p.Surfaces, s)
 	}
+	p.Named = p.listImages()
 	return p, nil
 }
 

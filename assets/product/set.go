@@ -21,6 +21,8 @@ type Request struct {
 	Seed  int    `json:"seed"`
 	// Path is a JSON list of the points along the object's spline, or empty.
 	Path string `json:"path,omitzero"`
+	// Texture is the name of an image that File is to draw. Such a request has nothing else.
+	Texture string `json:"texture,omitzero"`
 }
 
 // RequestOf returns what a generator component asks for.
@@ -40,7 +42,7 @@ func RequestOf(g *world.Generator) Request {
 
 // Key is a text that differs between any two requests.
 func (r Request) Key() string {
-	return fmt.Sprint(r.File, "\x00", r.Props, "\x00", r.Seed, "\x00", r.Path)
+	return fmt.Sprint(r.File, "\x00", r.Props, "\x00", r.Seed, "\x00", r.Path, r.Texture)
 }
 
 // Entry is what stands for a request.
@@ -49,6 +51,8 @@ type Entry struct {
 	Product *Product
 	// Fault says why the newest build failed, if it did.
 	Fault diag.Problem
+	// Transient marks a fault that may pass by itself: the builder died or stalled.
+	Transient bool
 }
 
 // Set holds the products that a world uses. It is never changed.
@@ -65,11 +69,11 @@ func Of(assets any) Set {
 	return nil
 }
 
-// Hash identifies the products, and which request has which.
+// Hash identifies the products, and which request has which. Textures have no part in a play, and are left out.
 func (s Set) Hash() string {
 	var lines []string
 	for request, entry := range s {
-		if entry.Product != nil {
+		if entry.Product != nil && request.Texture == "" {
 			lines = append(lines, request.Key()+entry.Product.Hash)
 		}
 	}

@@ -37,6 +37,8 @@ type Source struct {
 	Unreadable map[string]string
 	// Mentions lists the assets whose paths are written out in the text, which it may therefore spawn.
 	Mentions []string
+	// Variants lists the textures that are written out with values for their props.
+	Variants []string
 }
 
 // typeImport finds an import that compiling leaves out, although an editor needs the file.
@@ -65,7 +67,7 @@ func Read(folder fs.FS, name string, drafts map[string]string) *Source {
 		text, err := s.text(file)
 		return typeImport.ReplaceAllString(text, "$1 $2"), err
 	})
-	s.Mentions = mentions(s.Files)
+	s.Mentions, s.Variants = mentions(s.Files)
 	return s
 }
 

@@ -59,17 +59,29 @@ func (s Set) Texts() map[string]string {
 // quotedPath matches a string that may be a path from the world's folder. An import's begins with a dot.
 var quotedPath = regexp.MustCompile("[\"'`]([^\"'`\\\\$\\n.][^\"'`\\\\$\\n]{0,999}\\.\\w{2,4})[\"'`]")
 
-func mentions(files map[string]string) (paths []string) {
+// quotedTexture matches a string that may be a script's path with values for its props. One that is computed ends at its $.
+var quotedTexture = regexp.MustCompile("[\"'`]([^\"'`\\\\$\\n.?][^\"'`\\\\$\\n?]{0,999}\\?[^\"`\\\\$\\n]{0,999}?)(\\$|[\"'`](?:[^\\w]|$))")
+
+func mentions(files map[string]string) (paths, variants []string) {
 	for _, text := range files {
+		for _, match := range quotedTexture.FindAllStringSubmatch(text, -1) {
+			if texture, drawn := world.ParseTexture(match[1]); drawn && fs.ValidPath(texture.File) {
+				if paths = append(paths, texture.File); match[2] != "$" {
+					variants = append(variants, match[1])
+				}
+			}
+		}
 		for _, match := range quotedPath.FindAllStringSubmatch(text, -1) {
-			if kind := world.AssetKindOf(match[1]); kind != "" && fs.ValidPath(match[1]) {
+			if kind := world.AssetKindOf(match[1]); kind != "" && fs.ValidPath(match[1]) && world.FileOf(match[1]) == match[1] {
 				paths = append(paths, match[1])
 			}
 		}
 	}
 	slices.Sort(paths)
 	paths = slices.Compact(paths)
-	return paths[:min(len(paths), maxMentions)]
+	slices.Sort(variants)
+	variants = slices.Compact(variants)
+	return paths[:min(len(paths), maxMentions)], variants[:min(len(variants), maxMentions)]
 }
 
 const maxMentions = 4096

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"image"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world/surface"
@@ -75,6 +77,7 @@ func (u *recipeUse) load(terminal *console) (*usedRecipe, error) {
 		problems[0].Warning = false
 		return nil, usageError("--param " + problems[0].Error())
 	}
+	_ = products.Draw(context.Background(), used.assets, used.Images()) // Only the context could fail it.
 	for _, path := range used.Images() {
 		if used.images[path], err = used.assets.Pixels(path); err != nil {
 			return nil, fmt.Errorf("%s: %w", u.File, err)

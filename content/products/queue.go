@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/product"
@@ -48,6 +49,9 @@ type Queue struct {
 	set, pinned product.Set
 	waiting     []Job
 	hashes      map[*scriptfile.Source]string
+	// draws says which mentioned scripts are texture scripts.
+	draws    map[*scriptfile.Source]bool
+	suspects map[Identity]suspect
 }
 
 // Pin has some requests take the given entries, whatever their scripts would make. A capsule's replay uses it.
@@ -57,11 +61,17 @@ func (q *Queue) Pin(set product.Set) { q.pinned = set }
 func (q *Queue) Waiting() []Job { return q.waiting }
 
 // Finish takes a build's result, which the next update puts to use.
-func (q *Queue) Finish(job Job, entry product.Entry) {
+func (q *Queue) Finish(job Job, entry product.Entry, now time.Time) {
+	if !q.judge(job, entry, now) {
+		return
+	}
 	if q.built == nil {
 		q.built = map[Identity]product.Entry{}
 	}
-	q.built[job.Identity], q.order = entry, append(q.order, job.Identity)
+	if _, probed := q.built[job.Identity]; !probed {
+		q.order = append(q.order, job.Identity)
+	}
+	q.built[job.Identity] = entry
 }
 
 // evict forgets the oldest builds that are not in use, down to spareBytes.
@@ -77,6 +87,7 @@ func (q *Queue) evict() {
 		}
 		if room < 0 {
 			delete(q.built, id)
+			delete(q.suspects, id)
 		}
 	}
 	if room < 0 {
@@ -131,7 +142,8 @@ func (q *Queue) resolve(library *loader.Library, requests expand.Requests, hashe
 	}
 	slices.SortFunc(q.waiting, func(a, b Job) int {
 		x, y := a.Request, b.Request
-		return cmp.Or(strings.Compare(x.File, y.File), cmp.Compare(x.Seed, y.Seed), strings.Compare(x.Props, y.Props), strings.Compare(x.Path, y.Path))
+		return cmp.Or(strings.Compare(x.File, y.File), cmp.Compare(x.Seed, y.Seed), strings.Compare(x.Props, y.Props), strings.Compare(x.Path, y.Path),
+			strings.Compare(x.Texture, y.Texture))
 	})
 	return set
 }
@@ -143,16 +155,21 @@ func Build(ctx context.Context, w *world.World, library *loader.Library) error {
 		return nil
 	}
 	var queue Queue
+	cache := expand.New()
+	return queue.drain(ctx, library, func() expand.Requests {
+		return queue.WithTextures(cache.Using(library.Products()).Requests(w), w, library)
+	})
+}
+
+func (q *Queue) drain(ctx context.Context, library *loader.Library, requests func() expand.Requests) error {
 	var builder Worker
 	defer builder.Close()
-	cache := expand.New()
 	for {
-		queue.Update(library, func() expand.Requests { return cache.Using(library.Products()).Requests(w) })
-		if len(queue.waiting) == 0 {
+		if q.Update(library, requests); len(q.waiting) == 0 {
 			return nil
 		}
-		for _, job := range queue.waiting {
-			if queue.Finish(job, builder.Build(ctx, job)); ctx.Err() != nil {
+		for _, job := range q.waiting {
+			if q.Finish(job, builder.Build(ctx, job), time.Now()); ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}

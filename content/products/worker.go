@@ -43,11 +43,15 @@ func (w *Worker) Build(ctx context.Context, job Job) product.Entry {
 	}
 	if err != nil {
 		w.stop()
-		// No stack is left to say where it was, so the line is that of generate.
-		at, _ := scripting.Compile(job.Script).Export(api.Generate)
+		// No stack is left to say where it was, so the line is that of the function that was called.
+		entry := api.Generate
+		if job.Request.Texture != "" {
+			entry = api.Draw
+		}
+		at, _ := scripting.Compile(job.Script).Export(entry)
 		result.Fault = diag.Problem{File: at.File, Line: at.Line, Column: at.Column, Message: err.Error()}
 	}
-	return product.Entry{Product: made, Fault: result.Fault}
+	return product.Entry{Product: made, Fault: result.Fault, Transient: err != nil}
 }
 
 func (w *Worker) start() (err error) {

@@ -2,11 +2,13 @@ package projection
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"slices"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/diag"
@@ -37,10 +39,11 @@ func (p *Projector) Problems() diag.Problems {
 	// A file is one problem, however many use it.
 	reported := map[string]bool{}
 	report := func(where, standIn string, file missingFile) {
-		if !reported[file.path] {
-			reported[file.path] = true
-			problems.Warnf(where, "%s stands in for %s: %v", standIn, file.path, file.err)
+		if reported[file.path] || errors.Is(file.err, loader.ErrNotDrawn) {
+			return
 		}
+		reported[file.path] = true
+		problems.Warnf(where, "%s stands in for %s: %v", standIn, file.path, file.err)
 	}
 	for _, id := range slices.Sorted(maps.Keys(p.problems.models)) {
 		report(diag.Join("objects", expand.Source(id), "model"), "a placeholder", p.problems.models[id])

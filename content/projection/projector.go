@@ -66,7 +66,9 @@ type Projector struct {
 	overBudget map[string]bool
 	lighting   modelLighting
 	forgotten  []string
-	problems   drawProblems
+	// textureVersion is that of the drawn images in the scene.
+	textureVersion int
+	problems       drawProblems
 }
 
 // New returns a projector. Without a library, every file counts as missing.
@@ -109,6 +111,11 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 	playing := in.State != nil
 	if now := (mode{place.ID, place.Budget, playing, in.ShowHidden || playing}); now != p.mode || p.place == nil {
 		p.restart(now)
+	}
+	if drawn, has := p.assets.(interface{ TextureVersion() int }); has && drawn.TextureVersion() != p.textureVersion {
+		// Forgetting any name has every image looked at again.
+		p.textureVersion = drawn.TextureVersion()
+		p.Forget("?")
 	}
 	work := pass{Projector: p, given: place, queued: map[string]bool{}, placements: map[string]placement{}}
 	place, p.problems.expansion = p.expansion.Using(product.Of(p.assets)).Place(in.World, place)

@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,8 +48,9 @@ func CheckAssets(w *world.World, assets *loader.Library) diag.Problems {
 }
 
 func checkRecipe(file *surface.File, folder string) diag.Problems {
-	recipe := &file.Recipe
-	return thorough(folder).checkImages(recipe)
+	c := thorough(folder)
+	_ = products.Draw(context.Background(), c.assets, file.Images()) // Only the context could fail it.
+	return c.checkImages(&file.Recipe)
 }
 
 func checkArrangement(a *arrangement.Arrangement, folder string) diag.Problems {
@@ -182,7 +184,9 @@ func (c assetChecker) checkMaterialImages(place *world.Place) (problems diag.Pro
 
 func (c assetChecker) loadImage(path string) error {
 	picture, err := c.assets.Image(path)
-	if err != nil {
+	if errors.Is(err, loader.ErrNotDrawn) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	if err := c.decode(picture); err != nil {

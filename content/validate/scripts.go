@@ -28,7 +28,7 @@ func (c assetChecker) checkScripts(w *world.World) (problems diag.Problems) {
 			}
 		}
 	}
-	problems = append(problems, checkGenerators(w, programs)...)
+	problems = slices.Concat(problems, checkGenerators(w, programs), checkTextures(w, programs))
 	effective := expand.New().Using(c.assets.Products()).World(w).World
 	for _, path := range w.Scripts() {
 		for holder, place := range effective.Holders() {
@@ -84,6 +84,21 @@ func checkGenerators(w *world.World, programs map[string]*scripting.Program) (pr
 					_, warnings := programs[path].PropsOf(o.Generator.Use())
 					problems = append(problems, warnings.Under(diag.Join(holder, "objects", o.ID, "generator"))...)
 				}
+			}
+		}
+	}
+	return problems
+}
+
+// checkTextures finds the values that no prop takes. Loading the image reports the rest.
+func checkTextures(w *world.World, programs map[string]*scripting.Program) (problems diag.Problems) {
+	for _, name := range w.Textures() {
+		texture, _ := world.ParseTexture(name)
+		if program := programs[texture.File]; program != nil && program.Problems.Err() == nil {
+			_, warnings := program.PropsOf(program.TextureUse(texture))
+			for _, warning := range warnings {
+				warning.Path, warning.Message = "", "the image "+name+": "+warning.Message
+				problems = append(problems, warning)
 			}
 		}
 	}

@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/products"
+	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/worker"
 )
@@ -18,6 +20,12 @@ type builds struct {
 	// running is the job under way, if cancel is set.
 	running products.Identity
 	cancel  context.CancelFunc
+	// probing is set while that job is a parked one, and probe waits for the next of those.
+	probing bool
+	probe   loop.Timer
+	// listening is the library that tells of the textures that it is asked for, and announce passes on those that are drawn.
+	listening *loader.Library
+	announce  func(product.Set)
 }
 
 // Building reports whether some generator's newest product has yet to arrive.
@@ -46,31 +54,55 @@ func (c *Controller) PinProducts(set product.Set) {
 // updateProducts gives the library what has been built for the world as it is shown, and starts on the rest.
 func (w *Workspace) updateProducts() {
 	b, shown, was := w.builds, w.Shown(), w.Building()
-	if !was && len(w.library.Products()) == 0 && len(shown.Scripts()) == 0 {
+	b.probe.Cancel()
+	w.listenForTextures()
+	if !was && len(w.library.Products()) == 0 && len(shown.Scripts()) == 0 && len(w.library.AskedTextures()) == 0 {
 		return
 	}
-	if b.queue.Update(w.library, func() expand.Requests { return w.projector.Requests(shown) }) || was != w.Building() {
+	if b.queue.Update(w.library, func() expand.Requests { return b.queue.WithTextures(w.projector.Requests(shown), shown, w.library) }) || was != w.Building() {
 		w.Mark(shared.WorldChanged)
 	}
-	waiting := b.queue.Waiting()
+	b.announce(w.library.Products().Textures())
+	waiting, free := b.queue.Waiting(), b.cancel == nil && !w.closed && !w.untrusted
 	switch {
-	case b.cancel == nil && len(waiting) > 0 && !w.closed && !w.untrusted:
-		w.build(waiting[0])
+	case free && len(waiting) > 0:
+		w.build(waiting[0], false)
+	case free:
+		if job, due, parked := b.queue.NextProbe(); parked {
+			b.probe.Set(w.Loop, due.Sub(w.Now()), func() { w.build(job, true) })
+		}
+	case b.probing && len(waiting) == 0:
 	case b.cancel != nil && !w.Previewing() && !slices.ContainsFunc(waiting, func(job products.Job) bool { return job.Identity == b.running }):
 		// During a drag the build is left to finish, since a new worker for each step would be slower.
 		b.cancel()
 	}
 }
 
-func (w *Workspace) build(job products.Job) {
+// listenForTextures has those drawn that only a draft or a preview names.
+func (w *Workspace) listenForTextures() {
+	if w.builds.listening == w.library {
+		return
+	}
+	w.builds.listening = w.library
+	loop := w.Loop
+	w.library.OnAsked(func() {
+		loop.Post(func() {
+			if !w.closed {
+				w.project()
+			}
+		})
+	})
+}
+
+func (w *Workspace) build(job products.Job, probing bool) {
 	b, loop := w.builds, w.Loop
 	ctx, cancel := context.WithCancel(context.Background())
-	b.running, b.cancel = job.Identity, cancel
+	b.running, b.cancel, b.probing = job.Identity, cancel, probing
 	loop.Go(func() {
 		entry := b.worker.Build(ctx, job)
 		loop.Post(func() {
 			if ctx.Err() == nil {
-				b.queue.Finish(job, entry)
+				b.queue.Finish(job, entry, w.Now())
 			}
 			cancel()
 			if b.cancel = nil; !w.closed {
@@ -82,6 +114,7 @@ func (w *Workspace) build(job products.Job) {
 
 // stopBuilds ends the worker.
 func (w *Workspace) stopBuilds() {
+	w.builds.probe.Cancel()
 	if w.builds.cancel != nil {
 		w.builds.cancel()
 	}

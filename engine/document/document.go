@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/world/store"
@@ -16,6 +17,8 @@ type Hooks struct {
 	Replacing func()
 	// AssetsChanged names the assets' folder and the files to read again, or with none, all of them.
 	AssetsChanged func(folder string, paths []string)
+	// TexturesChanged gets all that texture scripts have drawn, whenever that may have changed.
+	TexturesChanged func(product.Set)
 }
 
 // Controller opens, edits and saves the world, from any goroutine but the loop's.
@@ -31,7 +34,7 @@ type Controller struct {
 func New(s *shared.Shared, files *store.Store, hooks Hooks) (*Controller, *Workspace) {
 	c := &Controller{loop: s.Loop, store: files, hooks: hooks}
 	c.published.Store(new(State))
-	c.workspace = &Workspace{Shared: s, published: &c.published, builds: new(builds)}
+	c.workspace = &Workspace{Shared: s, published: &c.published, builds: &builds{announce: hooks.TexturesChanged}}
 	return c, c.workspace
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/engine/internal/child"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
@@ -41,6 +42,7 @@ type Supervisor struct {
 	epoch      time.Time
 	stillTime  *float64
 	folder     string
+	textures   product.Set
 	worker     *child.Child[renderproto.Request]
 	opened     bool
 	generation uint64
@@ -176,6 +178,7 @@ func (g *Supervisor) open(opened *renderproto.Opened) {
 	}
 	g.opened, g.Adapter, g.Software = true, opened.Adapter, opened.Software
 	g.ReloadAssets(g.folder, nil)
+	g.sendTextures(nil)
 	g.worker.Watch(renderproto.Request{Probe: true}, func() time.Duration { return max(g.Policy.Watchdog, leastRendererTimeout) })
 	if g.attempts.Phase() == recovery.Restoring {
 		g.verifyReplacement()

@@ -62,7 +62,7 @@ func (r *Result) judgeGenerators() {
 	reported := map[diag.Problem]bool{}
 	judge := func(tick state.Tick, set product.Set) {
 		for _, request := range requestsOf(set) {
-			if entry := set[request]; entry.Product == nil && !reported[entry.Fault] {
+			if entry := set[request]; entry.Product == nil && request.Texture == "" && !reported[entry.Fault] {
 				reported[entry.Fault] = true
 				r.fail(tick, "a generator failed: %v", entry.Fault)
 			}

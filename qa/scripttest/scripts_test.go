@@ -40,7 +40,7 @@ func must(t *testing.T, err error) {
 }
 
 func shipped() (files []atomicfile.File) {
-	for _, script := range slices.Concat(assets.Behaviours(), assets.ScriptTemplates(), assets.Generators(), []assets.Script{assets.BehaviourLibrary, assets.GeneratorLibrary}) {
+	for _, script := range slices.Concat(assets.Behaviours(), assets.ScriptTemplates(), assets.Generators(), assets.Textures(), []assets.Script{assets.BehaviourLibrary, assets.GeneratorLibrary}) {
 		files = append(files, atomicfile.File{Name: script.Path(), Data: script.Text()})
 	}
 	return files

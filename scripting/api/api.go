@@ -59,6 +59,8 @@ func Complete(before string) (entries []Entry, typed int) {
 		entries = Members()
 	case isMember && owner == "g":
 		entries = GeneratorMembers
+	case isMember && (owner == "c" || owner == "canvas"):
+		entries = CanvasMembers
 	case isMember && owner == "vec":
 		entries = Vectors
 	case strings.HasSuffix(rest, "export function "):

@@ -61,6 +61,8 @@ func Declarations() string {
 	declareInterface(&out, "Api<Props = any, State = any, Shared = any>", Members(), func(e Entry) bool { return !e.IsFunction() && !IsWritable(e) })
 	declareInterface(&out, "Generator<Props = any>", GeneratorMembers, func(e Entry) bool { return !e.IsFunction() })
 	out.WriteString(meshDeclaration)
+	declareInterface(&out, "Canvas<Props = any>", CanvasMembers, func(e Entry) bool { return e.Name == "props" })
+	out.WriteString(paintDeclaration)
 	declareInterface(&out, "Hooks", Hooks, nil)
 	declareInterface(&out, "Vectors", Vectors, nil)
 	out.WriteString("\n")
@@ -151,6 +153,7 @@ func Reference() string {
 	for _, group := range Groups {
 		table(group.Title, "api.", group.Entries)
 	}
+	table("A texture script's canvas", "c.", CanvasMembers)
 	table(`Imports from "atelier"`, "", Library)
 	table("Vectors", "vec.", Vectors)
 	fmt.Fprintf(&out, `

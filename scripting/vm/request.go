@@ -48,7 +48,7 @@ func (m *Machine) hostFunction(name string) quickjs.Value {
 		if err == nil {
 			return r.result
 		}
-		err = fmt.Errorf("%s.%s: %w", m.objectName, name, err)
+		err = fmt.Errorf("%s.%s: %w", m.objectName, strings.TrimSuffix(name, "="), err)
 		_, fatal := errors.AsType[Limit](err)
 		if fatal {
 			r.exceeded = err

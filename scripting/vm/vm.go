@@ -5,6 +5,7 @@
 package vm
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"slices"
@@ -26,12 +27,15 @@ const trialBytes = api.HookBytes / 4
 type Host struct {
 	// Members lists what is on the object that each call is passed first. The VM itself provides props, state and
 	// shared, and Functions has the rest. Its "random" and "log" also serve as Math.random and console.log.
+	// A property that has a function under its name and "=" can be assigned to.
 	Members   []api.Entry
 	Functions map[string]Function
 	// Undo takes back all that the functions have done in the call under way, which has failed or is to be made again.
 	Undo func(again bool)
 	// Generator lets arguments be as large as a mesh and hold typed arrays, and words faults for a generator.
 	Generator bool
+	// Name, if set, is what faults call the object.
+	Name string
 }
 
 // Machine runs scripts for one host. It is not safe for goroutines.
@@ -102,6 +106,7 @@ func New(host Host) *Machine {
 	if host.Generator {
 		m.objectName, m.argumentBytes, m.stepsAdvice, m.capture.TypedArrays = "g", api.MeshBytes, "make less", true
 	}
+	m.objectName = cmp.Or(host.Name, m.objectName)
 	return m
 }
 
@@ -237,6 +242,8 @@ func (m *Machine) start() {
 			c.DefineAccessor(m.object, member.Name, m.slotGetter(slot), quickjs.Undefined)
 		case member.IsFunction():
 			c.Define(m.object, member.Name, m.hostFunction(member.Name))
+		case m.host.Functions[member.Name+"="] != nil:
+			c.DefineAccessor(m.object, member.Name, m.hostFunction(member.Name), m.hostFunction(member.Name+"="))
 		default:
 			c.DefineAccessor(m.object, member.Name, m.hostFunction(member.Name), quickjs.Undefined)
 		}

@@ -141,7 +141,7 @@ func (c *Content) Identity() (checkpoint.Content, error) {
 	for _, path := range c.assetPaths() {
 		models = fmt.Appendln(models, path, c.hashOf(path))
 	}
-	if len(c.Products) > 0 {
+	if len(c.Products) > len(c.Products.Textures()) {
 		models = append(models, c.Products.Hash()...)
 	}
 	return checkpoint.Content{World: checkpoint.Hash(fmt.Append(text, c.sum.words)), Assets: checkpoint.Hash(models)}, err

@@ -51,6 +51,7 @@ func (l *loop) library(folder string) *loader.Library {
 
 // load reads a world and every asset in it, so that no later tick waits for a file.
 func load(document simproto.Document, assets *loader.Library) (*kernel.Content, error) {
+	assets.SetTextures(document.Products.Put)
 	content, err := kernel.Load(document.World, sources{assets, document.Scripts, document.Products.Put})
 	if err == nil {
 		loadImages(content.World, assets)
@@ -181,6 +182,7 @@ func (l *loop) adopt(adopt *simproto.Adopt) {
 	l.prepare(adopt.ID, func() (func(), error) {
 		content, err := edited(old, adopt, sources{assets, scripts, old.Products.With(adopt.Document.Products)})
 		return func() {
+			assets.SetTextures(content.Products)
 			err := l.play.check(content.Expanded.World, assets, forgotten)
 			if err == nil {
 				err = l.play.Adopt(content)

@@ -5,16 +5,27 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/worker/renderproto"
 )
 
 // assets is the library of whichever world is open. The canvases outlive worlds, and load in the background.
 type assets struct {
-	current atomic.Pointer[loader.Library]
+	current  atomic.Pointer[loader.Library]
+	textures product.Set
 }
 
-func (a *assets) use(folder string) { a.current.Store(loader.New(folder)) }
+func (a *assets) use(folder string) {
+	library := loader.New(folder)
+	library.SetTextures(a.textures)
+	a.current.Store(library)
+}
+
+func (a *assets) changeTextures(changes product.Changes) {
+	a.textures = a.textures.With(changes)
+	a.current.Load().SetTextures(a.textures)
+}
 
 func (a *assets) refresh(change *renderproto.Assets) {
 	known := a.current.Load()

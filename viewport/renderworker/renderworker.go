@@ -104,6 +104,8 @@ func (l *loop) handle(r renderproto.Request) {
 		l.heartbeat.answer()
 	case r.Assets != nil:
 		l.assets.refresh(r.Assets)
+	case r.Textures != nil:
+		l.assets.changeTextures(*r.Textures)
 	case r.Scene != nil:
 		l.takeScene(r.Scene)
 	case r.Draw != nil:

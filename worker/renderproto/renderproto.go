@@ -5,6 +5,7 @@ package renderproto
 import (
 	"time"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/presentation"
 )
@@ -30,8 +31,10 @@ func SlotPixels(memory []byte, slot int, view presentation.View) []byte {
 // Request is one message to the worker; exactly one field is set.
 type Request struct {
 	Assets *Assets
-	Scene  *Scene
-	Draw   *Draw
+	// Textures changes the images that scripts have drawn.
+	Textures *product.Changes
+	Scene    *Scene
+	Draw     *Draw
 	// Close names a canvas to release.
 	Close uint64
 	Probe bool

@@ -27,7 +27,7 @@ func RenameProp(script, from, to string) Op {
 					changed = true
 				}
 			}
-			return changed
+			return renameTextureProp(p, script, from, to) || changed
 		}), nil
 	}
 }

@@ -144,11 +144,12 @@ func withAssets(a *arrangement.Arrangement, copies map[string]string) *arrangeme
 
 // repointed returns some recipes and objects with the paths of their files' copies.
 func repointed(from *world.Prefab, copies map[string]string) *world.Prefab {
+	copyOf := func(name string) string { return world.Relocated(name, copies[world.FileOf(name)]) }
 	moved := &world.Prefab{SurfaceGraphs: maps.Clone(from.SurfaceGraphs), Objects: from.Objects}
 	for id, recipe := range from.SurfaceGraphs {
 		recipe = recipe.Clone()
 		for node := range recipe.AllNodes() {
-			node.Path = surface.ImagePath(copies[string(node.Path)])
+			node.Path = surface.ImagePath(copyOf(string(node.Path)))
 		}
 		moved.SurfaceGraphs[id] = recipe
 	}
@@ -156,7 +157,7 @@ func repointed(from *world.Prefab, copies map[string]string) *world.Prefab {
 		own := fields.Clone(o)
 		for ref := range own.Refs() {
 			if ref.Kind().IsAsset() {
-				ref.Set(copies[ref.Name()])
+				ref.Set(copyOf(ref.Name()))
 			}
 		}
 		moved.Objects = moved.Objects.With(own)

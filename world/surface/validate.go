@@ -242,7 +242,7 @@ func stopsFault(stops []Stop, format int) string {
 }
 
 func pathFault(path string) string {
-	const longest = 255
+	const longest = 1024
 	// A first step that ends in a colon is a drive or a URL's scheme.
 	first, _, _ := strings.Cut(path, "/")
 	switch {

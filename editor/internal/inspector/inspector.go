@@ -37,6 +37,8 @@ type inspector struct {
 	live   form.Part
 	// edited is the world that the last edit made, for as long as the form shows the same things.
 	edited *world.World
+	// textures is the version of the drawn images that the form shows.
+	textures int
 }
 
 func newInspector(s *session.Session) *inspector {
@@ -140,6 +142,7 @@ func otherSection(title string, s form.Slot, placed ...string) form.Part {
 func (in *inspector) update() {
 	in.selected = in.session.Selected()
 	in.source, in.fault = in.scriptSources(), in.buildFault()
+	in.textures = in.session.State().Library.TextureVersion()
 	in.whole.Update()
 }
 

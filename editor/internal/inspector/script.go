@@ -2,7 +2,6 @@ package inspector
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -108,14 +107,6 @@ func (in *inspector) faultRows(title string, problem diag.Problem) form.Part {
 	}))
 }
 
-// propHelp returns the /** comment */ before a prop's declaration.
-func propHelp(text, name string) string {
-	if match := regexp.MustCompile(`/\*\*\s*(.*?)\s*\*/\s*` + regexp.QuoteMeta(name) + `\s*:`).FindStringSubmatch(text); match != nil {
-		return match[1]
-	}
-	return ""
-}
-
 func (in scripted) propRows(program *scripting.Program) form.Part {
 	var rows []form.Part
 	for _, prop := range program.Props {
@@ -125,7 +116,7 @@ func (in scripted) propRows(program *scripting.Program) form.Part {
 		control := form.Resettable(in.propControl(prop), "Use the script's default", valued, func() {
 			in.drop("Reset", prop.Name)
 		})
-		help := propHelp(in.script().source.Files[program.Path], prop.Name)
+		help := scripts.PropHelp(in.script().source.Files[program.Path], prop.Name)
 		rows = append(rows, form.Part{View: widgets.HelpRow(form.Label(prop.Name), help, control.View), Update: control.Update})
 	}
 	return form.Stack(rows...)

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/content/projection"
-	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/internal/widgets"
-	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
@@ -43,32 +40,17 @@ func (in *inspector) materialRows(material form.Slot) form.Part {
 		form.Rest(material, "graph", "parameters", "color", "image", "tile", "roughness", "metalness"))
 }
 
-// imageRows offers the images that the world uses already, and any other file.
 func (in *inspector) imageRows(material form.Slot) form.Part {
 	image := material.At("image")
 	choose := func(asset string) {
 		form.Change(material, "Change image of", func(m *world.Material) { objects.SetImage(m, world.AssetPath(asset)) })
 	}
-	title := func(asset string) string { return orNone(asset[strings.LastIndexByte(asset, '/')+1:]) }
-	picker := withNone(form.Picker{
-		Title: title, Choose: choose,
-		Options: func() []form.Option {
-			var images []string
-			for _, asset := range in.session.World().Assets() {
-				if world.AssetKindOf(string(asset)) == world.ImageRef {
-					images = append(images, string(asset))
-				}
-			}
-			return form.Options(images, title)
-		},
-		More: fyne.MenuItem{Label: "An image file…", Icon: theme.Icon("open"), Action: func() { exchange.ChooseImage(in.session, choose) }},
-	})
 	has := func() bool {
 		asset, mixed := image.Text()
 		return asset != "" || mixed
 	}
 	return form.Stack(
-		form.When(func() bool { return has() || !in.all(isModel)() }, func() form.Part { return form.Labelled(image, picker.For(image)) }),
+		form.When(func() bool { return has() || !in.all(isModel)() }, func() form.Part { return in.imagePicker(image, choose) }),
 		form.When(has, func() form.Part { return form.Rows(material, "tile") }),
 	)
 }

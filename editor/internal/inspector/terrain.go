@@ -8,11 +8,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/editor/internal/heightmaps"
-	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/places"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
-	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
@@ -46,15 +44,10 @@ func (in *inspector) paintRows(color, material form.Slot) form.Part {
 	return form.Stack(
 		form.Labelled(color, form.Grid(2, form.Control(color), texture)),
 		form.When(material.Present, func() form.Part {
-			image := material.At("image")
-			choose := widgets.NewToolButton(theme.Icon("import"), "Choose an image for the "+material.Field().Name, func() {
-				exchange.ChooseImage(in.session, func(asset string) {
-					form.Change(material.Inner(), "Put an image on the terrain of", func(m *world.PaintMaterial) { m.Graph, m.Image = "", world.AssetPath(asset) })
-				})
-			}).With(widgets.Quiet)
-			return form.Stack(
-				form.Rows(material, "graph"), form.Labelled(image, form.Beside(form.Entry(image, "None", image.SetText), choose)), form.Rest(material, "graph", "image"),
-			)
+			image := in.imagePicker(material.At("image"), func(asset string) {
+				form.Change(material.Inner(), "Put an image on the terrain of", func(m *world.PaintMaterial) { m.Graph, m.Image = "", world.AssetPath(asset) })
+			})
+			return form.Stack(form.Rows(material, "graph"), image, form.Rest(material, "graph", "image"))
 		}),
 	)
 }

@@ -25,12 +25,10 @@ func (m *manager) registerGenerators() {
 // addGenerator copies a ready-made generator into the world's folder, unless it is there, and places an object with it.
 func (m *manager) addGenerator(generator assets.Script) {
 	for _, script := range []assets.Script{assets.GeneratorLibrary, generator} {
-		if !m.session.Succeeded("Cannot add the "+generator.Name, m.folder.provide(script.Path(), script.Text())) {
+		if !m.provide(script.Path(), script.Text()) {
 			return
 		}
-		m.wrote(script.Path())
 	}
-	m.keep()
 	// The variety takes effect once the object is scattered, or made into a prefab.
 	const seeds, variety = 1000, 4
 	o := world.NewObject(generator.Name)

@@ -2,6 +2,7 @@ package scripts
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -67,4 +68,12 @@ func (m *manager) carryValues(f *file, savedBefore string) {
 	if len(notes) > 0 && (len(ops) == 0 || m.session.ApplyAsStored(edit.New("Rename props of "+f.title(), ops...))) {
 		m.session.Notify(strings.Join(notes, " "))
 	}
+}
+
+// PropHelp returns the /** comment */ before a prop's declaration.
+func PropHelp(text, name string) string {
+	if match := regexp.MustCompile(`/\*\*\s*(.*?)\s*\*/\s*` + regexp.QuoteMeta(name) + `\s*:`).FindStringSubmatch(text); match != nil {
+		return match[1]
+	}
+	return ""
 }

@@ -74,6 +74,15 @@ func (m *manager) wrote(name string) {
 	m.session.Document.AssetsWritten(world.AssetPath(name))
 }
 
+func (m *manager) provide(name string, text []byte) bool {
+	if !m.session.Succeeded("Cannot add "+name, m.folder.provide(name, text)) {
+		return false
+	}
+	m.wrote(name)
+	m.keep()
+	return true
+}
+
 func (m *manager) saveCopy(f *file) {
 	m.session.ChooseSavePath("Save a copy of your version", "my-"+f.title(), func(path string) {
 		if m.session.Succeeded("Cannot save the copy", atomicfile.Write(path, []byte(f.text()))) {

@@ -49,7 +49,7 @@ func Mount(s *session.Session) { mount(s) }
 func mount(s *session.Session) *manager {
 	m := &manager{session: s}
 	m.watcher = newWatcher(m.followDisk)
-	s.OpenScript = m.open
+	s.OpenScript, s.ProvideScript = m.open, m.provide
 	m.register()
 	m.panel = newPanel(m)
 	s.OnChange(m.changed)

@@ -42,6 +42,8 @@ type Session struct {
 	SurfaceAt func(at fyne.Position) (Surface, bool)
 	// OpenScript shows a script, by its path from the world's folder. A line, unless it is 0, gets the cursor.
 	OpenScript func(path string, line, column int)
+	// ProvideScript writes a ready-made script into the world's folder, unless it is there, and reports whether it now is.
+	ProvideScript func(path string, text []byte) bool
 
 	state         *engine.State
 	view          edit.View
@@ -83,8 +85,9 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		Document: e.Document, Graphics: e.Graphics, Play: e.Play, Faults: e.Faults,
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} }, OpenScript: func(string, int, int) {},
-		Eye:       func() world.Vec3 { return world.Vec3{} },
-		SurfaceAt: func(fyne.Position) (Surface, bool) { return Surface{}, false },
+		Eye:           func() world.Vec3 { return world.Vec3{} },
+		SurfaceAt:     func(fyne.Position) (Surface, bool) { return Surface{}, false },
+		ProvideScript: func(string, []byte) bool { return false },
 	}
 	s.followView(true)
 	s.Layout = dock.New(func() { s.publish(Change{}) })

@@ -16,6 +16,7 @@ import (
 	"github.com/atelier/atelier/assets/bake"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/output"
@@ -124,7 +125,7 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 		Size: b.size, Seamless: b.layout == seamlessTile, Unwrap: b.unwrap, Time: b.time,
 		Progress: func(done, total int) { progress(float64(done) / float64(total)) },
 	}
-	if options.Images, err = readImages(b.recipe, b.assets); err != nil {
+	if options.Images, err = readImages(ctx, b.recipe, b.assets.Folder()); err != nil {
 		return nil, err
 	}
 	if b.overridden {
@@ -175,8 +176,11 @@ func overridden(model *mesh.Model, object *world.Object) *mesh.Model {
 	return &copied
 }
 
-func readImages(recipe *surface.Recipe, assets *loader.Library) (map[string]*image.NRGBA, error) {
-	images := map[string]*image.NRGBA{}
+func readImages(ctx context.Context, recipe *surface.Recipe, folder string) (map[string]*image.NRGBA, error) {
+	images, assets := map[string]*image.NRGBA{}, loader.New(folder)
+	if err := products.Draw(ctx, assets, recipe.Images()); err != nil {
+		return nil, err
+	}
 	for _, node := range recipe.Nodes {
 		if node.Path == "" {
 			continue

@@ -114,7 +114,7 @@ func writeRecipe(file File, worldFolder, path string) error {
 // carryImages copies a recipe's images to another folder, and returns a recipe that names the copies.
 // Nothing is copied unless all of them can be read.
 func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, error) {
-	if _, err := readImages(recipe, loader.New(from)); err != nil {
+	if _, err := readImages(context.Background(), recipe, from); err != nil {
 		return nil, err
 	}
 	carried := recipe.Clone()
@@ -122,7 +122,11 @@ func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, erro
 		if node.Path == "" {
 			continue
 		}
-		asset, err := loader.ImportImage(filepath.Join(from, filepath.FromSlash(string(node.Path))), to)
+		var asset string
+		copyTo, err := loader.Folders{}.Copier(from, string(node.Path))
+		if err == nil {
+			asset, err = copyTo(to)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("nodes.%s: %w", node.ID, err)
 		}

@@ -1,0 +1,33 @@
+package inspector
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"github.com/atelier/atelier/editor/internal/material/exchange"
+	"github.com/atelier/atelier/editor/internal/textures"
+	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/workshop/form"
+	"github.com/atelier/atelier/world"
+)
+
+// imagePicker offers the images that the world uses already, the texture scripts, and any other file.
+func (in *inspector) imagePicker(image form.Slot, choose func(asset string)) form.Part {
+	s := in.session
+	title := func(asset string) string { return orNone(textures.Title(asset)) }
+	picker := withNone(form.Picker{
+		Title: title, Choose: textures.Providing(s, choose),
+		Options: func() []form.Option {
+			var images []string
+			for _, asset := range s.World().Assets() {
+				if world.AssetKindOf(string(asset)) == world.ImageRef {
+					images = append(images, string(asset))
+				}
+			}
+			return slices.Concat(form.Options(images, title), textures.Options(s))
+		},
+		More: fyne.MenuItem{Label: "An image file…", Icon: theme.Icon("open"), Action: func() { exchange.ChooseImage(s, choose) }},
+	})
+	return form.Stack(form.Labelled(image, picker.For(image)), textures.Rows(s, image))
+}
