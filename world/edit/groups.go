@@ -16,30 +16,26 @@ func wholeCatalog(w *world.World, p *world.Place) map[string]*surface.Recipe {
 	return catalog
 }
 
-// shareGroups gives the place, and its other recipes, the groups that a new version of one recipe has changed.
-func shareGroups(place, id string, recipe *surface.Recipe) Op {
+// inGroupUsers changes a place's groups, given as a recipe of no nodes, and then each recipe that holds any.
+func inGroupUsers(place string, change func(*surface.Recipe) *surface.Recipe) Op {
 	return func(w *world.World) (*world.World, error) {
 		p := w.Place(place)
-		if p == nil || len(recipe.Groups) == 0 {
-			return w, nil
+		if p == nil {
+			return nil, errNoPlace(place)
 		}
-		catalog, former := wholeCatalog(w, p), p.SurfaceGroups
-		if old := catalog[id]; old != nil {
-			former = old.Groups.Including(former)
-		}
-		shared := followGroups(&surface.Recipe{Groups: p.SurfaceGroups}, former, recipe.Groups).Groups
 		ops := []Op{inPlace(place, func(p *world.Place) error {
-			p.SurfaceGroups = shared.Including(recipe.Groups)
+			p.SurfaceGroups = change(&surface.Recipe{Groups: p.SurfaceGroups}).Groups
 			return nil
 		})}
-		for _, other := range slices.Sorted(maps.Keys(catalog)) {
-			followed := followGroups(catalog[other], former, recipe.Groups)
-			if other == id || followed == catalog[other] {
+		catalog := wholeCatalog(w, p)
+		for _, id := range slices.Sorted(maps.Keys(catalog)) {
+			changed := change(catalog[id])
+			if changed == catalog[id] {
 				continue
 			}
-			followed.Groups = followed.Groups.Including(recipe.Groups).UsedBy(followed.Nodes)
-			ops = append(ops, inCatalog(place, other, func(holder *world.Place, id string) error {
-				storeRecipe(holder, id, followed.Canonical())
+			changed.Groups = changed.Groups.UsedBy(changed.Nodes)
+			ops = append(ops, inCatalog(place, id, func(holder *world.Place, id string) error {
+				storeRecipe(holder, id, changed.Canonical())
 				return nil
 			}))
 		}
@@ -47,19 +43,53 @@ func shareGroups(place, id string, recipe *surface.Recipe) Op {
 	}
 }
 
-// followGroups returns the recipe with the next version of each group whose former version it has.
-func followGroups(r *surface.Recipe, former, next surface.Groups) *surface.Recipe {
-	changed, followed := surface.Groups{}, r
-	for _, id := range slices.Sorted(maps.Keys(next)) {
-		if own := r.Groups[id]; own != nil && !own.Equal(next[id]) && own.Equal(former[id]) {
-			changed[id], followed = next[id], followed.WithGroup(id, next[id])
+// shareGroups gives the place, and its recipes, the groups that a new version of one recipe has changed.
+// A recipe that held another version of such a group keeps it.
+func shareGroups(place, id string, recipe *surface.Recipe) Op {
+	return func(w *world.World) (*world.World, error) {
+		p := w.Place(place)
+		if p == nil || len(recipe.Groups) == 0 {
+			return w, nil
 		}
+		former := p.SurfaceGroups
+		if old := wholeCatalog(w, p)[id]; old != nil {
+			former = old.Groups.Including(former)
+		}
+		return inGroupUsers(place, func(user *surface.Recipe) *surface.Recipe {
+			changed := maps.Clone(recipe.Groups)
+			maps.DeleteFunc(changed, func(id string, next *surface.Group) bool {
+				own := user.Groups[id]
+				return own == nil || own.Equal(next) || !own.Equal(former[id])
+			})
+			if len(changed) == 0 {
+				return user
+			}
+			next := *user
+			next.Groups = changed.Including(user.Groups).Including(recipe.Groups)
+			return &next
+		})(w)
 	}
-	if followed != r {
-		// A changed group has followed the renamed ports of those inside it already.
-		followed.Groups = changed.Including(followed.Groups)
+}
+
+// RenameGroupPorts makes every instance of one of a place's groups use its ports' new names. Nodes that fed only ports
+// that have gone are removed. Follow it with a SetRecipe whose group has those names.
+func RenameGroupPorts(place, group string, renames Renames) Op {
+	return func(w *world.World) (*world.World, error) {
+		p := w.Place(place)
+		if p == nil || p.SurfaceGroups[group] == nil || len(renames) == 0 {
+			return w, nil
+		}
+		shared, follow := p.SurfaceGroups[group], map[string]string{}
+		for _, node := range shared.Nodes {
+			follow[node.ID] = renames.Follow(node.ID)
+		}
+		return inGroupUsers(place, func(user *surface.Recipe) *surface.Recipe {
+			if !user.Groups[group].Equal(shared) {
+				return user
+			}
+			return user.FollowPorts(group, follow).WithoutUnused()
+		})(w)
 	}
-	return followed
 }
 
 // DeleteGroup removes one of a place's groups. It fails while a recipe or another group uses it.

@@ -40,7 +40,7 @@ func TestAGroupChangesOnceForEveryRecipe(t *testing.T) {
 	w = applied(t, w, edit.Put(yard, world.NewObject("slab")), wear("slab", "b"))
 	lamp := *w.Prefabs["lamp"]
 	lamp.SurfaceGraphs = map[string]*surface.Recipe{"iron": lamp.SurfaceGraphs["iron"], "c": shaded(t, "base", 0.25, 0.25)}
-	w = reversibly(t, w.WithPrefab("lamp", &lamp), edit.SetRecipe(yard, "a", shaded(t, "start", 0, 0.125)))
+	w = reversibly(t, w.WithPrefab("lamp", &lamp), edit.RenameGroupPorts(yard, "shade", edit.Renames{"base": "start"}), edit.SetRecipe(yard, "a", shaded(t, "start", 0, 0.125)))
 	wantMetalness(t, w.Place(yard).Recipe("b"), 0.625)
 	wantMetalness(t, w.Prefabs["lamp"].SurfaceGraphs["c"], 0.375)
 	if !w.Place(yard).SurfaceGroups["shade"].Equal(w.Place(yard).Recipe("a").Groups["shade"]) {
@@ -66,6 +66,7 @@ func TestAGroupOutlastsItsUsersAndCannotGoBeforeThem(t *testing.T) {
 	unread := shaded(t, "base", 0, 0)
 	unread.Nodes[0].Inputs, unread.Groups["shade"].Nodes = nil, []surface.Node{{ID: "out", Op: surface.GroupOutput, A: surface.Link{Value: surface.Number(1)}}}
 	refused(t, w, `has no input "base"`, edit.SetRecipe(yard, "a", unread))
+	wantMetalness(t, reversibly(t, w, edit.RenameGroupPorts(yard, "shade", edit.Renames{"base": ""}), edit.SetRecipe(yard, "a", unread)).Place(yard).Recipe("b"), 1)
 	if w = applied(t, w, edit.DeleteRecipe(yard, "a"), edit.DeleteRecipe(yard, "b")); w.Place(yard).SurfaceGroups["shade"] == nil {
 		t.Fatal("the group went with its recipes")
 	}

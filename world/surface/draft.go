@@ -86,8 +86,7 @@ func mend(draft *Recipe, g *graph, mended Groups) *Recipe {
 	for resolve(&recipe).cutFaultyWires() {
 		continue
 	}
-	g = resolve(&recipe)
-	recipe.Nodes = slices.DeleteFunc(g.nodes(), func(node Node) bool { return !g.byID[node.ID].used })
+	recipe.Nodes = resolve(&recipe).usedNodes()
 	return &recipe
 }
 

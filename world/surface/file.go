@@ -57,24 +57,3 @@ func Marshal(r *Recipe) []byte {
 	}
 	return data
 }
-
-// groupFile is a library of groups.
-type groupFile struct {
-	Format int    `json:"format" required:"true" range:"3,3"`
-	Groups Groups `json:"groups" required:"true" limit:"1024"`
-}
-
-// ParseGroups reads and admits a library of groups. When the file is refused, the groups are nil.
-func ParseGroups(file string, data []byte) (Groups, diag.Problems) {
-	var library groupFile
-	problems := jsonfile.Read(file, data, &library, func(f *groupFile) diag.Problems { return f.Groups.Validate().Under("groups") })
-	if problems.Err() != nil {
-		return nil, problems
-	}
-	return library.Groups.Canonical(), problems
-}
-
-// MarshalGroups writes a library of groups in canonical form.
-func MarshalGroups(groups Groups) ([]byte, error) {
-	return jsonfile.Encode(groupFile{NewestFormat, groups.Canonical()})
-}

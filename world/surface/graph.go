@@ -115,6 +115,10 @@ func (g *graph) nodes() []Node {
 	return nodes
 }
 
+func (g *graph) usedNodes() []Node {
+	return slices.DeleteFunc(g.nodes(), func(node Node) bool { return !g.byID[node.ID].used })
+}
+
 func (g *graph) follow(link Link) wire {
 	id := link.Node
 	from := g.byID[id]

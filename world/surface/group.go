@@ -142,79 +142,92 @@ func (gs Groups) Adopt(r *Recipe) *Recipe {
 	return &adopted
 }
 
-// WithGroup returns the recipe with a group added or replaced. Instances follow each port that has a new name in its old position.
-func (r *Recipe) WithGroup(id string, group *Group) *Recipe {
+// WithGroup returns the recipe with a group added or replaced. Renames gives the new ID of each renamed port, by its old
+// one. Instances follow those, and lose their links to ports that have gone.
+func (r *Recipe) WithGroup(id string, group *Group, renames map[string]string) *Recipe {
+	follow := map[string]string{}
+	if old := r.Groups[id]; old != nil {
+		for _, op := range []Op{GroupInput, GroupOutput} {
+			kept := portsAmong(group.Nodes, op)
+			for _, port := range portsAmong(old.Nodes, op) {
+				to, renamed := renames[port]
+				if !renamed && !slices.Contains(slices.Collect(maps.Values(renames)), port) {
+					to = port
+				}
+				if follow[port] = ""; slices.Contains(kept, to) {
+					follow[port] = to
+				}
+			}
+		}
+	}
+	next := r.FollowPorts(id, follow)
+	next.Groups = Groups{id: group}.Including(next.Groups)
+	return next
+}
+
+// FollowPorts returns the recipe with every instance of a group using the new names of its ports, and leaves that group
+// as it is. An empty name means that the port has gone: an input's link is dropped, and a wire from an output becomes 0.
+func (r *Recipe) FollowPorts(id string, renames map[string]string) *Recipe {
 	next := *r
-	next.Groups = Groups{id: group}.Including(r.Groups)
-	old := r.Groups[id]
-	if old == nil {
-		return &next
-	}
-	inputs, outputs := renamedPorts(old, group, GroupInput), renamedPorts(old, group, GroupOutput)
-	if len(inputs)+len(outputs) == 0 {
-		return &next
-	}
-	next.Nodes = followPorts(r.Nodes, id, inputs, outputs)
+	next.Nodes, next.Groups = followPorts(r.Nodes, id, renames), maps.Clone(r.Groups)
 	for _, other := range r.Groups.ids() {
-		if holder := *r.Groups[other]; other != id && slices.ContainsFunc(holder.Nodes, func(n Node) bool { return n.Group == id }) {
-			holder.Nodes = followPorts(holder.Nodes, id, inputs, outputs)
+		if holder := *r.Groups[other]; slices.ContainsFunc(holder.Nodes, func(n Node) bool { return n.Group == id }) {
+			holder.Nodes = followPorts(holder.Nodes, id, renames)
 			next.Groups[other] = &holder
 		}
 	}
 	for _, wire := range next.Outputs.slots() {
 		link := ParseLink(*wire)
-		if outputs[link.Output] != "" && slices.ContainsFunc(r.Nodes, func(n Node) bool { return n.ID == link.Node && n.Group == id }) {
-			*wire = Link{Node: link.Node, Output: outputs[link.Output]}.Wire()
+		if slices.ContainsFunc(r.Nodes, func(n Node) bool { return n.ID == link.Node && n.Group == id }) {
+			*wire = followOutput(link, renames).Wire()
 		}
 	}
 	return &next
 }
 
-// renamedPorts pairs the ports that only the old group has with those that only the new has, where both lie as
-// far behind the same port that stayed.
-func renamedPorts(old, next *Group, op Op) map[string]string {
-	type position struct {
-		after string
-		steps int
+func followOutput(link Link, renames map[string]string) Link {
+	if to, renamed := renames[link.Output]; renamed && to == "" {
+		return Link{Value: Number(0)}
+	} else if renamed {
+		link.Output = to
 	}
-	before, after := portsAmong(old.Nodes, op), portsAmong(next.Nodes, op)
-	missing := func(ids, from []string) map[position]string {
-		found, at := map[position]string{}, position{}
-		for _, id := range ids {
-			if at.steps++; slices.Contains(from, id) {
-				at = position{after: id}
-			} else {
-				found[at] = id
-			}
-		}
-		return found
-	}
-	renamed, added := map[string]string{}, missing(after, before)
-	for at, id := range missing(before, after) {
-		if added[at] != "" {
-			renamed[id] = added[at]
-		}
-	}
-	return renamed
+	return link
 }
 
-func followPorts(nodes []Node, group string, inputs, outputs map[string]string) []Node {
+func followPorts(nodes []Node, group string, renames map[string]string) []Node {
 	instances := map[string]bool{}
 	for i := range nodes {
 		instances[nodes[i].ID] = nodes[i].Group == group
 	}
 	followed := slices.Clone(nodes)
 	for i := range nodes {
+		isInstance := nodes[i].Group == group
+		if isInstance {
+			followed[i].Inputs = nil
+		}
 		for port, link := range nodes[i].Links() {
-			if instances[link.Node] && outputs[link.Output] != "" {
-				link.Output = outputs[link.Output]
+			if instances[link.Node] {
+				link = followOutput(link, renames)
 			}
-			if nodes[i].Group == group && inputs[port] != "" {
-				followed[i].SetInput(port, Link{})
-				port = inputs[port]
+			if to, renamed := renames[port]; renamed && isInstance {
+				port = to
 			}
-			followed[i].SetInput(port, link)
+			if port != "" {
+				followed[i].SetInput(port, link)
+			}
 		}
 	}
 	return followed
+}
+
+// WithoutUnused returns the recipe without the nodes that reach no output, in it or in its groups.
+func (r *Recipe) WithoutUnused() *Recipe {
+	g, next := resolve(r), *r
+	next.Nodes, next.Groups = g.usedNodes(), maps.Clone(r.Groups)
+	for _, id := range r.Groups.ids() {
+		group := *r.Groups[id]
+		group.Nodes = g.library.resolve(id).usedNodes()
+		next.Groups[id] = &group
+	}
+	return &next
 }

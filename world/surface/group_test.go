@@ -103,9 +103,9 @@ func TestGroupsThatDoubleAtEachLevelAreRefusedByCost(t *testing.T) {
 func TestInstancesFollowRenamedPorts(t *testing.T) {
 	renamed := parse(t, strings.NewReplacer(`"k"`, `"factor"`, `"out"`, `"result"`, `.out"`, `.result"`, `"by"`, `"rate"`, `once"`, `single"`).Replace(nested))
 	recipe := parse(t, nested)
-	followed := recipe.WithGroup("times", renamed.Groups["times"])
+	followed := recipe.WithGroup("times", renamed.Groups["times"], map[string]string{"k": "factor", "out": "result"})
 	wantNested(t, followed)
-	if followed = followed.WithGroup("outer", renamed.Groups["outer"]); !followed.Equal(renamed) {
+	if followed = followed.WithGroup("outer", renamed.Groups["outer"], map[string]string{"by": "rate", "once": "single"}); !followed.Equal(renamed) {
 		t.Errorf("got %s", surface.Marshal(followed))
 	}
 	if !recipe.Equal(parse(t, nested)) {
@@ -123,14 +123,6 @@ func TestAdoptingRenamesOnlyGroupsThatClash(t *testing.T) {
 	wantNested(t, adopted)
 	if adopted.Groups["times-2"] == nil || adopted.Groups["outer-2"] == nil || !present.Including(adopted.Groups).Adopt(recipe).Equal(adopted) {
 		t.Errorf("got %s", surface.Marshal(adopted))
-	}
-}
-
-func TestALibraryOfGroupsReadsBack(t *testing.T) {
-	groups := parse(t, nested).Groups
-	saved, err := surface.MarshalGroups(groups)
-	if read, problems := surface.ParseGroups("", saved); err != nil || len(problems) > 0 || !read["outer"].Equal(groups["outer"]) {
-		t.Errorf("%v, %v in %s", err, problems, saved)
 	}
 }
 
