@@ -80,7 +80,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Object.prefab": "", "Object.overrides": "",
 		"Scatter.prefab": "Copies of", "Scatter.model": "Copies of", "Spline.prefab": "Copies of", "Spline.model": "Copies of", "Spline.points": "Point 3",
 		"Profile.points": "Corner 3", "Stroke.erase": "", "Stroke.radius": "", "Stroke.strength": "", "Stroke.points": "",
-		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.objects": "",
+		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.surfaceGroups": "", "Place.objects": "",
 		"Terrain.colors": "Soil", "Terrain.materials": "Texture", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
