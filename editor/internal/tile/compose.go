@@ -43,7 +43,11 @@ func Compose(assets *loader.Library, w *world.World, size image.Point) (*present
 	if err != nil {
 		return nil, presentation.View{}, err
 	}
-	camera := projection.DefaultCamera(scene, w.StartPlace(), assets, float64(size.X)/float64(size.Y))
+	place := *w.StartPlace()
+	if place.Terrain != nil && place.Terrain.Heights == nil {
+		place.Terrain = nil // Flat ground hides nothing, so the camera may come down to a small subject.
+	}
+	camera := projection.DefaultCamera(scene, &place, assets, float64(size.X)/float64(size.Y))
 	return scene, presentation.View{Camera: camera, Width: size.X, Height: size.Y, Samples: 4}, nil
 }
 
