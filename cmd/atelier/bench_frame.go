@@ -30,6 +30,7 @@ type benchFrameCommand struct {
 	Frames        int    `default:"30" placeholder:"N" help:"How many frames to time (30)."`
 	RedrawShadows bool   `help:"Draw every shadow map afresh in each frame."`
 	Draft         bool   `help:"Draw at the quality used on a slow adapter while the camera moves."`
+	Shading       string `default:"auto" enum:"auto,forward,deferred" placeholder:"auto|forward|deferred" help:"Shade as triangles are drawn, or afterwards in compute shaders (auto: by the adapter)."`
 	Output        string `short:"o" placeholder:"PNG" help:"Save the last frame."`
 	JSON          bool   `help:"Print JSON."`
 }
@@ -61,7 +62,9 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 		return err
 	}
 	defer renderer.Close()
-	s.view.Draft = c.Draft
+	if s.view.Draft = c.Draft; c.Shading != "auto" {
+		renderer.Deferred = c.Shading == "deferred"
+	}
 	run := flight{canvas: renderer.NewCanvas(s.assets), view: s.view, redrawShadows: c.RedrawShadows}
 	run.canvas.Stage(s.scene)
 	picture, err := run.canvas.Picture(ctx, s.view)

@@ -1,6 +1,7 @@
 package graphics_test
 
 import (
+	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -34,7 +35,9 @@ func crowdedField() []byte {
 		"atmosphere": {"sunElevation": 12, "fog": 0.004, "occlusion": 1, "bloom": 0.5}, "objects": [` + strings.Join(entries, ",") + `]}]}`)
 }
 
-// BenchmarkDelivery times 1080p frames with 4× MSAA from the renderer's process into this one, with the
+var warmUp = flag.Duration("warm-up", 5*time.Second, "how long BenchmarkDelivery draws before it measures")
+
+// BenchmarkDelivery times frames with 4× MSAA from the renderer's process into this one, with the
 // camera moving. Readback overlaps the next frame, so this is the time between frames, not their latency.
 func BenchmarkDelivery(b *testing.B) {
 	garden, _ := assets.Template(assets.Sample)
@@ -42,10 +45,12 @@ func BenchmarkDelivery(b *testing.B) {
 		name        string
 		source      []byte
 		eye, target presentation.Vec3
+		rows        int
 	}{
-		{name: "garden-as-opened", source: garden},
-		{"garden-at-eye-level", garden, presentation.Vec3{1, 2.2, 11}, presentation.Vec3{0, 1.6, -6}},
-		{"crowded", crowdedField(), presentation.Vec3{0, 5, 118}, presentation.Vec3{0, 0, 95}},
+		{name: "garden-as-opened", source: garden, rows: 1080},
+		{"garden-at-eye-level", garden, presentation.Vec3{1, 2.2, 11}, presentation.Vec3{0, 1.6, -6}, 1080},
+		{"garden-at-eye-level-4k", garden, presentation.Vec3{1, 2.2, 11}, presentation.Vec3{0, 1.6, -6}, 2160},
+		{"crowded", crowdedField(), presentation.Vec3{0, 5, 118}, presentation.Vec3{0, 0, 95}, 1080},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			w, problems := world.Parse(c.name, c.source)
@@ -60,12 +65,12 @@ func BenchmarkDelivery(b *testing.B) {
 				}
 				camera = projection.DefaultCamera(scene, w.StartPlace(), nil, 16.0/9)
 			}
-			deliver(b, w, camera)
+			deliver(b, w, camera, c.rows)
 		})
 	}
 }
 
-func deliver(b *testing.B, w *world.World, camera presentation.Camera) {
+func deliver(b *testing.B, w *world.World, camera presentation.Camera, rows int) {
 	e := engine.New(engine.Options{Unpaced: true})
 	defer e.Close()
 	if err := e.Document.OpenWorld(b.Context(), w, ""); err != nil {
@@ -82,7 +87,7 @@ func deliver(b *testing.B, w *world.World, camera presentation.Camera) {
 	})
 	sway := 0.0
 	e.Graphics.SetDirector(func(*presentation.Scene) (presentation.View, bool) {
-		view := presentation.View{Camera: camera, Width: 1920, Height: 1080, Samples: 4}
+		view := presentation.View{Camera: camera, Width: rows * 16 / 9, Height: rows, Samples: 4}
 		sway += 0.002
 		view.Camera.Eye[0] += math.Sin(sway)
 		return view, timing.Load()
@@ -92,6 +97,10 @@ func deliver(b *testing.B, w *world.World, camera presentation.Camera) {
 	}
 	timing.Store(true)
 	e.Graphics.Redraw()
+	// Pipelines that only save time are built while the first frames are drawn.
+	for began := time.Now(); time.Since(began) < *warmUp; {
+		(<-frames).Release()
+	}
 	passes := map[string]time.Duration{}
 	for b.Loop() {
 		frame := <-frames

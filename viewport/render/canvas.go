@@ -62,7 +62,7 @@ func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 // Show accepts a scene at once, and drops any that is staged. It suits previews: a recipe that is
 // rewired appears in the next frame, through an interpreter, while its own pipeline is built.
 func (c *Canvas) Show(scene *presentation.Scene) {
-	c.passes.Interpret, c.staging = true, false
+	c.passes.Interpret, c.passes.Continuous, c.passes.Deferred, c.staging = true, true, false, false
 	c.accept(scene)
 }
 
@@ -98,6 +98,8 @@ type Frame struct {
 	// Animated means that the view would look different at another time. Otherwise there is no need to
 	// draw again until the scene or the view changes.
 	Animated bool
+	// Redrawn is the part of the picture whose solids were drawn anew.
+	Redrawn image.Rectangle
 
 	canvas   *Canvas
 	readback *passes.Readback
@@ -110,6 +112,8 @@ type Timing struct {
 	Took time.Duration
 	// Passes is empty on an adapter without timestamps.
 	Passes []Pass
+	// Hidden counts the objects in view that lay behind others, in a frame that tested for it.
+	Hidden int
 }
 
 // Pass is the time that the adapter spent on one step of a frame.
@@ -144,7 +148,7 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 	incomplete := c.reportFailures() || result.Incomplete
 	c.reportUndrawn(&view, result.Undrawn, began)
 	c.reportOutlines(result.DroppedOutlines)
-	return &Frame{Incomplete: incomplete, Animated: result.Animated, canvas: c, readback: readback, began: began}, nil
+	return &Frame{Incomplete: incomplete, Animated: result.Animated, Redrawn: result.Redrawn, canvas: c, readback: readback, began: began}, nil
 }
 
 func checkView(view *presentation.View) error {
@@ -163,10 +167,10 @@ func (f *Frame) Read(pixels []byte) (Timing, error) {
 	if f.readback == nil {
 		return Timing{}, errors.New("the frame has already been read")
 	}
-	passes, err := f.readback.Collect(pixels)
+	report, err := f.readback.Collect(pixels)
 	f.readback = nil
-	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(passes))}
-	for i, pass := range passes {
+	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(report.Passes)), Hidden: report.Hidden}
+	for i, pass := range report.Passes {
 		timing.Passes[i] = Pass(pass)
 	}
 	if f.Incomplete {
@@ -191,7 +195,7 @@ func (c *Canvas) Picture(ctx context.Context, view presentation.View) (*image.RG
 		if staging.Rejection != nil {
 			c.renderer.notify(*staging.Rejection)
 		}
-		if !staging.Building && c.passes.Prepare(&view) {
+		if !staging.Building && c.passes.Prepare(&view) && !(c.staging && c.passes.Optimizing()) {
 			picture, complete, err := c.attempt(view)
 			if err != nil || complete {
 				return picture, err

@@ -2,6 +2,7 @@ package render
 
 import (
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"image"
 	"math"
@@ -38,6 +39,8 @@ const testTimeout = time.Hour
 // shared serves every test that does it no harm, so that each pipeline is built once.
 var shared *Renderer
 
+var deferAll = flag.Bool("deferred", false, "shade every staged scene in compute; tests that count builds or want equal pixels may fail")
+
 func TestMain(m *testing.M) {
 	var err error
 	if shared, err = open(nil, testTimeout); err != nil {
@@ -45,6 +48,8 @@ func TestMain(m *testing.M) {
 		os.Exit(1)
 	}
 	shared.builder = pipelines.NewPipelineBuilder(tamperedDevice{shared.gpu}, testTimeout, shared.workEnded)
+	flag.Parse()
+	shared.Deferred = *deferAll
 	defer shared.Close()
 	m.Run()
 }

@@ -65,6 +65,10 @@ type Counts struct {
 
 // Renderer is an open graphics device, and the pipelines, meshes and textures that its canvases share.
 type Renderer struct {
+	// Deferred has the scenes that are staged from now on shaded in compute shaders, if the adapter can. That draws
+	// the same picture, and shades each pixel once. Open sets it for a discrete GPU.
+	Deferred bool
+
 	gpu     *gpushared.Device
 	store   *gpuassets.Store
 	builder *pipelines.PipelineBuilder
@@ -101,7 +105,8 @@ func open(changed func(), deadline time.Duration) (*Renderer, error) {
 		return nil, err
 	}
 	r := &Renderer{
-		gpu: gpushared.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
+		Deferred: !device.Software && !device.Integrated,
+		gpu:      gpushared.New(device), changed: changed, settled: make(chan struct{}, 1), closing: make(chan struct{}),
 		quality: passes.Quality{Multisampled: true}, stagingTimeout: deadline + stagingGrace,
 	}
 	r.store, r.builder = gpuassets.New(r.gpu, gpuassets.TextureBudget, r.workEnded), pipelines.NewPipelineBuilder(r.gpu, deadline, r.workEnded)

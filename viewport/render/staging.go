@@ -40,7 +40,7 @@ type candidate struct {
 // Stage prepares a scene while the accepted one stays on show, and replaces any that was staged before.
 // [Canvas.Advance] then commits all of it at once, or none of it.
 func (c *Canvas) Stage(scene *presentation.Scene) {
-	c.passes.Interpret, c.staging = false, true
+	c.passes.Interpret, c.passes.Continuous, c.passes.Deferred, c.staging = false, true, c.renderer.Deferred, true
 	if c.scene.Source == nil {
 		// There is no picture to keep.
 		c.accept(scene)

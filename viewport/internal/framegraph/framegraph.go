@@ -33,6 +33,7 @@ type resource[Spec comparable, R any] struct {
 	written   bool
 	lastUse   int
 	loan      *pooled[Spec, R]
+	value     R
 }
 
 // New returns a graph that makes and frees transient resources with the given functions.
@@ -60,16 +61,21 @@ func (g *Graph[Spec, R]) Import(name string) Handle {
 	return Handle(len(g.resources) - 1)
 }
 
+// Adopt is Import for a resource that passes look up with Get.
+func (g *Graph[Spec, R]) Adopt(name string, value R) Handle {
+	g.resources = append(g.resources, resource[Spec, R]{name: name, value: value})
+	return Handle(len(g.resources) - 1)
+}
+
 // Add appends a pass. Passes run in the order added.
 func (g *Graph[Spec, R]) Add(pass Pass) { g.passes = append(g.passes, pass) }
 
-// Get returns a transient resource to a running pass that declared it, or the zero R for the zero Handle.
+// Get returns a resource to a running pass that declared it, or the zero R for the zero Handle.
 func (g *Graph[Spec, R]) Get(h Handle) R {
-	if h == 0 {
-		var none R
-		return none
+	if g.resources[h].transient {
+		return g.resources[h].loan.value
 	}
-	return g.resources[h].loan.value
+	return g.resources[h].value
 }
 
 // Run runs the passes that output depends on, then resets the graph for the next frame.

@@ -40,11 +40,10 @@ func DepthSlot(samples int) Slot {
 	return slot
 }
 
-// SamplesSlot takes a multisampled colour target.
-func SamplesSlot() Slot {
-	slot := FloatTexelsSlot
-	slot.entry.texture.multisampled = flag(true)
-	return slot
+// Multisampled returns a slot for texels as it is for a target with several samples.
+func (s Slot) Multisampled() Slot {
+	s.entry.texture.multisampled = flag(true)
+	return s
 }
 
 // WriteImageSlot takes a texture that a compute shader stores into.

@@ -13,12 +13,14 @@ var (
 	commandsRelease = declare("CommandBufferRelease")
 	queueSubmit     = declare("QueueSubmitForIndex")
 	copyBuffer      = declare("CommandEncoderCopyBufferToBuffer")
+	clearBuffer     = declare("CommandEncoderClearBuffer")
 	resolveQueries  = declare("CommandEncoderResolveQuerySet")
 
 	beginCompute       = declare("CommandEncoderBeginComputePass")
 	computeSetPipeline = declare("ComputePassEncoderSetPipeline")
 	computeBind        = declare("ComputePassEncoderSetBindGroup")
 	computeDispatch    = declare("ComputePassEncoderDispatchWorkgroups")
+	computeIndirect    = declare("ComputePassEncoderDispatchWorkgroupsIndirect")
 	computeEnd         = declare("ComputePassEncoderEnd")
 	computeRelease     = declare("ComputePassEncoderRelease")
 
@@ -80,6 +82,11 @@ func (e Encoder) Copy(from Buffer, to Readback, offset, size int) {
 	copyBuffer.call(uintptr(e), from.handle, 0, to.handle, uintptr(offset), uintptr(size))
 }
 
+// Clear sets a buffer's first size bytes to zero.
+func (e Encoder) Clear(buffer Buffer, size int) {
+	clearBuffer.call(uintptr(e), buffer.handle, 0, uintptr(size))
+}
+
 // Resolve stores the first count timestamps in a buffer, eight bytes each.
 func (e Encoder) Resolve(set Timestamps, count int, to Buffer) {
 	resolveQueries.call(uintptr(e), uintptr(set), 0, uintptr(count), to.handle, 0)
@@ -117,17 +124,24 @@ func (p ComputePass) Dispatch(pipeline Pipeline, x, y int) {
 	computeDispatch.call(uintptr(p), uintptr(x), uintptr(y), 1)
 }
 
+// DispatchIndirect runs a pipeline over the grid that three numbers at an offset in a buffer give.
+func (p ComputePass) DispatchIndirect(pipeline Pipeline, grid Buffer, offset int) {
+	computeSetPipeline.call(uintptr(p), pipeline.handle)
+	computeIndirect.call(uintptr(p), grid.handle, uintptr(offset))
+}
+
 // End closes the pass.
 func (p ComputePass) End() {
 	computeEnd.call(uintptr(p))
 	release(computeRelease, p)
 }
 
-// Targets is what a render pass draws into. Cleared colour and depth are zero.
+// Targets is what a render pass draws into. Color is cleared to Clear, and the others to zero.
 type Targets struct {
-	Color, Depth View
-	// KeepColor and KeepDepth draw over what a target holds instead of clearing it.
-	KeepColor, KeepDepth bool
+	Color, Second, Depth View
+	Clear                [4]float64
+	// KeepColor, KeepSecond and KeepDepth draw over what a target holds instead of clearing it.
+	KeepColor, KeepSecond, KeepDepth bool
 	// ReadOnlyDepth lets the pass's shaders read the depth buffer that it tests against.
 	ReadOnlyDepth bool
 }
@@ -139,10 +153,13 @@ type RenderPass uintptr
 func (e Encoder) Render(targets Targets, timer Timer) RenderPass {
 	descriptor := &renderPassDescriptor{timestampWrites: timer.writes()}
 	if targets.Color != 0 {
-		descriptor.colorAttachmentCount = 1
-		descriptor.colorAttachments = &renderPassColorAttachment{
-			view: targets.Color, depthSlice: math.MaxUint32, loadOp: loadOp(targets.KeepColor), storeOp: opStore,
+		colors := []renderPassColorAttachment{
+			{view: targets.Color, depthSlice: math.MaxUint32, loadOp: loadOp(targets.KeepColor), storeOp: opStore, clearValue: targets.Clear},
 		}
+		if targets.Second != 0 {
+			colors = append(colors, renderPassColorAttachment{view: targets.Second, depthSlice: math.MaxUint32, loadOp: loadOp(targets.KeepSecond), storeOp: opStore})
+		}
+		descriptor.colorAttachmentCount, descriptor.colorAttachments = uintptr(len(colors)), &colors[0]
 	}
 	switch {
 	case targets.ReadOnlyDepth:

@@ -37,13 +37,16 @@ var (
 // Device is an open graphics adapter with its queue. Its methods may be called from several goroutines.
 type Device struct {
 	Name, Backend string
-	Software      bool
+	// Software is set for a driver that runs on the CPU, and Integrated for a GPU that shares its memory.
+	Software, Integrated bool
+	// QuadCompute says that compute shaders have quad operations, and fragment shaders the triangle's index.
+	QuadCompute bool
 	// Library is the path that wgpu-native was loaded from.
 	Library string
 	// TickNanoseconds is the length of a timestamp tick, or 0 when the adapter has no timestamps.
 	TickNanoseconds float64
-	// MaxBufferSize is the most bytes in one buffer.
-	MaxBufferSize int
+	// MaxBufferSize is the most bytes in one buffer, and MaxStorageSize in one that a shader binds.
+	MaxBufferSize, MaxStorageSize int
 
 	instance, adapter, handle, queue uintptr
 	errorListener, lossListener      uintptr
@@ -113,6 +116,7 @@ func (d *Device) findAdapter() error {
 	var info adapterInfo
 	adapterGetInfo.call(d.adapter, uintptr(unsafe.Pointer(&info)))
 	d.Name, d.Backend, d.Software = info.device.String(), "Vulkan", info.adapterType == adapterCPU
+	d.Integrated = info.adapterType == adapterIntegrated
 	if info.backendType == backendMetal {
 		d.Backend = "Metal"
 	}
@@ -126,12 +130,17 @@ func (d *Device) connect() error {
 	if timed {
 		features = append(features, featureTimestamps)
 	}
+	d.QuadCompute = uint32(adapterHasFeature.call(d.adapter, featureSubgroup)) != 0 && uint32(adapterHasFeature.call(d.adapter, featurePrimitiveIndex)) != 0
+	if d.QuadCompute {
+		features = append(features, featureSubgroup, featurePrimitiveIndex)
+	}
 	// A device that asks for no limits gets WebGPU's least, such as buffers of 256 MiB.
 	var offered limits
 	if uint32(adapterGetLimits.call(d.adapter, uintptr(unsafe.Pointer(&offered)))) != statusSuccess {
 		return fmt.Errorf("%s cannot be used: it does not state its limits", d.Name)
 	}
 	d.MaxBufferSize = int(min(offered.maxBufferSize, math.MaxInt))
+	d.MaxStorageSize = int(min(offered.maxStorageBufferBindingSize, offered.maxBufferSize, math.MaxInt))
 	d.errorListener = listen(func(_ uint32, _ uintptr, message string) { d.record(message) })
 	d.lossListener = listen(func(uint32, uintptr, string) { d.lost.Store(true) })
 	descriptor := &deviceDescriptor{

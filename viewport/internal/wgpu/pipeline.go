@@ -33,6 +33,8 @@ type PipelineSpec struct {
 	// fades the target's alpha without adding to it.
 	Target Format
 	Blend  bool
+	// SecondTarget is the format of a second colour target, which is blended like the first.
+	SecondTarget Format
 	// Additive adds all four channels to the target's.
 	Additive bool
 	// DepthTest, when set, tests against a Depth32Float buffer.
@@ -152,7 +154,11 @@ func (spec PipelineSpec) describe(module, layout uintptr) *renderPipelineDescrip
 		if sum := (blendComponent{blendAdd, blendOne, blendOne}); spec.Additive {
 			target.blend = &blendState{color: sum, alpha: sum}
 		}
-		descriptor.fragment.targetCount, descriptor.fragment.targets = 1, target
+		targets := []colorTargetState{*target}
+		if target.format = spec.SecondTarget; target.format != 0 {
+			targets = append(targets, *target)
+		}
+		descriptor.fragment.targetCount, descriptor.fragment.targets = uintptr(len(targets)), &targets[0]
 	}
 	return descriptor
 }

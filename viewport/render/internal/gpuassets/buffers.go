@@ -73,20 +73,31 @@ func (s *Store) uploadSplit(m *mesh.Mesh, into *MeshBuffers) {
 }
 
 func (s *Store) uploadPiece(m *mesh.Mesh) piece {
-	p := piece{vertices: s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(m.Vertices)), indices: s.gpu.Upload(wgpu.Indices, wgpu.Bytes(m.Indices))}
+	p := piece{vertices: s.gpu.Upload(wgpu.Vertices|wgpu.Storage, wgpu.Bytes(m.Vertices)), indices: s.gpu.Upload(wgpu.Indices|wgpu.Storage, wgpu.Bytes(m.Indices))}
 	if len(m.MoreWeights) > 0 {
-		p.weights = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(packWeights(m)))
+		p.weights = s.gpu.Upload(wgpu.Vertices|wgpu.Storage, wgpu.Bytes(packWeights(m)))
 	} else if len(m.Weights) > 0 {
-		p.weights = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(m.Weights))
+		p.weights = s.gpu.Upload(wgpu.Vertices|wgpu.Storage, wgpu.Bytes(m.Weights))
 	}
 	if len(m.Tangents) > 0 {
-		p.tangents = s.gpu.Upload(wgpu.Vertices, wgpu.Bytes(m.Tangents))
+		p.tangents = s.gpu.Upload(wgpu.Vertices|wgpu.Storage, wgpu.Bytes(m.Tangents))
 	}
 	return p
 }
 
+// BufferSetter takes a mesh's buffers, as a render pass does.
+type BufferSetter interface {
+	SetVertices(slot int, buffer wgpu.Buffer)
+	SetIndices(buffer wgpu.Buffer)
+}
+
+// Bindable reports whether a shader that may bind some bytes at once can read the whole mesh.
+func (b *MeshBuffers) Bindable(limit int) bool {
+	return len(b.pieces) == 1 && max(b.pieces[0].vertices.Size, b.pieces[0].indices.Size) <= limit
+}
+
 // SetBuffers readies a pass for any number of calls of Draw.
-func (g *Geometry) SetBuffers(pass wgpu.RenderPass) { g.setPiece(pass, &g.pieces[0]) }
+func (g *Geometry) SetBuffers(pass BufferSetter) { g.setPiece(pass, &g.pieces[0]) }
 
 // Draw calls draw for each piece of the mesh, with that piece's buffers set.
 func (g *Geometry) Draw(pass wgpu.RenderPass, draw func()) {
@@ -98,7 +109,7 @@ func (g *Geometry) Draw(pass wgpu.RenderPass, draw func()) {
 	}
 }
 
-func (g *Geometry) setPiece(pass wgpu.RenderPass, p *piece) {
+func (g *Geometry) setPiece(pass BufferSetter, p *piece) {
 	pass.SetVertices(gpushared.VertexSlot, p.vertices)
 	pass.SetIndices(p.indices)
 	if g.Features.Has(shader.Skinned) {

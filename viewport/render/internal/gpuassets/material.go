@@ -88,7 +88,7 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 		g.Features |= shader.Morphed
 		g.Material.add(g.targets)
 	} else {
-		g.Material.add(s.gpu.NoTargets)
+		g.Material.add(s.gpu.NoBuffer)
 	}
 	s.gpu.Write(uniform, 0, wgpu.BytesOf(&values))
 	g.Features |= shader.Model | shader.Masked.If(m.Alpha == mesh.Mask) | shader.Blended.If(m.Alpha == mesh.Blend) |

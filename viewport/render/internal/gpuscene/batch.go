@@ -45,7 +45,9 @@ type Batch struct {
 	Recipe   *Recipe
 	Records  []*Record
 	Casters  int
-	chunks   []int
+	// FirstChunk is the batch's place in ChunkList, as of the last upload.
+	FirstChunk int
+	chunks     []int
 }
 
 // chunk is what is known of ChunkSize instances together.
@@ -54,7 +56,8 @@ type chunk struct {
 	// first is the place in the batch of the chunk's first record.
 	first   int
 	casters mesh.Bounds
-	casting bool
+	// measured says that casters and casting are up to date.
+	casting, measured bool
 }
 
 func (r *Scene) batchFor(key BatchKey) *Batch {
@@ -115,7 +118,7 @@ func (r *Scene) leave(record *Record) {
 }
 
 func (r *Scene) setInstance(slot int, value *instance) {
-	r.instances[slot], r.staleChunks[slot/ChunkSize] = *value, true
+	r.instances[slot], r.staleChunks[slot/ChunkSize], r.chunks[slot/ChunkSize].measured = *value, true, false
 }
 
 // updateBatches drops the empty batches, and fills in those whose geometry has arrived.
@@ -147,9 +150,8 @@ type batchEntry struct {
 	firstIndex, indices [lod.MaxLevels]uint32
 }
 
-// Upload sends the device what has changed since the last call.
+// Upload sends the device the instances and batches that have changed since the last call.
 func (r *Scene) Upload(gpu *gpushared.Device) {
-	r.Table.upload(gpu)
 	if gpu.Reserve(&r.Instances, wgpu.Storage|wgpu.Vertices, max(len(r.instances), 1)*gpushared.InstanceBytes) {
 		gpu.Write(r.Instances, 0, wgpu.Bytes(r.instances))
 		clear(r.staleChunks)
@@ -162,7 +164,8 @@ func (r *Scene) Upload(gpu *gpushared.Device) {
 	}
 	chunks, entries := make([][2]uint32, 0, len(r.chunks)), make([]batchEntry, len(r.Batches))
 	for i, batch := range r.Batches {
-		entries[i] = batch.entry(len(chunks))
+		batch.FirstChunk = len(chunks)
+		entries[i] = batch.entry()
 		for _, index := range batch.chunks {
 			chunks = append(chunks, [2]uint32{uint32(index * ChunkSize), uint32(i)})
 		}
@@ -172,9 +175,9 @@ func (r *Scene) Upload(gpu *gpushared.Device) {
 	r.Chunks, r.regrouped = len(chunks), false
 }
 
-func (b *Batch) entry(firstChunk int) batchEntry {
+func (b *Batch) entry() batchEntry {
 	const never = math.MaxFloat32 / 1e12
-	entry := batchEntry{firstChunk: uint32(firstChunk), chunks: uint32(len(b.chunks)), errors: [lod.MaxLevels]float32{never, never, never, never}}
+	entry := batchEntry{firstChunk: uint32(b.FirstChunk), chunks: uint32(len(b.chunks)), errors: [lod.MaxLevels]float32{never, never, never, never}}
 	if b.Geometry != nil {
 		for i, level := range b.Geometry.Levels {
 			entry.errors[i], entry.firstIndex[i], entry.indices[i] = level.Error, uint32(level.First), uint32(level.Count)
@@ -183,12 +186,12 @@ func (b *Batch) entry(firstChunk int) batchEntry {
 	return entry
 }
 
-// CasterBounds returns the box around everything that casts a shadow, if anything does. Call it before Upload.
+// CasterBounds returns the box around everything that casts a shadow, if anything does.
 func (r *Scene) CasterBounds() (all mesh.Bounds, found bool) {
 	for i := range r.chunks {
 		c := &r.chunks[i]
-		if r.staleChunks[i] && c.batch != nil {
-			c.casting = false
+		if !c.measured && c.batch != nil {
+			c.casting, c.measured = false, true
 			for _, record := range c.batch.Records[c.first:min(c.first+ChunkSize, len(c.batch.Records))] {
 				if record.casting {
 					grow(&c.casters, &c.casting, record.Bounds)

@@ -54,6 +54,7 @@ type Scene struct {
 	freeChunks  []int
 	regrouped   bool
 	texels      []Texel
+	recolored   recolored
 }
 
 // New returns an empty scene.
@@ -70,6 +71,7 @@ func (r *Scene) Owned(owner string) []*Record { return r.owned[owner] }
 
 // Update applies the patch that leads to a new source scene.
 func (r *Scene) Update(scene *presentation.Scene, patch presentation.Patch) {
+	r.recolored.note(r.Source, patch)
 	if r.Source = scene; len(patch.Objects)+len(patch.Removed) > 0 {
 		r.Revision++
 	}

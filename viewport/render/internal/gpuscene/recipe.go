@@ -119,8 +119,10 @@ func (r *Scene) updateRecipes(environment *presentation.Environment) {
 		if old, next := stale[batch.RecipeID], fresh[batch.RecipeID]; next != nil {
 			batch.Recipe = next
 			reshaped := next.shapesShadow() || old.shapesShadow()
+			r.recolored.other = r.recolored.other || reshaped
 			for _, record := range batch.Records {
 				r.write(record, reshaped)
+				grow(&r.recolored.box, &r.recolored.found, record.Bounds)
 			}
 		}
 	}

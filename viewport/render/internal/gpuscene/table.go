@@ -68,7 +68,8 @@ func (t *Table) write(at int, values []Texel) {
 // SetLamps fills the first row.
 func (t *Table) SetLamps(lamps []Texel) { t.write(0, lamps) }
 
-func (t *Table) upload(gpu *gpushared.Device) {
+// Upload sends the device the rows that have changed.
+func (t *Table) Upload(gpu *gpushared.Device) {
 	if t.Texture.Height < len(t.stale) {
 		t.Texture.Release()
 		t.Texture = gpu.NewTexture(wgpu.TextureSpec{Width: tableWidth, Height: len(t.stale), Format: wgpu.RGBA32Float, Usage: wgpu.Sampled | wgpu.Uploaded})

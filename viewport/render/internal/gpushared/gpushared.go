@@ -14,6 +14,8 @@ import (
 const (
 	// LightFormat holds linear light.
 	LightFormat = wgpu.RGBA16Float
+	// IDFormat holds the IDs of surface_id.wgsl.
+	IDFormat = wgpu.RG16Uint
 	// Samples is the MSAA count, when there is any.
 	Samples = 4
 	// ViewStride is the distance between viewpoints in their uniform buffer.
@@ -31,8 +33,8 @@ type Device struct {
 	Repeating, Clamping, Comparing wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
 	Black, White, WhiteLayers, NoShadows, NoClusters wgpu.Texture
-	// NoTargets stands in for the morph targets of a mesh that has none.
-	NoTargets wgpu.Buffer
+	// NoBuffer stands in for a buffer that a shader only reads.
+	NoBuffer wgpu.Buffer
 
 	noTable, noDepth, noMultisampledDepth wgpu.Texture
 	zeros                                 wgpu.Buffer
@@ -67,7 +69,7 @@ func (d *Device) makeBlanks() {
 	d.White, d.Black = own(d, d.UploadImage(white, wgpu.RGBA8)), texel(LightFormat, 0, 1, 0)
 	d.NoShadows, d.NoClusters = texel(wgpu.Depth32Float, 1, 1, wgpu.Attached), texel(wgpu.R32Uint, 0, 1, 0)
 	d.zeros = own(d, d.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
-	d.NoTargets = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
+	d.NoBuffer = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.WhiteLayers = own(d, d.UploadLayers(d.LayerSize(white.Rect.Size()), 1, func(int) *image.NRGBA { return white }))
 	d.noTable = texel(wgpu.RGBA32Float, 0, 1, 0)
 	d.noDepth, d.noMultisampledDepth = texel(wgpu.Depth32Float, 0, 1, wgpu.Attached), texel(wgpu.Depth32Float, 0, Samples, wgpu.Attached)

@@ -13,6 +13,25 @@ type Group struct {
 	Slots  []wgpu.Slot
 	// Blank lists placeholder resources. A group that a render pipeline uses needs them for its warm-up draw.
 	Blank func(*Device) []wgpu.Resource
+	// Multisampled, if set, takes the group's place in a program with that feature.
+	Multisampled *Group
+}
+
+// For returns the group that suits the targets of a frame.
+func (g *Group) For(frame shader.Features) *Group {
+	if g.Multisampled != nil && frame.Has(shader.Multisampled) {
+		return g.Multisampled
+	}
+	return g
+}
+
+// WithTargets gives the group a multisampled form, in which some slots take targets with several samples.
+func (g *Group) WithTargets(slots ...int) *Group {
+	g.Multisampled = &Group{Stages: g.Stages, Slots: slices.Clone(g.Slots)}
+	for _, slot := range slots {
+		g.Multisampled.Slots[slot] = g.Slots[slot].Multisampled()
+	}
+	return g
 }
 
 // The groups that several passes use.
@@ -33,41 +52,48 @@ var (
 	}
 	// MaterialGroup ends with the mesh's morph targets.
 	MaterialGroup = &Group{
-		Stages: wgpu.VertexStage | wgpu.FragmentStage,
+		Stages: wgpu.VertexStage | wgpu.FragmentStage | wgpu.ComputeStage,
 		Slots: slices.Concat(
 			[]wgpu.Slot{wgpu.UniformSlot}, slices.Repeat([]wgpu.Slot{wgpu.ImageSlot, wgpu.SamplerSlot}, MaterialMaps), []wgpu.Slot{wgpu.ImageArraySlot, wgpu.ReadStorageSlot},
 		),
 		Blank: func(d *Device) []wgpu.Resource {
 			return slices.Concat(
-				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View, d.NoTargets},
+				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View, d.NoBuffer},
 			)
 		},
 	}
 	RecipeGroup = &Group{
-		Stages: wgpu.VertexStage | wgpu.FragmentStage,
+		Stages: wgpu.ComputeStage | wgpu.VertexStage | wgpu.FragmentStage,
 		Slots:  []wgpu.Slot{wgpu.ImageArraySlot, wgpu.SamplerSlot},
 		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.WhiteLayers.View, d.Repeating} },
 	}
 	// DepthGroup takes the frame's depth buffer. In a program with the Multisampled feature it is the multisampled one.
 	DepthGroup = &Group{
-		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
-		Slots:  []wgpu.Slot{wgpu.DepthSlot(1)},
-		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noDepth.View} },
+		Stages:       wgpu.FragmentStage | wgpu.ComputeStage,
+		Slots:        []wgpu.Slot{wgpu.DepthSlot(1)},
+		Blank:        func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noDepth.View} },
+		Multisampled: multisampledDepthGroup,
 	}
 	multisampledDepthGroup = &Group{
-		Stages: DepthGroup.Stages,
+		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
 		Slots:  []wgpu.Slot{wgpu.DepthSlot(Samples)},
 		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noMultisampledDepth.View} },
 	}
+	// EmptyGroup fills a gap in a program's groups.
+	EmptyGroup = &Group{Blank: func(*Device) []wgpu.Resource { return nil }}
+	// QuadGroup is quad.wgsl's, and MeshGroup has the indices and then the vertex buffers. A Deferred program has them both.
+	QuadGroup = (&Group{
+		Stages: wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.UintTexelsSlot, wgpu.DepthSlot(1), wgpu.SlidingUniformSlot, wgpu.ReadStorageSlot, wgpu.ReadStorageSlot, wgpu.WriteStorageSlot},
+	}).WithTargets(0, 1)
+	MeshGroup = &Group{Stages: wgpu.ComputeStage, Slots: slices.Repeat([]wgpu.Slot{wgpu.ReadStorageSlot}, 1+MaxVertexBuffers)}
 )
 
-// DepthGroupFor returns the group that takes the depth buffer of a frame.
-func DepthGroupFor(frame shader.Features) *Group {
-	if frame.Has(shader.Multisampled) {
-		return multisampledDepthGroup
-	}
-	return DepthGroup
-}
+// The numbers of the groups that follow a program's own.
+const (
+	QuadGroupIndex = 5
+	MeshGroupIndex = 6
+)
 
 type groupResources struct {
 	layout wgpu.Layout

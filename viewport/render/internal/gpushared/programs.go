@@ -57,12 +57,25 @@ func SamplesFor(frame shader.Features) int {
 	return 1
 }
 
-func (key Key) group(index int) *Group {
-	if group := key.Program.Groups[index]; group != DepthGroup {
-		return group
+// Groups lists the bind groups of the key's pipeline.
+func (key Key) Groups() (groups []*Group) {
+	for _, group := range key.Program.Groups {
+		groups = append(groups, group.For(key.Features))
 	}
-	return DepthGroupFor(key.Features)
+	if key.shadesQuads() {
+		groups = append(groups, slices.Repeat([]*Group{EmptyGroup}, QuadGroupIndex-len(groups))...)
+		groups = append(groups, QuadGroup.For(key.Features), MeshGroup)
+	}
+	return groups
 }
+
+// shadesQuads reports whether the key is for a render program that runs as a compute shader.
+func (key Key) shadesQuads() bool {
+	return key.Program.Compute == "" && key.Features.Has(shader.Deferred)
+}
+
+// MaxVertexBuffers is the most that a mesh has, the instances included.
+const MaxVertexBuffers = 6
 
 // The vertex buffers of everything drawn from a mesh, by slot.
 const (
@@ -109,6 +122,9 @@ func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 		}},
 		InstanceSlot: InstanceRows(InstanceBytes, 8, 7),
 	}
+	if features.Has(shader.Identified) {
+		buffers[InstanceSlot].Attributes = append(buffers[InstanceSlot].Attributes, attribute(15, wgpu.Uint32, InstanceBytes-12))
+	}
 	if features.Has(shader.MoreWeights) {
 		buffers = append(buffers, wgpu.VertexLayout{Stride: int(unsafe.Sizeof(EightWeights{})), Attributes: []wgpu.Attribute{
 			attribute(4, wgpu.Uint16x4, 0), attribute(5, wgpu.Float32x4, 8), attribute(7, wgpu.Float32x4, 24),
@@ -131,16 +147,22 @@ func (d *Device) Spec(key Key) wgpu.PipelineSpec {
 	if features.Has(shader.Recipe) {
 		spec.Source = key.Code.Value() + spec.Source
 	}
-	for i := range p.Groups {
-		spec.Layouts = append(spec.Layouts, d.resourcesOf(key.group(i)).layout)
+	for _, group := range key.Groups() {
+		spec.Layouts = append(spec.Layouts, d.resourcesOf(group).layout)
 	}
 	if p.Compute != "" {
 		return spec
 	}
 	spec.Vertex, spec.Fragment, spec.Target, spec.Samples = "vertex", "fragment", LightFormat, SamplesFor(features)
 	spec.DepthTest, spec.TwoSided = wgpu.GreaterEqual, true
+	if features.Has(shader.Identified) {
+		spec.Target = IDFormat
+	}
 	if p.State != nil {
 		p.State(&spec, features)
+	}
+	if key.shadesQuads() {
+		return wgpu.PipelineSpec{Source: shader.ForCompute(spec.Source, spec.Buffers), Layouts: spec.Layouts, Compute: "main"}
 	}
 	return spec
 }
@@ -158,6 +180,11 @@ func (d *Device) WarmUp(key Key, spec wgpu.PipelineSpec, pipeline wgpu.Pipeline)
 		defer color.Release()
 		targets.Color = color.View
 	}
+	if target.Format = spec.SecondTarget; target.Format != 0 {
+		second := d.NewTexture(target)
+		defer second.Release()
+		targets.Second = second.View
+	}
 	if target.Format = wgpu.Depth32Float; spec.DepthTest != 0 {
 		depth := d.NewTexture(target)
 		defer depth.Release()
@@ -167,8 +194,8 @@ func (d *Device) WarmUp(key Key, spec wgpu.PipelineSpec, pipeline wgpu.Pipeline)
 		pass := e.Render(targets, wgpu.Timer{})
 		pass.Use(pipeline)
 		pass.Bind(0, d.Blank(FrameGroup), 0)
-		for i := 1; i < len(spec.Layouts); i++ {
-			pass.Bind(i, d.Blank(key.group(i)))
+		for i, group := range key.Groups()[1:] {
+			pass.Bind(i+1, d.Blank(group))
 		}
 		for slot := range spec.Buffers {
 			pass.SetVertices(slot, d.zeros)

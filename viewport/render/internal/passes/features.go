@@ -27,8 +27,9 @@ type noResources struct{}
 func (noResources) close() {}
 
 // newFeatures lists the features, in the order in which their passes and draws run.
-func newFeatures() []feature {
+func newFeatures(kept *targets) []feature {
 	return []feature{
+		kept,
 		&shadows{},
 		&lamps{},
 
@@ -37,12 +38,14 @@ func newFeatures() []feature {
 		&ground{},
 		&skyDome{},
 		&opaquePass{},
+		&hiddenObjects{},
+		&shading{},
 
 		&water{},
 		&glass{},
-		&guides{},
 		&transparentPass{},
 		&resolve{},
+		&guides{},
 
 		&occlusion{},
 		&bloom{},

@@ -7,15 +7,18 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/gpuassets"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
-// rig is a renderer of an empty scene on a real device.
+// rig is a renderer of a scene, empty by default, on a real device.
 type rig struct {
 	*Renderer
 	t       *testing.T
@@ -23,6 +26,8 @@ type rig struct {
 	builder *pipelines.PipelineBuilder
 	built   chan struct{}
 	view    presentation.View
+	store   *gpuassets.Store
+	objects []*presentation.Object
 }
 
 func newRig(t *testing.T) *rig {
@@ -47,13 +52,13 @@ func newRig(t *testing.T) *rig {
 
 // open makes a renderer with extra features before the finish, and returns the function that closes it.
 func (r *rig) open(extra ...feature) (closeAll func()) {
-	source, err := (*presentation.Scene)(nil).Apply(presentation.Patch{Environment: &presentation.Environment{
+	source, err := (*presentation.Scene)(nil).Apply(presentation.Patch{Objects: r.objects, Environment: &presentation.Environment{
 		Limits: presentation.ExtendedLimits, Sky: presentation.Sky{SunElevation: 50, SunColor: presentation.RGB{1, 1, 1}, SunIntensity: 2, Ambient: 1, Grade: "neutral"},
 	}})
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	scene, set := gpuscene.New(nil, nil), pipelines.NewSet(r.builder)
+	scene, set := gpuscene.New(r.store, nil), pipelines.NewSet(r.builder)
 	scene.Update(source, presentation.Diff(nil, source))
 	r.Renderer = New(r.gpu, scene, set)
 	at := slices.IndexFunc(r.features, func(each feature) bool { _, is := each.(*finish); return is })
@@ -75,14 +80,14 @@ func (r *rig) draw() (pixels []byte, passes []string) {
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	for _, pass := range timed {
+	for _, pass := range timed.Passes {
 		passes = append(passes, pass.Name)
 	}
 	return pixels, passes
 }
 
 func (r *rig) waitUntilReady() {
-	for !r.Prepare(&r.view) {
+	for !r.Prepare(&r.view) || r.Optimizing() {
 		<-r.built
 	}
 }
@@ -172,5 +177,40 @@ func TestAnOptionBelongsToItsProgram(t *testing.T) {
 	source := shader.Source("finish", withBloom.Features, finishProgram.Options)
 	if !strings.Contains(source, "frame.bloom") || strings.Contains(source, "frame.occlusion") {
 		t.Fatal("the source does not follow its options")
+	}
+}
+
+// normalsShown replaces the light with the normals.
+type normalsShown struct{ noResources }
+
+func (*normalsShown) prepare(*frame)   {}
+func (*normalsShown) declare(f *frame) { f.color = f.normals }
+
+// wantsNormals stands for a condition that asks for them.
+type wantsNormals struct{ noResources }
+
+func (*wantsNormals) prepare(f *frame) { f.Features |= shader.Normals }
+func (*wantsNormals) declare(*frame)   {}
+
+func TestAnEffectCanReadNormals(t *testing.T) {
+	r := newRig(t)
+	store := gpuassets.New(r.gpu, 1<<20, func(error) {})
+	defer store.Close()
+	r.store, r.objects = store, []*presentation.Object{{
+		ID: "ball", Matrix: presentation.Matrix(mgl64.Scale3D(3, 3, 3)), Mesh: presentation.Mesh{Shape: "sphere"}, Material: presentation.Material{Opacity: 1},
+	}}
+	for _, c := range []struct {
+		samples  int
+		deferred bool
+	}{{1, false}, {4, false}, {1, true}} {
+		closeAll := r.open(&normalsShown{})
+		r.features, r.Deferred, r.view.Samples = slices.Insert(r.features, 0, feature(&wantsNormals{})), c.deferred, c.samples
+		r.waitUntilReady()
+		pixels, _ := r.draw()
+		at := func(x, y int) []byte { return pixels[4*(16*y+x):][:3] }
+		if middle, right, top, sky := at(7, 8), at(13, 8), at(7, 2), at(0, 0); middle[2] < 200 || middle[0] > 20 || right[0] < 180 || top[1] < 180 || sky[2] > 20 {
+			t.Errorf("%+v: the middle is %v, the right %v, the top %v and the sky %v", c, middle, right, top, sky)
+		}
+		closeAll()
 	}
 }

@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"image"
 	"slices"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 type handles = []framegraph.Handle
@@ -28,6 +30,8 @@ type resources struct {
 	graph     *framegraph.Graph[wgpu.TextureSpec, wgpu.Texture]
 	// pixels holds the picture's bytes while the graph runs.
 	pixels wgpu.Buffer
+	// bindGroups are released when the frame has been submitted.
+	bindGroups []wgpu.BindGroup
 }
 
 // frame is what the features share while they make one picture.
@@ -46,6 +50,10 @@ type frame struct {
 	pipelineMissing, skipFrame bool
 
 	// Set by features as they prepare, for any feature to read as it declares.
+	// targets is the features that say what the colour target holds: see ofTargets.
+	targets       shader.Features
+	meshes        *meshes
+	skyKernel     wgpu.Pipeline
 	toSun         mgl64.Vec3
 	shadowedLamps []*gpuscene.Record
 	ponds         []mesh.Bounds
@@ -56,12 +64,23 @@ type frame struct {
 	castersPending bool
 
 	// Set by features as they declare, for those later in the list.
-	opaque, transparent drawList
-	shadowMaps          shadowMaps
+	// identified has the opaque draws that write ids, in a frame that is shaded in compute.
+	opaque, identified, transparent drawList
+	ids                             framegraph.Handle
+	shadowMaps                      shadowMaps
+	// shadeJobs shade the IDs that opaque draws leave, into shaded.
+	shadeJobs []shadeJob
+	shaded    wgpu.Buffer
+	// depthBegun is set once a pass has cleared the depth buffer. Passes into the clipped targets draw only the Redrawn part.
+	depthBegun bool
+	clipped    [2]wgpu.View
 	// lights is what a pass must read to bind lightGroup.
 	lights handles
-	// color holds linear light. It has the frame's sample count until it is resolved, and an effect replaces it.
+	// color holds linear light. Until it is resolved it has the frame's sample count, and resolvedColor reads it. An effect replaces it.
 	color, depth framegraph.Handle
+	// normals, in a frame with shader.Normals, has each pixel's world normal and roughness once it is resolved. They are
+	// zero for the sky and for plants. overlay is what the transparent draws made, if they did not draw into color.
+	normals, overlay framegraph.Handle
 	// mirror, occlusion and bloom are zero in a frame without them. picture stands for pixels.
 	mirror, occlusion, bloom, picture framegraph.Handle
 
@@ -69,16 +88,15 @@ type frame struct {
 	encoder                wgpu.Encoder
 	readback               *Readback
 	frameGroup, lightGroup wgpu.BindGroup
-	bindGroups             []wgpu.BindGroup
 }
 
 // reset begins a frame, and keeps the memory of the last one's lists.
 func (f *frame) reset(view *presentation.View, c Conditions) {
 	*f = frame{
-		resources: f.resources, Conditions: c, view: view, camera: frustum.Of(view),
+		resources: f.resources, Conditions: c, view: view, camera: frustum.Of(view), targets: c.Features & ofTargets,
 		Result: Result{DroppedOutlines: f.DroppedOutlines[:0], Undrawn: f.Undrawn[:0]},
-		views:  f.views[:0], casters: f.casters[:0], bindGroups: f.bindGroups[:0],
-		opaque: f.opaque.emptied(), transparent: f.transparent.emptied(),
+		views:  f.views[:0], casters: f.casters[:0], shadeJobs: f.shadeJobs[:0],
+		opaque: f.opaque.emptied(), identified: f.identified.emptied(), transparent: f.transparent.emptied(),
 	}
 	// The shaders know the eye as a float32, and positions worked out here must agree with theirs.
 	for axis, value := range f.camera.Eye {
@@ -87,13 +105,6 @@ func (f *frame) reset(view *presentation.View, c Conditions) {
 	f.volume = f.camera.Frustum(f.camera.Picture())
 	f.addView(&f.camera, f.camera.Picture(), gpuscene.ForCamera)
 	f.describeView()
-}
-
-func (f *frame) declareTargets() {
-	size, samples := f.camera.Size, gpushared.SamplesFor(f.Features)
-	f.color = f.target("color", size, gpushared.LightFormat, samples, wgpu.Attached|wgpu.Sampled)
-	f.depth = f.target("depth", size, wgpu.Depth32Float, samples, wgpu.Attached|wgpu.Sampled)
-	f.picture = f.graph.Import("picture")
 }
 
 // pipeline returns the best pipeline there is for a key, or the zero Pipeline while there is none.
@@ -120,6 +131,13 @@ func (f *frame) essential(key gpushared.Key) wgpu.Pipeline {
 	return pipeline
 }
 
+// optional returns a key's own pipeline, or the zero Pipeline, for work that only saves time.
+func (f *frame) optional(key gpushared.Key) wgpu.Pipeline {
+	pipeline, pending := f.pipelines.Optional(key)
+	f.Optimizing = f.Optimizing || pending
+	return pipeline
+}
+
 func ready(all ...wgpu.Pipeline) bool { return !slices.Contains(all, wgpu.Pipeline{}) }
 
 // target declares a texture that lasts for part of the frame.
@@ -143,7 +161,7 @@ func (f *frame) bind(group *gpushared.Group, resources ...wgpu.Resource) wgpu.Bi
 
 // bindDepth returns the depth buffer's bind group to a pass that reads it.
 func (f *frame) bindDepth() wgpu.BindGroup {
-	return f.bind(gpushared.DepthGroupFor(f.Features), f.graph.Get(f.depth).View)
+	return f.bind(gpushared.DepthGroup.For(f.Features), f.graph.Get(f.depth).View)
 }
 
 // compute begins a timed compute pass for one of the frame's views.
@@ -156,6 +174,9 @@ func (f *frame) compute(name string, view int) wgpu.ComputePass {
 // render begins a timed render pass for one of the frame's views.
 func (f *frame) render(name string, view int, targets wgpu.Targets) wgpu.RenderPass {
 	pass := f.encoder.Render(targets, f.readback.timer(name))
+	if target := cmp.Or(targets.Color, targets.Depth); target != 0 && slices.Contains(f.clipped[:], target) {
+		pass.Scissor(f.Redrawn.Min.X, f.Redrawn.Min.Y, f.Redrawn.Dx(), f.Redrawn.Dy())
+	}
 	pass.Bind(0, f.frameGroup, uint32(view*gpushared.ViewStride))
 	return pass
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
@@ -25,11 +26,11 @@ var (
 var guideProgram = &gpushared.Program{
 	File: "guide", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.DepthGroup}, Follows: shader.Multisampled,
 	State: func(spec *wgpu.PipelineSpec, _ shader.Features) {
-		spec.Buffers, spec.Blend, spec.DepthTest = []wgpu.VertexLayout{gpushared.InstanceRows(48, 0, 3)}, true, wgpu.Always
+		spec.Buffers, spec.Blend, spec.DepthTest, spec.Samples = []wgpu.VertexLayout{gpushared.InstanceRows(48, 0, 3)}, true, 0, 1
 	},
 }
 
-// guides draws the grid and the view's lines.
+// guides draws the grid and the view's lines over the resolved light. They smooth their own edges.
 type guides struct {
 	pipeline wgpu.Pipeline
 	lines    []guideLine
@@ -56,12 +57,16 @@ func (g *guides) declare(f *frame) {
 		g.addLine(f, mgl64.Vec3(line.From), mgl64.Vec3(line.To), with(line.Color, 1), hiddenOpacity, 0)
 	}
 	f.gpu.Fill(&g.buffer, wgpu.Vertices, wgpu.Bytes(g.lines))
-	f.transparent.add(func(pass wgpu.RenderPass) {
+	color := f.color
+	f.graph.Add(framegraph.Pass{Name: "guides", Reads: append(handles{color, f.depth}, f.lights...), Writes: handles{color}, Run: func() {
+		pass := f.render("guides", 0, wgpu.Targets{Color: f.graph.Get(color).View, KeepColor: true})
 		pass.Use(g.pipeline)
+		pass.Bind(1, f.lightGroup)
 		pass.Bind(2, f.bindDepth())
 		pass.SetVertices(0, g.buffer)
 		pass.Draw(6, 0, len(g.lines))
-	})
+		pass.End()
+	}})
 }
 
 func (g *guides) close() { g.buffer.Release() }

@@ -3,7 +3,6 @@ package passes
 import (
 	"cmp"
 	"slices"
-	"unsafe"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
@@ -16,26 +15,17 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 )
 
-// tallyBytes is the size of cull.wgsl's Tally.
-const tallyBytes = 32
-
-var (
-	cullGroup = &gpushared.Group{Stages: wgpu.ComputeStage, Slots: []wgpu.Slot{
-		wgpu.ReadStorageSlot, wgpu.ReadStorageSlot, wgpu.ReadStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot,
-	}}
-	classifyProgram, countProgram, gatherProgram = cullProgram("classify"), cullProgram("count"), cullProgram("gather")
-)
-
-func cullProgram(entry string) *gpushared.Program {
-	return &gpushared.Program{File: "cull", Compute: entry, Groups: []*gpushared.Group{gpushared.FrameGroup, cullGroup}}
-}
-
 // meshes chooses the pipelines of the scene's batches, culls them on the GPU, and draws the opaque ones and all their shadows.
 type meshes struct {
-	classify, count, gather    wgpu.Pipeline
-	tallies, indirect, visible wgpu.Buffer
-	group                      wgpu.BindGroup
-	batches                    []batchDraw
+	culler
+	// all culls only to the view. camera is the step for the solids pass, which a later feature may replace as it prepares.
+	all    cullStep
+	camera *cullStep
+	// culled stands for the draws and the visible instances.
+	culled     framegraph.Handle
+	batches    []batchDraw
+	deferrable []*batchDraw
+	batchIDs   []uint32
 	// postponed lists the builds that this frame put off, and overdue those that the last one did.
 	postponed, overdue []gpushared.Key
 }
@@ -43,15 +33,22 @@ type meshes struct {
 // batchDraw is how a batch is drawn in this frame.
 type batchDraw struct {
 	*gpuscene.Batch
+	style                    Style
 	surface, caster, prepass wgpu.Pipeline
-	blended                  bool
+	// exact says that surface is the style's own pipeline.
+	blended, exact bool
+	// A batch that is shaded in compute has IDs, and is drawn with identify.
+	identify, kernel wgpu.Pipeline
+	firstID          int
+	// weight is a rough cost of shading it, and 0 if it is out of view. It is known only in a frame that wants to defer.
+	weight float64
 }
 
 func (m *meshes) prepare(f *frame) {
 	clear(m.batches)
-	m.postponed, m.overdue = m.overdue[:0], m.postponed
-	m.batches, m.group = m.batches[:0], 0
-	m.classify, m.count, m.gather = f.essential(classifyProgram.With(0)), f.essential(countProgram.With(0)), f.essential(gatherProgram.With(0))
+	m.postponed, m.overdue, m.batches = m.overdue[:0], m.postponed, m.batches[:0]
+	m.all = cullStep{classify: f.essential(classifyProgram.With(0)), count: f.essential(countProgram.With(0)), draws: m.all.draws}
+	m.gather, m.camera = f.essential(gatherProgram.With(0)), &m.all
 	for _, batch := range f.scene.Batches {
 		draw := batchDraw{Batch: batch}
 		if batch.Geometry != nil {
@@ -64,7 +61,8 @@ func (m *meshes) prepare(f *frame) {
 		}
 		m.batches = append(m.batches, draw)
 	}
-	f.batches, f.casters = m.batches, append(f.casters, m)
+	f.meshes, f.batches, f.casters = m, m.batches, append(f.casters, m)
+	m.chooseDeferred(f)
 }
 
 func (m *meshes) choosePipelines(f *frame, draw *batchDraw) {
@@ -74,7 +72,7 @@ func (m *meshes) choosePipelines(f *frame, draw *batchDraw) {
 		f.Incomplete, f.castersPending = true, true
 	}
 	surface, exact := m.surface(f, style)
-	draw.surface, draw.blended = surface, style.blended()
+	draw.style, draw.surface, draw.blended, draw.exact = style, surface, style.blended(), exact
 	// A fallback's vertices may lie elsewhere, so only the style's own pipeline gets a depth prepass.
 	if exact {
 		draw.prepass = prepassPipeline(f, style)
@@ -128,50 +126,57 @@ func prepassPipeline(f *frame, style Style) wgpu.Pipeline {
 }
 
 func (m *meshes) declare(f *frame) {
-	visible := f.graph.Import("visible instances")
-	f.graph.Add(framegraph.Pass{Name: "cull", Writes: handles{visible}, Run: func() { m.cull(f, 0) }})
-	var prepassDepth framegraph.Handle
-	if slices.ContainsFunc(m.batches, func(draw batchDraw) bool { return ready(draw.prepass) }) {
-		prepassDepth = f.depth
-		f.graph.Add(framegraph.Pass{Name: "depth", Reads: append(handles{visible}, f.lights...), Writes: handles{f.depth}, Run: func() {
-			pass := f.render("depth", 0, wgpu.Targets{Depth: f.graph.Get(f.depth).View})
+	if m.culled = f.graph.Import("visible instances"); f.scene.Chunks > 0 {
+		f.gpu.Reserve(&m.visible, wgpu.Storage|wgpu.Vertices, f.scene.Chunks*gpuscene.ChunkSize*gpushared.InstanceBytes)
+	}
+	m.assignIDs(f)
+	f.graph.Add(framegraph.Pass{Name: "cull", Writes: handles{m.culled}, Run: func() { m.run(f, 0, m.camera) }})
+	if !f.isDeferred() && slices.ContainsFunc(m.batches, func(draw batchDraw) bool { return ready(draw.prepass) }) {
+		keep := f.depthBegun
+		f.depthBegun = true
+		f.graph.Add(framegraph.Pass{Name: "depth", Reads: append(handles{m.culled, f.depth}, f.lights...), Writes: handles{f.depth}, Run: func() {
+			pass := f.render("depth", 0, wgpu.Targets{Depth: f.graph.Get(f.depth).View, KeepDepth: keep})
 			pass.Bind(1, f.lightGroup)
-			m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline { return draw.prepass })
+			m.drawCulled(f, pass, m.camera, func(draw *batchDraw) wgpu.Pipeline { return draw.prepass })
 			pass.End()
 		}})
 	}
-	f.opaque.add(func(pass wgpu.RenderPass) {
-		m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline {
-			if draw.blended {
+	m.addDraws(f, m.camera, &f.opaque, &f.identified)
+}
+
+// addDraws lists the draws of what a step leaves: those that write light, and those that write IDs.
+func (m *meshes) addDraws(f *frame, step *cullStep, opaque, identified *drawList) {
+	if !f.isDeferred() || f.normals != 0 || slices.ContainsFunc(m.batches, func(draw batchDraw) bool { return draw.weight > 0 && draw.firstID == 0 }) {
+		opaque.addSurfaces(func(pass wgpu.RenderPass) { m.drawOpaque(f, pass, step) }, m.culled)
+	}
+	identified.add(func(pass wgpu.RenderPass) {
+		m.drawCulled(f, pass, step, func(draw *batchDraw) wgpu.Pipeline {
+			// A late draw that has written light must erase the IDs of what it hides.
+			if draw.firstID == 0 && step == m.camera {
+				return wgpu.Pipeline{}
+			}
+			return draw.identify
+		})
+	}, m.culled)
+}
+
+// drawOpaque draws what a step left of the opaque batches that are shaded as they are drawn.
+// Those with a prepass come last, so that none of the others can hide them later.
+func (m *meshes) drawOpaque(f *frame, pass wgpu.RenderPass, step *cullStep) {
+	for _, costly := range [2]bool{false, true} {
+		m.drawCulled(f, pass, step, func(draw *batchDraw) wgpu.Pipeline {
+			if draw.blended || draw.firstID != 0 || ready(draw.prepass) != costly {
 				return wgpu.Pipeline{}
 			}
 			return draw.surface
 		})
-	}, visible, prepassDepth)
+	}
 }
 
-// cull fills the indirect draws and the visible instances for one view.
-func (m *meshes) cull(f *frame, view int) {
-	scene := f.scene
-	if scene.Chunks == 0 {
-		return
-	}
-	if m.group == 0 {
-		f.gpu.Reserve(&m.tallies, wgpu.Storage, scene.Chunks*tallyBytes)
-		f.gpu.Reserve(&m.indirect, wgpu.Storage|wgpu.Indirect, len(scene.Batches)*lod.MaxLevels*int(unsafe.Sizeof(wgpu.IndexedDraw{})))
-		f.gpu.Reserve(&m.visible, wgpu.Storage|wgpu.Vertices, scene.Chunks*gpuscene.ChunkSize*gpushared.InstanceBytes)
-		m.group = f.bind(cullGroup, scene.Instances, scene.ChunkList, scene.BatchList, m.tallies, m.indirect, m.visible)
-	}
-	pass := f.compute("cull", view)
-	pass.Bind(1, m.group)
-	pass.Dispatch(m.classify, ceilDiv(scene.Chunks, 32), 1)
-	pass.Dispatch(m.count, ceilDiv(len(scene.Batches), 32), 1)
-	pass.Dispatch(m.gather, scene.Chunks, 1)
-	pass.End()
-}
+func (m *meshes) cull(f *frame, view int) { m.run(f, view, &m.all) }
 
-// drawCulled draws what the last cull left of each batch that pick gives a pipeline for.
-func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, pick func(*batchDraw) wgpu.Pipeline) {
+// drawCulled draws what a step left of each batch that pick gives a pipeline for.
+func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, step *cullStep, pick func(*batchDraw) wgpu.Pipeline) {
 	if f.scene.Chunks == 0 {
 		return
 	}
@@ -180,7 +185,7 @@ func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, pick func(*batchDraw
 		draw := &m.batches[i]
 		if pipeline := pick(draw); ready(pipeline) {
 			draw.bind(f, pass, pipeline, draw.Geometry.Material.Group)
-			draw.Geometry.Draw(pass, func() { pass.DrawIndirect(m.indirect, i*lod.MaxLevels, len(draw.Geometry.Levels)) })
+			draw.Geometry.Draw(pass, func() { pass.DrawIndirect(step.draws, i*lod.MaxLevels, len(draw.Geometry.Levels)) })
 		}
 	}
 }
@@ -188,10 +193,10 @@ func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, pick func(*batchDraw
 func (*meshes) casterBounds(f *frame) (mesh.Bounds, bool) { return f.scene.CasterBounds() }
 
 func (m *meshes) drawShadow(f *frame, pass wgpu.RenderPass, _ frustum.Frustum) {
-	m.drawCulled(f, pass, func(draw *batchDraw) wgpu.Pipeline { return draw.caster })
+	m.drawCulled(f, pass, &m.all, func(draw *batchDraw) wgpu.Pipeline { return draw.caster })
 }
 
-func (m *meshes) close() { release(m.tallies, m.indirect, m.visible) }
+func (m *meshes) close() { release(m.tallies, m.all.draws, m.visible, m.firstIDs) }
 
 func (d *batchDraw) bind(f *frame, pass wgpu.RenderPass, pipeline wgpu.Pipeline, material wgpu.BindGroup) {
 	pass.Use(pipeline)

@@ -51,8 +51,10 @@ var (
 // plants places, bends and lights the terrain's foliage in a compute pass, and draws the vertices that it makes.
 type plants struct {
 	grow, grass wgpu.Pipeline
-	floors      terrain.Floors
-	layers      []*plantLayer
+	// identified draws the plants among IDs.
+	identified wgpu.Pipeline
+	floors     terrain.Floors
+	layers     []*plantLayer
 }
 
 // plantLayer is the plants of one layer of foliage.
@@ -100,6 +102,9 @@ func (s *plants) prepare(f *frame) {
 	}
 	s.resize(len(layers))
 	s.grow, s.grass = f.program(growProgram), f.program(grassProgram)
+	if f.wantsDeferred() {
+		s.identified = f.optional(gpushared.Key{Program: grassProgram, Features: grassProgram.With(f.Features).Features | shader.Identified})
+	}
 	// Far off, the ground stands in for the first layer.
 	if first := f.Environment.Terrain.Foliage; first != nil && first.Blades > 0 {
 		deck := terrain.DeckNamed(first.Deck)
@@ -153,8 +158,12 @@ func (s *plants) declare(f *frame) {
 		}
 		pass.End()
 	}})
-	f.opaque.add(func(pass wgpu.RenderPass) {
-		pass.Use(s.grass)
+	list, pipeline := &f.opaque, s.grass
+	if f.isDeferred() && ready(s.identified) {
+		list, pipeline = &f.identified, s.identified
+	}
+	list.add(func(pass wgpu.RenderPass) {
+		pass.Use(pipeline)
 		for _, layer := range growing {
 			layer.draw(pass)
 		}

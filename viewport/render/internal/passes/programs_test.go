@@ -52,8 +52,11 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 			style.Recipe = &gpuscene.Recipe{Code: unique.Make(bundle.Code), Slot: wgsl.Slot{Height: coin(), Alpha: coin(), Offset: coin()}}
 		}
 		keys[style.Surface(frame)], keys[style.Caster()], keys[style.outline(frame)] = true, true, true
+		if frame.Features |= shader.Normals.If(i%2 == 0); gpu.QuadCompute && !style.blended() {
+			keys[style.Surface(frame)], keys[deferred(style.Surface(frame))], keys[style.identify(frame)] = true, true, true
+		}
 		if i%5 < 2 && i < 20 {
-			for _, key := range (&Renderer{features: newFeatures()}).Required(frame) {
+			for _, key := range (&Renderer{features: newFeatures(&targets{})}).Required(frame) {
 				keys[key] = true
 			}
 		}

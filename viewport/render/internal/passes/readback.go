@@ -15,6 +15,8 @@ import (
 const (
 	maxTimers  = 160
 	timerBytes = 16
+	// A frame reads back up to maxWatches small buffers, of watchBytes each.
+	maxWatches, watchBytes = 2, 128
 	// copyShare is the fewest bytes that are worth a goroutine of their own.
 	copyShare = 1 << 20
 )
@@ -28,6 +30,21 @@ type Pass struct {
 	Took time.Duration
 }
 
+// Report is what is known of a frame once the adapter has drawn it.
+type Report struct {
+	Passes []Pass
+	// Hidden counts the objects in view that were found to lie behind others, if the frame tested for that.
+	Hidden int
+}
+
+type watched = [watchBytes / 4]uint32
+
+// watch is a buffer of counts, and who gets them once the frame is drawn, on the goroutine that collects it.
+type watch struct {
+	buffer  wgpu.Buffer
+	receive func(*watched, *Report)
+}
+
 // Readback is the buffer that one frame's pixels and timings are copied into.
 type Readback struct {
 	gpu        *gpushared.Device
@@ -37,6 +54,7 @@ type Readback struct {
 	timestamps wgpu.Timestamps
 	resolved   wgpu.Buffer
 	timed      []string
+	watches    []watch
 	recorded   bool
 	submission wgpu.Submission
 }
@@ -55,8 +73,8 @@ func (ts *readbacks) take(gpu *gpushared.Device, size image.Point) (t *Readback)
 	} else {
 		t = &Readback{gpu: gpu, home: ts, timestamps: gpu.NewTimestamps(2 * maxTimers), resolved: gpu.NewBuffer(wgpu.QueryResults|wgpu.CopySource, maxTimers*timerBytes)}
 	}
-	t.size, t.timed, t.recorded = size, t.timed[:0], false
-	if needed := t.pixelBytes() + maxTimers*timerBytes; t.buffer.Size < needed {
+	t.size, t.timed, t.watches, t.recorded = size, t.timed[:0], t.watches[:0], false
+	if needed := t.timersAt() + maxTimers*timerBytes; t.buffer.Size < needed {
 		t.buffer.Release()
 		t.buffer = gpu.NewReadback(needed)
 	}
@@ -79,6 +97,12 @@ func (t *Readback) giveBack() {
 
 func (t *Readback) pixelBytes() int { return 4 * t.size.X * t.size.Y }
 
+func (t *Readback) timersAt() int { return t.pixelBytes() + maxWatches*watchBytes }
+
+func (t *Readback) watch(buffer wgpu.Buffer, receive func(*watched, *Report)) {
+	t.watches = append(t.watches, watch{buffer, receive})
+}
+
 func (t *Readback) timer(name string) wgpu.Timer {
 	if t.timestamps == 0 || len(t.timed) == maxTimers {
 		return wgpu.Timer{}
@@ -90,28 +114,36 @@ func (t *Readback) timer(name string) wgpu.Timer {
 func (t *Readback) record(e wgpu.Encoder, pixels wgpu.Buffer) {
 	t.recorded = true
 	e.Copy(pixels, t.buffer, 0, t.pixelBytes())
+	for i, w := range t.watches {
+		e.Copy(w.buffer, t.buffer, t.pixelBytes()+i*watchBytes, watchBytes)
+	}
 	if len(t.timed) > 0 {
 		e.Resolve(t.timestamps, 2*len(t.timed), t.resolved)
-		e.Copy(t.resolved, t.buffer, t.pixelBytes(), len(t.timed)*timerBytes)
+		e.Copy(t.resolved, t.buffer, t.timersAt(), len(t.timed)*timerBytes)
 	}
 }
 
 // Collect waits for the frame and copies out as much of it as fits. It ends the readback, and may be called
 // from any goroutine.
-func (t *Readback) Collect(pixels []byte) (passes []Pass, err error) {
+func (t *Readback) Collect(pixels []byte) (report Report, err error) {
 	defer t.giveBack()
 	pixels = pixels[:min(len(pixels), t.pixelBytes())]
 	if !t.recorded {
 		for i := range pixels {
 			pixels[i] = waiting[i%4]
 		}
-		return nil, nil
+		return report, nil
 	}
-	err = t.gpu.Read(t.buffer, t.submission, t.pixelBytes()+len(t.timed)*timerBytes, func(data []byte) {
+	err = t.gpu.Read(t.buffer, t.submission, t.timersAt()+len(t.timed)*timerBytes, func(data []byte) {
 		copyInParallel(pixels, data)
-		passes = t.passes(data[t.pixelBytes():])
+		report.Passes = t.passes(data[t.timersAt():])
+		for i, w := range t.watches {
+			var counts watched
+			copy(wgpu.BytesOf(&counts), data[t.pixelBytes()+i*watchBytes:])
+			w.receive(&counts, &report)
+		}
 	})
-	return passes, err
+	return report, err
 }
 
 // copyInParallel spreads a large copy over some cores, since one alone cannot fill the memory bus.

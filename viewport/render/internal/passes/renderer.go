@@ -2,6 +2,7 @@ package passes
 
 import (
 	"cmp"
+	"image"
 
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
@@ -17,18 +18,24 @@ type Result struct {
 	// Incomplete says that something was left out or replaced by a fallback, and is on its way.
 	Incomplete bool
 	Animated   bool
+	// Optimizing says that pipelines are on their way which will draw the same picture sooner.
+	Optimizing bool
+	// Redrawn is the part of the solids that was drawn. The rest is the last frame's.
+	Redrawn image.Rectangle
 	// DroppedOutlines is one record for each outline colour that did not fit. The next frame reuses it.
 	DroppedOutlines []*gpuscene.Record
 	// Undrawn lists the batches whose pipeline is missing or has failed. The next frame reuses it.
 	Undrawn []*gpuscene.Batch
 }
 
-// Options is how a renderer treats recipes.
+// Options is how a renderer treats recipes, and what it invests in later frames.
 type Options struct {
 	// Disabled says which recipes are to be left off their objects.
 	Disabled func(*gpuscene.Recipe) bool
 	// Interpret lets the interpreter show a recipe while its own pipeline is built.
 	Interpret bool
+	// Continuous says that more frames will follow, and Deferred that they are to be shaded in compute if the adapter can.
+	Continuous, Deferred bool
 }
 
 // Renderer runs the features over one scene, frame after frame.
@@ -36,6 +43,7 @@ type Renderer struct {
 	Options
 
 	features []feature
+	targets  targets
 	frame    frame
 
 	uniform, viewUniforms wgpu.Buffer
@@ -44,7 +52,8 @@ type Renderer struct {
 
 // New returns a renderer that takes its pipelines from a set.
 func New(gpu *gpushared.Device, scene *gpuscene.Scene, set *pipelines.Set) *Renderer {
-	r := &Renderer{features: newFeatures(), uniform: gpu.NewBuffer(wgpu.Uniform, len(wgpu.BytesOf(&frameValues{})))}
+	r := &Renderer{uniform: gpu.NewBuffer(wgpu.Uniform, len(wgpu.BytesOf(&frameValues{})))}
+	r.features = newFeatures(&r.targets)
 	r.frame = frame{
 		resources: resources{options: &r.Options, gpu: gpu, scene: scene, pipelines: set, graph: framegraph.New(gpu.NewTexture, wgpu.Texture.Release)},
 		skipFrame: true,
@@ -65,7 +74,8 @@ func (r *Renderer) Required(c Conditions) (keys []gpushared.Key) {
 // Prepare starts what a view needs, and reports whether its surfaces and effects are all ready.
 func (r *Renderer) Prepare(view *presentation.View) bool {
 	f := &r.frame
-	lastDrawn, lastSamples := !f.skipFrame, f.Features&shader.Multisampled
+	const ofAttachments = shader.Multisampled | shader.Normals
+	lastDrawn, lastAttachments := !f.skipFrame, f.Features&ofAttachments
 	animated := f.scene.Animate(view)
 	wanted := QualityOf(view).Conditions(f.scene.Source.Environment(), func(yield func(*presentation.Light) bool) {
 		for lamp := range f.scene.Lamps {
@@ -75,15 +85,19 @@ func (r *Renderer) Prepare(view *presentation.View) bool {
 		}
 	})
 	r.prepareFeatures(view, wanted)
-	if f.pipelineMissing && lastDrawn && wanted.Features&shader.Multisampled != lastSamples {
-		// While the pipelines for a new sample count are built, the old count stays.
-		wanted.Features ^= shader.Multisampled
+	if f.pipelineMissing && lastDrawn && wanted.Features&ofAttachments != lastAttachments {
+		// While the pipelines for other targets are built, the old targets stay.
+		wanted.Features = wanted.Features&^ofAttachments | lastAttachments
 		r.prepareFeatures(view, wanted)
 		f.Incomplete = true
 	}
 	f.Animated = f.Animated || animated || f.values.windStrength > 0 && f.scene.Sways()
+	r.targets.forgetIfChanging(f)
 	return !f.Incomplete
 }
+
+// Optimizing reports whether the view that was last prepared will be drawn sooner once more pipelines are built.
+func (r *Renderer) Optimizing() bool { return r.frame.Optimizing }
 
 func (r *Renderer) prepareFeatures(view *presentation.View, c Conditions) {
 	r.frame.reset(view, c)
@@ -100,10 +114,11 @@ func (r *Renderer) Draw(view *presentation.View) (*Readback, Result, error) {
 	if f.skipFrame {
 		return f.readback, f.Result, nil
 	}
-	f.declareTargets()
+	f.scene.Upload(f.gpu)
 	for _, each := range r.features {
 		each.declare(f)
 	}
+	r.targets.forgetIfChanging(f)
 	if err := r.submit(); err != nil {
 		f.scene.AllShadowsStale = true
 		f.readback.giveBack()
@@ -114,7 +129,7 @@ func (r *Renderer) Draw(view *presentation.View) (*Readback, Result, error) {
 
 func (r *Renderer) submit() error {
 	f, gpu := &r.frame, r.frame.gpu
-	f.scene.Upload(gpu)
+	f.scene.Table.Upload(gpu)
 	f.values.chunks, f.values.batches = uint32(f.scene.Chunks), uint32(len(f.scene.Batches))
 	gpu.Write(r.uniform, 0, wgpu.BytesOf(&f.values))
 	gpu.Fill(&r.viewUniforms, wgpu.Uniform, wgpu.Bytes(f.views))
@@ -130,6 +145,7 @@ func (r *Renderer) submit() error {
 	for _, group := range f.bindGroups {
 		group.Release()
 	}
+	f.bindGroups = f.bindGroups[:0]
 	return cmp.Or(graphErr, err)
 }
 

@@ -1,47 +1,88 @@
 package passes
 
 import (
+	"cmp"
+
 	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
+// ofTargets is the features that say what a frame's colour target holds.
+const ofTargets = shader.Multisampled | shader.Deferred
+
 var (
-	resolveGroup   = &gpushared.Group{Stages: wgpu.ComputeStage, Slots: []wgpu.Slot{wgpu.SamplesSlot(), wgpu.WriteImageSlot(gpushared.LightFormat)}}
-	resolveProgram = &gpushared.Program{File: "resolve", Compute: "resolve", Groups: []*gpushared.Group{gpushared.FrameGroup, resolveGroup}}
+	// solidsGroup is solids.wgsl's.
+	solidsGroup = (&gpushared.Group{
+		Stages: wgpu.ComputeStage,
+		Slots:  []wgpu.Slot{wgpu.FloatTexelsSlot, wgpu.FloatTexelsSlot, wgpu.ReadStorageSlot, wgpu.WriteImageSlot(gpushared.LightFormat)},
+	}).WithTargets(0, 1)
+	resolveProgram, resolveOverlaidProgram = resolvingProgram("resolve"), resolvingProgram("resolve_overlaid")
+	resolveNormalsProgram                  = resolvingProgram("resolve_normals")
 )
 
-// resolve averages the samples of a multisampled frame. The features after it see one sample to a pixel.
-type resolve struct{ noResources }
+func resolvingProgram(entry string) *gpushared.Program {
+	return &gpushared.Program{File: "resolve", Compute: entry, Groups: []*gpushared.Group{gpushared.FrameGroup, solidsGroup}, Follows: ofTargets}
+}
 
-func (*resolve) required(c Conditions) []gpushared.Key {
-	if !c.Features.Has(shader.Multisampled) {
+// resolveKeys lists what resolves the targets of a frame with some features.
+func resolveKeys(features shader.Features) (keys []gpushared.Key) {
+	if !features.Has(ofTargets) {
 		return nil
 	}
-	return []gpushared.Key{resolveProgram.With(c.Features)}
+	keys = append(keys, resolveProgram.With(features))
+	if features.Has(shader.Deferred) {
+		keys = append(keys, resolveOverlaidProgram.With(features))
+	}
+	if features.Has(shader.Normals) {
+		keys = append(keys, resolveNormalsProgram.With(features))
+	}
+	return keys
 }
+
+// resolve turns the frame's targets into light and normals with one sample to a pixel, for the features after it.
+type resolve struct{ noResources }
+
+func (*resolve) required(c Conditions) []gpushared.Key { return resolveKeys(c.Features) }
 
 func (*resolve) prepare(f *frame) {
-	if f.Features.Has(shader.Multisampled) {
-		f.essential(resolveProgram.With(f.Features))
+	for _, key := range resolveKeys(f.Features) {
+		f.essential(key)
 	}
 }
 
-func (*resolve) declare(f *frame) { f.color = resolvedColor(f) }
+func (*resolve) declare(f *frame) {
+	if f.normals != 0 && f.targets.Has(ofTargets) {
+		f.normals = resolved(f, resolveNormalsProgram, f.normals)
+	}
+	if f.overlay == 0 {
+		f.color = resolvedColor(f)
+	} else {
+		f.color = resolved(f, resolveOverlaidProgram, f.overlay)
+	}
+}
 
-// resolvedColor returns what has been drawn so far, with one sample to a pixel.
+// resolvedColor returns the light of the solids, with one sample to a pixel.
 func resolvedColor(f *frame) framegraph.Handle {
-	if !f.Features.Has(shader.Multisampled) {
+	if !f.targets.Has(ofTargets) {
 		return f.color
 	}
-	samples, size, pipeline := f.color, f.camera.Size, f.program(resolveProgram)
-	light := f.target("light", size, gpushared.LightFormat, 1, wgpu.Stored|wgpu.Sampled)
-	f.graph.Add(framegraph.Pass{Name: "resolve", Reads: handles{samples}, Writes: handles{light}, Run: func() {
+	return resolved(f, resolveProgram, f.color)
+}
+
+func resolved(f *frame, program *gpushared.Program, second framegraph.Handle) framegraph.Handle {
+	samples, size, pipeline := f.color, f.camera.Size, f.pipeline(program.With(f.targets))
+	result := f.target("resolved", size, gpushared.LightFormat, 1, wgpu.Stored|wgpu.Sampled|wgpu.Attached)
+	f.graph.Add(framegraph.Pass{Name: "resolve", Reads: handles{samples, second}, Writes: handles{result}, Run: func() {
 		pass := f.compute("resolve", 0)
-		pass.Bind(1, f.bind(resolveGroup, f.graph.Get(samples).View, f.graph.Get(light).View))
+		pass.Bind(1, f.bindSolids(samples, second, result))
 		pass.Dispatch(pipeline, ceilDiv(size.X, 32), ceilDiv(size.Y, 4))
 		pass.End()
 	}})
-	return light
+	return result
+}
+
+func (f *frame) bindSolids(samples, second, result framegraph.Handle) wgpu.BindGroup {
+	return f.bind(solidsGroup.For(f.Features), f.graph.Get(samples).View, f.graph.Get(second).View, cmp.Or(f.shaded, f.gpu.NoBuffer), f.graph.Get(result).View)
 }

@@ -11,7 +11,7 @@ import (
 // bareGround is what lies under the sky of a place without terrain.
 var bareGround = presentation.RGB{0.24, 0.235, 0.2}
 
-var skyProgram = &gpushared.Program{File: "sky", Groups: []*gpushared.Group{gpushared.FrameGroup}, Follows: shader.Channel | shader.Multisampled}
+var skyProgram = &gpushared.Program{File: "sky", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup}, Follows: shader.Channel | shader.Multisampled}
 
 // skyDome fills what no opaque draw has covered, and gives the frame its sun, ambient light and fog.
 type skyDome struct {
@@ -29,6 +29,11 @@ func (*skyDome) required(c Conditions) []gpushared.Key { return []gpushared.Key{
 
 func (s *skyDome) prepare(f *frame) {
 	s.pipeline = f.essential(skyKey(f.Conditions))
+	if f.wantsDeferred() {
+		key := deferred(skyKey(f.Conditions))
+		key.Features |= f.Features & shader.Normals
+		f.skyKernel = f.optional(key)
+	}
 	weather, bounce, v := &f.Environment.Sky, bareGround, &f.values
 	if source := f.Environment.Terrain; source != nil {
 		// Light from the terrain is mixed with that from whatever stands on it.
@@ -47,6 +52,10 @@ func (s *skyDome) prepare(f *frame) {
 }
 
 func (s *skyDome) declare(f *frame) {
+	if f.isDeferred() {
+		f.shadeJobs = append(f.shadeJobs, shadeJob{kernel: f.skyKernel, firstID: skyID})
+		return
+	}
 	f.opaque.add(func(pass wgpu.RenderPass) {
 		pass.Use(s.pipeline)
 		pass.Draw(3, 0, 1)

@@ -12,13 +12,22 @@ import (
 var (
 	meshGroups     = []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.MaterialGroup, gpushared.RecipeGroup}
 	surfaceProgram = &gpushared.Program{
-		File: "surface", Groups: meshGroups, Follows: shader.OfFrame | shader.Multisampled,
+		File: "surface", Groups: meshGroups, Follows: shader.OfFrame | shader.Multisampled | shader.Normals,
 		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
 			spec.Buffers, spec.TwoSided = gpushared.MeshLayouts(features), features.Has(shader.TwoSided)
 			spec.Blend, spec.DepthWrite = features.Has(shader.Blended), !features.Has(shader.Blended)
 			if features.Has(shader.Terrain) && features.Has(shader.Recipe) {
 				spec.Additive, spec.DepthWrite = true, false
 			}
+			if features.Has(shader.Normals) {
+				spec.SecondTarget = gpushared.LightFormat
+			}
+		},
+	}
+	identifyProgram = &gpushared.Program{
+		File: "identify", Groups: meshGroups, Follows: shader.Multisampled,
+		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
+			spec.Buffers, spec.TwoSided, spec.DepthWrite = gpushared.MeshLayouts(features), features.Has(shader.TwoSided), true
 		},
 	}
 	casterProgram = &gpushared.Program{
@@ -75,6 +84,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 	}
 	key := surfaceProgram.With(c.Features)
 	key.Features |= s.Geometry | shadings[s.Shading] | shader.Blended.If(s.blended())
+	key.Features &^= shader.Normals.If(s.blended())
 	if key.Features.Has(shader.Unlit) {
 		key.Features &^= shader.Lambert | shader.Phong | shader.Toon | shader.OfFrame&^(shader.Fog|shader.Channel)
 	}
@@ -102,6 +112,13 @@ func (s Style) prepass(c Conditions) (key gpushared.Key, worthwhile bool) {
 	key = s.Caster()
 	key.Features |= c.Features & shader.Multisampled
 	return key, s.Recipe != nil && !s.blended() && !key.Features.Has(shader.Masked)
+}
+
+// identify returns the key that draws the IDs of the style's triangles.
+func (s Style) identify(c Conditions) gpushared.Key {
+	key := s.Caster()
+	key.Program, key.Features = identifyProgram, key.Features|c.Features&identifyProgram.Follows|shader.Identified
+	return key
 }
 
 func (s Style) outline(c Conditions) gpushared.Key {

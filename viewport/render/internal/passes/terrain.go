@@ -1,6 +1,8 @@
 package passes
 
 import (
+	"math"
+
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
@@ -26,7 +28,7 @@ func terrainSurface(c Conditions) gpushared.Key {
 
 // outerSurface draws the land beyond the terrain, which may fill half the picture, without lamps or shadows.
 func outerSurface(c Conditions) gpushared.Key {
-	c.Features &= shader.Fog | shader.Channel | shader.Multisampled
+	c.Features &= shader.Fog | shader.Channel | shader.Multisampled | shader.Normals
 	return terrainSurface(c)
 }
 
@@ -48,6 +50,8 @@ type terrainData struct {
 type ground struct {
 	terrainData
 	caster, outer wgpu.Pipeline
+	// identify is zero unless the compute pipelines of the outer land and of every draw are built.
+	identify, outerKernel wgpu.Pipeline
 	// draws is the plain paints together, and then each paint that has a recipe.
 	draws                           [5]groundDraw
 	vertices, instances, allIndices wgpu.Buffer
@@ -59,10 +63,10 @@ type ground struct {
 
 // groundDraw is one pass over the patches in view. Its pipeline is zero when it is not drawn.
 type groundDraw struct {
-	pipeline wgpu.Pipeline
-	recipe   *gpuscene.Recipe
-	indices  wgpu.Buffer
-	count    int
+	pipeline, kernel wgpu.Pipeline
+	recipe           *gpuscene.Recipe
+	indices          wgpu.Buffer
+	count            int
 	// current is set while indices holds the patches in view.
 	current bool
 }
@@ -83,11 +87,12 @@ func (g *ground) prepare(f *frame) {
 	g.outer = f.pipeline(outerSurface(f.Conditions))
 	f.terrain, g.draws[0].pipeline = &g.terrainData, f.pipeline(terrainSurface(f.Conditions))
 	g.preparePaints(f)
+	g.prepareDeferred(f)
 	for i := range g.draws {
 		draw := &g.draws[i]
 		if draw.current = draw.current && !changed; !draw.current && ready(draw.pipeline) {
 			g.scratch = g.Triangles(g.scratch[:0], max(i-1, 0))
-			f.gpu.Fill(&draw.indices, wgpu.Indices, wgpu.Bytes(g.scratch))
+			f.gpu.Fill(&draw.indices, wgpu.Indices|wgpu.Storage, wgpu.Bytes(g.scratch))
 			draw.count, draw.current = len(g.scratch), true
 		}
 	}
@@ -98,11 +103,31 @@ func (g *ground) prepare(f *frame) {
 	}
 }
 
+func (g *ground) prepareDeferred(f *frame) {
+	if g.identify = (wgpu.Pipeline{}); !f.wantsDeferred() {
+		return
+	}
+	key := Style{}.identify(f.Conditions)
+	key.Features |= shader.Terrain
+	g.outerKernel, g.draws[0].kernel = f.optional(deferred(outerSurface(f.Conditions))), f.optional(deferred(terrainSurface(f.Conditions)))
+	identify, built := f.optional(key), ready(g.outerKernel, g.draws[0].kernel)
+	for i := 1; i < len(g.draws); i++ {
+		if draw := &g.draws[i]; ready(draw.pipeline) {
+			draw.kernel = f.optional(deferred(PaintSurface(f.Conditions, draw.recipe)))
+			built = built && ready(draw.kernel)
+		}
+	}
+	if built {
+		g.identify = identify
+	}
+}
+
 // preparePaints chooses how each paint is drawn. One whose recipe is not ready, or is disabled, is its plain colour.
 func (g *ground) preparePaints(f *frame) {
 	instances := [len(g.draws)][gpushared.InstanceBytes / 16]vec4{terrainInstance()}
 	for i, material := range g.Terrain.Materials {
 		draw, instance := &g.draws[i+1], &instances[i+1]
+		*instance = terrainInstance()
 		draw.pipeline, draw.recipe, f.values.paints[i] = wgpu.Pipeline{}, f.scene.Recipes[material.Recipe], with(g.Terrain.Colors[i], 0)
 		if draw.recipe == nil || f.options.Disabled(draw.recipe) {
 			continue
@@ -110,12 +135,13 @@ func (g *ground) preparePaints(f *frame) {
 		f.Incomplete = !draw.recipe.RefreshImages() || f.Incomplete
 		if draw.pipeline = f.pipeline(PaintSurface(f.Conditions, draw.recipe)); ready(draw.pipeline) {
 			f.values.paints[i][3], f.Animated = 1, f.Animated || draw.recipe.Animated
-			*instance = terrainInstance()
 			instance[5][2], instance[5][3] = draw.recipe.Addresses()
 			instance[6] = vec4{float32(i), material.Tile}
 		}
 	}
-	f.gpu.Fill(&g.instances, wgpu.Vertices, wgpu.BytesOf(&instances))
+	// The first two instances also give the terrain and the land beyond their IDs.
+	instances[0][7][1], instances[1][7][1] = math.Float32frombits(terrainID), math.Float32frombits(outerID)
+	f.gpu.Fill(&g.instances, wgpu.Vertices|wgpu.Storage, wgpu.BytesOf(&instances))
 }
 
 // update follows the environment's terrain, at the cost of the rows that changed. It reports whether any did.
@@ -139,8 +165,8 @@ func (g *ground) update(f *frame) bool {
 		}
 	}
 	vertices, indices := g.Surroundings()
-	f.gpu.Fill(&g.outerVertices, wgpu.Vertices, wgpu.Bytes(vertices))
-	f.gpu.Fill(&g.outerIndices, wgpu.Indices, wgpu.Bytes(indices))
+	f.gpu.Fill(&g.outerVertices, wgpu.Vertices|wgpu.Storage, wgpu.Bytes(vertices))
+	f.gpu.Fill(&g.outerIndices, wgpu.Indices|wgpu.Storage, wgpu.Bytes(indices))
 	g.outerCount = len(indices)
 	return true
 }
@@ -150,7 +176,7 @@ func (g *ground) create(gpu *gpushared.Device, source *presentation.Terrain) {
 	g.Mesh = terrain.New(source)
 	indices, perPatch := g.FullTriangles()
 	g.allIndices, g.indicesPerPatch = gpu.Upload(wgpu.Indices, wgpu.Bytes(indices)), perPatch
-	g.vertices = gpu.NewBuffer(wgpu.Vertices, len(wgpu.Bytes(g.Vertices)))
+	g.vertices = gpu.NewBuffer(wgpu.Vertices|wgpu.Storage, len(wgpu.Bytes(g.Vertices)))
 	g.texels = gpu.NewTexture(wgpu.TextureSpec{Width: 2 * side, Height: side, Format: wgpu.RGBA32Float, Usage: wgpu.Sampled | wgpu.Uploaded})
 	g.upload(gpu, 0, side)
 }
@@ -166,7 +192,11 @@ func (g *ground) declare(f *frame) {
 	if !ready(g.draws[0].pipeline) {
 		return
 	}
-	f.opaque.add(func(pass wgpu.RenderPass) {
+	if f.isDeferred() && ready(g.identify) {
+		g.declareDeferred(f)
+		return
+	}
+	f.opaque.addSurfaces(func(pass wgpu.RenderPass) {
 		for i, draw := range g.draws {
 			if !ready(draw.pipeline) {
 				continue
@@ -183,6 +213,35 @@ func (g *ground) declare(f *frame) {
 			}
 			triangles(g.outerVertices, g.outerIndices, g.outerCount)
 		}
+	})
+}
+
+// declareDeferred draws the IDs of the terrain and of the land beyond. Each paint then adds its light to the plain paints'.
+func (g *ground) declareDeferred(f *frame) {
+	inner := meshBuffers{g.draws[0].indices, g.vertices, g.instances}
+	outer := meshBuffers{g.outerIndices, g.outerVertices, g.instances}
+	for i, draw := range g.draws {
+		if !ready(draw.pipeline) {
+			continue
+		}
+		job := shadeJob{
+			kernel: draw.kernel, firstID: terrainID, firstInstance: i, triangles: landIDs,
+			material: f.gpu.Blank(gpushared.MaterialGroup), images: imagesOf(f, draw.recipe), mesh: inner,
+		}
+		f.shadeJobs = append(f.shadeJobs, job)
+		if job.firstID, job.mesh = outerID, outer; i == 0 {
+			job.kernel = g.outerKernel
+		}
+		f.shadeJobs = append(f.shadeJobs, job)
+	}
+	f.identified.add(func(pass wgpu.RenderPass) {
+		g.bind(f, pass, g.identify, nil)
+		pass.SetVertices(gpushared.VertexSlot, g.vertices)
+		pass.SetIndices(g.draws[0].indices)
+		pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(g.draws[0].count), Instances: 1})
+		pass.SetVertices(gpushared.VertexSlot, g.outerVertices)
+		pass.SetIndices(g.outerIndices)
+		pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(g.outerCount), Instances: 1, FirstInstance: 1})
 	})
 }
 

@@ -68,6 +68,21 @@ func (s *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipelin
 	return pipeline, Exact
 }
 
+// Optional returns the key's own pipeline, which only saves time: it is built when nothing else waits, and its
+// failure is not reported.
+func (s *Set) Optional(key gpushared.Key) (pipeline wgpu.Pipeline, pending bool) {
+	build := s.held[key]
+	if build == nil {
+		build = s.builder.Acquire(key, asynccache.Idle)
+		s.held[key] = build
+	}
+	if !build.Settled() {
+		return wgpu.Pipeline{}, true
+	}
+	pipeline, _ = build.Value()
+	return pipeline, false
+}
+
 // Holds reports whether a key has been asked for.
 func (s *Set) Holds(key gpushared.Key) bool { return s.held[key] != nil }
 

@@ -55,6 +55,11 @@ const (
 
 	Multisampled
 	ShapeOnly
+	// Normals adds a second target, of normals and roughness.
+	Normals
+	// Identified draws surface IDs in place of light, and Deferred shades those IDs in a compute shader.
+	Identified
+	Deferred
 )
 
 // MaxOptions is how many options one program may have.
@@ -84,6 +89,7 @@ var names = map[string]Features{
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred,
 }
 
 // Has reports whether any of the given features is in the set.

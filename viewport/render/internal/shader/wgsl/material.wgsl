@@ -1,5 +1,8 @@
 // What a surface is at one pixel: the object's values, then its model's maps or the terrain's paints, then its recipe.
 #include vertex
+#if MASKED
+#include cutout
+#end
 #if TERRAIN
 #include ground
 #end
@@ -94,9 +97,7 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
   read_layers(in, m.facing, side);
 #end
 #if MASKED
-  if base.a < imported.cutoff {
-    discard;
-  }
+  cut_out(step(imported.cutoff, base.a), in);
 #end
   m.color *= base.rgb;
   m.alpha *= max(base.a, imported.alpha_floor);

@@ -1,12 +1,25 @@
 // Averages each pixel's samples. A render pass could, but on some adapters takes ten times as long.
-#include frame
-
-@group(1) @binding(0) var samples: texture_multisampled_2d<f32>;
-@group(1) @binding(1) var result: texture_storage_2d<rgba16float, write>;
+#include solids
 
 @compute @workgroup_size(32, 4)
 fn resolve(@builtin(global_invocation_id) id: vec3u) {
   let at = min(id.xy, vec2u(frame.size) - 1u);
-  let sum = textureLoad(samples, at, 0) + textureLoad(samples, at, 1) + textureLoad(samples, at, 2) + textureLoad(samples, at, 3);
-  textureStore(result, at, sum * 0.25);
+  textureStore(result, at, solids_at(at) * MEAN);
+}
+
+@compute @workgroup_size(32, 4)
+fn resolve_overlaid(@builtin(global_invocation_id) id: vec3u) {
+  let at = min(id.xy, vec2u(frame.size) - 1u);
+  textureStore(result, at, with_overlay(solids_at(at), at) * MEAN);
+}
+
+// A mean of normals would belong to no surface, so this takes the first sample's.
+@compute @workgroup_size(32, 4)
+fn resolve_normals(@builtin(global_invocation_id) id: vec3u) {
+  let at = min(id.xy, vec2u(frame.size) - 1u);
+#if DEFERRED
+  textureStore(result, at, shaded_at(at, SAMPLES));
+#else
+  textureStore(result, at, textureLoad(overlay, at, 0));
+#end
 }

@@ -1,9 +1,24 @@
 #include atmosphere
 
+#if DEFERRED
+#include quad
+
+@compute @workgroup_size(64)
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) invocation: u32) {
+  let at = quad_pixel(group, invocation);
+  store_light(at, shade(vec4f(vec2f(at.pixel) + 0.5, 0.0, 1.0)), vec4f(0.0));
+}
+#else
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
   return covering_corner(index);
 }
+
+@fragment
+fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+  return shade(pixel);
+}
+#end
 
 fn starlight(direction: vec3f) -> f32 {
   let grid = direction * 110.0;
@@ -30,8 +45,7 @@ fn distant_land(sky: vec3f, direction: vec3f, haze: vec3f) -> vec3f {
   return mix(haze, ranges, smoothstep(0.0, 0.035, direction.y));
 }
 
-@fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn shade(pixel: vec4f) -> vec4f {
 #if CHANNEL
   return vec4f(vec3f(0.02), 0.0);
 #else

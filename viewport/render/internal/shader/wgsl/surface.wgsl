@@ -1,5 +1,6 @@
 #include material
 #include lighting
+#include entry
 #if SPECULAR|CLEARCOAT|SHEEN
 #include coats
 #end
@@ -62,9 +63,13 @@ fn channel_color(m: Material) -> vec3f {
 }
 
 // An opaque surface's alpha is the share of its light that ambient occlusion may take.
-@fragment
-fn fragment(in: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn shade(in: Fragment, front: bool) -> vec4f {
   let m = material_at(in, front);
+#if TERRAIN
+  shaded_normal = vec4f(m.normal, m.roughness) * m.alpha;
+#else
+  shaded_normal = vec4f(m.normal, m.roughness);
+#end
 #if CHANNEL
 #if TERRAIN
   var solid = m;

@@ -31,11 +31,17 @@ struct Vertex {
   @location(13) finish: vec4f,
   // The table address of the skin, then what only culling reads. For a terrain: a paint, and its tile.
   @location(14) palette: vec4f,
+#if IDENTIFIED
+  @location(15) first_id: u32,
+#end
 }
 
 struct Fragment {
   // Invariant, so that a surface covers exactly the samples whose depth was laid for it.
   @builtin(position) @invariant pixel: vec4f,
+#if IDENTIFIED
+  @location(15) @interpolate(flat) first_id: u32,
+#end
 #if !SHAPE_ONLY|MASKED
   @location(0) position: vec3f,
   @location(1) normal: vec3f,
@@ -157,11 +163,18 @@ fn vertex(v: Vertex) -> Fragment {
 #end
 
   var out: Fragment;
+#if IDENTIFIED
+  out.first_id = v.first_id;
+#end
   out.pixel = view.matrix * vec4f(position, 1.0);
 #if STROKE
   // Each vertex of a point or a line comes four times, as the corners of a square on the screen. They cast no shadow.
   let corner = vec2f(vec2u(v.index & 1u, (v.index >> 1u) & 1u)) * 2.0 - 1.0;
   out.pixel += vec4f(corner * max(frame.size.y / 540.0, 1.5) / frame.size * out.pixel.w * f32(view.audience == 1u), 0.0, 0.0);
+#end
+#if TERRAIN
+  // The land beyond is a backdrop: it hides its own far hills, and nothing else.
+  out.pixel.z *= select(1.0, 1.0 / 65536.0, v.uv.y > 0.0);
 #end
 #if !SHAPE_ONLY|MASKED
   out.position = position;
@@ -170,8 +183,6 @@ fn vertex(v: Vertex) -> Fragment {
 #if TERRAIN
   out.color = v.color;
   out.beyond = v.uv.xy;
-  // The land beyond is a backdrop: it hides its own far hills, and nothing else.
-  out.pixel.z *= select(1.0, 1.0 / 65536.0, v.uv.y > 0.0);
 #end
 #if MODEL
   out.color *= vec4f(v.color.rgb, 1.0);

@@ -56,8 +56,9 @@ fn mirrored_solid(origin: vec3f, direction: vec3f) -> vec4f {
 }
 #end
 
-@fragment
-fn fragment(in: Fragment) -> @location(0) vec4f {
+#include entry
+
+fn shade(in: Fragment, front: bool) -> vec4f {
   let world = (in.position + view.eye).xz;
   let to_eye = towards_eye(in.position);
   let facing = unit(in.normal);
