@@ -16,7 +16,7 @@ type Arrangement struct {
 func Arrangements() []Arrangement {
 	ids := []string{
 		"archway", "pavilion", "fountain", "lamp-post", "bench", "oak", "pine", "campfire",
-		"car", "swing", "seesaw", "windmill", "crates", "locked-door", "ferry", "guide",
+		"car", "swing", "seesaw", "windmill", "crates", "locked-door", "ferry", "guide", "guard", "villager", "companion",
 	}
 	library := make([]Arrangement, len(ids))
 	for i, id := range ids {

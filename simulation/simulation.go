@@ -14,8 +14,11 @@ import (
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/navigation/recast"
+	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
+	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/simulation/systems/scripts"
 	"github.com/atelier/atelier/world"
@@ -27,6 +30,7 @@ type Simulation struct {
 	bodies   *bodies.System
 	routes   *routes.System
 	dialogue *dialogue.System
+	npcs     *npcs.System
 	scripts  *scripts.System
 	session  checkpoint.Session
 	room     room
@@ -38,6 +42,10 @@ type Start struct {
 	Spawn *world.Spawn
 	Tick  state.Tick
 }
+
+// LoadLibraries opens the native libraries, for a process that is about to be confined. A world needs only those
+// that it uses, so the error is for when one has been refused.
+func LoadLibraries() error { return cmp.Or(physics.Load(), recast.Load()) }
 
 // New begins a play.
 func New(content *kernel.Content, start Start) (*Simulation, error) {
@@ -109,6 +117,14 @@ func (s *Simulation) Pose(id string) (matrix mgl64.Mat4, present bool) {
 
 // AtRest reports whether every prop of the current place is asleep.
 func (s *Simulation) AtRest() bool { return len(s.bodies.AwakeProps()) == 0 }
+
+// NPCs describes the characters that are nearest to the traveler.
+func (s *Simulation) NPCs(most int) []state.NPC { return s.npcs.Nearest(most) }
+
+// Survey returns the navigation mesh within some metres of a point, and the paths of the patrols there.
+func (s *Simulation) Survey(around mgl64.Vec3, radius float64) (state.Survey, error) {
+	return s.npcs.Survey(around, radius)
+}
 
 // Story returns the traveler's progress.
 func (s *Simulation) Story() state.Story { return s.kernel.Story() }

@@ -9,6 +9,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/gateways"
 	"github.com/atelier/atelier/simulation/systems/interaction"
 	"github.com/atelier/atelier/simulation/systems/joints"
+	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/simulation/systems/scripts"
@@ -37,11 +38,13 @@ func assemble(content *kernel.Content) *Simulation {
 	walker := kernel.Add(k, traveler.New(k, s.bodies))
 	kernel.Add(k, vehicles.New(k, s.bodies, walker, reach))
 	contacts := kernel.Add(k, touches.New(k, s.bodies, walker))
+	s.npcs = kernel.Add(k, npcs.New(k, s.bodies, leaves))
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))
 	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
 		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
+		NPCs: s.npcs,
 	}))
 	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)

@@ -57,6 +57,9 @@ type Content struct {
 	Paused bool
 	// Covered says that the viewport is out of sight, and needs no frames.
 	Covered bool
+	// Survey is the navigation mesh, and NPCs the characters of a play, for [Settings.Navigation]. Either may be nil.
+	Survey *state.Survey
+	NPCs   []state.NPC
 }
 
 // Frame is a picture that was drawn as [Viewport.Direct] asked.

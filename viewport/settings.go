@@ -62,6 +62,8 @@ type Settings struct {
 
 	// Guides shows icons for lamps and the spawn, and lines for routes and keys.
 	Grid, Guides, Colliders bool
+	// Navigation shows where NPCs can walk, and their cones and paths.
+	Navigation bool
 	// ReducedMotion cuts where the camera would glide.
 	ReducedMotion bool
 }
@@ -103,6 +105,6 @@ func (s Settings) forTools() tools.Settings {
 		Mode: tool, Local: s.Local, Snap: s.Snap, Steps: gizmo.Steps{Move: s.MoveStep, Turn: s.TurnStep, Scale: s.ScaleStep},
 		SnapVertices: s.SnapVertices, SnapFaces: s.SnapFaces, Shape: s.Shape, CutShape: s.CutShape, Hollow: s.Hollow,
 		Brush: brush.Brush{Effect: effect, Radius: s.BrushRadius, Strength: s.BrushStrength, Paint: s.BrushPaint, Layer: max(s.BrushLayer, 0)},
-		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, ReducedMotion: s.ReducedMotion,
+		Grid:  s.Grid, Guides: s.Guides, Colliders: s.Colliders, Navigation: s.Navigation, ReducedMotion: s.ReducedMotion,
 	}
 }

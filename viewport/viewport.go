@@ -59,6 +59,7 @@ func (v *Viewport) SetContent(c Content) {
 	v.playing, v.running, v.covered = c.Playing, c.Running, c.Covered
 	v.tools.SetContent(tools.Content{
 		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Inside: c.Inside, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
+		Survey: c.Survey, NPCs: c.NPCs,
 	})
 	if !v.running || v.covered {
 		v.releasePointer()

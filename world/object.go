@@ -60,8 +60,9 @@ type Object struct {
 	Door      *Door      `json:"door" help:"Opens and closes, with its children, when a traveler interacts."`
 	Pickup    *Pickup    `json:"pickup" help:"Taken by walking into it."`
 	Dialogue  *Dialogue  `json:"dialogue" help:"What the object says when a traveler interacts."`
-	Route     *Route     `json:"route" help:"Moves the object, with its children, as a platform that carries riders."`
+	Route     *Route     `json:"route" help:"Moves the object, with its children, as a platform that carries riders. An NPC patrols it on foot."`
 	Gateway   *Gateway   `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
+	NPC       *NPC       `json:"npc" help:"A character that walks, sees and hears."`
 	Script    *Script    `json:"script" help:"A behaviour, written in TypeScript or JavaScript."`
 	Generator *Generator `json:"generator" help:"Has a script build the object's mesh and children."`
 	Variants  []Variant  `json:"variants" limit:"32" help:"Other looks for the object; the first whose flag is set applies."`

@@ -6,8 +6,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 )
 
-// legs returns how many trips between stops make one period.
-func (r *Route) legs() int {
+// Legs returns how many trips between stops make one period.
+func (r *Route) Legs() int {
 	if r.Mode == Loop && len(r.Waypoints) > 0 {
 		return len(r.Waypoints) + 1
 	}
@@ -29,7 +29,7 @@ func (r *Route) waitBefore(leg int) float64 {
 
 func (r *Route) stop(i int) mgl64.Vec3 {
 	if i > len(r.Waypoints) {
-		i = r.legs() - i
+		i = r.Legs() - i
 	}
 	if i == 0 {
 		return mgl64.Vec3{}
@@ -37,9 +37,15 @@ func (r *Route) stop(i int) mgl64.Vec3 {
 	return mgl64.Vec3(r.Waypoints[i-1])
 }
 
+// Stop returns the offset at which a leg begins, and the seconds that are spent there first.
+func (r *Route) Stop(leg int) (offset Vec3, wait float64) {
+	leg %= r.Legs()
+	return Vec3(r.stop(leg)), r.waitBefore(leg)
+}
+
 // Period returns the seconds after which the route repeats.
 func (r *Route) Period() (period float64) {
-	for i := range r.legs() {
+	for i := range r.Legs() {
 		_, _, seconds := r.leg(i)
 		period += r.waitBefore(i) + seconds
 	}
@@ -54,7 +60,7 @@ func (r *Route) OffsetAt(seconds float64) Vec3 {
 		return Vec3{}
 	}
 	left := seconds - period*math.Floor(seconds/period)
-	for i := range r.legs() {
+	for i := range r.Legs() {
 		from, to, travel := r.leg(i)
 		if left -= r.waitBefore(i); left <= 0 {
 			return Vec3(from)

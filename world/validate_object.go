@@ -81,6 +81,8 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{o.Body == Dynamic && o.Door != nil, false, "body", "a door cannot be a dynamic body"},
 		{o.Body == Dynamic && o.Route != nil, false, "body", "a platform on a route cannot be a dynamic body"},
 		{o.Door != nil && o.Route != nil, false, "door", "an object cannot be both a door and a platform: make the door a child of the platform"},
+		{o.NPC != nil && (o.Body == Dynamic || o.Door != nil || o.Wheel != nil), false, "npc", "an NPC walks by itself, so it cannot be a dynamic body, a door or a wheel"},
+		{o.NPC != nil && o.NPC.Target == o.ID, false, "npc.target", "an NPC cannot be its own target"},
 		{len(o.Overrides) > 0 && o.Prefab == "", true, "overrides", "only an instance of a prefab has parts to override"},
 		{o.Text != "" && o.Shape != Lettering, true, "text", "only the lettering shape shows text"},
 		{o.Text == "" && o.Shape == Lettering, true, "shape", "lettering with no text shows nothing"},

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/nativelib"
 	"github.com/atelier/atelier/internal/prereq"
+	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/viewport/render"
 	"github.com/atelier/atelier/worker"
@@ -36,6 +37,7 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 		return err
 	})
 	joltErr := c.probe(ctx, terminal, physics.Library(), physics.Load)
+	recastErr := c.probe(ctx, terminal, recast.Library(), recast.Load)
 
 	line := func(topic, text string) {
 		fmt.Fprintf(terminal.out, "%-13s%s\n", topic, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 13)))
@@ -50,9 +52,10 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	}
 	library(nativelib.WGPU, cmp.Or(nativelib.WGPU.Loaded(), "missing"))
 	library(nativelib.Jolt, cmp.Or(nativelib.Jolt.Loaded(), "missing: worlds can be edited and saved, but not played"))
+	library(nativelib.Recast, cmp.Or(nativelib.Recast.Loaded(), "missing: places with NPCs cannot be played"))
 	library(nativelib.Chipmunk, "built in")
 	line("Scripts", describeConfinement())
-	return errors.Join(graphicsErr, joltErr)
+	return errors.Join(graphicsErr, joltErr, recastErr)
 }
 
 // probe tries what needs a library, and with --install tries again once the library is there.

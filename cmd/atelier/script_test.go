@@ -11,6 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/atelier/atelier/internal/nativelib"
+	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
 )
 
@@ -36,6 +37,7 @@ func TestCommands(t *testing.T) {
 			}
 			env.Setenv(nativelib.WGPU.Override())
 			env.Setenv(physics.Library().Override())
+			env.Setenv(recast.Library().Override())
 			for _, name := range []string{"ATELIER_CORPUS", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"} {
 				if value, set := os.LookupEnv(name); set {
 					env.Setenv(name, value)

@@ -45,7 +45,8 @@ type Role int
 
 // The roles.
 const (
-	// Passable objects have no collider: lamps, groups, pickups that lie still and wheels, with what is below those.
+	// Passable objects have no collider: lamps, groups, pickups that lie still and wheels, with what is below
+	// those and below an NPC.
 	Passable Role = iota
 	Solid
 	// PropPart is a dynamic body, or a child that is part of one.
@@ -59,6 +60,8 @@ func RoleOf(place *world.Place, o *world.Object) Role {
 	switch {
 	case o.Body == world.Trigger:
 		return Trigger
+	case o.NPC != nil && o.Body != world.NoBody:
+		return Solid
 	case !o.Drawn():
 		return Passable
 	case o.Water != nil:
@@ -68,7 +71,7 @@ func RoleOf(place *world.Place, o *world.Object) Role {
 	}
 	var mover *world.Object
 	for above := o; above != nil; above = parentOf(place, above) {
-		if above.Wheel != nil || above.Pickup != nil && above.Body != world.Dynamic {
+		if above.Wheel != nil || above.NPC != nil || above.Pickup != nil && above.Body != world.Dynamic {
 			return Passable
 		}
 		if mover == nil && (above.Body == world.Dynamic || above.Body == world.Kinematic || above.Door != nil || above.Route != nil) {
@@ -100,6 +103,8 @@ func Extent(o *world.Object, model *mesh.Model) Box {
 		return planeBox
 	case o.Drawn():
 		return UnitBox()
+	case o.NPC != nil:
+		return npcBox(o.NPC)
 	}
 	return EmptyBox()
 }
@@ -109,6 +114,8 @@ func Pieces(o *world.Object, role Role, matrix mgl64.Mat4, model *mesh.Model) []
 	var local []Piece
 	switch {
 	case role == Passable:
+	case role == Solid && o.NPC != nil:
+		return []Piece{fitted(cylinder, npcBox(o.NPC)).Under(upright(matrix))}
 	case role == Water && o.Shape == world.Plane:
 		local, matrix = []Piece{fitted(cube, Box{mgl64.Vec3{-0.5, -waterDepth, -0.5}, mgl64.Vec3{0.5, 0, 0.5}})}, withUnitY(matrix)
 	case o.Built != nil:
@@ -132,7 +139,7 @@ func Pieces(o *world.Object, role Role, matrix mgl64.Mat4, model *mesh.Model) []
 // sixteen sides.
 func WalkPieces(o *world.Object, role Role, matrix mgl64.Mat4) []Piece {
 	switch {
-	case role != Solid || o.Collider == world.MeshCollider || o.Collider == world.HullCollider:
+	case role != Solid || o.NPC != nil || o.Collider == world.MeshCollider || o.Collider == world.HullCollider:
 		return nil
 	case o.Built != nil:
 		return placed(solidsOf(built.Of(o)).walk, matrix)
@@ -174,6 +181,13 @@ func placed(local []Piece, matrix mgl64.Mat4) []Piece {
 	}
 	return pieces
 }
+
+func npcBox(npc *world.NPC) Box {
+	return Box{mgl64.Vec3{-npc.Width / 2, 0, -npc.Width / 2}, mgl64.Vec3{npc.Width / 2, npc.Height, npc.Width / 2}}
+}
+
+// upright keeps only a matrix's position, since an NPC's size is in metres whatever its look is scaled by.
+func upright(matrix mgl64.Mat4) mgl64.Mat4 { return mgl64.Translate3D(matrix.Col(3).Vec3().Elem()) }
 
 // waterDepth is how many metres below a plane of water a prop still floats up.
 const waterDepth = 50

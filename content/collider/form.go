@@ -105,8 +105,8 @@ func (p Piece) Crossings(at mgl64.Vec2) iter.Seq[float64] {
 			for i := range c {
 				c[i] = Apply(p.Matrix, p.Form.point(p.Form.Triangles[t+i]))
 			}
-			area := turn(Ground(c[0]), Ground(c[1]), Ground(c[2]))
-			u, v := turn(Ground(c[1]), Ground(c[2]), at)/area, turn(Ground(c[2]), Ground(c[0]), at)/area
+			area := Turn(Ground(c[0]), Ground(c[1]), Ground(c[2]))
+			u, v := Turn(Ground(c[1]), Ground(c[2]), at)/area, Turn(Ground(c[2]), Ground(c[0]), at)/area
 			if u >= -1e-9 && v >= -1e-9 && u+v <= 1+1e-9 && !yield(u*c[0][1]+v*c[1][1]+(1-u-v)*c[2][1]) {
 				return
 			}

@@ -33,8 +33,8 @@ func (p Piece) Slice(low, high float64) Polygon {
 	return outlineOf(kept)
 }
 
-// turn is positive when c lies to the left of the line from a to b.
-func turn(a, b, c mgl64.Vec2) float64 {
+// Turn is positive when c lies to the left of the line from a to b.
+func Turn(a, b, c mgl64.Vec2) float64 {
 	return (b[0]-a[0])*(c[1]-a[1]) - (b[1]-a[1])*(c[0]-a[0])
 }
 
@@ -50,7 +50,7 @@ func outlineOf(points []mgl64.Vec2) Polygon {
 	for range 2 {
 		start := len(outline)
 		for _, point := range points {
-			for len(outline) >= start+2 && turn(outline[len(outline)-2], outline[len(outline)-1], point) <= 0 {
+			for len(outline) >= start+2 && Turn(outline[len(outline)-2], outline[len(outline)-1], point) <= 0 {
 				outline = outline[:len(outline)-1]
 			}
 			outline = append(outline, point)
@@ -65,7 +65,7 @@ func outlineOf(points []mgl64.Vec2) Polygon {
 func (p Polygon) withoutSlivers() Polygon {
 	for i := 0; i < len(p) && len(p) >= 3; {
 		before, after := p[(i+len(p)-1)%len(p)], p[(i+1)%len(p)]
-		if turn(before, p[i], after) > shortestEdge*length(after.Sub(before)) {
+		if Turn(before, p[i], after) > shortestEdge*length(after.Sub(before)) {
 			i++
 			continue
 		}

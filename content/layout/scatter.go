@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/internal/splitmix"
 	"github.com/atelier/atelier/world"
 )
 
@@ -31,11 +32,8 @@ func newRandom(keys ...int) (r random) {
 }
 
 func (r *random) bits() uint64 {
-	*r += 0x9e3779b97f4a7c15
-	z := uint64(*r)
-	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
-	z = (z ^ z>>27) * 0x94d049bb133111eb
-	return z ^ z>>31
+	*r += splitmix.Gamma
+	return splitmix.Mix(uint64(*r))
 }
 
 // float returns a number from 0 up to 1.

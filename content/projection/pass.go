@@ -181,7 +181,7 @@ func (w *pass) redraw(id string) {
 // model as one instance, so one with many parts or joints can still be too much.
 func (w *pass) admit(object *world.Object) []*presentation.Object {
 	at := w.placementOf(object)
-	if object.Route != nil && !w.mode.playing {
+	if object.IsPlatform() && !w.mode.playing {
 		w.routes[object.ID] = true
 	}
 	if at.absent {

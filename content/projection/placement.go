@@ -25,7 +25,7 @@ var motions = map[world.Motion]presentation.Motion{
 // inheritedChange reports whether an edit changes the object's placement, and so its descendants'.
 func inheritedChange(a, b *world.Object) bool {
 	return a.Parent != b.Parent || a.Position != b.Position || a.Rotation != b.Rotation || a.Scale != b.Scale ||
-		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route
+		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route || a.IsPlatform() != b.IsPlatform()
 }
 
 func (w *pass) placementOf(object *world.Object) placement {
@@ -38,7 +38,7 @@ func (w *pass) placementOf(object *world.Object) placement {
 		if live.Moved {
 			at.offset = live.Offset
 		}
-	} else if object.Route != nil {
+	} else if object.IsPlatform() {
 		along := object.Route.OffsetAt(w.seconds)
 		at.offset = mgl64.Translate3D(along[0], along[1], along[2]).Mul4(at.offset)
 	}

@@ -39,6 +39,9 @@ func (l Library) Install(ctx context.Context, progress io.Writer) error {
 }
 
 func (l Library) fetch(ctx context.Context, progress io.Writer) error {
+	if l.systemPackage != "" {
+		return l.copyFromSystem(ctx)
+	}
 	var failures []error
 	for _, from := range l.sources() {
 		fmt.Fprintf(progress, "Fetching %s from %s…\n", l, from.name)

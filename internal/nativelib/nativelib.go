@@ -18,6 +18,8 @@ type Library struct {
 	// packages are its conda-forge packages, and release is its makers' download, for machines with no conda client.
 	packages []string
 	release  release
+	// systemPackage is the Debian package to copy it from instead, for a library that has neither.
+	systemPackage string
 	// headers maps a path in a package to one below include, or to "".
 	headers func(name string) string
 
@@ -72,6 +74,15 @@ var (
 			-mavx2 -mbmi -mpopcnt -mlzcnt -mf16c -mfpmath=sse -Wno-psabi`),
 	}
 
+	// Recast makes navigation meshes, through a shim. When it is loaded, the shim must give the hash of its sources.
+	Recast = Library{
+		Name: "Recast", Version: "1",
+		Licence: "Zlib", systemLicence: "/usr/share/doc/librecast-dev/copyright",
+		systemPackage: "librecast-dev",
+		file:          "libRecast.so.1", variable: "ATELIER_RECAST_LIB", subfolder: "atelier-recast-1",
+		flags: strings.Fields("-std=c++17 -O2 -fPIC -ffp-contract=off -fvisibility=hidden"),
+	}
+
 	// Chipmunk solves the contacts of 2D places. It is the system's libchipmunk-dev, linked into the program,
 	// and its version is asserted when the binding is compiled.
 	Chipmunk = Library{
@@ -79,9 +90,6 @@ var (
 		Licence: "MIT", systemLicence: "/usr/share/doc/libchipmunk-dev/copyright",
 	}
 )
-
-// All lists the libraries, given the sources of Jolt's shim.
-func All(joltShim fs.FS) []Library { return []Library{WGPU, Jolt.WithShim(joltShim), Chipmunk} }
 
 func (l Library) String() string { return l.Name + " " + l.Version }
 

@@ -44,6 +44,11 @@ const (
 	// Boarded and Alighted have a vehicle as their subject.
 	Boarded  EventKind = "boarded"
 	Alighted EventKind = "alighted"
+	// These have an NPC as their subject. NoPath has the data of a Goal.
+	Noticed   EventKind = "noticed"
+	LostSight EventKind = "lost-sight"
+	Arrived   EventKind = "arrived"
+	NoPath    EventKind = "no-path"
 )
 
 // Logged reports whether a run's log keeps events of this kind for as long as it keeps their ticks.
@@ -76,12 +81,13 @@ const (
 	DoorMoving Condition = "door-moving"
 	PickingUp  Condition = "picking-up"
 	Traveling  Condition = "traveling"
+	Chased     Condition = "chased"
 )
 
 // Values lists the conditions.
 func (Condition) Values() []string {
 	return []string{
 		string(Airborne), string(Grounded), string(Moving), string(Falling), string(Landing), string(Pushing), string(Riding), string(Driving),
-		string(Talking), string(DoorMoving), string(PickingUp), string(Traveling),
+		string(Talking), string(DoorMoving), string(PickingUp), string(Traveling), string(Chased),
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/internal/prereq"
-	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker"
 )
 
@@ -71,7 +71,7 @@ func Run(ctx context.Context, job Job) (Costs, error) {
 // Main confines the process, then does the job that Run sends it.
 func Main(link *worker.Link[Job, Answer]) error {
 	// A confined process can load no library. A world that needs none is still measured.
-	physicsErr := physics.Load()
+	libraryErr := simulation.LoadLibraries()
 	folders, err := worker.Confine()
 	if err != nil {
 		return err
@@ -87,8 +87,8 @@ func Main(link *worker.Link[Job, Answer]) error {
 	} else {
 		answer.Costs.Checkpoints, err = Measure(context.Background(), job.World, assets, job.Samples)
 	}
-	if _, lacking := errors.AsType[*prereq.Error](err); lacking && physicsErr != nil {
-		err = physicsErr
+	if _, lacking := errors.AsType[*prereq.Error](err); lacking && libraryErr != nil {
+		err = libraryErr
 	}
 	if err != nil {
 		answer.Error = err.Error()

@@ -12,6 +12,9 @@ const (
 	OnEvent    = "onEvent"
 	OnChoice   = "onChoice"
 	OnEnter    = "onEnter"
+	OnArrive   = "onArrive"
+	OnNoPath   = "onNoPath"
+	OnNoise    = "onNoise"
 )
 
 // Hooks lists the functions that a script may export.
@@ -26,6 +29,9 @@ var Hooks = []Entry{
 	{OnEvent, "(api: Api, name: string, data: any): void", "For every event emitted in this place, and each one sent to this object."},
 	{OnChoice, "(api: Api, choice: string, index: number): void", "When the traveler picks one of the choices that this object offered with `say`."},
 	{OnEnter, "(api: Api, who: string): void", "Each time the traveler comes into this object's place, the start of a play included."},
+	{OnArrive, "(api: Api): void", "When this NPC gets to where `moveTo` sent it."},
+	{OnNoPath, "(api: Api, goal: Vec3): void", "Once, when this NPC finds no path to a goal. It goes as near as it can, and keeps trying."},
+	{OnNoise, "(api: Api, position: Vec3, source: string): void", "When this NPC hears a noise."},
 }
 
 // Groups lists the members of the api object. A parameter "id?" is this object when it is left out.
@@ -82,6 +88,15 @@ var Groups = []Group{
 		{"setVelocity", "(x: number, y: number, z: number, id?: string): void", "Sets the velocity of a dynamic body or the traveler, in metres a second."},
 		{"velocityOf", "(id?: string): Vec3", "The velocity of a dynamic body or the traveler; for anything else, of its motion in this tick."},
 		{"raycast", "(from: Vec3, direction: Vec3, distance: number): Hit | null", "The first solid along a ray, leaving out this object and its children."},
+	}},
+	{"NPCs", []Entry{
+		{"moveTo", "(x: number, y: number, z: number, id?: string): void", "Has an NPC walk to a point, before anything that it would do by itself. It may be called every tick."},
+		{"runTo", "(x: number, y: number, z: number, id?: string): void", "The same, at the NPC's `runSpeed`."},
+		{"stopMoving", "(id?: string): void", "Ends a `moveTo` or a `runTo`."},
+		{"moveState", "(id?: string): \"idle\" | \"moving\" | \"no-path\"", "How an NPC's last `moveTo` or `runTo` stands."},
+		{"canSee", "(target: string, id?: string): boolean", "Whether the traveler or an object is within an NPC's range and cone, with nothing solid between."},
+		{"awarenessOf", "(target: string, id?: string): number", "Rises to 1 while an NPC sees a target, and falls to 0 while it does not."},
+		{"makeNoise", "(radius: number, position?: Vec3): void", "The NPCs within a radius of this object, or of a point, hear it in the next tick."},
 	}},
 	{"Input", []Entry{
 		{"move", "[number, number]", "The direction that the player holds, as world X and Z."},

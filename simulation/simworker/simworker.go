@@ -11,7 +11,6 @@ import (
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
-	"github.com/atelier/atelier/simulation/physics"
 	"github.com/atelier/atelier/worker"
 	"github.com/atelier/atelier/worker/simproto"
 )
@@ -21,14 +20,16 @@ type Link = worker.Link[simproto.Request, simproto.Reply]
 
 type loop struct {
 	link *Link
-	// folders opens a world's folder. PhysicsErr says why Jolt did not load while the process could still look for it.
+	// folders opens a world's folder. LibraryErr says why a library did not load while the process could still look for it.
 	folders    func(folder string) fs.FS
-	physicsErr error
+	libraryErr error
 	// marker is nil until the first Start. A worker that only drops props is given none.
 	marker simproto.CallMarker
 	// failure is the first error that the worker cannot go on from.
 	failure error
 
+	// surveyed is the place of the last Survey.
+	surveyed *simulation.Simulation
 	// play is nil until a Start has succeeded.
 	play *play
 	run  *simproto.Run
@@ -56,12 +57,12 @@ type play struct {
 // Main confines the process, then serves one engine until it hangs up.
 func Main(link *Link) error {
 	// A confined process can load no library. A world that needs none still plays.
-	physicsErr := physics.Load()
+	libraryErr := simulation.LoadLibraries()
 	folders, err := worker.Confine()
 	if err != nil {
 		return err
 	}
-	return serve(&loop{link: link, folders: folders, physicsErr: physicsErr})
+	return serve(&loop{link: link, folders: folders, libraryErr: libraryErr})
 }
 
 func serve(l *loop) error {
@@ -130,6 +131,8 @@ func (l *loop) handle(r simproto.Request) {
 		l.start(r.Start)
 	case r.Drop != nil:
 		l.drop(r.Drop)
+	case r.Survey != nil:
+		l.survey(r.Survey)
 	case r.Traps != nil:
 		l.traps = r.Traps.Armed
 		l.springTraps()
@@ -198,8 +201,8 @@ func (l *loop) refuseUnstarted(r simproto.Request) {
 }
 
 func (l *loop) refuse(id uint64, why error) {
-	if _, lacking := errors.AsType[*prereq.Error](why); lacking && l.physicsErr != nil {
-		why = l.physicsErr
+	if _, lacking := errors.AsType[*prereq.Error](why); lacking && l.libraryErr != nil {
+		why = l.libraryErr
 	}
 	missing, _ := errors.AsType[*prereq.Error](why)
 	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Error: why.Error(), Missing: missing}})

@@ -7,7 +7,11 @@ import (
 
 func (p *presenter) status() simproto.Status {
 	s := p.sim
-	return simproto.Status{Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Story: s.Story(), Paused: s.Paused(), Objects: p.watched(), Scripts: s.Scripts()}
+	const shownNPCs = 16
+	return simproto.Status{
+		Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Story: s.Story(), Paused: s.Paused(),
+		Objects: p.watched(), Scripts: s.Scripts(), NPCs: s.NPCs(shownNPCs),
+	}
 }
 
 func (p *presenter) watched() map[string]simproto.Object {

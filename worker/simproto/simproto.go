@@ -31,6 +31,7 @@ type Request struct {
 	Remotes  *Remotes
 	Watch    *Watch
 	Drop     *Drop
+	Survey   *Survey
 }
 
 // Reply is one message from the worker; exactly one field is set.
@@ -43,6 +44,7 @@ type Reply struct {
 	Alive      *Probe
 	Intents    *Intents
 	Dropped    *Dropped
+	Surveyed   *state.Survey
 }
 
 // Document is a world file's content and the folder that its asset paths start from.
@@ -208,6 +210,8 @@ type Status struct {
 	// Objects holds those of Start.Watch that are present in the traveler's place.
 	Objects map[string]Object
 	Scripts state.Scripts
+	// NPCs describes those nearest to the traveler.
+	NPCs []state.NPC
 }
 
 // Object is a watched object, in world space. Rotation is XYZ Euler angles in degrees.
@@ -279,6 +283,15 @@ type Drop struct {
 type Dropped struct {
 	Progress float64
 	Poses    []Pose
+}
+
+// Survey asks for the navigation mesh of a place, apart from any play. It is answered by Reply.Surveyed, or refused by Done.
+type Survey struct {
+	// Document is nil when it is that of the last Survey.
+	Document *Document
+	Place    string
+	Around   mgl64.Vec3
+	Radius   float64
 }
 
 // Pose is a prop's world matrix at the end of a Drop, unless it fell out of the world or was still moving.

@@ -194,7 +194,7 @@ func Label(name string) string {
 	return string(unicode.ToUpper(first)) + text[size:]
 }
 
-var specialLabels = map[string]string{"": "None", "id": "ID", "pbr": "PBR"}
+var specialLabels = map[string]string{"": "None", "id": "ID", "pbr": "PBR", "npc": "NPC"}
 
 // values visits the slot in each value that has it.
 func (s Slot) values(yield func(reflect.Value) bool) {

@@ -37,6 +37,7 @@ func (in *inspector) components() []component {
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},
 		{name: "dialogue", icon: "dialogue", rows: dialogueRows, add: in.addDialogue},
+		{name: "npc", icon: "npc", rows: in.npcRows},
 		{name: "route", icon: "route", rows: in.routeRows, add: in.addRoute},
 		{name: "gateway", icon: "gateway", rows: in.gatewayRows, add: in.addGateway},
 		{name: "joint", icon: "joint", rows: in.jointRows, add: addToProp(in.object, "Add a joint to", func(o *world.Object) **world.Joint { return &o.Joint })},
@@ -163,7 +164,8 @@ func (in *inspector) routeRows(route form.Slot) form.Part {
 		})
 	}
 	return form.Stack(
-		form.Rest(route, "waypoints", "nonstop", "spline"), form.Labelled(route.At("spline"), in.splinePicker().For(route.At("spline"))),
+		in.rowsWhen((*world.Object).IsPlatform, route, "speed"), form.Rest(route, "speed", "waypoints", "nonstop", "spline"),
+		form.Labelled(route.At("spline"), in.splinePicker().For(route.At("spline"))),
 		form.When(in.all(func(o *world.Object) bool { return o.Route.Spline == "" }), func() form.Part {
 			return form.Stack(form.Rows(route, "nonstop"), form.Items(waypoints), form.Button("add", "Add a waypoint", add))
 		}),

@@ -36,6 +36,8 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"spline", "spline", theme.Good}
 	case o.Generator != nil:
 		return Kind{"generator", "foliage", theme.Good}
+	case o.NPC != nil:
+		return Kind{"NPC character", "npc", theme.Violet}
 	case o.Door != nil:
 		return Kind{"door", "door", theme.Violet}
 	case o.Pickup != nil:

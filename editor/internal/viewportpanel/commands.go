@@ -98,6 +98,7 @@ func (vp *panel) registerView() {
 	show("grid", "Grid", "G", "grid", func(s *viewport.Settings) *bool { return &s.Grid })
 	show("guides", "Icons and links", "I", "light", func(s *viewport.Settings) *bool { return &s.Guides })
 	show("colliders", "Colliders", "C", "collider", func(s *viewport.Settings) *bool { return &s.Colliders })
+	show("navigation", "Navigation", "Shift+N", "npc", func(s *viewport.Settings) *bool { return &s.Navigation })
 }
 
 // nextModelCamera cuts to the camera after the one that the view is at, or else to the first.

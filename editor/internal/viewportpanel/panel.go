@@ -20,9 +20,10 @@ import (
 // panel is one viewport in one session.
 type panel struct {
 	*session.Session
-	view    *viewport.Viewport
-	cameras cameras
-	steered state.Input
+	view       *viewport.Viewport
+	cameras    cameras
+	navigation navigation
+	steered    state.Input
 	// menuAt is where the open context menu was asked for.
 	menuAt *fyne.Position
 	// followers show the settings.
@@ -61,6 +62,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	s.Graphics.OnFrame(func(frame *graphics.Frame) {
 		fyne.Do(func() {
 			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Release: frame.Release})
+			vp.followNavigation()
 			if !frame.View.Draft && !vp.playing() && vp.cameras.remember() {
 				learned()
 			}
@@ -68,6 +70,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	})
 	s.OnClose(func() {
 		vp.cameras.remember()
+		vp.closeNavigation()
 		vp.view.Close()
 	})
 	// A click on any button takes the keyboard from the viewport, and the player should not have to give it back.
@@ -100,11 +103,8 @@ func (vp *panel) takeKeyboard() bool {
 	return free
 }
 
-func (vp *panel) follow(change session.Change) {
+func (vp *panel) content() viewport.Content {
 	now := vp.State()
-	if change.Place && !change.Opened {
-		vp.cameras.remember()
-	}
 	content := viewport.Content{
 		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(), Inside: vp.View().Inside,
 		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered() || vp.Expanded(),
@@ -112,6 +112,19 @@ func (vp *panel) follow(change session.Change) {
 	if now.Library != nil {
 		content.Assets = now.Library
 	}
+	if content.Survey = vp.navigation.shown; now.Play.State != nil {
+		content.NPCs = now.Play.State.NPCs
+	}
+	return content
+}
+
+func (vp *panel) follow(change session.Change) {
+	now := vp.State()
+	if change.Place && !change.Opened {
+		vp.cameras.remember()
+	}
+	vp.followNavigation()
+	content := vp.content()
 	vp.view.SetContent(content)
 	if change.Place {
 		vp.cameras.recall(now)

@@ -57,12 +57,12 @@ func (s *scrubber) selectedPeriod() (seconds float64) {
 	o := s.Place().Objects.Get(s.Selection()[len(s.Selection())-1])
 	switch {
 	case o == nil:
-	case o.Route != nil && o.Route.Spline != "":
+	case o.IsPlatform() && o.Route.Spline != "":
 		if track := s.Place().Objects.Get(o.Route.Spline); track != nil && track.Spline != nil {
 			_, traced := layout.Route(o.Route, track.Spline, layout.NewFrame(s.Place().WorldMatrix(track.ID), s.Place().Terrain, track.Spline.FollowGround))
 			return traced.Period()
 		}
-	case o.Route != nil && len(o.Route.Waypoints) > 0:
+	case o.IsPlatform() && len(o.Route.Waypoints) > 0:
 		return o.Route.Period()
 	case o.Animation != nil && o.Animation.Speed > 0 && o.Model != "":
 		model, _, err := s.State().Library.Model(string(o.Model))

@@ -18,7 +18,12 @@ var (
 
 func main() {
 	flag.Parse()
-	for _, library := range nativelib.All(os.DirFS("simulation/physics/shim")) {
+	for _, library := range []nativelib.Library{
+		nativelib.WGPU,
+		nativelib.Jolt.WithShim(os.DirFS("simulation/physics/shim")),
+		nativelib.Recast.WithShim(os.DirFS("simulation/navigation/recast/shim")),
+		nativelib.Chipmunk,
+	} {
 		if err := library.CheckPlatform(); err != nil {
 			fmt.Fprintln(os.Stderr, err) // The program is of use without it.
 		} else if err := setUp(library); err != nil {

@@ -24,6 +24,9 @@ const (
 	// Sensor is a trigger, a kinematic body or a listener's, whose touches are reported.
 	Sensor
 	Water
+	// Character is an NPC's body, which blocks the traveler too, and Movable what no navigation mesh has.
+	Character
+	Movable
 )
 
 // Jolt works in single precision, so the origin follows the traveler. Distances are in metres, along each axis.
@@ -133,16 +136,25 @@ func (s *System) Of(e *kernel.Entity) []*Body { return s.byEntity[e] }
 // Carried returns the bodies that a carrier moves, leaving out those of the carriers that are mounted on it.
 func (s *System) Carried(carrier *kernel.Entity) []*Body { return s.byCarrier[carrier] }
 
-// Any reports whether the place has a sensor, or water.
+// Any reports whether the place has a sensor, water, or something movable.
 func (s *System) Any(kind uint16) bool { return s.counts[kind] > 0 }
 
+func (s *System) count(b *Body, change int) {
+	for _, kind := range [...]uint16{Sensor, Water, Movable} {
+		if b.Is(kind) {
+			s.counts[kind] += change
+		}
+	}
+}
+
+// Reaches reports whether a point is near enough to the traveler for what is there to be solid.
+func (s *System) Reaches(point mgl64.Vec3) bool { return s.within(point, propRange) }
+
 func (s *System) Attach(e *kernel.Entity) {
-	switch e.Object.Body {
-	case world.Dynamic:
+	if e.Object.Body == world.Dynamic {
 		s.kernel.Release(e)
-	case world.Kinematic:
+	} else if e.Object.Body == world.Kinematic && e.Object.NPC == nil {
 		s.kernel.Mount(e)
-	default:
 	}
 	s.unbuilt[e] = true
 	s.depth.add(s.kernel, e)
@@ -280,7 +292,7 @@ func (s *System) add(bodies []*Body) {
 	for i, b := range bodies {
 		b.settings.ID, s.byID[b.ID] = b.ID, b
 		settings[i] = b.settings
-		s.counts[b.settings.Tags.Kinds&(Sensor|Water)]++
+		s.count(b, 1)
 		if b.Entity != nil {
 			s.byEntity[b.Entity] = append(s.byEntity[b.Entity], b)
 		}
@@ -295,7 +307,7 @@ func (s *System) add(bodies []*Body) {
 func (s *System) remove(b *Body) {
 	s.world.Remove(b.ID)
 	s.slots.release(b)
-	s.counts[b.settings.Tags.Kinds&(Sensor|Water)]--
+	s.count(b, -1)
 	delete(s.byID, b.ID)
 	delete(s.unsteered, b)
 	unlist(s.byEntity, b.Entity, b)

@@ -86,6 +86,9 @@ func (d *describer) describe(e *kernel.Entity, suffix string, frame physics.Pose
 	if e.Listener != nil && kinds&(Solid|Walkable) != 0 {
 		kinds |= Sensor
 	}
+	if c := e.Carrier; kinds&Walkable != 0 && c != nil && (c.Object.Door == nil || c.Base() != nil) {
+		kinds |= Movable
+	}
 	settings.Tags, settings.Friction, settings.Bounce = TagsOf(kinds, o.Layer, o.Ignores), o.Friction, o.Bounce
 	b := &Body{Entity: e, Frame: frame, key: e.ID + suffix, settings: settings, offset: e.Offset()}
 	b.settings.Pose = b.target()
@@ -137,6 +140,12 @@ func (d *describer) describeFixed(e *kernel.Entity) {
 	// What only a script moves needs no body for joints, which would cost it in every tick.
 	anchored := e.Carrier == e && !onProp && (o.Body == world.Kinematic || o.Door != nil || o.Route != nil)
 	if role == collider.PropPart || role == collider.Passable && !anchored || !driven && !d.reaches(e) {
+		return
+	}
+	if o.NPC != nil && role == collider.Solid {
+		frame := physics.At(e.Matrix.Col(3).Vec3())
+		shape := shapeOf(collider.Pieces(o, role, mgl64.Ident4(), nil), false)
+		d.describe(e, "", frame, Solid|Character|Sensor, physics.Body{Shape: shape, Motion: physics.Kinematic})
 		return
 	}
 	frame, stretch := Split(e.Matrix)

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl64"
+
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
@@ -96,6 +98,13 @@ func (s *System) Step(phase kernel.Phase) {
 			s.used[i] = d
 		}
 	}
+}
+
+// Resting returns the offset that a door has, or will have once it has stopped moving.
+func (s *System) Resting(e *kernel.Entity) mgl64.Mat4 {
+	d := s.here(e)
+	d.Travel = restingTravel(d.Open)
+	return s.leaves[e].opened(d)
 }
 
 func (s *System) here(e *kernel.Entity) door {

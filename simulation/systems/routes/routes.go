@@ -38,7 +38,7 @@ func New(k *kernel.Kernel) *System {
 func (s *System) Clock() state.Tick { return s.clocks[s.kernel.Place().ID] }
 
 func (s *System) Attach(e *kernel.Entity) {
-	if e.Object.Route != nil {
+	if e.Object.IsPlatform() {
 		s.kernel.Mount(e)
 		s.platforms.Add(e)
 		s.pose(e)
@@ -46,7 +46,7 @@ func (s *System) Attach(e *kernel.Entity) {
 }
 
 func (s *System) Detach(e *kernel.Entity) {
-	if e.Object.Route != nil {
+	if e.Object.IsPlatform() {
 		s.platforms.Drop()
 	}
 }
@@ -114,7 +114,7 @@ func (s *System) Revise(r *kernel.Revision) error {
 	maps.DeleteFunc(s.clocks, func(place string, _ state.Tick) bool { return r.After.Place(place) == nil })
 	maps.DeleteFunc(s.late, func(ref state.Ref, _ mgl64.Vec3) bool {
 		o := s.kernel.Object(ref.Place, ref.Object)
-		return o == nil || o.Route == nil
+		return o == nil || !o.IsPlatform()
 	})
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"hash/fnv"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/splitmix"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/scripting/vm"
 )
@@ -32,6 +33,9 @@ func (s *System) functions() map[string]vm.Function {
 
 		"impulse": s.impulse, "setVelocity": s.setVelocity, "velocityOf": s.velocityOf, "raycast": s.raycast,
 
+		"moveTo": s.sendNPC(false), "runTo": s.sendNPC(true), "stopMoving": s.stopMoving, "moveState": s.moveState,
+		"canSee": s.sense(returnSeen), "awarenessOf": s.sense(returnAwareness), "makeNoise": s.makeNoise,
+
 		"move":    func(r *vm.Request) error { return r.ReturnNumbers(k.Input.Move[:]...) },
 		"held":    func(r *vm.Request) error { return action(r, &k.Input) },
 		"pressed": func(r *vm.Request) error { return action(r, &k.Pressed) },
@@ -46,15 +50,12 @@ func (s *System) functions() map[string]vm.Function {
 	}
 }
 
-// random is SplitMix64, seeded by the object's place and ID, so that one script's draws do not shift another's.
+// random is seeded by the object's place and ID, so that one script's draws do not shift another's.
 func (s *System) random(r *vm.Request) error {
 	in, seed := s.hook.in, fnv.New64a()
 	in.draws++
 	seed.Write([]byte(s.here.id + " " + in.id))
-	bits := seed.Sum64() + in.draws*0x9e3779b97f4a7c15
-	bits = (bits ^ bits>>30) * 0xbf58476d1ce4e5b9
-	bits = (bits ^ bits>>27) * 0x94d049bb133111eb
-	return r.ReturnNumber(float64((bits^bits>>31)>>11) / (1 << 53))
+	return r.ReturnNumber(splitmix.Share(seed.Sum64(), in.draws))
 }
 
 func (s *System) log(r *vm.Request) error {

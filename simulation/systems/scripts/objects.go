@@ -172,7 +172,7 @@ func (s *System) set(r *vm.Request) error {
 	e := s.kernel.Entity(o.ID)
 	to := pose{Position: mgl64.Vec3(next.Position), Rotation: next.Rotation, Moved: patch.Get("position") != "", Turned: patch.Get("rotation") != ""}
 	switch {
-	case e == nil || next.Door != nil || next.Route != nil || next.Wheel != nil:
+	case e == nil || next.Door != nil || next.IsPlatform() || next.Wheel != nil:
 		return s.kernel.Change(next)
 	case next.Parent != e.Object.Parent || next.Body != e.Object.Body:
 		return s.reseat(e, next, to)

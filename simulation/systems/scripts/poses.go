@@ -54,7 +54,7 @@ func (s *System) placementOf(id string) *placement {
 
 // drivenByRules reports whether another system moves an object.
 func drivenByRules(o *world.Object) bool {
-	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil
+	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil || o.NPC != nil
 }
 
 // place applies a placement to an entity that is being attached.
@@ -133,12 +133,12 @@ func (s *System) repose(id string, to pose) error {
 		e = s.kernel.Entity(id)
 	}
 	o := s.upcomingOr(id, e)
-	switch {
-	case math.Abs(to.Position[0]) > farthest || math.Abs(to.Position[1]) > farthest || math.Abs(to.Position[2]) > farthest:
-		return fmt.Errorf("a position must be within %.0f m of the origin", farthest)
+	switch err := checkPosition(to.Position); {
+	case err != nil:
+		return err
 	case id == state.TravelerID:
 		return errors.New("use api.teleport to move the traveler")
-	case o.Body != world.Dynamic && drivenByRules(o):
+	case o.Body != world.Dynamic && o.NPC == nil && drivenByRules(o):
 		return fmt.Errorf("%s is moved by its door, route or vehicle: put it in a group, and move that", id)
 	case e != nil && !drivenByRules(e.Object) && o.Body != world.Dynamic:
 		p := s.mount(e)
@@ -155,11 +155,20 @@ func (s *System) repose(id string, to pose) error {
 	return s.onceSettled(id, func(e *kernel.Entity) {
 		if e.Object.Body == world.Dynamic {
 			s.teleportProp(e, to)
+		} else if e.Object.NPC != nil {
+			s.placeNPC(e, to)
 		} else if !drivenByRules(e.Object) {
 			p := s.mount(e)
 			s.setPose(s.attached(e), p, to)
 		}
 	})
+}
+
+func checkPosition(at mgl64.Vec3) error {
+	if max(math.Abs(at[0]), math.Abs(at[1]), math.Abs(at[2])) > farthest {
+		return fmt.Errorf("a position must be within %.0f m of the origin", farthest)
+	}
+	return nil
 }
 
 // attached returns the entity that stands for an object now, which Reattach may have replaced.

@@ -19,6 +19,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/doors"
 	"github.com/atelier/atelier/simulation/systems/flags"
+	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
@@ -36,6 +37,7 @@ type Systems struct {
 	Traveler *traveler.System
 	Touches  *touches.System
 	Dialogue *dialogue.System
+	NPCs     *npcs.System
 }
 
 // System is the scripts of every place. Only those of the current one run.
@@ -118,7 +120,7 @@ func New(k *kernel.Kernel, with Systems) *System {
 	}
 	s.Run = &Run{scripts: s, storage: map[string]data.Value{}}
 	s.machine = vm.New(vm.Host{Members: api.Members(), Functions: s.functions(), Undo: s.undo})
-	with.Touches.OnChange, with.Dialogue.OnChoice = s.touched, s.chosen
+	with.Touches.OnChange, with.Dialogue.OnChoice, with.NPCs.Listener = s.touched, s.chosen, npcHooks{s}
 	k.SpawnPoint = func() world.Spawn { return *cmp.Or(s.current().spawn, &k.Place().Spawn) }
 	return s
 }

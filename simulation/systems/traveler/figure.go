@@ -51,7 +51,7 @@ func (f *figure) fit(t *world.Traveler) error {
 	slope := mgl64.DegToRad(t.MaxSlope)
 	*f = figure{
 		measures: t, whole: whole, foot: foot, radius: radius, level: math.Cos(slope),
-		upper: physics.Character{Shape: upper, Padding: padding, MaxSlope: slope, Solid: bodies.TagsOf(bodies.Walkable, t.Layer, t.Ignores)},
+		upper: physics.Character{Shape: upper, Padding: padding, MaxSlope: slope, Solid: bodies.TagsOf(bodies.Walkable|bodies.Character, t.Layer, t.Ignores)},
 	}
 	return cmp.Or(upperErr, wholeErr)
 }

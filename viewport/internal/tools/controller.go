@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
@@ -42,6 +43,8 @@ type Content struct {
 	Playing, Running bool
 	// Paused is set while the user holds the run, and may edit it.
 	Paused bool
+	Survey *state.Survey
+	NPCs   []state.NPC
 }
 
 // Mode is what the primary button does.
@@ -73,6 +76,7 @@ type Settings struct {
 	Steps                   gizmo.Steps
 	Brush                   brush.Brush
 	Grid, Guides, Colliders bool
+	Navigation              bool
 	// ReducedMotion cuts where the camera would glide.
 	ReducedMotion bool
 }
@@ -138,7 +142,7 @@ func (c *Controller) SetContent(content Content) {
 	old := c.content
 	c.content = content
 	selectionChanged := !slices.Equal(old.Selection, content.Selection)
-	if selectionChanged || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing || old.Paused != content.Paused {
+	if selectionChanged || old.Place != content.Place || old.Scene != content.Scene || old.Playing != content.Playing || old.Paused != content.Paused || old.Survey != content.Survey {
 		c.derived = derived{}
 	}
 	if selectionChanged {
@@ -202,6 +206,9 @@ func (c *Controller) UpdatePlan() bool {
 			c.played, c.playedFrom = c.expansion.World(w).World, w
 		}
 		request.World = c.played
+		if c.settings.Navigation && c.content.Scene != nil {
+			request.Lines = c.playLines()
+		}
 	}
 	return c.Planner.SetRequest(request)
 }

@@ -31,6 +31,7 @@ func newTools() []tool {
 		&spawnTool{},
 		&iconTool{},
 		&guideLineTool{},
+		&npcTool{},
 		&selectTool{},
 	}
 }

@@ -11,8 +11,8 @@ import (
 
 // Catalog knows which objects of a place have guides. Its zero value is empty.
 type Catalog struct {
-	place                    *world.Place
-	unseen, linked, triggers sortedSet
+	place                          *world.Place
+	unseen, linked, triggers, npcs sortedSet
 }
 
 // sortedSet is a set of IDs that is sorted when it is read, so that guides keep their order from frame to frame.
@@ -67,6 +67,7 @@ func (c *Catalog) review(id string) {
 	o := c.place.Objects.Get(id)
 	c.unseen.set(id, o != nil && !o.Drawn() && (o.Light != nil || o.Cut || !c.hasChildren(id)))
 	c.triggers.set(id, o != nil && o.Body == world.Trigger)
+	c.npcs.set(id, o != nil && o.NPC != nil)
 	c.linked.set(id, o != nil && (o.Route != nil || o.Door != nil && o.Door.Key != ""))
 }
 
@@ -82,6 +83,9 @@ func (c *Catalog) Unseen() []string { return c.unseen.ids() }
 
 // Linked lists the objects that have a route, and the doors that have a key.
 func (c *Catalog) Linked() []string { return c.linked.ids() }
+
+// NPCs lists the characters.
+func (c *Catalog) NPCs() []string { return c.npcs.ids() }
 
 // Triggers lists the objects whose body is a trigger.
 func (c *Catalog) Triggers() []string { return c.triggers.ids() }

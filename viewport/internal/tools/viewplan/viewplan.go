@@ -105,7 +105,7 @@ func (d *Planner) Plan(scene *presentation.Scene, now time.Time) (view presentat
 	actors := scene.Actors()
 	if i := slices.IndexFunc(actors, func(a presentation.Actor) bool { return a.ID == projection.LocalTraveler }); i >= 0 {
 		again = d.track(scene, actors[i], now.Sub(d.lastTime).Seconds())
-		view.Camera, view.Selection = d.follow.Camera(), d.request.Selection
+		view.Camera, view.Selection, view.Lines = d.follow.Camera(), d.request.Selection, d.request.Lines
 	} else {
 		d.place = ""
 		d.walls.Follow(nil, nil)
