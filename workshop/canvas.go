@@ -18,7 +18,7 @@ import (
 func (w *Workshop) canvasHooks() graphview.Hooks {
 	return graphview.Hooks{
 		Search: w.search, Menu: w.showMenu, Setting: w.editSetting, Field: w.field,
-		Name: func() { w.inspector.EditName() },
+		Open: w.openSelected,
 		Hint: w.status.hint, Key: w.TypedKey, Shortcut: w.TypedShortcut,
 		Zoomed: func() {
 			w.status.showZoom()
@@ -27,40 +27,66 @@ func (w *Workshop) canvasHooks() graphview.Hooks {
 	}
 }
 
-func (w *Workshop) search(at geom.Point, loose draft.Loose) {
-	on := widgets.CanvasOf(w.view)
-	if on == nil {
-		return
+func (w *Workshop) inspectorHooks() inspector.Hooks {
+	hooks := inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Buttons: w.buttons, Sharing: w.sharing}
+	if w.options.ChooseTexture != nil {
+		hooks.ChooseTexture = func(card string) {
+			node, _ := w.state.Graph().Node(card)
+			w.options.ChooseTexture(string(node.Path), w.imageSetter(card))
+		}
 	}
+	return hooks
+}
+
+// openSelected answers a double click.
+func (w *Workshop) openSelected() {
+	if w.selectedGroup() != "" {
+		w.enter()
+	} else {
+		w.inspector.EditName()
+	}
+}
+
+func (w *Workshop) search(at geom.Point, loose draft.Loose) {
 	prompt := "Add a node"
 	if loose != (draft.Loose{}) {
 		prompt = "Add a node that fits this wire"
 	}
-	search.Show(on, w.view.OnWindow(at), search.Request{
-		Prompt: prompt, Offers: w.state.Graph().Fitting(loose), Format: w.Recipe().Format,
-		Chosen: func(offer draft.Offer) {
-			before := len(w.Recipe().Nodes)
-			w.state.Create(func(g *draft.Graph) ([]string, error) {
-				if loose == (draft.Loose{}) {
-					at = g.Vacancy(at, draft.ShapeOf(offer.Node.Op).Size())
-				}
-				id, err := g.Attach(offer.Node, at, loose)
-				if err == nil {
-					g.Locate(id)
-				}
-				return []string{id}, err
-			})
-			for _, added := range slices.Backward(w.Recipe().Nodes[before:]) {
-				w.view.Reveal(added.ID)
+	w.offer(prompt, w.state.Graph().Fitting(w.offers(), loose), at, loose)
+}
+
+func (w *Workshop) offer(prompt string, offers []draft.Offer, at geom.Point, loose draft.Loose) {
+	on := widgets.CanvasOf(w.view)
+	if on == nil {
+		return
+	}
+	attach := func(offer draft.Offer) {
+		w.state.Create(func(g *draft.Graph) ([]string, error) {
+			id, err := g.Attach(offer, at, loose)
+			if err == nil {
+				g.Locate(id)
 			}
-			w.Focus()
-		},
-	})
+			return []string{id}, err
+		})
+		w.view.Reveal(w.state.Selection()...)
+		w.Focus()
+	}
+	search.Show(on, w.view.OnWindow(at), search.Request{Prompt: prompt, Offers: offers, Chosen: func(offer draft.Offer) {
+		if offer.Fetch != nil {
+			offer.Fetch(attach)
+		} else {
+			attach(offer)
+		}
+	}})
 }
 
 func (w *Workshop) showMenu(at geom.Point) {
 	var items []*fyne.MenuItem
-	for _, id := range []string{"solo", "rename", "", "cut", "copy", "duplicate", "frame", "", "parameter", "upstream", "", "dissolve", "remove"} {
+	ids := []string{"solo", "rename", "", "cut", "copy", "duplicate", "frame", "group", "", "parameter", "upstream", "", "dissolve", "remove"}
+	if w.selectedGroup() != "" {
+		ids = slices.Concat([]string{"enter", "ungroup", "unique", "library", ""}, ids)
+	}
+	for _, id := range ids {
 		if id == "" {
 			items = append(items, fyne.NewMenuItemSeparator())
 			continue
@@ -71,10 +97,12 @@ func (w *Workshop) showMenu(at geom.Point) {
 	widgets.ShowMenu(widgets.CanvasOf(w.view), w.view.OnWindow(at), items)
 }
 
-func (w *Workshop) selectionButtons() []fyne.CanvasObject {
+func (w *Workshop) buttons(ids ...string) []fyne.CanvasObject {
 	var buttons []fyne.CanvasObject
-	for _, id := range []string{"duplicate", "frame", "copy", "remove"} {
-		buttons = append(buttons, widgets.NewButton(nil, w.command(id).Title, w.command(id).Run))
+	for _, id := range ids {
+		if command := w.command(id); command.Enabled() {
+			buttons = append(buttons, widgets.NewButton(nil, command.Title, command.Run))
+		}
 	}
 	return buttons
 }
@@ -95,11 +123,15 @@ func (w *Workshop) chooseImage(card string) {
 		w.state.Refuse(errors.New("images cannot be chosen here"))
 		return
 	}
-	w.options.ChooseImage(func(path string) {
+	w.options.ChooseImage(w.imageSetter(card))
+}
+
+func (w *Workshop) imageSetter(card string) func(path string) {
+	return func(path string) {
 		w.state.Apply(func(g *draft.Graph) error {
 			return g.Update(card, func(n *surface.Node) { n.Path = surface.ImagePath(path) })
 		})
-	})
+	}
 }
 
 // field returns the control that lies over a card's value while it is edited there.

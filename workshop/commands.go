@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // Command is something that the workshop can do, for its host's toolbar and help.
@@ -23,7 +24,7 @@ type Command struct {
 }
 
 // Commands lists the commands. Their IDs are add, undo, redo, cut, copy, paste, duplicate, remove, dissolve,
-// rename, parameter, solo, all, upstream, find, frame, note, tidy, arrange, fit, actual, in, out and minimap.
+// rename, parameter, solo, all, upstream, find, frame, note, group, ungroup, enter, leave, unique, groups, library, tidy, arrange, fit, actual, in, out and minimap.
 func (w *Workshop) Commands() []Command { return slices.Clone(w.commands) }
 
 func (w *Workshop) command(id string) Command {
@@ -34,6 +35,7 @@ func (w *Workshop) listCommands() []Command {
 	d := w.state
 	always := func() bool { return true }
 	some := func() bool { return len(w.editable()) > 0 }
+	isInstance, inGroup := func() bool { return w.selectedGroup() != "" }, func() bool { return d.Graph().Group() != "" }
 	commands := []Command{
 		{"add", "Add node", "Space", always, func() { w.search(w.view.Spot(), draft.Loose{}) }},
 		{"undo", "Undo", "Ctrl+Z", d.Draft().CanUndo, d.Undo},
@@ -54,8 +56,15 @@ func (w *Workshop) listCommands() []Command {
 		{"all", "Select all", "Ctrl+A", always, func() { d.Select(d.Graph().Items()...) }},
 		{"upstream", "Select what feeds it", "U", func() bool { return len(d.Selection()) > 0 }, func() { d.Select(d.Graph().Upstream(d.Selection())...) }},
 		{"find", "Find a node", "Ctrl+F", always, w.find},
-		{"frame", "Add frame", "Ctrl+G", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddFrame(w.view.Spot(), d.Selection()...) }) }},
+		{"frame", "Add frame", "Shift+F", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddFrame(w.view.Spot(), d.Selection()...) }) }},
 		{"note", "Add note", "Ctrl+T", always, func() { w.annotate(func(g *draft.Graph) string { return g.AddNote(w.view.Spot()) }) }},
+		{"group", "Group", "Ctrl+G", func() bool { return len(d.Graph().Groupable(d.Selection())) > 0 }, w.collapse},
+		{"ungroup", "Ungroup", "Ctrl+Shift+G", isInstance, w.ungroup},
+		{"enter", "Edit the group", "Tab", isInstance, w.enter},
+		{"leave", "Leave the group", "Tab", inGroup, func() { w.leaveTo(len(d.Draft().Path()) - 1) }},
+		{"unique", "Make it unique", "", isInstance, func() { d.Apply(func(g *draft.Graph) error { return g.MakeUnique(w.Selected()) }) }},
+		{"groups", "Add a group", "G", always, w.searchGroups},
+		{"library", "Save to my library", "", func() bool { return w.options.SaveGroup != nil && (isInstance() || inGroup()) }, w.saveGroup},
 		{"tidy", "Remove unused nodes", "", func() bool { return len(d.Draft().Analysis().Unused) > 0 }, func() { w.edit((*draft.Graph).RemoveUnused) }},
 		{"arrange", "Arrange cards", "L", always, func() {
 			w.edit((*draft.Graph).Arrange)
@@ -90,7 +99,7 @@ func (w *Workshop) hasName() bool {
 
 func (w *Workshop) holdsValue() bool {
 	node, _ := w.state.Graph().Node(w.Selected())
-	return node.Op == "constant" || node.Op == "parameter"
+	return node.Op == "constant" || node.Op == "parameter" || node.Op == surface.GroupInput
 }
 
 // edit makes a change that cannot be refused.
@@ -125,13 +134,13 @@ func (w *Workshop) paste() {
 	}
 }
 
-// toggleSolo shows the selected node alone, or the whole surface again if that is already so or none is selected.
+// toggleSolo shows each of the selected node's results alone in turn, and then the whole surface again.
 func (w *Workshop) toggleSolo() {
-	if w.Selected() == w.state.Solo() {
-		w.state.SetSolo("")
-	} else {
-		w.state.SetSolo(w.Selected())
+	turns := w.state.Graph().Results(w.Selected())
+	if len(turns) == 0 {
+		turns = []string{w.Selected()}
 	}
+	w.state.SetSolo(append(turns, "")[slices.Index(turns, w.state.Solo())+1])
 }
 
 func (w *Workshop) toggleMinimap() {
@@ -160,18 +169,20 @@ var otherKeys = map[string]string{
 	"Ctrl+Y": "redo", "BackSpace": "remove", "Shift+A": "add", "Shift+D": "duplicate", "Home": "fit", "+": "in", "Shift+=": "in",
 }
 
-// press runs the command of a shortcut, and reports whether there is one.
-func (w *Workshop) press(keys string) bool {
+// press runs the first enabled command of a shortcut, and reports whether it has any.
+func (w *Workshop) press(keys string) (known bool) {
 	if keys == "Ctrl+S" {
 		call(w.options.OnSave)
 	}
 	for _, command := range w.commands {
 		if command.Keys == keys || command.ID == otherKeys[keys] {
-			command.Run()
-			return true
+			if known = true; command.Enabled() {
+				command.Run()
+				break
+			}
 		}
 	}
-	return false
+	return known
 }
 
 // pressKey tries each name that the keyboard layout gives a key.
@@ -190,9 +201,7 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 	step, isArrow := arrows[event.Name]
 	switch {
 	case event.Name == fyne.KeyEscape:
-		if !w.view.Cancel() {
-			call(w.options.OnEscape)
-		}
+		w.escape()
 	case w.view.Busy():
 	case isArrow && len(w.state.Selection()) > 0:
 		w.edit(func(g *draft.Graph) { g.Move(step, w.state.Selection()...) })
@@ -202,6 +211,16 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 		w.pressKey("Shift+", event)
 	default:
 		w.pressKey("", event)
+	}
+}
+
+func (w *Workshop) escape() {
+	switch {
+	case w.view.Cancel():
+	case w.state.Graph().Group() != "":
+		w.command("leave").Run()
+	default:
+		call(w.options.OnEscape)
 	}
 }
 

@@ -11,17 +11,17 @@ import (
 func FileOf(recipe *surface.Recipe, view []byte) *surface.File {
 	file := &surface.File{Recipe: *recipe}
 	if parsed, err := draft.ParseView(view); err == nil {
-		file.Layout, _ = jsonfile.Compact(parsed.Layout.For(recipe)) // It has just been read from JSON.
+		file.Layout, _ = jsonfile.Compact(parsed.FileLayout(recipe)) // It has just been read from JSON.
 	}
 	return file
 }
 
 // ViewOf returns the view that a recipe file holds, for Options.View, or nil if it has none that can be read.
 func ViewOf(file *surface.File) []byte {
-	var view draft.View
-	if _, problems := jsonfile.Decode("", file.Layout, &view.Layout); problems.Err() != nil {
+	var layout draft.FileLayout
+	if _, problems := jsonfile.Decode("", file.Layout, &layout); problems.Err() != nil {
 		return nil
 	}
-	data, _ := view.Marshal() // It has just been read from JSON.
+	data, _ := layout.View().Marshal() // It has just been read from JSON.
 	return data
 }

@@ -6,7 +6,6 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/graphview"
-	"github.com/atelier/atelier/world/surface"
 )
 
 // find lists the cards, frames and notes, to be searched by name, operation or text. Choosing one goes to it.
@@ -27,12 +26,14 @@ func (w *Workshop) find() {
 		add(note.ID, strings.Join(strings.Fields(note.Text), " "), map[bool]string{true: "Frame", false: "Note"}[note.Frame])
 	}
 	for _, node := range graph.Recipe.Nodes {
-		operation, _ := surface.Describe(node.Op)
+		operation := graph.Describe(node)
 		if node.Source != "" {
 			operation.Title = draft.SourceTitle(string(node.Source))
 		}
 		add(node.ID, node.ID, strings.TrimSpace(operation.Title+" "+string(node.Path)))
 	}
-	add(draft.Output, graphview.OutputTitle, "Output")
+	if graph.Group() == "" {
+		add(draft.Output, graphview.OutputTitle, "Output")
+	}
 	widgets.ShowSearch(window, "Find a node, frame or note", items)
 }

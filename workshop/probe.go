@@ -1,6 +1,7 @@
 package workshop
 
 import (
+	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/workshop/internal/thumbs"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -9,7 +10,7 @@ import (
 type probe struct {
 	at *surface.Inputs
 	// evaluated is the recipe that the values on show come from.
-	evaluated *surface.Recipe
+	evaluated *draft.Flat
 }
 
 // Probe shows every node's value at one point of the surface, through later edits too. Nil ends it.
@@ -20,16 +21,17 @@ func (w *Workshop) Probe(at *surface.Inputs) {
 }
 
 func (w *Workshop) evaluateProbe() {
-	recipe := w.Recipe()
-	if w.probe.at == nil || w.probe.evaluated == recipe {
+	flat := w.state.Draft().Flat()
+	if w.probe.at == nil || w.probe.evaluated == flat {
 		return
 	}
-	w.probe.evaluated = recipe
+	recipe := flat.Recipe
+	w.probe.evaluated = flat
 	evaluator := surface.Compile(recipe).Evaluator(nil, thumbs.Images(recipe, w.options.Image))
 	evaluator.Evaluate(w.probe.at)
-	values := make(map[string]surface.Value, len(recipe.Nodes))
-	for _, node := range recipe.Nodes {
-		values[node.ID] = evaluator.Value(node.ID)
+	values := make(map[string]surface.Value, len(flat.Cards))
+	for _, card := range flat.Cards {
+		values[card] = evaluator.Value(flat.Wire(card))
 	}
 	w.state.SetProbed(values)
 }

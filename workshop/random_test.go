@@ -46,7 +46,7 @@ func (r *rig) fidget(random *rand.Rand) {
 	}
 	if top := r.canvas.Overlays().Top(); top != nil {
 		if _, typing := r.canvas.Focused().(fyne.Shortcutable); typing {
-			r.enter(pick(random, draft.Offers()).Title)
+			r.enter(pick(random, r.offers()).Title)
 		}
 		r.canvas.Overlays().Remove(top)
 	}

@@ -38,7 +38,7 @@ func newStatusBar(w *Workshop) *statusBar {
 	}
 	s.problems = widgets.NewButton(nil, "", s.nextProblem)
 	right := widgets.Line(10, s.unused, s.problems,
-		widgets.Sized(92, 0, s.nodes), widgets.Sized(82, 0, s.depth), widgets.Sized(86, 0, s.cost), widgets.Sized(54, 0, s.format), widgets.Sized(32, 0, s.zoom))
+		widgets.Sized(100, 0, s.nodes), widgets.Sized(96, 0, s.depth), widgets.Sized(104, 0, s.cost), widgets.Sized(54, 0, s.format), widgets.Sized(32, 0, s.zoom))
 	s.bar = widgets.Inset(1, 10, container.NewBorder(nil, nil, nil, widgets.Sized(0, theme.RowHeight+2, right), s.line))
 	return s
 }
@@ -73,8 +73,8 @@ func (s *statusBar) showZoom() {
 
 func (s *statusBar) sync() {
 	d := s.workshop.state
-	analysis, format := d.Draft().Analysis(), d.Graph().Recipe.Format
-	limits := surface.LimitsOf(format)
+	analysis, format := d.Draft().Analysis(), d.Draft().Root().Recipe.Format
+	limits := surface.LimitsOf(surface.NewestFormat)
 	s.nodes.Set(analysis.Usage.Nodes, limits.Nodes)
 	s.depth.Set(analysis.Usage.Depth, limits.Depth)
 	s.cost.Set(analysis.Usage.Cost, limits.Cost)

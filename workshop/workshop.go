@@ -31,6 +31,17 @@ type Options struct {
 	Image func(path string) *image.NRGBA
 	// ChooseImage asks the user for a picture, and gives the path that the recipe should name.
 	ChooseImage func(chosen func(path string))
+	// ChooseTexture asks for a script that draws a picture and for its values, starting from the present path.
+	ChooseTexture func(current string, chosen func(path string))
+
+	// Groups is the groups of the recipe's place, and GroupViews what an earlier workshop's GroupViews returned.
+	Groups     surface.Groups
+	GroupViews []byte
+	// GroupUsers names the other recipes that use one of Groups.
+	GroupUsers func(group string) []string
+	// Library lists groups from elsewhere, and SaveGroup adds one: a recipe of one instance, with a view.
+	Library   func() []LibraryGroup
+	SaveGroup func(title string, recipe *surface.Recipe, view []byte)
 
 	// OnChange is called after each edit, each step of a drag and each change of selection.
 	OnChange func()
@@ -50,6 +61,9 @@ type Workshop struct {
 	view       *graphview.View
 	inspector  *inspector.Inspector
 	status     *statusBar
+	breadcrumb *breadcrumb
+	// images counts the calls of ImagesChanged.
+	images     int
 	thumbnails thumbs.Painter
 	commands   []Command
 	// reported is the graph that OnEdit was last called for.
@@ -60,12 +74,14 @@ type Workshop struct {
 // New opens a draft of a recipe.
 func New(recipe *surface.Recipe, options Options) *Workshop {
 	view, _ := draft.ParseView(options.View) // Without one, the cards are laid out afresh.
-	return open(draft.New(recipe, view), view, options)
+	shared, _ := draft.ParseView(options.GroupViews)
+	view.Sheets = overlaid(view.Sheets, knownSheets(shared, options.Groups))
+	return open(draft.New(recipe, view, options.Groups), view, options)
 }
 
 // Resume reopens the draft that Snapshot returned.
 func Resume(snapshot []byte, options Options) (*Workshop, error) {
-	resumed, err := draft.Resume(snapshot)
+	resumed, err := draft.Resume(snapshot, options.Groups)
 	if err != nil {
 		return nil, err
 	}
@@ -81,12 +97,15 @@ func open(d *draft.Draft, view draft.View, options Options) *Workshop {
 	w.commands = w.listCommands()
 	w.status = newStatusBar(w)
 	w.view = graphview.New(w.state, w.canvasHooks())
-	w.inspector = inspector.New(w.state, inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Actions: w.selectionButtons})
+	w.inspector = inspector.New(w.state, w.inspectorHooks())
+	w.breadcrumb = newBreadcrumb(w)
 	w.thumbnails = thumbs.Painter{Post: fyne.Do, Done: w.view.SetThumbnails, Image: options.Image}
 	w.state.OnChange, w.state.OnMessage = w.changed, w.status.say
 	if view.Zoom > 0 {
 		w.view.LookAt(view.Centre, view.Zoom)
+		w.breadcrumb.cameras[""] = camera{view.Centre, view.Zoom}
 	}
+	w.breadcrumb.sync()
 	w.status.sync()
 	return w
 }
@@ -94,6 +113,7 @@ func open(d *draft.Draft, view draft.View, options Options) *Workshop {
 func (w *Workshop) changed() {
 	w.evaluateProbe()
 	w.view.Sync()
+	w.breadcrumb.sync()
 	w.inspector.Sync()
 	w.status.sync()
 	w.paintThumbnails()
@@ -112,13 +132,19 @@ func call(callback func()) {
 
 func (w *Workshop) paintThumbnails() {
 	if !w.view.Size().IsZero() {
-		w.thumbnails.Paint(thumbs.Job{Recipe: w.Recipe(), Incoming: *w.options.Incoming, Density: w.view.ThumbnailDensity()})
+		w.thumbnails.Paint(thumbs.Job{Graph: w.state.Draft().Flat(), Images: w.images, Incoming: *w.options.Incoming, Density: w.view.ThumbnailDensity()})
 	}
 }
 
-// Recipe returns the draft as it is on show, which may be half wired; surface.Complete makes it fit to
+// ImagesChanged draws the thumbnails again, as when a texture script has finished.
+func (w *Workshop) ImagesChanged() {
+	w.images++
+	w.paintThumbnails()
+}
+
+// Recipe returns the whole draft, whichever group is open, as it is on show, which may be half wired; surface.Complete makes it fit to
 // preview. It must not be changed, and is the same pointer for as long as only cards move.
-func (w *Workshop) Recipe() *surface.Recipe { return w.state.Graph().Recipe }
+func (w *Workshop) Recipe() *surface.Recipe { return w.state.Draft().Root().Recipe }
 
 // Selected returns the ID of the selected node, or "" unless there is exactly one.
 func (w *Workshop) Selected() string {
@@ -133,7 +159,7 @@ func (w *Workshop) Selected() string {
 type Tap struct {
 	// Title is what the user calls the node.
 	Title string
-	// Recipe holds the node, under the ID Node. It may be half wired, and must not be changed.
+	// Recipe holds the node, whose result a wire spells as Node. It may be half wired, and must not be changed.
 	Recipe *surface.Recipe
 	Node   string
 }
@@ -144,11 +170,12 @@ func (w *Workshop) SelectedTap() Tap { return w.tap(w.Selected()) }
 // SoloTap returns the value of the node that the user has asked to see alone, whatever is selected.
 func (w *Workshop) SoloTap() Tap { return w.tap(w.state.Solo()) }
 
-func (w *Workshop) tap(node string) Tap {
-	if node == "" {
+func (w *Workshop) tap(source string) Tap {
+	if source == "" {
 		return Tap{}
 	}
-	return Tap{Title: node, Recipe: w.Recipe(), Node: node}
+	flat := w.state.Draft().Flat()
+	return Tap{Title: source, Recipe: flat.Recipe, Node: flat.Wire(source)}
 }
 
 // Changed reports whether the draft differs from the recipe that it began with.
@@ -163,14 +190,14 @@ func (w *Workshop) Renames() map[string]string { return w.state.Draft().Renames(
 func (w *Workshop) Finish() (*surface.Recipe, error) {
 	w.Focus()
 	w.view.Cancel()
-	recipe, _ := w.state.Draft().Applied().Split()
+	recipe := w.state.Draft().Stored()
 	err := surface.Validate(recipe).Err()
 	if err == nil {
 		return recipe.Canonical(), nil
 	}
-	if findings := w.state.Findings(); len(findings) > 0 && !findings[0].Warning {
-		w.reveal(findings[0].Card)
-		w.state.Refuse(errors.New("Repair this first. " + findings[0].Text))
+	if fault, found := w.state.RevealFault(); found {
+		w.reveal(fault.Card)
+		w.state.Refuse(errors.New("Repair this first. " + fault.Text))
 	} else {
 		w.state.Refuse(err)
 	}
@@ -183,8 +210,9 @@ func (w *Workshop) StartFrom(recipe *surface.Recipe) { w.StartFromView(recipe, n
 // StartFromView is StartFrom with the cards laid out as in a view, which may be nil.
 func (w *Workshop) StartFromView(recipe *surface.Recipe, view []byte) {
 	parsed, _ := draft.ParseView(view)
+	w.state.Open(nil)
 	w.state.Create(func(g *draft.Graph) ([]string, error) {
-		g.StartFrom(recipe, parsed.Layout)
+		g.StartFrom(recipe, parsed)
 		return nil, nil
 	})
 	w.view.Fit(w.state.Graph().Items())
@@ -195,9 +223,8 @@ func (w *Workshop) Snapshot() ([]byte, error) { return w.state.Draft().Snapshot(
 
 // View returns the places of the cards, the frames, the notes, the unused nodes and the zoom, as versioned JSON.
 func (w *Workshop) View() ([]byte, error) {
-	view := draft.View{Layout: w.state.Draft().Applied().Layout}
-	_, view.Parked = w.state.Draft().Applied().Split()
-	view.Centre, view.Zoom = w.view.Looking()
+	view, looking := w.state.Draft().View(), w.breadcrumb.camera("")
+	view.Centre, view.Zoom = looking.centre, looking.zoom
 	return view.Marshal()
 }
 
@@ -234,7 +261,7 @@ func (w *Workshop) CreateRenderer() fyne.WidgetRenderer {
 		stacked.Offset = 0.48
 		side = stacked
 	}
-	body := container.NewHSplit(container.NewClip(w.view), side)
+	body := container.NewHSplit(w.breadcrumb.frame, side)
 	body.Offset = 0.73
 	back := canvas.NewRectangle(theme.Color(theme.ColorNameBackground))
 	return widget.NewSimpleRenderer(container.NewStack(back, container.NewBorder(nil, w.status.bar, nil, nil, body)))

@@ -116,10 +116,10 @@ func TestTypedConstantsCompileAndRoundTrip(t *testing.T) {
 	for _, c := range []struct {
 		text string
 		want float64
-	}{{"0,25", 0.25}, {"1", 1}, {"-0", 0}, {"1e-7", 1e-7}, {"63.999996", 63.999996}, {"NaN", 63.999996}, {"65", 63.999996}} {
+	}{{"0,25", 0.25}, {"1", 1}, {"-0", 0}, {"1e-7", 1e-7}, {"63.999996", 63.999996}, {"NaN", 63.999996}, {"2000", 2000}, {"1e7", 2000}} {
 		r.tap("rough field value")
 		r.enter(c.text)
-		if refused := c.text == "NaN" || c.text == "65"; refused && !r.status.refusal {
+		if refused := c.text == "NaN" || c.text == "1e7"; refused && !r.status.refusal {
 			t.Errorf("%s was not refused aloud", c.text)
 		}
 		recipe, err := r.Finish()

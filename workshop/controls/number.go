@@ -33,6 +33,10 @@ type Number struct {
 	Min, Max float64
 	// Slider draws the range as a fill, and makes one width of dragging span it.
 	Slider bool
+	// Usual, when its ends differ, is drawn and dragged as a slider's range is. Typing may go beyond it.
+	Usual [2]float64
+	// Proportional makes the change for each pixel follow the size of the value that a drag starts from.
+	Proportional bool
 	// Step is the change for each pixel dragged; zero picks one.
 	Step    float64
 	Integer bool
@@ -85,6 +89,10 @@ func (n *Number) set(value float64, mixed bool) {
 
 func (n *Number) bounded() bool { return n.Min < n.Max }
 
+func (n *Number) usually(value float64) bool {
+	return n.Usual[0] < n.Usual[1] && n.Usual[0] <= value && value <= n.Usual[1]
+}
+
 // Tapped starts typing.
 func (n *Number) Tapped(*fyne.PointEvent) { n.startTyping() }
 
@@ -100,6 +108,9 @@ func (n *Number) Dragged(event *fyne.DragEvent) {
 	}
 	step := n.stepPerPixel()
 	n.scrub.unrounded = n.clamp(n.scrub.unrounded + float64(event.Dragged.DX)*step)
+	if n.usually(n.scrub.start) {
+		n.scrub.unrounded = min(max(n.scrub.unrounded, n.Usual[0]), n.Usual[1])
+	}
 	value := n.clamp(roundTo(n.scrub.unrounded, n.grain(step)))
 	if value == n.value || event.Dragged.DX == 0 {
 		return
@@ -140,14 +151,20 @@ func (n *Number) cancelScrub() {
 }
 
 func (n *Number) stepPerPixel() float64 {
-	step := defaultStep
+	step, size := defaultStep, math.Abs(n.scrub.start)
 	switch {
 	case n.Step > 0:
 		step = n.Step
 	case n.Slider && n.bounded():
 		step = (n.Max - n.Min) / float64(max(n.Size().Width, 1))
+	case n.usually(n.scrub.start):
+		step = (n.Usual[1] - n.Usual[0]) / float64(max(n.Size().Width, 1))
 	case n.Integer:
 		step = 0.2
+	case n.Proportional && size >= 10:
+		step = math.Pow10(int(math.Log10(size)) - 2)
+	case n.Proportional && size > 0 && size < 0.1:
+		step = math.Pow10(max(int(math.Floor(math.Log10(size)))-1, -6))
 	}
 	if widgets.Held(fyne.KeyModifierShift) {
 		step /= 10

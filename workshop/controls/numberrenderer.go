@@ -111,6 +111,9 @@ func (r *numberRenderer) Layout(size fyne.Size) {
 
 func (r *numberRenderer) fraction() float32 {
 	n := r.field
+	if low, high := n.Usual[0], n.Usual[1]; low < high && !n.mixed {
+		return float32(min(max((n.value-low)/(high-low), 0), 1))
+	}
 	if !n.Slider || !n.bounded() || n.mixed {
 		return 0
 	}

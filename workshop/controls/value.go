@@ -17,6 +17,8 @@ type ValueStyle struct {
 	Min, Max float64
 	// Slider draws a number's range as a fill.
 	Slider bool
+	// Usual is a number's Number.Usual.
+	Usual [2]float64
 	// Color edits a triple as an sRGB colour, with a strength where the range goes past 1.
 	Color bool
 }
@@ -44,7 +46,7 @@ func NewValue(value surface.Value, style ValueStyle) *Value {
 	switch {
 	case value.Type != surface.Vec3:
 		v.numbers = []*Number{v.newNumber("", style.Min, style.Max, surface.Number)}
-		v.numbers[0].Slider = style.Slider
+		v.numbers[0].Slider, v.numbers[0].Usual = style.Slider, style.Usual
 	case style.Color:
 		v.addColor()
 	default:
@@ -62,7 +64,7 @@ func NewValue(value surface.Value, style ValueStyle) *Value {
 
 func (v *Value) newNumber(label string, low, high float64, valueOf func(float64) surface.Value) *Number {
 	n := NewNumber(label, 0)
-	n.Min, n.Max = low, high
+	n.Min, n.Max, n.Proportional = low, high, true
 	n.OnLive = func(x float64) { report(v.OnLive, valueOf(x)) }
 	n.OnCommit = func(x float64) { v.commit(valueOf(x)) }
 	n.OnCancel = func() { notify(v.OnCancel) }

@@ -5,6 +5,7 @@ package material
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/atelier/atelier/editor/internal/material/catalog"
 	"github.com/atelier/atelier/editor/internal/material/page"
@@ -13,7 +14,6 @@ import (
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/world"
-	"github.com/atelier/atelier/world/edit"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -67,6 +67,9 @@ func (m *manager) changed(change session.Change) {
 		m.resume()
 	case m.dialog != nil:
 		m.dialog.follow(change)
+	}
+	if m.page != nil {
+		m.page.Follow()
 	}
 }
 
@@ -139,7 +142,10 @@ func (m *manager) openWorkshop(e pending.Edit, snapshot []byte) {
 	var err error
 	m.page, err = page.Open(m.Session, page.Request{
 		Place: e.Place, ID: id, Recipe: recipe, Object: cmp.Or(e.Object(place), pending.User(place, id)), About: describeUsers(e, place), Snapshot: snapshot,
-		Keep: keep, Use: func(r *surface.Recipe, renames edit.Renames, taken func()) { m.use(e, r, renames, taken) },
+		Keep: keep, Use: func(result page.Result, taken func()) { m.use(e, result, taken) },
+		Groups: place.SurfaceGroups, GroupUsers: func(group string) []string {
+			return slices.DeleteFunc(pending.GroupUsers(place, group), func(user string) bool { return user == id })
+		},
 		Closed: func() {
 			m.page = nil
 			keep(nil)
@@ -161,13 +167,13 @@ func describeUsers(e pending.Edit, place *world.Place) string {
 }
 
 // use takes a recipe from the workshop: to the dialog when it is for objects, and otherwise straight into the catalog.
-func (m *manager) use(e pending.Edit, recipe *surface.Recipe, renames edit.Renames, taken func()) {
+func (m *manager) use(e pending.Edit, result page.Result, taken func()) {
 	place := m.place(e)
 	if place == nil {
 		m.Notify("The place that this recipe was for has gone. Export the recipe to keep it.")
 		return
 	}
-	if e = e.WithSource(place, recipe).Renaming(place, renames); len(e.Targets(place)) == 0 {
+	if e = e.WithSource(place, result.Recipe).Renaming(place, result.Parameters).RenamingPorts(place, result.Ports); len(e.Targets(place)) == 0 {
 		catalog.Commit(m.Session, e, taken)
 		return
 	}

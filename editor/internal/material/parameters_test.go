@@ -42,8 +42,10 @@ type editor struct {
 	t *testing.T
 }
 
-func openDialog(t *testing.T) editor {
-	s := sessiontest.Parse(t, paintedYard)
+func openDialog(t *testing.T) editor { return openDialogOn(t, paintedYard) }
+
+func openDialogOn(t *testing.T, source string) editor {
+	s := sessiontest.Parse(t, source)
 	Mount(s)
 	none := func() fyne.CanvasObject { return widgets.Gap(0, 0) }
 	s.Show(s.Assemble(dock.Fixtures{Toolbar: func(slot fyne.CanvasObject) fyne.CanvasObject { return slot }, Outliner: none(), Inspector: none(), Status: none()}))
@@ -67,25 +69,44 @@ func (e editor) tap(texts ...string) {
 func (e editor) rename(pairs ...string) {
 	e.t.Helper()
 	e.tap("Open visual workshop")
-	var shop *workshop.Workshop
+	e.renameCards(pairs...)
+	e.Run("material.use")
+}
+
+func (e editor) shop() (shop *workshop.Workshop) {
 	for _, o := range widgettest.Shown(e.top()) {
 		if found, ok := o.(*workshop.Workshop); ok {
 			shop = found
 		}
 	}
+	return shop
+}
+
+func (e editor) key(name fyne.KeyName) { e.shop().TypedKey(&fyne.KeyEvent{Name: name}) }
+
+func (e editor) clickOnCanvas(part string) {
+	e.t.Helper()
+	e.shop().Focus()
+	graph := e.Window.Canvas().Focused().(interface {
+		desktop.Mouseable
+		AccessibleParts() map[string]fyne.Position
+	})
+	at, found := graph.AccessibleParts()[part]
+	if !found {
+		e.t.Fatalf("the canvas has no %q", part)
+	}
+	click := &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: at}, Button: desktop.MouseButtonPrimary}
+	graph.MouseDown(click)
+	graph.MouseUp(click)
+}
+
+func (e editor) renameCards(pairs ...string) {
+	e.t.Helper()
 	for pair := range slices.Chunk(pairs, 2) {
-		shop.Focus()
-		graph := e.Window.Canvas().Focused().(interface {
-			desktop.Mouseable
-			AccessibleParts() map[string]fyne.Position
-		})
-		click := &desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: graph.AccessibleParts()[pair[0]+" card"]}, Button: desktop.MouseButtonPrimary}
-		graph.MouseDown(click)
-		graph.MouseUp(click)
-		shop.TypedKey(&fyne.KeyEvent{Name: fyne.KeyF2})
+		e.clickOnCanvas(pair[0] + " card")
+		e.key(fyne.KeyF2)
 		widgettest.Enter(e.Window.Canvas(), pair[1])
 	}
-	e.Run("material.use")
 }
 
 // editSource changes the recipe's text, with pairs of old and new pieces.

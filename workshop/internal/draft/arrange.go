@@ -31,7 +31,9 @@ func (g *Graph) Arrange() {
 	for i, column := range g.columns(consumers) {
 		g.stack(column, origin[0]-float64(i+1)*columnPitch, consumers, placed)
 	}
-	g.Layout.Cards = placed
+	if g.Layout.Cards = placed; !g.hasOutputCard() {
+		delete(placed, Output)
+	}
 
 	corner := g.Bounds(g.Cards()).Min
 	for i := range g.Layout.Notes {
@@ -48,7 +50,7 @@ func (g *Graph) Arrange() {
 func (g *Graph) consumers() map[string][]Socket {
 	consumers := map[string][]Socket{}
 	for _, wire := range g.Wires() {
-		consumers[wire.From] = append(consumers[wire.From], wire.To)
+		consumers[wire.Source()] = append(consumers[wire.Source()], wire.To)
 	}
 	return consumers
 }
@@ -91,7 +93,9 @@ func (r run) top() float64 { return r.pull / float64(len(r.cards)) }
 func (g *Graph) stack(column []string, x float64, consumers map[string][]Socket, placed map[string]geom.Point) {
 	wanted := map[string]float64{}
 	for _, id := range column {
-		wanted[id] = g.wantedMiddle(consumers[id], placed)
+		if wanted[id] = g.wantedMiddle(consumers[id], placed); !g.hasOutputCard() && len(consumers[id]) == 0 {
+			wanted[id] = float64(g.index(id)) // A group's outputs keep their order.
+		}
 	}
 	slices.SortFunc(column, func(a, b string) int { return cmp.Or(cmp.Compare(wanted[a], wanted[b]), cmp.Compare(a, b)) })
 	var runs []run
@@ -136,7 +140,7 @@ func (g *Graph) settleCards() {
 	g.Layout.Notes = slices.DeleteFunc(g.Layout.Notes, func(n Note) bool { return slices.Contains(cards, n.ID) })
 	g.Layout.Reroutes = slices.DeleteFunc(g.Layout.Reroutes, func(r Reroute) bool { return slices.Contains(cards, r.ID) })
 	g.settleReroutes()
-	if _, hasOutput := g.Layout.Cards[Output]; !hasOutput || 2*len(g.Layout.Cards) <= len(cards) {
+	if _, placed := g.Layout.Cards[Output]; !placed && g.hasOutputCard() || 2*len(g.Layout.Cards) <= len(cards) {
 		g.Arrange()
 		return
 	}

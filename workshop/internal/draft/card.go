@@ -1,11 +1,13 @@
 package draft
 
 import (
+	"slices"
+
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/world/surface"
 )
 
-// A card is a header, then a thumbnail, then a row for each port and setting.
+// A card is a header, then a thumbnail, then a row for each named result, port and setting.
 const (
 	CardWidth    = 140
 	HeaderHeight = 22
@@ -18,26 +20,27 @@ const (
 
 // Shape is the geometry of a card, measured from its top left corner.
 type Shape struct {
-	Ports     []surface.Port
-	Settings  []surface.Setting
+	Ports    []surface.Port
+	Settings []surface.Setting
+	// Results lists the named results, which have rows. A sole one leaves from the header.
+	Results   []surface.Port
 	Thumbnail float64
 }
 
 // Shape returns a card's geometry.
 func (g *Graph) Shape(card string) Shape {
 	if card == Output {
-		return Shape{Ports: surface.OutputPorts(), Thumbnail: ThumbnailHeight}
+		return Shape{Ports: g.Recipe.OutputPorts(), Thumbnail: ThumbnailHeight}
 	}
 	node, _ := g.Node(card)
-	return ShapeOf(node.Op)
+	return g.shapeOf(node)
 }
 
-// ShapeOf returns the geometry of an operation's cards.
-func ShapeOf(op surface.Op) Shape {
-	operation, _ := surface.Describe(op)
-	shape := Shape{Ports: operation.Ports, Thumbnail: ThumbnailHeight}
+func (g *Graph) shapeOf(node surface.Node) Shape {
+	operation := g.Describe(node)
+	shape := Shape{Ports: operation.Ports, Results: operation.Results, Thumbnail: ThumbnailHeight}
 	for _, setting := range operation.Settings {
-		if setting.Kind == surface.ValueSetting {
+		if setting.Kind == surface.ValueSetting && node.Op != surface.GroupInput {
 			shape.Thumbnail = bandHeight
 		}
 		if setting.Kind != surface.RangeSetting {
@@ -52,9 +55,9 @@ func (s Shape) Size() geom.Point {
 	return geom.Point{CardWidth, s.Row(len(s.Ports) + len(s.Settings)).Min[1] + rowsMargin}
 }
 
-// Row returns the area of a row. Ports come first, then settings.
+// Row returns the area of a row. Ports come first, then settings; named results lie above row 0.
 func (s Shape) Row(index int) geom.Rect {
-	top := HeaderHeight + s.Thumbnail + rowsMargin + float64(index)*RowHeight
+	top := HeaderHeight + s.Thumbnail + rowsMargin + float64(len(s.Results)+index)*RowHeight
 	return geom.Rect{Min: geom.Point{0, top}, Max: geom.Point{CardWidth, top + RowHeight}}
 }
 
@@ -68,5 +71,16 @@ func (s Shape) Input(port string) geom.Point {
 	return geom.Point{}
 }
 
-// Result returns where the wires that leave the card begin.
-func (Shape) Result() geom.Point { return geom.Point{CardWidth, HeaderHeight / 2} }
+// ResultIndex returns the position among the card's results of the one that a wire leaves.
+func (s Shape) ResultIndex(source string) int {
+	name := surface.ParseLink(source).Output
+	return max(slices.IndexFunc(s.Results, func(p surface.Port) bool { return p.Name == name }), 0)
+}
+
+// Result returns where the wires that leave one of the card's results begin.
+func (s Shape) Result(index int) geom.Point {
+	if len(s.Results) == 0 {
+		return geom.Point{CardWidth, HeaderHeight / 2}
+	}
+	return geom.Point{CardWidth, s.Row(index - len(s.Results)).Centre()[1]}
+}

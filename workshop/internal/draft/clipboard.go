@@ -1,34 +1,67 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/world/surface"
 )
 
-const longestClipping = 1 << 20
+const longestClipping = 8 << 20
 
 // clipping is what the clipboard holds. The text of a recipe file is one too.
 type clipping struct {
-	Format  int              `json:"format" required:"true" range:"1,2"`
+	Format  int              `json:"format" required:"true" range:"1,3"`
+	Kind    surface.Kind     `json:"kind"`
 	Nodes   []surface.Node   `json:"nodes" required:"true"`
 	Outputs *surface.Outputs `json:"outputs"`
-	Layout  Layout           `json:"layout"`
+	Groups  surface.Groups   `json:"groups" limit:"1024"`
+	Layout  FileLayout       `json:"layout"`
+}
+
+// FileLayout is what travels of a view, on the clipboard and in a recipe file.
+type FileLayout struct {
+	Layout
+	Groups map[string]Layout `json:"groups" limit:"1024"`
+}
+
+// FileLayout returns the part of the view that concerns a recipe's nodes and groups.
+func (v View) FileLayout(recipe *surface.Recipe) FileLayout {
+	own := func(recipe *surface.Recipe, l Layout) Layout {
+		return l.of((&Graph{Recipe: recipe, Layout: l}).Items())
+	}
+	file := FileLayout{Layout: own(recipe, v.Layout), Groups: map[string]Layout{}}
+	for id, sheet := range v.Sheets {
+		if inside := recipe.Inside(id); inside != nil {
+			file.Groups[id] = own(inside, sheet.Layout)
+		}
+	}
+	return file
+}
+
+// View returns the layout as a view.
+func (f FileLayout) View() View {
+	view := View{Layout: f.Layout, Sheets: map[string]Sheet{}}
+	for id, layout := range f.Groups {
+		view.Sheets[id] = Sheet{Layout: layout}
+	}
+	return view
 }
 
 func (g *Graph) clip(ids []string) clipping {
-	part := &surface.Recipe{Nodes: slices.DeleteFunc(g.Recipe.Clone().Nodes, func(n surface.Node) bool { return !slices.Contains(ids, n.ID) })}
-	clip := clipping{Nodes: part.Nodes, Layout: g.Layout.of(ids)}
+	part := &surface.Recipe{Nodes: slices.DeleteFunc(fields.Clone(g.Recipe.Nodes), func(n surface.Node) bool { return !slices.Contains(ids, n.ID) })}
+	part.Groups = g.groups.UsedBy(part.Nodes)
+	clip := clipping{Format: g.Recipe.Format, Nodes: part.Nodes, Groups: part.Groups, Layout: View{Layout: g.Layout.of(ids), Sheets: g.sheets}.FileLayout(part)}
 	if slices.Contains(ids, Output) {
-		clip.Outputs, part.Outputs = new(g.Recipe.Outputs), g.Recipe.Outputs
+		clip.Outputs = new(g.Recipe.Outputs)
 	}
-	clip.Format, _ = part.NeededFormat()
 	return clip
 }
 
@@ -56,12 +89,15 @@ func (g *Graph) Paste(data []byte, centre geom.Point) ([]string, error) {
 	if err := g.checkRoom(len(clip.Nodes)); err != nil {
 		return nil, err
 	}
-	part := &Graph{Recipe: &surface.Recipe{Format: clip.Format, Nodes: clip.Nodes}, Layout: clip.Layout.clone(), ownsRecipe: true}
-	if clip.Outputs != nil {
+	view := clip.Layout.View()
+	part := &Graph{Recipe: &surface.Recipe{Kind: g.Recipe.Kind}, Layout: view.Layout.clone(), ownsRecipe: true}
+	part.Recipe.Nodes = g.naturalised(g.receive(clip.Nodes, clip.Groups, view.Sheets))
+	if part.library = g.library; clip.Outputs != nil && g.hasOutputCard() {
 		part.Recipe.Outputs = *clip.Outputs
 	}
+	outputs := part.Recipe.Outputs
 	part.clearDanglingWires()
-	whole := !slices.ContainsFunc(part.Ports(Output), func(p surface.Port) bool { return !p.Optional && part.Link(Socket{Output, p.Name}).Node == "" })
+	whole := outputs != surface.Outputs{} && part.Recipe.Outputs == outputs
 	if _, placed := part.Layout.Cards[Output]; !placed && !whole && len(part.Layout.Cards) > 0 {
 		part.Layout.Cards[Output] = part.Bounds(slices.Collect(maps.Keys(part.Layout.Cards))).Max
 	}
@@ -79,16 +115,42 @@ func (g *Graph) Paste(data []byte, centre geom.Point) ([]string, error) {
 	return g.adopt(part, g.Vacancy(centre.Sub(bounds.Size().Times(0.5)), bounds.Size()).Sub(bounds.Min))
 }
 
+// naturalised turns what only another kind of graph can hold into constants, or leaves it out.
+func (g *Graph) naturalised(nodes []surface.Node) []surface.Node {
+	inGroup := g.Recipe.Kind == surface.GroupKind
+	for i, node := range nodes {
+		if node.Op == "parameter" && inGroup || node.Op == surface.GroupInput && !inGroup {
+			nodes[i] = surface.Node{ID: node.ID, Op: "constant", Value: node.Value}
+		}
+	}
+	return slices.DeleteFunc(nodes, func(n surface.Node) bool { return n.Op == surface.GroupOutput && !inGroup })
+}
+
 func readClipping(data []byte) (clipping, error) {
 	var clip clipping
 	if len(data) > longestClipping {
-		return clip, errors.New("the clipboard holds more than 1 MiB, which is too much for a recipe")
+		return clip, errors.New("the clipboard holds more than 8 MiB, which is too much for a recipe")
 	}
-	problems := jsonfile.Read("", data, &clip, func(c *clipping) diag.Problems { return checkNodes(c.Nodes) })
+	problems := jsonfile.Read("", data, &clip, func(c *clipping) diag.Problems { return checkRecipe(&surface.Recipe{Nodes: c.Nodes, Groups: c.Groups}) })
 	if at := slices.IndexFunc(problems, func(p diag.Problem) bool { return !p.Warning }); at >= 0 {
 		return clip, fmt.Errorf("the clipboard holds no recipe nodes: %w", problems[at])
 	}
 	return clip, nil
+}
+
+func checkRecipe(recipe *surface.Recipe) diag.Problems {
+	return append(checkNodes(recipe.Nodes), checkGroups(recipe.Groups)...)
+}
+
+func checkGroups(groups surface.Groups) (problems diag.Problems) {
+	for _, id := range slices.Sorted(maps.Keys(groups)) {
+		if path := diag.Join("groups", id); groups[id] == nil || !surface.ValidID(id) {
+			problems.Addf(path, "%q is not a valid group", id)
+		} else {
+			problems = append(problems, checkNodes(groups[id].Nodes).Under(path)...)
+		}
+	}
+	return problems
 }
 
 // checkNodes finds what would keep nodes from having cards. Any other fault shows on its card.
@@ -112,7 +174,7 @@ func checkNodes(nodes []surface.Node) diag.Problems {
 // keep the wires that come from outside them.
 func (g *Graph) Duplicate(ids ...string) ([]string, error) {
 	clip := g.clip(slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return id == Output }))
-	return g.adopt(&Graph{Recipe: &surface.Recipe{Nodes: clip.Nodes}, Layout: clip.Layout}, geom.Point{2 * RowHeight, 2 * RowHeight})
+	return g.adopt(&Graph{Recipe: &surface.Recipe{Nodes: clip.Nodes}, Layout: clip.Layout.Layout}, geom.Point{2 * RowHeight, 2 * RowHeight})
 }
 
 // renameToFit gives nodes IDs that the graph does not have, keeping the wires among them. It returns each one's new ID.
@@ -132,11 +194,10 @@ func (g *Graph) renameToFit(nodes []surface.Node) map[string]string {
 	for i := range nodes {
 		node := &nodes[i]
 		node.ID = names[node.ID]
-		for _, port := range portsOf(*node) {
-			if inner, ok := names[node.Input(port.Name).Node]; ok {
-				node.SetInput(port.Name, surface.Link{Node: inner})
-			}
-		}
+		relink(node, func(link surface.Link) surface.Link {
+			link.Node = cmp.Or(names[link.Node], link.Node)
+			return link
+		})
 	}
 	return names
 }
@@ -153,8 +214,8 @@ func (g *Graph) adopt(part *Graph, offset geom.Point) ([]string, error) {
 	}
 	added := slices.DeleteFunc(part.Cards(), func(id string) bool { _, placed := cards[id]; return !placed })
 	for _, wire := range part.Wires() {
-		if wire.To.Card == Output {
-			g.setLink(wire.To, surface.Link{Node: names[wire.From]})
+		if link := surface.ParseLink(wire.From); wire.To.Card == Output {
+			g.setLink(wire.To, surface.Link{Node: names[link.Node], Output: link.Output})
 		}
 	}
 	for _, note := range part.Layout.Notes {
@@ -167,9 +228,4 @@ func (g *Graph) adopt(part *Graph, offset geom.Point) ([]string, error) {
 		added = append(added, g.insertReroute(len(g.Layout.Reroutes), r))
 	}
 	return added, nil
-}
-
-// For returns the layout without the cards of nodes that a recipe lacks.
-func (l Layout) For(recipe *surface.Recipe) Layout {
-	return l.of((&Graph{Recipe: recipe, Layout: l}).Items())
 }

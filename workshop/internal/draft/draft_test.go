@@ -37,7 +37,7 @@ func parse(t *testing.T, source []byte) *surface.Recipe {
 
 func newDraft(t *testing.T) *Draft {
 	t.Helper()
-	return New(parse(t, []byte(mossy)), View{})
+	return New(parse(t, []byte(mossy)), View{}, nil)
 }
 
 func apply(t *testing.T, d *Draft, edit Edit) {
@@ -108,7 +108,7 @@ func TestUndoAndRedoGiveTheSameBytesEveryTime(t *testing.T) {
 				t.Fatalf("round %d: state %d is now\n%s\nand was\n%s", round, at, state(t, d), states[at])
 			}
 		}
-		wired, problems := d.Graph().Link(Socket{"cover", "b"}).Node, d.Analysis().Nodes["cover"].Problems
+		wired, problems := d.Graph().Link(Socket{"cover", "b"}).Node, d.Analysis().Nodes["blend"].Problems
 		if wired != "share" || problems.Err() == nil {
 			t.Fatalf("round %d: the mistyped wire comes from %q, with the problems %v", round, wired, problems)
 		}
@@ -134,7 +134,7 @@ func TestSixtyStepsCanBeUndone(t *testing.T) {
 
 func TestTheDraftIsIsolated(t *testing.T) {
 	recipe := parse(t, []byte(mossy))
-	before, d := surface.Marshal(recipe), New(recipe, View{})
+	before, d := surface.Marshal(recipe), New(recipe, View{}, nil)
 	apply(t, d, remove("blend"))
 	if !d.Changed() || !bytes.Equal(surface.Marshal(recipe), before) {
 		t.Errorf("changed: %v; the recipe that was given is now\n%s", d.Changed(), surface.Marshal(recipe))
@@ -199,7 +199,7 @@ func TestWiresOfTheWrongTypeAndCyclesAreRefused(t *testing.T) {
 	}
 	refused(t, d, "float", connect("stone", Output, "roughness"))
 	refused(t, d, "cycle", connect("blend", "u", "a"))
-	if got, want := d.Graph().Sources(Socket{"u", "a"}), []string{"glow", "moss", "stone", "uv"}; !slices.Equal(got, want) {
+	if got, want := d.Graph().Sources(Socket{"u", "a"}), []string{"amount", "glow", "moss", "rough", "stone", "uv", "zero"}; !slices.Equal(got, want) {
 		t.Errorf("the menu offers %v, want %v", got, want)
 	}
 }
@@ -278,9 +278,9 @@ func TestAPasteThatDoesNotFitSaysByHowMuch(t *testing.T) {
 		return `{"format": 1, "nodes": [` + strings.Join(nodes, ",") + `]}`
 	}
 	d := newDraft(t)
-	refused(t, d, "131 nodes, 3 over the limit of 128", paste(many(121, "fract")))
-	refused(t, d, "cost 536, 24 over the limit of 512", paste(many(22, "noise")))
-	apply(t, d, paste(many(118, "fract")))
+	refused(t, d, "4099 nodes, 3 over the limit of 4096", paste(many(4089, "fract")))
+	refused(t, d, "cost 16400, 16 over the limit of 16384", paste(many(683, "noise")))
+	apply(t, d, paste(many(500, "fract")))
 }
 
 func TestOnlyNodesCanBePasted(t *testing.T) {
@@ -289,7 +289,7 @@ func TestOnlyNodesCanBePasted(t *testing.T) {
 	refused(t, d, "no recipe nodes", paste("Dear diary"))
 	refused(t, d, "sparkle", paste(`{"format": 1, "nodes": [{"id": "a", "op": "sparkle"}]}`))
 	refused(t, d, "two nodes", paste(`{"format": 1, "nodes": [{"id": "a", "op": "sin"}, {"id": "a", "op": "sin"}]}`))
-	refused(t, d, "1 MiB", paste(strings.Repeat(" ", 2<<20)))
+	refused(t, d, "8 MiB", paste(strings.Repeat(" ", 9<<20)))
 	if apply(t, d, paste("\ufeff// a whole file\r\n"+mossy)); len(d.Graph().Recipe.Nodes) != 20 {
 		t.Errorf("pasting a recipe file gave %d nodes, want 20", len(d.Graph().Recipe.Nodes))
 	}
@@ -298,9 +298,9 @@ func TestOnlyNodesCanBePasted(t *testing.T) {
 func TestANodeDroppedOnAWireGoesBetweenItsEnds(t *testing.T) {
 	d := newDraft(t)
 	apply(t, d, add("saturate"))
-	apply(t, d, add("noise"))
+	apply(t, d, add("ramp"))
 	on := Socket{"blend", "factor"}
-	refused(t, d, "does not fit", func(g *Graph) error { return g.Insert("noise", on) })
+	refused(t, d, "does not fit", func(g *Graph) error { return g.Insert("ramp", on) })
 	apply(t, d, func(g *Graph) error { return g.Insert("saturate", on) })
 	if g := d.Graph(); g.Link(on).Node != "saturate" || g.Link(Socket{"saturate", "a"}).Node != "cover" {
 		t.Errorf("the wires are %v", g.Wires())
@@ -315,7 +315,6 @@ func TestSwappingAnOperationKeepsTheWires(t *testing.T) {
 		t.Errorf("got %s with the wires %v", node.Op, d.Graph().Wires())
 	}
 	refused(t, d, "no port", func(g *Graph) error { return g.Swap("cover", "sin") })
-	refused(t, d, "vec3", func(g *Graph) error { return g.Swap("cover", "dot") })
 	refused(t, d, "vec3", func(g *Graph) error { return g.Swap("rough", "combine") })
 }
 
@@ -350,12 +349,11 @@ func TestALooseWireIsOfferedOnlyNodesThatFit(t *testing.T) {
 		fits, unfit string
 	}{
 		{Loose{From: "uv"}, "noise", "combine"},
-		{Loose{From: "amount"}, "combine", "noise"},
+		{Loose{From: "amount"}, "noise", "number"},
 		{Loose{To: Socket{Output, "roughness"}}, "time", "normal"},
-		{Loose{To: Socket{Output, "color"}}, "tint", "number"},
 	} {
 		var ids []string
-		for _, offer := range g.Fitting(c.loose) {
+		for _, offer := range g.Fitting(g.Offers(), c.loose) {
 			ids = append(ids, offer.Node.ID)
 		}
 		if !slices.Contains(ids, c.fits) || slices.Contains(ids, c.unfit) {
@@ -365,17 +363,17 @@ func TestALooseWireIsOfferedOnlyNodesThatFit(t *testing.T) {
 }
 
 func TestEveryOperationIsOfferedWithHelpAndFoundByItsTitle(t *testing.T) {
-	offered := map[string]bool{}
-	for _, offer := range Offers() {
+	offered, offers := map[string]bool{}, newDraft(t).Graph().Offers()
+	for _, offer := range offers {
 		offered[string(offer.Node.Op)] = true
-		if found := Search(Offers(), offer.Title); offer.Help == "" || len(found) == 0 || found[0].Title != offer.Title {
+		if found := Search(offers, offer.Title); offer.Help == "" || len(found) == 0 || found[0].Title != offer.Title {
 			t.Errorf("%q has the help %q, and its title finds %v", offer.Title, offer.Help, found)
 		}
 	}
-	if len(offered) != len(surface.Operations()) {
-		t.Errorf("%d of %d operations are offered", len(offered), len(surface.Operations()))
+	if len(offered) != len(surface.OperationsFor(surface.SurfaceKind)) {
+		t.Errorf("%d of %d operations are offered", len(offered), len(surface.OperationsFor(surface.SurfaceKind)))
 	}
-	if found := Search(Offers(), "COLOR ramp"); len(found) == 0 || found[0].Node.Op != "ramp" {
+	if found := Search(offers, "COLOR ramp"); len(found) == 0 || found[0].Node.Op != "ramp" {
 		t.Errorf("the other spelling finds %v", found)
 	}
 }
@@ -391,11 +389,11 @@ func TestRampStopsStaySortedAndWithinTheirLimits(t *testing.T) {
 	for range surface.MaxStops - 2 {
 		apply(t, d, addStop)
 	}
-	refused(t, d, "at most 8", addStop)
+	refused(t, d, "at most 32", addStop)
 	apply(t, d, func(g *Graph) error {
 		index, err := g.MoveStop("ramp", 0, 0.5)
-		if index != 6 {
-			t.Errorf("the moved stop is number %d, want 6", index)
+		if index != surface.MaxStops-2 {
+			t.Errorf("the moved stop is number %d, want the last but one", index)
 		}
 		return err
 	})
@@ -406,7 +404,7 @@ func TestThePinnedDraftResumesHalfWired(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, err := Resume(pinned)
+	d, err := Resume(pinned, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -416,7 +414,7 @@ func TestThePinnedDraftResumesHalfWired(t *testing.T) {
 	if d.Undo(); d.Changed() {
 		t.Error("one undo did not lead back to the original")
 	}
-	if _, err := Resume(pinned[:len(pinned)/2]); err == nil {
+	if _, err := Resume(pinned[:len(pinned)/2], nil); err == nil {
 		t.Error("half a draft was accepted")
 	}
 }

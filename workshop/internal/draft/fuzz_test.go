@@ -18,7 +18,7 @@ func checkUsable(t *testing.T, d *Draft) {
 	if problems := surface.Validate(surface.Complete(d.Graph().Recipe)); problems.Err() != nil {
 		t.Fatalf("cannot be previewed: %v", problems)
 	}
-	if _, err := Resume([]byte(state(t, d))); err != nil {
+	if _, err := Resume([]byte(state(t, d)), nil); err != nil {
 		t.Fatalf("would not survive a crash: %v", err)
 	}
 }
@@ -40,7 +40,7 @@ func FuzzResume(f *testing.F) {
 	}
 	f.Add(pinned)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if d, err := Resume(data); err == nil {
+		if d, err := Resume(data, nil); err == nil {
 			checkUsable(t, d)
 		}
 	})

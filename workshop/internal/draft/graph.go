@@ -1,12 +1,14 @@
 package draft
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/workshop/internal/geom"
 	"github.com/atelier/atelier/world/surface"
 )
@@ -18,11 +20,30 @@ const longestID = 48
 
 // Graph is a recipe, which may be half wired, and where its cards lie.
 type Graph struct {
-	Recipe  *surface.Recipe
-	Layout  Layout
+	Recipe *surface.Recipe
+	Layout Layout
+	library
+	// trail is the groups that this graph lies inside, outermost first.
+	trail []string
+	// origins follows the parameters of a recipe, or the ports of a group.
 	origins origins
+	// renamed holds what the edit in hand has renamed.
+	renamed map[string]string
 	// ownsRecipe is set once an edit has taken its own copy of the recipe.
 	ownsRecipe bool
+}
+
+// copy returns a graph for an edit to change.
+func (g *Graph) copy() *Graph {
+	return &Graph{Recipe: g.Recipe, Layout: g.Layout.clone(), library: g.library, trail: g.trail, origins: g.origins}
+}
+
+// settleRecipe gives a recipe that the graph owns the groups and the format that its nodes need.
+func (g *Graph) settleRecipe() {
+	g.Recipe.Groups, g.Recipe.Format = g.groups.UsedBy(g.Recipe.Nodes), surface.NewestFormat
+	if g.Recipe.Kind != surface.GroupKind {
+		g.Recipe.Format, _ = g.Recipe.NeededFormat()
+	}
 }
 
 // Node returns the node with an ID.
@@ -44,7 +65,9 @@ func (g *Graph) index(id string) int {
 
 func (g *Graph) writable() *surface.Recipe {
 	if !g.ownsRecipe {
-		g.Recipe, g.ownsRecipe = g.Recipe.Clone(), true
+		own := *g.Recipe
+		own.Nodes = fields.Clone(own.Nodes)
+		g.Recipe, g.ownsRecipe = &own, true
 	}
 	return g.Recipe
 }
@@ -67,12 +90,13 @@ func (g *Graph) Add(node surface.Node, at geom.Point) (string, error) {
 
 // addAll refuses nodes that the largest format has no room for, saying by how much.
 func (g *Graph) addAll(nodes []surface.Node, cards map[string]geom.Point) error {
-	if err := g.checkRoom(len(nodes)); err != nil {
+	if err := cmp.Or(g.checkRoom(len(nodes)), g.checkNesting(nodes)); err != nil {
 		return err
 	}
 	before, limit := g.Recipe.Usage().Cost, surface.LimitsOf(surface.NewestFormat).Cost
 	recipe := g.writable()
 	recipe.Nodes = append(recipe.Nodes, nodes...)
+	recipe.Groups = g.groups.UsedBy(recipe.Nodes)
 	if cost := recipe.Usage().Cost; cost > limit && cost > before {
 		return fmt.Errorf("that makes the cost %d, %d over the limit of %d", cost, cost-limit, limit)
 	}
@@ -111,8 +135,8 @@ func (g *Graph) Rename(from, to string) error {
 		return fmt.Errorf("another node is called %q", to)
 	}
 	for _, wire := range g.Wires() {
-		if wire.From == from {
-			g.storeLink(wire.To, surface.Link{Node: to})
+		if link := surface.ParseLink(wire.From); link.Node == from {
+			g.storeLink(wire.To, surface.Link{Node: to, Output: link.Output})
 		}
 	}
 	g.Layout.mapSockets(func(s Socket) (Socket, bool) {
@@ -123,7 +147,7 @@ func (g *Graph) Rename(from, to string) error {
 	})
 	g.Layout.Cards[to] = g.Layout.Cards[from]
 	delete(g.Layout.Cards, from)
-	g.origins = g.origins.renaming(from, to)
+	g.origins, g.renamed = g.origins.renaming(from, to), map[string]string{from: to}
 	return g.Update(from, func(n *surface.Node) { n.ID = to })
 }
 
@@ -132,7 +156,7 @@ func (g *Graph) Remove(ids ...string) {
 	g.Layout.Notes = slices.DeleteFunc(g.Layout.Notes, func(n Note) bool { return slices.Contains(ids, n.ID) })
 	g.Layout.Reroutes = slices.DeleteFunc(g.Layout.Reroutes, func(r Reroute) bool { return slices.Contains(ids, r.ID) })
 	for _, wire := range g.Wires() {
-		if slices.Contains(ids, wire.From) {
+		if slices.Contains(ids, wire.Source()) {
 			g.Disconnect(wire.To)
 		}
 	}
@@ -149,8 +173,10 @@ func (g *Graph) Remove(ids ...string) {
 // RemoveUnused deletes every node that feeds no output.
 func (g *Graph) RemoveUnused() { g.Remove(surface.Check(g.Recipe).Unused...) }
 
-// StartFrom replaces everything with a copy of another recipe. Cards that layout does not place are given places.
-func (g *Graph) StartFrom(recipe *surface.Recipe, layout Layout) {
-	g.Recipe, g.Layout, g.origins, g.ownsRecipe = recipe.Clone(), layout.clone(), nil, true
+// StartFrom replaces a recipe's own graph with a copy of another recipe. Cards that the view does not place are given places.
+func (g *Graph) StartFrom(recipe *surface.Recipe, view View) {
+	g.Recipe, g.Layout, g.origins, g.ownsRecipe = recipe, view.Layout.clone(), nil, false
+	own := g.writable()
+	own.Nodes = g.receive(own.Nodes, recipe.Groups, view.Sheets)
 	g.settleCards()
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/atelier/atelier/workshop/internal/geom"
+	"github.com/atelier/atelier/world/surface"
 )
 
 // The measures of frames and notes.
@@ -22,7 +23,7 @@ const (
 
 // Layout is view state: it is remembered beside a world, never in it.
 type Layout struct {
-	Cards    map[string]geom.Point `json:"cards" range:"-100000,100000" limit:"1024"`
+	Cards    map[string]geom.Point `json:"cards" range:"-100000,100000" limit:"8192"`
 	Notes    []Note                `json:"notes" limit:"256"`
 	Reroutes []Reroute             `json:"reroutes" limit:"4096"`
 }
@@ -57,14 +58,19 @@ func (l Layout) Note(id string) *Note {
 	return nil
 }
 
-// Cards lists every card: the nodes, then the output.
+// Cards lists every card: the nodes, then the output unless this is a group.
 func (g *Graph) Cards() []string {
 	ids := make([]string, 0, len(g.Recipe.Nodes)+1)
 	for _, node := range g.Recipe.Nodes {
 		ids = append(ids, node.ID)
 	}
-	return append(ids, Output)
+	if g.hasOutputCard() {
+		ids = append(ids, Output)
+	}
+	return ids
 }
+
+func (g *Graph) hasOutputCard() bool { return g.Recipe.Kind != surface.GroupKind }
 
 // Items lists every card, frame, note and reroute point.
 func (g *Graph) Items() []string {

@@ -22,7 +22,7 @@ func checkNoOverlap(t *testing.T, name string, g *Graph) {
 
 func TestArrangedCardsAreApartAndTheirWiresRunForwards(t *testing.T) {
 	for _, entry := range assets.Gallery() {
-		g := New(parse(t, entry.Source), View{}).Graph()
+		g := New(parse(t, entry.Source), View{}, nil).Graph()
 		checkNoOverlap(t, entry.ID, g)
 		for _, wire := range g.Wires() {
 			if g.Rect(wire.From).Max[0] >= g.Rect(wire.To.Card).Min[0] {
@@ -36,7 +36,7 @@ func TestARememberedLayoutMakesRoomForNodesAddedElsewhere(t *testing.T) {
 	remembered := newDraft(t).Graph().Layout.clone()
 	delete(remembered.Cards, "moss")
 	remembered.Cards["gone"], remembered.Cards["zero"] = geom.Point{}, geom.Point{700, 700}
-	g := New(parse(t, []byte(mossy)), View{Layout: remembered}).Graph()
+	g := New(parse(t, []byte(mossy)), View{Layout: remembered}, nil).Graph()
 	checkNoOverlap(t, "settled", g)
 	if _, kept := g.Layout.Cards["gone"]; kept || len(g.Layout.Cards) != len(g.Cards()) || g.Layout.Cards["zero"] != remembered.Cards["zero"] {
 		t.Errorf("the cards are at %v", g.Layout.Cards)

@@ -7,16 +7,23 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// origins gives, by its present ID, the name that each surviving parameter had when the draft began. Graphs share
+// origins gives, by its present ID, the name that each surviving parameter or port had when the draft began. Graphs share
 // one, so it is replaced and never changed.
 type origins map[string]string
 
-// originsOf returns the origins of a recipe's parameters after some renames, from old name to new.
-func originsOf(original *surface.Recipe, renames map[string]string) origins {
+func parameterNames(recipe *surface.Recipe) (names []string) {
+	for _, parameter := range recipe.Parameters() {
+		names = append(names, parameter.Name)
+	}
+	return names
+}
+
+// originsOf returns the origins of some names after some renames, from old name to new.
+func originsOf(names []string, renames map[string]string) origins {
 	o := origins{}
-	for _, parameter := range original.Parameters() {
-		if _, renamed := renames[parameter.Name]; !renamed {
-			o[parameter.Name] = parameter.Name
+	for _, name := range names {
+		if _, renamed := renames[name]; !renamed {
+			o[name] = name
 		}
 	}
 	for from, to := range renames {
@@ -44,9 +51,22 @@ func (o origins) renaming(from, to string) origins {
 }
 
 // Renames returns the new name of each parameter that the draft has renamed, by its name when the draft began.
-func (d *Draft) Renames() map[string]string {
+func (d *Draft) Renames() map[string]string { return d.applied.root.origins.renames() }
+
+// PortRenames is Renames for the ports of each group that existed before the draft.
+func (d *Draft) PortRenames() map[string]map[string]string {
+	all := map[string]map[string]string{}
+	for id, ports := range d.applied.root.ports {
+		if renames := ports.renames(); len(renames) > 0 && d.known[id] != nil {
+			all[id] = renames
+		}
+	}
+	return all
+}
+
+func (o origins) renames() map[string]string {
 	renames := map[string]string{}
-	for id, origin := range d.applied.origins {
+	for id, origin := range o {
 		renames[origin] = id
 	}
 	maps.DeleteFunc(renames, func(from, to string) bool { return from == to })

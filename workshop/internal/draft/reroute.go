@@ -126,7 +126,7 @@ func (g *Graph) settleReroutes() {
 	for _, r := range g.Layout.Reroutes {
 		source := ""
 		for _, socket := range r.Sockets {
-			from := g.Link(socket).Node
+			from := g.Link(socket).Wire()
 			if source == "" {
 				source = from
 			}

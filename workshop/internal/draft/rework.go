@@ -14,14 +14,14 @@ func (g *Graph) Swap(id string, op surface.Op) error {
 		return nil
 	}
 	consumers, next := g.consumers()[id], surface.NewNode(id, op)
-	ports := portsOf(next)
+	ports := g.Describe(next).Ports
 	var wires []Wire
-	for i, port := range portsOf(old) {
+	for i, port := range g.Describe(old).Ports {
 		switch link := old.Input(port.Name); {
 		case link.Node != "" && i >= len(ports):
 			return fmt.Errorf("%s has no port for the wire from %q", op, link.Node)
 		case link.Node != "":
-			wires = append(wires, Wire{link.Node, Socket{id, ports[i].Name}})
+			wires = append(wires, Wire{link.Wire(), Socket{id, ports[i].Name}})
 			next.SetInput(ports[i].Name, surface.Link{})
 		case i < len(ports) && ports[i].Name == port.Name && ports[i].Type == port.Type && link.Value.Type != surface.Any:
 			next.SetInput(port.Name, link)
@@ -31,7 +31,7 @@ func (g *Graph) Swap(id string, op surface.Op) error {
 		return err
 	}
 	for _, socket := range consumers {
-		wires = append(wires, Wire{id, socket})
+		wires = append(wires, Wire{g.Link(socket).Wire(), socket})
 		g.setLink(socket, surface.Link{})
 	}
 	for _, wire := range wires {

@@ -3,6 +3,7 @@ package draft
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/atelier/atelier/world/surface"
 )
@@ -10,10 +11,12 @@ import (
 // OwnValue returns the socket that stands for a constant's or a parameter's own value.
 func OwnValue(node string) Socket { return Socket{Card: node} }
 
-// Value returns a node's own value, or the inline value of one of its ports.
+// Value returns a node's own value, or the inline value of one of its ports, or else the value that an empty port stands for.
 func (g *Graph) Value(socket Socket) surface.Value {
-	if socket.Port != "" {
-		return g.Link(socket).Value
+	if link := g.Link(socket); socket.Port != "" && link == (surface.Link{}) {
+		return g.Port(socket).Fallback
+	} else if socket.Port != "" {
+		return link.Value
 	}
 	node, _ := g.Node(socket.Card)
 	return node.Value
@@ -35,7 +38,9 @@ type Span struct {
 	Min, Max float64
 	// Declared is set for a parameter, whose range its author chose.
 	Declared bool
-	Color    bool
+	// Usual is the range that a slider spans, where the value has one. It is not a limit.
+	Usual [2]float64
+	Color bool
 }
 
 // Span describes a value.
@@ -46,6 +51,9 @@ func (g *Graph) Span(socket Socket) Span {
 		span = Span{Min: parameter.Min, Max: parameter.Max, Declared: true}
 	}
 	value := g.Value(socket)
+	if value.Type == surface.Float && !span.Declared {
+		span.Usual = g.usual(socket)
+	}
 	if value.Type != surface.Vec3 || slices.Min(value.XYZ[:]) < 0 {
 		return span
 	}
@@ -54,11 +62,42 @@ func (g *Graph) Span(socket Socket) Span {
 	case socket.Port != "":
 		span.Color = g.paints(socket, wires, seen)
 	case slices.ContainsFunc(wires, func(w Wire) bool { return w.From == socket.Card }):
-		span.Color = g.feedsPaint(socket.Card, wires, seen)
+		span.Color = namesColor(socket.Card) || g.feedsPaint(socket.Card, wires, seen)
 	default:
 		span.Color = value.XYZ != [3]float64{1, 1, 1} && slices.Max(value.XYZ[:]) <= 1
 	}
 	return span
+}
+
+// within returns the inside of an instance's group, for reading its nodes alone, or nil for any other card.
+func (g *Graph) within(card string) *Graph {
+	node, _ := g.Node(card)
+	if recipe := g.Recipe.Inside(node.Group); recipe != nil && !slices.Contains(g.trail, node.Group) {
+		return &Graph{Recipe: recipe, library: g.library, trail: append(slices.Clip(g.trail), node.Group)}
+	}
+	return nil
+}
+
+// usual returns the usual range of a port. A constant or an input of a group has that of the first port that it feeds.
+func (g *Graph) usual(socket Socket) [2]float64 {
+	if socket.Port == "" {
+		for _, node := range g.Recipe.Nodes {
+			for port, link := range node.Links() {
+				if link.Node == socket.Card {
+					return g.usual(Socket{node.ID, port})
+				}
+			}
+		}
+	} else if inner := g.within(socket.Card); inner != nil {
+		return inner.usual(OwnValue(socket.Port))
+	}
+	port := g.Port(socket)
+	return [2]float64{port.Min, port.Max}
+}
+
+func namesColor(name string) bool {
+	name = strings.ToLower(name)
+	return strings.Contains(name, "color") || strings.Contains(name, "colour") || strings.Contains(name, "tint")
 }
 
 // paints reports whether a triple at a socket reaches the colour or the emission still as a colour.
@@ -67,10 +106,23 @@ func (g *Graph) paints(socket Socket, wires []Wire, seen map[string]bool) bool {
 	if socket.Card == Output {
 		return socket.Port == "color" || socket.Port == "emission"
 	}
+	if inner := g.within(socket.Card); inner != nil {
+		return namesColor(socket.Port) || inner.feedsPaint(socket.Port, inner.Wires(), map[string]bool{})
+	}
 	node, _ := g.Node(socket.Card)
-	keepsColor := g.Port(socket).Type == surface.Any || node.Op == "scale"
-	unwired := !slices.ContainsFunc(wires, func(w Wire) bool { return w.From == socket.Card })
-	return keepsColor && (unwired && node.Op == "mix" || g.feedsPaint(socket.Card, wires, seen))
+	port := g.Port(socket)
+	if port.Color || node.Op == surface.GroupOutput && namesColor(node.ID) {
+		return true
+	}
+	// What a mix is for cannot be told while it feeds nothing, or only an output of a group; it is mostly colours.
+	open := !slices.ContainsFunc(wires, func(w Wire) bool {
+		if w.Source() != socket.Card {
+			return false
+		}
+		to, _ := g.Node(w.To.Card)
+		return to.Op != surface.GroupOutput
+	})
+	return (port.Type == surface.Any || node.Op == "scale") && (open && node.Op == "mix" || g.feedsPaint(socket.Card, wires, seen))
 }
 
 func (g *Graph) feedsPaint(node string, wires []Wire, seen map[string]bool) bool {
@@ -78,7 +130,7 @@ func (g *Graph) feedsPaint(node string, wires []Wire, seen map[string]bool) bool
 		return false
 	}
 	seen[node] = true
-	return slices.ContainsFunc(wires, func(w Wire) bool { return w.From == node && g.paints(w.To, wires, seen) })
+	return slices.ContainsFunc(wires, func(w Wire) bool { return w.Source() == node && g.paints(w.To, wires, seen) })
 }
 
 // Retyped returns a value as a number or as a triple. A triple becomes its first component.
@@ -102,17 +154,36 @@ func (g *Graph) SetRange(id string, low, high float64) error {
 	})
 }
 
-// ToggleParameter turns a constant into a parameter with a range around its value, or back.
+// ToggleParameter turns a constant into a parameter with a range around its value, or back. Inside a group, which has
+// no parameters, it turns it into an input.
 func (g *Graph) ToggleParameter(id string) error {
+	usual := g.usual(OwnValue(id))
 	return g.Update(id, func(n *surface.Node) {
-		if n.Op == "parameter" {
+		switch {
+		case n.Op != "constant":
 			*n = surface.Node{ID: id, Op: "constant", Value: n.Value}
-			return
+		case g.Group() != "":
+			n.Op = surface.GroupInput
+		default:
+			n.Op = "parameter"
+			n.Min, n.Max = rangeAround(n.Value, usual)
 		}
-		low, high := min(2*slices.Min(n.Value.XYZ[:]), 0), 1.0
-		if highest := slices.Max(n.Value.XYZ[:]); highest > 1 {
-			high = 2 * highest
-		}
-		n.Op, n.Min, n.Max = "parameter", new(max(low, -surface.MaxValue)), new(min(high, surface.MaxValue))
 	})
+}
+
+// rangeAround returns the usual range if it holds a value, and otherwise one with room either side of it.
+func rangeAround(value surface.Value, usual [2]float64) (low, high *float64) {
+	least, most := slices.Min(value.XYZ[:]), slices.Max(value.XYZ[:])
+	if usual[0] < usual[1] && usual[0] <= least && most <= usual[1] {
+		return &usual[0], &usual[1]
+	}
+	// Doubling must not carry a recipe into a newer format.
+	limit := surface.MaxValueOf(1)
+	if max(-least, most) > limit {
+		limit = surface.MaxValue
+	}
+	if most > 1 {
+		return new(max(min(2*least, 0), -limit)), new(min(2*most, limit))
+	}
+	return new(max(min(2*least, 0), -limit)), new(1.0)
 }

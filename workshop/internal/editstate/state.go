@@ -20,7 +20,9 @@ type State struct {
 
 	draft     *draft.Draft
 	selection []string
-	solo      string
+	// solo is a source, and path where the selection and the solo were made.
+	solo string
+	path []string
 	// faults are the shader compiler's complaints by node, which hold for the recipe faulted only.
 	faults  map[string]string
 	faulted *surface.Recipe
@@ -29,7 +31,7 @@ type State struct {
 
 // New returns a state with nothing selected.
 func New(d *draft.Draft) *State {
-	return &State{draft: d, OnChange: func() {}, OnMessage: func(string, bool) {}}
+	return &State{draft: d, path: d.Path(), OnChange: func() {}, OnMessage: func(string, bool) {}}
 }
 
 // Draft returns the draft, for reading.
@@ -40,11 +42,11 @@ func (s *State) Graph() *draft.Graph { return s.draft.Graph() }
 
 // Apply makes an edit, or tells the user why not.
 func (s *State) Apply(edit draft.Edit) bool {
-	before := s.draft.Applied().Recipe.Format
+	before := s.draft.Root().Recipe.Format
 	err := s.draft.Apply(edit)
 	if err != nil {
 		s.Refuse(err)
-	} else if recipe := s.Graph().Recipe; recipe.Format > before {
+	} else if recipe := s.draft.Root().Recipe; recipe.Format > before {
 		s.OnMessage(fmt.Sprintf("This recipe now needs format %d: %s.", recipe.Format, draft.FormatReason(recipe)), false)
 	}
 	s.changed()
@@ -87,24 +89,33 @@ func (s *State) Redo() {
 	s.changed()
 }
 
+// Open goes to the graph at the end of a path of instances.
+func (s *State) Open(path []string) {
+	s.draft.Open(path)
+	s.changed()
+}
+
 // Refuse tells the user why something was not done.
 func (s *State) Refuse(err error) { s.OnMessage(err.Error(), true) }
 
 func (s *State) changed() {
+	if path := s.draft.Path(); !slices.Equal(path, s.path) {
+		s.path, s.selection, s.solo = path, nil, ""
+	}
 	items := s.Graph().Items()
 	s.selection = slices.DeleteFunc(slices.Clone(s.selection), func(id string) bool { return !slices.Contains(items, id) })
-	if !slices.Contains(items, s.solo) {
+	if solo := surface.ParseLink(s.solo); !slices.Contains(items, solo.Node) || solo.Output != "" && !slices.Contains(s.Graph().Results(solo.Node), s.solo) {
 		s.solo = ""
 	}
 	s.OnChange()
 }
 
-// Solo returns the node that the preview shows alone, or "".
+// Solo returns the result that the preview shows alone, or "".
 func (s *State) Solo() string { return s.solo }
 
-// SetSolo makes the preview show one node alone, or the whole surface for "".
-func (s *State) SetSolo(node string) {
-	s.solo = node
+// SetSolo makes the preview show one result alone, or the whole surface for "".
+func (s *State) SetSolo(source string) {
+	s.solo = source
 	s.changed()
 }
 
@@ -134,7 +145,7 @@ func (s *State) Toggle(id string) {
 // SetFaults records the shader compiler's complaints about the recipe on show.
 func (s *State) SetFaults(byNode map[string]string) {
 	if len(byNode) > 0 || len(s.faults) > 0 {
-		s.faults, s.faulted = byNode, s.Graph().Recipe
+		s.faults, s.faulted = byNode, s.draft.Root().Recipe
 		s.changed()
 	}
 }
@@ -147,6 +158,9 @@ func (s *State) Problems(card string) diag.Problems {
 		problems.Addf(card, "shader error: %s", fault)
 	}
 	problems = append(problems, analysis.Nodes[card].Problems...)
+	if fault := s.faultInside(card); fault != "" {
+		problems.Addf(card, "inside the group, %s", fault)
+	}
 	for _, port := range s.Graph().Ports(card) {
 		// The language names a port by its field, and a card by its label.
 		for i := range problems {
@@ -154,7 +168,7 @@ func (s *State) Problems(card string) diag.Problems {
 		}
 	}
 	if card == draft.Output {
-		for _, port := range surface.OutputPorts() {
+		for _, port := range s.Graph().Ports(card) {
 			problems = append(problems, analysis.Outputs[port.Name]...)
 		}
 	}
@@ -187,8 +201,8 @@ func (s *State) Rename(from, to string) bool {
 			s.selection = slices.Clone(s.selection)
 			s.selection[at] = to
 		}
-		if err == nil && s.solo == from {
-			s.solo = to
+		if solo := surface.ParseLink(s.solo); err == nil && solo.Node == from {
+			s.solo = surface.Link{Node: to, Output: solo.Output}.Wire()
 		}
 		return err
 	})

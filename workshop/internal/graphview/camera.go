@@ -90,7 +90,13 @@ func (v *View) Looking() (centre geom.Point, zoom float64) { return v.camera.cen
 func (v *View) Fit(ids []string) {
 	bounds := v.state.Graph().Bounds(ids)
 	room := v.camera.size.Sub(geom.Point{2 * fitMargin, 2 * fitMargin})
-	v.LookAt(bounds.Centre(), min(room[0]/bounds.Size()[0], room[1]/bounds.Size()[1], 1))
+	v.LookAt(bounds.Centre(), min(room[0]/max(bounds.Size()[0], 1), room[1]/max(bounds.Size()[1], 1), 1))
+}
+
+// FitAll shows the whole graph, and keeps it fitted until the user moves the camera.
+func (v *View) FitAll() {
+	v.Fit(v.state.Graph().Items())
+	v.fitPending = true
 }
 
 // Spot returns where new things go: under the pointer, or else in the middle.

@@ -54,6 +54,8 @@ type card struct {
 	id    string
 	shape draft.Shape
 	at    geom.Point
+	// sources spells the wires from each of its results.
+	sources []string
 
 	wanted, drawn look
 	picture       *image.RGBA
@@ -149,6 +151,12 @@ func (p *cardPainter) draw() {
 	p.drawHeader(body)
 	for i := range p.card.rowCount() {
 		p.drawRow(i)
+	}
+	for i, result := range p.card.shape.Results {
+		if style := p.style(rowTextSize, p.ink(p.palette.text)); p.detailed() {
+			style.align = fyne.TextAlignTrailing
+			p.card.lettering.write(result.Label, p.card.field(i-len(p.results)).Moved(geom.Point{-2, 0}), style)
+		}
 	}
 	p.drawOutline(body)
 	p.drawPorts()
@@ -258,7 +266,7 @@ func (p *cardPainter) drawHeader(body geom.Rect) {
 		p.card.lettering.write(p.kind, line, kind)
 	}
 	// Half a range would mislead. The plate keeps wires from striking it through.
-	if span := p.style(10, TypeColor(p.result)); p.span != "" && p.fits(p.span, spanArea, span) {
+	if span := p.style(10, TypeColor(p.spanType)); p.span != "" && p.fits(p.span, spanArea, span) {
 		plate := spanArea
 		plate.Min[0], plate.Max[0] = plate.Min[0]-2, plate.Min[0]+p.card.lettering.write(p.span, spanArea, span)+2
 		p.fill(plate, 3, shades.Fade(p.palette.ground, 0.85))
@@ -304,6 +312,9 @@ func (p *cardPainter) drawRow(index int) {
 		}
 		p.drawChevron(geom.Point{field.Max[0] - 7, field.Centre()[1]})
 	}
+	if r.kind == labelRow {
+		value.color = shades.Blend(p.palette.muted, p.palette.card, 0.35)
+	}
 	if r.broken {
 		label.color, value.color = p.palette.bad, p.palette.bad
 	}
@@ -311,6 +322,13 @@ func (p *cardPainter) drawRow(index int) {
 		value.align = fyne.TextAlignTrailing
 	} else if r.kind == vectorRow {
 		value.align = fyne.TextAlignCenter
+	}
+	if r.kind == labelRow { // What stands in for a wire gives way to the label.
+		line.Min[0] += p.card.lettering.write(r.label, line, label) + 6
+		if p.fits(r.text, line, value) {
+			p.card.lettering.write(r.text, line, value)
+		}
+		return
 	}
 	line.Max[0] -= p.card.lettering.write(r.text, line, value) + 3
 	p.card.lettering.write(r.label, line, label)
@@ -341,8 +359,8 @@ func (p *cardPainter) drawPorts() {
 		r := &p.rows[i]
 		p.drawPort(p.card.shape.Input(port.Name), r.port, r.wired, i)
 	}
-	if !p.isOutput {
-		p.drawPort(p.card.shape.Result(), p.result, true, litResult)
+	for i, carries := range p.results {
+		p.drawPort(p.card.shape.Result(i), carries, true, litResult+i)
 	}
 }
 

@@ -20,10 +20,11 @@ type content struct {
 	title, kind string
 	header      color.NRGBA
 	isOutput    bool
-	result      surface.Type
+	results     []surface.Type
 	// span is the range of the wires that leave the card; empty when none does.
-	span   string
-	unused bool
+	span     string
+	spanType surface.Type
+	unused   bool
 	// remark is the card's first problem.
 	remark  string
 	isError bool
@@ -59,15 +60,19 @@ type row struct {
 func contentOf(d *editstate.State, id string, feedsAny bool) content {
 	graph, analysis := d.Graph(), d.Draft().Analysis()
 	node, _ := graph.Node(id)
-	c := content{title: OutputTitle, kind: "Output", header: CategoryColor(""), isOutput: true}
+	c := content{title: OutputTitle, kind: "Output", header: outputColor, isOutput: true}
 	if id != draft.Output {
-		operation, _ := surface.Describe(node.Op)
+		operation := graph.Describe(node)
 		info := analysis.Nodes[id]
-		c = content{title: id, kind: operation.Title, header: CategoryColor(CategoryOf(node)), result: info.Type, unused: !info.Used}
-		if strings.EqualFold(strings.TrimRight(id, "0123456789"), operation.Name) {
+		c = content{title: id, kind: operation.Title, header: NodeColor(node), spanType: info.Type, unused: !info.Used}
+		if stem := strings.TrimRight(id, "0123456789"); strings.EqualFold(stem, operation.Name) || strings.EqualFold(draft.Words(stem), operation.Title) {
 			c.kind = ""
 		}
-		if feedsAny {
+		for _, source := range graph.Results(id) {
+			c.results = append(c.results, draft.TypeOf(analysis, source))
+		}
+		// Inside a group the ranges are those of its defaults, which would mislead.
+		if feedsAny && len(operation.Results) == 0 && graph.Group() == "" {
 			c.span = draft.RangeText(info.Range)
 		}
 	}
@@ -84,24 +89,17 @@ func contentOf(d *editstate.State, id string, feedsAny bool) content {
 	return c
 }
 
-// CategoryOf returns the category that a node is listed and coloured under.
-func CategoryOf(node surface.Node) string {
-	if node.Op == "input" {
-		return draft.InputCategory
-	}
-	operation, _ := surface.Describe(node.Op)
-	return operation.Category
-}
-
 func portRow(graph *draft.Graph, analysis *surface.Analysis, socket draft.Socket, cardHasError bool) row {
 	port, link := graph.Port(socket), graph.Link(socket)
 	var r row
 	switch {
 	case link.Node != "":
 		r.wired = true
-		r.broken = cardHasError && graph.CanConnect(draft.Wire{From: link.Node, To: socket}) != nil
+		r.broken = cardHasError && graph.CanConnect(draft.Wire{From: link.Wire(), To: socket}) != nil
 	case socket.Card == draft.Output:
-		r.broken = !port.Optional
+		port.Optional = true
+	case port.Optional && graph.Value(socket).Type == surface.Any:
+		r.text = strings.ToLower(draft.Words(port.Unwired))
 	default:
 		r = valueRow(graph, socket)
 	}
@@ -123,6 +121,8 @@ func valueRow(graph *draft.Graph, socket draft.Socket) row {
 		r.kind = vectorRow
 	case span.Declared && span.Min < span.Max:
 		r.fill = min(max((value.XYZ[0]-span.Min)/(span.Max-span.Min), 0), 1)
+	case span.Usual[0] < span.Usual[1]:
+		r.fill = min(max((value.XYZ[0]-span.Usual[0])/(span.Usual[1]-span.Usual[0]), 0), 1)
 	}
 	return r
 }
@@ -138,10 +138,7 @@ func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) 
 	case surface.StopsSetting:
 		return row{kind: stopsRow, stops: node.Stops}
 	case surface.PathSetting:
-		if node.Path == "" {
-			return row{kind: pathRow, text: "Choose an image…", broken: true}
-		}
-		return row{kind: pathRow, text: path.Base(string(node.Path))}
+		return row{kind: pathRow, text: ImageTitle(node.Path), broken: node.Path == ""}
 	default:
 		r := valueRow(graph, draft.OwnValue(node.ID))
 		if r.kind == numberRow {
@@ -149,6 +146,15 @@ func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) 
 		}
 		return r
 	}
+}
+
+// ImageTitle is the name of an image's file, without the values of a script that draws it, or a prompt for none.
+func ImageTitle(image surface.ImagePath) string {
+	if image == "" {
+		return "Choose an image…"
+	}
+	file, _, _ := strings.Cut(string(image), "?")
+	return path.Base(file)
 }
 
 // ChoiceTitle names one value of a choice setting for people.

@@ -145,7 +145,7 @@ func (g *moving) move(to geom.Point, _ fyne.Delta) {
 
 func (g *moving) wireBelow() draft.Socket {
 	v, id := g.view, g.items[0]
-	if len(g.items) > 1 || v.cards[id] == nil || id == draft.Output || slices.ContainsFunc(v.wires, func(w draft.Wire) bool { return w.From == id }) {
+	if len(g.items) > 1 || v.cards[id] == nil || id == draft.Output || slices.ContainsFunc(v.wires, func(w draft.Wire) bool { return w.Source() == id }) {
 		return draft.Socket{}
 	}
 	area := v.state.Draft().Applied().Rect(id).Moved(g.offset)

@@ -65,7 +65,9 @@ func (v *View) ToggleMinimap() bool {
 func (v *View) presentMinimap(inSight geom.Rect, on fyne.Canvas) {
 	m := v.minimap
 	if m.stale {
-		m.stale, m.drawn, m.bounds = false, false, v.stack[0].rect()
+		if m.stale, m.drawn, m.bounds = false, false, inSight; len(v.stack) > 0 {
+			m.bounds = v.stack[0].rect()
+		}
 		for _, c := range v.stack {
 			m.bounds = m.bounds.Union(c.rect())
 		}

@@ -1,6 +1,7 @@
 package graphview
 
 import (
+	"cmp"
 	"image/color"
 
 	"fyne.io/fyne/v2/theme"
@@ -48,12 +49,22 @@ var categoryColors = map[string]color.NRGBA{
 	"Shaping":           {R: 0x3b, G: 0x70, B: 0x4e, A: 255},
 	"Vectors":           {R: 0x5d, G: 0x4c, B: 0x94, A: 255},
 	"Patterns":          {R: 0x93, G: 0x5a, B: 0x2b, A: 255},
+	"Colour":            {R: 0x8a, G: 0x3f, B: 0x78, A: 255},
+	"Space":             {R: 0x44, G: 0x4f, B: 0x9e, A: 255},
+	"Filters":           {R: 0x62, G: 0x6e, B: 0x2c, A: 255},
+	draft.GroupCategory: {R: 0x1f, G: 0x74, B: 0x7c, A: 255},
 }
 
-// CategoryColor is the colour of the headers of a category's cards. The output card has no category.
-func CategoryColor(category string) color.NRGBA {
-	if c, ok := categoryColors[category]; ok {
-		return c
+var outputColor = color.NRGBA{R: 0x86, G: 0x68, B: 0x22, A: 255}
+
+// NodeColor is the colour of a node's header, which follows its category.
+func NodeColor(node surface.Node) color.NRGBA {
+	operation, _ := surface.Describe(node.Op)
+	switch {
+	case node.Op == "input":
+		return categoryColors[draft.InputCategory]
+	case draft.IsPort(node):
+		return outputColor
 	}
-	return color.NRGBA{R: 0x86, G: 0x68, B: 0x22, A: 255}
+	return cmp.Or(categoryColors[operation.Category], categoryColors["Values"])
 }

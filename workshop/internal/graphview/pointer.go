@@ -177,7 +177,7 @@ func (v *View) click(p *press) {
 		if p.on.kind == onField {
 			v.openField(p.on)
 		} else if double {
-			v.hooks.Name()
+			v.hooks.Open()
 		}
 	}
 }
@@ -256,6 +256,9 @@ func (v *View) FocusGained() { v.closeEditor() }
 
 // FocusLost abandons a drag, since its end may never arrive.
 func (v *View) FocusLost() { v.Cancel() }
+
+// AcceptsTab keeps Tab for going into and out of groups.
+func (v *View) AcceptsTab() bool { return true }
 
 // TypedRune implements fyne.Focusable.
 func (v *View) TypedRune(rune) {}

@@ -21,7 +21,7 @@ type knot struct {
 // sourceOf returns what the wires through a reroute point come from.
 func (v *View) sourceOf(reroute string) string {
 	graph := v.state.Graph()
-	return graph.Link(graph.Layout.Reroute(reroute).Sockets[0]).Node
+	return graph.Link(graph.Layout.Reroute(reroute).Sockets[0]).Wire()
 }
 
 func (v *View) rerouteStamps() []stamp {
@@ -71,5 +71,5 @@ func (v *View) rerouteAt(p geom.Point) target {
 
 // wireColor is the colour of the wires that leave a source.
 func (v *View) wireColor(source string) color.NRGBA {
-	return TypeColor(v.state.Draft().Analysis().Nodes[source].Type)
+	return TypeColor(draft.TypeOf(v.state.Draft().Analysis(), source))
 }

@@ -20,7 +20,7 @@ func TestNoWireOfTheGalleryPassesBehindACard(t *testing.T) {
 		if recipe == nil {
 			t.Fatal(problems)
 		}
-		v := New(editstate.New(draft.New(recipe, draft.View{})), Hooks{})
+		v := New(editstate.New(draft.New(recipe, draft.View{}, nil)), Hooks{})
 		if len(v.backdrop.strokes) != len(v.wires) {
 			t.Fatalf("%s: %d of %d wires are drawn", entry.ID, len(v.backdrop.strokes), len(v.wires))
 		}

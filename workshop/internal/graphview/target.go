@@ -64,7 +64,7 @@ func (m *marks) litRow(c *card) int {
 	case m.hover.kind == onInput:
 		return m.hover.row
 	case m.hover.kind == onResult:
-		return litResult
+		return litResult + m.hover.row
 	}
 	return litNothing
 }
@@ -114,8 +114,10 @@ func (v *View) targetOn(c *card, p geom.Point) target {
 			found.kind, found.row, reach = onInput, i, distance
 		}
 	}
-	if c.id != draft.Output && c.shape.Result().Distance(local) < reach {
-		found.kind = onResult
+	for i := range c.sources {
+		if distance := c.shape.Result(i).Distance(local); distance < reach {
+			found.kind, found.row, reach = onResult, i, distance
+		}
 	}
 	return found
 }
@@ -124,7 +126,7 @@ func (v *View) targetOn(c *card, p geom.Point) target {
 func (v *View) wireNear(p geom.Point, reach float64, except string) (nearest target) {
 	p, reach = p.Times(v.camera.density()), reach*v.camera.scale
 	for _, s := range v.backdrop.strokes {
-		if s.wire.From == "" || s.wire.From == except || s.wire.To.Card == except || !s.bounds.Grown(reach).Contains(p) {
+		if s.wire.From == "" || s.wire.Source() == except || s.wire.To.Card == except || !s.bounds.Grown(reach).Contains(p) {
 			continue
 		}
 		if distance := s.distance(p); distance < reach {
@@ -153,7 +155,7 @@ func (v *View) hint(t target) string {
 	case onMinimap:
 		return "Click or drag to look there."
 	case onResult:
-		return v.describeResult(t.item)
+		return v.describeResult(v.cards[t.item].sources[t.row])
 	case onInput:
 		port := graph.Port(v.socket(t))
 		return fmt.Sprintf("%s takes a %s. %s", port.Label, port.Type, port.Help)
@@ -162,22 +164,31 @@ func (v *View) hint(t target) string {
 			problems[0].Path = v.cards[t.item].wanted.title
 			return problems[0].Error()
 		}
-		node, _ := graph.Node(t.item)
-		return Help(node)
+		if t.kind == onField && t.row < len(v.cards[t.item].shape.Ports) {
+			return cmp.Or(graph.Port(v.socket(t)).Help, Help(graph, t.item))
+		}
+		return Help(graph, t.item)
 	default:
 		return ""
 	}
 }
 
-// Help says what a node does; the zero node stands for the output card.
-func Help(node surface.Node) string {
-	operation, _ := surface.Describe(node.Op)
-	return cmp.Or(node.Source.Help(), operation.Help, "What the recipe gives each point of the surface.")
+// Help says what a card does.
+func Help(graph *draft.Graph, card string) string {
+	node, isNode := graph.Node(card)
+	if !isNode {
+		return "What the recipe gives each point. An output that is not connected keeps the object's own value."
+	}
+	return cmp.Or(node.Source.Help(), graph.Describe(node).Help)
 }
 
-func (v *View) describeResult(node string) string {
-	info := v.state.Draft().Analysis().Nodes[node]
-	return fmt.Sprintf("%s is a %s. Its range is %s.", node, info.Type, info.Range)
+func (v *View) describeResult(source string) string {
+	analysis, link := v.state.Draft().Analysis(), surface.ParseLink(source)
+	text, shape := fmt.Sprintf("%s is a %s.", source, draft.TypeOf(analysis, source)), v.state.Graph().Shape(link.Node)
+	if len(shape.Results) > 0 {
+		return text + " " + shape.Results[shape.ResultIndex(source)].Help
+	}
+	return fmt.Sprintf("%s Its range is %s.", text, analysis.Nodes[link.Node].Range)
 }
 
 // AccessibleName names the canvas for tools that drive the window.
@@ -191,7 +202,10 @@ func (v *View) AccessibleParts() map[string]fyne.Position {
 		name := c.wanted.title
 		locate := func(part string, at geom.Point) { parts[name+" "+part] = v.camera.toWidget(c.at.Add(at)) }
 		locate("card", geom.Point{draft.CardWidth / 2, draft.HeaderHeight / 2})
-		locate("result", c.shape.Result())
+		locate("result", c.shape.Result(0))
+		for i, result := range c.shape.Results {
+			locate("result "+result.Name, c.shape.Result(i))
+		}
 		for i, port := range c.shape.Ports {
 			locate("input "+port.Name, c.shape.Input(port.Name))
 			locate("field "+port.Name, c.field(i).Centre())

@@ -31,8 +31,8 @@ type Hooks struct {
 	Search func(at geom.Point, loose draft.Loose)
 	// Menu offers what can be done to the selection.
 	Menu func(at geom.Point)
-	// Name starts typing the name or text of the one selected item.
-	Name func()
+	// Open answers a double click on the one selected item.
+	Open func()
 	// Setting edits a setting that is not a value; at is the corner below its row.
 	Setting func(card string, setting surface.Setting, at geom.Point)
 	// Field returns a control that edits a value.
@@ -140,7 +140,7 @@ func (v *View) syncCards() {
 		c := v.cards[id]
 		c.at = graph.Layout.Cards[id]
 		c.wanted = look{
-			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: selected[id], solo: id == v.state.Solo(),
+			content: c.wanted.content, thumbnail: v.thumbnails[id], selected: selected[id], solo: id == surface.ParseLink(v.state.Solo()).Node,
 			lit: v.marks.litRow(c), unfit: v.marks.unfit[id], zoom: v.camera.zoom, scale: v.camera.scale,
 		}
 		c.wanted.probed, _ = v.state.Probed(id)
@@ -164,7 +164,7 @@ func (v *View) describe(graph *draft.Graph) {
 	v.described, v.wires = graph.Recipe, graph.Wires()
 	feeding := map[string]bool{}
 	for _, wire := range v.wires {
-		feeding[wire.From] = true
+		feeding[wire.Source()] = true
 	}
 	cards := map[string]*card{}
 	for _, id := range graph.Cards() {
@@ -174,8 +174,9 @@ func (v *View) describe(graph *draft.Graph) {
 		}
 		// A look is compared as a whole, so its content keeps its address while it stays the same.
 		if now := contentOf(v.state, id, feeding[id]); !reflect.DeepEqual(&now, c.wanted.content) {
-			c.shape, c.wanted.content = graph.Shape(id), &now
+			c.wanted.content = &now
 		}
+		c.shape, c.sources = graph.Shape(id), graph.Results(id)
 		cards[id] = c
 	}
 	v.cards = cards
@@ -214,11 +215,11 @@ func (v *View) syncBackdrop() {
 
 // curveOf returns how a wire is drawn, and whether it stands out. A wire that has been picked up is not drawn.
 func (v *View) curveOf(wire draft.Wire) (c curve, stress, ok bool) {
-	from, to := v.cards[wire.From], v.cards[wire.To.Card]
+	from, to := v.cards[wire.Source()], v.cards[wire.To.Card]
 	if from == nil || wire.To == v.marks.lifted {
 		return curve{}, false, false
 	}
-	c = curve{from: from.at.Add(from.shape.Result()), to: to.at.Add(to.shape.Input(wire.To.Port)), color: TypeColor(from.wanted.result), width: wireWidth}
+	c = curve{from: from.exit(wire.From), to: to.at.Add(to.shape.Input(wire.To.Port)), color: v.wireColor(wire.From), width: wireWidth}
 	switch {
 	case wire.To == v.marks.insertOn:
 		c.color, c.width = v.palette.accent, 2*wireWidth
@@ -234,6 +235,11 @@ func (v *View) curveOf(wire draft.Wire) (c curve, stress, ok bool) {
 		return c, false, true
 	}
 	return c, true, true
+}
+
+// exit returns where the wires from one of the card's results begin.
+func (c *card) exit(source string) geom.Point {
+	return c.at.Add(c.shape.Result(c.shape.ResultIndex(source)))
 }
 
 func (c *card) portRow(name string) int {
@@ -335,8 +341,7 @@ func (r *renderer) Layout(size fyne.Size) {
 	switch {
 	case v.camera == before || size.Width < 1 || size.Height < 1:
 	case v.fitPending:
-		v.Fit(v.state.Graph().Items())
-		v.fitPending = true
+		v.FitAll()
 	default:
 		v.Sync()
 		v.hooks.Zoomed()

@@ -1,8 +1,6 @@
 package graphview
 
 import (
-	"errors"
-
 	"fyne.io/fyne/v2"
 
 	"github.com/atelier/atelier/workshop/internal/draft"
@@ -27,15 +25,18 @@ type wiring struct {
 
 // takeWire starts a wire at a result or an empty input, or pulls one off the input that it feeds.
 func (v *View) takeWire(on target) *wiring {
-	g := &wiring{view: v, graph: v.state.Graph(), loose: draft.Loose{From: on.item}}
+	g := &wiring{view: v, graph: v.state.Graph()}
+	if on.kind == onResult {
+		g.loose.From = v.cards[on.item].sources[on.row]
+	}
 	if on.kind == onBranch {
 		g.loose.From, g.via = v.sourceOf(on.item), on.item
 	}
 	if on.kind == onInput {
 		socket := v.socket(on)
 		g.loose = draft.Loose{To: socket}
-		if from := g.graph.Link(socket).Node; v.cards[from] != nil {
-			g.loose, v.marks.lifted = draft.Loose{From: from}, socket
+		if from := g.graph.Link(socket); v.cards[from.Node] != nil {
+			g.loose, v.marks.lifted = draft.Loose{From: from.Wire()}, socket
 			if path := g.graph.Layout.Paths()[socket]; len(path) > 0 {
 				g.via = path[len(path)-1].ID
 			}
@@ -63,8 +64,10 @@ func (g *wiring) unfitPorts() map[string]uint64 {
 				unfit[c.id] |= 1 << i
 			}
 		}
-		if c.id != g.loose.From && (g.loose.From != "" || g.graph.CanConnect(draft.Wire{From: c.id, To: g.loose.To}) != nil) {
-			unfit[c.id] |= 1 << litResult
+		for i, source := range c.sources {
+			if source != g.loose.From && (g.loose.From != "" || g.graph.CanConnect(draft.Wire{From: source, To: g.loose.To}) != nil) {
+				unfit[c.id] |= 1 << (litResult + i)
+			}
 		}
 	}
 	return unfit
@@ -92,12 +95,15 @@ func (g *wiring) move(to geom.Point, _ fyne.Delta) {
 func (g *wiring) offer(over target) (draft.Wire, error) {
 	wire, c := g.loose, g.view.cards[over.item]
 	switch {
-	case c == nil || c.id == g.loose.From || c.id == g.loose.To.Card:
+	case c == nil || c.id == g.loose.Source() || c.id == g.loose.To.Card:
 		return draft.Wire{}, nil
-	case wire.From == "" && c.id == draft.Output:
-		return draft.Wire{}, errors.New("the surface has no result to take a wire from")
+	case wire.From == "" && over.kind == onResult:
+		wire.From = c.sources[over.row]
 	case wire.From == "":
-		wire.From = c.id
+		var err error
+		if wire.From, err = g.graph.FittingResult(c.id, wire.To); err != nil {
+			return draft.Wire{}, err
+		}
 	case over.kind == onInput || over.kind == onField && over.row < len(c.shape.Ports):
 		wire.To = g.view.socket(over)
 	default:
@@ -121,8 +127,8 @@ func (g *wiring) curve() curve {
 		c.to, c.color = to.at.Add(to.shape.Input(wire.To.Port)), TypeColor(to.wanted.rows[row].port)
 		v.marks.hover = target{kind: onInput, item: to.id, row: row}
 	}
-	if from := v.cards[wire.From]; from != nil {
-		c.from, c.color = from.at.Add(from.shape.Result()), TypeColor(from.wanted.result)
+	if from := v.cards[wire.Source()]; from != nil {
+		c.from, c.color = from.exit(wire.From), v.wireColor(wire.From)
 	}
 	if r := v.state.Graph().Layout.Reroute(g.via); r != nil {
 		c.from = r.Exit()

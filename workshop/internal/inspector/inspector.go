@@ -17,15 +17,17 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// Hooks are what the inspector asks of its owner. None may be nil.
+// Hooks are what the inspector asks of its owner. Only ChooseTexture may be nil.
 type Hooks struct {
 	// Leave gives the keyboard back to the canvas.
 	Leave func()
 	// Reveal selects a card and brings it into view.
-	Reveal      func(card string)
-	ChooseImage func(card string)
-	// Actions returns buttons for what can be done to several items.
-	Actions func() []fyne.CanvasObject
+	Reveal                     func(card string)
+	ChooseImage, ChooseTexture func(card string)
+	// Buttons returns a button for each of some commands that is enabled.
+	Buttons func(commands ...string) []fyne.CanvasObject
+	// Sharing says whom else an edit to a group reaches, or "".
+	Sharing func(group string) string
 }
 
 // Inspector shows the selection of an edit state.
@@ -72,10 +74,12 @@ func (in *Inspector) build(string) form.Part {
 	in.name = nil
 	var rows []form.Part
 	switch selection := in.state.Selection(); {
+	case len(selection) == 0 && in.state.Graph().Group() != "":
+		rows = in.groupRows()
 	case len(selection) == 0:
 		rows = in.recipeRows()
 	case len(selection) > 1:
-		rows = []form.Part{heading(fmt.Sprintf("%d selected", len(selection))), form.Fixed(container.NewGridWithColumns(2, in.hooks.Actions()...))}
+		rows = []form.Part{heading(fmt.Sprintf("%d selected", len(selection))), in.buttons("group", "frame", "duplicate", "copy", "remove")}
 	case in.state.Graph().Layout.Note(selection[0]) != nil:
 		rows = in.noteRows(*in.state.Graph().Layout.Note(selection[0]))
 	case in.state.Graph().Layout.Reroute(selection[0]) != nil:
@@ -91,14 +95,15 @@ func (in *Inspector) build(string) form.Part {
 func (in *Inspector) outline() string {
 	graph, selection := in.state.Draft().Applied(), in.state.Selection()
 	var outline strings.Builder
+	fmt.Fprint(&outline, in.state.Draft().Path())
 	describe := func(socket draft.Socket) {
-		fmt.Fprint(&outline, socket, graph.Link(socket).Node, graph.Value(socket).Type, graph.Span(socket))
+		fmt.Fprint(&outline, socket, graph.Link(socket).Wire(), graph.Value(socket).Type, graph.Span(socket))
 	}
 	switch len(selection) {
 	case 0:
-		fmt.Fprint(&outline, "the recipe ", draft.FormatReason(graph.Recipe))
+		fmt.Fprint(&outline, "the recipe ", in.formatNote())
 		for _, node := range graph.Recipe.Nodes {
-			if node.Value.Type != surface.Any {
+			if node.Value.Type != surface.Any || draft.IsPort(node) {
 				describe(draft.OwnValue(node.ID))
 			}
 		}
@@ -108,12 +113,12 @@ func (in *Inspector) outline() string {
 			return fmt.Sprint(id, note.Frame, note.Text)
 		}
 		node, _ := graph.Node(id)
-		fmt.Fprint(&outline, id, node.Op, node.Source, node.Path, node.Value.Type, graph.Span(draft.OwnValue(id)).Color)
+		fmt.Fprint(&outline, id, node.Op, node.Group, node.Source, node.Path, node.Value.Type, graph.Span(draft.OwnValue(id)).Color)
 		for _, port := range graph.Ports(id) {
 			describe(draft.Socket{Card: id, Port: port.Name})
 		}
 	default:
-		fmt.Fprint(&outline, len(selection), " items")
+		fmt.Fprint(&outline, len(selection), " items ", len(graph.Groupable(selection)) > 0)
 	}
 	return outline.String()
 }
@@ -126,8 +131,13 @@ func explain(text string) form.Part { return form.Fixed(widgets.Paragraph(text, 
 
 // nameField makes an entry the one that EditName goes to. It shows text again after a commit that is refused.
 func (in *Inspector) nameField(entry *widgets.Entry, text string, commit func(string)) form.Part {
-	in.name, entry.OnCommit, entry.OnDone = entry, commit, in.hooks.Leave
-	return form.Part{View: entry, Update: func() { entry.Settle(text) }}
+	in.name = entry
+	return in.textField(entry, func() string { return text }, commit)
+}
+
+func (in *Inspector) textField(entry *widgets.Entry, text func() string, commit func(string)) form.Part {
+	entry.OnCommit, entry.OnDone = commit, in.hooks.Leave
+	return form.Part{View: entry, Update: func() { entry.Settle(text()) }}
 }
 
 func (in *Inspector) noteRows(note draft.Note) []form.Part {
@@ -144,12 +154,18 @@ func (in *Inspector) noteRows(note draft.Note) []form.Part {
 }
 
 func (in *Inspector) recipeRows() []form.Part {
-	recipe := in.state.Draft().Applied().Recipe
 	rows := []form.Part{heading("Recipe"), explain("Press Space or right-click to add a node. Drag from a port to wire it. Pan with the middle or right button.")}
-	if recipe.Format > 1 {
-		rows = append(rows, explain(fmt.Sprintf("It is stored as format %d: %s.", recipe.Format, draft.FormatReason(recipe))))
+	if note := in.formatNote(); note != "" {
+		rows = append(rows, explain(note))
 	}
 	return slices.Concat(rows, in.valueRows("Parameter defaults", "parameter"), in.valueRows("Constants", "constant"))
+}
+
+func (in *Inspector) formatNote() string {
+	if graph := in.state.Draft().Applied(); graph.Recipe.Format > 1 && graph.Group() == "" {
+		return fmt.Sprintf("It needs format %d: %s.", graph.Recipe.Format, draft.FormatReason(graph.Recipe))
+	}
+	return ""
 }
 
 // valueRows gathers the values of one operation's nodes under a heading.

@@ -32,7 +32,7 @@ func newNumber(label string, low, high float64, slider bool) *controls.Number {
 
 // Style says how a value of some span is edited.
 func Style(span draft.Span) controls.ValueStyle {
-	return controls.ValueStyle{Min: span.Min, Max: span.Max, Slider: span.Declared, Color: span.Color}
+	return controls.ValueStyle{Min: span.Min, Max: span.Max, Slider: span.Declared, Usual: span.Usual, Color: span.Color}
 }
 
 // TripleField returns a control for a triple, to lie over a card.
@@ -46,6 +46,7 @@ func TripleField(state *editstate.State, socket draft.Socket) *controls.Value {
 func NumberField(state *editstate.State, socket draft.Socket) *controls.Number {
 	span := state.Graph().Span(socket)
 	field := newNumber("", span.Min, span.Max, span.Declared)
+	field.Usual, field.Proportional = span.Usual, true
 	form.Number(field, bind(state, func(g *draft.Graph) float64 { return g.Value(socket).XYZ[0] },
 		func(g *draft.Graph, x float64) error { return g.SetValue(socket, surface.Number(x)) })).Update()
 	return field

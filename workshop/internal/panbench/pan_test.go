@@ -112,7 +112,7 @@ func BenchmarkPan(b *testing.B) {
 			b.Run(fmt.Sprintf("zoom=%v/workshop-%d", zoom, len(each.Nodes)), func(b *testing.B) {
 				var shop *workshop.Workshop
 				fyne.DoAndWait(func() {
-					middle := middleOf(draft.New(each, draft.View{}).Graph())
+					middle := middleOf(draft.New(each, draft.View{}, nil).Graph())
 					shop = workshop.New(each, workshop.Options{View: fmt.Appendf(nil, `{"format": 1, "centre": [%v, %v], "zoom": %v}`, middle[0], middle[1], zoom)})
 					window.SetContent(shop)
 				})

@@ -28,18 +28,18 @@ type plainCanvas struct {
 }
 
 func newPlainCanvas(recipe *surface.Recipe, zoom float64) *plainCanvas {
-	graph, size := draft.New(recipe, draft.View{}).Graph(), fyne.NewSize(0.73*windowSize.Width, windowSize.Height-28)
+	graph, size := draft.New(recipe, draft.View{}, nil).Graph(), fyne.NewSize(0.73*windowSize.Width, windowSize.Height-28)
 	p := &plainCanvas{offset: geom.Point{float64(size.Width), float64(size.Height)}.Times(0.5).Sub(middleOf(graph).Times(zoom))}
 	var ends [][2]geom.Point
 	for _, wire := range graph.Wires() {
-		from, to := graph.Rect(wire.From).Min.Add(graph.Shape(wire.From).Result()), graph.Rect(wire.To.Card).Min.Add(graph.Shape(wire.To.Card).Input(wire.To.Port))
+		from, to := graph.Rect(wire.From).Min.Add(graph.Shape(wire.From).Result(0)), graph.Rect(wire.To.Card).Min.Add(graph.Shape(wire.To.Card).Input(wire.To.Port))
 		ends = append(ends, [2]geom.Point{from.Times(zoom), to.Times(zoom)})
 	}
 	picture := image.NewRGBA(image.Rect(0, 0, int(size.Width), int(size.Height)))
 	p.wires = canvas.NewRaster(func(int, int) image.Image { return p.drawWires(picture, ends) })
 	p.wires.Resize(size)
 	area := container.NewWithoutLayout(p.wires)
-	pictures := thumbs.Draw(thumbs.Job{Recipe: recipe, Incoming: surface.DefaultInputs(), Density: 1}, nil)
+	pictures := thumbs.Draw(thumbs.Job{Graph: draft.New(recipe, draft.View{}, nil).Flat(), Incoming: surface.DefaultInputs(), Density: 1}, nil)
 	for _, id := range graph.Cards() {
 		card := plainCard(id, graph.Shape(id), pictures[id], float32(zoom))
 		at := graph.Rect(id).Min.Times(zoom).Add(p.offset)
@@ -66,7 +66,7 @@ func plainCard(title string, shape draft.Shape, thumbnail image.Image, zoom floa
 	put(&canvas.Rectangle{FillColor: color.Gray{Y: 90}, CornerRadius: 6 * zoom}, 0, 0, draft.CardWidth, draft.HeaderHeight)
 	put(&canvas.Image{Image: thumbnail, ScaleMode: canvas.ImageScaleFastest}, 0, draft.HeaderHeight, draft.CardWidth, shape.Thumbnail)
 	label(title, 0)
-	port(shape.Result())
+	port(shape.Result(0))
 	for i, each := range shape.Ports {
 		label(each.Label, shape.Row(i).Min[1])
 		port(shape.Input(each.Name))

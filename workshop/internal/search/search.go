@@ -2,7 +2,6 @@
 package search
 
 import (
-	"fmt"
 	"image/color"
 	"strings"
 
@@ -29,8 +28,6 @@ const (
 type Request struct {
 	Prompt string
 	Offers []draft.Offer
-	// Format is the recipe's; offers that need a newer one are marked.
-	Format int
 	Chosen func(draft.Offer)
 }
 
@@ -171,10 +168,7 @@ func (r *row) CreateRenderer() fyne.WidgetRenderer {
 		plate.FillColor, chip.FillColor, title.Text, detail.Text = color.Transparent, color.Transparent, "", ""
 		if r.index() < len(r.box.matches) {
 			offer := r.box.matches[r.index()]
-			chip.FillColor, title.Text, detail.Text = shades.Blend(graphview.CategoryColor(offer.Category), color.White, 0.15), offer.Title, offer.Category
-			if offer.Format > r.box.Format {
-				detail.Text = fmt.Sprintf("format %d · %s", offer.Format, offer.Category)
-			}
+			chip.FillColor, title.Text, detail.Text = shades.Blend(graphview.NodeColor(offer.Node), color.White, 0.15), offer.Title, offer.Category
 			if r.index() == r.box.current {
 				plate.FillColor = theme.Adapt(theme.Selection)
 			}

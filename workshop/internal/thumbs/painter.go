@@ -32,7 +32,7 @@ func (p *Painter) start() {
 	job := p.wanted
 	p.busy = true
 	go func() {
-		pictures := Draw(job, Images(job.Recipe, p.Image))
+		pictures := Draw(job, Images(job.Graph.Recipe, p.Image))
 		p.Post(func() {
 			p.busy = false
 			p.Done(pictures)

@@ -19,28 +19,34 @@ const (
 
 // Job says what to draw.
 type Job struct {
-	Recipe *surface.Recipe
+	Graph *draft.Flat
 	// Incoming holds the object's own colour, roughness and so on.
 	Incoming surface.Inputs
 	// Density is the number of pixels for each unit of a card.
 	Density int
+	// Images changes when a picture that the recipe names does.
+	Images int
 }
 
 // Draw returns a picture for each card. It shows a flat wall and, in front of it, a ball, on which nodes
 // that depend on the normal or the view can be told apart.
 func Draw(job Job, images map[string]*image.NRGBA) map[string]*image.RGBA {
 	bounds := image.Rect(0, 0, draft.CardWidth*job.Density, draft.ThumbnailHeight*job.Density)
-	evaluator := surface.Compile(job.Recipe).Evaluator(nil, images)
+	evaluator := surface.Compile(job.Graph.Recipe).Evaluator(nil, images)
 	pictures := map[string]*image.RGBA{}
 	var varying []*samples
-	for _, node := range job.Recipe.Nodes {
-		if node.Value.Type != surface.Any {
-			pictures[node.ID] = swatch(node.Value)
+	constants := map[string]surface.Value{}
+	for _, node := range job.Graph.Recipe.Nodes {
+		constants[node.ID] = node.Value
+	}
+	for _, card := range job.Graph.Cards {
+		if source := job.Graph.Wire(card); constants[source].Type != surface.Any {
+			pictures[card] = swatch(constants[source])
 		} else {
-			varying = append(varying, newSamples(node.ID, bounds))
+			varying = append(varying, newSamples(card, source, bounds))
 		}
 	}
-	output := newSamples(draft.Output, bounds)
+	output := newSamples(draft.Output, "", bounds)
 	rim := make([]float32, 0, bounds.Dx()*bounds.Dy())
 	for y := range bounds.Dy() {
 		for x := range bounds.Dx() {
@@ -48,7 +54,7 @@ func Draw(job Job, images map[string]*image.NRGBA) map[string]*image.RGBA {
 			rim = append(rim, aim(&in, (float64(x)+0.5)/float64(job.Density), (float64(y)+0.5)/float64(job.Density)))
 			result := evaluator.Evaluate(&in)
 			for _, s := range varying {
-				s.add(evaluator.Value(s.card))
+				s.add(evaluator.Value(s.source))
 			}
 			shown := func(i int) float64 { return min(float64(result.Color[i]+result.Emission[i]), 1) }
 			output.add(surface.Triple(shown(0), shown(1), shown(2)))
@@ -84,14 +90,14 @@ func aim(in *surface.Inputs, x, y float64) float32 {
 
 // samples is one card's values, with the span that they cover.
 type samples struct {
-	card      string
-	values    [][3]float32
-	low, high float32
-	triple    bool
+	card, source string
+	values       [][3]float32
+	low, high    float32
+	triple       bool
 }
 
-func newSamples(card string, bounds image.Rectangle) *samples {
-	return &samples{card: card, values: make([][3]float32, 0, bounds.Dx()*bounds.Dy()), low: math.MaxFloat32, high: -math.MaxFloat32}
+func newSamples(card, source string, bounds image.Rectangle) *samples {
+	return &samples{card: card, source: source, values: make([][3]float32, 0, bounds.Dx()*bounds.Dy()), low: math.MaxFloat32, high: -math.MaxFloat32}
 }
 
 func (s *samples) add(value surface.Value) {

@@ -1,7 +1,9 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,7 +58,7 @@ func (p *panel) showMenu(at fyne.Position) {
 // add puts a recipe in the catalog under a free ID near its name.
 func (p *panel) add(file exchange.File) {
 	place := p.place()
-	e := pending.Edit{Place: place.ID, Surface: &pending.Surface{ID: file.Name, Source: file.Recipe, New: true}}
+	e := pending.Edit{Place: place.ID}.Adding(place, file.Name, file.Recipe)
 	id, _ := e.Recipe(place)
 	Commit(p.Session, e, func() {
 		p.Document.StoreView(page.ViewKey(place.ID, id), file.View)
@@ -125,4 +127,17 @@ func ShowUsers(s *session.Session, objects []*world.Object) {
 		items = append(items, widgets.Item{Title: object.Label(), Tapped: func() { s.Reveal(s.State().Place, object.ID) }})
 	}
 	widgets.ShowSearch(s.Window, "Objects that share the recipe", items)
+}
+
+// chooseGroupToDelete lists the place's node groups with the recipes that use them. Only one that none uses can be chosen.
+func (p *panel) chooseGroupToDelete() {
+	var items []widgets.Item
+	place := p.place()
+	for _, id := range slices.Sorted(maps.Keys(place.SurfaceGroups)) {
+		title, users := cmp.Or(place.SurfaceGroups[id].Title, id), pending.GroupUsers(place, id)
+		items = append(items, widgets.Item{Title: title, Detail: cmp.Or(strings.Join(users, ", "), "unused"), Faded: len(users) > 0, Tapped: func() {
+			p.Apply(edit.New("Delete the group "+title, edit.DeleteGroup(place.ID, id)))
+		}})
+	}
+	widgets.ShowSearch(p.Window, "The group to delete", items)
 }

@@ -59,6 +59,8 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 		command("new", "New recipe…", "add", func() { openWorkshop("") }),
 		command("gallery", "Add from the gallery…", "material", func() { gallery.Show(s, func(e gallery.Entry) { p.add(exchange.File{Name: e.ID, Recipe: e.Recipe}) }) }),
 		command("import", "Import a recipe…", "import", func() { exchange.ChooseImport(s, p.add) }),
+		command("groups", "Delete a node group of this place…", "trash", p.chooseGroupToDelete),
+		command("library", "Delete a node group from my library…", "trash", func() { exchange.ChooseFromLibraryToDelete(s) }),
 	)
 	s.OnDrop(exchange.Suffix, func(path string) { exchange.Import(s, path, p.add) })
 

@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -73,7 +74,7 @@ func confirmLosses(s *session.Session, losses []pending.Loss, confirmed func()) 
 		if loss.Value.Type == surface.Vec3 {
 			numbers = fmt.Sprint(loss.Value.XYZ)
 		}
-		items[i] = widgets.Item{Title: fmt.Sprintf("%s: %s = %s", loss.Holder, loss.Parameter, numbers), Detail: loss.Why}
+		items[i] = widgets.Item{Title: fmt.Sprintf("%s: %s = %s", loss.Holder, loss.Parameter, cmp.Or(loss.Wire, numbers)), Detail: loss.Why}
 	}
 	title := fmt.Sprintf("Drop %d values?", len(losses))
 	if len(losses) == 1 {
@@ -83,7 +84,7 @@ func confirmLosses(s *session.Session, losses []pending.Loss, confirmed func()) 
 	rows := widgets.Sized(width, float32(min(len(items), mostRows))*theme.RowHeight, list.Scroll)
 	widgets.ShowDialog(s.Window, widgets.Dialog{
 		Title:   title,
-		Content: widgets.Column(10, widgets.Lines("The changed recipe does not take these parameter values.", width), widgets.Card(theme.Well, theme.Line, widgets.Inset(3, 3, rows))),
+		Content: widgets.Column(10, widgets.Lines("The changed recipe has no place for these values and wires.", width), widgets.Card(theme.Well, theme.Line, widgets.Inset(3, 3, rows))),
 		Actions: []widgets.Action{widgets.Cancel, {Title: "Drop and save", Danger: true, Run: confirmed}},
 	})
 	list.SetItems(items)

@@ -181,7 +181,7 @@ func readImages(ctx context.Context, recipe *surface.Recipe, folder string) (map
 	if err := products.Draw(ctx, assets, recipe.Images()); err != nil {
 		return nil, err
 	}
-	for _, node := range recipe.Nodes {
+	for node := range recipe.AllNodes() {
 		if node.Path == "" {
 			continue
 		}

@@ -83,6 +83,14 @@ func ImportImage(s *session.Session, path string, chosen func(asset string)) {
 }
 
 func readRecipe(path, worldFolder string) (File, error) {
+	file, err := readFile(path)
+	if err == nil {
+		file.Recipe, err = carryImages(file.Recipe, realpath.Dir(path), worldFolder)
+	}
+	return file, err
+}
+
+func readFile(path string) (File, error) {
 	data, err := jsonfile.ReadFile(path)
 	if err != nil {
 		return File{}, err
@@ -92,8 +100,7 @@ func readRecipe(path, worldFolder string) (File, error) {
 	if stored == nil {
 		return File{}, problems
 	}
-	recipe, err := carryImages(&stored.Recipe, realpath.Dir(path), worldFolder)
-	return File{strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".recipe"), recipe, workshop.ViewOf(stored)}, err
+	return File{strings.TrimSuffix(strings.TrimSuffix(name, ".json"), ".recipe"), &stored.Recipe, workshop.ViewOf(stored)}, nil
 }
 
 func writeRecipe(file File, worldFolder, path string) error {
@@ -118,7 +125,7 @@ func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, erro
 		return nil, err
 	}
 	carried := recipe.Clone()
-	for i, node := range carried.Nodes {
+	for node := range carried.AllNodes() {
 		if node.Path == "" {
 			continue
 		}
@@ -130,7 +137,7 @@ func carryImages(recipe *surface.Recipe, from, to string) (*surface.Recipe, erro
 		if err != nil {
 			return nil, fmt.Errorf("nodes.%s: %w", node.ID, err)
 		}
-		carried.Nodes[i].Path = surface.ImagePath(asset)
+		node.Path = surface.ImagePath(asset)
 	}
 	return carried, nil
 }

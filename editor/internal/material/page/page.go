@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/material/exchange"
 	"github.com/atelier/atelier/editor/internal/material/preview"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/textures"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
 	"github.com/atelier/atelier/workshop"
@@ -28,14 +29,25 @@ type Request struct {
 	Object *world.Object
 	// About says who uses the recipe.
 	About string
+	// Groups is the place's groups, and GroupUsers names the other recipes that use one.
+	Groups     surface.Groups
+	GroupUsers func(group string) []string
 	// Snapshot, when set, is a draft to go on with.
 	Snapshot []byte
 
 	// Keep gets the draft after each edit, or nil when there is nothing to lose.
 	Keep func(snapshot []byte)
-	// Use gets the finished recipe and its renamed parameters, and calls taken if it takes it.
-	Use    func(recipe *surface.Recipe, renames edit.Renames, taken func())
+	// Use gets the result, and calls taken if it takes it.
+	Use    func(result Result, taken func())
 	Closed func()
+}
+
+// Result is a finished recipe, with what has been renamed on the way to it.
+type Result struct {
+	Recipe     *surface.Recipe
+	Parameters edit.Renames
+	// Ports is by group.
+	Ports map[string]edit.Renames
 }
 
 // Page is an open workshop.
@@ -47,6 +59,10 @@ type Page struct {
 	preview  *preview.Preview
 	content  fyne.CanvasObject
 	image    func(path string) *image.NRGBA
+	// library is nil until it has been read.
+	library []workshop.LibraryGroup
+	// textures is the version of the drawn images that is on show.
+	textures int
 	// followers bring the toolbar up to date.
 	followers []func()
 	uncover   func()
@@ -55,11 +71,15 @@ type Page struct {
 // ViewKey is where the places of a recipe's cards are remembered.
 func ViewKey(place, id string) string { return "workshop/" + place + "/" + id }
 
+// groupViewsKey is where the layouts of a place's groups are remembered. No recipe has such an ID.
+func groupViewsKey(place string) string { return ViewKey(place, "@groups") }
+
 // Open shows the workshop. It fails only for a snapshot that cannot be read.
 func Open(s *session.Session, request Request) (*Page, error) {
 	p := &Page{session: s, request: request}
 	p.ExtendBaseWidget(p)
 	assets := s.State().Library
+	p.textures = assets.TextureVersion()
 	p.image = func(path string) *image.NRGBA {
 		pixels, _ := assets.Thumbnail(path) // One that cannot be read is white, and is among the world's problems.
 		return pixels
@@ -89,15 +109,37 @@ func (p *Page) options() workshop.Options {
 	s := p.session
 	options := workshop.Options{
 		Preview: p.preview.Content, OnChange: p.changed, OnEdit: p.keep, OnEscape: p.Cancel,
-		Incoming:    new(preview.Incoming(p.request.Object)),
-		OnSave:      func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
-		ChooseImage: func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
-		Image:       p.image,
+		Incoming:      new(preview.Incoming(p.request.Object)),
+		OnSave:        func() { s.Notify("The draft is kept as you work. Use recipe takes it into the world.") },
+		ChooseImage:   func(chosen func(string)) { exchange.ChooseImage(s, chosen) },
+		Image:         p.image,
+		ChooseTexture: func(current string, chosen func(string)) { textures.Ask(s, current, chosen) },
+		Groups:        p.request.Groups, GroupUsers: p.request.GroupUsers, GroupViews: s.Document.StoredView(groupViewsKey(p.request.Place)),
+		Library: p.listLibrary,
+		SaveGroup: func(title string, recipe *surface.Recipe, view []byte) {
+			exchange.SaveToLibrary(s, exchange.File{Name: title, Recipe: recipe, View: view}, func() { p.library = nil })
+		},
 	}
 	if p.request.Recipe != nil {
 		options.View = s.Document.StoredView(ViewKey(p.request.Place, p.request.ID))
 	}
 	return options
+}
+
+func (p *Page) listLibrary() []workshop.LibraryGroup {
+	if p.library == nil {
+		p.library = exchange.LibraryGroups(p.session)
+	}
+	return p.library
+}
+
+// Follow keeps up with the images that scripts draw.
+func (p *Page) Follow() {
+	if version := p.session.State().Library.TextureVersion(); version != p.textures {
+		p.textures = version
+		p.workshop.ImagesChanged()
+		p.preview.Restage()
+	}
 }
 
 func (p *Page) changed() {
@@ -121,7 +163,11 @@ func (p *Page) Changed() bool { return p.workshop.Changed() }
 // Use hands the recipe over and closes, unless it is refused.
 func (p *Page) Use() {
 	if recipe, err := p.workshop.Finish(); err == nil {
-		p.request.Use(recipe, p.workshop.Renames(), func() {
+		result := Result{Recipe: recipe, Parameters: p.workshop.Renames(), Ports: map[string]edit.Renames{}}
+		for group, renames := range p.workshop.PortRenames() {
+			result.Ports[group] = renames
+		}
+		p.request.Use(result, func() {
 			p.rememberView()
 			p.Close()
 		})
@@ -152,6 +198,9 @@ func (p *Page) Leave(then func()) {
 func (p *Page) rememberView() {
 	if view, err := p.workshop.View(); err == nil {
 		p.session.Document.StoreView(ViewKey(p.request.Place, p.request.ID), view)
+	}
+	if views, err := p.workshop.GroupViews(); err == nil {
+		p.session.Document.StoreView(groupViewsKey(p.request.Place), views)
 	}
 }
 

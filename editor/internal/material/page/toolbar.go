@@ -34,11 +34,13 @@ func (p *Page) toolbar() fyne.CanvasObject {
 	}
 	add := tool("add", "add")
 	add.SetText("Add node")
+	groups := tool("groups", "prefab")
+	groups.SetText("Groups")
 	solo := tool("solo", "eye")
 	p.followers = append(p.followers, func() { solo.SetActive(p.workshop.SoloTap() != workshop.Tap{}) })
 	left := widgets.Line(1,
-		menuButton("material", "Start from", p.startItems), add, widgets.Divider(), tool("undo", "undo"), tool("redo", "redo"), widgets.Divider(),
-		tool("arrange", "align"), tool("fit", "focus"), tool("find", "search"), solo, tool("frame", "group"), tool("note", "dialogue"),
+		menuButton("material", "Start from", p.startItems), add, groups, widgets.Divider(), tool("undo", "undo"), tool("redo", "redo"), widgets.Divider(),
+		tool("arrange", "align"), tool("fit", "focus"), tool("find", "search"), solo, tool("group", "group"), tool("frame", "outline"), tool("note", "dialogue"),
 		widgets.NewToolButton(theme.Icon("keyboard"), "All commands and their keys", p.showCommands), widgets.Divider(),
 	)
 	use := widgets.NewButton(theme.Icon("check"), "Use recipe", p.Use).With(widgets.Primary)
@@ -117,6 +119,7 @@ var Gestures = []session.Gesture{
 	{Input: "Alt+click a wire", Does: "Disconnect"},
 	{Input: "Double-click a wire", Does: "Add a reroute point"},
 	{Input: "S, Ctrl+F", Does: "Solo the selected node, find a node"},
+	{Input: "Ctrl+G, Tab", Does: "Group the selection, go into or out of a group"},
 	{Input: "Middle or right drag", Does: "Pan"},
 	{Input: "Click the preview", Does: "Show every node's value there"},
 	{Input: "L, F", Does: "Arrange the cards, zoom to fit"},

@@ -52,6 +52,10 @@ type Surface struct {
 	CopyOf string `json:"copyOf"`
 	// Renamed leads from the parameters of the saved recipe to those of Source.
 	Renamed edit.Renames `json:"renamed"`
+	// OwnGroups lists those of Source's groups that were not the place's. The others follow the place's until it is saved.
+	OwnGroups []string `json:"ownGroups"`
+	// RenamedPorts leads from the ports of the place's groups to those of Source's, by group.
+	RenamedPorts map[string]edit.Renames `json:"renamedPorts"`
 }
 
 // Finish is a ready-made plain surface.
@@ -88,13 +92,20 @@ func (e Edit) Assigning(id string) Edit {
 
 // Starting gives the objects a recipe from outside the place. One that the catalog has already is shared.
 func (e Edit) Starting(place *world.Place, id string, recipe *surface.Recipe) Edit {
+	recipe = place.SurfaceGroups.Adopt(recipe)
 	for _, known := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
 		if place.SurfaceGraphs[known].Equal(recipe) {
 			return e.Assigning(known)
 		}
 	}
+	return e.Adding(place, id, recipe)
+}
+
+// Adding is Starting, with a new recipe whatever the catalog has. It changes none of the place's groups.
+func (e Edit) Adding(place *world.Place, id string, recipe *surface.Recipe) Edit {
 	e = e.Assigning(id)
-	e.Surface.Source, e.Surface.New = recipe, true
+	e.Surface.New = true
+	e.Surface.setSource(place, place.SurfaceGroups.Adopt(recipe))
 	return e
 }
 
@@ -108,7 +119,7 @@ func (e Edit) WithSource(place *world.Place, source *surface.Recipe) Edit {
 			next.ID = targets[0].Name
 		}
 	}
-	next.Source = source
+	next.setSource(place, source)
 	e.Surface = &next
 	return e
 }
@@ -120,7 +131,8 @@ func (e Edit) Named(place *world.Place, id string) Edit {
 	if !next.New {
 		next.CopyOf = assigned
 	}
-	next.ID, next.Source, next.New = id, source, true
+	next.ID, next.New = id, true
+	next.setSource(place, source)
 	e.Surface = &next
 	return e
 }
@@ -187,9 +199,9 @@ func (e Edit) surface(place *world.Place) Surface {
 func (e Edit) Recipe(place *world.Place) (id string, source *surface.Recipe) {
 	assigned := e.surface(place)
 	if assigned.New {
-		return edit.FreeRecipeID(place, assigned.ID), assigned.Source
+		return edit.FreeRecipeID(place, assigned.ID), assigned.current(place)
 	}
-	return assigned.ID, cmp.Or(assigned.Source, place.SurfaceGraphs[assigned.ID])
+	return assigned.ID, cmp.Or(assigned.current(place), place.SurfaceGraphs[assigned.ID])
 }
 
 // Others lists the objects besides its own that share the recipe, in their materials, parts or variants.

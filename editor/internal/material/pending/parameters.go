@@ -60,10 +60,8 @@ func parameterUses(recipe *surface.Recipe) map[string][]string {
 		fed[from] = append(fed[from], port.Name)
 	}
 	for _, node := range recipe.Nodes {
-		operation, _ := surface.Describe(node.Op)
-		for _, port := range operation.Ports {
-			from := node.Input(port.Name).Node
-			fed[from] = append(fed[from], node.ID+"."+port.Name)
+		for port, link := range node.Links() {
+			fed[link.Node] = append(fed[link.Node], node.ID+"."+port)
 		}
 	}
 	uses := map[string][]string{}
@@ -73,12 +71,13 @@ func parameterUses(recipe *surface.Recipe) map[string][]string {
 	return uses
 }
 
-// Loss is a value that saving would drop, because its parameter has gone or no longer accepts it.
+// Loss is a value that saving would drop, because its parameter or its group's port has gone, or no longer accepts it.
 type Loss struct {
 	// Holder names the object, and the part or variant of it.
 	Holder, Parameter string
 	Value             surface.Value
-	Why               string
+	// Wire stands in for Value where a group's port took or gave one.
+	Wire, Why string
 }
 
 const parameterGone = "no longer a parameter"
@@ -93,7 +92,7 @@ func (e Edit) Losses(place *world.Place) []Loss {
 	check := func(holder string, values map[string]surface.Value, renames edit.Renames) {
 		for _, name := range slices.Sorted(maps.Keys(values)) {
 			if why := whyUnfit(source, renames.Follow(name), values[name]); why != "" {
-				losses = append(losses, Loss{holder, name, values[name], why})
+				losses = append(losses, Loss{Holder: holder, Parameter: name, Value: values[name], Why: why})
 			}
 		}
 	}
@@ -105,7 +104,7 @@ func (e Edit) Losses(place *world.Place) []Loss {
 		}
 		check(o.Label(), e.Overrides, nil)
 		for _, lost := range e.Displaced {
-			losses = append(losses, Loss{o.Label(), lost.Parameter, lost.Value, parameterGone})
+			losses = append(losses, Loss{Holder: o.Label(), Parameter: lost.Parameter, Value: lost.Value, Why: parameterGone})
 		}
 	}
 	if e.Surface == nil || e.Surface.Source == nil {
@@ -118,7 +117,7 @@ func (e Edit) Losses(place *world.Place) []Loss {
 			}
 		}
 	}
-	return losses
+	return append(losses, e.portLosses(place)...)
 }
 
 func (e Edit) changesParameters() bool {

@@ -18,6 +18,10 @@ func (e Edit) Transaction(place *world.Place) edit.Transaction {
 		tx.Ops = append(tx.Ops, edit.UpdatePlace(e.Place, func(p *world.Place) { p.Budget = world.Extended }))
 	}
 	if id, source := e.Recipe(place); e.Surface != nil && e.Surface.Source != nil {
+		changes := e.portChanges(place)
+		for _, group := range slices.Sorted(maps.Keys(changes)) {
+			tx.Ops = append(tx.Ops, edit.RenameGroupPorts(e.Place, group, changes[group]))
+		}
 		tx.Ops = append(tx.Ops, edit.RenameParameters(e.Place, id, e.Surface.Renamed), edit.SetRecipe(e.Place, id, source))
 	}
 	if len(e.Objects) == 0 {

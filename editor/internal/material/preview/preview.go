@@ -181,6 +181,9 @@ func (p *Preview) Show(draft *surface.Recipe, selected, solo workshop.Tap) {
 	}
 }
 
+// Restage builds the pictures again, as when an image has changed.
+func (p *Preview) Restage() { p.stage() }
+
 // Close releases the pictures.
 func (p *Preview) Close() {
 	for _, each := range []*side{p.before, p.after} {
@@ -260,6 +263,7 @@ func (p *Preview) stage() {
 	recipe, p.screen.caption = p.shown()
 	p.refusal = ""
 	p.compare.SetEnabled(!p.flat())
+	widgets.SetVisible(p.lighting, !p.flat() && p.subject.Selected() != placeSubject)
 	if p.flat() {
 		p.late = nil
 		p.tile.bake(tileJob{recipe: surface.Complete(recipe), channel: p.shownChannel(), sampler: p.sampler()})

@@ -78,9 +78,9 @@ func (j tileJob) run() (*image.RGBA, []string, error) {
 		presentation.EmissionChannel: "emission", presentation.AlphaChannel: "alpha",
 	}
 	if output, alone := outputs[j.channel]; alone {
-		if recipe.Outputs.Alpha == "" {
-			recipe = recipe.Clone()
-			recipe.Nodes, recipe.Outputs.Alpha = append(recipe.Nodes, surface.Node{ID: "_alpha", Op: "input", Source: "alpha"}), "_alpha"
+		if recipe.Outputs.Get(output) == "" {
+			recipe = &surface.Recipe{Nodes: []surface.Node{{ID: output, Op: "input", Source: surface.Source(output)}}}
+			recipe.Outputs.Set(output, output)
 		}
 		recipe = surface.Complete(asColor(recipe, recipe.Outputs.Get(output), 0, 1))
 	}
