@@ -25,11 +25,11 @@ func TestModelsAreRefusedMissedFoundAndExported(t *testing.T) {
 	expect(t, "the part", w.SaveWorld(path).StartPlace().Objects.Get("statue").Parts[0].Name != "", true)
 
 	compressed := filepath.Join(t.TempDir(), "small.gltf")
-	mustDo(t, os.WriteFile(compressed, []byte(`{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_draco_mesh_compression"]}`), 0o600))
+	mustDo(t, os.WriteFile(compressed, []byte(`{"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_meshopt_compression"]}`), 0o600))
 	w.Key("ctrl+i")
 	w.GivePath(compressed)
 	w.Wait("Cannot import small.gltf")
-	expect(t, "whether the refusal names the extension", strings.Contains(strings.Join(w.Texts(), " "), "KHR_draco_mesh_compression"), true)
+	expect(t, "whether the refusal names the extension", strings.Contains(strings.Join(w.Texts(), " "), "KHR_meshopt_compression"), true)
 
 	w.Menu("File", "Export this place as GLB…")
 	w.GivePath(filepath.Join(folder, "hall"))

@@ -148,7 +148,7 @@ func (c *checker) mesh(o *Object) {
 	c.require(o.Motion <= Flicker, "the motion is unknown")
 	c.point("the pivot", o.Pivot)
 	c.require(o.Motion != Still || o.Pivot == Vec3{}, "only a record with motion has a pivot")
-	c.require(o.Detail <= TerrainDetail, "the detail is unknown")
+	c.require(o.Detail <= AutoDetail, "the detail is unknown")
 	c.require(o.Detail != TerrainDetail || imported && !mesh.Skinned && o.Motion == Still,
 		"terrain detail is for imported meshes without skin or motion")
 }

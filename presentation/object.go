@@ -117,10 +117,11 @@ const (
 // Detail says whether a mesh may be drawn coarser from afar.
 type Detail uint8
 
-// The kinds of detail.
+// The kinds of detail. AutoDetail simplifies a model's part if it is heavy.
 const (
 	FullDetail Detail = iota
 	TerrainDetail
+	AutoDetail
 )
 
 // Light is a lamp at the record's origin.

@@ -23,6 +23,7 @@ const (
 	Simulation Kind = "simulation"
 	Renderer   Kind = "renderer"
 	Builder    Kind = "builder"
+	Decoder    Kind = "decoder"
 	Benchmark  Kind = "benchmark"
 )
 

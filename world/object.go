@@ -43,7 +43,7 @@ type Object struct {
 	ReceiveShadow bool     `json:"receiveShadow" default:"true" label:"Take shadow" help:"Whether shadows fall on the object."`
 	Outline       *Outline `json:"outline" help:"Draws a line around the object."`
 	Motion        Motion   `json:"motion" default:"none" help:"Movement for the eye only; the collider stays put."`
-	Detail        Detail   `json:"detail" default:"full" help:"Terrain lets a static model be drawn coarser from afar."`
+	Detail        Detail   `json:"detail" default:"auto" help:"How a model is drawn from afar. Auto simplifies a heavy mesh where that cannot be seen, full never does, and terrain suits a static piece of ground."`
 
 	Body     Body     `json:"body" default:"static" help:"Static blocks the way; dynamic is a prop; kinematic is moved by rules and reports touches; trigger only reports them; none is walked through."`
 	Collider Collider `json:"collider" default:"auto" help:"The solid that stands for the object. Box, cylinder and parts apply to a model."`
@@ -145,6 +145,7 @@ type Detail string
 
 // The kinds of detail.
 const (
+	AutoDetail    Detail = "auto"
 	FullDetail    Detail = "full"
 	TerrainDetail Detail = "terrain"
 )

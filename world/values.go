@@ -28,7 +28,7 @@ func (JointKind) Values() []string { return names(Hinge, Slider, Ball, Fixed) }
 func (Motion) Values() []string { return names(NoMotion, Bob, Spin, Flicker) }
 
 // Values lists the kinds of detail.
-func (Detail) Values() []string { return names(FullDetail, TerrainDetail) }
+func (Detail) Values() []string { return names(AutoDetail, FullDetail, TerrainDetail) }
 
 // Values lists the lighting models.
 func (Shading) Values() []string { return names(PBR, Lambert, Phong, Toon, Unlit) }

@@ -111,6 +111,7 @@ type primitive struct {
 	Mode       *int         `json:"mode,omitzero"`
 	Targets    []attributes `json:"targets,omitempty"`
 	Extensions struct {
+		Draco    *dracoPrimitive `json:"KHR_draco_mesh_compression,omitzero"`
 		Variants struct {
 			Mappings []struct {
 				Material int   `json:"material"`
@@ -244,6 +245,9 @@ type bufferView struct {
 	ByteLength int `json:"byteLength"`
 	ByteStride int `json:"byteStride,omitzero"`
 	Target     int `json:"target,omitzero"`
+	Extensions struct {
+		Meshopt *meshoptView `json:"EXT_meshopt_compression"`
+	} `json:"extensions,omitzero"`
 }
 
 type buffer struct {

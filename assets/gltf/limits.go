@@ -6,6 +6,7 @@ import "fmt"
 const (
 	maxFileBytes = 256 << 20
 	maxBytes     = 512 << 20
+	maxDecoded   = 1536 << 20
 	maxTokens    = 4_000_000
 	maxNesting   = 64
 	maxNodes     = 65_536
@@ -45,12 +46,13 @@ func (e limitError) Error() string {
 }
 
 type budget struct {
-	bytes, parts, vertices, triangles, offsets, keys, numbers, pixels allowance
+	bytes, decoded, parts, vertices, triangles, offsets, keys, numbers, pixels allowance
 }
 
 func newBudget() budget {
 	return budget{
 		bytes:     allowance{what: "bytes in all its files", limit: maxBytes},
+		decoded:   allowance{what: "bytes when it is decompressed", limit: maxDecoded},
 		parts:     allowance{what: "parts", limit: maxParts},
 		vertices:  allowance{what: "vertices", limit: maxVertices},
 		triangles: allowance{what: "triangles", limit: maxTriangles},

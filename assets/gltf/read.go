@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"hash"
 	"io/fs"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
 // File is a model, with what was learned while reading it.
@@ -34,21 +36,24 @@ type File struct {
 
 // Read loads a model's default scene and decodes its images. The files that it refers to must lie within
 // files. After an error, the result holds only its Dependencies.
-func Read(files fs.FS, name string) (*File, error) { return read(files, name, true) }
+func Read(files fs.FS, name string) (*File, error) { return read(files, name, true, nil) }
 
 // ReadEncoded is Read without the decoding: each image has no Pixels, and gives them through its Decode method.
-func ReadEncoded(files fs.FS, name string) (*File, error) { return read(files, name, false) }
+func ReadEncoded(files fs.FS, name string) (*File, error) { return read(files, name, false, nil) }
 
-func read(files fs.FS, name string, decode bool) (*File, error) {
-	r := &reader{files: files, name: name, dependencies: []string{name}, hash: sha256.New(), budget: newBudget()}
+// ReadCompressed is ReadEncoded for a model that may require Draco or meshopt. With a nil decoder, such a model is refused.
+func ReadCompressed(files fs.FS, name string, decoder Decoder) (*File, error) {
+	return read(files, name, false, decoder)
+}
+
+func read(files fs.FS, name string, decode bool, decoder Decoder) (*File, error) {
+	r := &reader{files: files, name: name, dependencies: []string{name}, hash: sha256.New(), budget: newBudget(), decoder: decoder}
 	model, err := r.model()
 	if err == nil && decode {
 		err = r.decodeImages()
 	}
 	if err != nil {
-		problem := diag.From(err)[0]
-		problem.File = name
-		return &File{Dependencies: r.dependencies}, problem
+		return &File{Dependencies: r.dependencies}, InFile(name, err)
 	}
 	file := &File{
 		Model: model, Warnings: r.warnings, LostTextures: r.lost, Files: r.loaded, Dependencies: r.dependencies,
@@ -60,11 +65,22 @@ func read(files fs.FS, name string, decode bool) (*File, error) {
 	return file, nil
 }
 
+// InFile names the file that an error of reading is about. What the machine lacks is about no file.
+func InFile(name string, err error) error {
+	if _, lacking := errors.AsType[*prereq.Error](err); lacking {
+		return err
+	}
+	problem := diag.From(err)[0]
+	problem.File = name
+	return problem
+}
+
 type reader struct {
-	files  fs.FS
-	name   string
-	hash   hash.Hash
-	budget budget
+	files   fs.FS
+	name    string
+	hash    hash.Hash
+	budget  budget
+	decoder Decoder
 
 	loaded, dependencies []string
 	warnings, lost       []string
@@ -98,6 +114,9 @@ func (r *reader) model() (*mesh.Model, error) {
 	if err := r.checkExtensions(); err != nil {
 		return nil, err
 	}
+	if err := r.decompress(); err != nil {
+		return nil, err
+	}
 	model := &mesh.Model{}
 	if model.Nodes, err = r.nodes(); err != nil {
 		return nil, err
@@ -123,12 +142,12 @@ func (r *reader) model() (*mesh.Model, error) {
 var supported = []string{
 	extensionTransform, extensionUnlit, extensionEmissive, "KHR_mesh_quantization", "EXT_texture_webp",
 	extensionTransmission, extensionVolume, extensionIOR, extensionSpecular, extensionClearcoat, extensionSheen,
-	extensionLights, extensionKTX2, "KHR_materials_variants", "EXT_mesh_gpu_instancing",
+	extensionLights, extensionKTX2, extensionDraco, extensionMeshopt, "KHR_materials_variants", "EXT_mesh_gpu_instancing",
 }
 
 func (r *reader) checkExtensions() error {
 	for _, name := range r.doc.ExtensionsRequired {
-		if !slices.Contains(supported, name) {
+		if !slices.Contains(supported, name) || r.decoder == nil && (name == extensionDraco || name == extensionMeshopt) {
 			return diag.Problem{
 				Path:       "extensionsRequired",
 				Message:    "the model needs " + name + ", which Atelier does not read",
@@ -146,7 +165,9 @@ func (r *reader) checkExtensions() error {
 
 func remedyFor(extension string) string {
 	switch extension {
-	case "KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression":
+	case "KHR_meshopt_compression":
+		return "export it again with " + extensionMeshopt + ", which is gltfpack's -cc, or with no compression"
+	case extensionDraco, extensionMeshopt:
 		return "export it again with mesh compression turned off; in Blender, untick Data → Compression"
 	}
 	return "export it again without that extension"

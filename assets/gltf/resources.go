@@ -120,11 +120,17 @@ func (r *reader) view(index int) (data []byte, stride int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	if data, err = r.buffer(view.Buffer); err != nil {
-		return nil, 0, err
+	data, err = r.slice(*view, path)
+	return data, view.ByteStride, err
+}
+
+func (r *reader) slice(view bufferView, path string) ([]byte, error) {
+	data, err := r.buffer(view.Buffer)
+	if err != nil {
+		return nil, err
 	}
 	if view.ByteOffset+view.ByteLength > len(data) {
-		return nil, 0, fault(path, "runs past the end of its buffer")
+		return nil, fault(path, "runs past the end of its buffer")
 	}
-	return data[view.ByteOffset:][:view.ByteLength], view.ByteStride, nil
+	return data[view.ByteOffset:][:view.ByteLength], nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/internal/assetfile"
-	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/world"
 )
 
@@ -32,11 +31,9 @@ func Inspect(file string) (*Candidate, error) {
 	if err != nil {
 		return nil, err
 	}
-	read, err := gltf.ReadEncoded(files, files.name)
+	read, err := readModel(files, files.name)
 	if err != nil {
-		problem := diag.From(err)[0]
-		problem.File = file
-		return nil, problem
+		return nil, gltf.InFile(file, err)
 	}
 	return &Candidate{File: read, Path: files.file, files: files}, nil
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/atelier/atelier/assets/codec"
 )
 
 // expectations returns the corpus's table of models, each row by column name.
@@ -41,15 +43,10 @@ func expectations(t *testing.T) (folder string, rows []map[string]string) {
 
 func TestPublicModelsMatchAnotherReader(t *testing.T) {
 	folder, rows := expectations(t)
+	SetDecoder(codec.Decode)
 	for _, want := range rows {
 		t.Run(want["path"], func(t *testing.T) {
 			model, err := Inspect(filepath.Join(folder, want["path"]))
-			if needed := want["extensionsRequired"]; needed != "-" {
-				if err == nil || !strings.Contains(err.Error(), needed) || !strings.Contains(err.Error(), "export it again") {
-					t.Fatalf("want a refusal naming %s, got %v", needed, err)
-				}
-				return
-			}
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -204,7 +204,7 @@ func (a *asset) read(files fs.FS, name key, drafts map[string]string) []string {
 		return a.script.Dependencies()
 	}
 	if name.kind == world.ModelRef {
-		a.model, a.err = gltf.ReadEncoded(files, name.path)
+		a.model, a.err = readModel(files, name.path)
 		return a.model.Dependencies
 	}
 	if a.image, a.err = readImage(files, name.path); a.err != nil {

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/atelier/atelier/assets/codec"
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/nativelib"
 	"github.com/atelier/atelier/internal/prereq"
@@ -38,6 +39,8 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	})
 	joltErr := c.probe(ctx, terminal, physics.Library(), physics.Load)
 	recastErr := c.probe(ctx, terminal, recast.Library(), recast.Load)
+	dracoErr := c.probe(ctx, terminal, codec.Draco(), codec.LoadDraco)
+	meshoptErr := c.probe(ctx, terminal, nativelib.Meshopt, codec.LoadMeshopt)
 
 	line := func(topic, text string) {
 		fmt.Fprintf(terminal.out, "%-13s%s\n", topic, strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", 13)))
@@ -53,9 +56,11 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	library(nativelib.WGPU, cmp.Or(nativelib.WGPU.Loaded(), "missing"))
 	library(nativelib.Jolt, cmp.Or(nativelib.Jolt.Loaded(), "missing: worlds can be edited and saved, but not played"))
 	library(nativelib.Recast, cmp.Or(nativelib.Recast.Loaded(), "missing: places with NPCs cannot be played"))
+	library(nativelib.Draco, cmp.Or(nativelib.Draco.Loaded(), "missing: models that it compressed cannot be read"))
+	library(nativelib.Meshopt, cmp.Or(nativelib.Meshopt.Loaded(), "missing: models that it compressed cannot be read, and heavy meshes are not simplified"))
 	library(nativelib.Chipmunk, "built in")
 	line("Scripts", describeConfinement())
-	return errors.Join(graphicsErr, joltErr, recastErr)
+	return errors.Join(graphicsErr, joltErr, recastErr, dracoErr, meshoptErr)
 }
 
 // probe tries what needs a library, and with --install tries again once the library is there.

@@ -15,6 +15,8 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/internal/buildinfo"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/internal/tempdir"
@@ -93,6 +95,7 @@ func run(args []string, terminal *console) int {
 	if command.Selected().Name != "worker" {
 		tempdir.Sweep()
 	}
+	loader.SetDecoder(decoding.Decode)
 	return report(terminal.messages, command.Run())
 }
 

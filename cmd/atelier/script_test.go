@@ -4,12 +4,14 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/atelier/atelier/assets/codec"
 	"github.com/atelier/atelier/internal/nativelib"
 	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
@@ -38,6 +40,11 @@ func TestCommands(t *testing.T) {
 			env.Setenv(nativelib.WGPU.Override())
 			env.Setenv(physics.Library().Override())
 			env.Setenv(recast.Library().Override())
+			env.Setenv(codec.Draco().Override())
+			env.Setenv(nativelib.Meshopt.Override())
+			if compressed, err := filepath.Abs("../../content/decoding/testdata"); err == nil {
+				env.Setenv("COMPRESSED", compressed)
+			}
 			for _, name := range []string{"ATELIER_CORPUS", "VK_ICD_FILENAMES", "VK_DRIVER_FILES"} {
 				if value, set := os.LookupEnv(name); set {
 					env.Setenv(name, value)

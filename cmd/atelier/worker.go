@@ -2,6 +2,7 @@ package main
 
 import (
 	"github.com/atelier/atelier/builder"
+	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/simulation/simworker"
 	"github.com/atelier/atelier/viewport/renderworker"
@@ -13,7 +14,7 @@ type workerCommands struct {
 }
 
 type workerCommand struct {
-	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,benchmark"`
+	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,decoder,benchmark"`
 }
 
 func (c *workerCommand) Run() error {
@@ -22,6 +23,8 @@ func (c *workerCommand) Run() error {
 		return worker.Serve(renderworker.Main)
 	case worker.Builder:
 		return worker.Serve(builder.Main)
+	case worker.Decoder:
+		return worker.Serve(decoding.Main)
 	case worker.Benchmark:
 		return worker.Serve(simbench.Main)
 	default:

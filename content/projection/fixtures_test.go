@@ -50,7 +50,7 @@ func TestVariantsRepeatsAndMorphWeightsReachTheRecords(t *testing.T) {
 	w := worldOf(statue("s", func(o *world.Object) { o.ModelVariant, o.Animation = "wet", &world.Animation{Clip: "wag", Speed: 1} }))
 	scene := project(t, New(assets), Input{World: w, Time: 1})
 	first := scene.Object("s/#0")
-	if first.Mesh.Variant != 2 || first.Material.Roughness != 0.125 || scene.Object("s/#1").Mesh.Part != 0 {
+	if first.Mesh.Variant != 2 || first.Detail != presentation.AutoDetail || first.Material.Roughness != 0.125 || scene.Object("s/#1").Mesh.Part != 0 {
 		t.Errorf("the body is %+v, and the arm %+v", first, scene.Object("s/#1").Mesh)
 	}
 	shape, _ := Geometry(first, assets)

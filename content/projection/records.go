@@ -156,6 +156,8 @@ func (w *pass) modelRecords(
 		applyToPart(&record.Material, part, object, authored)
 		if object.Detail == world.TerrainDetail && !record.Mesh.Skinned && record.Motion == presentation.Still && !w.clips[object.ID] {
 			record.Detail = presentation.TerrainDetail
+		} else if object.Detail == world.AutoDetail {
+			record.Detail = presentation.AutoDetail
 		}
 		records = append(records, &record)
 	}

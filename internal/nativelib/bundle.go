@@ -18,7 +18,9 @@ func (l Library) Bundle(folder string) error {
 	}
 	var paths []string
 	for _, name := range slices.Compact([]string{l.file, l.entry()}) {
-		paths = append(paths, l.installed(name))
+		if filepath.Ext(name) != ".a" {
+			paths = append(paths, l.installed(name))
+		}
 	}
 	return copyInto(filepath.Join(folder, l.subfolder), paths)
 }

@@ -23,7 +23,7 @@ type Library struct {
 	// headers maps a path in a package to one below include, or to "".
 	headers func(name string) string
 
-	// file is the shared library, and is empty for one that is linked into the program.
+	// file is the shared library, or an archive to link into the shim. It is empty for one that is linked into the program.
 	file string
 	// variable names the environment variable that overrides the search.
 	variable string
@@ -81,6 +81,23 @@ var (
 		systemPackage: "librecast-dev",
 		file:          "libRecast.so.1", variable: "ATELIER_RECAST_LIB", subfolder: "atelier-recast-1",
 		flags: strings.Fields("-std=c++17 -O2 -fPIC -ffp-contract=off -fvisibility=hidden"),
+	}
+
+	// Draco decodes compressed models. It is linked into its shim, which must give the hash of its sources when it is loaded.
+	Draco = Library{
+		Name: "Draco", Version: "1",
+		Licence: "Apache-2.0", systemLicence: "/usr/share/doc/libdraco-dev/copyright",
+		systemPackage: "libdraco-dev",
+		file:          "libdraco.a", variable: "ATELIER_DRACO_LIB", subfolder: "atelier-draco-1",
+		flags: strings.Fields("-std=c++17 -O2 -fPIC -fvisibility=hidden -Wl,--exclude-libs,ALL"),
+	}
+
+	// Meshopt decodes compressed models and simplifies meshes. Its interface is C, so it needs no shim.
+	Meshopt = Library{
+		Name: "meshopt", Version: "0",
+		Licence: "MIT", systemLicence: "/usr/share/doc/libmeshoptimizer-dev/copyright",
+		systemPackage: "libmeshoptimizer-dev",
+		file:          sharedLibrary("meshoptimizer"), variable: "ATELIER_MESHOPT_LIB", subfolder: "atelier-meshopt-0",
 	}
 
 	// Chipmunk solves the contacts of 2D places. It is the system's libchipmunk-dev, linked into the program,

@@ -6,6 +6,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/product"
+	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker"
@@ -72,6 +73,7 @@ func Run(ctx context.Context, job Job) (Costs, error) {
 func Main(link *worker.Link[Job, Answer]) error {
 	// A confined process can load no library. A world that needs none is still measured.
 	libraryErr := simulation.LoadLibraries()
+	decoding.InProcess()
 	folders, err := worker.Confine()
 	if err != nil {
 		return err

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/builder"
+	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/simulation/simworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
@@ -13,6 +15,7 @@ import (
 
 // RunIfWorker is the first call of TestMain. In a process that was spawned as a worker it never returns.
 func RunIfWorker() {
+	loader.SetDecoder(decoding.Decode)
 	if len(os.Args) != 3 || os.Args[1] != worker.Subcommand {
 		return
 	}
@@ -22,6 +25,8 @@ func RunIfWorker() {
 		err = worker.Serve(renderworker.Main)
 	case worker.Builder:
 		err = worker.Serve(builder.Main)
+	case worker.Decoder:
+		err = worker.Serve(decoding.Main)
 	default:
 		err = worker.Serve(simworker.Main)
 	}

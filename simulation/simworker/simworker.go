@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/assets/scriptfile"
+	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation"
 	"github.com/atelier/atelier/worker"
@@ -58,6 +59,7 @@ type play struct {
 func Main(link *Link) error {
 	// A confined process can load no library. A world that needs none still plays.
 	libraryErr := simulation.LoadLibraries()
+	decoding.InProcess()
 	folders, err := worker.Confine()
 	if err != nil {
 		return err

@@ -1,11 +1,14 @@
 package render
 
 import (
+	"image"
+	"math"
 	"slices"
 	"testing"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/gpuassets"
 )
 
 func TestEachLayerAndItsMapTakeEffect(t *testing.T) {
@@ -78,4 +81,36 @@ func TestPointsAndLinesAreAsWideFromAnyDistance(t *testing.T) {
 	expect(t, near.area(green) > 0 && far.area(green) > 0 && near.area(green) < 20, "the points cover %d and %d pixels", near.area(green), far.area(green))
 	ratio := float64(near.area(red)) / float64(far.area(red))
 	expect(t, far.area(red) > 50 && ratio > 1.3 && ratio < 3, "the lines cover %d and %d pixels", near.area(red), far.area(red))
+}
+
+func TestCompressedMapsLookTheSameInAQuarterOfTheBytes(t *testing.T) {
+	if !shared.gpu.HasBlocks {
+		t.Skip("the adapter has no block formats")
+	}
+	const side = 1024
+	colors, normals := image.NewNRGBA(image.Rect(0, 0, side, side)), image.NewNRGBA(image.Rect(0, 0, side, side))
+	for i := range side * side {
+		x, y := float64(i%side)/40, float64(i/side)/55
+		copy(colors.Pix[4*i:], []uint8{uint8(128 + 120*math.Sin(x)), uint8(128 + 120*math.Cos(x+y)), uint8(i / side / 4), uint8(255 * min(max(2+3*math.Sin(x/2), 0), 1))})
+		u, v := 0.5*math.Sin(x), 0.5*math.Sin(y)
+		copy(normals.Pix[4*i:], []uint8{uint8(128 + 127*u), uint8(128 + 127*v), uint8(128 + 127*math.Sqrt(1-u*u-v*v)), 255})
+	}
+	material := textured(mesh.NewImage(colors))
+	material.NormalMap, material.Alpha = mesh.NewTexture(mesh.NewImage(normals)), mesh.Blend
+	// Only the top level is read, so a picture shows whether the budget has kept it.
+	material.ColorMap.Mipmaps, material.NormalMap.Mipmaps = mesh.NoMips, mesh.NoMips
+	ordinary, compresses := shared.store, shared.gpu.Compresses
+	t.Cleanup(func() { shared.store, shared.gpu.Compresses = ordinary, compresses })
+	draw := func(compress bool, budget int) shot {
+		store := gpuassets.New(shared.gpu, budget, shared.workEnded)
+		t.Cleanup(store.Close)
+		shared.store, shared.gpu.Compresses = store, compress
+		s := newSet(t)
+		s.model("wall", vec{}, built("box"), material).Matrix = placed(vec{0, 0, -15}, vec{30, 30, 30})
+		return s.shoot()
+	}
+	const compressedBytes = 2 * side * side * 3 / 2
+	plain := draw(false, 4*compressedBytes)
+	differing, reduced := draw(true, compressedBytes).differing(plain), draw(false, 1<<10).differing(plain)
+	expect(t, differing < reduced/100 && len(shared.Notices()) == 0, "%d pixels differ when compressed, and %d when reduced", differing, reduced)
 }

@@ -50,9 +50,7 @@ func colliderMeaning(choice string, model *mesh.Model) string {
 	return colliderMeanings[collider.Chosen(collidingAs(choice), collider.Solid, model)]
 }
 
-const previewWidth, previewHeight = 260, 150
-
-// colliderRows offers the colliders, and says and shows what the chosen one is.
+// colliderRows offers the colliders, and shows the chosen one beside the model.
 func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
 	meaning, preview := widgets.NewLabel("", theme.Muted).Small(), &canvas.Image{FillMode: canvas.ImageFillContain}
 	preview.SetMinSize(fyne.NewSize(previewWidth, previewHeight))
@@ -82,25 +80,34 @@ func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
 	list := widgets.NewChoice(titles, func(title string) { choose(byTitle[title]) })
 	list.SetSelected(colliderTitles[chosen.collider])
 	choose(chosen.collider)
-	return widgets.Column(5, widgets.Row("Collider", list), widgets.Row("", meaning), widgets.Backed(theme.Header, container.NewStack(preview, waiting)))
+	return widgets.Column(5, widgets.Row("Collider", list), widgets.Row("", meaning),
+		widgets.Backed(theme.Header, container.NewGridWithColumns(2, modelView(model), container.NewStack(preview, waiting))))
+}
+
+func modelView(model *mesh.Model) fyne.CanvasObject {
+	view, waiting := &canvas.Image{FillMode: canvas.ImageFillContain}, container.NewCenter(widgets.NewLabel("Drawing the model…", theme.Muted))
+	go func() {
+		picture := drawModel(model)
+		fyne.Do(func() {
+			view.Image = picture
+			widgets.SetVisible(waiting, false)
+			view.Refresh()
+		})
+	}()
+	return container.NewStack(view, waiting)
 }
 
 // drawCollider draws a collider's wireframe over the model's own, from above one corner.
 func drawCollider(choice string, model *mesh.Model) *image.NRGBA {
-	const sharpness, mostEdges, fill = 2, 8000, 0.9
+	const mostEdges = 8000
 	edgesOf := func(choice string) [][2]mgl64.Vec3 {
 		return collider.Wireframe(collider.Pieces(collidingAs(choice), collider.Solid, mgl64.Ident4(), model), mostEdges)
 	}
-	picture := image.NewNRGBA(image.Rect(0, 0, sharpness*previewWidth, sharpness*previewHeight))
-	view := mgl64.HomogRotate3DX(0.45).Mul4(mgl64.HomogRotate3DY(-0.6))
-	box := collider.Extent(collidingAs(choice), model).Under(view)
-	scale := fill * sharpness * min(previewWidth/box.Size()[0], previewHeight/box.Size()[1])
-	view = mgl64.Translate3D(sharpness*previewWidth/2, sharpness*previewHeight/2, 0).
-		Mul4(mgl64.Scale3D(scale, -scale, 0)).Mul4(mgl64.Translate3D(box.Center().Mul(-1).Elem())).Mul4(view)
+	picture, view := newPreview(model)
 	draw := func(edges [][2]mgl64.Vec3, ink color.NRGBA) {
 		for _, edge := range edges {
 			from := collider.Apply(view, edge[0])
-			way := collider.Apply(view, edge[1]).Sub(from)
+			way := collider.Apply(view, edge[1]).Sub(from).Vec2().Vec3(0)
 			for along, length := 0.0, way.Len(); along < length; along += 0.7 {
 				at := from.Add(way.Mul(along / length))
 				picture.SetNRGBA(int(at[0]), int(at[1]), ink)

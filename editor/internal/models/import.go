@@ -84,8 +84,8 @@ func copyIn(s *session.Session, c *loader.Candidate, copied func(world.AssetPath
 
 // choices is what the user decides about a model before it is placed.
 type choices struct {
-	name, collider, clip string
-	scale                float64
+	name, collider, clip, variant string
+	scale                         float64
 }
 
 func suggested(c *loader.Candidate) choices {
@@ -106,7 +106,7 @@ func Add(s *session.Session, file string) {
 	})
 }
 
-const noClip = "Stands still"
+const noClip, noVariant = "Stands still", "As it comes"
 
 // offer shows what a model holds, with a scale and a collider to accept or change.
 func offer(s *session.Session, c *loader.Candidate, at world.Vec3) {
@@ -115,11 +115,19 @@ func offer(s *session.Session, c *loader.Candidate, at world.Vec3) {
 	name := widgets.NewEntry("")
 	name.SetText(chosen.name)
 	summary := fmt.Sprintf("Triangles: %d  ·  Parts: %d  ·  Clips: %d", info.Triangles, len(info.Parts), len(info.Clips))
+	if info.Lights > 0 {
+		summary += fmt.Sprint("  ·  Lights: ", info.Lights)
+	}
 	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRows(c.Model, &chosen))
 	if len(info.Clips) > 0 {
 		clip := widgets.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
 		clip.SetSelected(noClip)
 		rows.Add(widgets.Row("Animation", clip))
+	}
+	if len(info.Variants) > 0 {
+		variant := widgets.NewChoice(append([]string{noVariant}, info.Variants...), func(variant string) { chosen.variant = variant })
+		variant.SetSelected(noVariant)
+		rows.Add(widgets.Row("Variant", variant))
 	}
 	if len(c.Warnings) > 0 {
 		rows.Add(widgets.NewLabel("Part of the file is left out:", theme.Warn))
@@ -159,6 +167,9 @@ func (c choices) object(path world.AssetPath, info loader.Info) *world.Object {
 	low, high := info.Bounds.Min, info.Bounds.Max
 	for axis, foot := range []float64{(low[0] + high[0]) / 2, low[1], (low[2] + high[2]) / 2} {
 		o.Position[axis] = 0 - math.Round(foot*c.scale*100)/100
+	}
+	if c.variant != noVariant {
+		o.ModelVariant = c.variant
 	}
 	if c.clip != "" && c.clip != noClip {
 		o.Animation = &world.Animation{Clip: c.clip, Speed: 1}

@@ -22,6 +22,8 @@ func main() {
 		nativelib.WGPU,
 		nativelib.Jolt.WithShim(os.DirFS("simulation/physics/shim")),
 		nativelib.Recast.WithShim(os.DirFS("simulation/navigation/recast/shim")),
+		nativelib.Draco.WithShim(os.DirFS("assets/codec/shim")),
+		nativelib.Meshopt,
 		nativelib.Chipmunk,
 	} {
 		if err := library.CheckPlatform(); err != nil {

@@ -14,6 +14,10 @@ const (
 	RGBA16Float  Format = 0x22
 	RGBA32Float  Format = 0x23
 	Depth32Float Format = 0x2A
+	// The block formats need Device.HasBlocks.
+	BC5     Format = 0x34
+	BC7     Format = 0x38
+	BC7SRGB Format = 0x39
 )
 
 // BufferUsage is a set of things that a buffer may be used for.
@@ -98,6 +102,7 @@ const (
 	adapterIntegrated     = 2
 	adapterCPU            = 3
 	featureTimestamps     = 3
+	featureBlocks         = 4
 	featureFirstInstance  = 9
 	featurePrimitiveIndex = 0x3001F
 	featureSubgroup       = 0x30021

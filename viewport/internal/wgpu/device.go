@@ -41,6 +41,8 @@ type Device struct {
 	Software, Integrated bool
 	// QuadCompute says that compute shaders have quad operations, and fragment shaders the triangle's index.
 	QuadCompute bool
+	// HasBlocks says that textures may have the BC formats.
+	HasBlocks bool
 	// Library is the path that wgpu-native was loaded from.
 	Library string
 	// TickNanoseconds is the length of a timestamp tick, or 0 when the adapter has no timestamps.
@@ -126,6 +128,9 @@ func (d *Device) findAdapter() error {
 
 func (d *Device) connect() error {
 	features := []uint32{featureFirstInstance}
+	if d.HasBlocks = uint32(adapterHasFeature.call(d.adapter, featureBlocks)) != 0; d.HasBlocks {
+		features = append(features, featureBlocks)
+	}
 	timed := uint32(adapterHasFeature.call(d.adapter, featureTimestamps)) != 0
 	if timed {
 		features = append(features, featureTimestamps)

@@ -74,11 +74,14 @@ type Rows struct {
 	First, Count int
 }
 
-// WriteTexture queues a change to some rows, given tightly packed.
+// WriteTexture queues a change to some rows, given tightly packed. In a block format they are rows of blocks.
 func (d *Device) WriteTexture(t Texture, rows Rows, data []byte) {
 	target := texelCopyTextureInfo{texture: t.handle, mipLevel: uint32(rows.Mip), origin: origin3D{0, uint32(rows.First), uint32(rows.Layer)}, aspect: aspectAll}
 	layout := texelCopyBufferLayout{bytesPerRow: uint32(len(data) / rows.Count), rowsPerImage: uint32(rows.Count)}
 	size := extent3D{uint32(max(t.Width>>rows.Mip, 1)), uint32(rows.Count), 1}
+	if t.Format >= BC5 && t.Format <= BC7SRGB {
+		target.origin.y, size.width, size.height = 4*target.origin.y, (size.width+3)&^3, 4*size.height
+	}
 	writeTexture.call(d.queue, uintptr(unsafe.Pointer(&target)), uintptr(unsafe.Pointer(&data[0])), uintptr(len(data)),
 		uintptr(unsafe.Pointer(&layout)), uintptr(unsafe.Pointer(&size)))
 }

@@ -146,10 +146,13 @@ func (s *Store) bareGeometry(m *mesh.Mesh, want GeometryKey) (*Geometry, error) 
 		if want.Mesh.Mirrored {
 			m = m.Mirrored()
 		}
-		if strokes {
+		switch {
+		case strokes:
 			m = stroked(m)
-		} else if want.Detail == presentation.TerrainDetail {
+		case want.Detail == presentation.TerrainDetail:
 			return s.upload(m, lod.OfGround(m))
+		case want.Detail == presentation.AutoDetail:
+			return s.upload(m, lod.OfModel(m))
 		}
 		return s.upload(m, lod.Single(m))
 	})

@@ -57,11 +57,11 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 		format  wgpu.Format
 		standIn wgpu.View
 	}{
-		{"colour", wgpu.RGBA8SRGB, s.gpu.White.View},
-		{"metallic-roughness", wgpu.RGBA8, s.gpu.White.View},
-		{"normal", wgpu.RGBA8, s.flatNormal.View},
-		{"occlusion", wgpu.RGBA8, s.gpu.White.View},
-		{"emission", wgpu.RGBA8SRGB, s.gpu.Black.View},
+		{"colour", wgpu.BC7SRGB, s.gpu.White.View},
+		{"metallic-roughness", wgpu.BC7, s.gpu.White.View},
+		{"normal", wgpu.BC5, s.flatNormal.View},
+		{"occlusion", wgpu.BC7, s.gpu.White.View},
+		{"emission", wgpu.BC7SRGB, s.gpu.Black.View},
 	}
 	uniform := s.gpu.NewBuffer(wgpu.Uniform, len(wgpu.BytesOf(&values)))
 	g.Material = s.newBinding(gpushared.MaterialGroup)
@@ -78,7 +78,7 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 			values.transforms[i][row] = [4]float32{coefficients[0], coefficients[1], coefficients[2], float32(texture.UVSet)}
 		}
 		source := layer{texture.Image, "the " + maps[i].name + " map of " + model}
-		g.Material.addTexture(s.textures.acquire(maps[i].format, false, source), maps[i].standIn)
+		g.Material.addTexture(s.textures.acquire(s.formatFor(texture, maps[i].format), false, source), maps[i].standIn)
 		spec := samplerFor(texture)
 		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
 		g.Material.add(sampler)

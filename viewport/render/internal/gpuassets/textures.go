@@ -136,11 +136,14 @@ func (c *textures) sizeOf(t *texture, maxSide int) image.Point {
 func nextMip(size image.Point) image.Point { return image.Pt(max(size.X/2, 1), max(size.Y/2, 1)) }
 
 func (t *texture) bytesAt(size image.Point) int {
-	texels := 1
+	texels, texelBytes := 1, 4
+	if t.formatAt(size) != plainFormat(t.format) {
+		texelBytes = 1
+	}
 	for ; size.X*size.Y > 1; size = nextMip(size) {
 		texels += size.X * size.Y
 	}
-	return 4 * texels * len(t.layers)
+	return texelBytes * texels * len(t.layers)
 }
 
 // excess is how many more texels a texture's top level has on the device than it should.
@@ -202,8 +205,8 @@ func (c *textures) load(t *texture) (uploaded wgpu.Texture, err error) {
 		}
 		// The size is chosen after the slow step, by when more of the scene's textures are known.
 		size := c.wantedSize(t)
-		pixels = imagefile.Reduce(pixels, max(size.X, size.Y), t.format == wgpu.RGBA8SRGB)
-		err = c.gpu.Catch(func() { uploaded = c.gpu.UploadImage(pixels, t.format) })
+		pixels = imagefile.Reduce(pixels, max(size.X, size.Y), plainFormat(t.format) == wgpu.RGBA8SRGB)
+		err = c.gpu.Catch(func() { uploaded = c.gpu.UploadImage(pixels, t.formatAt(pixels.Rect.Size())) })
 	}
 	if err == nil && t.bytesAt(image.Pt(uploaded.Width, uploaded.Height)) >= flushBytes {
 		var flush wgpu.Submission

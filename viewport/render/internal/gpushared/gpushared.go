@@ -29,6 +29,8 @@ const (
 // Device is a wgpu device with its shared resources. It is safe for goroutines.
 type Device struct {
 	*wgpu.Device
+	// Compresses says that large maps go into block formats. A software driver reads those more slowly.
+	Compresses                     bool
 	Noise                          wgpu.Texture
 	Repeating, Clamping, Comparing wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
@@ -47,7 +49,7 @@ type Device struct {
 
 // New creates the shared resources on a device.
 func New(device *wgpu.Device) *Device {
-	d := &Device{Device: device, groups: map[*Group]groupResources{}}
+	d := &Device{Device: device, Compresses: device.HasBlocks && !device.Software, groups: map[*Group]groupResources{}}
 	d.Repeating = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true}))
 	d.Clamping = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge}))
 	d.Comparing = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge, Compare: wgpu.GreaterEqual}))

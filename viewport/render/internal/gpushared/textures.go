@@ -8,6 +8,7 @@ import (
 
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/bcn"
 )
 
 // UploadImage uploads a tightly packed image with its mipmaps.
@@ -52,9 +53,15 @@ func (d *Device) mipmapped(size image.Point, layers int, format wgpu.Format) wgp
 	})
 }
 
+var compressors = map[wgpu.Format]func(*image.NRGBA) []byte{wgpu.BC5: bcn.BC5, wgpu.BC7: bcn.BC7, wgpu.BC7SRGB: bcn.BC7}
+
 func (d *Device) writeMips(texture wgpu.Texture, layer int, pixels *image.NRGBA) {
 	for mip := range texture.Mips {
-		d.WriteTexture(texture, wgpu.Rows{Mip: mip, Layer: layer, Count: pixels.Rect.Dy()}, pixels.Pix)
-		pixels = imagefile.Halve(pixels, texture.Format == wgpu.RGBA8SRGB)
+		rows, data := wgpu.Rows{Mip: mip, Layer: layer, Count: pixels.Rect.Dy()}, pixels.Pix
+		if compress := compressors[texture.Format]; compress != nil {
+			rows.Count, data = (rows.Count+bcn.Side-1)/bcn.Side, compress(pixels)
+		}
+		d.WriteTexture(texture, rows, data)
+		pixels = imagefile.Halve(pixels, texture.Format == wgpu.RGBA8SRGB || texture.Format == wgpu.BC7SRGB)
 	}
 }

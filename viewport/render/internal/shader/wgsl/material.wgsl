@@ -57,7 +57,9 @@ fn map_uv(sets: vec4f, map: u32) -> vec2f {
 }
 
 fn mapped_normal(normal: vec3f, side: f32, in: Fragment, uv: vec2f, texel: vec3f, scale: f32) -> vec3f {
-  let stored = texel * 2.0 - 1.0;
+  var stored = texel * 2.0 - 1.0;
+  // A compressed map has no blue.
+  stored.z = select(stored.z, sqrt(saturate(1.0 - dot(stored.xy, stored.xy))), texel.z == 0.0);
 #if TANGENTS
   // The normal is already reversed on a back face, and the bitangent follows from it.
   let tangent = unit(in.tangent.xyz - normal * dot(normal, in.tangent.xyz));
