@@ -10,10 +10,11 @@ import (
 )
 
 // speakerYard has someone to talk to to the north of the spawn, and another to the east.
+// The second is out of earshot of the first, and too long to be walked past however late a key is released.
 const speakerYard = `{"format": 1, "name": "Yard", "places": [{"id": "yard", "objects": [
  {"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [60, 1, 60]},
  {"id": "north", "name": "North", "shape": "box", "position": [0, 1, -4], "scale": [5, 2, 1], "dialogue": {"lines": ["Cold."]}},
- {"id": "east", "name": "East", "shape": "box", "position": [4, 1, 0], "scale": [1, 2, 5], "dialogue": {"lines": ["Early."]}}]}]}`
+ {"id": "east", "name": "East", "shape": "box", "position": [8, 1, 0], "scale": [1, 2, 30], "dialogue": {"lines": ["Early."]}}]}]}`
 
 func writeWorld(t *testing.T, text string) string {
 	path := filepath.Join(t.TempDir(), "test.world.json")
