@@ -8,7 +8,7 @@ var arrangements embed.FS
 // Arrangement is a ready-made group of objects.
 type Arrangement struct {
 	ID string
-	// Source is the text of its arrangement file, which holds its name and needs no other file beside it.
+	// Source is the text of its arrangement file, which holds its name. It needs no other file but those of GeneratorsFor.
 	Source []byte
 }
 

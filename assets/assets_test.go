@@ -3,13 +3,14 @@ package assets_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/world"
 )
 
-func TestTemplatesAreCanonicalWorldsThatStandAlone(t *testing.T) {
+func TestTemplatesAreCanonicalWorldsThatNeedOnlyShippedFiles(t *testing.T) {
 	for _, name := range assets.Templates() {
 		text, _ := assets.Template(name)
 		parsed, problems := world.Parse(name, text)
@@ -19,8 +20,10 @@ func TestTemplatesAreCanonicalWorldsThatStandAlone(t *testing.T) {
 		if saved, err := world.Marshal(parsed); err != nil || !bytes.Equal(saved, text) {
 			t.Errorf("saving %s would change it (%v): run atelier fmt on it", name, err)
 		}
-		if files := parsed.Assets(); len(files) > 0 {
-			t.Errorf("%s needs %v", name, files)
+		for _, file := range parsed.Assets() {
+			if !slices.ContainsFunc(assets.GeneratorsFor(parsed.Scripts()), func(s assets.Script) bool { return s.Path() == string(file) }) {
+				t.Errorf("%s needs %s", name, file)
+			}
 		}
 	}
 }

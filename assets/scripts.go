@@ -2,11 +2,16 @@ package assets
 
 import (
 	"embed"
+	"io/fs"
 	"path"
+	"slices"
 )
 
 //go:embed scripts
 var scripts embed.FS
+
+// Scripts holds the shipped scripts, at the paths that they have in a world's folder.
+func Scripts() fs.FS { return scripts }
 
 // Script is a shipped script.
 type Script struct {
@@ -68,13 +73,26 @@ var GeneratorLibrary = Script{Name: "common", folder: "generators"}
 func Generators() []Script {
 	const folder = "generators"
 	return []Script{
-		{"tree", "An oak, a birch or a pine", "", folder},
+		{"tree", "An oak, a birch, a pine or a cypress", "", folder},
 		{"bush", "A bush in flower", "", folder},
 		{"rock", "A mossy boulder", "", folder},
 		{"fence", "Pickets, rails or boards", "", folder},
 		{"house", "A house with a door and stairs", "", folder},
 		{"custom", "A tower, to make your own from", "", folder},
 	}
+}
+
+// GeneratorsFor lists the files to copy into a world's folder for those of its scripts that are ready-made generators.
+func GeneratorsFor(paths []string) (files []Script) {
+	for _, generator := range Generators() {
+		if slices.Contains(paths, generator.Path()) {
+			files = append(files, generator)
+		}
+	}
+	if files == nil {
+		return nil
+	}
+	return append([]Script{GeneratorLibrary}, files...)
 }
 
 // Textures lists the ready-made texture scripts. The last is a start for a new one.

@@ -218,7 +218,9 @@ func finish(v *mesh.Vertex, projectUV bool) {
 	for i, channel := range v.Color {
 		v.Color[i] = mgl32.Clamp(channel, 0, 1)
 	}
-	v.UV[1][0] = mgl32.Clamp(v.UV[1][0], 0, mesh.MaxSway)
+	if sway := v.UV[1][0]; sway != 0 {
+		v.SetSway(sway)
+	}
 	switch x, y, z := mgl32.Abs(v.Normal[0]), mgl32.Abs(v.Normal[1]), mgl32.Abs(v.Normal[2]); {
 	case !projectUV:
 	case y >= max(x, z):

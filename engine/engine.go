@@ -118,7 +118,7 @@ func (e *Engine) publish(scene *presentation.Scene) {
 	}
 	first, last := e.simulation.Extent()
 	next := &State{
-		Document: previous.Document, Place: e.workspace.Place(), Scene: scene, Library: e.workspace.Library(),
+		Document: previous.Document, Place: e.workspace.Place(), Effective: e.workspace.Effective(), Scene: scene, Library: e.workspace.Library(),
 		Problems: previous.Problems, Graphics: e.renderer.Describe(), Play: e.simulation.Describe(), Notices: s.Notices,
 		QA: QA{
 			Policy: s.Policy, Armed: previous.QA.Armed, Fired: e.injector.Fired(), Timeline: s.Timeline,

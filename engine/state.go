@@ -2,6 +2,7 @@ package engine
 
 import (
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/engine/document"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/play"
@@ -18,6 +19,8 @@ type State struct {
 	Document document.State
 	// Place is the ID of the place being edited.
 	Place string
+	// Effective is that place as it is shown, after expansion. It may be nil.
+	Effective *world.Place
 	// Scene is what the viewport shows, whether editing or playing.
 	Scene   *presentation.Scene
 	Library *loader.Library
@@ -36,6 +39,11 @@ func (s *State) ShownPlace() *world.Place {
 		return nil
 	}
 	return s.Document.Shown.Place(s.Place)
+}
+
+// EffectiveWorld expands the whole document, with the products at hand.
+func (s *State) EffectiveWorld() *world.World {
+	return expand.New().Using(s.Library.Products()).World(s.Document.World).World
 }
 
 // QA is what testers set and watch.

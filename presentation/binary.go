@@ -195,7 +195,18 @@ func codeTerrain(c *wire.Coder, t *terrainChange, format int) {
 			c.Float32s(&foliage.Distance)
 		}
 	}
-	wire.Optional(c, &t.Settings.Foliage, codeFoliage)
+	planted := t.Settings.Foliage != nil
+	if format >= 2 {
+		c.Flags(&planted, &t.Settings.Island)
+	} else {
+		c.Flags(&planted)
+	}
+	if planted {
+		if c.Reading() {
+			t.Settings.Foliage = &Foliage{}
+		}
+		codeFoliage(c, t.Settings.Foliage)
+	}
 	if format >= 2 {
 		wire.List(c, &t.Settings.MoreFoliage, maxMoreFoliage, codeFoliage)
 		for i := range t.Settings.Materials {

@@ -54,6 +54,8 @@ type Terrain struct {
 	Foliage *Foliage `json:"foliage,omitzero"`
 	// MoreFoliage is the layers after the first.
 	MoreFoliage []Foliage `json:"moreFoliage,omitempty"`
+	// Island leaves out the land beyond the edge.
+	Island bool `json:"island,omitzero"`
 }
 
 // FoliageLayers points at Foliage, if there is any, and then at each of MoreFoliage. The terrain may be nil.

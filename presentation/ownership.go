@@ -111,7 +111,7 @@ func adoptTerrain(old, next *Terrain) *Terrain {
 		layer := adoptFoliage(before, &next.MoreFoliage[i])
 		own.MoreFoliage[i], same = *layer, same && layer == before
 	}
-	if same && base == old && own.Size == old.Size && own.Colors == old.Colors && own.Materials == old.Materials && own.Foliage == old.Foliage {
+	if same && base == old && own.Size == old.Size && own.Island == old.Island && own.Colors == old.Colors && own.Materials == old.Materials && own.Foliage == old.Foliage {
 		return old
 	}
 	return &own

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
@@ -34,7 +33,7 @@ func Disagreement(members []*Member) error {
 		case m != first && !sees(now, room.Self, scripted):
 			err = fmt.Errorf("does not see %s where that traveler stands", room.Self.Name)
 		default:
-			err = compareStory(now.Play.State.Story, room.State.Authority(status.Self.ID), now.Document.World)
+			err = compareStory(now.Play.State.Story, room.State.Authority(status.Self.ID), now.EffectiveWorld())
 		}
 		if err != nil {
 			return fmt.Errorf("%s %w", m.options.Name, err)
@@ -51,7 +50,7 @@ func sees(viewer *engine.State, peer protocol.Peer, seen *engine.State) bool {
 	return at >= 0 && viewer.Scene.Actors()[at].Position == seen.Play.State.Traveler.Position
 }
 
-func compareStory(story state.Story, room state.Authority, w *world.World) error {
+func compareStory(story state.Story, room state.Authority, effective *world.World) error {
 	var held []string
 	for _, item := range story.Inventory {
 		held = append(held, item.ID)
@@ -62,7 +61,7 @@ func compareStory(story state.Story, room state.Authority, w *world.World) error
 	if !slices.Equal(story.Flags, room.Flags) {
 		return fmt.Errorf("has the flags %q, but the room has %q", story.Flags, room.Flags)
 	}
-	for _, place := range expand.New().World(w).World.Places {
+	for _, place := range effective.Places {
 		for o := range place.Objects.All() {
 			if o.Door == nil {
 				continue

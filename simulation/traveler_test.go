@@ -234,6 +234,29 @@ func TestTerrain(t *testing.T) {
 	slider.want("to slide to the foot of a cliff", math.Abs(slider.feet()[1]) < 0.01 && slider.Traveler().Grounded)
 }
 
+func TestTheLandBeyondTheEdgeIsSolidUnlessItIsAnIsland(t *testing.T) {
+	// The border is rougher than the rings around it, so a seam would show.
+	rough := &world.Terrain{Size: 64, Cells: 256, Heights: make(world.Grid, 257)}
+	for i := range 257 * 257 {
+		rough.Heights[i/257] = append(rough.Heights[i/257], int16(i%257%3*6))
+	}
+	for _, island := range []bool{false, true} {
+		w := load(t, worldOf(placeOf("hill", `{"id": "crate", "shape": "box", "body": "dynamic", "position": [40, 3, 0]}`))).World
+		place := *w.Places[0]
+		place.Terrain, rough.Island = rough, island
+		g := start(t, load(t, string(must(world.Marshal(w.WithPlace(&place)))(t))), Start{Spawn: &world.Spawn{Position: world.Vec3{0.3, 0, -28}}})
+		g.hold(runNorth, 150)
+		if island {
+			g.want("to have fallen off the island", g.count(state.Fell) > 0)
+			continue
+		}
+		g.want("to stand far beyond the edge", g.count(state.Fell) == 0 && g.Traveler().Grounded && g.feet()[2] < -50)
+		g.wantNear("the height of a crate out there", g.at("crate")[1], 0.5, 0.3)
+		g.hold(state.Input{Move: [2]float64{0, 1}, Run: true}, 150)
+		g.want("to be back on the terrain", g.count(state.Fell) == 0 && g.Traveler().Grounded && g.feet()[2] > -31)
+	}
+}
+
 // twoPosts is a model with a gap between its two parts.
 type twoPosts struct{ hash string }
 

@@ -44,6 +44,8 @@ type Content struct {
 	// World includes any preview, and Place is the one of its places that is being edited.
 	World *world.World
 	Place *world.Place
+	// Effective is Place with its prefabs, scatters and cuts expanded. If it is nil, the viewport works it out.
+	Effective *world.Place
 	// Scene is the projection of the place, which picking goes by. Assets may be nil when it has no models.
 	Scene  *presentation.Scene
 	Assets Assets

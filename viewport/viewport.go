@@ -58,7 +58,8 @@ func (v *Viewport) SetContent(c Content) {
 	}
 	v.playing, v.running, v.covered = c.Playing, c.Running, c.Covered
 	v.tools.SetContent(tools.Content{
-		World: c.World, Place: c.Place, Scene: c.Scene, Assets: c.Assets, Selection: c.Selection, Inside: c.Inside, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
+		World: c.World, Place: c.Place, Effective: c.Effective, Scene: c.Scene, Assets: c.Assets,
+		Selection: c.Selection, Inside: c.Inside, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
 		Survey: c.Survey, NPCs: c.NPCs,
 	})
 	if !v.running || v.covered {

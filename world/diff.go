@@ -75,12 +75,17 @@ func (s Objects) diff(next Objects) (changes []ObjectChange, reordered bool) {
 		switch {
 		case before.object == nil:
 			changes = append(changes, ObjectChange{ID: after.object.ID, After: after.object})
-		case !fields.Equal(before.object, after.object):
+		case after.object == nil, moved(before.object, after.object), !fields.Equal(before.object, after.object):
 			changes = append(changes, ObjectChange{before.object.ID, before.object, after.object})
 		}
 		reranked = reranked || before.object != nil && after.object != nil && before.rank != after.rank
 	})
 	return changes, reranked && !next.ordersAlike(s.All())
+}
+
+// moved spares the commonest edit a walk of the fields.
+func moved(a, b *Object) bool {
+	return a.Position != b.Position || a.Rotation != b.Rotation || a.Scale != b.Scale
 }
 
 // ordersAlike reports whether those of the objects that s also holds come in the order that s has them.

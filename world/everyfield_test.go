@@ -64,7 +64,7 @@ func TestEveryReferenceIsIndexedAndValidated(t *testing.T) {
 	w = w.WithPlace(w.Places[0].WithObject(o))
 	// A script may set any flag, so flags are checked only in a world without one.
 	unscripted := *o
-	unscripted.Script, unscripted.Generator = nil, nil
+	unscripted.Script, unscripted.Generator, unscripted.Spline = nil, nil, nil
 	problems, count := world.Validate(w).Error()+world.Validate(w.WithPlace(w.Places[0].WithObject(&unscripted))).Error(), 0
 	for ref := range o.Refs() {
 		count++

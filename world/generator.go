@@ -1,6 +1,10 @@
 package world
 
-import "github.com/go-json-experiment/json/jsontext"
+import (
+	"iter"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Generator has a script build an object's mesh and children.
 type Generator struct {
@@ -16,4 +20,16 @@ func (g *Generator) Use() *Script {
 		return nil
 	}
 	return &Script{File: g.File, Props: g.Props}
+}
+
+// Generators yields the object's own generator and that of its spline's profile, each with the path of its field.
+func (o *Object) Generators() iter.Seq2[string, *Generator] {
+	return func(yield func(string, *Generator) bool) {
+		if o.Generator != nil && !yield("generator", o.Generator) {
+			return
+		}
+		if g := o.Spline.ProfileGenerator(); g != nil {
+			yield("spline.profile.generator", g)
+		}
+	}
 }

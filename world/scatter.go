@@ -54,6 +54,7 @@ func (v *placeValidator) checkScatter(o *Object) {
 		{o.Spline != nil, false, "scatter", "an object has a scatter or a spline, not both"},
 		{s.Prefab != "" && s.Model != "", false, "scatter.model", "a scatter has a prefab or a model, not both"},
 		{s.Prefab == "" && s.Model == "" && o.Generator == nil, true, "scatter", "a scatter with no prefab, model or generator places nothing"},
+		{o.Generator != nil && (s.Prefab != "" || s.Model != ""), true, "generator", "the scatter places a prefab or a model, so the generator is not used"},
 		{s.Slope != nil && s.Slope.Min > s.Slope.Max, true, "scatter.slope", "no ground fits: the least slope is above the greatest"},
 		{s.Height != nil && s.Height.Min > s.Height.Max, true, "scatter.height", "no ground fits: the least height is above the greatest"},
 	})

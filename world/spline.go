@@ -25,6 +25,8 @@ type Profile struct {
 	Width  float64      `json:"width" default:"0.4" range:"0.001,1000" unit:"m" step:"0.01" help:"A wall's thickness, or a pipe's diameter."`
 	Height float64      `json:"height" default:"2" range:"0.001,1000" unit:"m" step:"0.02" help:"A wall's height."`
 	Points []Vec2       `json:"points" limit:"64" range:"-1000,1000" step:"0.01" help:"An outline's corners, in metres to the right of the curve and above it."`
+
+	Generator *Generator `json:"generator" help:"A script that builds along the curve, in place of the shape."`
 }
 
 // ProfileShape is the kind of a cross-section.
@@ -49,6 +51,14 @@ type Path struct {
 	Cover float64 `json:"cover" default:"1" range:"0,1" help:"How fully the paint covers the ground and the foliage is cleared."`
 }
 
+// ProfileGenerator returns the generator of the spline's profile. It is nil if there is none, or no spline.
+func (s *Spline) ProfileGenerator() *Generator {
+	if s == nil || s.Profile == nil {
+		return nil
+	}
+	return s.Profile.Generator
+}
+
 func (v *placeValidator) checkSpline(o *Object) {
 	s := o.Spline
 	if s == nil {
@@ -56,6 +66,7 @@ func (v *placeValidator) checkSpline(o *Object) {
 	}
 	v.apply(o, []rule{
 		{s.Prefab != "" && s.Model != "", false, "spline.model", "a spline lays a prefab or a model, not both"},
+		{o.Generator != nil && (s.Prefab != "" || s.Model != ""), true, "generator", "the spline lays a prefab or a model, so the generator is not used"},
 		{s.Profile != nil && o.Drawn(), false, "spline.profile", "an object with a shape or a model cannot loft a profile too"},
 		{len(s.Points) < 2, true, "spline.points", "a spline with fewer than two points makes nothing"},
 	})

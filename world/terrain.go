@@ -13,6 +13,7 @@ import (
 type Terrain struct {
 	Size        float64        `json:"size" default:"64" range:"4,4096" unit:"m" step:"0.5" help:"The length of a side in metres."`
 	Cells       int            `json:"cells" default:"64" range:"16,2048" help:"Cells along a side: a power of two."`
+	Island      bool           `json:"island" help:"Ends the land at the edge, where a traveler falls off. Otherwise it goes on to the horizon."`
 	Colors      [4]Color       `json:"colors" default:"[\"#55732f\",\"#7a6245\",\"#7d7b76\",\"#c9b98c\"]" help:"The four paints: grass, soil, rock and sand."`
 	Materials   PaintMaterials `json:"materials" help:"What each of the four paints shows in place of its plain colour."`
 	Heights     Grid           `json:"heights" help:"Centimetres above 0."`

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/atelier/atelier/assets/leaves"
 	"github.com/atelier/atelier/world"
 )
 
@@ -29,12 +30,15 @@ func (Folders) Copier(folder, asset string) (func(to string) (string, error), er
 			return world.Relocated(asset, copied), err
 		}, err
 	}
-	assets, file := New(folder), filepath.Join(folder, asset)
+	if asset == leaves.Path {
+		return func(string) (string, error) { return asset, nil }, nil
+	}
+	library, file := New(folder), filepath.Join(folder, asset)
 	if IsImage(asset) {
-		_, err := assets.Image(asset)
+		_, err := library.Image(asset)
 		return func(to string) (string, error) { return ImportImage(file, to) }, err
 	}
-	_, hash, err := assets.Model(asset)
+	_, hash, err := library.Model(asset)
 	if err != nil {
 		return nil, err
 	}

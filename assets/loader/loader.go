@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/internal/assetfile"
+	"github.com/atelier/atelier/assets/leaves"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
@@ -132,6 +133,9 @@ func (l *Library) Thumbnail(path string) (*image.NRGBA, error) {
 // script imports or mentions. Each has loaded as what it claims to be, so an asset that does not load has none. Whatever
 // sends or copies a world's files must take their names from here, since a world or a model can name any file in the folder.
 func (l *Library) Files(path string) []string {
+	if path == leaves.Path {
+		return nil
+	}
 	if IsScript(path) {
 		return l.withMentions(path, (*scriptfile.Source).Names, l.Files)
 	}
@@ -146,6 +150,9 @@ func (l *Library) Files(path string) []string {
 
 // Dependencies returns every path at which a change could change an asset, whether or not a file is there.
 func (l *Library) Dependencies(path string) []string {
+	if path == leaves.Path {
+		return nil
+	}
 	if IsScript(path) {
 		return l.withMentions(path, func(s *scriptfile.Source) []string { return l.dir.withTargets(s.Dependencies()) }, l.Dependencies)
 	}
@@ -218,14 +225,20 @@ func (a *asset) read(files fs.FS, name key, drafts map[string]string) []string {
 		// Whether the image is colour or data is up to each node that reads it.
 		return imagefile.Reduce(pixels, thumbnailSide, false), nil
 	})
+	if name.path == leaves.Path {
+		return []string{name.path}
+	}
 	a.maps = findMaps(files, name.path)
 	return imageDependencies(name.path, a.maps)
 }
 
 func readImage(files fs.FS, name string) (*mesh.Image, error) {
-	data, err := assetfile.Read(files, name, imagefile.MaxBytes)
-	if err != nil {
-		return nil, err
+	data := leaves.PNG
+	if name != leaves.Path {
+		var err error
+		if data, err = assetfile.Read(files, name, imagefile.MaxBytes); err != nil {
+			return nil, err
+		}
 	}
 	picture, err := mesh.NewEncodedImage(data)
 	if err != nil {

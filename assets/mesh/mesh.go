@@ -32,9 +32,26 @@ type Vertex struct {
 	Color    [4]float32
 }
 
-// MaxSway is the most that the wind moves a vertex, in metres. A mesh that was built, and not imported, has each
-// vertex's sway in place of its second U coordinate.
+// MaxSway is the most that the wind moves a vertex, in metres.
 const MaxSway = 1
+
+// swayMark is a second V coordinate that no chart has. It says that the second U is metres of sway.
+const swayMark = -1
+
+// SetSway has the wind move a vertex of a built mesh by some metres. That takes the place of its second UV.
+func (v *Vertex) SetSway(metres float32) {
+	v.UV[1] = [2]float32{min(max(metres, 0), MaxSway), swayMark}
+}
+
+// Sway returns the most that the wind moves a vertex of a built mesh.
+func (m *Mesh) Sway() (metres float32) {
+	for i := range m.Vertices {
+		if uv := m.Vertices[i].UV[1]; uv[1] == swayMark {
+			metres = max(metres, uv[0])
+		}
+	}
+	return metres
+}
 
 // Weights binds a vertex to up to four entries of its part's palette. With its MoreWeights, the weights sum to 1.
 type Weights struct {

@@ -124,3 +124,14 @@ func TestInterningChecksAndShares(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyAMeshThatIsToldToSways(t *testing.T) {
+	stairs := Stairs(9)
+	if sway := stairs.Sway(); sway != 0 {
+		t.Errorf("stairs sway by %v m", sway)
+	}
+	bent := Mesh{Vertices: slices.Clone(stairs.Vertices)}
+	if bent.Vertices[0].SetSway(0.25); bent.Sway() != 0.25 {
+		t.Errorf("they sway by %v m, want 0.25", bent.Sway())
+	}
+}

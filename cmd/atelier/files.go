@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/assets/shipped"
 	"github.com/atelier/atelier/content/schema"
 	"github.com/atelier/atelier/content/validate"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 )
 
@@ -50,7 +52,7 @@ func (c *newCommand) Run(terminal *console) error {
 		return err
 	}
 	fmt.Fprintf(terminal.messages, "Wrote %s\n", c.File)
-	return nil
+	return shipped.Provide(w, realpath.Dir(c.File))
 }
 
 type validateCommand struct {

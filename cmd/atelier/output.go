@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/output"
@@ -75,7 +74,8 @@ func drillInputs(paths []string) inputs {
 			if d == nil {
 				continue
 			}
-			worlds, _, _ := d.LoadWorlds(realpath.Dir(path), expand.New().Effective)
+			// Only the files matter here, so nothing is expanded.
+			worlds, _, _ := d.LoadWorlds(realpath.Dir(path), func(w *world.World, _ string) (*world.World, bool) { return w, false })
 			assets := loader.New(worlds.Folder)
 			for _, w := range worlds.Versions {
 				assetInputs(w, assets)(guard)

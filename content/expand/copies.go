@@ -18,19 +18,21 @@ func (in *Inputs) frame(id string, followGround bool) layout.Frame {
 	return layout.NewFrame(in.WorldMatrix(id), terrain, followGround)
 }
 
-// original returns what a scatter or a spline makes copies of, or nil if it names nothing. A model takes its looks
-// and its collider from the owner.
+// original returns what a scatter or a spline makes copies of, or nil if there is nothing: a prefab, a model or else
+// the owner's generator. The last two take their looks and their collider from the owner.
 func original(owner *world.Object, prefab string, model world.AssetPath) *world.Object {
-	if prefab == "" && model == "" {
+	o := copyOf(owner)
+	switch {
+	case model != "":
+		o.Model = model
+	case prefab != "":
+		o = world.NewObject("")
+		o.Parent, o.Prefab = owner.ID, prefab
+	case owner.Generator != nil:
+		o.Generator = owner.Generator
+	default:
 		return nil
 	}
-	if model != "" {
-		o := copyOf(owner)
-		o.Model = model
-		return o
-	}
-	o := world.NewObject("")
-	o.Parent, o.Prefab = owner.ID, prefab
 	return o
 }
 

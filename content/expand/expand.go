@@ -56,7 +56,9 @@ type Result struct {
 }
 
 // Asks reports whether an object is one that expansion would change, or would change the parent of.
-func Asks(o *world.Object) bool {
+func Asks(o *world.Object) bool { return asks(expanders, o) }
+
+func asks(expanders []Expander, o *world.Object) bool {
 	return slices.ContainsFunc(expanders, func(e Expander) bool { return e.Applies(o) || e.AppliesToParent != nil && e.AppliesToParent(o) })
 }
 
@@ -163,7 +165,7 @@ func (c *Cache) Place(w *world.World, authored *world.Place) (*world.Place, diag
 			if used == len(layers) {
 				layers = append(layers, &layer{expander: expander})
 			}
-			place = layers[used].update(scope{w, place, c.products, cached.templates}, &c.last)
+			place = layers[used].update(scope{w, place, c.products, cached.templates}, &c.last, c.expanders)
 			problems = append(problems, layers[used].problems...)
 			used++
 		}

@@ -16,12 +16,17 @@ import (
 
 // generators gives an object the surfaces and the children that its script has made.
 var generators = Expander{
-	Applies: func(o *world.Object) bool { return o.Generator != nil && o.Scatter == nil },
+	Applies: func(o *world.Object) bool {
+		return o.Generator != nil && o.Scatter == nil && o.Spline == nil || o.Spline.ProfileGenerator() != nil && !laysCopies(o)
+	},
 	Expand: func(in *Inputs, o *world.Object) Result {
-		result := Result{Object: new(*o), request: product.RequestOf(o.Generator)}
-		result.Object.Generator = nil
-		if variety := o.Generator.Variety; variety > 1 && strings.Contains(o.ID, "/") {
-			result.request.Seed += int(crc32.ChecksumIEEE([]byte(o.ID)) >> 8 % uint32(variety))
+		g, field, result := o.Generator, "generator", Result{Object: new(*o)}
+		if result.Object.Generator = nil; g == nil {
+			g, field, result.Object.Spline = o.Spline.ProfileGenerator(), "spline.profile.generator", new(*o.Spline)
+			result.Object.Spline.Profile = nil
+		}
+		if result.request = product.RequestOf(g); g.Variety > 1 && strings.Contains(o.ID, "/") {
+			result.request.Seed += int(crc32.ChecksumIEEE([]byte(o.ID)) >> 8 % uint32(g.Variety))
 		}
 		if s := o.Spline; s != nil {
 			path, _ := json.Marshal(layout.Draped(s, in.frame(o.ID, s.FollowGround))) // Its numbers are finite.
@@ -29,7 +34,7 @@ var generators = Expander{
 		}
 		entry := in.product(result.request)
 		if fault := entry.Fault; fault.Message != "" {
-			fault.Path, fault.Message = "generator", "the generator failed: "+fault.Message
+			fault.Path, fault.Message = field, "the generator failed: "+fault.Message
 			result.Problems = diag.Problems{fault}
 		}
 		made := entry.Product
@@ -41,8 +46,8 @@ var generators = Expander{
 			return result
 		}
 		geometry := geometries.Get(made, func() *built.Geometry { return geometryOf(made) })
-		if o.Shape != "" || o.Model != "" || o.Spline != nil && o.Spline.Profile != nil {
-			// The object keeps its own shape, or its loft.
+		if o.Shape != "" || o.Model != "" {
+			// The object keeps its own shape.
 			holder := copyOf(o)
 			holder.ID, holder.Parent, holder.Built = "mesh", "", geometry
 			result.Parts = append([]*world.Object{holder}, result.Parts...)
@@ -85,7 +90,7 @@ func (c *Cache) Requests(w *world.World) Requests {
 	// A script may spawn a prefab that no place holds.
 	for _, id := range w.PrefabIDs() {
 		for o := range w.Prefabs[id].Objects.All() {
-			for i := 0; o.Generator != nil && i < o.Generator.Variety; i++ {
+			for i := 0; o.Generator != nil && o.Spline == nil && i < o.Generator.Variety; i++ {
 				request := product.RequestOf(o.Generator)
 				request.Seed += i
 				if _, asked := requests[request]; !asked {

@@ -44,6 +44,22 @@ func (e *expansion) refused() bool { return e.refusal.Message != "" }
 type comparison struct {
 	old, next *world.Place
 	changes   world.Changes
+	// asking holds the changed objects that now ask for some expander, once it has been worked out.
+	asking    []*world.Object
+	hasAsking bool
+}
+
+// askers spares each idle layer a look at every change.
+func (c *comparison) askers(expanders []Expander) []*world.Object {
+	if !c.hasAsking {
+		c.hasAsking = true
+		for _, change := range c.changes.Objects {
+			if change.After != nil && asks(expanders, change.After) {
+				c.asking = append(c.asking, change.After)
+			}
+		}
+	}
+	return c.asking
 }
 
 func (c *comparison) diff(old, next *world.Place) world.Changes {
@@ -51,13 +67,13 @@ func (c *comparison) diff(old, next *world.Place) world.Changes {
 		return world.Changes{}
 	}
 	if c.old != old || c.next != next {
-		*c = comparison{old, next, world.Diff(old, next)}
+		*c = comparison{old: old, next: next, changes: world.Diff(old, next)}
 	}
 	return c.changes
 }
 
 // update returns the place with this layer's expander applied.
-func (l *layer) update(s scope, last *comparison) *world.Place {
+func (l *layer) update(s scope, last *comparison, all []Expander) *world.Place {
 	if l.input == s.place && len(l.watches) == 0 {
 		return l.output
 	}
@@ -67,8 +83,14 @@ func (l *layer) update(s scope, last *comparison) *world.Place {
 	if fresh {
 		dirty = l.reset(s.place)
 	} else {
-		changes = last.diff(l.input, s.place)
-		dirty = l.invalidated(s, changes)
+		if changes = last.diff(l.input, s.place); l.idle(changes) {
+			dirty = idSet{}
+			for _, o := range last.askers(all) {
+				l.markAsked(dirty, o)
+			}
+		} else {
+			dirty = l.invalidated(s, changes)
+		}
 	}
 	if l.input == s.place && len(dirty) == 0 {
 		return l.output
@@ -131,6 +153,13 @@ func (l *layer) markAsked(dirty idSet, o *world.Object) {
 	if l.expander.AppliesToParent != nil && l.expander.AppliesToParent(o) {
 		dirty[o.Parent] = true
 	}
+}
+
+// idle reports whether some changes can only matter to the layer by asking for its expander.
+func (l *layer) idle(changes world.Changes) bool {
+	// A new object may be the parent that an unchanged child has been asking for.
+	added := func(change world.ObjectChange) bool { return change.Before == nil }
+	return len(l.expansions) == 0 && len(changes.Objects) > 0 && (l.expander.AppliesToParent == nil || !slices.ContainsFunc(changes.Objects, added))
 }
 
 // invalidated returns the objects whose expansion may differ now.

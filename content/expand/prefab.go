@@ -10,7 +10,12 @@ import (
 var prefabs = Expander{
 	Applies: func(o *world.Object) bool { return o.Prefab != "" },
 	Expand: func(in *Inputs, o *world.Object) Result {
-		result := Result{Object: o.Unlinked()}
+		var result Result
+		if in.earlier != nil && in.earlier.source == o {
+			result.Object = in.earlier.Object
+		} else {
+			result.Object = o.Unlinked()
+		}
 		template := in.Template(o.Prefab)
 		if template == nil {
 			result.Problems.Addf("prefab", "there is no prefab %.60q", o.Prefab)
@@ -21,9 +26,7 @@ var prefabs = Expander{
 		}
 		var earlier *world.Instance
 		if in.earlier != nil {
-			if earlier = in.earlier.instance; in.earlier.source == o {
-				result.Object = in.earlier.Object
-			}
+			earlier = in.earlier.instance
 		}
 		result.instance = template.Instantiate(o, in.recipe, earlier)
 		result.Parts, result.Problems, result.Recipes = result.instance.Parts, result.instance.Problems, template.Size.Recipes

@@ -10,12 +10,8 @@ var scatters = Expander{
 	Applies: func(o *world.Object) bool { return o.Scatter != nil },
 	Expand: func(in *Inputs, o *world.Object) Result {
 		s, result := o.Scatter, Result{Object: new(*o)}
-		result.Object.Scatter = nil
+		result.Object.Scatter, result.Object.Generator = nil, nil
 		of := original(o, s.Prefab, s.Model)
-		if of == nil && o.Generator != nil {
-			of, result.Object.Generator = copyOf(o), nil
-			of.Generator = o.Generator
-		}
 		if of == nil || !in.reserveCopies(of, s.Count) {
 			return result
 		}

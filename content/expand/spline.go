@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -58,18 +59,28 @@ var splines = Expander{
 		if s == nil {
 			return result
 		}
-		result.Object.Spline = nil
+		result.Object.Spline, result.Object.Generator = nil, nil
 		frame := in.frame(o.ID, s.FollowGround)
 		if of := original(o, s.Prefab, s.Model); of != nil {
 			if rows := layout.NewRows(s, frame); in.reserveCopies(of, rows.Count()) {
 				in.addCopies(&result, of, rows.Copies())
 			}
 		}
-		if s.Profile != nil {
+		if s.ProfileGenerator() != nil {
+			// A part of its own keeps the IDs of the generator's children apart from those of the copies.
+			part := copyOf(o)
+			part.ID, part.Spline = o.ID+"/profile", new(*s)
+			part.Spline.Prefab, part.Spline.Model = "", ""
+			result.Parts, result.copies = append(result.Parts, part), cmp.Or(result.copies, &copySet{original: part})
+		} else if s.Profile != nil {
 			loft(&result, s, frame)
 		}
 		return result
 	},
+}
+
+func laysCopies(o *world.Object) bool {
+	return o.Spline.Prefab != "" || o.Spline.Model != "" || o.Generator != nil
 }
 
 // loft gives the result's object the mesh of a spline's profile.

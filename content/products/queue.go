@@ -175,3 +175,10 @@ func (q *Queue) drain(ctx context.Context, library *loader.Library, requests fun
 		}
 	}
 }
+
+// Effective runs the generators of a world in a folder, and expands it. It is complete unless one of them fails.
+func Effective(w *world.World, folder string) (effective *world.World, complete bool) {
+	library := loader.New(folder)
+	_ = Build(context.Background(), w, library) // Only the context could fail it.
+	return expand.New().Using(library.Products()).Effective(w)
+}

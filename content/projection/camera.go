@@ -32,7 +32,7 @@ func DefaultCamera(scene *presentation.Scene, place *world.Place, assets Library
 		ground, _ := place.Terrain.HeightAt(feet[0], feet[2])
 		feet[1] = max(feet[1], ground)
 	}
-	boxes := subjects(scene, assets)
+	boxes := subjects(scene, place, assets)
 	if len(boxes) == 0 {
 		boxes = append(boxes, mesh.Bounds{
 			Min: [3]float64{feet[0] - 5, feet[1], feet[2] - 5},
@@ -82,16 +82,22 @@ func union(boxes []mesh.Bounds) mesh.Bounds {
 	return whole
 }
 
-// subjects returns the boxes worth framing: not the ground that they stand on, nor a few far-off strays.
-func subjects(scene *presentation.Scene, assets Library) []mesh.Bounds {
-	var built, ground []mesh.Bounds
+// subjects returns the boxes worth framing: not the ground that they stand on, nor what is scattered around them,
+// nor a few far-off strays.
+func subjects(scene *presentation.Scene, place *world.Place, assets Library) []mesh.Bounds {
+	var built, scattered, ground []mesh.Bounds
 	for _, record := range scene.Objects() {
 		box, drawn := Bounds(record, assets)
 		if size := box.Size(); drawn && min(size[0], size[2]) > max(8*size[1], 6) {
 			ground = append(ground, box)
+		} else if owner := place.Objects.Get(record.Owner); drawn && owner != nil && owner.Scatter != nil {
+			scattered = append(scattered, box)
 		} else if drawn {
 			built = append(built, box)
 		}
+	}
+	if len(built) == 0 {
+		built = scattered
 	}
 	if len(built) == 0 {
 		return ground

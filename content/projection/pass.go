@@ -14,7 +14,9 @@ type pass struct {
 	*Projector
 
 	// given is the place before it was expanded. In play it is effective already.
-	given      *world.Place
+	given *world.Place
+	// source is the object of given that was last looked up. Parts come in runs.
+	source     *world.Object
 	state      *state.State
 	queue      []string
 	queued     map[string]bool
@@ -25,6 +27,9 @@ type pass struct {
 func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 	first, changes := w.place == nil, w.expansion.Diff(w.place, place)
 	w.place, w.state = place, in.State
+	expected := len(changes.Objects)
+	w.queue, w.queued = make([]string, 0, expected), make(map[string]bool, expected)
+	w.patch.Objects = make([]*presentation.Object, 0, expected)
 	if first {
 		for object := range place.Objects.All() {
 			w.enqueue(object.ID)
@@ -141,8 +146,9 @@ func (w *pass) redrawQueue() {
 
 func (w *pass) release(id string) {
 	for _, record := range w.drawn[id] {
-		w.used = add(w.used, w.scene.Object(record), -1)
-		w.countBuilt(w.scene.Object(record), -1)
+		old := w.scene.Object(record)
+		w.used = add(w.used, old, -1)
+		w.countBuilt(old, -1)
 	}
 	w.lighting.release(id)
 	delete(w.pictured, id)
@@ -160,18 +166,18 @@ func (w *pass) redraw(id string) {
 	if object := w.place.Objects.Get(id); object != nil {
 		records = w.admit(object)
 	}
-	ids := make([]string, len(records))
-	for i, record := range records {
-		ids[i] = record.ID
-	}
-	if old := w.drawn[id]; !slices.Equal(old, ids) {
-		kept := make(map[string]bool, len(ids))
-		for _, record := range ids {
-			kept[record] = true
-		}
-		w.patch.Removed = append(w.patch.Removed, slices.DeleteFunc(old, func(record string) bool { return kept[record] })...)
-	}
 	w.patch.Objects = append(w.patch.Objects, records...)
+	old := w.drawn[id]
+	if slices.EqualFunc(old, records, func(id string, record *presentation.Object) bool { return id == record.ID }) {
+		return
+	}
+	ids, kept := make([]string, len(records)), map[string]bool{}
+	for i, record := range records {
+		if ids[i] = record.ID; len(old) > 0 {
+			kept[record.ID] = true
+		}
+	}
+	w.patch.Removed = append(w.patch.Removed, slices.DeleteFunc(old, func(record string) bool { return kept[record] })...)
 	if w.drawn[id] = ids; len(ids) == 0 {
 		delete(w.drawn, id)
 	}

@@ -79,6 +79,9 @@ func New(assets Library) *Projector {
 	return &Projector{assets: assets, expansion: expand.New()}
 }
 
+// Place returns the effective place of the last scene, or nil if that could not be made.
+func (p *Projector) Place() *world.Place { return p.place }
+
 // Effective returns the object of the effective place that a record of the last scene draws.
 func (p *Projector) Effective(record *presentation.Object) *world.Object {
 	return p.place.Objects.Get(ObjectID(record))
@@ -117,7 +120,7 @@ func (p *Projector) Project(in Input) (*presentation.Scene, error) {
 		p.textureVersion = drawn.TextureVersion()
 		p.Forget("?")
 	}
-	work := pass{Projector: p, given: place, queued: map[string]bool{}, placements: map[string]placement{}}
+	work := pass{Projector: p, given: place, placements: map[string]placement{}}
 	place, p.problems.expansion = p.expansion.Using(product.Of(p.assets)).Place(in.World, place)
 	patch := work.run(place, in)
 	if p.scene, err = p.scene.Apply(patch); err != nil {

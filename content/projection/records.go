@@ -68,7 +68,10 @@ func (w *pass) ownerOf(id string) string {
 	if source == id {
 		return id
 	}
-	if o := w.given.Objects.Get(source); o == nil || o.Prefab != "" || w.given.Objects.Get(id) != nil {
+	if w.source == nil || w.source.ID != source {
+		w.source = w.given.Objects.Get(source)
+	}
+	if o := w.source; o == nil || o.Prefab != "" || w.given.Objects.Get(id) != nil {
 		return id
 	}
 	return source

@@ -19,7 +19,7 @@ func addTerrain(environment *presentation.Environment, t *world.Terrain) {
 	if t == nil {
 		return
 	}
-	terrain := &presentation.Terrain{Size: float32(t.Size), Cells: t.Cells, Heights: presentation.Grid(t.Heights)}
+	terrain := &presentation.Terrain{Size: float32(t.Size), Cells: t.Cells, Island: t.Island, Heights: presentation.Grid(t.Heights)}
 	recipes := map[string]*surface.Recipe{}
 	maps.Copy(recipes, environment.Recipes)
 	for i, material := range t.Materials.All() {

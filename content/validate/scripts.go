@@ -80,9 +80,11 @@ func checkGenerators(w *world.World, programs map[string]*scripting.Program) (pr
 		}
 		for holder, place := range w.Holders() {
 			for o := range place.Objects.Naming(world.ScriptRef, path) {
-				if o.Generator != nil && string(o.Generator.File) == path {
-					_, warnings := programs[path].PropsOf(o.Generator.Use())
-					problems = append(problems, warnings.Under(diag.Join(holder, "objects", o.ID, "generator"))...)
+				for field, g := range o.Generators() {
+					if string(g.File) == path {
+						_, warnings := programs[path].PropsOf(g.Use())
+						problems = append(problems, warnings.Under(diag.Join(holder, "objects", o.ID, field))...)
+					}
 				}
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
 	"github.com/atelier/atelier/internal/realpath"
@@ -139,5 +139,5 @@ func (f *File) Canonical() ([]byte, error) {
 }
 
 func checkDrill(d *drillfile.Drill, folder string) diag.Problems {
-	return d.CheckWorlds(folder, expand.New().Effective)
+	return d.CheckWorlds(folder, products.Effective)
 }

@@ -39,6 +39,9 @@ func (w *Workspace) AllowScripts() {
 	}
 }
 
+// TrustGenerators is AllowScripts for a world that is known to be safe.
+func (c *Controller) TrustGenerators() { c.loop.Do(c.workspace.AllowScripts) }
+
 // cannotConfine reports whether a world from elsewhere must wait for AllowScripts.
 func cannotConfine() bool {
 	_, err := worker.Confinement()

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/realpath"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/edit"
@@ -28,6 +29,20 @@ func (c *Controller) Create(w *world.World, files fs.FS) error {
 		from, history, err := fromStore(c.store.Create(w, files))
 		from.untrusted = files != nil && cannotConfine()
 		return from, history, err
+	})
+}
+
+// CreateTrusted is Create for a world that is not someone else's, so that its generators need no consent.
+func (c *Controller) CreateTrusted(w *world.World, files []atomicfile.File) error {
+	return c.load(context.Background(), w.Name, func() (source, *edit.History, error) {
+		from, history, err := fromStore(c.store.Create(w, nil))
+		if err != nil {
+			return from, nil, err
+		}
+		if err := atomicfile.WriteAll(from.folder, files); err != nil {
+			return from, nil, errors.Join(err, from.file.Close())
+		}
+		return from, history, nil
 	})
 }
 
@@ -102,6 +117,7 @@ func loadAssets(ctx context.Context, w *world.World, place, folder string, repor
 	report(&Progress{Label: "Building the scene", Done: len(assets) + 1, Total: len(assets) + 2})
 	ready.projector = projection.New(ready.library)
 	ready.scene, ready.projectErr = ready.projector.Project(projection.Input{World: w, Place: place})
+	ready.effective = ready.projector.Place()
 	return ready, ctx.Err()
 }
 

@@ -34,6 +34,7 @@ type projected struct {
 	library   *loader.Library
 	projector *projection.Projector
 	scene     *presentation.Scene
+	effective *world.Place
 	// projectErr says why scene is not that of the world as it stands.
 	projectErr error
 }
@@ -80,6 +81,9 @@ func (w *Workspace) Place() string { return w.place }
 
 // Scene is that of the place being edited.
 func (w *Workspace) Scene() *presentation.Scene { return w.scene }
+
+// Effective is the expanded place that Scene draws, or nil if it is not that of the world as it is shown.
+func (w *Workspace) Effective() *world.Place { return w.effective }
 
 // Library holds the world's assets.
 func (w *Workspace) Library() *loader.Library { return w.library }
@@ -202,7 +206,7 @@ func (w *Workspace) project() {
 	}
 	w.updateProducts()
 	scene, err := w.projector.Project(projection.Input{World: w.Shown(), Place: w.place, Time: w.routeTime})
-	if w.projectErr = err; err == nil {
+	if w.projectErr, w.effective = err, w.projector.Place(); err == nil {
 		w.scene = scene
 	}
 	if problems := slices.Concat(diag.From(err), w.projector.Problems()); !slices.Equal(problems, w.sceneProblems) {

@@ -1,6 +1,7 @@
 package graphics_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/assets/shipped"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/graphics"
@@ -59,11 +62,15 @@ func BenchmarkDelivery(b *testing.B) {
 			}
 			camera := presentation.Camera{Eye: c.eye, Target: c.target, FOV: projection.DefaultFOV}
 			if c.eye == c.target {
-				scene, err := projection.New(nil).Project(projection.Input{World: w})
+				library := shipped.Library()
+				if err := products.Build(b.Context(), w, library); err != nil {
+					b.Fatal(err)
+				}
+				scene, err := projection.New(library).Project(projection.Input{World: w})
 				if err != nil {
 					b.Fatal(err)
 				}
-				camera = projection.DefaultCamera(scene, w.StartPlace(), nil, 16.0/9)
+				camera = projection.DefaultCamera(scene, w.StartPlace(), library, 16.0/9)
 			}
 			deliver(b, w, camera, c.rows)
 		})
@@ -73,7 +80,11 @@ func BenchmarkDelivery(b *testing.B) {
 func deliver(b *testing.B, w *world.World, camera presentation.Camera, rows int) {
 	e := engine.New(engine.Options{Unpaced: true})
 	defer e.Close()
-	if err := e.Document.OpenWorld(b.Context(), w, ""); err != nil {
+	folder := b.TempDir()
+	if err := cmp.Or(shipped.Provide(w, folder), e.Document.OpenWorld(b.Context(), w, folder)); err != nil {
+		b.Fatal(err)
+	}
+	if _, err := e.Await(b.Context(), func(s *engine.State) bool { return !s.Document.Building }); err != nil {
 		b.Fatal(err)
 	}
 	var timing atomic.Bool

@@ -3,6 +3,7 @@ package drillfile
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/atelier/atelier/internal/diag"
@@ -31,7 +32,7 @@ func namesIn(worlds []*world.World, expand Expander) names {
 	for _, authored := range worlds {
 		w, complete := expand(authored)
 		known.incomplete = known.incomplete || !complete
-		known.scripted = known.scripted || len(w.Scripts()) > 0
+		known.scripted = known.scripted || !complete || hasBehaviours(w)
 		for _, flag := range w.Flags() {
 			known.flags[flag] = true
 		}
@@ -40,6 +41,20 @@ func namesIn(worlds []*world.World, expand Expander) names {
 		}
 	}
 	return known
+}
+
+func hasBehaviours(w *world.World) bool {
+	scripts := w.Scripts()
+	for _, place := range w.Holders() {
+		for _, path := range scripts {
+			for o := range place.Objects.Naming(world.ScriptRef, path) {
+				if o.Script != nil {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 func (n names) addPlace(place *world.Place) {
@@ -77,6 +92,10 @@ func (d *Drill) checkNames(worlds []*world.World, expand Expander) (problems dia
 		return problems
 	}
 	known := namesIn(worlds, expand)
+	if slices.ContainsFunc(d.Edits, func(change Edit) bool { return len(change.Scripts) > 0 }) {
+		// An edited generator may make other parts than its file does.
+		known.incomplete, known.scripted = true, true
+	}
 	for i, id := range d.Watch {
 		problems = append(problems, known.unknownObject(at("watch", i), id)...)
 	}

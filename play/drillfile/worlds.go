@@ -22,8 +22,11 @@ type Worlds struct {
 	File string
 }
 
+// FolderExpander is an Expander that is told where the world's files are, so that it can run the generators.
+type FolderExpander func(w *world.World, folder string) (effective *world.World, complete bool)
+
 // CheckWorlds finds the problems with the worlds that a drill in a folder names, as problems of the drill's.
-func (d *Drill) CheckWorlds(folder string, expand Expander) diag.Problems {
+func (d *Drill) CheckWorlds(folder string, expand FolderExpander) diag.Problems {
 	worlds, own, others := d.LoadWorlds(folder, expand)
 	for _, problem := range others {
 		if !problem.Warning {
@@ -55,7 +58,7 @@ func CheckModels(worlds []*world.World, assets *loader.Library) (problems diag.P
 }
 
 // LoadWorlds reads the drill's worlds. The drill's own problems have only paths; those of other files are located.
-func (d *Drill) LoadWorlds(folder string, expand Expander) (worlds Worlds, own, others diag.Problems) {
+func (d *Drill) LoadWorlds(folder string, expand FolderExpander) (worlds Worlds, own, others diag.Problems) {
 	load := func(field, name string) (*world.World, string) {
 		path := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 		if !filepath.IsAbs(path) {
@@ -77,7 +80,8 @@ func (d *Drill) LoadWorlds(folder string, expand Expander) (worlds Worlds, own, 
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	versions, problems := d.ApplyEdits(first, expand, func(field, name string) *world.World {
+	inFolder := func(w *world.World) (*world.World, bool) { return expand(w, realpath.Dir(path)) }
+	versions, problems := d.ApplyEdits(first, inFolder, func(field, name string) *world.World {
 		w, _ := load(field, name)
 		return w
 	})

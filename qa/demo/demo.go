@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"image/png"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/assets/shipped"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/graphics"
@@ -56,19 +58,38 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	if sample == nil {
 		return nil, problems
 	}
+	folder, err := os.MkdirTemp("", "atelier-demo-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
 	d := &demo{Engine: engine.New(engine.Options{}), Options: options}
 	defer d.Close()
-	if err := d.Document.OpenWorld(ctx, sample, ""); err != nil {
+	if err := d.open(ctx, sample, folder); err != nil {
 		return nil, err
 	}
 	d.watchSmall()
 	d.keep(worldFile, text)
+	d.Files = append(d.Files, shipped.Files(sample)...)
 	for _, step := range []func(context.Context) error{d.drawWorld, d.drawRecipes, d.recoverStall} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
 	return &d.Outcome, nil
+}
+
+// open opens the sample with its generators in a folder, and waits for them to run.
+func (d *demo) open(ctx context.Context, sample *world.World, folder string) error {
+	if err := shipped.Provide(sample, folder); err != nil {
+		return err
+	}
+	if err := d.Document.OpenWorld(ctx, sample, folder); err != nil {
+		return err
+	}
+	d.Document.TrustGenerators()
+	_, err := d.Await(ctx, func(s *engine.State) bool { return !s.Document.Building })
+	return err
 }
 
 // watchSmall has recovery verify its frame at the pictures' quality, so that one set of shaders serves both.
@@ -110,9 +131,9 @@ func (d *demo) drawWorld(ctx context.Context) error {
 
 func (d *demo) drawRecipes(ctx context.Context) error {
 	d.Progress("Drawing its recipes")
-	catalog := d.State().ShownPlace().SurfaceGraphs
+	catalog := d.State().Effective.SurfaceGraphs
 	for _, id := range slices.Sorted(maps.Keys(catalog)) {
-		preview := previewOf(d.State().ShownPlace(), id)
+		preview := previewOf(d.State().Effective, id)
 		scene, err := preview.Scene(nil)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"strings"
 	"time"
@@ -241,17 +242,21 @@ func (c *capsule) plan(name string) (*Plan, error) {
 	}
 	// Under the first rules a fall was no failure, and no drill could expect one.
 	d.AllowFalls = d.AllowFalls || c.Profile == firstProfile
+	products, err := c.products(name)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", c.path, err)
+	}
+	played := product.Set{}
+	for _, set := range products {
+		maps.Copy(played, set)
+	}
 	var outside diag.Problems
-	worlds, problems := d.ApplyEdits(c.world, expand.New().Effective, func(field, _ string) *world.World {
+	worlds, problems := d.ApplyEdits(c.world, expand.New().Using(played).Effective, func(field, _ string) *world.World {
 		outside.Addf(field, "a capsule's edit cannot name a file")
 		return nil
 	})
 	if err := append(problems, outside...).Err(); err != nil {
 		return nil, fmt.Errorf("%s: %s: %w", c.path, name, err)
-	}
-	products, err := c.products(name)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", c.path, err)
 	}
 	return &Plan{Name: c.Name, Drill: *d, worlds: worlds, products: products}, nil
 }

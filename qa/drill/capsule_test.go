@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/play/checkpoint"
@@ -121,9 +121,9 @@ func TestAModelThatDoesNotLoadFailsTheDrill(t *testing.T) {
 		for worldFile, fields := range uses {
 			path := writeWalk(t, worldFile, fields)
 			plan, folder := load(t, path), filepath.Dir(path)
-			must(t, plan.Drill.CheckWorlds(folder, expand.New().Effective).Err())
+			must(t, plan.Drill.CheckWorlds(folder, products.Effective).Err())
 			must(t, damage(filepath.Join(folder, "models", "wall.gltf")))
-			if err := plan.Drill.CheckWorlds(folder, expand.New().Effective).Err(); err == nil || !strings.Contains(err.Error(), "models/wall.gltf") {
+			if err := plan.Drill.CheckWorlds(folder, products.Effective).Err(); err == nil || !strings.Contains(err.Error(), "models/wall.gltf") {
 				t.Errorf("%s in %s: validation gave %v", how, worldFile, err)
 			}
 			swept, err := Sweep(patient(t), plan, 5, 5, headless, nil)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
-	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/worker/simproto"
@@ -16,7 +15,7 @@ import (
 )
 
 // unmet says how a state of a world falls short, one sentence for each thing.
-func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (faults []string) {
+func unmet(x drillfile.Expectation, now *simproto.Status, effective func() *world.World) (faults []string) {
 	complain := func(format string, args ...any) { faults = append(faults, fmt.Sprintf(format, args...)) }
 	if x.Place != "" && x.Place != now.Place {
 		complain("the traveler is in %q, not %q", now.Place, x.Place)
@@ -44,7 +43,7 @@ func unmet(x drillfile.Expectation, now *simproto.Status, w *world.World) (fault
 	}
 	faults = append(faults, unmetByScripts(x, now)...)
 	for _, name := range sortedKeys(x.Doors) {
-		door := findDoor(w, now.Place, name)
+		door := findDoor(effective(), now.Place, name)
 		if actual := choose(slices.Contains(now.Story.OpenDoors, door), drillfile.Open, drillfile.Closed); actual != x.Doors[name] {
 			complain("the door %q is %s", name, actual)
 		}
@@ -83,10 +82,9 @@ func degreesBetween(a, b world.Vec3) float64 {
 	return mgl64.RadToDeg(2 * math.Atan2(turn.V.Len(), math.Abs(turn.W)))
 }
 
-// findDoor resolves a door's name. A bare ID is looked for in the traveler's place first.
+// findDoor resolves a door's name in an effective world. A bare ID is looked for in the traveler's place first.
 func findDoor(w *world.World, here, name string) state.Ref {
 	var found state.Ref
-	w, _ = expand.New().Effective(w)
 	for _, place := range w.Places {
 		for object := range place.Objects.All() {
 			door := state.Ref{Place: place.ID, Object: object.ID}

@@ -28,7 +28,7 @@ export function generate(g) {
 	generatedWorld = `{"format": 1, "prefabs": {"post": {"objects": [{"id": "top", "generator": {"file": "post.ts", "variety": 2}}]}},
 "places": [{"id": "yard", "spawn": {"position": [0, 1.5, 0]}, "objects": [
   {"id": "floor", "generator": {"file": "floor.ts"}}, {"id": "grove", "position": [0, 0, 40], "scatter": {"count": 20}, "generator": {"file": "post.ts", "variety": 2}},
-  {"id": "row", "spline": {"points": [[9, 0, 0], [12, 0, 0]]}, "generator": {"file": "row.ts"}},
+  {"id": "row", "spline": {"points": [[9, 0, 0], [12, 0, 0]], "profile": {"generator": {"file": "row.ts"}}}},
   {"id": "post", "prefab": "post", "position": [3, 1, 3]}]}]}`
 )
 
@@ -124,5 +124,29 @@ func TestAFailedGeneratorFailsValidationAndDrills(t *testing.T) {
 	result, err := Run(t.Context(), plan, Options{})
 	if must(t, err); result.Passed || len(result.Failures) != 1 || !strings.Contains(result.Failures[0].Message, says) {
 		t.Error(result)
+	}
+}
+
+func TestDrillsKnowGeneratedObjects(t *testing.T) {
+	folder := generatedFolder(t, "export const level = 1")
+	loaded := func(fields string) (*Plan, error) {
+		for name, text := range map[string]string{
+			"row.ts":       `export const generate = (g) => g.add({ id: "0", shape: "box", position: g.path.at(-1), door: { open: true } })`,
+			"w.world.json": strings.Replace(generatedWorld, `"row.ts"}}}`, `"row.ts"}}}, "generator": {"file": "post.ts"}`, 1),
+			"d.drill.json": `{"format": 1, "world": "w.world.json", "ticks": 2, ` + fields + `}`,
+		} {
+			must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+		}
+		plan, problems := Load(filepath.Join(folder, "d.drill.json"))
+		return plan, problems.Err()
+	}
+	plan, err := loaded(`"expect": [{"doors": {"row/profile/0": "open"}}], "watch": ["row/1/cap"]`)
+	must(t, err)
+	if result := run(t, plan, Options{}); !result.Passed {
+		t.Error(result)
+	}
+	_, err = loaded(`"expect": [{"doors": {"row/profile/1": "closed"}}], "watch": ["row/1/cup"]`)
+	if err == nil || !strings.Contains(err.Error(), `no door "row/profile/1"`) || !strings.Contains(err.Error(), `no object "row/1/cup"`) {
+		t.Errorf("misspelt names give %v", err)
 	}
 }

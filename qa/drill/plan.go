@@ -11,7 +11,7 @@ import (
 
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/product"
-	"github.com/atelier/atelier/content/expand"
+	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -49,7 +49,7 @@ func Load(path string) (*Plan, diag.Problems) {
 	if d == nil {
 		return nil, problems
 	}
-	worlds, own, others := d.LoadWorlds(realpath.Dir(path), expand.New().Effective)
+	worlds, own, others := d.LoadWorlds(realpath.Dir(path), products.Effective)
 	if len(own) > 0 {
 		source, _ := jsonfile.Scan(path, data)
 		own = source.Locate(own)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/atelier/atelier/engine"
@@ -222,9 +223,10 @@ func stops(d *drillfile.Drill, until int) []int {
 }
 
 func (r *Result) expect(now *engine.State, due func(drillfile.Expectation) bool) {
+	effective := sync.OnceValue(now.EffectiveWorld)
 	for _, x := range r.plan.Drill.Expect {
 		if due(x) && now.Play.State != nil {
-			for _, fault := range unmet(x, now.Play.State, now.Document.World) {
+			for _, fault := range unmet(x, now.Play.State, effective) {
 				r.fail(now.Play.State.Tick, "%s", fault)
 			}
 		}

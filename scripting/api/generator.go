@@ -14,7 +14,7 @@ const (
 var GeneratorMembers = []Entry{
 	{"props", "Readonly<Props>", "The script's `props`, with this object's values."},
 	{"seed", "number", "The object's seed, for `noise`."},
-	{"path", "Vec3[]", "Points along the object's spline, in its own frame. Without a spline there are none."},
+	{"path", "Vec3[]", "Points along the spline whose profile this is, in the object's frame. Otherwise there are none."},
 	{"random", "(): number", "From 0 up to 1, by the seed. `Math.random` is the same."},
 	{"add", "(fields: Fields & { id?: string }): string", "Adds a child object, and returns the ID by which other children name it."},
 	{"mesh", "(mesh: Mesh): void", "Adds triangles with one material to the object itself."},

@@ -21,9 +21,12 @@ func RenameProp(script, from, to string) Op {
 						parts = append(parts, key)
 					}
 				}
-				generated := o.Generator.Use().Gives(from) && string(o.Generator.File) == script
+				generated := false
+				for _, g := range o.Generators() {
+					generated = generated || g.Use().Gives(from) && string(g.File) == script
+				}
 				if own := uses(o) && o.Script.Gives(from); own || generated || len(parts) > 0 {
-					rewrite(p, o, func(o *world.Object) { moveValues(o, own, generated, parts, from, to) })
+					rewrite(p, o, func(o *world.Object) { moveValues(o, own, parts, script, from, to) })
 					changed = true
 				}
 			}
@@ -32,12 +35,12 @@ func RenameProp(script, from, to string) Op {
 	}
 }
 
-func moveValues(o *world.Object, own, generated bool, parts []string, from, to string) {
-	if generated {
-		use := o.Generator.Use()
-		MoveProp(use, from, to)
-		o.Generator = new(*o.Generator)
-		o.Generator.Props = use.Props
+func moveValues(o *world.Object, own bool, parts []string, script, from, to string) {
+	for _, g := range o.Generators() {
+		if use := g.Use(); use.Gives(from) && string(g.File) == script {
+			MoveProp(use, from, to)
+			g.Props = use.Props
+		}
 	}
 	if own {
 		MoveProp(o.Script, from, to)

@@ -1,4 +1,4 @@
-// What the ready-made generators share: colours, chance, and a mesh to add pieces to.
+// What the ready-made generators share: colours, chance, and meshes to add pieces and leaves to.
 import { type Generator, type Mesh, type Vec3, vec } from "atelier"
 
 export const UP: Vec3 = [0, 1, 0]
@@ -94,32 +94,49 @@ export class Builder {
     })
   }
 
-  /** A leaf-shaped card. Both of its sides are lit by one normal, so that a crown is shaded as a whole. */
-  leaf(stem: Vec3, way: Vec3, facing: Vec3, length: number, width: number, normal: Vec3, color: Vec3) {
-    const side = vec.normalize(vec.cross(way, facing)), middle = along(stem, way, length * 0.42)
-    const a = this.vertex(stem, normal, vec.scale(color, 0.7))
-    this.vertex(along(middle, side, width / 2), normal, color, 0.02)
-    this.vertex(along(stem, way, length), normal, vec.scale(color, 1.2), 0.05)
-    this.vertex(along(middle, side, -width / 2), normal, color, 0.02)
-    this.indices.push(a, a + 1, a + 2, a, a + 2, a + 3, a, a + 2, a + 1, a, a + 3, a + 2)
-  }
-
-  /** A ball of leaves, lighter towards the top and the outside of the crown that it is in. */
-  foliage(centre: Vec3, radius: number, count: number, size: number, crown: Vec3, color: Vec3) {
-    const tint = varied(color, 0.18), outward = vec.normalize(vec.sub(centre, crown))
-    tint[0] *= between(0.85, 1.3)
-    for (let i = 0; i < count; i++) {
-      const out = anyDirection(), depth = Math.sqrt(Math.random())
-      const normal = vec.normalize([out[0] + outward[0], out[1] + outward[1] + 0.9, out[2] + outward[2]])
-      const stem: Vec3 = [centre[0] + out[0] * radius * depth, centre[1] + out[1] * radius * depth * 0.7, centre[2] + out[2] * radius * depth]
-      const way = vec.normalize(along(vec.cross(normal, anyDirection()), out, 0.35)), length = size * between(0.75, 1.25)
-      const light = (0.55 + 0.45 * depth + 0.2 * out[1]) * between(0.88, 1.12)
-      this.leaf(stem, way, along(normal, anyDirection(), 0.6), length, length * 0.66, normal, vec.scale(tint, light))
-    }
-  }
-
   addTo(g: Generator, fields: Partial<Mesh> = {}) {
     const { positions, normals, colors, indices } = this
     g.mesh({ positions, normals, colors, indices, sway: this.swayAt && this.sway, ...fields })
+  }
+}
+
+/** A picture that comes with Atelier: four grey sprays, each growing up from the foot of its quarter. */
+const LEAVES = "atelier/leaves.png"
+const SPRAYS = { lobed: [0, 0], small: [0.5, 0], needles: [0, 0.5], blossom: [0.5, 0.5] }
+
+export type Spray = keyof typeof SPRAYS
+
+/** Cards with a spray of leaves cut out of each. */
+export class Leaves extends Builder {
+  uvs: number[] = []
+
+  /** Both sides of a card are lit by the normals that `normalAt` gives, so that a crown is shaded as a whole. */
+  card(spray: Spray, stem: Vec3, way: Vec3, facing: Vec3, length: number, width: number, color: Vec3, normalAt: (p: Vec3) => Vec3) {
+    const side = vec.normalize(vec.cross(way, facing)), [u, v] = SPRAYS[spray], a = this.positions.length / 3
+    for (const [x, y] of [[0, 0], [1, 0], [1, 1], [0, 1]]) {
+      const p = along(along(stem, side, (x - 0.5) * width), way, y * length)
+      this.vertex(p, normalAt(p), vec.scale(color, 0.75 + 0.5 * y), 0.07 * y * length)
+      this.uvs.push(u + 0.002 + x * 0.496, v + 0.498 - y * 0.496)
+    }
+    this.indices.push(a, a + 1, a + 2, a, a + 2, a + 3, a, a + 2, a + 1, a, a + 3, a + 2)
+  }
+
+  /** Sprays that spread from the end of a twig, turned to the outside of the crown whose middle is `crown`. */
+  cluster(spray: Spray, centre: Vec3, count: number, size: number, crown: Vec3, color: Vec3) {
+    const outward = vec.normalize(vec.sub(centre, crown)), tint = varied(color, 0.2), turn = between(0, 7)
+    const x = beside(outward), y = vec.cross(outward, x)
+    const normalAt = (p: Vec3) => along(along(vec.normalize(vec.sub(p, crown)), vec.normalize(vec.sub(p, centre)), 0.4), UP, 0.7)
+    tint[0] *= between(0.88, 1.2)
+    for (let i = 0; i < Math.round(count); i++) {
+      const angle = turn + i * 2.4, length = size * between(0.85, 1.15)
+      const way = vec.normalize(along(along(vec.scale(x, Math.cos(angle)), y, Math.sin(angle)), outward, between(0.2, 1.1)))
+      // Cards that stand up look fuller from the ground than those that lie flat.
+      const facing = along(along(beside(way), outward, between(-0.6, 0.6)), anyDirection(), 0.8)
+      this.card(spray, along(centre, way, -0.35 * length), way, facing, length, length, varied(tint, 0.1), normalAt)
+    }
+  }
+
+  override addTo(g: Generator) {
+    if (this.indices.length > 0) super.addTo(g, { uvs: this.uvs, solid: false, material: { color: "#ffffff", image: LEAVES, tile: 0, shading: "lambert" } })
   }
 }

@@ -1,6 +1,6 @@
 // A timber-framed house that can be walked through, with a door that opens, glass, stairs and a tiled roof. It faces +Z.
 import { type Generator, type Vec3, clamp, vec } from "atelier"
-import { Builder, along, between, rgb, varied } from "./common"
+import { Builder, Leaves, along, between, rgb, varied } from "./common"
 
 export const props = {
   /** Metres along the front. */
@@ -29,6 +29,7 @@ interface House {
   solid: Builder
   trim: Builder
   glass: Builder
+  plants: Leaves
   timber: Vec3
 }
 
@@ -48,8 +49,8 @@ function glaze(house: House, at: Wall, u: number, low: number, high: number) {
   if (Math.random() < 0.5) return
   trim.box(at(u - 0.45, low - 0.28, 0), at(u + 0.45, low - 0.08, 0.24), vec.scale(timber, 1.6))
   for (const du of [-0.3, 0, 0.3]) {
-    trim.foliage(at(u + du, low - 0.02, 0.17), 0.17, 18, 0.12, at(u, low - 1, -1), rgb("#4c8434"))
-    trim.foliage(at(u + du, low + 0.07, 0.2), 0.15, 9, 0.08, at(u, low - 1, -1), rgb("#e2405a"))
+    house.plants.cluster("small", at(u + du, low - 0.06, 0.2), 4, 0.3, at(u, low - 1, -1), rgb("#58983c"))
+    house.plants.cluster("blossom", at(u + du, low, 0.26), 2, 0.24, at(u, low - 1, -1), rgb("#f0506a"))
   }
 }
 
@@ -140,7 +141,7 @@ function roof({ g, x, z, floors, solid, trim, timber }: House) {
 
 export function generate(g: Generator<typeof props>) {
   const x = clamp(g.props.width, 5, 40) / 2, z = clamp(g.props.depth, 4, 40) / 2, floors = clamp(Math.round(g.props.floors), 1, 8)
-  const house = { g, x, z, floors, solid: new Builder(), trim: new Builder(), glass: new Builder(), timber: rgb(g.props.timberColor) }
+  const house = { g, x, z, floors, solid: new Builder(), trim: new Builder(), glass: new Builder(), plants: new Leaves(), timber: rgb(g.props.timberColor) }
   for (let floor = 0; floor < floors; floor++) {
     const doorway = wall(house, (u, y, out) => [u, y, z + out], x, floor, floor === 0)
     wall(house, (u, y, out) => [-u, y, -z - out], x, floor, false)
@@ -152,5 +153,6 @@ export function generate(g: Generator<typeof props>) {
   roof(house)
   house.solid.addTo(g)
   house.trim.addTo(g, { solid: false })
+  house.plants.addTo(g)
   house.glass.addTo(g, { material: { color: "#9cc4d8", opacity: 0.3, roughness: 0.05 } })
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/atelier/atelier/assets/shipped"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
@@ -83,11 +84,26 @@ func (l *library) placeFile(path string) {
 	})
 }
 
+// write writes an entry to a file, with the files that it needs beside it.
+func (l *library) write(e entry, path string) (err error) {
+	folder := libraryFolder()
+	if e.path == "" {
+		if folder, err = os.MkdirTemp("", "atelier-arrangement-"); err != nil {
+			return err
+		}
+		defer os.RemoveAll(folder)
+		if err := shipped.Provide(e.Preview(), folder); err != nil {
+			return err
+		}
+	}
+	return l.session.Document.Store().ExportArrangement(e.Arrangement, folder, path)
+}
+
 func (l *library) export(e entry) {
 	s := l.session
 	s.ChooseSavePath("Export "+e.title, session.FileName(e.title)+suffix, func(path string) {
 		s.Background("Exporting "+e.title, func(context.Context, func(float64)) error {
-			return s.Document.Store().ExportArrangement(e.Arrangement, libraryFolder(), path)
+			return l.write(e, path)
 		}, func(err error) {
 			if s.Succeeded("Cannot export "+e.title, err) {
 				s.Notify("Exported " + filepath.Base(path) + ".")

@@ -25,6 +25,10 @@ var previewSize = fyne.NewSize(600, 380)
 // engineFor returns an engine that can draw an entry, and the entry's assets. The user's models need an engine of
 // their own, as a renderer reads from its world's folder only.
 func (l *library) engineFor(ctx context.Context, e entry) (drawer *engine.Engine, assets *loader.Library, release func(), err error) {
+	if e.path == "" {
+		assets, err = tile.Shipped(ctx, tile.OnFloor(e.Arrangement))
+		return l.session.Engine, assets, func() {}, err
+	}
 	assets, err = tile.Generated(ctx, tile.OnFloor(e.Arrangement), libraryFolder())
 	if err != nil || len(e.Assets()) == 0 {
 		return l.session.Engine, assets, func() {}, err

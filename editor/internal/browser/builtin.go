@@ -5,8 +5,6 @@ import (
 	"image"
 
 	"github.com/atelier/atelier/assets"
-	"github.com/atelier/atelier/assets/loader"
-	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/editor/internal/tile"
@@ -34,9 +32,9 @@ func shippedGenerator(s *session.Session, script assets.Script) Asset {
 		Key: Key{Generator, script.Path()}, Title: session.Capitalize(script.Name), About: script.Summary,
 		Use: func() { s.Run("add.generated." + script.Name) },
 		Draw: func(ctx context.Context, size image.Point) (*image.RGBA, error) {
-			w, library, shared := tile.OnFloor(generating(script.Name, script.Path())), loader.New(""), assets.GeneratorLibrary
-			library.Draft(map[string]string{script.Path(): string(script.Text()), shared.Path(): string(shared.Text())})
-			if err := products.Build(ctx, w, library); err != nil {
+			w := tile.OnFloor(generating(script.Name, script.Path()))
+			library, err := tile.Shipped(ctx, w)
+			if err != nil {
 				return nil, err
 			}
 			return tile.SnapshotWith(ctx, s.Engine, library, w, size)

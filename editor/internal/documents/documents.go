@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/atelier/atelier/assets"
+	"github.com/atelier/atelier/assets/shipped"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/document"
@@ -38,7 +39,7 @@ func create(d *document.Controller, template, name string) error {
 		return err
 	}
 	w.Name = cmp.Or(name, w.Name)
-	return d.Create(w, nil)
+	return d.CreateTrusted(w, shipped.Files(w))
 }
 
 func parseTemplate(template string) (*world.World, error) {

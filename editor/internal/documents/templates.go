@@ -42,7 +42,11 @@ func showTemplates(s *session.Session) {
 			if err != nil {
 				return nil, err
 			}
-			return tile.Snapshot(ctx, s.Engine, w, size)
+			library, err := tile.Shipped(ctx, w)
+			if err != nil {
+				return nil, err
+			}
+			return tile.SnapshotWith(ctx, s.Engine, library, w, size)
 		})
 		tiles[template] = t
 		grid.Add(t)

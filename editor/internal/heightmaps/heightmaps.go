@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,8 +69,7 @@ func read(s *session.Session, path string) {
 }
 
 func offerImport(s *session.Session, name string, picture *heightmap.Map) {
-	terrainOf := func(p *world.Place) *world.Terrain { return cmp.Or(p.Terrain, places.Meadow()) }
-	place, terrain, rule := s.State().Place, terrainOf(s.Place()), fields.Named[world.Terrain]("size")
+	terrain, rule := terrainOf(s.Place()), fields.Named[world.Terrain]("size")
 	size, heights := metres(terrain.Size, rule.Min, rule.Max), heightmap.RangeOf(terrain)
 	if heights.Lowest == heights.Highest {
 		// There is no land to keep the measures of, so a cell gets at least a metre.
@@ -81,15 +81,33 @@ func offerImport(s *session.Session, name string, picture *heightmap.Map) {
 		text += " The file has only 256 levels, so slopes will have steps."
 	}
 	askRange(s, "Import "+name, text, "Import", heights, heightmap.Range.Check, func(chosen heightmap.Range) {
-		imported := s.Apply(edit.New("Import the heightmap "+name, edit.UpdatePlace(place, func(p *world.Place) {
-			p.Terrain = picture.Onto(terrainOf(p), chosen)
-			p.Terrain.Size = size.Value()
-		})))
-		if imported {
+		reshape(s, name, picture, chosen, size.Value())
+	}, titled("Side", size))
+}
+
+func terrainOf(p *world.Place) *world.Terrain { return cmp.Or(p.Terrain, places.Meadow()) }
+
+// reshape makes the new terrain, and commits it, off the UI thread: both take long for millions of samples.
+func reshape(s *session.Session, name string, picture *heightmap.Map, heights heightmap.Range, size float64) {
+	before, serial := s.Place(), s.State().Document.Serial
+	s.Background("Importing "+name, func(ctx context.Context, _ func(float64)) error {
+		terrain := picture.Onto(terrainOf(before), heights)
+		if terrain.Size = size; ctx.Err() != nil {
+			return ctx.Err()
+		}
+		unchanged := func(w *world.World) (*world.World, error) {
+			if now := w.Place(before.ID); now == nil || now.Terrain != before.Terrain || s.Engine.State().Document.Serial != serial {
+				return nil, errors.New("the terrain was changed meanwhile")
+			}
+			return w, nil
+		}
+		return s.Document.Apply(edit.New("Import the heightmap "+name, unchanged, edit.SetTerrain(before.ID, terrain)))
+	}, func(err error) {
+		if s.Sync(); s.Succeeded("Cannot import "+name, err) {
 			// The new ground may lie over the camera.
 			s.Run("view.all")
 		}
-	}, titled("Side", size))
+	})
 }
 
 func offerExport(s *session.Session) {

@@ -10,41 +10,56 @@ import (
 
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/workshop/form"
 	"github.com/atelier/atelier/world"
 )
 
 func (in *inspector) generator() scripted {
-	return scripted{in, "generator", func(o *world.Object) *world.Script { return o.Generator.Use() }, func(o *world.Object, use *world.Script) {
-		o.Generator = new(*o.Generator)
-		o.Generator.Props = maps.Collect(maps.All(use.Props))
+	return in.generated("generator", func(o *world.Object) *world.Generator { return o.Generator })
+}
+
+func (in *inspector) profileGenerator() scripted {
+	return in.generated("spline.profile.generator", func(o *world.Object) *world.Generator { return o.Spline.ProfileGenerator() })
+}
+
+func (in *inspector) generated(field string, of func(*world.Object) *world.Generator) scripted {
+	return scripted{in, field, func(o *world.Object) *world.Script { return of(o).Use() }, func(o *world.Object, use *world.Script) {
+		*o = *fields.Clone(o)
+		g := of(o)
+		g.Props = maps.Collect(maps.All(use.Props))
 		// A generator has no links, so an object's ID is plain text to it.
 		for _, link := range use.Links {
-			o.Generator.Props[link.Prop], _ = jsontext.AppendQuote(nil, link.Object)
+			g.Props[link.Prop], _ = jsontext.AppendQuote(nil, link.Object)
 		}
 	}}
 }
 
-// scriptSources returns the text of the selection's behaviour and of its generator.
-func (in *inspector) scriptSources() [2]*scriptfile.Source {
-	return [...]*scriptfile.Source{in.behaviour().script().source, in.generator().script().source}
+// scriptSources returns the text of the selection's behaviour and of its generators.
+func (in *inspector) scriptSources() [3]*scriptfile.Source {
+	return [...]*scriptfile.Source{in.behaviour().script().source, in.generator().script().source, in.profileGenerator().script().source}
 }
 
-func (in *inspector) generatorRows(generator form.Slot) form.Part {
+// buildFaults returns why the selection's generators failed.
+func (in *inspector) buildFaults() [2]diag.Problem {
+	return [...]diag.Problem{in.generator().buildFault(), in.profileGenerator().buildFault()}
+}
+
+func (in scripted) generatorRows(generator form.Slot) form.Part {
 	const seeds = 100_000
 	reseed := form.Button("rotate", "New seed", func() {
 		form.Change(generator.Inner(), "New seed for", func(g *world.Generator) { g.Seed = (g.Seed + 1 + rand.IntN(seeds-1)) % seeds })
 	})
 	return form.Stack(
 		form.Keyed(in.buildFault, func(problem diag.Problem) form.Part { return in.faultRows("The last build failed", problem) }),
-		in.generator().scriptRows(generator), form.Rows(generator, "seed"), reseed)
+		in.scriptRows(generator), form.Rows(generator, "seed"), reseed)
 }
 
 // buildFault returns why a selected object's generator failed, unless its script does not even compile.
-func (in *inspector) buildFault() diag.Problem {
+func (in scripted) buildFault() diag.Problem {
 	for _, problem := range in.session.State().Problems {
-		if slices.ContainsFunc(in.selected, func(o *world.Object) bool { return strings.HasSuffix(problem.Path, ".objects."+o.ID+".generator") }) &&
-			in.generator().script().problem.Message == "" {
+		if slices.ContainsFunc(in.selected, func(o *world.Object) bool { return strings.HasSuffix(problem.Path, ".objects."+o.ID+"."+in.field) }) &&
+			in.script().problem.Message == "" {
 			problem.Message = strings.TrimPrefix(problem.Message, "the generator failed: ")
 			return problem
 		}

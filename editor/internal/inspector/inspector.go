@@ -32,8 +32,8 @@ type inspector struct {
 	// compiled holds the scripts that have been shown, by path.
 	compiled map[string]compiled
 	// source is the script that the form shows, and live what it shows of the play.
-	source [2]*scriptfile.Source
-	fault  diag.Problem
+	source [3]*scriptfile.Source
+	fault  [2]diag.Problem
 	live   form.Part
 	// edited is the world that the last edit made, for as long as the form shows the same things.
 	edited *world.World
@@ -141,7 +141,7 @@ func otherSection(title string, s form.Slot, placed ...string) form.Part {
 
 func (in *inspector) update() {
 	in.selected = in.session.Selected()
-	in.source, in.fault = in.scriptSources(), in.buildFault()
+	in.source, in.fault = in.scriptSources(), in.buildFaults()
 	in.textures = in.session.State().Library.TextureVersion()
 	in.whole.Update()
 }

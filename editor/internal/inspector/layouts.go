@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/atelier/atelier/editor/internal/layouts"
 	"github.com/atelier/atelier/editor/internal/objects"
@@ -28,7 +29,10 @@ func (in *inspector) originalRow(component form.Slot, set func(*world.Object, la
 	chosen := func(of layouts.Original) {
 		ops := slices.Clone(of.Create)
 		for _, id := range s.Selection() {
-			ops = append(ops, edit.Update(s.State().Place, id, func(o *world.Object) { set(o, of) }))
+			ops = append(ops, edit.Update(s.State().Place, id, func(o *world.Object) {
+				o.Generator = of.Generator
+				set(o, of)
+			}))
 		}
 		s.Apply(edit.New("Change the copies of "+objects.Describe(s.Place(), s.Selection()), ops...))
 	}
@@ -38,10 +42,15 @@ func (in *inspector) originalRow(component form.Slot, set func(*world.Object, la
 	return form.Labelled(component.At("prefab").As("Copies of"), form.Part{View: choice, Update: func() {
 		prefab, mixedPrefab := component.At("prefab").Text()
 		model, mixedModel := component.At("model").Text()
-		if mixedPrefab || mixedModel {
+		var script string
+		var mixedScript bool
+		if generator := in.object.At("generator"); generator.Present() {
+			script, mixedScript = generator.At("file").Text()
+		}
+		if mixedPrefab || mixedModel || mixedScript {
 			choice.SetSelected("")
 		} else {
-			choice.SetSelected(cmp.Or(prefab, model, "Nothing"))
+			choice.SetSelected(cmp.Or(prefab, model, script[strings.LastIndex(script, "/")+1:], "Nothing"))
 		}
 	}})
 }
@@ -73,22 +82,31 @@ func (in *inspector) scatterRows(scatter form.Slot) form.Part {
 func (in *inspector) splineRows(spline form.Slot) form.Part {
 	// mostListed is how many points get rows. More would be slow to build, and are easier to find in the viewport.
 	const mostListed = 32
-	lays := func(o *world.Object) bool { return o.Spline.Prefab != "" || o.Spline.Model != "" }
+	lays := func(o *world.Object) bool { return o.Spline.Prefab != "" || o.Spline.Model != "" || o.Generator != nil }
 	profile, path, points := spline.At("profile"), spline.At("path"), spline.At("points")
 	shaped := func(shapes ...world.ProfileShape) func(*world.Object) bool {
-		return func(o *world.Object) bool { return slices.Contains(shapes, o.Spline.Profile.Shape) }
+		return func(o *world.Object) bool {
+			return o.Spline.ProfileGenerator() == nil && slices.Contains(shapes, o.Spline.Profile.Shape)
+		}
 	}
 	return form.Stack(
 		form.Rows(spline, "smooth", "closed", "followGround"),
 		in.originalRow(spline, func(o *world.Object, of layouts.Original) { o.Spline.Prefab, o.Spline.Model = of.Prefab, of.Model }),
 		in.rowsWhen(lays, spline, "spacing", "fit", "offset", "bothSides"),
-		form.Labelled(profile, form.Switch(profile, "Loft a wall or a pipe", profile.Add)),
+		form.Labelled(profile, form.Switch(profile, "Loft a wall, a pipe or a fence", profile.Add)),
 		form.When(profile.Present, func() form.Part {
+			generator := profile.At("generator")
 			return form.Stack(
-				form.Labelled(profile.At("shape"), profilePicker(profile).For(profile.At("shape"))),
+				form.Labelled(generator, form.Switch(generator, "A script builds along the curve", func() {
+					form.Change(profile.Inner(), "Change the profile of", func(p *world.Profile) { p.Generator = layouts.ProfileGenerator() })
+				})),
+				form.When(generator.Present, func() form.Part { return in.profileGenerator().generatorRows(generator) }),
+				form.When(func() bool { return !generator.Present() }, func() form.Part {
+					return form.Labelled(profile.At("shape"), profilePicker(profile).For(profile.At("shape")))
+				}),
 				in.rowsWhen(shaped(world.WallProfile, world.PipeProfile), profile, "width"), in.rowsWhen(shaped(world.WallProfile), profile, "height"),
 				form.When(in.all(shaped(world.OutlineProfile)), func() form.Part { return form.Row(profile.At("points").As("Corners")) }),
-				form.Rest(profile, "shape", "width", "height", "points"),
+				form.Rest(profile, "shape", "width", "height", "points", "generator"),
 			)
 		}),
 		form.Labelled(path, form.Switch(path, "Paint and level the terrain", path.Add)),

@@ -53,8 +53,14 @@ func (in scripted) drop(verb, name string) {
 
 // script returns the script that all the selected objects have, or nothing.
 func (in scripted) script() compiled {
-	file, mixed := in.object.At(in.field).At("file").Text()
-	if mixed || !in.object.At(in.field).Present() {
+	slot := in.object
+	for name := range strings.SplitSeq(in.field, ".") {
+		if slot = slot.At(name); !slot.Present() {
+			return compiled{}
+		}
+	}
+	file, mixed := slot.At("file").Text()
+	if mixed {
 		return compiled{}
 	}
 	known, source := in.compiled[file], in.session.State().Library.Script(file)
@@ -79,6 +85,8 @@ func (in scripted) scriptRows(script form.Slot) form.Part {
 	}
 	if in.field == "script" {
 		picker.More = fyne.MenuItem{Label: "New script…", Icon: theme.Icon("add"), Action: func() { s.Run(scripts.NewCommand) }}
+	} else {
+		picker.Options = func() []form.Option { return form.Options(scripts.Generators(s), orNone) }
 	}
 	open := widgets.NewToolButton(theme.Icon("script"), "Edit the script", func() {
 		path, _ := file.Text()

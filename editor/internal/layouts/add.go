@@ -7,6 +7,7 @@ import (
 
 	"github.com/atelier/atelier/editor/internal/objects"
 	"github.com/atelier/atelier/editor/internal/places"
+	"github.com/atelier/atelier/editor/internal/scripts"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -48,6 +49,10 @@ func RegisterAdd(s *session.Session) {
 	})
 	spline("path", "Path", (*splineDraft).path)
 	spline("fence", "Fence", (*splineDraft).fence)
+	spline("picketFence", "Picket fence", func(d *splineDraft) {
+		d.Spline.Profile = new(fields.Default[world.Profile]())
+		d.Spline.Profile.Generator = ProfileGenerator()
+	})
 	spline("splineWall", "Curved wall", func(d *splineDraft) { d.loft(world.WallProfile, world.Color{0xb9, 0xb0, 0xa0}) })
 	spline("pipe", "Pipe", func(d *splineDraft) { d.loft(world.PipeProfile, world.Color{0x7d, 0x8a, 0x94}) })
 	offer("Spline", "add.row", "Row along a spline…", func() {
@@ -61,6 +66,9 @@ func RegisterAdd(s *session.Session) {
 	spline("splineRoute", "Platform on a spline", (*splineDraft).platform)
 	spline("spline", "Plain spline", func(*splineDraft) {})
 }
+
+// ProfileGenerator returns the generator that a spline's profile starts with.
+func ProfileGenerator() *world.Generator { return scripts.NewGenerator("scripts/generators/fence.ts") }
 
 func add(s *session.Session, first []edit.Op, all ...*world.Object) bool {
 	return objects.Place(s, "Add "+strings.ToLower(all[0].Name), &arrangement.Arrangement{Objects: world.NewObjects(all...)}, first...)
@@ -77,7 +85,7 @@ func addScatter(s *session.Session, name string, of Original, across int) bool {
 	if side := float64(across) * scatter.Spacing; side > 0 {
 		scatter.Size = world.Vec2{side, side}
 	}
-	o.Name, o.Scatter = name, &scatter
+	o.Name, o.Scatter, o.Generator = name, &scatter, of.Generator
 	return add(s, of.Create, o)
 }
 
@@ -100,7 +108,7 @@ func addSpline(s *session.Session, name string, prepare func(*splineDraft)) {
 }
 
 func (d *splineDraft) lay(of Original) {
-	d.Spline.Prefab, d.Spline.Model, d.first = of.Prefab, of.Model, append(d.first, of.Create...)
+	d.Spline.Prefab, d.Spline.Model, d.Generator, d.first = of.Prefab, of.Model, of.Generator, append(d.first, of.Create...)
 }
 
 func (d *splineDraft) fence() {

@@ -2,10 +2,13 @@ package layouts
 
 import (
 	_ "embed"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/models"
+	"github.com/atelier/atelier/editor/internal/scripts"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
@@ -20,10 +23,11 @@ var fenceText []byte
 // scenery names the shipped arrangements that are offered to be copied.
 var scenery = []string{"pine", "oak", "fence", "lamp-post", "bench"}
 
-// Original is what a scatter or a spline makes copies of: a prefab or a model.
+// Original is what a scatter or a spline makes copies of: a prefab, a model or what a generator builds.
 type Original struct {
-	Prefab string
-	Model  world.AssetPath
+	Prefab    string
+	Model     world.AssetPath
+	Generator *world.Generator
 	// Create adds the prefab to the world, if it is not there yet.
 	Create []edit.Op
 
@@ -54,6 +58,9 @@ func ofScenery(w *world.World, id string) Original {
 	if a == nil {
 		panic(problems)
 	}
+	if only := a.Objects.Get(id); a.Objects.Len() == 1 && only.Generator != nil {
+		return ofGenerator(a.Name, only.Generator)
+	}
 	prefab := &world.Prefab{SurfaceGraphs: a.SurfaceGraphs, Objects: a.Objects}
 	made := ofPrefab(id, prefab)
 	made.title, made.Create = a.Name, []edit.Op{func(w *world.World) (*world.World, error) {
@@ -65,6 +72,12 @@ func ofScenery(w *world.World, id string) Original {
 	return made
 }
 
+func ofGenerator(title string, g *world.Generator) Original {
+	// Its size is not known until it has run. This suits a tree.
+	const width = 3.8
+	return Original{Generator: g, title: title, width: width}
+}
+
 func ofModel(s *session.Session, path world.AssetPath) Original {
 	made := Original{Model: path, title: string(path)}
 	if model, _, err := s.State().Library.Model(string(path)); err == nil {
@@ -74,8 +87,8 @@ func ofModel(s *session.Session, path world.AssetPath) Original {
 	return made
 }
 
-// Choose asks what is to be copied: one of the world's prefabs or models, some of the shipped scenery, or a model
-// file. More is offered first.
+// Choose asks what is to be copied: one of the world's prefabs or models, some of the shipped scenery, a
+// generator, or a model file. More is offered first.
 func Choose(s *session.Session, question string, chosen func(Original), more ...widgets.Item) {
 	w, items := s.World(), more
 	offer := func(icon, title string, original func() Original) {
@@ -94,6 +107,10 @@ func Choose(s *session.Session, question string, chosen func(Original), more ...
 			made := ofScenery(w, id)
 			offer("arrangement", made.title, func() Original { return made })
 		}
+	}
+	for _, file := range scripts.Generators(s) {
+		title := session.Capitalize(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+		offer("script", title+" (generator)", func() Original { return ofGenerator(title, scripts.NewGenerator(file)) })
 	}
 	widgets.ShowSearch(s.Window, question, append(items, widgets.Item{Icon: theme.Icon("import"), Title: "A model file…", Tapped: func() {
 		models.Choose(s, func(path world.AssetPath) { chosen(ofModel(s, path)) })

@@ -34,6 +34,8 @@ type manager struct {
 	created bool
 	// declared lists the scripts beside which the types have been written.
 	declared []string
+	// used is the scripts that the world named at its last change.
+	used []string
 
 	files   []*file
 	current *file
@@ -70,6 +72,11 @@ func (m *manager) changed(change session.Change) {
 		m.resume()
 	case now != m.folder:
 		m.moved(now)
+	}
+	if change.Opened && document.World != nil {
+		m.used = document.World.Scripts()
+	} else if change.World && document.Shown != nil {
+		m.provideGenerators(document.Shown.Scripts())
 	}
 	if change.World && document.World != nil && (document.Path != "" || m.created) {
 		m.declare(document.World.Scripts())

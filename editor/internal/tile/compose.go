@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"github.com/atelier/atelier/assets/loader"
+	"github.com/atelier/atelier/assets/shipped"
 	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine"
@@ -34,6 +35,12 @@ func Generated(ctx context.Context, w *world.World, folder string) (*loader.Libr
 	if !MayGenerate() {
 		return library, nil
 	}
+	return library, products.Build(ctx, w, library)
+}
+
+// Shipped is Generated for a world that ships, whose scripts are trusted and lie in no folder.
+func Shipped(ctx context.Context, w *world.World) (*loader.Library, error) {
+	library := shipped.Library()
 	return library, products.Build(ctx, w, library)
 }
 

@@ -106,7 +106,7 @@ func (vp *panel) takeKeyboard() bool {
 func (vp *panel) content() viewport.Content {
 	now := vp.State()
 	content := viewport.Content{
-		World: vp.World(), Place: vp.Place(), Scene: now.Scene, Selection: vp.Selection(), Inside: vp.View().Inside,
+		World: vp.World(), Place: vp.Place(), Effective: now.Effective, Scene: now.Scene, Selection: vp.Selection(), Inside: vp.View().Inside,
 		Playing: vp.playing(), Running: now.Play.Phase == play.Running, Paused: vp.paused(), Covered: vp.Covered() || vp.Expanded(),
 	}
 	if now.Library != nil {

@@ -42,7 +42,7 @@ func (s *System) FallenOut(at mgl64.Vec3) bool {
 	}
 	if place.Terrain != nil {
 		// Feet may be a little below the surface while they slide down a cliff.
-		if height, inside := place.Terrain.HeightAt(at[0], at[2]); inside && height <= above {
+		if height, inside := place.Terrain.HeightAt(at[0], at[2]); inside && height <= above || !inside && landOf(place.Terrain).lowest <= above {
 			return false
 		}
 	}

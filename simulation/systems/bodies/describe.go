@@ -216,34 +216,7 @@ func (d *describer) clipped(frame physics.Pose, stretch mgl64.Mat4, plane bool) 
 	return frame, stretch
 }
 
-// ground is the terrain that has been built.
-type ground struct {
-	terrain *world.Terrain
-	body    *Body
-}
-
-func (d *describer) describeGround() {
-	old, terrain := d.ground.terrain, d.kernel.Place().Terrain
-	if d.ground.terrain = terrain; old == terrain || old != nil && terrain != nil && sameHeights(old, terrain) {
-		return
-	}
-	d.retire(d.ground.body)
-	if d.ground.body = nil; terrain == nil || !d.within(mgl64.Vec3{}, solidRange+terrain.Size/2) {
-		return
-	}
-	shape, err := terrainShape(terrain)
-	if d.kernel.Fail(err); err == nil {
-		settings := physics.Body{Shape: shape, Pose: physics.At(mgl64.Vec3{}), Tags: TagsOf(Solid|Walkable, 0, nil), Friction: usualFriction}
-		d.ground.body = &Body{Frame: settings.Pose, key: "#terrain", settings: settings}
-		d.bodies = append(d.bodies, d.ground.body)
-	}
-}
-
 const usualFriction = 0.6
-
-func sameHeights(a, b *world.Terrain) bool {
-	return a.Size == b.Size && a.Cells == b.Cells && slices.EqualFunc(a.Heights, b.Heights, slices.Equal)
-}
 
 // blocker is the body by which props feel the traveler. It is slimmer than the traveler, so that a prop shoves
 // the traveler a little before it is stopped.

@@ -155,20 +155,6 @@ func geometry(form *collider.Form, shear mgl64.Mat3) (shape *physics.Shape, err 
 	return shape, err
 }
 
-var terrains weakmap.Map[world.Terrain, func() (*physics.Shape, error)]
-
-func terrainShape(t *world.Terrain) (*physics.Shape, error) {
-	return terrains.Get(t, func() func() (*physics.Shape, error) {
-		samples := t.Cells + 1
-		heights := make([]float32, samples*samples)
-		for i := range heights {
-			heights[i] = float32(t.Heights.At(i%samples, i/samples)) / 100
-		}
-		shape, err := physics.HeightField(heights, samples, t.Size)
-		return func() (*physics.Shape, error) { return shape, err }
-	})()
-}
-
 // Prepare builds the geometry of the models that content has and old, which may be nil, lacked. A large model
 // takes seconds, which a tick that enters its place must not spend.
 func Prepare(content, old *kernel.Content) error {

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"image"
 	"slices"
 	"time"
@@ -32,8 +33,10 @@ type Host interface {
 
 // Content is what is on show.
 type Content struct {
-	World     *world.World
-	Place     *world.Place
+	World *world.World
+	Place *world.Place
+	// Effective is Place after expansion. If it is nil, the controller expands it.
+	Effective *world.Place
 	Scene     *presentation.Scene
 	Assets    projection.Library
 	Selection []string
@@ -106,7 +109,7 @@ type Controller struct {
 	catalog   guides.Catalog
 	expansion *expand.Cache
 	derived   derived
-	// played is the effective world of playedFrom, for the play camera to keep clear of.
+	// played is playedFrom with the traveler's place expanded, for the play camera to keep clear of.
 	played, playedFrom *world.World
 
 	pointer  Pointer
@@ -201,9 +204,12 @@ func (c *Controller) UpdatePlan() bool {
 	} else if c.pickable() {
 		request.Selection = c.selectedTrees()
 	}
-	if w := c.content.World; c.content.Playing && w != nil {
-		if w != c.playedFrom {
-			c.played, c.playedFrom = c.expansion.World(w).World, w
+	if w := c.content.World; c.content.Playing && w != nil && c.content.Scene != nil {
+		place := c.expanded(c.content.Scene.Environment().Place)
+		if w != c.playedFrom || place != nil && place != c.played.Place(place.ID) {
+			if c.played, c.playedFrom = w, w; place != nil {
+				c.played = w.WithPlace(place)
+			}
 		}
 		request.World = c.played
 		if c.settings.Navigation && c.content.Scene != nil {
@@ -218,11 +224,19 @@ func (c *Controller) Busy() bool { return c.content.Running || c.drag != nil && 
 
 // effective returns the place as it is drawn, which is what guides describe.
 func (c *Controller) effective() *world.Place {
+	return cmp.Or(c.expanded(c.content.Place.ID), c.content.Place)
+}
+
+// expanded returns the effective version of a place of the world, or nil if there is none.
+func (c *Controller) expanded(id string) *world.Place {
 	w := c.content.World
-	if w == nil || w.Place(c.content.Place.ID) == nil {
-		return c.content.Place
+	if given := c.content.Effective; given != nil && given.ID == id {
+		return given
 	}
-	place, _ := c.expansion.Using(product.Of(c.content.Assets)).Place(w, w.Place(c.content.Place.ID)) // The projector reports the problems.
+	if w == nil || w.Place(id) == nil {
+		return nil
+	}
+	place, _ := c.expansion.Using(product.Of(c.content.Assets)).Place(w, w.Place(id)) // The projector reports the problems.
 	return place
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/viewport/internal/tools/brush"
@@ -110,7 +111,7 @@ func (s *editedScatter) refusal(c *Controller, stroke world.Stroke) error {
 	painted := *s.Object
 	painted.Scatter = new(*s.Scatter)
 	painted.Scatter.Strokes = append(slices.Clip(s.Scatter.Strokes), stroke)
-	_, problems := c.expansion.Place(c.content.World, c.content.Place.WithObject(&painted))
+	_, problems := c.expansion.Using(product.Of(c.content.Assets)).Place(c.content.World, c.content.Place.WithObject(&painted))
 	for _, problem := range problems {
 		if !problem.Warning && strings.HasPrefix(problem.Path+".", diag.Join("places", s.place, "objects", s.ID)+".") {
 			problem.Message = strings.TrimPrefix(problem.Message, "it is not expanded: ")

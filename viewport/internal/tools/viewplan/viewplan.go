@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/built"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
@@ -163,11 +164,14 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 	})
 }
 
-// hides reports whether the camera should stay in front of a record. It does not jump for props, glass or posts.
+// hides reports whether the camera should stay in front of a record. It does not jump for props, glass, leaves or posts.
 func hides(w *world.World, place *world.Place, record *presentation.Object) bool {
 	const narrow = 0.45
 	object := w.Find(place, projection.ObjectID(record))
 	if object == nil || object.Body != world.Static || partOfProp(place, object) || object.Water != nil || object.Pickup != nil || object.Material.Opacity < 0.9 {
+		return false
+	}
+	if object.Built != nil && slices.ContainsFunc(built.Of(object).Surfaces, func(s built.Surface) bool { return s.Passable && s.Mesh == record.Mesh.Built }) {
 		return false
 	}
 	x, y, z := mgl64.Mat4(record.Matrix).Mat3().Cols()

@@ -38,8 +38,8 @@ func (s *Store) built(want GeometryKey, assets Assets) (*Geometry, error) {
 		material.Alpha = mesh.Mask
 	}
 	s.setMaterial(g, material, maps.Color.Path, true)
-	for i := 0; want.Mesh.Built != nil && i < len(shape.Vertices); i++ {
-		g.Sway = max(g.Sway, shape.Vertices[i].UV[1][0])
+	if want.Mesh.Built != nil {
+		g.Sway = shape.Sway()
 	}
 	g.Features |= shader.Sway.If(g.Sway > 0)
 	return g, nil

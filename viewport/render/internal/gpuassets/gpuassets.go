@@ -154,6 +154,9 @@ func (s *Store) bareGeometry(m *mesh.Mesh, want GeometryKey) (*Geometry, error) 
 		case want.Detail == presentation.AutoDetail:
 			return s.upload(m, lod.OfModel(m))
 		}
+		if want.Mesh.Built != nil && m.Sway() > 0 {
+			return s.upload(m, lod.OfPlant(m))
+		}
 		return s.upload(m, lod.Single(m))
 	})
 	if err != nil {

@@ -207,7 +207,9 @@ func (g *ground) declare(f *frame) {
 				pass.SetIndices(indices)
 				pass.DrawIndexed(wgpu.IndexedDraw{Indices: uint32(count), Instances: 1, FirstInstance: uint32(i)})
 			}
-			triangles(g.vertices, draw.indices, draw.count)
+			if triangles(g.vertices, draw.indices, draw.count); g.outerCount == 0 {
+				continue
+			}
 			if i == 0 && ready(g.outer) {
 				pass.Use(g.outer)
 			}
