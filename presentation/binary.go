@@ -162,7 +162,7 @@ func codePose(c *wire.Coder, p *pose) {
 func codeEnvironment(c *wire.Coder, e *environmentChange, format int) {
 	codeName(c, &e.Place)
 	c.Ints(&e.Limits.Instances, &e.Limits.Lights, &e.Limits.SkinMatrices)
-	wire.Optional(c, &e.Sky, codeSky)
+	wire.Optional(c, &e.Sky, func(c *wire.Coder, s *Sky) { codeSky(c, s, format) })
 	wire.Optional(c, &e.Terrain, func(c *wire.Coder, t *terrainChange) { codeTerrain(c, t, format) })
 	c.Flags(&e.NoTerrain)
 	wire.Map(c, &e.Recipes, maxRecipes, maxNameBytes, codeRecipe)
@@ -172,13 +172,16 @@ func codeEnvironment(c *wire.Coder, e *environmentChange, format int) {
 	})
 }
 
-func codeSky(c *wire.Coder, s *Sky) {
+func codeSky(c *wire.Coder, s *Sky, format int) {
 	codeRGB(c, &s.SunColor)
 	c.Float32s(&s.SunElevation, &s.SunAzimuth, &s.SunIntensity, &s.Ambient, &s.Clouds, &s.Fog,
 		&s.Occlusion, &s.Bloom, &s.Exposure, &s.WindHeading, &s.WindStrength)
 	c.Flags(&s.SunShadows)
 	wire.Optional(c, &s.FogColor, codeRGB)
 	codeName(c, &s.Grade)
+	if format >= 2 {
+		c.Flags(&s.IndirectLight)
+	}
 }
 
 func codeTerrain(c *wire.Coder, t *terrainChange, format int) {

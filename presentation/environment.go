@@ -39,6 +39,8 @@ type Sky struct {
 	Grade        string  `json:"grade,omitzero"`
 	WindHeading  float32 `json:"windHeading,omitzero"`
 	WindStrength float32 `json:"windStrength,omitzero"`
+	// IndirectLight lets objects block the sky's light, and pass on the light that falls on them or that they give off.
+	IndirectLight bool `json:"indirectLight,omitzero"`
 }
 
 // Terrain is a square heightmap centred on the origin, with Cells+1 samples along each side.

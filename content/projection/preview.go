@@ -138,7 +138,7 @@ func (l Lighting) String() string { return [...]string{"Studio", "Daylight", "Su
 // apply sets the sky, and returns the lamps for a subject of some radius.
 func (l Lighting) apply(sky *world.Atmosphere, radius float64) []*world.Object {
 	*sky = fields.Default[world.Atmosphere]()
-	sky.WindStrength, sky.SunAzimuth, sky.Bloom = 0, 205, 0.3
+	sky.WindStrength, sky.SunAzimuth, sky.Bloom, sky.IndirectLight = 0, 205, 0.3, false
 	lamp := func(id string, at mgl64.Vec3, color world.Color, strength float64) *world.Object {
 		object, light := world.NewObject(id), fields.Default[world.Light]()
 		at = at.Mul(radius)

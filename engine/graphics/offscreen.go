@@ -140,7 +140,7 @@ func (s *snapshots) drawn(request drawRequest, frame *renderproto.Frame) {
 	switch {
 	case frame.Error != "":
 		s.finishFirst(nil, errors.New(frame.Error))
-	case !frame.Incomplete:
+	case !frame.Incomplete && !frame.Unsettled:
 		s.finishFirst(picture(frame.Pixels, request.view), nil)
 	}
 }

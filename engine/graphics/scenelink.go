@@ -152,7 +152,7 @@ func (l *sceneLink) draw(view presentation.View, slot int, count bool) {
 func (l *sceneLink) delivered(frame *renderproto.Frame) drawRequest {
 	request := l.pending[0]
 	l.pending = l.pending[1:]
-	l.incomplete = frame.Incomplete
+	l.incomplete = frame.Incomplete || frame.Unsettled
 	maps.DeleteFunc(l.scenes, func(serial uint64, _ *presentation.Scene) bool {
 		return serial != l.accepted && serial < frame.Settled
 	})

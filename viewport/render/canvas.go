@@ -52,6 +52,7 @@ func (r *Renderer) NewCanvas(assets Assets) *Canvas {
 		failedRecipes: map[unique.Handle[string]]bool{}, droppedOutlines: map[presentation.RGB]bool{},
 	}
 	c.passes = passes.New(r.gpu, c.scene, c.pipelines)
+	c.passes.Assets, c.passes.Changed = assets, func() { r.workEnded(nil) }
 	c.passes.Disabled = func(recipe *gpuscene.Recipe) bool {
 		return c.failedRecipes[recipe.Code] || c.budget.Disabled(recipe.ID)
 	}
@@ -95,6 +96,9 @@ func (c *Canvas) commit(scene *presentation.Scene, patch presentation.Patch) {
 type Frame struct {
 	// Incomplete means that something is missing, or drawn with a fallback, until background work ends.
 	Incomplete bool
+	// Unsettled means that the picture is whole, but its indirect light is still being worked out. While things move, it
+	// may never settle.
+	Unsettled bool
 	// Animated means that the view would look different at another time. Otherwise there is no need to
 	// draw again until the scene or the view changes.
 	Animated bool
@@ -148,7 +152,7 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 	incomplete := c.reportFailures() || result.Incomplete
 	c.reportUndrawn(&view, result.Undrawn, began)
 	c.reportOutlines(result.DroppedOutlines)
-	return &Frame{Incomplete: incomplete, Animated: result.Animated, Redrawn: result.Redrawn, canvas: c, readback: readback, began: began}, nil
+	return &Frame{Incomplete: incomplete, Unsettled: result.Unsettled, Animated: result.Animated, Redrawn: result.Redrawn, canvas: c, readback: readback, began: began}, nil
 }
 
 func checkView(view *presentation.View) error {
@@ -182,7 +186,7 @@ func (f *Frame) Read(pixels []byte) (Timing, error) {
 	return timing, err
 }
 
-// Picture waits until the newest scene is accepted or rejected and nothing is missing, and returns a frame.
+// Picture waits until the newest scene is accepted or rejected and nothing is missing or unsettled, and returns a frame.
 func (c *Canvas) Picture(ctx context.Context, view presentation.View) (*image.RGBA, error) {
 	if err := checkView(&view); err != nil {
 		return nil, err
@@ -217,7 +221,7 @@ func (c *Canvas) attempt(view presentation.View) (picture *image.RGBA, complete 
 	if _, err := frame.Read(picture.Pix); err != nil {
 		return nil, false, err
 	}
-	return picture, !frame.Incomplete, nil
+	return picture, !frame.Incomplete && !frame.Unsettled, nil
 }
 
 // RedrawShadows makes the next frame draw every shadow map afresh, to measure a frame without their cache.

@@ -214,9 +214,11 @@ func (p shot) pixel(x, y int) color {
 }
 
 // at returns the pixel that shows a point of the world.
-func (p shot) at(x, y, z float64) color {
+func (p shot) at(x, y, z float64) color { return p.pixel(p.place(x, y, z)) }
+
+func (p shot) place(x, y, z float64) (column, row int) {
 	clip := p.viewpoint.Matrix().Mul4x1(mgl64.Vec3{x, y, z}.Sub(p.viewpoint.Eye).Vec4(1))
-	return p.pixel(int((1+clip.X()/clip.W())/2*float64(p.Rect.Dx())), int((1-clip.Y()/clip.W())/2*float64(p.Rect.Dy())))
+	return int((1 + clip.X()/clip.W()) / 2 * float64(p.Rect.Dx())), int((1 - clip.Y()/clip.W()) / 2 * float64(p.Rect.Dy()))
 }
 
 func (p shot) count(matches func(color) bool) (n int) {

@@ -54,6 +54,7 @@ func (l *loop) submit(request *renderproto.Draw, reply *renderproto.Frame) (*ren
 		return nil, err
 	}
 	reply.Settled, reply.Incomplete, reply.Animated = c.staging.Settled, frame.Incomplete, frame.Animated || moving
+	reply.Unsettled = frame.Unsettled
 	if request.Count {
 		reply.Counts = new(renderproto.Counts(l.renderer.Counts()))
 	}

@@ -136,6 +136,8 @@ type Frame struct {
 	Pixels  []byte
 	// Incomplete means that something is still on its way: draw again after Changed.
 	Incomplete bool
+	// Unsettled means the same of the indirect light alone. Such a picture is fit to show.
+	Unsettled bool
 	// Animated means that the picture depends on the view's time.
 	Animated bool
 	Took     time.Duration

@@ -15,7 +15,7 @@ import (
 
 func (in *inspector) placeForm() form.Part {
 	name, air := in.place.At("name"), in.place.At("atmosphere")
-	sky := []string{"sunElevation", "sunAzimuth", "sunColor", "sunIntensity", "sunShadows", "ambient", "clouds"}
+	sky := []string{"sunElevation", "sunAzimuth", "sunColor", "sunIntensity", "sunShadows", "ambient", "indirectLight", "clouds"}
 	wind, picture := []string{"windHeading", "windStrength"}, []string{"exposure", "grade", "bloom", "occlusion"}
 	describe := func() (fyne.Resource, string) {
 		return theme.Tint(theme.Icon("place"), theme.Accent), "This place. Select an object to edit that."

@@ -18,7 +18,7 @@ const objects = [
 
 const atmosphere = {
   sunElevation: degrees(Math.atan2(y, Math.hypot(x, z))), sunAzimuth: degrees(Math.atan2(x, -z)),
-  sunColor: '#ffffff', sunIntensity: 2, ambient: 0.4,
+  sunColor: '#ffffff', sunIntensity: 2, ambient: 0.4, indirectLight: false,
 };
 
 console.log(JSON.stringify({format: 1, name: 'Peer', start: 'field', places: [{id: 'field', budget: 'extended', atmosphere, objects}]}));

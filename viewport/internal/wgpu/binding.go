@@ -24,6 +24,7 @@ var (
 	ShadowSamplerSlot  = Slot{bindGroupLayoutEntry{sampler: samplerBindingLayout{kind: bindComparison}}}
 	ImageSlot          = textureSlot(sampleFloat, view2D)
 	ImageArraySlot     = textureSlot(sampleFloat, view2DArray)
+	VolumeSlot         = textureSlot(sampleFloat, view3D)
 	FloatTexelsSlot    = textureSlot(sampleUnfilterable, view2D)
 	UintTexelsSlot     = textureSlot(sampleUint, view2D)
 	ShadowArraySlot    = textureSlot(sampleDepth, view2DArray)

@@ -13,6 +13,7 @@ const (
 	RGBA16Uint   Format = 0x20
 	RGBA16Float  Format = 0x22
 	RGBA32Float  Format = 0x23
+	RGBA32Uint   Format = 0x24
 	Depth32Float Format = 0x2A
 	// The block formats need Device.HasBlocks.
 	BC5     Format = 0x34
@@ -108,8 +109,10 @@ const (
 	featureSubgroup       = 0x30021
 	mapModeRead           = 1
 	texture2D             = 2
+	texture3D             = 3
 	view2D                = 2
 	view2DArray           = 3
+	view3D                = 6
 	aspectAll             = 1
 	filterNearest         = 1
 	filterLinear          = 2

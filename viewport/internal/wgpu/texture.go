@@ -15,11 +15,11 @@ var (
 // MaxTextureSize is the longest side of a texture.
 const MaxTextureSize = 8192
 
-// TextureSpec describes a two-dimensional texture. Mips and Samples count as 1 when left out.
+// TextureSpec describes a texture. Mips and Samples count as 1 when left out.
 type TextureSpec struct {
 	Width, Height int
-	// Layers, when set, makes an array texture.
-	Layers        int
+	// Layers, when set, makes an array texture, and Depth a three-dimensional one.
+	Layers, Depth int
 	Mips, Samples int
 	Format        Format
 	Usage         TextureUsage
@@ -43,15 +43,21 @@ func (d *Device) NewTexture(spec TextureSpec) Texture {
 	descriptor := textureDescriptor{
 		usage:         spec.Usage,
 		dimension:     texture2D,
-		size:          extent3D{uint32(spec.Width), uint32(spec.Height), uint32(max(spec.Layers, 1))},
+		size:          extent3D{uint32(spec.Width), uint32(spec.Height), uint32(max(spec.Layers, spec.Depth, 1))},
 		format:        spec.Format,
 		mipLevelCount: uint32(max(spec.Mips, 1)),
 		sampleCount:   uint32(max(spec.Samples, 1)),
 	}
+	if spec.Depth > 0 {
+		descriptor.dimension = texture3D
+	}
 	t := Texture{TextureSpec: spec, handle: createTexture.call(d.handle, uintptr(unsafe.Pointer(&descriptor)))}
-	if spec.Layers > 0 {
+	switch {
+	case spec.Depth > 0:
+		t.View = t.view(view3D, 0, 1)
+	case spec.Layers > 0:
 		t.View = t.view(view2DArray, 0, spec.Layers)
-	} else {
+	default:
 		t.View = t.view(view2D, 0, 1)
 	}
 	return t

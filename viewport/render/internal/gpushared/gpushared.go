@@ -34,7 +34,7 @@ type Device struct {
 	Noise                          wgpu.Texture
 	Repeating, Clamping, Comparing wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
-	Black, White, WhiteLayers, NoShadows, NoClusters wgpu.Texture
+	Black, White, WhiteLayers, NoShadows, NoClusters, NoProbeCells, NoProbeBricks wgpu.Texture
 	// NoBuffer stands in for a buffer that a shader only reads.
 	NoBuffer wgpu.Buffer
 
@@ -70,6 +70,8 @@ func (d *Device) makeBlanks() {
 	white := &image.NRGBA{Pix: []byte{255, 255, 255, 255}, Stride: 4, Rect: image.Rect(0, 0, 1, 1)}
 	d.White, d.Black = own(d, d.UploadImage(white, wgpu.RGBA8)), texel(LightFormat, 0, 1, 0)
 	d.NoShadows, d.NoClusters = texel(wgpu.Depth32Float, 1, 1, wgpu.Attached), texel(wgpu.R32Uint, 0, 1, 0)
+	d.NoProbeCells = texel(wgpu.RGBA32Uint, 0, 1, 0)
+	d.NoProbeBricks = own(d, d.NewTexture(wgpu.TextureSpec{Width: 2, Height: 2, Depth: 2, Format: LightFormat, Usage: wgpu.Sampled}))
 	d.zeros = own(d, d.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
 	d.NoBuffer = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.WhiteLayers = own(d, d.UploadLayers(d.LayerSize(white.Rect.Size()), 1, func(int) *image.NRGBA { return white }))

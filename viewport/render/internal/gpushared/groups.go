@@ -45,9 +45,9 @@ var (
 	}
 	LightGroup = &Group{
 		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
-		Slots:  []wgpu.Slot{wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot},
+		Slots:  []wgpu.Slot{wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot, wgpu.UintTexelsSlot, wgpu.VolumeSlot, wgpu.SamplerSlot},
 		Blank: func(d *Device) []wgpu.Resource {
-			return []wgpu.Resource{d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View}
+			return []wgpu.Resource{d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View, d.NoProbeCells.View, d.NoProbeBricks.View, d.Clamping}
 		},
 	}
 	// MaterialGroup ends with the mesh's morph targets.

@@ -33,7 +33,7 @@ func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Se
 		c.Features |= shader.Channel
 		return c
 	}
-	c.Features |= shader.SunShadows.If(environment.Sky.SunShadows) | shader.Fog.If(environment.Sky.Fog > 0)
+	c.Features |= shader.SunShadows.If(environment.Sky.SunShadows) | shader.Fog.If(environment.Sky.Fog > 0) | shader.Indirect.If(environment.Sky.IndirectLight)
 	for lamp := range lamps {
 		c.Features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows)
 	}

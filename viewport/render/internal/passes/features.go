@@ -37,6 +37,7 @@ func newFeatures(kept *targets) []feature {
 		&meshes{},
 		&ground{},
 		&skyDome{},
+		&indirect{},
 		&opaquePass{},
 		&hiddenObjects{},
 		&shading{},

@@ -5,8 +5,6 @@ import (
 	"image"
 	"slices"
 
-	"github.com/go-gl/mathgl/mgl64"
-
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
@@ -17,6 +15,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
+	"github.com/atelier/atelier/viewport/render/internal/sky"
 )
 
 type handles = []framegraph.Handle
@@ -54,7 +53,7 @@ type frame struct {
 	targets       shader.Features
 	meshes        *meshes
 	skyKernel     wgpu.Pipeline
-	toSun         mgl64.Vec3
+	daylight      sky.Daylight
 	shadowedLamps []*gpuscene.Record
 	ponds         []mesh.Bounds
 	batches       []batchDraw
@@ -68,6 +67,7 @@ type frame struct {
 	opaque, identified, transparent drawList
 	ids                             framegraph.Handle
 	shadowMaps                      shadowMaps
+	probes                          probeMaps
 	// shadeJobs shade the IDs that opaque draws leave, into shaded.
 	shadeJobs []shadeJob
 	shaded    wgpu.Buffer

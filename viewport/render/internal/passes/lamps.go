@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/framegraph"
@@ -13,6 +14,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/lamp"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
@@ -23,12 +25,8 @@ const (
 	lampsPerWord  = 32
 )
 
-const (
-	// maxShadowedLamps is how many lamps have shadows at once; the nearest get them.
-	maxShadowedLamps = 8
-	// spotCore is the share of a spot's angle that is fully lit.
-	spotCore = 0.7
-)
+// maxShadowedLamps is how many lamps have shadows at once; the nearest get them.
+const maxShadowedLamps = 8
 
 var (
 	clusterGroup   = &gpushared.Group{Stages: wgpu.ComputeStage, Slots: []wgpu.Slot{wgpu.WriteImageSlot(wgpu.R32Uint)}}
@@ -56,7 +54,8 @@ func (l *lamps) prepare(f *frame) {
 func (l *lamps) declare(f *frame) {
 	group, clusters, maps := f.graph.Import("light group"), l.declareClusters(f), f.shadowMaps
 	f.graph.Add(framegraph.Pass{Name: "lights", Reads: handles{maps.handle, clusters}, Writes: handles{group}, Run: func() {
-		f.lightGroup = f.bind(gpushared.LightGroup, maps.sun, maps.lamps, f.gpu.Comparing, f.viewOr(clusters, f.gpu.NoClusters))
+		f.lightGroup = f.bind(gpushared.LightGroup, maps.sun, maps.lamps, f.gpu.Comparing, f.viewOr(clusters, f.gpu.NoClusters),
+			cmp.Or(f.probes.cells, f.gpu.NoProbeCells).View, cmp.Or(f.probes.bricks, f.gpu.NoProbeBricks).View, f.gpu.Clamping)
 	}})
 	f.lights = handles{group, clusters}
 }
@@ -66,19 +65,11 @@ func (l *lamps) place(f *frame) {
 	l.selectVisible(f)
 	nearest, furthest := math.Inf(1), math.Inf(-1)
 	l.texels = l.texels[:0]
-	for _, lamp := range l.lit {
-		light, offset := lamp.Light, positionOf(lamp).Sub(f.camera.Eye)
+	for _, record := range l.lit {
+		light, offset := lamp.BeamOf(record.Light, &record.Placed), positionOf(record).Sub(f.camera.Eye)
 		ahead := offset.Dot(f.camera.Forward)
 		nearest, furthest = min(nearest, ahead-float64(light.Range)), max(furthest, ahead+float64(light.Range))
-		color, axis := vec4{3: 1}, vec4{}
-		for i, channel := range light.Color {
-			color[i] = channel * light.Intensity * lamp.Glow
-		}
-		if light.Angle > 0 {
-			angle := mgl64.DegToRad(float64(light.Angle))
-			sharpness := 1 / max(math.Cos(angle*spotCore)-math.Cos(angle), 1e-4)
-			axis, color[3] = with(narrow(lamp.Placed.Col(1).Vec3().Normalize().Mul(-1)), float32(sharpness)), float32(-math.Cos(angle)*sharpness)
-		}
+		color, axis := with(mgl32.Vec3(light.Color).Mul(record.Glow), light.ConeOffset), with(narrow(light.Axis), light.ConeScale)
 		l.texels = append(l.texels, with(narrow(offset), 1/(light.Range*light.Range)), color, axis)
 	}
 	f.scene.Table.SetLamps(l.texels)

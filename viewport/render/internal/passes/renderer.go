@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
+	"github.com/atelier/atelier/viewport/render/internal/probes"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
@@ -17,7 +18,9 @@ import (
 type Result struct {
 	// Incomplete says that something was left out or replaced by a fallback, and is on its way.
 	Incomplete bool
-	Animated   bool
+	// Unsettled says that better indirect light is on its way.
+	Unsettled bool
+	Animated  bool
 	// Optimizing says that pipelines are on their way which will draw the same picture sooner.
 	Optimizing bool
 	// Redrawn is the part of the solids that was drawn. The rest is the last frame's.
@@ -36,6 +39,9 @@ type Options struct {
 	Interpret bool
 	// Continuous says that more frames will follow, and Deferred that they are to be shaded in compute if the adapter can.
 	Continuous, Deferred bool
+	Assets               probes.Assets
+	// Changed is called, from any goroutine, when an unsettled frame should be drawn again.
+	Changed func()
 }
 
 // Renderer runs the features over one scene, frame after frame.
@@ -71,7 +77,7 @@ func (r *Renderer) Required(c Conditions) (keys []gpushared.Key) {
 	return keys
 }
 
-// Prepare starts what a view needs, and reports whether its surfaces and effects are all ready.
+// Prepare starts what a view needs, and reports whether its surfaces, light and effects are all ready.
 func (r *Renderer) Prepare(view *presentation.View) bool {
 	f := &r.frame
 	const ofAttachments = shader.Multisampled | shader.Normals
@@ -93,7 +99,7 @@ func (r *Renderer) Prepare(view *presentation.View) bool {
 	}
 	f.Animated = f.Animated || animated || f.values.windStrength > 0 && f.scene.Sways()
 	r.targets.forgetIfChanging(f)
-	return !f.Incomplete
+	return !f.Incomplete && !f.Unsettled
 }
 
 // Optimizing reports whether the view that was last prepared will be drawn sooner once more pipelines are built.

@@ -93,7 +93,7 @@ func (s *shadows) aim(f *frame) {
 	}
 	s.viewpoints = s.viewpoints[:0]
 	if casting && f.Features.Has(shader.SunShadows) && f.values.sunlight != (vec3{}) {
-		s.viewpoints = shadow.Cascades(s.viewpoints, &f.camera, f.toSun, casters)
+		s.viewpoints = shadow.Cascades(s.viewpoints, &f.camera, f.daylight.Source, casters)
 	}
 	s.sun.aim(f.gpu, s.viewpoints)
 	describeCascades(f, s.viewpoints)

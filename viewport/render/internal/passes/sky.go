@@ -1,15 +1,11 @@
 package passes
 
 import (
-	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 	"github.com/atelier/atelier/viewport/render/internal/sky"
 )
-
-// bareGround is what lies under the sky of a place without terrain.
-var bareGround = presentation.RGB{0.24, 0.235, 0.2}
 
 var skyProgram = &gpushared.Program{File: "sky", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup}, Follows: shader.Channel | shader.Multisampled}
 
@@ -34,15 +30,8 @@ func (s *skyDome) prepare(f *frame) {
 		key.Features |= f.Features & shader.Normals
 		f.skyKernel = f.optional(key)
 	}
-	weather, bounce, v := &f.Environment.Sky, bareGround, &f.values
-	if source := f.Environment.Terrain; source != nil {
-		// Light from the terrain is mixed with that from whatever stands on it.
-		for i := range bounce {
-			bounce[i] = 0.6*source.Colors[0][i] + 0.4*bareGround[i]
-		}
-	}
-	day := sky.At(weather, bounce)
-	f.toSun = day.Source
+	f.daylight = sky.Of(f.Environment)
+	weather, day, v := &f.Environment.Sky, &f.daylight, &f.values
 	v.sun, v.sunlight, v.glowDirection, v.glow, v.stars = narrow(day.Source), day.Light, narrow(day.Sun), day.Glow, day.Stars
 	v.zenith, v.horizon, v.ground, v.skylight = day.Zenith, day.Horizon, day.Ground, day.Overhead
 	v.clouds, v.ambient, v.fog = weather.Clouds, weather.Ambient, weather.Fog

@@ -9,6 +9,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/frustum"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
+	"github.com/atelier/atelier/viewport/render/internal/probes"
 	"github.com/atelier/atelier/viewport/render/internal/shadow"
 	"github.com/atelier/atelier/world/surface/wgsl"
 )
@@ -73,6 +74,12 @@ type frameValues struct {
 	foliage             vec4
 	outlineOrigin       [2]uint32
 	lineWidth, mirrored float32
+
+	probeEye     vec3
+	probeScale   float32
+	probeWindows [2 * probes.Levels]vec4
+	brickRow     float32
+	_            [3]float32
 }
 
 // viewValues is frame.wgsl's View.

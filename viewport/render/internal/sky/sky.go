@@ -24,6 +24,21 @@ type Daylight struct {
 	// Overhead and Ground are the ambient light from above and below.
 	Overhead, Ground rgb
 	Stars            float32
+	// Ambient scales the light of the sky, and not its appearance.
+	Ambient float32
+}
+
+// Radiance returns the sky's light from a direction, without the sun's. Below the horizon lies plain, open ground.
+func (d *Daylight) Radiance(direction rgb) rgb {
+	return d.lightFrom(direction, float32(math.Ceil(float64(direction.Y()))))
+}
+
+// Irradiance returns the light that a white surface in the open takes from the sky and the ground, as atmosphere.wgsl does.
+func (d *Daylight) Irradiance(normal rgb) rgb { return d.lightFrom(normal, normal.Y()/2+0.5) }
+
+func (d *Daylight) lightFrom(direction rgb, above float32) rgb {
+	sunward := direction.Dot(rgb{float32(d.Sun[0]), float32(d.Sun[1]), float32(d.Sun[2])})/2 + 0.5
+	return mix(d.Ground, d.Overhead, max(above, 0)).Add(d.Glow.Mul(sunward * sunward * 0.22)).Mul(d.Ambient)
 }
 
 type mood struct {
@@ -49,15 +64,23 @@ const (
 	moonElevation = 38
 )
 
-// At returns the daylight over ground of a given colour.
-func At(sky *presentation.Sky, ground presentation.RGB) Daylight {
+// bareGround is what lies under the sky of a place without terrain.
+var bareGround = rgb{0.24, 0.235, 0.2}
+
+// Of returns the daylight of an environment.
+func Of(environment *presentation.Environment) Daylight {
+	sky, ground := &environment.Sky, bareGround
+	if terrain := environment.Terrain; terrain != nil {
+		// Light from the terrain is mixed with that from whatever stands on it.
+		ground = mix(rgb(terrain.Colors[0]), bareGround, 0.4)
+	}
 	now := moodAt(sky.SunElevation)
 	overcast := mgl32.Clamp((sky.Clouds-0.5)*2, 0, 1)
 	d := Daylight{
 		Sun:    direction(sky.SunAzimuth, sky.SunElevation),
 		Light:  times(now.sun, rgb(sky.SunColor)).Mul(sky.SunIntensity * sunGain),
 		Zenith: paler(now.zenith, overcast*0.6), Horizon: paler(now.horizon, overcast*0.6), Glow: now.glow,
-		Stars: mgl32.Clamp((-3-sky.SunElevation)/10, 0, 1),
+		Stars: mgl32.Clamp((-3-sky.SunElevation)/10, 0, 1), Ambient: sky.Ambient,
 	}
 	d.Source = d.Sun
 	if night := mgl32.Clamp((-1-sky.SunElevation)/7, 0, 1); night > 0 {
@@ -66,7 +89,7 @@ func At(sky *presentation.Sky, ground presentation.RGB) Daylight {
 	// Dim skies light a little more than they should, as an eye used to the dark would see it.
 	d.Overhead = paler(mix(d.Zenith, d.Horizon, 0.5), 0.3).Mul(0.62).Add(rgb{0.012, 0.017, 0.03})
 	falling := d.Light.Mul(float32(max(d.Source.Y(), 0)) / math.Pi).Add(d.Overhead).Add(d.Glow.Mul(0.1))
-	d.Ground = times(falling, rgb(ground))
+	d.Ground = times(falling, ground)
 	return d
 }
 

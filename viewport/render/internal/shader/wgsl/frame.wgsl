@@ -36,6 +36,12 @@ struct Frame {
   outline_origin: vec2u, line_width: f32,
   // 1 when water has a picture of the solids to mirror.
   mirrored: f32,
+
+  // Where the eye is in cells of the finest probe lattice, and how many of those a metre spans.
+  probe_eye: vec3f, probe_scale: f32,
+  // For each lattice, the coarsest first: its lowest corner and first cell, then its highest corner and its scale.
+  probe_windows: array<vec4f, 6>,
+  brick_row: f32,
 }
 
 // One viewpoint: the camera, a shadow cascade or a face of a lamp.

@@ -189,7 +189,7 @@ fn grow(@builtin(global_invocation_id) id: vec3u) {
 #if CHANNEL
   let light = vec3f(f32(frame.channel == 1u));
 #else
-  let light = sky_irradiance(normal) + direct_light(point);
+  let light = surroundings(point.position, point.facing, normal).light + direct_light(point);
 #end
   let turf = turf_color(meadow_tone(world), field.tint.rgb, field.tint.a) * (0.85 + 0.3 * chance.w);
   let root_color = turf * light * mix(0.3, 0.8, saturate(distance / 40.0));

@@ -1,7 +1,7 @@
 // The sun and the lamps. The including file says how its surface answers one light, by defining
 //   fn respond(point: Point, to_light: vec3f) -> vec3f
 // so every shading model sees the same lights, falloff and shadows.
-#include atmosphere
+#include ambient
 #include shadow
 #include cluster_grid
 

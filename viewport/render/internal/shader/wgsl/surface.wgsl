@@ -32,10 +32,11 @@ fn respond(point: Point, to_light: vec3f) -> vec3f {
 
 fn ambient_light(point: Point) -> vec3f {
 #if TOON
-  return point.diffuse * sky_irradiance(vec3f(0.0, 0.6, 0.0));
+  return point.diffuse * surroundings(point.position, point.facing, vec3f(0.0, 0.6, 0.0)).light;
 #else
+  let around = surroundings(point.position, point.facing, point.normal);
 #if LAMBERT|PHONG
-  return point.diffuse * sky_irradiance(point.normal);
+  return point.diffuse * around.light;
 #else
   // Lazarov's fit to the split-sum integral.
   let seen = saturate(dot(point.normal, point.to_eye));
@@ -45,7 +46,7 @@ fn ambient_light(point: Point) -> vec3f {
   // Rough metal keeps the light that bounces between its facets.
   let reflectance = point.specular * mix(response.x, 1.0, 0.6 * point.roughness) + max(response.y, 0.0) * point.grazing;
   let mirrored = mix(point.normal * (2.0 * seen) - point.to_eye, point.normal, square(point.roughness));
-  return point.diffuse * sky_irradiance(point.normal) + reflectance * sky_reflection(mirrored, point.roughness);
+  return point.diffuse * around.light + reflectance * enclosed(around, sky_reflection(mirrored, point.roughness));
 #end
 #end
 }

@@ -80,13 +80,14 @@ fn shade(in: Fragment, front: bool) -> vec4f {
   let bounced = reflect(-to_eye, normal);
   let upwards = vec3f(bounced.x, abs(bounced.y), bounced.z);
   // Ripples too fine to draw blur the clouds.
-  var sky = mix(clouded_sky(upwards).rgb, sky_above(upwards, 0.15), 0.55) * min(frame.ambient, 1.0);
+  let around = surroundings(in.position, facing, facing);
+  var sky = enclosed(around, mix(clouded_sky(upwards).rgb, sky_above(upwards, 0.15), 0.55) * min(frame.ambient, 1.0));
 #if REFLECTIONS
   // Calmer ripples keep the shapes recognisable.
   let solid = mirrored_solid(in.position, reflect(-to_eye, unit(mix(facing, normal, 0.3))));
   sky = mix(sky, solid.rgb, solid.a);
 #end
-  let color = body * sky_irradiance(facing) + direct_light(point) + sky * (mirror * (1.0 - foam));
+  let color = body * around.light + direct_light(point) + sky * (mirror * (1.0 - foam));
 
   let shore = saturate(depth * 60.0);
   let coverage = mix(mix(murk, 1.0, mirror), 1.0, foam) * shore;

@@ -1,0 +1,65 @@
+// The light that reaches a point from all around: that of the probes, which know the scene, or else of the open sky.
+#include atmosphere
+
+struct Surroundings {
+  // What a white surface would reflect.
+  light: vec3f,
+  // The share of the sky that can be seen.
+  open: f32,
+}
+
+#if INDIRECT
+// Package probes describes both.
+@group(1) @binding(4) var probe_cells: texture_2d<u32>;
+@group(1) @binding(5) var probe_bricks: texture_3d<f32>;
+@group(1) @binding(6) var interpolating: sampler;
+
+// The number of the cell in a window, or the one given if the point lies outside.
+fn cell_in(low: vec4f, high: vec4f, at: vec3f, otherwise: f32) -> f32 {
+  let cell = floor((at - low.xyz) * high.w);
+  let size = round((high.xyz - low.xyz) * high.w);
+  return select(otherwise, low.w + (cell.y * size.z + cell.z) * size.x + cell.x, all(at > low.xyz) && all(at < high.xyz));
+}
+
+fn side_of(plane: u32, point: vec4f) -> u32 {
+  return u32(dot(unpack4x8snorm(plane), point) > 0.0);
+}
+
+fn brick_face(block: u32, within: vec3f) -> vec4f {
+  let corner = vec3f(vec3u(block & 1023u, block >> 10u, 0u) * 2u);
+  return textureSampleLevel(probe_bricks, interpolating, (corner + 1.0 + within) * vec3f(1.0 / 2048.0, frame.brick_row, 0.5), 0.0);
+}
+#end
+
+// Facing is the normal before maps and bumps.
+fn surroundings(position: vec3f, facing: vec3f, normal: vec3f) -> Surroundings {
+#if INDIRECT
+  let at = (position + facing * 0.03) * frame.probe_scale + frame.probe_eye;
+  let middle = floor(at) + 0.5;
+  var number = cell_in(frame.probe_windows[0], frame.probe_windows[1], middle, 0.0);
+  number = cell_in(frame.probe_windows[2], frame.probe_windows[3], middle, number);
+  number = cell_in(frame.probe_windows[4], frame.probe_windows[5], middle, number);
+  let cell = textureLoad(probe_cells, vec2u(u32(number) & 255u, u32(number) >> 8u), 0);
+  let scale = 1.0 / max(f32(cell.w >> 24u), 1.0);
+  let within = vec4f(at * scale - floor(middle * scale) - 0.5, 1.0);
+  let first = ((cell.w & 0xffffffu) + side_of(cell.x, within) + 2u * side_of(cell.y, within) + 4u * side_of(cell.z, within)) * 6u;
+  let blocks = first + vec3u(0u, 2u, 4u) + vec3u(normal < vec3f(0.0));
+  let faces = mat3x4f(brick_face(blocks.x, within.xyz), brick_face(blocks.y, within.xyz), brick_face(blocks.z, within.xyz));
+  // Taking the mean away from the faces' sum is exact for light that varies evenly with direction.
+  let shares = abs(normal);
+  let sum = (faces * shares).rgb;
+  let light = sum * max(1.0 + (1.0 - shares.x - shares.y - shares.z) * faces[0].a / (luminance(sum) + 1e-6), 0.3);
+  return Surroundings(select(light, sky_irradiance(normal), cell.w == 0u), select(faces[1].a, 1.0, cell.w == 0u));
+#else
+  return Surroundings(sky_irradiance(normal), 1.0);
+#end
+}
+
+// What a mirror shows: the sky where much of it can be seen, and elsewhere the light that falls on it.
+fn enclosed(around: Surroundings, sky: vec3f) -> vec3f {
+#if INDIRECT
+  return mix(around.light, sky, smoothstep(0.1, 0.65, around.open));
+#else
+  return sky;
+#end
+}
