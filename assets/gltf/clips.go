@@ -69,6 +69,9 @@ func (r *reader) tracks(source animation, link channel, nodes []mesh.Node, path 
 	switch {
 	case err != nil:
 		return nil, err
+	case track.Property == mesh.Weight && values.rows != count*perKey*times.rows:
+		r.warn("%s is left out: it does not have a weight for each morph target", path)
+		return nil, nil
 	case times.rows == 0 || values.rows != count*perKey*times.rows:
 		return nil, fault(path, "has %d times and %d values", times.rows, values.rows)
 	case !slices.IsSorted(times.numbers):

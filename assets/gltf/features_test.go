@@ -74,6 +74,13 @@ func TestMorphTargetsRestAtTheirWeightsAndFollowAClip(t *testing.T) {
 	same(t, "the mirrored mesh, morphed", shape.Mirrored().Morphed(weights).Vertices, shape.Morphed(weights).Mirrored().Vertices)
 }
 
+func TestAChannelForOtherTargetsIsLeftOutWithAWarning(t *testing.T) {
+	file, err := readText(strings.Replace(morphing(""), `"output": 4`, `"output": 3`, 1))
+	if err != nil || len(file.Model.Clips[0].Tracks) > 0 || !strings.Contains(fmt.Sprint(file.Warnings), "animations.0.samplers.0 is left out") {
+		t.Errorf("got %+v, %v", file, err)
+	}
+}
+
 // rigged has eight joints, each a metre further along X, and every vertex weighs them equally.
 func rigged() string {
 	var nodes string

@@ -114,3 +114,26 @@ func TestCompressedMapsLookTheSameInAQuarterOfTheBytes(t *testing.T) {
 	differing, reduced := draw(true, compressedBytes).differing(plain), draw(false, 1<<10).differing(plain)
 	expect(t, differing < reduced/100 && len(shared.Notices()) == 0, "%d pixels differ when compressed, and %d when reduced", differing, reduced)
 }
+
+func TestLayersMorphsAndLinesAreShadedTheSameInCompute(t *testing.T) {
+	if !shared.gpu.QuadCompute {
+		t.Skip("the adapter has no quad operations")
+	}
+	ball, coated := *built("sphere"), mesh.DefaultMaterial()
+	ball.Targets = []mesh.Target{{Reach: mesh.Bounds{Max: [3]float64{1, 0, 0}}}}
+	ball.Offsets = slices.Repeat([][]mesh.Offset{{{Position: [3]float32{1, 0, 0}}}}, len(ball.Vertices))
+	ball.Weights = slices.Repeat([]mesh.Weights{{Weights: [4]float32{0.5}}}, len(ball.Vertices))
+	ball.MoreWeights = slices.Repeat([]mesh.Weights{{Joints: [4]uint16{1}, Weights: [4]float32{0.5}}}, len(ball.Vertices))
+	coated.Layers = mesh.Layers{IOR: 2, Clearcoat: 1, SheenColor: [3]float32{1, 1, 1}, SheenRoughness: 0.5, SheenColorMap: mesh.NewTexture(stripes(4, opaqueRed, opaqueGreen))}
+	s := newSet(t)
+	o := s.model("ball", vec{}, &ball, coated)
+	o.Mesh.Skinned, o.Skin, o.Morph = true, []presentation.Matrix{presentation.Identity, placed(vec{0, 1, 0}, vec{1, 1, 1})}, []float32{0.7}
+	s.model("wire", vec{-1, 0, 0}, &mesh.Mesh{Vertices: built("box").Vertices, Lines: built("box").Indices}, mesh.DefaultMaterial()).Material.Color = red
+	forward := s.shoot()
+	defer func(was bool) { shared.Deferred = was }(shared.Deferred)
+	shared.Deferred = true
+	c := s.canvas(shared)
+	s.stageOn(c)
+	deferred, _, timing := s.timedFrame(c)
+	expect(t, timing.ran("shade") && deferred.differing(forward) < 20, "%d pixels differ, with the passes %v", deferred.differing(forward), timing.Passes)
+}
