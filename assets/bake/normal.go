@@ -77,7 +77,7 @@ func tangentFrame(normal mgl32.Vec3, along [2]mgl32.Vec3) mgl32.Mat3 {
 	return mgl32.Mat3FromCols(tangent, up, normal)
 }
 
-// bump tilts a normal as the shaders' surface_bump does, given the height's rise along u and v.
+// bump tilts a normal as the shaders' relief does, given the height's rise along u and v.
 func bump(normal mgl32.Vec3, along [2]mgl32.Vec3, rise mgl32.Vec2) mgl32.Vec3 {
 	const steepest = 2
 	acrossU, acrossV := along[1].Cross(normal), normal.Cross(along[0])

@@ -22,6 +22,8 @@ type evaluation struct {
 	Height    *float32               `json:"height,omitempty"`
 	Alpha     *float32               `json:"alpha,omitempty"`
 	Offset    *[3]float32            `json:"offset,omitempty"`
+	Normal    *[3]float32            `json:"normal,omitempty"`
+	Occlusion *float32               `json:"occlusion,omitempty"`
 	Nodes     map[string]nodeReading `json:"nodes,omitempty"`
 }
 
@@ -55,7 +57,8 @@ func (c *recipeEvalCommand) Run(terminal *console) error {
 	report := evaluation{
 		Color: result.Color, Roughness: result.Roughness, Metalness: result.Metalness, Emission: result.Emission,
 		Height: ifWired(recipe.Outputs.Height, result.Height), Alpha: ifWired(recipe.Outputs.Alpha, result.Alpha),
-		Offset: ifWired(recipe.Outputs.Offset, result.Offset), Nodes: map[string]nodeReading{},
+		Offset: ifWired(recipe.Outputs.Offset, result.Offset), Normal: ifWired(recipe.Outputs.Normal, result.Normal),
+		Occlusion: ifWired(recipe.Outputs.Occlusion, result.Occlusion), Nodes: map[string]nodeReading{},
 	}
 	if c.Nodes {
 		for id, info := range surface.Check(recipe.Recipe).Nodes {

@@ -15,6 +15,8 @@ type Analysis struct {
 	Nodes map[string]NodeInfo
 	// Outputs holds the errors and warnings of each output that has any.
 	Outputs map[string]diag.Problems
+	// OutputRanges bounds what feeds each output that is soundly wired.
+	OutputRanges map[string]Range
 	// Unused lists the nodes that contribute to no output.
 	Unused []string
 	// Problems is everything that Validate reports, followed by the warnings.
@@ -81,9 +83,10 @@ func Check(r *Recipe) *Analysis {
 	g := resolve(r)
 	lowered, steps := g.lower()
 	b := bounds{program: lowered, steps: steps, declared: lowered.Ranges(program.DeclaredRange), distant: lowered.Ranges(distantRange)}
+	b.findBlocky()
 	analysis := &Analysis{
 		Usage: g.usage(), Problems: g.problems(),
-		Nodes: make(map[string]NodeInfo, len(g.order)), Outputs: map[string]diag.Problems{},
+		Nodes: make(map[string]NodeInfo, len(g.order)), Outputs: map[string]diag.Problems{}, OutputRanges: map[string]Range{},
 	}
 	incomplete := map[*vertex]bool{}
 	for _, v := range g.order {
@@ -109,6 +112,7 @@ func Check(r *Recipe) *Analysis {
 	for i, w := range g.outputs {
 		problems := g.outputProblems(i)
 		if w.sound() && !incomplete[w.from] {
+			analysis.OutputRanges[ops.Outputs[i].Name] = rangeOf(b.of(w.from, w.output))
 			warnings := outputWarnings(ops.Outputs[i], b.of(w.from, w.output))
 			problems, analysis.Problems = append(problems, warnings...), append(analysis.Problems, warnings...)
 		}
@@ -124,6 +128,8 @@ type bounds struct {
 	program           *program.Program
 	steps             yields
 	declared, distant []ops.Box
+	// finest is, for each node, the most units that a pattern on worldPosition counts up to within a large place.
+	finest map[string]float32
 }
 
 func (b *bounds) of(v *vertex, output int) ops.Box { return b.declared[b.steps.of(v, output)] }
@@ -138,25 +144,31 @@ func distantRange(source int) ops.Box {
 	return program.DeclaredRange(source).Clamp(-1, 1)
 }
 
+func (b *bounds) findBlocky() {
+	b.finest = map[string]float32{}
+	worldly := make([]bool, len(b.program.Steps))
+	for i, step := range b.program.Steps {
+		worldly[i] = step.Kind == program.Input && step.Index == ops.WorldPosition || slices.ContainsFunc(step.Operands[:], func(n int) bool { return worldly[n] })
+		if step.Kind != program.Compute || step.Kernel.Reduce == nil || !worldly[step.Operands[0]] {
+			continue
+		}
+		units := b.distant[step.Operands[0]].Magnitude()
+		if step.Kernel.Detail != nil {
+			units *= step.Kernel.Detail(step.Mode)
+		}
+		b.finest[step.Node] = max(b.finest[step.Node], units)
+	}
+}
+
 func (b *bounds) nodeWarnings(v *vertex) diag.Problems {
 	var warnings diag.Problems
 	step := b.program.Steps[b.steps.of(v, 0)]
-	if step.Kind != program.Compute {
-		return nil
-	}
 	if factor := b.declared[step.Operands[2]][0]; v.node.Op == "mix" && (factor.High < 0 || factor.Low > 1) {
 		warnings.Warnf(nodePath(v), "the factor always clamps: it is %s, so one side never shows", rangeOf(b.declared[step.Operands[2]]))
 	}
-	if step.Kernel.Reduce == nil {
-		return warnings
-	}
 	// Beyond this many units, float32 has fewer than eight steps within each.
 	const preciseUnits = 1 << 20
-	units := b.distant[step.Operands[0]].Magnitude()
-	if step.Kernel.Detail != nil {
-		units *= step.Kernel.Detail(step.Mode)
-	}
-	if units > preciseUnits && b.program.Reads(step.Operands[0], ops.WorldPosition) {
+	if units := b.finest[v.node.ID]; units > preciseUnits {
 		warnings = append(warnings, diag.Problem{
 			Path: nodePath(v), Warning: true, Suggestion: "use localPosition, or a coarser scale",
 			Message: fmt.Sprintf("this detail turns blocky from about %.0f m from the origin", farMetres*preciseUnits/units),

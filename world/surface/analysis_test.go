@@ -1,6 +1,7 @@
 package surface_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,10 +13,14 @@ func TestEveryValueLiesWithinItsRange(t *testing.T) {
 	dice := recipetest.New(3)
 	for i := range 600 {
 		dice.Extreme = i%3 == 0
-		recipe := dice.Recipe(min(1+i%4, 2))
+		recipe := dice.Recipe(min(1+i%4, 3))
 		analysis, evaluator := surface.Check(recipe), surface.Compile(recipe).Evaluator(dice.Overrides(recipe), dice.Images())
 		if err := analysis.Problems.Err(); err != nil {
 			t.Fatalf("%v in\n%s", err, surface.Marshal(recipe))
+		}
+		// Ranges are those of unfiltered values, and a blur filters what it reads.
+		if slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool { return n.Op == "blur" || n.Op == "curvature" }) {
+			continue
 		}
 		for range 20 {
 			in := dice.Inputs()

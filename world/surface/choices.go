@@ -27,6 +27,8 @@ type (
 	Content string
 	// Projection says how an image is laid on a surface.
 	Projection string
+	// Mode chooses among the ways that an operation works, such as a blend mode or a shape.
+	Mode string
 )
 
 // The operations that hold a value instead of computing one.
@@ -72,6 +74,9 @@ func (Content) Values() []string { return choicesOf("content") }
 
 // Values lists the projections.
 func (Projection) Values() []string { return choicesOf("projection") }
+
+// Values lists the modes of all operations.
+func (Mode) Values() []string { return choicesOf("mode") }
 
 func choicesOf(name string) []string {
 	var all []string

@@ -84,7 +84,8 @@ func TestEachMistakeIsRefusedAtItsPathAndLine(t *testing.T) {
 		{`"roughness": "u"`, `"roughness": "uv"`, "outputs.roughness", "needs a float", 10},
 		{`"metalness": "zero"`, `"metalness": "nil"`, "outputs.metalness", "no node has that ID", 10},
 		{`, "emission": "glow"`, ``, "outputs.emission", "", 10},
-		{`"emission": "glow"`, `"emission": "glow", "normal": "uv"`, "outputs.normal", "unknown field", 10},
+		{`"emission": "glow"`, `"emission": "glow", "normal": "uv"`, "outputs.normal", "needs format 3", 10},
+		{`"emission": "glow"`, `"emission": "glow", "sheen": "uv"`, "outputs.sheen", "unknown field", 10},
 		{`"emission": "glow"`, `"emission": "glow", "height": "u"`, "outputs.height", "needs format 2", 10},
 		{`"factor": "u"`, `"factor": 0.5`, "nodes.blend", "needs format 2", 7},
 		{`"op": "mix", "a": "stone", "b": "moss", "factor": "u"`, `"op": "min", "a": "stone", "b": "moss"`, "nodes.blend", "needs format 2", 7},
@@ -99,7 +100,7 @@ func TestEachMistakeIsRefusedAtItsPathAndLine(t *testing.T) {
 }
 
 func TestIndependentMistakesAreReportedTogetherAndOnce(t *testing.T) {
-	broken := strings.NewReplacer(`"axis": "x"`, `"axis": "w"`, `"value": 0}`, `"value": 99}`, `"op": "mix"`, `"op": "blend"`).Replace(blend)
+	broken := strings.NewReplacer(`"axis": "x"`, `"axis": "w"`, `"value": 0}`, `"value": 99}`, `"op": "mix"`, `"op": "stir"`).Replace(blend)
 	_, problems := surface.Parse("bad", []byte(broken))
 	var paths []string
 	for _, problem := range problems {
@@ -131,6 +132,7 @@ func TestFormat1IsExactlyThisLanguage(t *testing.T) {
 	}
 	var got []string
 	for _, operation := range surface.Operations() {
+		operation.Ports = slices.DeleteFunc(slices.Clone(operation.Ports), func(port surface.Port) bool { return port.Format > 1 })
 		var ports []string
 		for _, port := range operation.Ports {
 			ports = append(ports, port.Name)
@@ -147,6 +149,7 @@ func TestFormat1IsExactlyThisLanguage(t *testing.T) {
 func signatures(operation surface.Operation) (accepted string) {
 	for choice := range 1 << len(operation.Ports) {
 		node, wired := surface.NewNode("node", surface.Op(operation.Name)), ""
+		node.Scale, node.Seed = surface.Link{}, surface.Link{}
 		for i, port := range operation.Ports {
 			from := []string{"f", "v"}[choice>>i&1]
 			node.SetInput(port.Name, surface.Link{Node: from})

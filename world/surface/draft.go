@@ -113,6 +113,8 @@ func (v *vertex) repaired() Node {
 			node.SetChoice(setting.Name, v.node.given(setting.Name))
 		case kind == StopsSetting:
 			node.Stops = slices.Clone(v.node.Stops)
+		case kind == PointsSetting:
+			node.Points = slices.Clone(v.node.Points)
 		case kind == PathSetting:
 			node.Path = v.node.Path
 		case kind == RangeSetting:

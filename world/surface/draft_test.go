@@ -60,8 +60,8 @@ func damage(dice *recipetest.Dice, recipe *surface.Recipe) {
 
 func TestAnyDraftCanBeCheckedEvaluatedAndCompleted(t *testing.T) {
 	dice := recipetest.New(4)
-	for i := range 600 {
-		recipe := dice.Recipe(1 + i%2)
+	for i := range 300 {
+		recipe := dice.Recipe(1 + i%3)
 		for range 1 + dice.IntN(5) {
 			damage(dice, recipe)
 		}

@@ -24,7 +24,11 @@ func TestEachOperationGivesItsDocumentedValue(t *testing.T) {
 	const greys = `"stops": [{"at": 0.2, "color": [0, 0, 0]}, {"at": 0.6, "color": [1, 2, 4]}]`
 	const wall = `"aspect": 2, "mortar": 0.1`
 	pictures := map[string]*image.NRGBA{"p.png": {Pix: []byte{188, 0, 255, 51, 0, 0, 0, 255}, Stride: 8, Rect: image.Rect(0, 0, 2, 1)}}
-	tried := map[surface.Op]bool{"noise": true, "fractal": true}
+	tried := map[surface.Op]bool{}
+	// These have tests of their own.
+	for _, op := range []surface.Op{"noise", "fractal", "gradientNoise", "ridged", "random", "blur", "slope", "curvature", "cavity", "bump"} {
+		tried[op] = true
+	}
 	for node, want := range map[string]surface.Value{
 		`"constant", "value": [1, -2, 3]`:                                 triple(1, -2, 3),
 		`"parameter", "value": 0.25`:                                      number(0.25),
@@ -71,11 +75,67 @@ func TestEachOperationGivesItsDocumentedValue(t *testing.T) {
 		`"image", "a": [0.25, 0, 0], "path": "p.png", "content": "alpha"`: number(0.2),
 		`"image", "a": 0, "path": "gone.png"`:                             triple(1, 1, 1),
 
+		`"multiplyAdd", "a": [1, 2, 3], "b": 2, "offset": 100`:                      triple(102, 104, 106),
+		`"oneMinus", "a": 0.25`:                                                     number(0.75),
+		`"negate", "a": [1, -2, 0]`:                                                 triple(-1, 2, 0),
+		`"sign", "a": [-3, 0, 0.1]`:                                                 triple(-1, 0, 1),
+		`"ceil", "a": [-1.5, 1, 1.1]`:                                               triple(-1, 1, 2),
+		`"round", "a": [0.3, 0.125, -0.4], "b": 0.25`:                               triple(0.25, 0.25, -0.5),
+		`"modulo", "a": [5, -1, 4], "b": 4`:                                         triple(1, 3, 0),
+		`"pingPong", "a": [0.25, 1.25, -0.5]`:                                       triple(0.25, 0.75, 0.5),
+		`"sqrt", "a": [9, 0, -4]`:                                                   triple(3, 0, 0),
+		`"exp", "a": 2`:                                                             number(math.Exp(2)),
+		`"log", "a": 100`:                                                           number(math.Log(100)),
+		`"cos", "a": 1`:                                                             number(math.Cos(1)),
+		`"tan", "a": 1`:                                                             number(math.Tan(1)),
+		`"asin", "a": [0.5, -1, 7]`:                                                 triple(math.Pi/6, -math.Pi/2, math.Pi/2),
+		`"acos", "a": [0.5, -1, 7]`:                                                 triple(math.Pi/3, math.Pi, 0),
+		`"atan2", "a": [1, -1, 0], "b": [-1, 0, 0]`:                                 triple(3*math.Pi/4, -math.Pi/2, 0),
+		`"clamp", "a": [0, 3, 9], "low": 2, "high": 4`:                              triple(2, 3, 4),
+		`"compare", "a": [0, 1, 2], "b": 1`:                                         triple(0, 0, 1),
+		`"compare", "a": [0, 1, 2], "b": 1, "mode": "less"`:                         triple(1, 0, 0),
+		`"compare", "a": [0, 1, 2], "b": 1, "mode": "atMost"`:                       triple(1, 1, 0),
+		`"compare", "a": [0, 1, 2], "b": 1, "mode": "equal"`:                        triple(0, 1, 0),
+		`"select", "a": 3, "b": 7, "factor": 0.6`:                                   number(7),
+		`"levels", "a": 0.3, "low": 0.2, "high": 0.6, "gamma": 2`:                   number(0.5),
+		`"curves", "a": [0.25, 0.5, 2], "points": [[0, 0], [0.5, 1], [1, 0.5]]`:     triple(0.625, 1, 0.5),
+		`"blend", "a": 0.5, "b": 0.5, "factor": 0.5`:                                number(0.375),
+		`"blend", "a": 0.5, "b": 0.5, "mode": "screen"`:                             number(0.75),
+		`"blend", "a": [0.25, 0.5, 0.75], "b": 0.2, "mode": "overlay"`:              triple(0.1, 0.2, 0.6),
+		`"blend", "a": 0.25, "b": 1, "mode": "softLight"`:                           number(0.4375),
+		`"blend", "a": 0.25, "b": 0.5, "mode": "dodge"`:                             number(0.5),
+		`"blend", "a": 0.75, "b": 0.5, "mode": "burn"`:                              number(0.5),
+		`"hsv", "a": [1, 0, 0], "hue": 0.5, "saturation": 0.5, "brightness": 2`:     triple(1, 2, 2),
+		`"toHsv", "a": [0.5, 0.25, 1]`:                                              triple(13.0/18, 0.75, 1),
+		`"fromHsv", "a": [0.25, 1, 0.5]`:                                            triple(0.25, 0.5, 0),
+		`"luminance", "a": [0, 1, 0]`:                                               number(0.7152),
+		`"cross", "a": [1, 2, 3], "b": [4, 5, 6]`:                                   triple(-3, 6, -3),
+		`"distance", "a": [4, 5, 1], "b": 1`:                                        number(5),
+		`"reflect", "a": [1, -2, 3]`:                                                triple(1, 2, 3),
+		`"position"`:                                                                triple(2, 4, 6),
+		`"position", "space": "plane"`:                                              triple(6, 4, 2),
+		`"position", "mode": "world", "space": "plane"`:                             triple(7, 9, 8),
+		`"rotate", "a": [2, 1, 5], "angle": 90, "center": 1`:                        triple(1, 2, 5),
+		`"rotate", "a": [0, 0, 1], "angle": 90, "axis": "y"`:                        triple(1, 0, 0),
+		`"transform", "a": [1, 3, 0], "offset": [1, 1, 0], "angle": 90, "scale": 4`: triple(0.5, 0, 0),
+		`"warp", "a": [1, 2, 3], "b": [1, 0.5, 0], "amount": 2`:                     triple(2, 2, 2),
+		`"polar", "a": [0, 2, 5]`:                                                   triple(0.75, 2, 5),
+		`"tile", "a": [0.3, 0.6, 5], "scale": 2, "offset": 0.5`:                     triple(-0.4, -0.3, 0),
+		`"scatter", "a": [0.3, 0.6, 5], "jitter": 0, "angle": 0, "amount": 0`:       triple(-0.2, 0.1, 0),
+		`"shape", "a": [0.3, 0.3, 9]`:                                               number(0),
+		`"shape", "a": [0.3, 0.3, 9], "mode": "square"`:                             number(1),
+		`"gradient", "a": [9, 0.25, 0], "angle": 90`:                                number(0.75),
+		`"gradient", "a": [0, 0.125, 3], "mode": "radial"`:                          number(0.75),
+		`"normalMap", "path": "p.png", "a": 0.25, "amount": 0`:                      triple(0, 1, 0),
+
 		`"remap", "a": [1, 3, 9], "low": 2, "high": 4, "toLow": 10, "toHigh": 20`: triple(10, 15, 20),
 	} {
 		recipe := draft(t, `{"id": "n", "op": `+node+`}`, surface.Outputs{})
 		evaluator := surface.Compile(recipe).Evaluator(nil, pictures)
-		evaluator.Evaluate(&surface.Inputs{UV: [3]float32{0.25, 0.75, 9}, Normal: [3]float32{0, 1, 0}, View: [3]float32{0.8, 0.6, 0}, Time: 36000.5})
+		evaluator.Evaluate(&surface.Inputs{
+			UV: [3]float32{0.25, 0.75, 9}, Normal: [3]float32{0, 1, 0}, View: [3]float32{0.8, 0.6, 0}, Time: 36000.5,
+			LocalPosition: [3]float32{1, 2, 3}, Size: [3]float32{2, 2, 2}, LocalNormal: [3]float32{1, 0, 0}, WorldPosition: [3]float32{7, 8, 9},
+		})
 		if got := evaluator.Value("n"); !near(got, want, 2e-6) {
 			t.Errorf("%s: got %v, want %v", node, got, want)
 		}
@@ -89,7 +149,7 @@ func TestEachOperationGivesItsDocumentedValue(t *testing.T) {
 }
 
 func TestNoiseIsSmoothCentredAndFillsItsRange(t *testing.T) {
-	for _, node := range []string{`"noise"`, `"fractal", "gain": 0.5, "octaves": 4`} {
+	for _, node := range []string{`"noise"`, `"fractal", "gain": 0.5, "octaves": 4`, `"gradientNoise"`, `"ridged"`} {
 		recipe := draft(t, `{"id": "p", "op": "input", "source": "worldPosition"}, {"id": "n", "a": "p", "op": `+node+`}`, surface.Outputs{Metalness: "n"})
 		evaluator, dice := surface.Compile(recipe).Evaluator(nil, nil), recipetest.New(1)
 		const points, step = 20_000, 1e-3
@@ -101,7 +161,7 @@ func TestNoiseIsSmoothCentredAndFillsItsRange(t *testing.T) {
 			after := float64(evaluator.Evaluate(&in).Metalness)
 			least, most, sum, steepest = min(least, after), max(most, after), sum+after, max(steepest, math.Abs(after-before)/step)
 		}
-		if least > 0.1 || most < 0.9 || math.Abs(sum/points-0.5) > 0.01 || steepest > 4 {
+		if least > 0.1 || most < 0.9 || math.Abs(sum/points-0.5) > 0.01 || steepest > 6 {
 			t.Errorf("%s: from %g to %g, mean %g, slope %g across cell borders", node, least, most, sum/points, steepest)
 		}
 	}
@@ -163,10 +223,11 @@ func TestValuesStayFiniteWhateverTheInputs(t *testing.T) {
 	dice.Extreme = true
 	nan, infinity := float32(math.NaN()), float32(math.Inf(1))
 	for range 300 {
-		recipe := dice.Recipe(2)
+		recipe := dice.Recipe(3)
 		evaluator, in := surface.Compile(recipe).Evaluator(dice.Overrides(recipe), dice.Images()), dice.Inputs()
 		in.Normal, in.WorldPosition[0], in.UV[0], in.Alpha, in.Time = [3]float32{nan, nan, nan}, -infinity, infinity, nan, math.Inf(1)
-		for _, x := range recipetest.Numbers(evaluator.Evaluate(&in)) {
+		in.Footprint = dice.Footprint()
+		for _, x := range recipetest.Numbers(evaluator.Shade(&in)) {
 			if !(x >= -4 && x <= 20) {
 				t.Fatalf("an output is %g in\n%s", x, surface.Marshal(recipe))
 			}

@@ -27,7 +27,7 @@ func TestSavedRecipesKeepTheirBytesAndTheirLook(t *testing.T) {
 		}
 		const points = 64
 		evaluator := surface.Compile(recipe).Evaluator(nil, nil)
-		var mean [13]float32
+		var mean [17]float32
 		for i := float32(0); i < points; i++ {
 			in := surface.DefaultInputs()
 			in.LocalPosition, in.View, in.Time = [3]float32{i/61 - 0.5, 0.4 - i/73, i / 97}, [3]float32{0.6, 0.8, 0}, float64(i)/10
@@ -35,7 +35,7 @@ func TestSavedRecipesKeepTheirBytesAndTheirLook(t *testing.T) {
 				mean[n] += x / points
 			}
 		}
-		if got := fmt.Sprintf("%.3f", mean); got != want {
+		if got := fmt.Sprintf("%.3f", mean[:13]); got != want {
 			t.Errorf("%s: the outputs average %s, not %s", file, got, want)
 		}
 	}

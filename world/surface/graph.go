@@ -285,7 +285,7 @@ func (g *graph) usage() Usage {
 	usage, repeats := Usage{Nodes: len(g.order)}, false
 	for _, v := range g.order {
 		usage.Depth, usage.Cost = max(usage.Depth, v.depth), usage.Cost+v.cost
-		repeats = repeats || v.inner != nil
+		repeats = repeats || v.inner != nil || v.entry != nil && v.entry.Resamples
 	}
 	if repeats {
 		lowered, _ := g.lower()

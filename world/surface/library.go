@@ -71,6 +71,10 @@ func (g *graph) describe(id string, group *Group) *ops.Entry {
 				port.Default = cmp.Or(v.node.A.Value, v.node.Value)
 				port.Fallback = port.Default
 			}
+			if usual := v.node.parameter(); v.node.Min != nil || v.node.Max != nil {
+				port.Min, port.Max = usual.Min, usual.Max
+			}
+			port.Color = port.Type == Vec3 && port.Unwired == "" && port.Min == 0 && port.Max == 1
 			entry.Ports = append(entry.Ports, port)
 		}
 	}

@@ -101,6 +101,11 @@ func (g *graph) needs() (needs []need) {
 	if !g.recipe.Kind.Admits(SurfaceKind) {
 		needs = append(needs, need{3, "the kind " + string(g.recipe.Kind), "kind"})
 	}
+	for _, option := range options {
+		if *option.field(g.recipe) {
+			needs = append(needs, need{3, "the " + option.Name + " option", option.Name})
+		}
+	}
 	for i, w := range g.outputs {
 		if w.sound() && w.output > 0 {
 			needs = append(needs, need{3, "a wire from a named output", "outputs." + ops.Outputs[i].Name})

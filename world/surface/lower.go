@@ -16,27 +16,28 @@ func (y yields) of(v *vertex, output int) int {
 	return 0
 }
 
-// mostLowered ends the lowering of groups that nest into more nodes than any budget admits.
-const mostLowered = 1 << 17
-
+// lowering gives the steps of a group to the recipe's own node that holds it.
 type lowering struct {
-	*program.Program
+	*program.Builder
 	nodes int
-	// owner is the recipe's own node that is being lowered. The steps of a group belong to its instance.
-	owner string
 }
+
+// size passes program.MaxSteps only where groups or filters nest into more than any budget admits.
+func (l *lowering) size() int { return max(l.nodes, len(l.Steps)) }
 
 // lower turns the graph into steps, with each group's in place of its instances.
 func (g *graph) lower() (*program.Program, yields) {
-	l := lowering{Program: program.New()}
+	l := lowering{Builder: program.NewBuilder()}
 	steps := l.graph(g, nil)
 	for i, w := range g.outputs {
-		if w.sound() {
-			l.Outputs[i] = steps.of(w.from, w.output)
+		if l.Outputs[i] = steps.of(w.from, w.output); !w.sound() {
+			l.Outputs[i] = 0
+		} else if l.Outputs[i] == 0 {
+			l.Outputs[i] = l.WiredZero()
 		}
 	}
-	if l.nodes > mostLowered {
-		l.Cost = max(l.Cost, l.nodes)
+	if l.size() > program.MaxSteps {
+		l.Cost = max(l.Cost, l.size())
 	}
 	return l.Program, steps
 }
@@ -46,9 +47,9 @@ func (l *lowering) graph(g *graph, arguments map[string]int) yields {
 	steps := make(yields, len(g.order))
 	for _, v := range g.order {
 		if arguments == nil {
-			l.owner = v.node.ID
+			l.Node = v.node.ID
 		}
-		if l.nodes++; l.nodes > mostLowered {
+		if l.nodes++; l.size() > program.MaxSteps {
 			break
 		}
 		if v.entry != nil {
@@ -68,7 +69,7 @@ func (l *lowering) operands(v *vertex, steps yields) []int {
 		if w.sound() {
 			operands[i] = steps.of(w.from, w.output)
 		} else if value := v.inlineOr(i); value.Type != Any {
-			operands[i] = l.AddConstant(l.owner, value)
+			operands[i] = l.AddConstant(value)
 		} else {
 			operands[i] = unwired
 		}
@@ -79,12 +80,12 @@ func (l *lowering) operands(v *vertex, steps yields) []int {
 func (l *lowering) vertex(v *vertex, operands []int, arguments map[string]int) []int {
 	switch v.node.Op {
 	case opConstant:
-		return []int{l.AddConstant(l.owner, v.node.Value)}
+		return []int{l.AddConstant(v.node.Value)}
 	case opParameter:
 		l.Parameters = append(l.Parameters, program.Setting(v.node.parameter()))
-		return []int{l.Add(program.Step{Kind: program.Parameter, Index: len(l.Parameters) - 1, Scalar: v.result == Float, Node: l.owner})}
+		return []int{l.Put(program.Step{Kind: program.Parameter, Index: len(l.Parameters) - 1, Scalar: v.result == Float})}
 	case opInput:
-		return []int{l.Add(program.Step{Kind: program.Input, Index: v.mode, Node: l.owner})}
+		return []int{l.Input(v.mode)}
 	case GroupOp:
 		return l.instance(v, operands)
 	case GroupOutput:
@@ -94,11 +95,11 @@ func (l *lowering) vertex(v *vertex, operands []int, arguments map[string]int) [
 			return []int{step}
 		}
 		if operands[0] == unwired {
-			return []int{l.AddConstant(l.owner, v.node.Value)}
+			return []int{l.AddConstant(v.node.Value)}
 		}
 		return operands
 	}
-	return []int{v.lowerKernels(l.Program, l.owner, operands)}
+	return l.operation(v, operands)
 }
 
 func (l *lowering) instance(v *vertex, operands []int) []int {
@@ -115,37 +116,42 @@ func (l *lowering) instance(v *vertex, operands []int) []int {
 	return results
 }
 
-func (v *vertex) lowerKernels(p *program.Program, id string, operands []int) int {
-	for _, source := range v.entry.Reads {
-		operands = append(operands, p.Add(program.Step{Kind: program.Input, Index: ops.SourceIndex(source), Node: id}))
+func (l *lowering) operation(v *vertex, operands []int) (steps []int) {
+	node := ops.Node{Expr: ops.Expr{Builder: l.Builder}, In: make([]ops.Expr, len(operands)), Mode: v.mode}
+	for i, port := range v.entry.Ports {
+		if operands[i] != unwired {
+			node.In[i] = ops.Expr{Builder: l.Builder, Step: operands[i]}
+		} else if port.Fallback.Type != Any {
+			node.In[i] = ops.Expr{Builder: l.Builder, Step: l.Literal(ops.VectorOf(port.Fallback))}
+		}
 	}
-	step := program.Step{Kind: program.Compute, Kernel: v.entry.Kernel, Mode: v.mode, Node: id}
-	taken := copy(step.Operands[:], operands)
 	for _, setting := range v.entry.Settings {
 		switch setting.Kind {
-		case StopsSetting:
-			v.lowerStops(p, &step)
+		case StopsSetting, PointsSetting:
+			stops := v.node.table(setting)
+			l.Index, node.Mode = len(l.Constants), len(stops)
+			l.Constants = append(l.Constants, stops...)
 		case PathSetting:
-			step.Table, step.Index = program.Images, p.AddImage(string(v.node.Path))
+			l.Index = l.AddImage(string(v.node.Path))
 		case ValueSetting, ChoiceSetting, RangeSetting:
 		}
 	}
-	result := p.Add(step)
-	if v.entry.Then == nil {
-		return result
+	for _, result := range v.entry.Compute(&node) {
+		steps = append(steps, result.Step)
 	}
-	then := program.Step{Kind: program.Compute, Kernel: v.entry.Then, Node: id}
-	copy(then.Operands[:], append(operands[taken:], result))
-	return p.Add(then)
+	return steps
 }
 
-func (v *vertex) lowerStops(p *program.Program, step *program.Step) {
-	stops := v.node.Stops
-	if stopsFault(stops, NewestFormat) != "" {
-		stops = NewNode("", v.node.Op).Stops
+// table returns a ramp's stops or a curve's points as constants, and a new node's in place of faulty ones.
+func (n *Node) table(setting Setting) (stops [][4]float32) {
+	if _, fault := n.settingFault(setting, NewestFormat); fault != "" {
+		n = new(NewNode("", n.Op))
 	}
-	step.Table, step.Index, step.Mode = program.Stops, len(p.Constants), len(stops)
-	for _, stop := range stops {
-		p.Constants = append(p.Constants, [4]float32{float32(stop.Color[0]), float32(stop.Color[1]), float32(stop.Color[2]), float32(stop.At)})
+	if setting.Kind == PointsSetting {
+		return ops.CurveStops(n.Points)
 	}
+	for _, stop := range n.Stops {
+		stops = append(stops, [4]float32{float32(stop.Color[0]), float32(stop.Color[1]), float32(stop.Color[2]), float32(stop.At)})
+	}
+	return stops
 }

@@ -39,19 +39,34 @@ type Node struct {
 	Aspect Link `json:"aspect"`
 	Mortar Link `json:"mortar"`
 
-	Value      Value      `json:"value"`
-	Min        *float64   `json:"min"`
-	Max        *float64   `json:"max"`
-	Source     Source     `json:"source"`
-	Axis       Axis       `json:"axis"`
-	Octaves    int        `json:"octaves" range:"1,6"`
-	Feature    Feature    `json:"feature"`
-	Space      Space      `json:"space"`
-	Bond       Bond       `json:"bond"`
-	Path       ImagePath  `json:"path" ref:"image"`
-	Content    Content    `json:"content"`
-	Projection Projection `json:"projection"`
-	Stops      []Stop     `json:"stops" limit:"256" filled:"true"`
+	Scale      Link `json:"scale"`
+	Seed       Link `json:"seed"`
+	Angle      Link `json:"angle"`
+	Center     Link `json:"center"`
+	Offset     Link `json:"offset"`
+	Radius     Link `json:"radius"`
+	Softness   Link `json:"softness"`
+	Amount     Link `json:"amount"`
+	Gamma      Link `json:"gamma"`
+	Hue        Link `json:"hue"`
+	Saturation Link `json:"saturation"`
+	Brightness Link `json:"brightness"`
+
+	Value      Value        `json:"value"`
+	Min        *float64     `json:"min"`
+	Max        *float64     `json:"max"`
+	Source     Source       `json:"source"`
+	Axis       Axis         `json:"axis"`
+	Octaves    int          `json:"octaves" range:"1,6"`
+	Feature    Feature      `json:"feature"`
+	Space      Space        `json:"space"`
+	Bond       Bond         `json:"bond"`
+	Path       ImagePath    `json:"path" ref:"image"`
+	Content    Content      `json:"content"`
+	Projection Projection   `json:"projection"`
+	Mode       Mode         `json:"mode"`
+	Points     [][2]float64 `json:"points" limit:"256" filled:"true"`
+	Stops      []Stop       `json:"stops" limit:"256" filled:"true"`
 	// Help describes an input or an output of a group.
 	Help string `json:"help" limit:"1024"`
 }
@@ -60,6 +75,11 @@ type Node struct {
 type Stop struct {
 	At    float64    `json:"at" required:"true"`
 	Color [3]float64 `json:"color" required:"true"`
+}
+
+// CurveAt returns the height of a curve's node at x. It needs at least two points.
+func CurveAt(points [][2]float64, x float64) float64 {
+	return float64(ops.CurveAt(ops.CurveStops(points), float32(x)))
 }
 
 // Link is what feeds a port: a wire from another node or, in format 2, an inline value. An inline number
@@ -112,11 +132,17 @@ func (l *Link) UnmarshalJSON(data []byte) error {
 	return errors.New("expected a node's ID or, in format 2, a number or a list of three")
 }
 
-var portNames = [...]string{"a", "b", "factor", "x", "y", "z", "low", "high", "toLow", "toHigh", "gain", "jitter", "aspect", "mortar"}
+var portNames = [...]string{
+	"a", "b", "factor", "x", "y", "z", "low", "high", "toLow", "toHigh", "gain", "jitter", "aspect", "mortar",
+	"scale", "seed", "angle", "center", "offset", "radius", "softness", "amount", "gamma", "hue", "saturation", "brightness",
+}
 
 // links follows the order of portNames.
 func (n *Node) links() [len(portNames)]*Link {
-	return [...]*Link{&n.A, &n.B, &n.Factor, &n.X, &n.Y, &n.Z, &n.Low, &n.High, &n.ToLow, &n.ToHigh, &n.Gain, &n.Jitter, &n.Aspect, &n.Mortar}
+	return [...]*Link{
+		&n.A, &n.B, &n.Factor, &n.X, &n.Y, &n.Z, &n.Low, &n.High, &n.ToLow, &n.ToHigh, &n.Gain, &n.Jitter, &n.Aspect, &n.Mortar,
+		&n.Scale, &n.Seed, &n.Angle, &n.Center, &n.Offset, &n.Radius, &n.Softness, &n.Amount, &n.Gamma, &n.Hue, &n.Saturation, &n.Brightness,
+	}
 }
 
 func (n *Node) link(port string) Link {
@@ -169,13 +195,13 @@ func (n *Node) Links() iter.Seq2[string, Link] {
 
 const octavesSetting = "octaves"
 
-var choiceNames = [...]string{"source", "axis", "feature", "space", "bond", "content", "projection", octavesSetting}
+var choiceNames = [...]string{"source", "axis", "feature", "space", "bond", "content", "projection", "mode", octavesSetting}
 
 // word returns the field of a choice that is stored as text.
 func (n *Node) word(setting string) *string {
 	words := [...]*string{
 		(*string)(&n.Source), (*string)(&n.Axis), (*string)(&n.Feature), (*string)(&n.Space),
-		(*string)(&n.Bond), (*string)(&n.Content), (*string)(&n.Projection),
+		(*string)(&n.Bond), (*string)(&n.Content), (*string)(&n.Projection), (*string)(&n.Mode),
 	}
 	if i := slices.Index(choiceNames[:len(words)], setting); i >= 0 {
 		return words[i]
@@ -230,8 +256,12 @@ func NewNode(id string, op Op) Node {
 			}
 		case StopsSetting:
 			node.Stops = []Stop{{At: 0}, {At: 1, Color: [3]float64{1, 1, 1}}}
+		case PointsSetting:
+			node.Points = [][2]float64{{0, 0}, {1, 1}}
 		case RangeSetting:
-			node.Min, node.Max = new(0.0), new(1.0)
+			if op == opParameter {
+				node.Min, node.Max = new(0.0), new(1.0)
+			}
 		case PathSetting:
 		}
 	}

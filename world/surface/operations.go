@@ -50,13 +50,14 @@ type Setting = ops.Setting
 // SettingKind says how a setting is stored and edited.
 type SettingKind = ops.SettingKind
 
-// The kinds of setting, held in a node's Value, Choice, Stops, Path, and Min and Max.
+// The kinds of setting, held in a node's Value, Choice, Stops, Path, Min and Max, and Points.
 const (
 	ValueSetting  = ops.ValueSetting
 	ChoiceSetting = ops.ChoiceSetting
 	StopsSetting  = ops.StopsSetting
 	PathSetting   = ops.PathSetting
 	RangeSetting  = ops.RangeSetting
+	PointsSetting = ops.PointsSetting
 )
 
 // Operations lists every operation, grouped by category. Their slices are shared and must not be changed.

@@ -22,6 +22,9 @@ type Recipe struct {
 	Kind    Kind    `json:"kind"`
 	Nodes   []Node  `json:"nodes" required:"true" limit:"8192"`
 	Outputs Outputs `json:"outputs" required:"true"`
+	// TwoSided and Parallax are described by Options.
+	TwoSided bool `json:"twoSided"`
+	Parallax bool `json:"parallax"`
 	// Groups holds every group that the nodes use, however deeply.
 	Groups Groups `json:"groups" limit:"1024"`
 }
@@ -35,11 +38,13 @@ type Outputs struct {
 	Height    string `json:"height"`
 	Alpha     string `json:"alpha"`
 	Offset    string `json:"offset"`
+	Normal    string `json:"normal"`
+	Occlusion string `json:"occlusion"`
 }
 
 // slots follows the order of ops.Outputs.
 func (o *Outputs) slots() [len(ops.Outputs)]*string {
-	return [...]*string{&o.Color, &o.Roughness, &o.Metalness, &o.Emission, &o.Height, &o.Alpha, &o.Offset}
+	return [...]*string{&o.Color, &o.Roughness, &o.Metalness, &o.Emission, &o.Height, &o.Alpha, &o.Offset, &o.Normal, &o.Occlusion}
 }
 
 func outputIndex(name string) int {

@@ -182,6 +182,7 @@ func (r *nodeReport) checkStrayFields() {
 	check("min", n.Min != nil)
 	check("max", n.Max != nil)
 	check("path", n.Path != "")
+	check("points", len(n.Points) > 0)
 	check("stops", len(n.Stops) > 0)
 }
 
@@ -209,8 +210,14 @@ func (n *Node) settingFault(setting Setting, format int) (field, fault string) {
 		return setting.Name, stopsFault(n.Stops, format)
 	case PathSetting:
 		return setting.Name, pathFault(string(n.Path))
+	case PointsSetting:
+		return setting.Name, pointsFault(n.Points)
 	case RangeSetting:
-		return "", n.parameter().fault(format)
+		parameter := n.parameter()
+		if n.Op == GroupInput {
+			parameter.Default = Value{}
+		}
+		return "", parameter.fault(format)
 	}
 	return "", ""
 }
@@ -237,6 +244,20 @@ func stopsFault(stops []Stop, format int) string {
 			return fault
 		}
 		previous = stop.At
+	}
+	return ""
+}
+
+func pointsFault(points [][2]float64) string {
+	if len(points) < 2 || len(points) > MaxStops {
+		return fmt.Sprintf("a curve has 2 to %d points, not %d", MaxStops, len(points))
+	}
+	previous := 0.0
+	for _, point := range points {
+		if x, y := point[0], point[1]; !(x >= previous && x <= 1 && y >= 0 && y <= 1) {
+			return fmt.Sprintf("the point (%g, %g) is out of place: points lie within 0–1, with x rising", x, y)
+		}
+		previous = point[0]
 	}
 	return ""
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"sync"
 	"testing"
 
@@ -40,7 +41,9 @@ func newTrial(dice *recipetest.Dice) *trial {
 func (tr *trial) add(dice *recipetest.Dice, id string, recipe *surface.Recipe, points int) {
 	tr.catalog[id] = recipe
 	for range points {
-		tr.samples = append(tr.samples, wgsl.Sample{Recipe: id, Overrides: dice.Overrides(recipe), Inputs: dice.Inputs()})
+		in := dice.Inputs()
+		in.Footprint = dice.Footprint()
+		tr.samples = append(tr.samples, wgsl.Sample{Recipe: id, Overrides: dice.Overrides(recipe), Inputs: in})
 	}
 }
 
@@ -94,7 +97,7 @@ func (tr *trial) agree(t *testing.T, dice *recipetest.Dice) {
 
 // sensitivity is how far each output moves when every step is rounded worse than a GPU rounds it.
 // It is large beside a jump, as in fract or step, where two correct machines may differ.
-func sensitivity(dice *recipetest.Dice, p *program.Program, sample *wgsl.Sample, images map[string]*image.NRGBA) (spread [13]float32) {
+func sensitivity(dice *recipetest.Dice, p *program.Program, sample *wgsl.Sample, images map[string]*image.NRGBA) (spread [17]float32) {
 	const rounds, jitter = 16, 2e-6
 	exact := runSteps(p, sample, images, func(v ops.Vector, _ bool) ops.Vector { return v })
 	for range rounds {
@@ -118,28 +121,23 @@ func sensitivity(dice *recipetest.Dice, p *program.Program, sample *wgsl.Sample,
 	return spread
 }
 
-func runSteps(p *program.Program, sample *wgsl.Sample, images map[string]*image.NRGBA, round func(v ops.Vector, approximate bool) ops.Vector) [13]float32 {
-	in, time := &sample.Inputs, wgsl.SplitTime(sample.Inputs.Time)
-	one := func(x float32) [3]float32 { return ops.Splat(x).Array() }
-	sources := [][3]float32{
-		in.LocalPosition, in.WorldPosition, in.Normal, in.UV, one(time[0] + time[1]), in.Color, one(in.Roughness), one(in.Metalness),
-		in.Emission, one(in.Alpha), in.LocalNormal, in.View, in.Size, one(time[0]), one(time[1]),
-	}
+func runSteps(p *program.Program, sample *wgsl.Sample, images map[string]*image.NRGBA, round func(v ops.Vector, approximate bool) ops.Vector) [17]float32 {
+	in := ops.Inputs(sample.Inputs)
+	in.Frame()
 	values := make([]ops.Vector, len(p.Steps))
-	for i := range p.Steps {
+	for _, i := range p.Needed(p.Outputs[:]...) {
 		switch step := &p.Steps[i]; step.Kind {
 		case program.Zero:
 		case program.Input:
-			values[i] = ops.FromArray(sources[step.Index])
-		case program.Constant:
+			values[i] = ops.Sources[step.Index].Read(&in)
+		case program.Constant, program.Literal:
 			values[i] = p.Constant(step)
 		case program.Parameter:
 			values[i] = p.Parameters[step.Index].Resolve(sample.Overrides)
 		case program.Compute:
-			a, b, c := round(values[step.Operands[0]], false), round(values[step.Operands[1]], false), round(values[step.Operands[2]], false)
-			call := ops.Call{A: &a, B: &b, C: &c, Fixed: p.Fixed(step)}
-			if step.Table == program.Images {
-				call.Image = images[p.Images[step.Index]]
+			call := p.Call(step, values, images)
+			for _, operand := range []**ops.Vector{&call.A, &call.B, &call.C, &call.D, &call.F} {
+				*operand = new(round(**operand, false))
 			}
 			values[i] = round(step.Kernel.CPU(&call), step.Kernel.Heavy).Bounded()
 		}
@@ -147,17 +145,20 @@ func runSteps(p *program.Program, sample *wgsl.Sample, images map[string]*image.
 	var numbers []float32
 	for i, output := range ops.Outputs {
 		xyz := values[p.Outputs[i]].Clamp(output.Low, output.High).Array()
+		if i == ops.Normal {
+			xyz = ops.FromArray(xyz).UnitOr(ops.Vector{}).Array()
+		}
 		if numbers = append(numbers, xyz[0]); output.Type == ops.Vec3 {
 			numbers = append(numbers, xyz[1:]...)
 		}
 	}
-	return [13]float32(numbers)
+	return [17]float32(numbers)
 }
 
 func TestRandomRecipesAgreeOnCPUAndGPU(t *testing.T) {
 	dice := recipetest.New(*seed)
 	for i := range *catalogs {
-		format, tr := 1+i%2, newTrial(dice)
+		format, tr := 1+i%3, newTrial(dice)
 		for n := range 8 / format {
 			tr.add(dice, fmt.Sprintf("format%d-%d", format, n), dice.Recipe(format), 32)
 		}
@@ -171,11 +172,15 @@ func probe(node surface.Node, shared surface.Type) *surface.Recipe {
 	node.ID = "probed"
 	recipe := &surface.Recipe{}
 	for i, port := range operation.Ports {
-		sources := []surface.Source{"roughness", "metalness", "alpha", "time", "roughness"}
+		sources := []surface.Source{"roughness", "metalness", "alpha", "time", "roughness", "occlusion"}
 		if port.Type == surface.Vec3 || port.Type == surface.Any && shared == surface.Vec3 {
-			sources = []surface.Source{"worldPosition", "normal", "localPosition", "view", "color"}
+			sources = []surface.Source{"worldPosition", "normal", "localPosition", "view", "color", "vertexColor"}
 		}
 		recipe.Nodes = append(recipe.Nodes, surface.Node{ID: port.Name, Op: "input", Source: sources[i]})
+		if i == 0 && sources[0] == "roughness" {
+			// A value that changes across the pixel shows the filtering too.
+			recipe.Nodes = []surface.Node{{ID: "uv", Op: "input", Source: "uv"}, {ID: port.Name, Op: "channel", A: surface.Link{Node: "uv"}, Axis: "x"}}
+		}
 		node.SetInput(port.Name, surface.Link{Node: port.Name})
 	}
 	recipe.Nodes = append(recipe.Nodes, node)
@@ -184,13 +189,26 @@ func probe(node surface.Node, shared surface.Type) *surface.Recipe {
 	} else {
 		recipe.Outputs = surface.Outputs{Height: node.ID}
 	}
+	for i, result := range operation.Results[min(1, len(operation.Results)):] {
+		output := []string{"metalness", "alpha", "occlusion"}[i]
+		if result.Type == surface.Vec3 {
+			output = "color"
+		}
+		recipe.Outputs.Set(output, node.ID+"."+result.Name)
+	}
 	return surface.Complete(recipe)
 }
 
 // probes covers every operation with every choice of each of its settings.
-func probes(dice *recipetest.Dice) *trial {
-	tr := newTrial(dice)
+func probes(dice *recipetest.Dice) (trials []*trial) {
+	// Mesa's software driver gives up on a switch of 80 cases.
+	const mostRecipes = 32
+	var tr *trial
 	for _, operation := range surface.OperationsFor(surface.SurfaceKind) {
+		if tr == nil || len(tr.catalog) >= mostRecipes {
+			tr = newTrial(dice)
+			trials = append(trials, tr)
+		}
 		tr.add(dice, operation.Name, probe(dice.Settings(operation.Name, surface.Vec3), surface.Vec3), 32)
 		for _, setting := range operation.Settings {
 			for _, choice := range setting.Choices {
@@ -202,26 +220,59 @@ func probes(dice *recipetest.Dice) *trial {
 			}
 		}
 	}
-	return tr
+	return trials
 }
 
 func TestEveryOperationAgreesOnCPUAndGPU(t *testing.T) {
 	dice := recipetest.New(*seed)
-	probes(dice).agree(t, dice)
+	for _, tr := range probes(dice) {
+		tr.agree(t, dice)
+	}
 }
 
 func TestExtremeValuesStayFiniteOnTheGPU(t *testing.T) {
 	dice := recipetest.New(*seed)
-	tr := probes(dice)
-	dice.Extreme = true
-	for i := range tr.samples {
-		tr.samples[i].Inputs = dice.Inputs()
-	}
-	for way, surfaces := range tr.onGPU(t) {
-		for i, result := range surfaces {
-			for _, x := range recipetest.Numbers(result) {
-				if !(x >= -4 && x <= 20) {
+	for _, tr := range probes(dice) {
+		dice.Extreme = true
+		for i := range tr.samples {
+			tr.samples[i].Inputs = dice.Inputs()
+			tr.samples[i].Inputs.Footprint = dice.Footprint()
+		}
+		for way, surfaces := range tr.onGPU(t) {
+			for i, result := range surfaces {
+				if numbers := recipetest.Numbers(result); slices.ContainsFunc(numbers[:], func(x float32) bool { return !(x >= -4 && x <= 20) }) {
 					t.Fatalf("%s: %+v gives %+v", way, tr.samples[i], result)
+				}
+			}
+		}
+	}
+}
+
+func TestReliefAndParallaxAgreeOnCPUAndGPU(t *testing.T) {
+	dice := recipetest.New(*seed)
+	tr := newTrial(dice)
+	for _, parallax := range []bool{false, true} {
+		hills := surface.Link{Node: "hills"}
+		tr.add(dice, fmt.Sprint(parallax), &surface.Recipe{
+			Format: 3, Parallax: parallax, Outputs: surface.Outputs{Color: "hills", Height: "height"},
+			Nodes: []surface.Node{surface.NewNode("hills", "noise"), {ID: "height", Op: "multiply", A: hills, B: surface.Link{Value: surface.Number(0.1)}}},
+		}, 64)
+	}
+	for i := range tr.samples {
+		in := &tr.samples[i].Inputs
+		in.Footprint, in.Size, in.Normal = [2]float32{0.02, 0.05}, [3]float32{1, 1, 1}, ops.FromArray(in.Normal).UnitOr(ops.Vector{}).Array()
+	}
+	bundle := bundleOf(t, tr.catalog)
+	for way, code := range map[string]string{"compiled": bundle.Code, "interpreted": wgsl.Interpreter()} {
+		surfaces, err := bundle.Shade(device(t), code, tr.samples, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, sample := range tr.samples {
+			got, want := recipetest.Numbers(surfaces[i]), recipetest.Numbers(surface.Compile(tr.catalog[sample.Recipe]).Evaluator(nil, nil).Shade(&sample.Inputs))
+			for n := range got {
+				if !(math.Abs(float64(got[n]-want[n])) <= tolerance) {
+					t.Fatalf("%s, with parallax %s:\n got %v\nwant %v", way, sample.Recipe, got, want)
 				}
 			}
 		}

@@ -1,7 +1,8 @@
 // Package wgsl turns recipes into shader code and the buffer data that it reads.
 //
-// A Bundle's Code, and the Interpreter that can stand in for it, define surface_evaluate, surface_offset
-// and surface_bump over the structs SurfaceInput and SurfaceOutput. The host shader defines three hooks:
+// A Bundle's Code, and the Interpreter that can stand in for it, define surface_evaluate, surface_shade, which adds
+// parallax and relief, and surface_offset, over the structs SurfaceInput and SurfaceOutput. Give an input its directions
+// and footprint with surface_on_screen, or its directions alone with surface_framed. The host shader defines three hooks:
 //
 //	fn surface_data(index: u32) -> vec4f                    // the bundle's Data
 //	fn surface_image(index: u32, uv: vec2f) -> vec4f        // stored values, filtered and repeating
@@ -43,7 +44,7 @@ type Slot struct {
 	Parameters uint32
 	// Height, Alpha and Offset say which optional outputs are wired.
 	Height, Alpha, Offset bool
-	Animated              bool
+	Animated, TwoSided    bool
 	Cost                  int
 	// Reach bounds the vertex offset along each axis, in metres.
 	Reach float32
@@ -62,6 +63,9 @@ type member struct {
 	// constants is where in Data the program's constants begin, and images maps its images to the bundle's.
 	constants int
 	images    []int
+	// literals says where in Data the interpreter finds each Literal step.
+	literals map[int]int
+	parallax bool
 }
 
 // NewBundle compiles a catalog, numbering the slots from 1 in the order of the recipes' IDs.
@@ -94,13 +98,13 @@ func NewBundle(catalog map[string]*surface.Recipe) (*Bundle, error) {
 }
 
 func (b *Bundle) admit(id string, index uint32, recipe *surface.Recipe) *member {
-	m := &member{Program: surface.Compile(recipe).Lowered(), id: id}
+	m := &member{Program: surface.Compile(recipe).Lowered(), id: id, parallax: recipe.Parallax}
 	m.slot = Slot{
-		Index: index, Parameters: uint32(len(b.Data)), Animated: recipe.Animated(), Cost: recipe.Usage().Cost,
+		Index: index, Parameters: uint32(len(b.Data)), Animated: recipe.Animated(), TwoSided: recipe.TwoSided, Cost: recipe.Usage().Cost,
 		Height: m.Outputs[ops.Height] != 0, Alpha: m.Outputs[ops.Alpha] != 0, Offset: m.Outputs[ops.Offset] != 0,
 	}
 	if m.slot.Offset {
-		reach := surface.Check(recipe).Nodes[recipe.Outputs.Offset].Range
+		reach := surface.Check(recipe).OutputRanges[ops.Outputs[ops.Offset].Name]
 		m.slot.Reach = min(float32(max(-slices.Min(reach.Min[:]), slices.Max(reach.Max[:]))), ops.Outputs[ops.Offset].High)
 	}
 	b.parameters[id] = m.Parameters
@@ -118,7 +122,7 @@ func (b *Bundle) admit(id string, index uint32, recipe *surface.Recipe) *member 
 
 // tableIndex is what a step's kernel gets as its index.
 func (m *member) tableIndex(step *program.Step) int {
-	if step.Table == program.Images {
+	if step.Kernel.Table == ops.Images {
 		return m.images[step.Index]
 	}
 	return m.constants + step.Index
@@ -144,6 +148,6 @@ func (b *Bundle) Locate(line int) (recipe, node string, ok bool) {
 
 // SplitTime gives the time field of SurfaceInput. Its two parts keep animation smooth after many hours.
 func SplitTime(seconds float64) [2]float32 {
-	coarse, fine := program.SplitTime(seconds)
+	coarse, fine := ops.SplitTime(seconds)
 	return [2]float32{coarse, fine}
 }

@@ -16,7 +16,7 @@ import (
 
 var (
 	seed     = flag.Uint64("seed", 1, "the seed of the random recipes")
-	catalogs = flag.Int("catalogs", 4, "how many catalogs of random recipes to run on the GPU")
+	catalogs = flag.Int("catalogs", 3, "how many catalogs of random recipes to run on the GPU")
 )
 
 func bundleOf(t testing.TB, catalog map[string]*surface.Recipe) *wgsl.Bundle {

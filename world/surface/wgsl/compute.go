@@ -7,6 +7,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/internal/ops"
@@ -18,8 +19,8 @@ var computeSource string
 // These follow compute.wgsl.
 const (
 	workgroupSize = 64
-	sampleLength  = 9
-	resultBytes   = 64
+	sampleLength  = 19
+	resultBytes   = 80
 )
 
 // Device runs the entry point "main" of a compute shader. The inputs are read-only storage buffers at
@@ -37,6 +38,15 @@ type Sample struct {
 
 // Evaluate computes samples on a GPU, through the given code: the bundle's Code or the Interpreter.
 func (b *Bundle) Evaluate(device Device, code string, samples []Sample, images map[string]*image.NRGBA) ([]surface.Surface, error) {
+	return b.compute(device, code+computeSource, samples, images)
+}
+
+// Shade is Evaluate with parallax and relief, as an Evaluator's Shade is.
+func (b *Bundle) Shade(device Device, code string, samples []Sample, images map[string]*image.NRGBA) ([]surface.Surface, error) {
+	return b.compute(device, code+strings.Replace(computeSource, "surface_evaluate(", "surface_shade(", 1), samples, images)
+}
+
+func (b *Bundle) compute(device Device, module string, samples []Sample, images map[string]*image.NRGBA) ([]surface.Surface, error) {
 	if len(samples) == 0 {
 		return nil, nil
 	}
@@ -50,9 +60,9 @@ func (b *Bundle) Evaluate(device Device, code string, samples []Sample, images m
 			slot.Parameters = uint32(len(data))
 			data = append(data, b.Overrides(sample.Recipe, sample.Overrides)...)
 		}
-		packed = appendSample(packed, slot, &sample.Inputs)
+		packed = appendSample(packed, slot, ops.Inputs(sample.Inputs))
 	}
-	output, err := device.Compute(code+computeSource, [][]byte{packFloats(data), packFloats(packed), b.packImages(images)},
+	output, err := device.Compute(module, [][]byte{packFloats(data), packFloats(packed), b.packImages(images)},
 		resultBytes*len(samples), (len(samples)+workgroupSize-1)/workgroupSize)
 	if err != nil {
 		return nil, err
@@ -70,17 +80,23 @@ func packFloats(entries [][4]float32) []byte {
 	return packed
 }
 
-func appendSample(packed [][4]float32, slot Slot, in *surface.Inputs) [][4]float32 {
+func appendSample(packed [][4]float32, slot Slot, in ops.Inputs) [][4]float32 {
 	with := func(xyz [3]float32, w float32) [4]float32 {
 		v := ops.FromArray(xyz).Bounded()
 		return [4]float32{v.X, v.Y, v.Z, ops.Splat(w).Bounded().X}
 	}
 	time := SplitTime(in.Time)
-	return append(packed,
+	in.Frame()
+	packed = append(packed,
 		with(in.LocalPosition, float32(slot.Index)), with(in.WorldPosition, float32(slot.Parameters)),
 		with(in.Normal, in.Roughness), with(in.LocalNormal, in.Metalness), with(in.View, in.Alpha),
-		with(in.Size, 0), with(in.Color, 0), with(in.Emission, 0), with([3]float32{in.UV[0], in.UV[1], time[0]}, time[1]),
+		with(in.Size, in.Occlusion), with(in.Color, in.BackFace), with(in.Emission, 0), with([3]float32{in.UV[0], in.UV[1], time[0]}, time[1]),
+		with(in.VertexColor, 0), with([3]float32{in.UV2[0], in.UV2[1], in.Footprint[0]}, in.Footprint[1]),
 	)
+	for _, d := range []ops.Direction{in.Tangent, in.Bitangent} {
+		packed = append(packed, with(d.WorldPosition, 0), with(d.LocalPosition, 0), with(d.UV, 0), with(d.UV2, 0))
+	}
+	return packed
 }
 
 func unpackResults(output []byte) []surface.Surface {
@@ -92,7 +108,7 @@ func unpackResults(output []byte) []surface.Surface {
 		}
 		surfaces[i] = surface.Surface{
 			Color: [3]float32(r[0:]), Roughness: r[3], Emission: [3]float32(r[4:]), Metalness: r[7],
-			Offset: [3]float32(r[8:]), Height: r[11], Alpha: r[12],
+			Offset: [3]float32(r[8:]), Height: r[11], Normal: [3]float32(r[12:]), Occlusion: r[15], Alpha: r[16],
 		}
 	}
 	return surfaces

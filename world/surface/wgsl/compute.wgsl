@@ -1,10 +1,10 @@
 // Evaluates samples without drawing. compute.go packs the buffers.
 
 @group(0) @binding(0) var<storage, read> data: array<vec4f>;
-@group(0) @binding(1) var<storage, read> samples: array<array<vec4f, 9>>;
+@group(0) @binding(1) var<storage, read> samples: array<array<vec4f, 19>>;
 // Each image has a start, a width and a height at the front; its RGBA texels lie further on.
 @group(0) @binding(2) var<storage, read> images: array<u32>;
-@group(0) @binding(3) var<storage, read_write> results: array<array<vec4f, 4>>;
+@group(0) @binding(3) var<storage, read_write> results: array<array<vec4f, 5>>;
 
 fn surface_data(index: u32) -> vec4f {
   return data[index];
@@ -36,11 +36,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   let s = samples[id.x];
   let in = SurfaceInput(
     s[0].xyz, s[1].xyz, s[2].xyz, s[3].xyz, s[4].xyz, s[5].xyz, s[8].xy, s[8].zw,
-    s[6].xyz, s[7].xyz, s[2].w, s[3].w, s[4].w);
+    s[6].xyz, s[7].xyz, s[2].w, s[3].w, s[4].w, s[5].w, s[6].w, s[10].xy, s[9].xyz,
+    SurfaceDirection(s[11].xyz, s[12].xyz, s[13].xyz, s[14].xyz), SurfaceDirection(s[15].xyz, s[16].xyz, s[17].xyz, s[18].xyz), s[10].zw);
   let slot = u32(s[0].w);
   let parameters = u32(s[1].w);
   let out = surface_evaluate(slot, parameters, in);
   results[id.x] = array(
     vec4f(out.color, out.roughness), vec4f(out.emission, out.metalness),
-    vec4f(surface_offset(slot, parameters, in), out.height), vec4f(out.alpha));
+    vec4f(surface_offset(slot, parameters, in), out.height), vec4f(out.normal, out.occlusion), vec4f(out.alpha));
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/atelier/atelier/world/surface/internal/program"
 )
 
-// entryPoint is one of the two functions that a host shader calls for each recipe.
+// entryPoint is one of the functions that each recipe has.
 type entryPoint struct {
 	name, stage, result, initial string
 	outputs                      []int
@@ -19,9 +19,10 @@ type entryPoint struct {
 var entryPoints = [...]entryPoint{
 	{
 		"surface_evaluate", fragmentStage, "SurfaceOutput", "surface_unchanged(in)",
-		[]int{ops.Color, ops.Roughness, ops.Metalness, ops.Emission, ops.Height, ops.Alpha},
+		[]int{ops.Color, ops.Roughness, ops.Metalness, ops.Emission, ops.Height, ops.Alpha, ops.Normal, ops.Occlusion},
 	},
 	{"surface_offset", vertexStage, "vec3f", "vec3f(0.0)", []int{ops.Offset}},
+	{"surface_height", fragmentStage, "SurfaceOutput", "SurfaceOutput()", []int{ops.Height}},
 }
 
 // steps lists what a recipe computes for this entry point.
@@ -49,6 +50,7 @@ func generate(members []*member) (code string, origins map[int]origin) {
 	for i := range entryPoints {
 		body.entryPoint(&entryPoints[i], members)
 	}
+	body.shade(members)
 	head := prelude(body.text.String())
 	firstLine := strings.Count(head, "\n") + 1
 	origins = map[int]origin{}
@@ -79,10 +81,44 @@ func (l *listing) entryPoint(e *entryPoint, members []*member) {
 	l.line(origin{}, "")
 }
 
+// heightPasses is how often shading reads the height, besides for the surface itself.
+func (m *member) heightPasses() int {
+	const forSlope = 2
+	switch {
+	case !m.slot.Height:
+		return 0
+	case m.parallax:
+		return ops.ParallaxSteps + forSlope
+	}
+	return forSlope
+}
+
+func (l *listing) shade(members []*member) {
+	var passes []string
+	for _, m := range members {
+		if m.slot.Height {
+			passes = append(passes, fmt.Sprintf("select(0u, %du, slot == %du)", m.heightPasses(), m.slot.Index))
+		}
+	}
+	l.line(origin{}, "fn surface_shade(slot: u32, parameters: u32, in: SurfaceInput) -> SurfaceOutput {")
+	if passes == nil {
+		l.line(origin{}, "  return surface_evaluate(slot, parameters, in);")
+	} else {
+		l.line(origin{}, "  var relief = surface_relief(in, %s);", strings.Join(passes, " + "))
+		l.line(origin{}, "  while (relief.left > 0u) {")
+		l.line(origin{}, "    relief = surface_probed(relief, in, surface_height(slot, parameters, surface_probe(relief, in)).height);")
+		l.line(origin{}, "  }")
+		l.line(origin{}, "  return surface_tilted(relief, in, surface_evaluate(slot, parameters, surface_probe(relief, in)));")
+	}
+	l.line(origin{}, "}")
+	l.line(origin{}, "")
+}
+
 func (l *listing) recipe(e *entryPoint, m *member, steps []int) {
 	whole := origin{recipe: m.id}
-	names := map[int]string{0: "vec3f(0.0)"}
+	names := map[int]string{0: "zero"}
 	l.line(whole, "fn %s_%d(parameters: u32, in: SurfaceInput) -> %s {", e.name, m.slot.Index, e.result)
+	l.line(whole, "  let zero = vec3f(0.0);")
 	for n, i := range steps {
 		names[i] = fmt.Sprintf("v%d", n)
 		l.line(origin{m.id, m.Steps[i].Node}, "  let %s = %s;", names[i], m.value(&m.Steps[i], e.stage, names))
@@ -103,13 +139,18 @@ func (m *member) value(step *program.Step, stage string, names map[int]string) s
 	switch step.Kind {
 	case program.Input:
 		return "surface_limit(" + ops.Sources[step.Index].WGSL + ")"
+	case program.Literal:
+		return fmt.Sprintf("vec3f(%s, %s, %s)", literal(step.Value.X), literal(step.Value.Y), literal(step.Value.Z))
 	case program.Constant:
 		return fmt.Sprintf("surface_data(%du).%s", m.constants+step.Index, swizzle(step.Scalar))
 	case program.Parameter:
 		return fmt.Sprintf("surface_data(parameters + %du).%s", step.Index, swizzle(step.Scalar))
 	case program.Zero, program.Compute:
 	}
-	operands := [3]string{names[step.Operands[0]], names[step.Operands[1]], names[step.Operands[2]]}
+	var operands [ops.MaxOperands]string
+	for n, operand := range step.Operands {
+		operands[n] = names[operand]
+	}
 	return "surface_limit(" + expression(step.Kernel, stage, operands, fmt.Sprintf("%du", step.Mode), fmt.Sprintf("%du", m.tableIndex(step))) + ")"
 }
 

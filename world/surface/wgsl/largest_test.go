@@ -73,10 +73,11 @@ func TestARecipeWithTooManyLiveValuesRunsOnlyCompiled(t *testing.T) {
 	}
 	// Each phase is held in two parts, from the first sum until the second.
 	var phases []surface.Link
-	for range 40 {
-		phases = append(phases, add(surface.Node{Op: "multiply", A: surface.Link{Node: "time"}, B: surface.Link{Value: surface.Number(0.01)}}))
+	for range 100 {
+		phases = append(phases, add(surface.Node{Op: "multiply", A: surface.Link{Node: "time"}, B: surface.Link{Value: surface.Number(0.006)}}))
 	}
 	for _, output := range []string{"roughness", "metalness"} {
+		slices.Reverse(phases)
 		terms := slices.Clone(phases)
 		for len(terms) > 1 {
 			terms = append(terms[2:], add(surface.Node{Op: "add", A: terms[0], B: terms[1]}))
@@ -89,7 +90,7 @@ func TestARecipeWithTooManyLiveValuesRunsOnlyCompiled(t *testing.T) {
 	}
 	results := tr.onGPU(t)
 	if bundleOf(t, tr.catalog).Slots["crowded"].Interpreted || results["interpreted"][0].Metalness != 0.75 ||
-		math.Abs(float64(results["compiled"][0].Metalness)-0.4) > tolerance {
+		math.Abs(float64(results["compiled"][0].Metalness)-0.6) > tolerance {
 		t.Errorf("got %+v", results)
 	}
 }

@@ -18,6 +18,8 @@ var (
 	interfaceSource string
 	//go:embed library.wgsl
 	librarySource string
+	//go:embed relief.wgsl
+	reliefSource string
 )
 
 // The suffixes of functions that exist once for each shader stage.
@@ -63,13 +65,17 @@ func prelude(code string) string {
 			helpers = helper.text + helpers
 		}
 	}
+	if strings.Contains(code, "surface_relief(") {
+		helpers += withoutComments(reliefSource)
+	}
 	return withoutComments(interfaceSource) + "\n" + helpers
 }
 
 // expression fills in a kernel's WGSL form.
-func expression(kernel *ops.Kernel, stage string, operands [3]string, mode, index string) string {
+func expression(kernel *ops.Kernel, stage string, operands [ops.MaxOperands]string, mode, index string) string {
 	return strings.NewReplacer(
-		"$a", operands[0], "$b", operands[1], "$c", operands[2], "$mode", mode, "$index", index, "$stage", stage,
+		"$a", operands[0], "$b", operands[1], "$c", operands[2], "$d", operands[3], "$e", operands[4], "$f", operands[5],
+		"$mode", mode, "$index", index, "$stage", stage,
 	).Replace(kernel.WGSL)
 }
 
@@ -83,7 +89,11 @@ func assignment(index int, value string) string {
 	if output.Type == ops.Float {
 		return fmt.Sprintf("%s = clamp(%s.x, %s, %s);", target, value, low, high)
 	}
-	return fmt.Sprintf("%s = clamp(%s, vec3f(%s), vec3f(%s));", target, value, low, high)
+	clamped := fmt.Sprintf("clamp(%s, vec3f(%s), vec3f(%s))", value, low, high)
+	if index == ops.Normal {
+		clamped = "surface_unit_or(" + clamped + ", out.normal)"
+	}
+	return target + " = " + clamped + ";"
 }
 
 func literal(x float32) string {

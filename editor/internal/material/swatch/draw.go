@@ -26,10 +26,12 @@ var (
 // drawRecipe returns a square picture of a recipe on a lit ball, or on a cube if its pattern is made for flat faces.
 // It is an impression drawn on the CPU, so that a list of recipes neither waits for the renderer nor needs one.
 func drawRecipe(recipe *surface.Recipe, incoming surface.Inputs, images map[string]*image.NRGBA, side int) *image.RGBA {
-	painter := painter{surface.Compile(recipe).Evaluator(nil, images), incoming, recipe.Outputs.Height != "", onBall, 1.04}
+	painter := painter{surface.Compile(recipe).Evaluator(nil, images), incoming, onBall, 1.04}
 	if preview.ForFlatFaces(recipe) {
 		painter.hit, painter.span = onCube, 1.56
 	}
+	width := float32(painter.span) / float32(side*samples)
+	painter.incoming.Footprint = [2]float32{width, width}
 	picture := image.NewRGBA(image.Rect(0, 0, side, side))
 	for y := range side {
 		for x := range side {
@@ -53,7 +55,6 @@ type point struct {
 type painter struct {
 	evaluator *surface.Evaluator
 	incoming  surface.Inputs
-	bumpy     bool
 	// hit follows a ray away from the eye, and span is the width of the picture in metres.
 	hit  func(through mgl64.Vec3) (point, bool)
 	span float64
@@ -80,7 +81,7 @@ func (p painter) evaluate(on point) surface.Surface {
 	in := p.incoming
 	in.LocalPosition, in.Normal, in.View = narrow(on.at), narrow(on.normal), narrow(toEye)
 	in.WorldPosition, in.LocalNormal, in.UV, in.Time = in.LocalPosition, in.Normal, narrow(on.uv.Vec3(0)), 1
-	return p.evaluator.Evaluate(&in)
+	return p.evaluator.Shade(&in)
 }
 
 // ray returns premultiplied sRGB.
@@ -89,16 +90,8 @@ func (p painter) ray(x, y float64) mgl64.Vec4 {
 	if !ok {
 		return mgl64.Vec4{}
 	}
-	s, normal := p.evaluate(on), on.normal
-	if p.bumpy {
-		const step = 0.004
-		tangent := mgl64.Vec3{0.1, 1, 0.1}.Cross(on.normal).Normalize()
-		for _, along := range []mgl64.Vec3{tangent, on.normal.Cross(tangent)} {
-			beside := p.evaluate(point{on.at.Add(along.Mul(step)), on.normal, on.uv})
-			normal = normal.Sub(along.Mul(float64(beside.Height-s.Height) / step))
-		}
-	}
-	shown := shade(s, normal.Normalize())
+	s := p.evaluate(on)
+	shown := shade(s, mgl64.Vec3{float64(s.Normal[0]), float64(s.Normal[1]), float64(s.Normal[2])})
 	for i, light := range shown {
 		shown[i] = srgb.Encode(1 - math.Exp(-1.25*light))
 	}
@@ -118,7 +111,7 @@ func shade(s surface.Surface, normal mgl64.Vec3) (light mgl64.Vec3) {
 	for i := range light {
 		base := float64(s.Color[i])
 		reflected := 0.04 + (base-0.04)*metal
-		light[i] = base*(1-metal)*(1.35*lit+0.26+0.12*normal[1]) + reflected*highlight + (reflected+grazing)*sky + float64(s.Emission[i])
+		light[i] = base*(1-metal)*(1.35*lit+(0.26+0.12*normal[1])*float64(s.Occlusion)) + reflected*highlight + (reflected+grazing)*sky + float64(s.Emission[i])
 	}
 	return light
 }

@@ -128,4 +128,4 @@ func (r *Scene) updateRecipes(environment *presentation.Environment) {
 	}
 }
 
-func (r *Recipe) shapesShadow() bool { return r != nil && (r.Offset || r.Alpha) }
+func (r *Recipe) shapesShadow() bool { return r != nil && (r.Offset || r.Alpha || r.TwoSided) }

@@ -67,6 +67,11 @@ func (s Style) blended() bool {
 	return s.Water || s.Glass || s.Geometry.Has(shader.Blended) || s.Recipe != nil && s.Recipe.Alpha
 }
 
+// sides is TwoSided where the recipe asks for it.
+func (s Style) sides() shader.Features {
+	return shader.TwoSided.If(s.Recipe != nil && s.Recipe.TwoSided)
+}
+
 func (s Style) withRecipe(key gpushared.Key, outputs shader.Features) gpushared.Key {
 	if s.Recipe != nil {
 		key.Code = s.Recipe.Code
@@ -83,7 +88,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 		return key
 	}
 	key := surfaceProgram.With(c.Features)
-	key.Features |= s.Geometry | shadings[s.Shading] | shader.Blended.If(s.blended())
+	key.Features |= s.Geometry | s.sides() | shadings[s.Shading] | shader.Blended.If(s.blended())
 	key.Features &^= shader.Normals.If(s.blended())
 	if key.Features.Has(shader.Unlit) {
 		key.Features &^= shader.Lambert | shader.Phong | shader.Toon | shader.OfFrame&^(shader.Fog|shader.Channel)
@@ -96,7 +101,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 
 // Caster returns the key that draws the style's shadow.
 func (s Style) Caster() gpushared.Key {
-	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.Geometry&(shader.Deforms|shader.TwoSided)}
+	key := gpushared.Key{Program: casterProgram, Features: shader.ShapeOnly | s.sides() | s.Geometry&(shader.Deforms|shader.TwoSided)}
 	cutOut := s.Recipe != nil && s.Recipe.Alpha
 	if cutOut || s.Geometry.Has(shader.Masked|shader.Blended) {
 		key.Features |= shader.Masked | s.Geometry&(shader.Model|shader.ColorMap)

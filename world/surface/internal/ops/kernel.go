@@ -8,20 +8,39 @@ import (
 // Limit bounds every value on every wire, which keeps products and dot products finite in float32.
 const Limit = 1e12
 
+// MaxOperands is the most that a kernel reads. One that reads more than three is Heavy.
+const MaxOperands = 6
+
 // Kernel is one computation in its three forms. All work on triples; a float fills all three components.
 type Kernel struct {
-	// WGSL is an expression over the operands $a, $b and $c, and the integers $mode and $index.
+	// WGSL is an expression over the operands $a to $f, and the integers $mode and $index.
 	WGSL  string
 	CPU   func(*Call) Vector
 	Range func(a, b, c Box, step Fixed) Box
 	// Heavy kernels stay out of the interpreter's inner loop.
 	Heavy     bool
 	Linearity Linearity
+	Table     DataTable
+	// Lattice marks a pattern of cells, whose operands are laid out as lattice.go says.
+	Lattice bool
 	// Reduce, on a kernel that repeats along its first operand, brings that operand into one period.
 	Reduce *Kernel
 	// Detail is how many times finer than its first operand's units a repeating kernel draws; nil means 1.
 	Detail func(mode int) float32
+	// Cost is what a repeat of the step adds to a recipe's cost; nil means 1.
+	Cost func(mode int) int
 }
+
+// DataTable says what a kernel's index refers to.
+type DataTable uint8
+
+// The tables that a kernel may read.
+const (
+	NoTable DataTable = iota
+	// Stops is a run of constants, as many as the step's mode.
+	Stops
+	Images
+)
 
 // Linearity says how a kernel distributes over a sum, which lets time pass through it in two exact parts.
 type Linearity uint8
@@ -40,13 +59,13 @@ const (
 // Fixed is what a kernel reads besides its operands.
 type Fixed struct {
 	Mode int
-	// Stops holds a ramp's colours, each followed by its position.
+	// Stops holds a ramp's colours, or a curve's heights and slopes, each followed by its position.
 	Stops [][4]float32
 }
 
 // Call is one use of a kernel on the CPU.
 type Call struct {
-	A, B, C *Vector
+	A, B, C, D, E, F *Vector
 	Fixed
 	Image *image.NRGBA
 }
@@ -80,6 +99,8 @@ func (v Vector) add(w Vector) Vector      { return Vector{v.X + w.X, v.Y + w.Y, 
 func (v Vector) subtract(w Vector) Vector { return Vector{v.X - w.X, v.Y - w.Y, v.Z - w.Z} }
 func (v Vector) multiply(w Vector) Vector { return Vector{v.X * w.X, v.Y * w.Y, v.Z * w.Z} }
 func (v Vector) dot(w Vector) float32     { return v.X*w.X + v.Y*w.Y + v.Z*w.Z }
+func (v Vector) scale(x float32) Vector   { return Vector{v.X * x, v.Y * x, v.Z * x} }
+func (v Vector) length() float32          { return sqrt(v.dot(v)) }
 func (v Vector) uniform() bool            { return v.X == v.Y && v.Y == v.Z }
 
 func (v Vector) each(f func(float32) float32) Vector {

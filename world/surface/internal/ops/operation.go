@@ -1,10 +1,11 @@
-// Package ops is the table of recipe operations. Each entry gives an operation's ports, types, cost and help,
-// and its three forms: CPU, WGSL and interval. Everything else in the language reads this table.
+// Package ops is the table of recipe operations. Each entry gives an operation's ports, types, cost and help, and says
+// which kernels compute it. A kernel has three forms: CPU, WGSL and interval. Everything else in the language reads this table.
 package ops
 
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Type is the type of the values on a wire.
@@ -92,21 +93,24 @@ const (
 	StopsSetting
 	PathSetting
 	RangeSetting
+	PointsSetting
 )
 
 // Entry is one row of the table.
 type Entry struct {
 	Operation
-	// Kernel computes the node from its first three ports. It is nil for a node that only holds a value.
+	// Kernel computes the node from its ports, or else Lower builds its main result. A node that only holds a value has neither.
 	Kernel *Kernel
-	// Then, when set, takes the ports after the third, followed by Kernel's result.
-	Then *Kernel
-	// Reads names the surface inputs that follow the ports among Kernel's operands.
-	Reads []string
+	Lower  func(n *Node) Expr
+	// Resamples marks an operation that computes its inputs again at nearby points, which adds their cost.
+	Resamples bool
 	// ResultIn and CostIn are set where the node's mode changes its type or its cost.
 	ResultIn func(mode int) Type
 	CostIn   func(mode int) int
 }
+
+// Computes reports whether the node's value comes from kernels.
+func (e *Entry) Computes() bool { return e.Kernel != nil || e.Lower != nil }
 
 // Mode packs a node's choices into one number: four bits for each choice setting, the first lowest.
 // A value that is not among the choices counts as the first one.
@@ -122,10 +126,13 @@ func (e *Entry) Mode(choice func(setting string) string) int {
 }
 
 func firstChoice(mode int) int  { return mode & 15 }
-func secondChoice(mode int) int { return mode >> 4 }
+func secondChoice(mode int) int { return mode >> 4 & 15 }
 
 // Table lists every operation, in the order of the palette and the manual.
-var Table = slices.Concat(valueEntries, arithmeticEntries, shapingEntries, vectorEntries, patternEntries)
+var Table = slices.Concat(
+	valueEntries, arithmeticEntries, functionEntries, shapingEntries, colorEntries, vectorEntries,
+	spaceEntries, patternEntries, shapeEntries, filterEntries, groupEntries,
+)
 
 var byName = func() map[string]*Entry {
 	entries := make(map[string]*Entry, len(Table))
@@ -142,6 +149,16 @@ func port(name, label string, accepts Type) Port {
 	return Port{Name: name, Label: label, Type: accepts}
 }
 
+// option is a port that may be left empty, and then has the value that a new node starts with.
+func option(name, label string, accepts Type, value float64) Port {
+	return Port{Name: name, Label: label, Type: accepts, Optional: true, Default: Number(value), Fallback: Number(value)}
+}
+
+// standIn is a port that may be left empty, and then reads something that its entry computes.
+func standIn(name, label, unwired string) Port {
+	return Port{Name: name, Label: label, Type: Vec3, Optional: true, Unwired: unwired}
+}
+
 func (p Port) preset(number float64) Port {
 	p.Default = Number(number)
 	return p
@@ -152,6 +169,18 @@ func (p Port) help(text string) Port {
 	return p
 }
 
+func (p Port) usually(low, high float64) Port {
+	p.Min, p.Max = low, high
+	return p
+}
+
+func (p Port) colored() Port {
+	p.Color = true
+	return p
+}
+
 func choice(name, fallback, help string, choices ...string) Setting {
 	return Setting{Name: name, Help: help, Kind: ChoiceSetting, Choices: choices, Default: fallback}
 }
+
+func words(list string) []string { return strings.Split(list, ", ") }

@@ -9,11 +9,19 @@ import (
 // The choices of an image's content and projection.
 const (
 	colorContent = 0
+	dataContent  = 1
 	alphaContent = 2
 
 	uvProjection    = 0
 	localProjection = 2
 )
+
+// textured leaves filtering to the sampler.
+var textured = &Kernel{
+	WGSL: "surface_texture$stage($index, $a, $b, $c, $mode)", Heavy: true, Table: Images, Range: within(0, 1), CPU: texture, Cost: textureCost,
+}
+
+func textureCost(mode int) int { return [...]int{8, 24, 24}[secondChoice(mode)] }
 
 func texture(c *Call) Vector {
 	var texel [4]float32

@@ -1,24 +1,6 @@
 package program
 
-import (
-	"math"
-
-	"github.com/atelier/atelier/world/surface/internal/ops"
-)
-
-// ClockPeriod is how often, in seconds, the coarse part of time advances.
-const ClockPeriod = 256
-
-// SplitTime returns whole clock periods, and the seconds since. Both are precise in float32, while their
-// sum after a day moves in steps of half a frame.
-func SplitTime(seconds float64) (coarse, fine float32) {
-	if math.IsNaN(seconds) {
-		return 0, 0
-	}
-	seconds = min(max(seconds, -ops.Limit), ops.Limit)
-	whole := math.Trunc(seconds/ClockPeriod) * ClockPeriod
-	return float32(whole), float32(seconds - whole)
-}
+import "github.com/atelier/atelier/world/surface/internal/ops"
 
 // parts are two steps whose sum is another's value. A value that is not linear in time has no coarse part.
 type parts struct{ coarse, fine int }
@@ -27,7 +9,7 @@ type parts struct{ coarse, fine int }
 // kernel then reads the coarse part reduced to one period, plus the fine part, so animation stays smooth.
 // The second result maps the old step indices to the new.
 func (p *Program) SplitClock() (*Program, []int) {
-	split := &Program{Constants: p.Constants, Parameters: p.Parameters, Images: p.Images}
+	split := &Program{Constants: p.Constants, Parameters: p.Parameters, Images: p.Images, Cost: p.Cost}
 	moved := make([]int, len(p.Steps))
 	known := map[int]parts{}
 	for i, step := range p.Steps {
@@ -35,8 +17,8 @@ func (p *Program) SplitClock() (*Program, []int) {
 			step.Operands[n] = moved[operand]
 		}
 		if first, timed := known[step.Operands[0]]; timed && step.Kernel.Reduce != nil {
-			reduced := split.Add(Step{Kind: Compute, Kernel: step.Kernel.Reduce, Operands: [3]int{first.coarse}, Node: step.Node})
-			step.Operands[0] = split.Add(Step{Kind: Compute, Kernel: ops.Add, Operands: [3]int{reduced, first.fine}, Node: step.Node})
+			reduced := split.Add(Step{Kind: Compute, Kernel: step.Kernel.Reduce, Operands: [ops.MaxOperands]int{first.coarse}, Node: step.Node})
+			step.Operands[0] = split.Add(Step{Kind: Compute, Kernel: ops.Add, Operands: [ops.MaxOperands]int{reduced, first.fine}, Node: step.Node})
 		}
 		moved[i] = split.Add(step)
 		if coarse, fine, ok := splitStep(step, known); ok {

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"image"
 	"slices"
 
 	"github.com/atelier/atelier/world/surface/internal/ops"
@@ -15,6 +16,8 @@ type Kind uint8
 const (
 	Zero Kind = iota
 	Input
+	// A Literal is part of the code, where a Constant is data.
+	Literal
 	Constant
 	Parameter
 	Compute
@@ -25,26 +28,17 @@ type Step struct {
 	Kind   Kind
 	Kernel *ops.Kernel
 	// Operands are the indices of earlier steps.
-	Operands [3]int
+	Operands [ops.MaxOperands]int
 	Mode     int
 	// Index is the step's place among the sources, constants, parameters or images; for a ramp, its first constant.
 	Index int
-	Table Table
+	// Value is that of a Literal.
+	Value ops.Vector
 	// Scalar marks a constant or parameter that is a float.
 	Scalar bool
 	// Node is the ID of the node that the step belongs to.
 	Node string
 }
-
-// Table says what a Compute step's Index refers to.
-type Table uint8
-
-// The tables that a kernel may read.
-const (
-	NoTable Table = iota
-	Stops
-	Images
-)
 
 // Program is a lowered recipe.
 type Program struct {
@@ -75,20 +69,10 @@ func (s Setting) Resolve(overrides map[string]ops.Value) ops.Vector {
 	return ops.VectorOf(value).Clamp(float32(s.Min), float32(s.Max))
 }
 
-// New returns a program that computes nothing yet.
-func New() *Program { return &Program{Steps: []Step{{Kind: Zero}}} }
-
 // Add appends a step and returns its index.
 func (p *Program) Add(step Step) int {
 	p.Steps = append(p.Steps, step)
 	return len(p.Steps) - 1
-}
-
-// AddConstant appends a step that yields a value from the data.
-func (p *Program) AddConstant(node string, value ops.Value) int {
-	v := ops.VectorOf(value)
-	p.Constants = append(p.Constants, [4]float32{v.X, v.Y, v.Z})
-	return p.Add(Step{Kind: Constant, Index: len(p.Constants) - 1, Scalar: value.Type == ops.Float, Node: node})
 }
 
 // AddImage returns the index of a path among the program's images.
@@ -119,27 +103,33 @@ func (p *Program) Needed(roots ...int) []int {
 	return order
 }
 
-// Reads reports whether a step depends on a source.
-func (p *Program) Reads(step, source int) bool {
-	return slices.ContainsFunc(p.Needed(step), func(i int) bool {
-		return p.Steps[i].Kind == Input && p.Steps[i].Index == source
-	})
-}
-
 // Fixed returns what a step's kernel reads besides its operands.
 func (p *Program) Fixed(step *Step) ops.Fixed {
-	if step.Table == Stops {
+	if step.Kernel.Table == ops.Stops {
 		return ops.Fixed{Mode: step.Mode, Stops: p.Constants[step.Index : step.Index+step.Mode]}
 	}
 	return ops.Fixed{Mode: step.Mode}
 }
 
-// Constant returns the value of a Constant step.
+// Call returns the arguments of a Compute step, which point into the values of all steps.
+func (p *Program) Call(step *Step, values []ops.Vector, images map[string]*image.NRGBA) ops.Call {
+	at := func(n int) *ops.Vector { return &values[step.Operands[n]] }
+	call := ops.Call{A: at(0), B: at(1), C: at(2), D: at(3), E: at(4), F: at(5), Fixed: p.Fixed(step)}
+	if step.Kernel.Table == ops.Images {
+		call.Image = images[p.Images[step.Index]]
+	}
+	return call
+}
+
+// Constant returns the value of a Constant or Literal step.
 func (p *Program) Constant(step *Step) ops.Vector {
+	if step.Kind == Literal {
+		return step.Value
+	}
 	return ops.FromArray([3]float32(p.Constants[step.Index][:3]))
 }
 
-// Ranges bounds every step, given a box for each source. It is for programs whose clock is not split.
+// Ranges bounds every step, given a box for each source. It is for programs that are not filtered, and whose clock is not split.
 func (p *Program) Ranges(source func(index int) ops.Box) []ops.Box {
 	boxes := make([]ops.Box, len(p.Steps))
 	for i := range p.Steps {
@@ -147,7 +137,7 @@ func (p *Program) Ranges(source func(index int) ops.Box) []ops.Box {
 		case Zero:
 		case Input:
 			boxes[i] = source(step.Index)
-		case Constant:
+		case Constant, Literal:
 			boxes[i] = ops.Point(p.Constant(step))
 		case Parameter:
 			boxes[i] = ops.Cube(float32(p.Parameters[step.Index].Min), float32(p.Parameters[step.Index].Max))

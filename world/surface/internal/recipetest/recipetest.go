@@ -38,18 +38,18 @@ func (d *Dice) Value(of surface.Type) surface.Value {
 	return surface.Triple(d.number(), d.number(), d.number())
 }
 
-// Recipe draws a valid recipe.
+// Recipe draws a valid recipe. One of format 3 is kept as small as format 2 must be.
 func (d *Dice) Recipe(format int) *surface.Recipe {
 	for {
-		b := builder{Dice: d, recipe: &surface.Recipe{Format: format}, made: map[surface.Type][]string{}, room: surface.LimitsOf(format).Nodes / 2}
+		b := builder{Dice: d, recipe: &surface.Recipe{Format: format}, made: map[surface.Type][]string{}, room: surface.LimitsOf(min(format, 2)).Nodes / 2}
 		outputs := surface.OutputPorts()
 		for _, i := range d.Perm(len(outputs)) {
-			if output := outputs[i]; !output.Optional || format > 1 && d.IntN(4) > 0 {
+			if output := outputs[i]; !output.Optional || format >= output.Format && d.IntN(4) > 0 {
 				b.recipe.Outputs.Set(output.Name, b.node(output.Type, 3+d.IntN(4)))
 			}
 		}
 		// Only a budget may refuse what the builder makes; any other refusal is for the tests to find.
-		if used, limit := b.recipe.Usage(), surface.LimitsOf(format); used.Nodes <= limit.Nodes && used.Cost <= limit.Cost &&
+		if used, limit := b.recipe.Usage(), surface.LimitsOf(min(format, 2)); used.Nodes <= limit.Nodes && used.Cost <= limit.Cost &&
 			used.Depth <= limit.Depth && len(b.recipe.Parameters()) <= 16 {
 			return b.recipe
 		}
@@ -75,6 +75,9 @@ func (b *builder) node(wanted surface.Type, levels int) string {
 		if takes == surface.Any {
 			takes = wanted
 		}
+		if port.Format > b.recipe.Format || port.Optional && b.recipe.Format > 2 && b.IntN(2) == 0 {
+			continue
+		}
 		if b.recipe.Format > 1 && b.IntN(4) == 0 {
 			node.SetInput(port.Name, surface.Link{Value: b.Value(takes)})
 		} else {
@@ -90,7 +93,7 @@ func (b *builder) node(wanted surface.Type, levels int) string {
 func (b *builder) operation(wanted surface.Type, leaf bool) (surface.Node, *ops.Entry) {
 	for {
 		entry := pick(b.Dice, ops.Table)
-		if entry.Format > b.recipe.Format || leaf != (entry.Kernel == nil) {
+		if entry.Format > b.recipe.Format || leaf == entry.Computes() || entry.Category == "Groups" || !surface.SurfaceKind.Admits(entry.Only) {
 			continue
 		}
 		node := b.Settings(entry.Name, wanted)
@@ -119,6 +122,12 @@ func (d *Dice) Settings(op string, holds surface.Type) surface.Node {
 			node.Min, node.Max = new(max(min(xyz[0], xyz[1], xyz[2])-1, -64)), new(min(max(xyz[0], xyz[1], xyz[2])+1, 64))
 		case surface.PathSetting:
 			node.Path = pick(d, []surface.ImagePath{"wide.png", "tall.png", "missing.png"})
+		case surface.PointsSetting:
+			x := 0.0
+			for range 2 + d.IntN(5) {
+				x = min(x+d.Float64()*0.4, 1)
+				node.Points = append(node.Points, [2]float64{x, d.Float64()})
+			}
 		case surface.StopsSetting:
 			at := 0.0
 			for range 2 + d.IntN(7) {
@@ -165,14 +174,21 @@ func (d *Dice) Inputs() surface.Inputs {
 	return surface.Inputs{
 		LocalPosition: triple(anywhere), WorldPosition: triple(anywhere), Normal: direction(), LocalNormal: direction(), View: direction(),
 		Size: triple(share), UV: [3]float32{share(), share()}, Color: triple(share), Emission: triple(share),
+		UV2: [3]float32{share(), share()}, VertexColor: triple(share), Occlusion: share(), BackFace: share(),
 		Roughness: share(), Metalness: share(), Alpha: share(), Time: math.Abs(float64(anywhere())) * pick(d, []float64{1, 1, 1, 200}),
 	}
 }
 
+// Footprint draws the size of a pixel: none, or from far finer than a pattern to far coarser.
+func (d *Dice) Footprint() [2]float32 {
+	size := pick(d, []float32{0, 0.01, 0.1, 0.5, 3})
+	return [2]float32{size * d.Float32(), size * d.Float32()}
+}
+
 // Numbers lists every number of a surface.
-func Numbers(s surface.Surface) [13]float32 {
+func Numbers(s surface.Surface) [17]float32 {
 	return [...]float32{
 		s.Color[0], s.Color[1], s.Color[2], s.Roughness, s.Metalness, s.Emission[0], s.Emission[1], s.Emission[2],
-		s.Height, s.Alpha, s.Offset[0], s.Offset[1], s.Offset[2],
+		s.Height, s.Alpha, s.Offset[0], s.Offset[1], s.Offset[2], s.Normal[0], s.Normal[1], s.Normal[2], s.Occlusion,
 	}
 }

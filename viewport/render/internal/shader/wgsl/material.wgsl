@@ -124,13 +124,20 @@ fn material_at(in: Fragment, front: bool) -> Material {
 #end
 #if RECIPE
   recipe_address = u32(in.finish.z);
-  let made = surface_evaluate(RECIPE_SLOT, parameters_of(in.finish), SurfaceInput(
+  var at = SurfaceInput(
     in.local_position, in.position + view.eye, m.normal, unit(in.local_normal), to_eye, in.size, in.uv.xy, frame.time,
-    m.color, m.emission, m.roughness, m.metalness, m.alpha));
-  m = Material(made.color, made.alpha, made.emission, made.roughness, m.normal, made.metalness, normal, m.occlusion);
-#if BUMP
-  m.normal = surface_bump(m.normal, in.position, made.height);
+    m.color, m.emission, m.roughness, m.metalness, m.alpha, m.occlusion, select(1.0, 0.0, front), in.uv.zw, vec3f(1.0),
+    SurfaceDirection(), SurfaceDirection(), vec2f(0.0));
+#if MODEL
+  at.vertex_color = in.vertex_color;
 #end
+  at = surface_on_screen(at, in.position, normal);
+#if BUMP
+  let made = surface_shade(RECIPE_SLOT, parameters_of(in.finish), at);
+#else
+  let made = surface_evaluate(RECIPE_SLOT, parameters_of(in.finish), at);
+#end
+  m = Material(made.color, made.alpha, made.emission, made.roughness, made.normal, made.metalness, normal, made.occlusion);
 #end
 #if TERRAIN
   m.alpha = ground.a;

@@ -75,6 +75,9 @@ struct Fragment {
   @location(6) local_position: vec3f,
   @location(7) local_normal: vec3f,
   @location(8) @interpolate(flat) size: vec3f,
+#if MODEL
+  @location(13) vertex_color: vec3f,
+#end
 #end
 #end
 }
@@ -157,9 +160,10 @@ fn vertex(v: Vertex) -> Fragment {
 #end
 #if OFFSET
   recipe_address = u32(v.finish.z);
-  position += surface_offset(RECIPE_SLOT, parameters_of(v.finish), SurfaceInput(
+  position += surface_offset(RECIPE_SLOT, parameters_of(v.finish), surface_framed(SurfaceInput(
     v.position, position + view.eye, normal, v.normal, -frame.forward, size, v.uv.xy, frame.time,
-    v.tint.rgb * v.color.rgb, v.emission_roughness.rgb, v.emission_roughness.a, v.finish.x, v.tint.a));
+    v.tint.rgb * v.color.rgb, v.emission_roughness.rgb, v.emission_roughness.a, v.finish.x, v.tint.a, 1.0, 0.0, v.uv.zw, v.color.rgb,
+    SurfaceDirection(), SurfaceDirection(), vec2f(0.0))));
 #end
 
   var out: Fragment;
@@ -207,6 +211,9 @@ fn vertex(v: Vertex) -> Fragment {
   out.local_position = v.position;
   out.local_normal = v.normal;
   out.size = size;
+#if MODEL
+  out.vertex_color = v.color.rgb;
+#end
 #if TERRAIN
   out.paint = u32(v.palette.x);
   out.size = vec3f(v.palette.y);
