@@ -94,7 +94,7 @@ func (c *Canvas) commit(scene *presentation.Scene, patch presentation.Patch) {
 
 // Frame is a picture that the adapter is drawing.
 type Frame struct {
-	// Incomplete means that something is missing, or drawn with a fallback, until background work ends.
+	// Incomplete means that something is missing, or drawn with a fallback, until background work ends. Read may set it too.
 	Incomplete bool
 	// Unsettled means that the picture is whole, but its indirect light is still being worked out. While things move, it
 	// may never settle.
@@ -172,7 +172,10 @@ func (f *Frame) Read(pixels []byte) (Timing, error) {
 		return Timing{}, errors.New("the frame has already been read")
 	}
 	report, err := f.readback.Collect(pixels)
-	f.readback = nil
+	if f.readback = nil; report.Overflowed {
+		f.Incomplete = true
+		defer f.canvas.renderer.workEnded(nil)
+	}
 	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(report.Passes)), Hidden: report.Hidden}
 	for i, pass := range report.Passes {
 		timing.Passes[i] = Pass(pass)

@@ -168,7 +168,9 @@ func (c *Canvas) ready(s *candidate, overdue bool) bool {
 			style.Recipe = nil
 		}
 		ready = ready && (overdue || geometry.Material.Loaded() && (style.Recipe == nil || style.Recipe.Loaded()))
-		need(style.Surface(conditions))
+		for _, key := range append(style.BlendKeys(conditions), style.Surface(conditions)) {
+			need(key)
+		}
 		if casts && conditions.HasShadows() {
 			need(style.Caster())
 		}

@@ -72,7 +72,7 @@ func (l *loop) read(frame *render.Frame, request *renderproto.Draw, reply *rende
 		pixels = renderproto.SlotPixels(l.shared, request.Slot, view)
 	}
 	timing, err := frame.Read(pixels)
-	reply.Took = timing.Took
+	reply.Took, reply.Incomplete = timing.Took, frame.Incomplete
 	for _, pass := range timing.Passes {
 		reply.Passes = append(reply.Passes, renderproto.Pass(pass))
 	}

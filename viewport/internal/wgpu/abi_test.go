@@ -134,6 +134,7 @@ var mirroredConstants = map[string]uint64{
 	"FeatureName_TimestampQuery":          featureTimestamps,
 	"FeatureName_IndirectFirstInstance":   featureFirstInstance,
 	"NativeFeature_ShaderPrimitiveIndex":  featurePrimitiveIndex,
+	"NativeFeature_ShaderEarlyDepthTest":  featureEarlyDepth,
 	"NativeFeature_Subgroup":              featureSubgroup,
 	"MapMode_Read":                        mapModeRead,
 	"TextureDimension_2D":                 texture2D,

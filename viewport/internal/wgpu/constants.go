@@ -106,6 +106,7 @@ const (
 	featureBlocks         = 4
 	featureFirstInstance  = 9
 	featurePrimitiveIndex = 0x3001F
+	featureEarlyDepth     = 0x30020
 	featureSubgroup       = 0x30021
 	mapModeRead           = 1
 	texture2D             = 2

@@ -43,6 +43,8 @@ type Device struct {
 	QuadCompute bool
 	// HasBlocks says that textures may have the BC formats.
 	HasBlocks bool
+	// EarlyDepth says that a fragment shader may ask for the depth test to come first.
+	EarlyDepth bool
 	// Library is the path that wgpu-native was loaded from.
 	Library string
 	// TickNanoseconds is the length of a timestamp tick, or 0 when the adapter has no timestamps.
@@ -138,6 +140,9 @@ func (d *Device) connect() error {
 	d.QuadCompute = uint32(adapterHasFeature.call(d.adapter, featureSubgroup)) != 0 && uint32(adapterHasFeature.call(d.adapter, featurePrimitiveIndex)) != 0
 	if d.QuadCompute {
 		features = append(features, featureSubgroup, featurePrimitiveIndex)
+	}
+	if d.EarlyDepth = uint32(adapterHasFeature.call(d.adapter, featureEarlyDepth)) != 0; d.EarlyDepth {
+		features = append(features, featureEarlyDepth)
 	}
 	// A device that asks for no limits gets WebGPU's least, such as buffers of 256 MiB.
 	var offered limits

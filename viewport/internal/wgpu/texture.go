@@ -110,6 +110,8 @@ type SamplerSpec struct {
 	NoMips bool
 	// BlendMips interpolates between mip levels instead of taking the nearest.
 	BlendMips bool
+	// Anisotropy is the most samples along a slanted footprint. It applies only if every filter interpolates.
+	Anisotropy int
 	// Compare, when set, makes a shadow sampler.
 	Compare Compare
 }
@@ -136,6 +138,9 @@ func (d *Device) NewSampler(spec SamplerSpec) Sampler {
 	}
 	if spec.BlendMips {
 		descriptor.mipmapFilter = filterLinear
+	}
+	if spec.BlendMips && !spec.Nearest && !spec.MinNearest {
+		descriptor.maxAnisotropy = uint16(max(spec.Anisotropy, 1))
 	}
 	return Sampler(createSampler.call(d.handle, uintptr(unsafe.Pointer(&descriptor))))
 }

@@ -77,6 +77,8 @@ type Geometry struct {
 	// Features is what drawing it takes.
 	Features shader.Features
 	Material *Binding
+	// Clear marks glass that lets most light through, and so casts no shadow.
+	Clear bool
 	// Sway is the most that the wind moves a vertex, in metres.
 	Sway     float32
 	releases []func()
@@ -201,7 +203,7 @@ func (s *Store) ImageArray(files []presentation.Asset, assets Assets, priority a
 	return s.imageArrays.Acquire(key.String(), priority, func() (*Binding, error) {
 		layers := make([]layer, len(files))
 		for i, file := range files {
-			layers[i] = layer{white, "the image " + file.Path}
+			layers[i] = layer{Image: white, name: "the image " + file.Path}
 			if assets == nil || file.Hash == "" {
 				continue
 			}
@@ -211,7 +213,7 @@ func (s *Store) ImageArray(files []presentation.Asset, assets Assets, priority a
 		}
 		images := s.newBinding(gpushared.RecipeGroup)
 		images.addTexture(s.textures.acquire(wgpu.RGBA8, true, layers...), s.gpu.WhiteLayers.View)
-		images.add(s.gpu.Repeating)
+		images.add(s.gpu.Anisotropic)
 		return images, nil
 	})
 }

@@ -59,7 +59,7 @@ func (s *Store) addLayers(g *Geometry, l *mesh.Layers, model string) layerValues
 		}
 		at := slices.IndexFunc(images, func(known layer) bool { return known.Hash == t.Image.Hash })
 		if at < 0 {
-			at, images = len(images), append(images, layer{t.Image, "a map of " + model})
+			at, images = len(images), append(images, layer{Image: t.Image, name: "a map of " + model})
 		}
 		values.maps[i] = layerMap{u: t.Transform[0], uvSet: float32(t.UVSet), v: t.Transform[1], layer: int32(at), wrap: [2]uint32{uint32(t.WrapU), uint32(t.WrapV)}}
 		if t.Nearest {

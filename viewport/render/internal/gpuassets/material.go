@@ -20,6 +20,9 @@ type imported struct {
 	layers                             layerValues
 }
 
+// alphaIsCoverage is the cutoff of a mask whose map's alpha is coverage.
+const alphaIsCoverage = -1
+
 var white = texel(255, 255, 255)
 
 func texel(r, g, b uint8) *mesh.Image {
@@ -31,7 +34,7 @@ var addressModes = [...]wgpu.AddressMode{mesh.Repeat: wgpu.Repeat, mesh.Clamp: w
 func samplerFor(t *mesh.Texture) wgpu.SamplerSpec {
 	return wgpu.SamplerSpec{
 		U: addressModes[t.WrapU], V: addressModes[t.WrapV], Nearest: t.Nearest, MinNearest: t.MinNearest,
-		BlendMips: t.Mipmaps == mesh.BlendMips, NoMips: t.Mipmaps == mesh.NoMips,
+		BlendMips: t.Mipmaps == mesh.BlendMips, NoMips: t.Mipmaps == mesh.NoMips, Anisotropy: gpushared.Anisotropy,
 	}
 }
 
@@ -70,19 +73,25 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 	for i, field := range m.Maps() {
 		texture := *field
 		if texture == nil {
-			g.Material.add(s.gpu.White.View, s.gpu.Repeating)
+			g.Material.add(s.gpu.White.View, s.gpu.Anisotropic)
 			continue
 		}
 		g.Features |= shader.ColorMap | shader.AllMaps.If(i > 0)
 		for row, coefficients := range texture.Transform {
 			values.transforms[i][row] = [4]float32{coefficients[0], coefficients[1], coefficients[2], float32(texture.UVSet)}
 		}
-		source := layer{texture.Image, "the " + maps[i].name + " map of " + model}
+		source := layer{Image: texture.Image, name: "the " + maps[i].name + " map of " + model}
+		if i == 0 {
+			if source.alpha = alphaUseOf(m, g.Source); source.alpha.cutoff > 0 {
+				values.color[3], values.cutoff = 1, alphaIsCoverage
+			}
+		}
 		g.Material.addTexture(s.textures.acquire(s.formatFor(texture, maps[i].format), false, source), maps[i].standIn)
 		spec := samplerFor(texture)
 		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
 		g.Material.add(sampler)
 	}
+	g.Clear = m.Layers.Transmission >= 0.5
 	values.layers = s.addLayers(g, &m.Layers, model)
 	if g.targets.Size > 0 {
 		g.Features |= shader.Morphed

@@ -30,12 +30,14 @@ type textureKey struct {
 	hashes string
 	format wgpu.Format
 	array  bool
+	alpha  alphaUse
 }
 
 // layer is an image, and what to call it if it is damaged.
 type layer struct {
 	*mesh.Image
-	name string
+	name  string
+	alpha alphaUse
 }
 
 type texture struct {
@@ -76,7 +78,7 @@ type textures struct {
 }
 
 func (c *textures) acquire(format wgpu.Format, array bool, layers ...layer) *texture {
-	key, size := textureKey{format: format, array: array}, image.Pt(1, 1)
+	key, size := textureKey{format: format, array: array, alpha: layers[0].alpha}, image.Pt(1, 1)
 	for _, l := range layers {
 		own := l.Size()
 		key.hashes, size = key.hashes+l.Hash+" ", image.Pt(max(size.X, own.X), max(size.Y, own.Y))
@@ -203,6 +205,7 @@ func (c *textures) load(t *texture) (uploaded wgpu.Texture, err error) {
 		if pixels, err = t.layers[0].Decode(); err != nil {
 			return uploaded, err
 		}
+		pixels = t.alpha.apply(pixels)
 		// The size is chosen after the slow step, by when more of the scene's textures are known.
 		size := c.wantedSize(t)
 		pixels = imagefile.Reduce(pixels, max(size.X, size.Y), plainFormat(t.format) == wgpu.RGBA8SRGB)

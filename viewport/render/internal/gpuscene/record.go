@@ -110,7 +110,7 @@ func (r *Scene) write(record *Record, reshaped bool) {
 	}
 	r.measure(record, &in)
 	r.bindRecipe(record, &in)
-	r.setCasting(record, record.CastShadow && !batch.Water && (material.Opacity >= 0.5 || record.faded), reshaped)
+	r.setCasting(record, record.CastShadow && !batch.Water && !batch.Geometry.Clear && (material.Opacity >= 0.5 || record.faded), reshaped)
 	if record.casting {
 		in.audience |= ForLights
 	}

@@ -18,6 +18,8 @@ const (
 	IDFormat = wgpu.RG16Uint
 	// Samples is the MSAA count, when there is any.
 	Samples = 4
+	// Anisotropy is the most samples that an image is read with at a glancing angle.
+	Anisotropy = 16
 	// ViewStride is the distance between viewpoints in their uniform buffer.
 	ViewStride = 256
 	// MaterialMaps is how many textures a model's material has.
@@ -33,13 +35,15 @@ type Device struct {
 	Compresses                     bool
 	Noise                          wgpu.Texture
 	Repeating, Clamping, Comparing wgpu.Sampler
+	// Anisotropic is Repeating for the images of surfaces.
+	Anisotropic wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
 	Black, White, WhiteLayers, NoShadows, NoClusters, NoProbeCells, NoProbeBricks wgpu.Texture
 	// NoBuffer stands in for a buffer that a shader only reads.
 	NoBuffer wgpu.Buffer
 
 	noTable, noDepth, noMultisampledDepth wgpu.Texture
-	zeros                                 wgpu.Buffer
+	zeros, scratch                        wgpu.Buffer
 
 	// mu guards groups and owned, which grow as groups are first used.
 	mu     sync.Mutex
@@ -51,6 +55,7 @@ type Device struct {
 func New(device *wgpu.Device) *Device {
 	d := &Device{Device: device, Compresses: device.HasBlocks && !device.Software, groups: map[*Group]groupResources{}}
 	d.Repeating = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true}))
+	d.Anisotropic = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true, Anisotropy: Anisotropy}))
 	d.Clamping = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge}))
 	d.Comparing = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge, Compare: wgpu.GreaterEqual}))
 	d.Noise = own(d, d.UploadImage(sky.Noise(), wgpu.RGBA8))
@@ -73,6 +78,7 @@ func (d *Device) makeBlanks() {
 	d.NoProbeCells = texel(wgpu.RGBA32Uint, 0, 1, 0)
 	d.NoProbeBricks = own(d, d.NewTexture(wgpu.TextureSpec{Width: 2, Height: 2, Depth: 2, Format: LightFormat, Usage: wgpu.Sampled}))
 	d.zeros = own(d, d.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
+	d.scratch = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.NoBuffer = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.WhiteLayers = own(d, d.UploadLayers(d.LayerSize(white.Rect.Size()), 1, func(int) *image.NRGBA { return white }))
 	d.noTable = texel(wgpu.RGBA32Float, 0, 1, 0)

@@ -58,14 +58,14 @@ var (
 		),
 		Blank: func(d *Device) []wgpu.Resource {
 			return slices.Concat(
-				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Repeating}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View, d.NoBuffer},
+				[]wgpu.Resource{d.zeros}, slices.Repeat([]wgpu.Resource{d.White.View, d.Anisotropic}, MaterialMaps), []wgpu.Resource{d.WhiteLayers.View, d.NoBuffer},
 			)
 		},
 	}
 	RecipeGroup = &Group{
 		Stages: wgpu.ComputeStage | wgpu.VertexStage | wgpu.FragmentStage,
 		Slots:  []wgpu.Slot{wgpu.ImageArraySlot, wgpu.SamplerSlot},
-		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.WhiteLayers.View, d.Repeating} },
+		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.WhiteLayers.View, d.Anisotropic} },
 	}
 	// DepthGroup takes the frame's depth buffer. In a program with the Multisampled feature it is the multisampled one.
 	DepthGroup = &Group{
@@ -79,6 +79,13 @@ var (
 		Slots:  []wgpu.Slot{wgpu.DepthSlot(Samples)},
 		Blank:  func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noMultisampledDepth.View} },
 	}
+	// ListGroup is append.wgsl's. A Listed program has it.
+	ListGroup = &Group{
+		Stages: wgpu.FragmentStage, Slots: listSlots(1), Blank: func(d *Device) []wgpu.Resource { return d.blankLists(d.noDepth) },
+		Multisampled: &Group{
+			Stages: wgpu.FragmentStage, Slots: listSlots(Samples), Blank: func(d *Device) []wgpu.Resource { return d.blankLists(d.noMultisampledDepth) },
+		},
+	}
 	// EmptyGroup fills a gap in a program's groups.
 	EmptyGroup = &Group{Blank: func(*Device) []wgpu.Resource { return nil }}
 	// QuadGroup is quad.wgsl's, and MeshGroup has the indices and then the vertex buffers. A Deferred program has them both.
@@ -91,9 +98,18 @@ var (
 
 // The numbers of the groups that follow a program's own.
 const (
+	ListGroupIndex = 4
 	QuadGroupIndex = 5
 	MeshGroupIndex = 6
 )
+
+func listSlots(samples int) []wgpu.Slot {
+	return []wgpu.Slot{wgpu.UniformSlot, wgpu.DepthSlot(samples), wgpu.WriteStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot}
+}
+
+func (d *Device) blankLists(depth wgpu.Texture) []wgpu.Resource {
+	return []wgpu.Resource{d.zeros, depth.View, d.scratch, d.scratch, d.scratch}
+}
 
 type groupResources struct {
 	layout wgpu.Layout

@@ -2,6 +2,7 @@ package gpushared
 
 import (
 	"slices"
+	"strings"
 	"unique"
 	"unsafe"
 
@@ -61,6 +62,9 @@ func SamplesFor(frame shader.Features) int {
 func (key Key) Groups() (groups []*Group) {
 	for _, group := range key.Program.Groups {
 		groups = append(groups, group.For(key.Features))
+	}
+	if key.Features.Has(shader.Listed) {
+		groups = append(groups, ListGroup.For(key.Features))
 	}
 	if key.shadesQuads() {
 		groups = append(groups, slices.Repeat([]*Group{EmptyGroup}, QuadGroupIndex-len(groups))...)
@@ -160,6 +164,11 @@ func (d *Device) Spec(key Key) wgpu.PipelineSpec {
 	}
 	if p.State != nil {
 		p.State(&spec, features)
+	}
+	if features.Has(shader.Listed) {
+		if spec.Target = 0; !d.EarlyDepth {
+			spec.Source = strings.Replace(spec.Source, "@early_depth_test(force)", "", 1)
+		}
 	}
 	if key.shadesQuads() {
 		return wgpu.PipelineSpec{Source: shader.ForCompute(spec.Source, spec.Buffers), Layouts: spec.Layouts, Compute: "main"}

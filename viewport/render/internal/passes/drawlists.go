@@ -92,7 +92,7 @@ func (*opaquePass) declare(f *frame) {
 }
 
 // transparentPass runs the transparent draws. They may sample the depth buffer. They go straight over the opaque
-// ones if those are light already, and otherwise into an overlay, which the resolve lays over them.
+// ones if those are light already and no lists lie between, and otherwise into an overlay, which the resolve lays over them.
 type transparentPass struct{ noResources }
 
 func (*transparentPass) prepare(*frame) {}
@@ -103,7 +103,7 @@ func (*transparentPass) declare(f *frame) {
 		return
 	}
 	list.reads = append(append(list.reads, f.color, f.depth), f.lights...)
-	if f.isDeferred() {
+	if f.isDeferred() || f.lists != nil {
 		color = f.target("overlay", f.camera.Size, gpushared.LightFormat, gpushared.SamplesFor(f.Features), wgpu.Attached|wgpu.Sampled)
 		f.overlay = color
 	}

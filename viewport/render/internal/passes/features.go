@@ -46,6 +46,7 @@ func newFeatures(kept *targets) []feature {
 		&glass{},
 		&transparentPass{},
 		&resolve{},
+		&glassLayers{},
 		&guides{},
 
 		&occlusion{},

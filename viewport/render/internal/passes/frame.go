@@ -50,15 +50,16 @@ type frame struct {
 
 	// Set by features as they prepare, for any feature to read as it declares.
 	// targets is the features that say what the colour target holds: see ofTargets.
-	targets       shader.Features
-	meshes        *meshes
-	skyKernel     wgpu.Pipeline
-	daylight      sky.Daylight
-	shadowedLamps []*gpuscene.Record
-	ponds         []mesh.Bounds
-	batches       []batchDraw
-	terrain       *terrainData
-	casters       []caster
+	targets shader.Features
+	meshes  *meshes
+	// skyKernel shades the sky in compute, and blend the lists of transparent fragments.
+	skyKernel, blend wgpu.Pipeline
+	daylight         sky.Daylight
+	shadowedLamps    []*gpuscene.Record
+	ponds            []mesh.Bounds
+	batches          []batchDraw
+	terrain          *terrainData
+	casters          []caster
 	// castersPending is set while some shadow is drawn with a fallback, so that it is not cached.
 	castersPending bool
 
@@ -71,6 +72,8 @@ type frame struct {
 	// shadeJobs shade the IDs that opaque draws leave, into shaded.
 	shadeJobs []shadeJob
 	shaded    wgpu.Buffer
+	// lists is nil unless transparent fragments are to be listed.
+	lists *listedDraws
 	// depthBegun is set once a pass has cleared the depth buffer. Passes into the clipped targets draw only the Redrawn part.
 	depthBegun bool
 	clipped    [2]wgpu.View

@@ -35,6 +35,8 @@ type batchDraw struct {
 	*gpuscene.Batch
 	style                    Style
 	surface, caster, prepass wgpu.Pipeline
+	// listed adds a blended batch's fragments to the lists.
+	listed wgpu.Pipeline
 	// exact says that surface is the style's own pipeline.
 	blended, exact bool
 	// A batch that is shaded in compute has IDs, and is drawn with identify.

@@ -35,6 +35,8 @@ type Report struct {
 	Passes []Pass
 	// Hidden counts the objects in view that were found to lie behind others, if the frame tested for that.
 	Hidden int
+	// Overflowed says that some transparent fragments found no room. The next frame will have more.
+	Overflowed bool
 }
 
 type watched = [watchBytes / 4]uint32

@@ -56,10 +56,14 @@ func (*resolve) declare(f *frame) {
 	if f.normals != 0 && f.targets.Has(ofTargets) {
 		f.normals = resolved(f, resolveNormalsProgram, f.normals)
 	}
-	if f.overlay == 0 {
-		f.color = resolvedColor(f)
-	} else {
+	switch {
+	case f.overlay != 0:
 		f.color = resolved(f, resolveOverlaidProgram, f.overlay)
+	case f.lists != nil:
+		// The lists are blended into a copy, even of one sample.
+		f.color = resolved(f, resolveProgram, f.color)
+	default:
+		f.color = resolvedColor(f)
 	}
 }
 

@@ -15,7 +15,7 @@ var (
 		File: "surface", Groups: meshGroups, Follows: shader.OfFrame | shader.Multisampled | shader.Normals,
 		State: func(spec *wgpu.PipelineSpec, features shader.Features) {
 			spec.Buffers, spec.TwoSided = gpushared.MeshLayouts(features), features.Has(shader.TwoSided)
-			spec.Blend, spec.DepthWrite = features.Has(shader.Blended), !features.Has(shader.Blended)
+			spec.DepthWrite = !features.Has(shader.Blended)
 			if features.Has(shader.Terrain) && features.Has(shader.Recipe) {
 				spec.Additive, spec.DepthWrite = true, false
 			}
@@ -64,7 +64,7 @@ func styleOf(f *frame, batch *gpuscene.Batch) Style {
 }
 
 func (s Style) blended() bool {
-	return s.Water || s.Glass || s.Geometry.Has(shader.Blended) || s.Recipe != nil && s.Recipe.Alpha
+	return s.Water || s.Glass || s.Geometry.Has(shader.Blended|shader.Transmissive) || s.Recipe != nil && s.Recipe.Alpha
 }
 
 // sides is TwoSided where the recipe asks for it.
@@ -88,7 +88,7 @@ func (s Style) Surface(c Conditions) gpushared.Key {
 		return key
 	}
 	key := surfaceProgram.With(c.Features)
-	key.Features |= s.Geometry | s.sides() | shadings[s.Shading] | shader.Blended.If(s.blended())
+	key.Features |= s.Geometry | s.sides() | shadings[s.Shading] | (shader.Blended | shader.Listed).If(s.blended())
 	key.Features &^= shader.Normals.If(s.blended())
 	if key.Features.Has(shader.Unlit) {
 		key.Features &^= shader.Lambert | shader.Phong | shader.Toon | shader.OfFrame&^(shader.Fog|shader.Channel)

@@ -61,6 +61,8 @@ const (
 	// Identified draws surface IDs in place of light, and Deferred shades those IDs in a compute shader.
 	Identified
 	Deferred
+	// Listed adds each fragment to its pixel's list, in place of blending it.
+	Listed
 )
 
 // MaxOptions is how many options one program may have.
@@ -90,7 +92,7 @@ var names = map[string]Features{
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
-	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred,
+	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed,
 }
 
 // Has reports whether any of the given features is in the set.

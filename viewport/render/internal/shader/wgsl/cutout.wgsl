@@ -4,6 +4,18 @@
 
 var<private> kept_samples: u32;
 
+// From afar a map's filtered coverage is the pixel's. Close by it would blur the edge, which lies where it is one half.
+fn map_coverage(filtered: f32, texel: vec2f) -> f32 {
+  let texels = max(length(dpdx(texel)), length(dpdy(texel)));
+#if MULTISAMPLED
+  let sharp = saturate((filtered - 0.5) / max(fwidth(filtered), 1e-4) + 0.5);
+#else
+  let sharp = step(0.5, filtered);
+#end
+  // Block compression may leave a solid texel a little short of 1.
+  return mix(sharp, saturate(filtered * 1.04 - 0.02), saturate(texels * 2.0 - 1.0));
+}
+
 fn cut_out(coverage: f32, in: Fragment) {
   // Each plane has its own pattern, or the cards of a tree's crown would all leave the same holes.
   let facing = unit(in.normal);

@@ -42,6 +42,11 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) in
 #end
   store_light(at, light, shaded_normal);
 }
+#end
+#if LISTED
+#include append
+#end
+#if DEFERRED|LISTED
 #else
 struct Shaded {
   @location(0) light: vec4f,

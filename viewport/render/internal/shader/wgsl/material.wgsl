@@ -99,7 +99,12 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
   read_layers(in, m.facing, side);
 #end
 #if MASKED
+#if COLOR_MAP
+  let coverage = map_coverage(base.a, map_uv(in.uv, 0u) * vec2f(textureDimensions(color_map)));
+  cut_out(select(step(imported.cutoff, base.a), coverage, imported.cutoff < 0.0), in);
+#else
   cut_out(step(imported.cutoff, base.a), in);
+#end
 #end
   m.color *= base.rgb;
   m.alpha *= max(base.a, imported.alpha_floor);

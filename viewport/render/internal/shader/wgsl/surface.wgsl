@@ -1,6 +1,9 @@
 #include material
 #include lighting
 #include entry
+#if TRANSMISSIVE
+#include transmission
+#end
 #if SPECULAR|CLEARCOAT|SHEEN
 #include coats
 #end
@@ -101,6 +104,9 @@ fn shade(in: Fragment, front: bool) -> vec4f {
 #if SPECULAR
   point = with_specular(point, metalness);
 #end
+#if TRANSMISSIVE
+  point = with_transmission(point, front);
+#end
   var ambient = ambient_light(point);
 #if CLEARCOAT|SHEEN
   ambient = coated_ambient(point, ambient);
@@ -115,7 +121,7 @@ fn shade(in: Fragment, front: bool) -> vec4f {
   let occludable = saturate((ambient.g + direct.g * 0.45) / (luminance(color) + 1e-4));
 #end
 #if BLENDED
-  return vec4f(bounded(fogged(color, in.position, coverage)), coverage);
+  return vec4f(bounded(fogged(color, in.position, saturate(coverage - luminance(transmitted)))), coverage);
 #end
 #if TERRAIN
 #if FOG
