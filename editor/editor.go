@@ -10,12 +10,15 @@ import (
 	"github.com/atelier/atelier/editor/internal/qa"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
+	"github.com/atelier/atelier/presentation"
 )
 
 // Options say what the editor opens.
 type Options struct {
 	// World is the path of a world file or a capsule. Empty opens an unsaved copy of the sample world.
 	World string
+	// Quality, unless it is nil, replaces the preset that was chosen in the menu.
+	Quality *presentation.Preset
 }
 
 // Run shows the editor until its window closes or ctx ends. It must be called from the main goroutine, once.
@@ -34,6 +37,7 @@ func Run(ctx context.Context, options Options) error {
 		e.Close()
 		return err
 	}
+	applyQuality(e, options.Quality)
 	window := a.NewWindow("Atelier")
 	s := session.New(e, window)
 	mountAll(s)

@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/room"
 	"github.com/atelier/atelier/room/protocol"
 )
@@ -26,6 +27,8 @@ type PlayOptions struct {
 	Room string
 	// Name is what the others in the room see; empty is the one last used.
 	Name string
+	// Quality, unless it is nil, replaces the preset that was chosen in the menu.
+	Quality *presentation.Preset
 	// Progress, which may be nil, is told how many bytes of the room's world have arrived.
 	Progress func(done, total int64)
 }
@@ -49,6 +52,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 	if err != nil {
 		return err
 	}
+	applyQuality(e, options.Quality)
 	if err := awaitRenderer(ctx, e); err != nil {
 		return err
 	}

@@ -124,6 +124,7 @@ func registerView(s *session.Session) {
 			Run: func() { s.ShowPanel(panel.ID) },
 		})
 	}
+	registerQuality(s)
 	preferences := fyne.CurrentApp().Preferences()
 	s.SetReducedMotion(preferences.Bool(reducedMotionKey))
 	s.Register(session.Command{

@@ -113,7 +113,7 @@ func TestEveryFieldOfAnEnvironmentIsComparedCopiedAndSent(t *testing.T) {
 
 func TestEveryFieldOfAViewIsCoded(t *testing.T) {
 	view := fieldtest.Full[View](special)
-	view.Samples, view.Channel = 4, NormalChannel
+	view.Samples, view.Channel, view.Preset = 4, NormalChannel, Medium
 	var read View
 	must(0, read.UnmarshalBinary(must(view.MarshalBinary())(t)))(t)
 	if diff := difference(*view, read); diff != "" {

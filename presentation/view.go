@@ -9,7 +9,11 @@ type View struct {
 	// Samples is the MSAA count: 1 or 4.
 	Samples int
 	// Draft trades quality for speed, for frames drawn while the camera moves.
-	Draft bool
+	Draft  bool
+	Preset Preset
+	// Shrinkable says that the picture will be asked for smaller if it is slow while things move. The renderer then leaves
+	// costly recipes on.
+	Shrinkable bool
 	// Selection lists the owners that are outlined as selected.
 	Selection []string
 	Grid      bool

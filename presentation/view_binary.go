@@ -41,8 +41,9 @@ func codeView(c *wire.Coder, v *View) {
 	codeVec3(c, &v.Camera.Target)
 	c.Float64s(&v.Camera.FOV, &v.Time)
 	c.Ints(&v.Width, &v.Height, &v.Samples)
-	c.Flags(&v.Camera.Orthographic, &v.Draft, &v.Grid)
+	c.Flags(&v.Camera.Orthographic, &v.Draft, &v.Grid, &v.Shrinkable)
 	wire.Byte(c, &v.Channel)
+	wire.Byte(c, &v.Preset)
 	wire.List(c, &v.Selection, maxObjects, codeName)
 	wire.List(c, &v.Lines, maxLines, func(c *wire.Coder, line *Line) {
 		codeVec3(c, &line.From)
@@ -61,6 +62,7 @@ func (v *View) check() error {
 	within(&c, "the height", v.Height, 0, maxViewSide)
 	within(&c, "the number of samples", v.Samples, 0, 4)
 	c.require(v.Channel <= AlphaChannel, "the channel is unknown")
+	c.require(v.Preset <= High, "the preset is unknown")
 	for _, line := range v.Lines {
 		c.point("a line's start", line.From)
 		c.point("a line's end", line.To)

@@ -71,6 +71,8 @@ type Frame struct {
 	View  presentation.View
 	// Took is the time spent on drawing it, which sets the quality of later frames.
 	Took time.Duration
+	// Software says that the CPU drew it, which is allowed longer before the resolution falls.
+	Software bool
 	// Release, unless it is nil, is called once the pixels are no longer needed.
 	Release func()
 }

@@ -90,7 +90,7 @@ func (v *Viewport) Direct(scene *presentation.Scene) (view presentation.View, ag
 // Present shows a frame, and releases the one before it.
 func (v *Viewport) Present(frame Frame) {
 	v.replace(frame)
-	v.tools.Planner.Measured(frame.View.Draft, frame.Took)
+	v.tools.Planner.Measured(frame.View.Draft, frame.Software, frame.Took)
 	v.tools.SetPresentedView(frame.View)
 	v.refresh()
 }

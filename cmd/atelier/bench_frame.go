@@ -57,7 +57,7 @@ func (c *benchFrameCommand) Run(ctx context.Context, terminal *console) error {
 	if err != nil {
 		return err
 	}
-	renderer, err := render.Open(nil)
+	renderer, err := s.open()
 	if err != nil {
 		return err
 	}

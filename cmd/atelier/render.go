@@ -59,13 +59,14 @@ func (p *position) UnmarshalText(text []byte) error {
 // shot is the flags that say what to draw.
 type shot struct {
 	placeInWorld
-	Size   pictureSize `default:"1280x720" placeholder:"WxH" help:"The picture's size in pixels (1280x720)."`
-	Eye    *position   `placeholder:"X,Y,Z" help:"Where the camera is. By default it frames the place."`
-	Target *position   `placeholder:"X,Y,Z" help:"What the camera looks at."`
-	Camera string      `placeholder:"NAME" help:"Look through a camera of one of the place's models, with its field of view."`
-	FOV    float64     `default:"50" placeholder:"DEGREES" help:"The vertical field of view (50)."`
-	Time   float64     `placeholder:"S" help:"The moment to show, in seconds (0)."`
-	MSAA   int         `default:"4" enum:"1,4" placeholder:"1|4" help:"Samples for each pixel (4)."`
+	Size    pictureSize         `default:"1280x720" placeholder:"WxH" help:"The picture's size in pixels (1280x720)."`
+	Eye     *position           `placeholder:"X,Y,Z" help:"Where the camera is. By default it frames the place."`
+	Target  *position           `placeholder:"X,Y,Z" help:"What the camera looks at."`
+	Camera  string              `placeholder:"NAME" help:"Look through a camera of one of the place's models, with its field of view."`
+	FOV     float64             `default:"50" placeholder:"DEGREES" help:"The vertical field of view (50)."`
+	Time    float64             `placeholder:"S" help:"The moment to show, in seconds (0)."`
+	Quality presentation.Preset `default:"high" placeholder:"auto|low|medium|high" help:"The preset; auto is the one that a window would use on this adapter (high)."`
+	MSAA    int                 `default:"4" enum:"1,4" placeholder:"1|4" help:"Samples for each pixel (4)."`
 }
 
 // subject is a place made ready to draw.
@@ -74,6 +75,8 @@ type subject struct {
 	scene  *presentation.Scene
 	assets *loader.Library
 	view   presentation.View
+	// suitAdapter leaves the view's preset to the adapter.
+	suitAdapter bool
 	// incomplete is set when the scene already lacks something that the place has.
 	incomplete bool
 }
@@ -118,8 +121,8 @@ func (s *shot) compose(ctx context.Context, terminal *console, outputPath string
 	if s.Target != nil {
 		camera.Target = presentation.Vec3(*s.Target)
 	}
-	view := presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA}
-	return &subject{scene: scene, assets: assets, view: view, output: file, incomplete: len(problems) > 0}, nil
+	view := presentation.View{Camera: camera, Width: s.Size.X, Height: s.Size.Y, Time: s.Time, Samples: s.MSAA, Preset: s.Quality}
+	return &subject{scene: scene, assets: assets, view: view, suitAdapter: s.Quality == presentation.Automatic, output: file, incomplete: len(problems) > 0}, nil
 }
 
 func cameraNamed(name string, cameras []projection.ModelCamera) (presentation.Camera, error) {
@@ -159,9 +162,18 @@ func (c *renderCommand) Run(ctx context.Context, terminal *console) error {
 	return s.writePicture(ctx, terminal)
 }
 
+// open returns the renderer that is to draw the subject.
+func (s *subject) open() (*render.Renderer, error) {
+	renderer, err := render.Open(nil)
+	if err == nil && s.suitAdapter {
+		s.view.Preset = renderer.Adapter().Preset
+	}
+	return renderer, err
+}
+
 // writePicture draws the subject once, and saves it as a PNG file.
 func (s *subject) writePicture(ctx context.Context, terminal *console) error {
-	renderer, err := render.Open(nil)
+	renderer, err := s.open()
 	if err != nil {
 		return err
 	}

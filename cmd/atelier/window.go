@@ -9,7 +9,7 @@ import (
 )
 
 func (c editCommand) Run(ctx context.Context) error {
-	return editor.Run(ctx, editor.Options{World: c.World})
+	return editor.Run(ctx, editor.Options{World: c.World, Quality: c.Quality})
 }
 
 func (c playCommand) Run(ctx context.Context, terminal *console) error {
@@ -17,7 +17,7 @@ func (c playCommand) Run(ctx context.Context, terminal *console) error {
 	if err != nil {
 		return err
 	}
-	options := editor.PlayOptions{World: c.World, Room: invitation, Name: c.Name}
+	options := editor.PlayOptions{World: c.World, Room: invitation, Name: c.Name, Quality: c.Quality}
 	if invitation != "" {
 		if bar := progressOn(terminal, "downloading"); bar != nil {
 			options.Progress = func(done, total int64) { bar(int(done), int(total)) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/atelier/atelier/internal/bounded"
 	"github.com/atelier/atelier/internal/diag"
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/room/protocol"
 )
 
@@ -21,7 +22,8 @@ type windowCommands struct {
 }
 
 type editCommand struct {
-	World string `arg:"" optional:"" help:"A world file or a capsule; a copy of the sample world when left out."`
+	World   string               `arg:"" optional:"" help:"A world file or a capsule; a copy of the sample world when left out."`
+	Quality *presentation.Preset `placeholder:"auto|low|medium|high" help:"The picture's quality, in place of the one chosen in the View menu."`
 	// Surplus lets a mistyped command with arguments get as far as Validate.
 	Surplus []string `arg:"" optional:"" passthrough:"partial" hidden:"" name:"_"`
 }
@@ -38,16 +40,17 @@ func (c editCommand) Validate(parsed *kong.Context) error {
 		return diag.Problem{Message: fmt.Sprintf("there is no command or world file %q", c.World), Suggestion: diag.Suggest(c.World, commands)}
 	}
 	if len(c.Surplus) > 0 {
-		return fmt.Errorf("unexpected %q: the editor opens one world, and takes no flags", c.Surplus[0])
+		return fmt.Errorf("unexpected %q: the editor opens one world, and takes no flag but --quality", c.Surplus[0])
 	}
 	return nil
 }
 
 type playCommand struct {
-	World    string `arg:"" optional:"" help:"A world file. With --room it is not needed, and only saves downloading its assets."`
-	Room     string `placeholder:"URL" xor:"room" help:"An invitation to a shared room. Other users of this machine can see it here, but not in --room-file or $ATELIER_ROOM."`
-	RoomFile string `placeholder:"FILE" xor:"room" help:"A file that holds the invitation."`
-	Name     string `help:"What the others in the room call you."`
+	World    string               `arg:"" optional:"" help:"A world file. With --room it is not needed, and only saves downloading its assets."`
+	Room     string               `placeholder:"URL" xor:"room" help:"An invitation to a shared room. Other users of this machine can see it here, but not in --room-file or $ATELIER_ROOM."`
+	RoomFile string               `placeholder:"FILE" xor:"room" help:"A file that holds the invitation."`
+	Quality  *presentation.Preset `placeholder:"auto|low|medium|high" help:"The picture's quality, in place of the one chosen in the View menu."`
+	Name     string               `help:"What the others in the room call you."`
 }
 
 // Validate asks for something to play.

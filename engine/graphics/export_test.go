@@ -10,7 +10,7 @@ func (c *Controller) Flush() {
 // Preloaded counts the places that the renderer has finished building ahead.
 func (c *Controller) Preloaded() (count int) {
 	c.loop.Do(func() {
-		for _, p := range c.graphics.preloaded {
+		for _, p := range c.graphics.preloads.active {
 			if p.settled > 0 {
 				count++
 			}

@@ -22,6 +22,8 @@ type Frame struct {
 	// Took is the time that the renderer spent on it, and Passes the adapter's share where it is known.
 	Took   time.Duration
 	Passes []renderproto.Pass
+	// Software says that the CPU drew it.
+	Software bool
 
 	release func()
 }

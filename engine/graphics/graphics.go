@@ -92,3 +92,11 @@ func (c *Controller) SetReducedMotion(reduced bool) {
 		}
 	})
 }
+
+// SetPreset sets the viewport's quality. Other pictures are drawn as their views ask.
+func (c *Controller) SetPreset(preset presentation.Preset) {
+	c.loop.Do(func() {
+		c.graphics.Preset, c.graphics.viewport.stale = preset, true
+		c.graphics.Mark(shared.GraphicsChanged)
+	})
+}

@@ -12,14 +12,19 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-// maxPreloaded is how many of a place's gateways have their destination preloaded.
-const maxPreloaded = 4
+const (
+	// maxPreloaded is how many of a place's gateways have their destination preloaded at once.
+	maxPreloaded = 4
+	// maxIdlePlaces is how many other places follow, one at a time, while the renderer has time to spare.
+	maxIdlePlaces = 16
+	// preloadBudget is the most bytes that preloaded places may hold on the device.
+	preloadBudget = 256 << 20
+)
 
 // preloader has the renderer load and build a place that a traveler may be about to enter.
 type preloader struct {
 	*sceneLink
 	place     string
-	assets    *loader.Library
 	projector *projection.Projector
 	// wanted is the newest world, and projected the version of the place that was last given to the projector.
 	wanted     *world.World
@@ -27,6 +32,9 @@ type preloader struct {
 	projecting bool
 	scene      *presentation.Scene
 }
+
+// done reports whether the place is built, or cannot be projected.
+func (p *preloader) done() bool { return !p.projecting && (p.scene == nil || p.settled > 0) }
 
 func (p *preloader) advance() {
 	if p.scene != nil {
@@ -59,31 +67,89 @@ func (p *preloader) project() {
 	})
 }
 
-// Preload builds the places that a place's gateways lead to and some models, and releases any others.
+// preloads is the places that are built ahead of a traveler.
+type preloads struct {
+	world  *world.World
+	assets *loader.Library
+	// wanted lists the places by priority. The first urgent ones do not wait for idle time.
+	wanted []string
+	urgent int
+	active map[string]*preloader
+	// bytes is what each place needed when it was last loaded.
+	bytes    map[string]int
+	visited  map[string]bool
+	gateways gatewayIndex
+}
+
+// Preload builds some models and the places that a place's gateways lead to, and then in idle time those that have not
+// been visited, as far as the budget goes. It releases any others.
 func (g *Supervisor) Preload(w *world.World, place string, models []string, assets *loader.Library) {
-	var wanted []string
-	if len(w.Places) > 1 && !g.options.Off {
-		wanted = g.gateways.destinations(w.Place(place))
+	if g.options.Off {
+		return
 	}
-	if len(models) > 0 && !g.options.Off {
-		w, wanted = w.WithPlace(placeOf(models)), append(wanted, modelsPlace)
+	p := &g.preloads
+	if p.active == nil || p.assets != assets {
+		g.EndPreload()
+		*p = preloads{assets: assets, active: map[string]*preloader{}, bytes: map[string]int{}, visited: map[string]bool{}}
 	}
-	g.preloaded = slices.DeleteFunc(g.preloaded, func(old *preloader) bool {
-		if at := slices.Index(wanted, old.place); at >= 0 && old.assets == assets {
-			wanted = slices.Delete(wanted, at, at+1)
-			return false
+	p.want(w, place, models)
+	for _, each := range p.active {
+		if each.wanted = p.world; slices.Contains(p.wanted, each.place) {
+			each.project()
 		}
-		g.removeClient(old)
-		return true
-	})
-	for _, id := range wanted {
-		p := &preloader{sceneLink: g.newSceneLink(renderproto.Warming), place: id, assets: assets, projector: projection.New(assets)}
-		g.preloaded = append(g.preloaded, p)
-		g.addClient(p)
 	}
-	for _, p := range g.preloaded {
-		p.wanted = w
-		p.project()
+	g.advancePreloads()
+}
+
+func (p *preloads) want(w *world.World, place string, models []string) {
+	p.world, p.wanted, p.visited[place] = w, nil, true
+	if len(models) > 0 {
+		p.world, p.wanted = w.WithPlace(placeOf(models)), []string{modelsPlace}
+	}
+	if len(w.Places) > 1 {
+		p.wanted = append(p.wanted, p.gateways.destinations(w.Place(place))...)
+	}
+	p.urgent = len(p.wanted)
+	for _, other := range w.Places {
+		if !p.visited[other.ID] && !slices.Contains(p.wanted, other.ID) && len(p.wanted) < p.urgent+maxIdlePlaces {
+			p.wanted = append(p.wanted, other.ID)
+		}
+	}
+}
+
+// admitted lists the places that should be loaded now. One that would break the budget is passed over.
+func (p *preloads) admitted(idle bool) (places []string) {
+	total := 0
+	for i, place := range p.wanted {
+		each := p.active[place]
+		if each != nil && (each.bytes > 0 || each.done()) {
+			p.bytes[place] = each.bytes
+		}
+		if total+p.bytes[place] > preloadBudget || each == nil && i >= p.urgent && !idle {
+			continue
+		}
+		places, total, idle = append(places, place), total+p.bytes[place], idle && each != nil && each.done()
+	}
+	return places
+}
+
+func (g *Supervisor) advancePreloads() {
+	p, v := &g.preloads, g.viewport
+	idle := !g.Building && !v.incomplete && (len(v.pending) == 0 && !v.stale || g.FrameTime < frameInterval && !g.Software)
+	places := p.admitted(idle && g.Status == Ready)
+	for place, each := range p.active {
+		if !slices.Contains(places, place) {
+			g.removeClient(each)
+			delete(p.active, place)
+		}
+	}
+	for _, place := range places {
+		if p.active[place] == nil {
+			each := &preloader{sceneLink: g.newSceneLink(renderproto.Warming), place: place, projector: projection.New(p.assets), wanted: p.world}
+			p.active[place] = each
+			g.addClient(each)
+			each.project()
+		}
 	}
 }
 
@@ -103,10 +169,10 @@ func placeOf(models []string) *world.Place {
 
 // EndPreload releases the preloaded places.
 func (g *Supervisor) EndPreload() {
-	for _, p := range g.preloaded {
+	for _, p := range g.preloads.active {
 		g.removeClient(p)
 	}
-	g.preloaded, g.gateways = nil, gatewayIndex{}
+	g.preloads = preloads{}
 }
 
 // gatewayIndex knows where a place's gateways lead. Following an edit costs what changed.

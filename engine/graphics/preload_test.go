@@ -39,3 +39,34 @@ func TestTheGatewayIndexFollowsEdits(t *testing.T) {
 		t.Errorf("a place with no gateway leads to %v", got)
 	}
 }
+
+func TestPreloadingGoesOnToUnvisitedPlacesWhenIdleAndKeepsToItsBudget(t *testing.T) {
+	w, problems := world.Parse("hub", []byte(`{"format": 1, "places": [{"id": "seen"}, {"id": "huge"}, {"id": "far"}, {"id": "next"},
+		{"id": "hub", "objects": [{"id": "door", "shape": "box", "gateway": {"place": "next"}}]}]}`))
+	if w == nil {
+		t.Fatal(problems)
+	}
+	p := preloads{active: map[string]*preloader{}, bytes: map[string]int{}, visited: map[string]bool{}}
+	p.want(w, "seen", nil)
+	p.want(w, "hub", nil)
+	loaded := func(place string, bytes int) {
+		p.active[place] = &preloader{sceneLink: &sceneLink{connection: connection{settled: 1, bytes: bytes}}}
+	}
+	expect := func(idle bool, want ...string) {
+		t.Helper()
+		if got := p.admitted(idle); !slices.Equal(got, want) {
+			t.Fatalf("idle %v: it loads %v, not %v", idle, got, want)
+		}
+	}
+	expect(true, "next")
+	loaded("next", preloadBudget/2)
+	expect(false, "next")
+	expect(true, "next", "huge")
+	loaded("huge", preloadBudget)
+	expect(true, "next", "far")
+	delete(p.active, "huge")
+	loaded("far", preloadBudget/2)
+	expect(true, "next", "far")
+	loaded("next", preloadBudget/2+1)
+	expect(true, "next")
+}

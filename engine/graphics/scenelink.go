@@ -39,6 +39,8 @@ type connection struct {
 	accepted, settled uint64
 	pending           []drawRequest
 	incomplete        bool
+	// bytes is what the canvas holds while it warms a scene.
+	bytes int
 }
 
 // sceneLink keeps a scene in step with a canvas in the worker, with at most one transfer unacknowledged.
@@ -128,7 +130,7 @@ func (l *sceneLink) acknowledged(receipt *renderproto.Receipt) {
 }
 
 func (l *sceneLink) staged(staging *renderproto.Staging) {
-	l.accepted, l.settled = staging.Accepted, staging.Settled
+	l.accepted, l.settled, l.bytes = staging.Accepted, staging.Settled, staging.Bytes
 	l.forgetOldScenes()
 }
 

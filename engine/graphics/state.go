@@ -1,6 +1,10 @@
 package graphics
 
-import "time"
+import (
+	"time"
+
+	"github.com/atelier/atelier/presentation"
+)
 
 // Status says whether there are pictures.
 type Status uint8
@@ -24,10 +28,12 @@ func (s Status) String() string {
 type State struct {
 	Status Status
 	// Err says why it has failed or is missing; a *prereq.Error includes the remedy.
-	Err       error
-	Adapter   string
-	Software  bool
-	FrameTime time.Duration
+	Err      error
+	Adapter  string
+	Software bool
+	// Preset is the quality that was asked for, and Suited the one that Automatic stands for on this adapter.
+	Preset, Suited presentation.Preset
+	FrameTime      time.Duration
 	// Building means that a revision is being prepared behind the last good picture.
 	Building bool
 	Restarts int

@@ -55,8 +55,7 @@ type Supervisor struct {
 	canvases     uint64
 	viewport     *viewport
 	snapshots    *snapshots
-	preloaded    []*preloader
-	gateways     gatewayIndex
+	preloads     preloads
 	drawProblems drawProblems
 	// callbacks runs the users' functions in order, off the loop, so that they may call the engine.
 	callbacks *mailbox.Mailbox[func()]
@@ -176,7 +175,7 @@ func (g *Supervisor) open(opened *renderproto.Opened) {
 		g.giveUp(Missing, opened.Missing)
 		return
 	}
-	g.opened, g.Adapter, g.Software = true, opened.Adapter, opened.Software
+	g.opened, g.Adapter, g.Software, g.Suited = true, opened.Adapter, opened.Software, opened.Preset
 	g.ReloadAssets(g.folder, nil)
 	g.sendTextures(nil)
 	g.worker.Watch(renderproto.Request{Probe: true}, func() time.Duration { return max(g.Policy.Watchdog, leastRendererTimeout) })
@@ -231,6 +230,7 @@ func (g *Supervisor) Advance() {
 	if g.Status != Ready {
 		return
 	}
+	g.advancePreloads()
 	for _, c := range g.clients {
 		c.advance()
 	}

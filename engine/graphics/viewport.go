@@ -136,6 +136,7 @@ func (v *viewport) request(scene *presentation.Scene, verifying bool) bool {
 		v.stale = false
 		return false
 	}
+	view.Preset = cmp.Or(view.Preset, v.Preset, v.Suited)
 	view.Time, view.Lines = v.presentationTime(), slices.Concat(view.Lines, v.guides)
 	for i, waiting := range v.verifications {
 		if waiting.serial == 0 && (waiting.ofWorker || v.fallback == nil) {
@@ -189,6 +190,7 @@ func (v *viewport) drawn(request drawRequest, frame *renderproto.Frame) {
 		v.frames.give(request.slot)
 	} else {
 		picture, deliver := v.frames.lend(v.Loop, request, frame, v.scenes[frame.Settled]), v.onFrame
+		picture.Software = v.Software
 		v.callbacks.Put(func() { deliver(picture) })
 		v.animate(request, frame)
 	}

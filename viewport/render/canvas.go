@@ -39,8 +39,9 @@ type Canvas struct {
 	failedRecipes map[unique.Handle[string]]bool
 	budget        shaderbudget.Budget
 	// lastTook is the time of the last frame read, until the shader budget has counted it.
-	lastTook atomic.Int64
-	waits    map[*gpuscene.Batch]*undrawnWait
+	lastTook   atomic.Int64
+	shrinkable bool
+	waits      map[*gpuscene.Batch]*undrawnWait
 	// droppedOutlines holds the colours that have been reported as not fitting.
 	droppedOutlines map[presentation.RGB]bool
 }
@@ -112,7 +113,7 @@ type Frame struct {
 
 // Timing is how long a frame took.
 type Timing struct {
-	// Took runs from the start of Draw to the end of Read.
+	// Took runs from the start of Draw to the end of Read, less the time spent behind earlier frames.
 	Took time.Duration
 	// Passes is empty on an adapter without timestamps.
 	Passes []Pass
@@ -141,8 +142,9 @@ func (c *Canvas) Draw(view presentation.View) (*Frame, error) {
 		}
 	}
 	if took := time.Duration(c.lastTook.Swap(0)); took > 0 && c.staging {
-		c.applyShaderBudget(began, took)
+		c.applyShaderBudget(began, took, c.shrinkable)
 	}
+	c.shrinkable = view.Shrinkable
 	c.reportFailures()
 	readback, result, err := c.passes.Draw(&view)
 	if err != nil {
@@ -176,7 +178,11 @@ func (f *Frame) Read(pixels []byte) (Timing, error) {
 		f.Incomplete = true
 		defer f.canvas.renderer.workEnded(nil)
 	}
-	timing := Timing{Took: time.Since(f.began), Passes: make([]Pass, len(report.Passes)), Hidden: report.Hidden}
+	ended, began := time.Now(), f.began
+	if before := f.canvas.renderer.lastRead.Swap(&ended); before != nil && before.After(began) {
+		began = *before
+	}
+	timing := Timing{Took: ended.Sub(began), Passes: make([]Pass, len(report.Passes)), Hidden: report.Hidden}
 	for i, pass := range report.Passes {
 		timing.Passes[i] = Pass(pass)
 	}

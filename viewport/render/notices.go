@@ -16,13 +16,12 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/passes"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
+	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
 )
 
 const (
 	// maxNotices bounds the notices that wait for a caller who never asks.
 	maxNotices = 256
-	// A frame counts as slow from these times on. On a software driver every frame is slow by a GPU's standard.
-	slowFrame, slowSoftwareFrame = 100 * time.Millisecond, 4 * time.Second
 	// costly is the cost, in a recipe's own units, from which it may be held back.
 	costly = 48
 )
@@ -154,12 +153,12 @@ func (c *Canvas) reportOutlines(dropped []*gpuscene.Record) {
 }
 
 // applyShaderBudget holds back costly recipes while frames are slow, and lets them return one at a time.
-func (c *Canvas) applyShaderBudget(now time.Time, took time.Duration) {
-	limit := slowFrame
-	if c.renderer.gpu.Software {
-		limit = slowSoftwareFrame
+func (c *Canvas) applyShaderBudget(now time.Time, took time.Duration, shrinkable bool) {
+	pace := shaderbudget.PaceOf(took, c.renderer.gpu.Software, shrinkable)
+	if pace == shaderbudget.Shrinking {
+		return
 	}
-	if took < limit {
+	if pace == shaderbudget.Quick {
 		if id := c.budget.Healthy(now); id != "" {
 			c.RedrawShadows()
 			c.renderer.notify(Notice{Recipe: id, Cleared: true, Message: "frames are quick again, so the recipe is back"})

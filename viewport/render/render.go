@@ -54,6 +54,8 @@ type Adapter struct {
 	Name, Backend string
 	// Software is set for a driver that runs on the CPU.
 	Software bool
+	// Preset is the quality that suits it in a window.
+	Preset presentation.Preset
 	// Library is the path that wgpu-native was loaded from.
 	Library string
 }
@@ -77,6 +79,8 @@ type Renderer struct {
 	settled chan struct{}
 	closing chan struct{}
 	late    atomic.Bool
+	// lastRead is when the last frame had been read.
+	lastRead atomic.Pointer[time.Time]
 	// notifyDelay postpones the call of changed while more builds are queued. On a slow adapter, redrawing
 	// after every build would take longer than the builds.
 	notifyDelay atomic.Int64
@@ -139,7 +143,11 @@ func (r *Renderer) workEnded(outcome error) {
 
 // Adapter says what the renderer draws with.
 func (r *Renderer) Adapter() Adapter {
-	return Adapter{Name: r.gpu.Name, Backend: r.gpu.Backend, Software: r.gpu.Software, Library: r.gpu.Library}
+	preset := presentation.High
+	if r.gpu.Software || r.gpu.Integrated {
+		preset = presentation.Medium
+	}
+	return Adapter{Preset: preset, Name: r.gpu.Name, Backend: r.gpu.Backend, Software: r.gpu.Software, Library: r.gpu.Library}
 }
 
 // Counts returns the running totals.

@@ -97,3 +97,82 @@ func TestEditingARecipeRedrawsOnlyWhatItCovers(t *testing.T) {
 		expect(t, edit(red).Redrawn == whole, "another sky does not redraw everything")
 	}
 }
+
+func TestEachPresetDrawsLessThanTheNext(t *testing.T) {
+	s := showcase(t)
+	s.Width, s.Height, s.objects, s.actors = 320, 200, s.objects[:1], nil
+	s.Terrain.Foliage.Blades = 8000
+	pictures := map[presentation.Preset]shot{}
+	for s.Preset = presentation.Automatic; s.Preset <= presentation.High; s.Preset++ {
+		pictures[s.Preset] = s.shoot()
+	}
+	high := pictures[presentation.High]
+	low, medium := pictures[presentation.Low].differing(high), pictures[presentation.Medium].differing(high)
+	expect(t, pictures[presentation.Automatic].differing(high) == 0 && 0 < medium && medium < low, "of High's pixels, Medium changes %d and Low %d", medium, low)
+}
+
+func TestAWarmedSceneCountsTheBytesThatOnlyItNeeds(t *testing.T) {
+	s := newSet(t)
+	s.model("shown", vec{}, built("box"), textured(stripes(128, opaqueRed)))
+	s.stageOn(s.canvas(shared))
+	s.model("ahead", vec{}, built("box"), textured(stripes(256, opaqueGreen)))
+	c := s.canvas(shared)
+	c.Warm(s.scene())
+	for c.Advance().Building {
+		<-shared.settled
+	}
+	const texture = 4 * (256 * 256 * 4 / 3)
+	bytes := c.Advance().Bytes
+	expect(t, texture <= bytes && bytes < texture+4096, "it counts %d bytes, and the new texture has %d", bytes, texture)
+}
+
+func TestARestingRecipeIsRunOnceAndLitAgain(t *testing.T) {
+	if shared.Deferred {
+		t.Skip("shading in compute has no cache")
+	}
+	stone, ball := cube("stone", vec{-0.4, 0, 0}, white), shape("ball", "sphere", vec{0.4, 0, 0}, vec{1.2, 1.2, 1.2}, white)
+	s := newSet(t, cube("passer", vec{-0.4, 0, 1.5}, blue), lamp("lamp", vec{1, 1, 2}, red), stone, ball)
+	s.wearShipped(stone, "moss-limestone")
+	s.wearShipped(ball, "moss-limestone")
+	s.Samples, s.Camera.Eye = 4, vec{0.5, 1, 4}
+	c := s.canvas(shared)
+	// The depth pass is that of the recipes that are run.
+	step := func(when string, cached bool) {
+		t.Helper()
+		c.Stage(s.scene())
+		c.Advance()
+		got, _, timing := s.timedFrame(c)
+		differing := got.differing(s.shoot())
+		expect(t, timing.ran("depth") != cached && differing <= 4, "%s, %d pixels differ, and the passes are %v", when, differing, timing.Passes)
+	}
+	rest := func() {
+		for range 7 {
+			s.stageOn(c)
+		}
+	}
+	rest()
+	s.objects[0], s.objects[1] = cube("passer", vec{2, 0, 1.5}, blue), lamp("lamp", vec{-1, 1, 2}, green)
+	step("after other things have moved", true)
+	moved := *ball
+	moved.Matrix[12], s.objects[3] = 1.5, &moved
+	step("after one of them has moved", false)
+	rest()
+	step("at rest again", true)
+	s.Camera.Eye[0] += 0.3
+	step("after the camera has moved", false)
+}
+
+func TestADisplacedSphereDoesNotShadeItselfInADraft(t *testing.T) {
+	crown := shape("crown", "sphere", vec{}, vec{3, 3, 3}, white)
+	s := newSet(t, crown)
+	s.wear(crown, "lumpy", `{"id": "at", "op": "input", "source": "worldPosition"}, {"id": "p", "op": "scale", "a": "at", "factor": 1.7},
+		{"id": "n", "op": "noise", "a": "p"}, {"id": "bulge", "op": "subtract", "a": "n", "b": 0.5}, {"id": "reach", "op": "multiply", "a": "bulge", "b": 0.6},
+		{"id": "normal", "op": "input", "source": "normal"}, {"id": "out", "op": "scale", "a": "normal", "factor": "reach"},
+		{"id": "c", "op": "input", "source": "color"}`, `"color": "c", "offset": "out"`)
+	s.Draft, s.Camera.Eye, s.Sky.SunElevation = true, vec{0, 0, 7}, 10
+	unshadowed := s.shoot()
+	s.Sky.SunShadows = true
+	p := s.shoot()
+	save(t, filepath.Join(t.ArtifactDir(), "crown.png"), p)
+	expect(t, p.differing(unshadowed) < 25, "%d pixels of its sunny side are shaded", p.differing(unshadowed))
+}

@@ -21,6 +21,8 @@ type Staging struct {
 	Building bool
 	// Rejection is set, once, when the scene was given up. The one before it stays.
 	Rejection *Notice
+	// Bytes is what a warmed scene is known to need on the device, beyond what the scenes on show hold.
+	Bytes int
 }
 
 // candidate is a staged scene whose models, images and pipelines are being loaded.
@@ -35,6 +37,9 @@ type candidate struct {
 	pipelines  *pipelines.Set
 	deadline   time.Time
 	timeout    *time.Timer
+	// bytes is Staging.Bytes, and measured is set once it will not grow.
+	bytes    int
+	measured bool
 }
 
 // Stage prepares a scene while the accepted one stays on show, and replaces any that was staged before.
@@ -113,7 +118,10 @@ func (c *Canvas) Advance() Staging {
 	overdue := !time.Now().Before(s.deadline)
 	ready := c.ready(s, overdue)
 	if s.priority == asynccache.Idle {
-		return Staging{Building: !ready}
+		if !s.measured {
+			s.bytes, s.measured = c.bytesOf(s), ready
+		}
+		return Staging{Building: !ready, Bytes: s.bytes}
 	}
 	var rejection *Notice
 	s.pipelines.Failures(func(key gpushared.Key, err error) {
@@ -176,6 +184,31 @@ func (c *Canvas) ready(s *candidate, overdue bool) bool {
 		}
 	}
 	return ready
+}
+
+func (c *Canvas) bytesOf(s *candidate) (bytes int) {
+	usage := gpuassets.Usage{}
+	addImages := func(recipes gpuscene.Recipes) (bytes int) {
+		for _, recipe := range recipes {
+			images, _ := recipe.Images.Value()
+			bytes += usage.AddTextures(images)
+		}
+		return bytes
+	}
+	for _, other := range c.renderer.canvases {
+		addImages(other.scene.Recipes)
+		for _, batch := range other.scene.Batches {
+			if batch.Geometry != nil {
+				usage.AddGeometry(batch.Geometry)
+			}
+		}
+	}
+	for _, loading := range s.geometries {
+		if geometry, loaded := loading.Value(); loaded {
+			bytes += usage.AddGeometry(geometry)
+		}
+	}
+	return bytes + addImages(s.recipes)
 }
 
 // paintRecipes lists the recipes that a scene's terrain is drawn with. Fresh holds those that the canvas does not yet.

@@ -250,12 +250,12 @@ func TestCostlyRecipesGiveWayToSlowFramesAndReturn(t *testing.T) {
 	c := s.canvas(shared)
 	before, now := s.stageOn(c), time.Now().Add(time.Hour)
 	for range 8 {
-		c.applyShaderBudget(now, time.Minute)
+		c.applyShaderBudget(now, time.Minute, true)
 	}
 	p, notices := s.stageOn(c), shared.Notices()
 	expect(t, p.at(-1, 0, 0.5).is(blue) && p.at(1, 0, 0.5).is(red), "under slow frames they are %v and %v", p.at(-1, 0, 0.5), p.at(1, 0, 0.5))
 	expect(t, len(notices) == 1 && notices[0].Recipe == "moss-limestone", "the notices are %+v", notices)
-	c.applyShaderBudget(now.Add(shaderbudget.Probation), time.Millisecond)
+	c.applyShaderBudget(now.Add(shaderbudget.Probation), time.Millisecond, true)
 	p, notices = s.stageOn(c), shared.Notices()
 	expect(t, p.differing(before) == 0 && len(notices) == 1 && notices[0].Cleared, "after recovery the notices are %+v", notices)
 }

@@ -70,7 +70,7 @@ func (l *loop) advance(c *canvas, news bool) {
 // progress records whether the newest scene is building, accepted or rejected. It returns nil if nothing has changed.
 func (c *canvas) progress(now render.Staging, news bool) *renderproto.Staging {
 	staging := c.staging
-	staging.Building = now.Building
+	staging.Building, staging.Bytes = now.Building, now.Bytes
 	if !now.Building && staging.Settled < c.newest {
 		staging.Settled = c.newest
 		if now.Rejection == nil {

@@ -47,7 +47,7 @@ func Main(link *Link) error {
 	}
 	adapter := l.renderer.Adapter()
 	l.heartbeat.software, l.heartbeat.alive = adapter.Software, func() { l.send(renderproto.Reply{Alive: true}) }
-	l.send(renderproto.Reply{Opened: &renderproto.Opened{Adapter: adapter.Name, Software: adapter.Software}})
+	l.send(renderproto.Reply{Opened: &renderproto.Opened{Adapter: adapter.Name, Software: adapter.Software, Preset: adapter.Preset}})
 
 	go l.receive()
 	go l.collect()

@@ -107,7 +107,9 @@ type Reply struct {
 type Opened struct {
 	Adapter  string
 	Software bool
-	Missing  *prereq.Error
+	// Preset is the quality that suits the adapter.
+	Preset  presentation.Preset
+	Missing *prereq.Error
 }
 
 // Receipt answers Scene. Error says why the transfer could not be applied.
@@ -123,6 +125,8 @@ type Staging struct {
 	// Accepted is the serial of the scene that is drawn, and Settled that of the newest to be accepted or rejected.
 	Accepted, Settled uint64
 	Building          bool
+	// Bytes is what a warming canvas holds on the device for its scene alone.
+	Bytes int
 	// Rejection is set, once, when a scene could not be built.
 	Rejection *Notice
 }

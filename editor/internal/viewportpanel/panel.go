@@ -61,7 +61,7 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 	s.Graphics.SetDirector(vp.view.Direct)
 	s.Graphics.OnFrame(func(frame *graphics.Frame) {
 		fyne.Do(func() {
-			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Release: frame.Release})
+			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Software: frame.Software, Release: frame.Release})
 			vp.followNavigation()
 			if !frame.View.Draft && !vp.playing() && vp.cameras.remember() {
 				learned()

@@ -8,13 +8,21 @@ import (
 
 const (
 	minSettleDelay, maxSettleDelay = 200 * time.Millisecond, 1500 * time.Millisecond
-	// Drafts are drawn during a drag if a sharp frame takes more than dragLimit, and after a click if more than clickLimit.
-	dragLimit  = 34 * time.Millisecond
+	// After a click, a draft comes first if a sharp frame takes more than clickLimit.
 	clickLimit = 150 * time.Millisecond
-	// A draft shrinks when it is slower than draftLimit, and grows when it would stay within dragLimit.
-	draftLimit = 50 * time.Millisecond
+	// retryDelay is how long drafts go on before quick ones lead to another try of a sharp frame.
+	retryDelay = 15 * time.Second
 	// fewestRows is the height below which a draft would no longer show what is being edited.
 	fewestRows = 220
+)
+
+// limits is when the resolution changes. Movement is drafted if a sharp frame takes more than sharp. A draft shrinks when
+// it takes more than draft, and grows when it would stay within grown.
+type limits struct{ sharp, draft, grown time.Duration }
+
+var (
+	onGPU = limits{sharp: 28 * time.Millisecond, draft: 28 * time.Millisecond, grown: 22 * time.Millisecond}
+	onCPU = limits{sharp: 34 * time.Millisecond, draft: 50 * time.Millisecond, grown: 34 * time.Millisecond}
 )
 
 var scales = [...]float64{1, 0.75, 0.5, 0.35, 0.25}
@@ -31,13 +39,28 @@ const (
 
 // Scaler chooses each frame's size and quality from what earlier ones cost. Its zero value is ready.
 type Scaler struct {
+	// Software says that the CPU draws the frames.
+	Software bool
+
 	// sharp is what the last sharp frame cost, and 0 before the first.
 	sharp      time.Duration
 	step       int
 	lastChange time.Time
 	drafted    bool
-	// retried is set once a movement has tried sharp frames again, in case the slow one was only a warm-up.
-	retried bool
+	// retried is when a movement last tried sharp frames again, in case the slow one was only a hitch.
+	retried time.Time
+}
+
+func (p *Scaler) limits() limits {
+	if p.Software {
+		return onCPU
+	}
+	return onGPU
+}
+
+// Shrinkable reports whether a slow frame, as last planned, would lead to a smaller one during movement.
+func (p *Scaler) Shrinkable(pixels image.Point) bool {
+	return !p.drafted || p.step < len(scales)-1 && float64(pixels.Y)*scales[p.step+1] >= fewestRows
 }
 
 // SettleDelay returns how long the picture must have been still before it is drawn sharp. A frame cannot be interrupted,
@@ -54,13 +77,13 @@ func (p *Scaler) Plan(now time.Time, activity Activity, pixels image.Point) (siz
 	}
 	switch {
 	case activity == Still && !recent:
-		p.retried = false
+		p.retried = time.Time{}
 	case activity == Still:
 		draft = p.drafted
 	case p.sharp == 0:
 		draft = true
 	case activity == Moving || recent:
-		draft = p.sharp > dragLimit
+		draft = p.sharp > p.limits().sharp
 	default:
 		draft = p.sharp > clickLimit
 	}
@@ -77,7 +100,7 @@ func (p *Scaler) Plan(now time.Time, activity Activity, pixels image.Point) (siz
 // Measured records what a frame cost.
 func (p *Scaler) Measured(draft bool, took time.Duration) {
 	took = max(took, 1)
-	drawn := scales[p.step]
+	drawn, limits := scales[p.step], p.limits()
 	costAt := func(step int) time.Duration {
 		side := scales[step] / drawn
 		return time.Duration(float64(took) * side * side)
@@ -85,15 +108,15 @@ func (p *Scaler) Measured(draft bool, took time.Duration) {
 	switch {
 	case !draft:
 		p.sharp = took
-	case took > draftLimit:
-		for p.step < len(scales)-1 && costAt(p.step) > draftLimit {
+	case took > limits.draft:
+		for p.step < len(scales)-1 && costAt(p.step) > limits.draft {
 			p.step++
 		}
 	case p.step > 0:
-		if costAt(p.step-1) < dragLimit {
+		if costAt(p.step-1) < limits.grown {
 			p.step--
 		}
-	case took < dragLimit/2 && !p.retried:
-		p.sharp, p.retried = took, true
+	case took < limits.sharp/2 && p.lastChange.Sub(p.retried) > retryDelay:
+		p.sharp, p.retried = took, p.lastChange
 	}
 }

@@ -32,7 +32,7 @@ func (a *adapter) rest() (size image.Point, draft bool) {
 }
 
 func warmed(fullFrame time.Duration) *adapter {
-	a := &adapter{now: time.Unix(1e9, 0), fullFrame: fullFrame}
+	a := &adapter{Scaler: Scaler{Software: true}, now: time.Unix(1e9, 0), fullFrame: fullFrame}
 	a.draw(Moving)
 	a.rest()
 	return a
@@ -89,5 +89,34 @@ func TestOneSlowFrameDoesNotCondemnAQuickAdapter(t *testing.T) {
 	}
 	if size, draft, _ := a.draw(Moving); draft {
 		t.Fatalf("it still drafts, at %v", size)
+	}
+}
+
+func TestAGPUHoldsItsFrameRateByResolutionUntilItCanShrinkNoMore(t *testing.T) {
+	a := warmed(120 * time.Millisecond)
+	a.Software = false
+	for range 3 {
+		a.draw(Moving)
+	}
+	if size, _, took := a.draw(Moving); took > 28*time.Millisecond || size.Y != 540 || !a.Shrinkable(screen) {
+		t.Fatalf("a frame at %v takes %v, shrinkable %v", size, took, a.Shrinkable(screen))
+	}
+	a.fullFrame *= 20
+	a.draw(Moving)
+	if size, _, _ := a.draw(Moving); size.Y != 270 || a.Shrinkable(screen) {
+		t.Fatalf("it draws at %v, shrinkable %v", size, a.Shrinkable(screen))
+	}
+}
+
+func TestALongPlayReturnsToSharpFramesAfterEachHitch(t *testing.T) {
+	a := warmed(8 * time.Millisecond)
+	for hitch := range 3 {
+		a.Measured(false, 100*time.Millisecond)
+		for until := a.now.Add(retryDelay + time.Second); a.now.Before(until); {
+			a.draw(Moving)
+		}
+		if _, draft, _ := a.draw(Moving); draft {
+			t.Fatalf("it still drafts after hitch %d", hitch)
+		}
 	}
 }

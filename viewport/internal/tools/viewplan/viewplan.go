@@ -93,9 +93,10 @@ func (d *Planner) SettleDelay() time.Duration {
 }
 
 // Measured records what a frame cost.
-func (d *Planner) Measured(draft bool, took time.Duration) {
+func (d *Planner) Measured(draft, software bool, took time.Duration) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	d.scaler.Software = software
 	d.scaler.Measured(draft, took)
 }
 
@@ -121,7 +122,7 @@ func (d *Planner) Plan(scene *presentation.Scene, now time.Time) (view presentat
 	size, draft := d.scaler.Plan(now, d.activity(scene, view), d.request.Pixels)
 	d.last, d.lastScene, d.lastTime = view, scene, now
 	view.Width, view.Height, view.Draft, view.Samples = size.X, size.Y, draft, 4
-	if draft {
+	if view.Shrinkable = d.scaler.Shrinkable(d.request.Pixels); draft {
 		view.Samples = 1
 	}
 	return view, again

@@ -31,10 +31,10 @@ func texel(r, g, b uint8) *mesh.Image {
 
 var addressModes = [...]wgpu.AddressMode{mesh.Repeat: wgpu.Repeat, mesh.Clamp: wgpu.ClampToEdge, mesh.Mirror: wgpu.MirrorRepeat}
 
-func samplerFor(t *mesh.Texture) wgpu.SamplerSpec {
+func (s *Store) samplerFor(t *mesh.Texture) wgpu.SamplerSpec {
 	return wgpu.SamplerSpec{
 		U: addressModes[t.WrapU], V: addressModes[t.WrapV], Nearest: t.Nearest, MinNearest: t.MinNearest,
-		BlendMips: t.Mipmaps == mesh.BlendMips, NoMips: t.Mipmaps == mesh.NoMips, Anisotropy: gpushared.Anisotropy,
+		BlendMips: t.Mipmaps == mesh.BlendMips, NoMips: t.Mipmaps == mesh.NoMips, Anisotropy: s.gpu.Anisotropy(),
 	}
 }
 
@@ -87,7 +87,7 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 			}
 		}
 		g.Material.addTexture(s.textures.acquire(s.formatFor(texture, maps[i].format), false, source), maps[i].standIn)
-		spec := samplerFor(texture)
+		spec := s.samplerFor(texture)
 		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
 		g.Material.add(sampler)
 	}

@@ -45,6 +45,8 @@ type Batch struct {
 	Recipe   *Recipe
 	Records  []*Record
 	Casters  int
+	// Revision rises whenever one of its instances changes.
+	Revision int
 	// FirstChunk is the batch's place in ChunkList, as of the last upload.
 	FirstChunk int
 	chunks     []int
@@ -118,6 +120,7 @@ func (r *Scene) leave(record *Record) {
 }
 
 func (r *Scene) setInstance(slot int, value *instance) {
+	r.chunks[slot/ChunkSize].batch.Revision++
 	r.instances[slot], r.staleChunks[slot/ChunkSize], r.chunks[slot/ChunkSize].measured = *value, true, false
 }
 

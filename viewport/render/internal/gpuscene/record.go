@@ -51,7 +51,7 @@ type instance struct {
 	metalness, shadowed      float32
 	recipe, parameters, skin float32
 	audience                 uint32
-	scale, _                 float32
+	scale, shadowGap         float32
 	sphere                   Texel
 }
 
@@ -142,6 +142,9 @@ func (r *Scene) measure(record *Record, in *instance) {
 	reach := float64(batch.Geometry.Sway)
 	if batch.Recipe != nil {
 		reach += float64(batch.Recipe.Reach)
+	}
+	if batch.Recipe != nil && len(batch.Geometry.Levels) > 1 {
+		in.shadowGap = batch.Recipe.Reach
 	}
 	record.Bounds = frustum.Grown(local.Transformed(record.Placed), reach)
 	center := record.Bounds.Center()

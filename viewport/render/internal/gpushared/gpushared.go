@@ -16,10 +16,10 @@ const (
 	LightFormat = wgpu.RGBA16Float
 	// IDFormat holds the IDs of surface_id.wgsl.
 	IDFormat = wgpu.RG16Uint
+	// CacheFormat is that of both targets of recipe_cache.wgsl.
+	CacheFormat = wgpu.RGBA16Uint
 	// Samples is the MSAA count, when there is any.
 	Samples = 4
-	// Anisotropy is the most samples that an image is read with at a glancing angle.
-	Anisotropy = 16
 	// ViewStride is the distance between viewpoints in their uniform buffer.
 	ViewStride = 256
 	// MaterialMaps is how many textures a model's material has.
@@ -43,6 +43,7 @@ type Device struct {
 	NoBuffer wgpu.Buffer
 
 	noTable, noDepth, noMultisampledDepth wgpu.Texture
+	noCache                               [2]wgpu.Texture
 	zeros, scratch                        wgpu.Buffer
 
 	// mu guards groups and owned, which grow as groups are first used.
@@ -55,12 +56,21 @@ type Device struct {
 func New(device *wgpu.Device) *Device {
 	d := &Device{Device: device, Compresses: device.HasBlocks && !device.Software, groups: map[*Group]groupResources{}}
 	d.Repeating = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true}))
-	d.Anisotropic = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true, Anisotropy: Anisotropy}))
+	d.Anisotropic = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.Repeat, V: wgpu.Repeat, BlendMips: true, Anisotropy: d.Anisotropy()}))
 	d.Clamping = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge}))
 	d.Comparing = own(d, device.NewSampler(wgpu.SamplerSpec{U: wgpu.ClampToEdge, V: wgpu.ClampToEdge, Compare: wgpu.GreaterEqual}))
 	d.Noise = own(d, d.UploadImage(sky.Noise(), wgpu.RGBA8))
 	d.makeBlanks()
 	return d
+}
+
+// Anisotropy returns the most samples that a sampler takes at a glancing angle. Lavapipe's own filter is slow and distorts
+// a magnified image, so there the shaders take the samples.
+func (d *Device) Anisotropy() int {
+	if d.Software {
+		return 1
+	}
+	return 16
 }
 
 func own[R interface{ Release() }](d *Device, resource R) R {
@@ -81,6 +91,7 @@ func (d *Device) makeBlanks() {
 	d.scratch = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.NoBuffer = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.WhiteLayers = own(d, d.UploadLayers(d.LayerSize(white.Rect.Size()), 1, func(int) *image.NRGBA { return white }))
+	d.noCache = [2]wgpu.Texture{texel(CacheFormat, 0, 1, wgpu.Attached), texel(CacheFormat, 0, Samples, wgpu.Attached)}
 	d.noTable = texel(wgpu.RGBA32Float, 0, 1, 0)
 	d.noDepth, d.noMultisampledDepth = texel(wgpu.Depth32Float, 0, 1, wgpu.Attached), texel(wgpu.Depth32Float, 0, Samples, wgpu.Attached)
 }

@@ -86,6 +86,8 @@ var (
 			Stages: wgpu.FragmentStage, Slots: listSlots(Samples), Blank: func(d *Device) []wgpu.Resource { return d.blankLists(d.noMultisampledDepth) },
 		},
 	}
+	// CacheGroup is the two targets of recipe_cache.wgsl. A Cached program has it.
+	CacheGroup = cacheGroup(wgpu.UintTexelsSlot, 0, cacheGroup(wgpu.UintTexelsSlot.Multisampled(), 1, nil))
 	// EmptyGroup fills a gap in a program's groups.
 	EmptyGroup = &Group{Blank: func(*Device) []wgpu.Resource { return nil }}
 	// QuadGroup is quad.wgsl's, and MeshGroup has the indices and then the vertex buffers. A Deferred program has them both.
@@ -98,10 +100,17 @@ var (
 
 // The numbers of the groups that follow a program's own.
 const (
-	ListGroupIndex = 4
-	QuadGroupIndex = 5
-	MeshGroupIndex = 6
+	ListGroupIndex, CacheGroupIndex = 4, 4
+	QuadGroupIndex                  = 5
+	MeshGroupIndex                  = 6
 )
+
+func cacheGroup(slot wgpu.Slot, blank int, multisampled *Group) *Group {
+	return &Group{
+		Stages: wgpu.FragmentStage, Slots: []wgpu.Slot{slot, slot}, Multisampled: multisampled,
+		Blank: func(d *Device) []wgpu.Resource { return []wgpu.Resource{d.noCache[blank].View, d.noCache[blank].View} },
+	}
+}
 
 func listSlots(samples int) []wgpu.Slot {
 	return []wgpu.Slot{wgpu.UniformSlot, wgpu.DepthSlot(samples), wgpu.WriteStorageSlot, wgpu.WriteStorageSlot, wgpu.WriteStorageSlot}

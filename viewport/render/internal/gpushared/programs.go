@@ -66,6 +66,9 @@ func (key Key) Groups() (groups []*Group) {
 	if key.Features.Has(shader.Listed) {
 		groups = append(groups, ListGroup.For(key.Features))
 	}
+	if key.Features.Has(shader.Cached) {
+		groups = append(groups, CacheGroup.For(key.Features))
+	}
 	if key.shadesQuads() {
 		groups = append(groups, slices.Repeat([]*Group{EmptyGroup}, QuadGroupIndex-len(groups))...)
 		groups = append(groups, QuadGroup.For(key.Features), MeshGroup)
@@ -147,7 +150,7 @@ func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 // Spec describes a key's pipeline. A recipe's code comes first in its source, so that both number their lines alike.
 func (d *Device) Spec(key Key) wgpu.PipelineSpec {
 	p, features := key.Program, key.Features
-	spec := wgpu.PipelineSpec{Source: shader.Source(p.File, features, p.Options), Compute: p.Compute}
+	spec := wgpu.PipelineSpec{Source: shader.Source(p.File, features|shader.Software.If(d.Software), p.Options), Compute: p.Compute}
 	if features.Has(shader.Recipe) {
 		spec.Source = key.Code.Value() + spec.Source
 	}

@@ -11,24 +11,28 @@ import (
 type Conditions struct {
 	Environment *presentation.Environment
 	Features    shader.Features
-	Draft       bool
+	// Draft is set for the Low preset too.
+	Draft  bool
+	Preset presentation.Preset
 }
 
 // Quality is what a view asks for.
 type Quality struct {
 	Multisampled, Draft bool
+	Preset              presentation.Preset
 	// Channel is set when the view shows one input of the shading in place of the lit picture.
 	Channel bool
 }
 
 // QualityOf returns the quality of a view.
 func QualityOf(view *presentation.View) Quality {
-	return Quality{Multisampled: view.Samples > 1, Draft: view.Draft, Channel: view.Channel != presentation.Lit}
+	low := view.Preset == presentation.Low
+	return Quality{Multisampled: view.Samples > 1 && !low, Draft: view.Draft || low, Preset: view.Preset, Channel: view.Channel != presentation.Lit}
 }
 
 // Conditions returns those of an environment and its lamps at this quality.
 func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Seq[*presentation.Light]) Conditions {
-	c := Conditions{Environment: environment, Features: shader.Multisampled.If(q.Multisampled), Draft: q.Draft}
+	c := Conditions{Environment: environment, Features: shader.Multisampled.If(q.Multisampled), Draft: q.Draft, Preset: q.Preset}
 	if q.Channel {
 		c.Features |= shader.Channel
 		return c
@@ -39,6 +43,26 @@ func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Se
 	}
 	c.Features |= shader.SoftShadows.If(c.HasShadows() && !q.Draft)
 	return c
+}
+
+// detail is the amounts that a preset sets.
+type detail struct {
+	// meshError is how many pixels a coarser mesh may stray by.
+	meshError float64
+	// There are plantThinning times fewer plants, each of them wider.
+	plantThinning int
+	// taps is frame.wgsl's.
+	taps float32
+}
+
+func (c Conditions) detail() detail {
+	switch {
+	case c.Draft:
+		return detail{meshError: 1.2, plantThinning: 4, taps: 1}
+	case c.Preset == presentation.Medium:
+		return detail{meshError: 0.8, plantThinning: 2, taps: 4}
+	}
+	return detail{meshError: 0.5, plantThinning: 1, taps: 8}
 }
 
 // HasShadows reports whether any light casts shadows.

@@ -41,6 +41,7 @@ func newFeatures(kept *targets) []feature {
 		&opaquePass{},
 		&hiddenObjects{},
 		&shading{},
+		&recipeCache{},
 
 		&water{},
 		&glass{},

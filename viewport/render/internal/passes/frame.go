@@ -51,7 +51,9 @@ type frame struct {
 	// Set by features as they prepare, for any feature to read as it declares.
 	// targets is the features that say what the colour target holds: see ofTargets.
 	targets shader.Features
-	meshes  *meshes
+	// cached is the recipe cache's targets, if some batch is drawn from them.
+	cached [2]wgpu.View
+	meshes *meshes
 	// skyKernel shades the sky in compute, and blend the lists of transparent fragments.
 	skyKernel, blend wgpu.Pipeline
 	daylight         sky.Daylight

@@ -165,6 +165,9 @@ func (m *meshes) addDraws(f *frame, step *cullStep, opaque, identified *drawList
 // drawOpaque draws what a step left of the opaque batches that are shaded as they are drawn.
 // Those with a prepass come last, so that none of the others can hide them later.
 func (m *meshes) drawOpaque(f *frame, pass wgpu.RenderPass, step *cullStep) {
+	if f.cached[0] != 0 {
+		pass.Bind(gpushared.CacheGroupIndex, f.bind(gpushared.CacheGroup.For(f.Features), f.cached[0], f.cached[1]))
+	}
 	for _, costly := range [2]bool{false, true} {
 		m.drawCulled(f, pass, step, func(draw *batchDraw) wgpu.Pipeline {
 			if draw.blended || draw.firstID != 0 || ready(draw.prepass) != costly {

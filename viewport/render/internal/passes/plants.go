@@ -18,8 +18,6 @@ import (
 const (
 	cornerBytes = 16
 	bladeWidth  = 0.011
-	// A draft has this many times fewer plants, each of them wider.
-	draftThinning = 4
 	// A picture has at most one plant for every pixelsPerPlant pixels; more would only shimmer.
 	pixelsPerPlant = 3
 	maxPonds       = 8
@@ -193,11 +191,8 @@ func (s *plantLayer) place(f *frame, floors *terrain.Floors, foliage *presentati
 	}
 	deck := terrain.DeckNamed(foliage.Deck)
 	layer := terrain.Layer{
-		Cleared: foliage.Cleared, Budget: min(foliage.Blades, f.camera.Size.X*f.camera.Size.Y/pixelsPerPlant),
+		Cleared: foliage.Cleared, Budget: min(ceilDiv(foliage.Blades, f.detail().plantThinning), f.camera.Size.X*f.camera.Size.Y/pixelsPerPlant),
 		Height: float64(foliage.Height * deck.Height), FlowerShare: float64(deck.FlowerShare), Reach: float64(cmp.Or(foliage.Distance, usualReach)),
-	}
-	if f.view.Draft {
-		layer.Budget = min(layer.Budget, foliage.Blades/draftThinning)
 	}
 	if s.Place(f.terrain.Mesh, floors, &f.camera, layer); s.Total() == 0 {
 		return false

@@ -55,6 +55,10 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 		if frame.Features |= shader.Normals.If(i%2 == 0); gpu.QuadCompute && !style.blended() {
 			keys[style.Surface(frame)], keys[deferred(style.Surface(frame))], keys[style.identify(frame)] = true, true, true
 		}
+		if style.Recipe != nil && !style.blended() && !style.Geometry.Has(shader.Masked) {
+			record, replay := style.cacheKeys(frame)
+			keys[record], keys[replay] = true, true
+		}
 		if i%5 < 2 && i < 20 {
 			for _, key := range (&Renderer{features: newFeatures(&targets{})}).Required(frame) {
 				keys[key] = true

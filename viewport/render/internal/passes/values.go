@@ -17,8 +17,6 @@ import (
 const (
 	// phasePeriod is the seconds after which wind and ripples repeat.
 	phasePeriod = 600
-	// meshError is how many pixels a coarser mesh may stray by.
-	meshError, draftMeshError = 0.5, 1.2
 )
 
 type (
@@ -90,7 +88,8 @@ type viewValues struct {
 	audience  uint32
 	tint      vec4
 	tolerance [2]float32
-	_         [gpushared.ViewStride - 200]byte
+	taps      float32
+	_         [gpushared.ViewStride - 204]byte
 }
 
 func narrow(v mgl64.Vec3) vec3 { return vec3{float32(v[0]), float32(v[1]), float32(v[2])} }
@@ -106,11 +105,9 @@ func (f *frame) addView(l *frustum.Viewpoint, part image.Rectangle, audience uin
 	for i, plane := range l.Frustum(part).Planes {
 		v.planes[i] = with(narrow(plane.Vec3()), float32(plane[3]))
 	}
-	pixels := meshError
-	if audience == gpuscene.ForLights {
-		pixels = 1
-	} else if f.view.Draft {
-		pixels = draftMeshError
+	pixels := 1.0
+	if audience == gpuscene.ForCamera {
+		pixels, v.taps = f.detail().meshError, f.detail().taps
 	}
 	if allowed := float32(pixels * l.PixelSize(1)); l.Perspective {
 		v.tolerance[0] = allowed

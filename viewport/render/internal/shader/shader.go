@@ -63,6 +63,10 @@ const (
 	Deferred
 	// Listed adds each fragment to its pixel's list, in place of blending it.
 	Listed
+	// Cached reads what a recipe made in an earlier frame, in place of running it.
+	Cached
+	// Software is added to every shader on a software driver.
+	Software
 )
 
 // MaxOptions is how many options one program may have.
@@ -92,7 +96,7 @@ var names = map[string]Features{
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
-	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed,
+	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "SOFTWARE": Software,
 }
 
 // Has reports whether any of the given features is in the set.

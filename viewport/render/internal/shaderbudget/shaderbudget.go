@@ -16,6 +16,32 @@ const (
 	maxFailures = 2
 )
 
+// A frame on a GPU is slow from slowFrame on. On any adapter, one that takes stalledFrame is slow whatever its resolution.
+const slowFrame, stalledFrame = 28 * time.Millisecond, 4 * time.Second
+
+// Pace is what a frame's time says about the recipes.
+type Pace uint8
+
+// The paces. A Shrinking frame is slow, but a lower resolution has yet to be tried.
+const (
+	Quick Pace = iota
+	Shrinking
+	TooSlow
+)
+
+// PaceOf judges a frame.
+func PaceOf(took time.Duration, software, shrinkable bool) Pace {
+	switch {
+	case took >= stalledFrame:
+		return TooSlow
+	case software || took < slowFrame:
+		return Quick
+	case shrinkable:
+		return Shrinking
+	}
+	return TooSlow
+}
+
 // Budget watches the frames of one scene. The zero Budget has seen none.
 type Budget struct {
 	// disabled lists the recipes that are held back, next to return first.

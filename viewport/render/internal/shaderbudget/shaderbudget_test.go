@@ -55,3 +55,18 @@ func TestRecipesReturnOneAtATimeAndARepeatOffenderStaysPlain(t *testing.T) {
 		t.Error("an edited recipe stays plain")
 	}
 }
+
+func TestAFrameIsTooSlowOnlyOnceItCannotShrink(t *testing.T) {
+	for _, c := range []struct {
+		ms                   time.Duration
+		software, shrinkable bool
+		want                 Pace
+	}{
+		{27, false, false, Quick}, {28, false, false, TooSlow}, {28, false, true, Shrinking},
+		{3999, true, false, Quick}, {4000, true, true, TooSlow},
+	} {
+		if got := PaceOf(c.ms*time.Millisecond, c.software, c.shrinkable); got != c.want {
+			t.Errorf("%+v is judged %d", c, got)
+		}
+	}
+}

@@ -6,7 +6,7 @@ const CHUNK = 32u;
 
 struct Instance {
   drawn: array<vec4f, 6>,
-  palette: f32, audience: u32, scale: f32,
+  palette: f32, audience: u32, scale: f32, shadow_gap: f32,
   // The radius of an empty slot is not above 0.
   sphere: vec4f,
 }
@@ -190,5 +190,6 @@ fn gather(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) 
   let first_id = select(first_ids[chunk.y] + within * (batches[chunk.y].indices.x / 3u), 0u, first_ids[chunk.y] == 0u);
   visible[first + place].sphere = bitcast<vec4f>(vec4u(draw.first_index, first_id, 0u, 0u));
   visible[first + place].drawn = instances[chunk.x + i].drawn;
+  visible[first + place].shadow_gap = instances[chunk.x + i].shadow_gap;
   visible[first + place].palette = instances[chunk.x + i].palette;
 }

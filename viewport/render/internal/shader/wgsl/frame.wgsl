@@ -53,6 +53,8 @@ struct View {
   tint: vec4f,
   // The error allowed in a coarser mesh: x for each metre of distance, plus y.
   tolerance: vec2f,
+  // The most samples that a shader takes of an image at a glancing angle.
+  taps: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

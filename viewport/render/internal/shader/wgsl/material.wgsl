@@ -1,5 +1,9 @@
 // What a surface is at one pixel: the object's values, then its model's maps or the terrain's paints, then its recipe.
 #include vertex
+#include anisotropy
+#if CACHED
+#include recipe_cache
+#end
 #if MASKED
 #include cutout
 #end
@@ -84,14 +88,14 @@ fn with_imported(plain: Material, in: Fragment, side: f32) -> Material {
   var base = imported.color * vec4f(1.0, 1.0, 1.0, in.vertex_alpha);
   var emission = imported.emission;
 #if COLOR_MAP
-  base *= textureSample(color_map, color_sampler, map_uv(in.uv, 0u));
+  base *= sample_map(color_map, color_sampler, map_uv(in.uv, 0u));
 #end
 #if ALL_MAPS
   let packed = textureSample(metal_rough_map, metal_rough_sampler, map_uv(in.uv, 1u));
   m.roughness *= packed.g;
   m.metalness *= max(packed.b, imported.metal_floor);
   let normal_uv = map_uv(in.uv, 2u);
-  m.normal = mapped_normal(m.normal, side, in, normal_uv, textureSample(normal_map, normal_sampler, normal_uv).xyz, imported.normal_scale);
+  m.normal = mapped_normal(m.normal, side, in, normal_uv, sample_map(normal_map, normal_sampler, normal_uv).xyz, imported.normal_scale);
   m.occlusion = mix(1.0, textureSample(occlusion_map, occlusion_sampler, map_uv(in.uv, 3u)).r, imported.occlusion);
   emission *= textureSample(emission_map, emission_sampler, map_uv(in.uv, 4u)).rgb;
 #end
@@ -127,6 +131,9 @@ fn material_at(in: Fragment, front: bool) -> Material {
 #if MODEL
   m = with_imported(m, in, side);
 #end
+#if CACHED
+  m = cached_material(in.pixel, normal);
+#else
 #if RECIPE
   recipe_address = u32(in.finish.z);
   var at = SurfaceInput(
@@ -143,6 +150,7 @@ fn material_at(in: Fragment, front: bool) -> Material {
   let made = surface_evaluate(RECIPE_SLOT, parameters_of(in.finish), at);
 #end
   m = Material(made.color, made.alpha, made.emission, made.roughness, made.normal, made.metalness, normal, made.occlusion);
+#end
 #end
 #if TERRAIN
   m.alpha = ground.a;

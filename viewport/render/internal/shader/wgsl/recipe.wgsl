@@ -1,5 +1,5 @@
 // What a recipe's code, or the interpreter in its place, asks of the renderer.
-#include frame
+#include anisotropy
 
 const RECIPE_SLOT = 1u;
 
@@ -17,7 +17,7 @@ fn surface_data(index: u32) -> vec4f {
 }
 
 fn surface_image(index: u32, uv: vec2f) -> vec4f {
-  return textureSample(recipe_images, recipe_sampler, uv, index);
+  return sample_layer(recipe_images, recipe_sampler, uv, index);
 }
 
 fn surface_image_level0(index: u32, uv: vec2f) -> vec4f {

@@ -29,7 +29,7 @@ struct Vertex {
   @location(12) emission_roughness: vec4f,
   // Metalness, whether shadows are received, and the table addresses of the recipe and its parameters.
   @location(13) finish: vec4f,
-  // The table address of the skin, then what only culling reads. For a terrain: a paint, and its tile.
+  // The table address of the skin, two numbers that only culling reads, and the shadow's gap. For a terrain: a paint, and its tile.
   @location(14) palette: vec4f,
 #if IDENTIFIED
   @location(15) first_id: u32,
@@ -164,6 +164,12 @@ fn vertex(v: Vertex) -> Fragment {
     v.position, position + view.eye, normal, v.normal, -frame.forward, size, v.uv.xy, frame.time,
     v.tint.rgb * v.color.rgb, v.emission_roughness.rgb, v.emission_roughness.a, v.finish.x, v.tint.a, 1.0, 0.0, v.uv.zw, v.color.rgb,
     SurfaceDirection(), SurfaceDirection(), vec2f(0.0))));
+#end
+#if OFFSET
+  // The camera and a light see different levels of detail, which a recipe displaces differently. Setting the
+  // shadow back from the light keeps one level from shading patches of the other.
+  let from_light = unit(select(position, -transpose(view.matrix)[2].xyz, view.matrix[3].w > 0.0));
+  position += from_light * (v.palette.w * f32(view.audience == 2u));
 #end
 
   var out: Fragment;
