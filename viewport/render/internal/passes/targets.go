@@ -37,7 +37,7 @@ func (t *targets) prepare(f *frame) {
 // forgetIfChanging is called once every feature has prepared.
 func (t *targets) forgetIfChanging(f *frame) {
 	// Water is drawn over the solids, and mirrors them.
-	t.intact = t.intact && !f.Incomplete && !f.Animated && !f.isDeferred() && len(f.ponds) == 0 && !f.Features.Has(shader.Normals)
+	t.intact = t.intact && !f.Incomplete && !f.Unsettled && !f.Animated && !f.isDeferred() && len(f.ponds) == 0 && !f.Features.Has(shader.Normals)
 }
 
 func (t *targets) declare(f *frame) {

@@ -44,7 +44,7 @@ func NewPipelineBuilder(gpu Compiler, deadline time.Duration, settled func(error
 	return b
 }
 
-// Built counts the pipelines made so far.
+// Built counts the pipelines made so far, other than those that only save time.
 func (b *PipelineBuilder) Built() int { return int(b.built.Load()) }
 
 // Queued reports whether any build has yet to begin.
@@ -57,11 +57,15 @@ func Specialised(key gpushared.Key) bool {
 
 // Acquire starts a key's build, unless it is made or under way.
 func (b *PipelineBuilder) Acquire(key gpushared.Key, priority asynccache.Priority) *Build {
+	return b.acquire(key, priority, 1)
+}
+
+func (b *PipelineBuilder) acquire(key gpushared.Key, priority asynccache.Priority, counts int64) *Build {
 	cache := &b.builtIn
 	if Specialised(key) {
 		cache = &b.recipes
 	}
-	return cache.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, b.gpu.Spec(key)) })
+	return cache.Acquire(key, priority, func() (wgpu.Pipeline, error) { return b.build(key, b.gpu.Spec(key), counts) })
 }
 
 // BuildFaulty starts a build of a key whose source is corrupted first. No draw is ever given it.
@@ -70,11 +74,11 @@ func (b *PipelineBuilder) BuildFaulty(key gpushared.Key, corrupt func(source str
 	return b.recipes.Acquire(apart, asynccache.Normal, func() (wgpu.Pipeline, error) {
 		spec := b.gpu.Spec(key)
 		spec.Source = corrupt(spec.Source)
-		return b.build(key, spec)
+		return b.build(key, spec, 1)
 	})
 }
 
-func (b *PipelineBuilder) build(key gpushared.Key, spec wgpu.PipelineSpec) (wgpu.Pipeline, error) {
+func (b *PipelineBuilder) build(key gpushared.Key, spec wgpu.PipelineSpec, counts int64) (wgpu.Pipeline, error) {
 	pipeline, err := b.gpu.NewPipeline(spec)
 	if err != nil {
 		return pipeline, err
@@ -83,7 +87,7 @@ func (b *PipelineBuilder) build(key gpushared.Key, spec wgpu.PipelineSpec) (wgpu
 		pipeline.Release()
 		return wgpu.Pipeline{}, err
 	}
-	b.built.Add(1)
+	b.built.Add(counts)
 	return pipeline, nil
 }
 

@@ -73,7 +73,7 @@ func (s *Set) Get(key gpushared.Key, priority asynccache.Priority) (wgpu.Pipelin
 func (s *Set) Optional(key gpushared.Key) (pipeline wgpu.Pipeline, pending bool) {
 	build := s.held[key]
 	if build == nil {
-		build = s.builder.Acquire(key, asynccache.Idle)
+		build = s.builder.acquire(key, asynccache.Idle, 0)
 		s.held[key] = build
 	}
 	if !build.Settled() {
