@@ -3,6 +3,7 @@ package simulation
 import (
 	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/simulation/systems/bodies"
+	"github.com/atelier/atelier/simulation/systems/cameras"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/doors"
 	"github.com/atelier/atelier/simulation/systems/flags"
@@ -13,6 +14,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/simulation/systems/scripts"
+	"github.com/atelier/atelier/simulation/systems/timelines"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
 	"github.com/atelier/atelier/simulation/systems/variants"
@@ -32,6 +34,7 @@ func assemble(content *kernel.Content) *Simulation {
 	inventory := kernel.Add(k, pickups.New(k, reach, story))
 	leaves := kernel.Add(k, doors.New(k, reach, story, inventory))
 	s.routes = kernel.Add(k, routes.New(k))
+	keyframes := kernel.Add(k, timelines.New(k, reach, story, s.routes))
 	s.bodies = kernel.Add(k, bodies.New(k))
 	kernel.Add(k, joints.New(s.bodies))
 	kernel.Add(k, water.New(k, s.bodies))
@@ -42,9 +45,10 @@ func assemble(content *kernel.Content) *Simulation {
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))
+	view := kernel.Add(k, cameras.New(k))
 	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
 		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
-		NPCs: s.npcs,
+		NPCs: s.npcs, Timelines: keyframes, Cameras: view,
 	}))
 	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)

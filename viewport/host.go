@@ -62,6 +62,8 @@ type Content struct {
 	// Survey is the navigation mesh, and NPCs the characters of a play, for [Settings.Navigation]. Either may be nil.
 	Survey *state.Survey
 	NPCs   []state.NPC
+	// Shot is what a play's scripts ask of the camera.
+	Shot state.Camera
 }
 
 // Frame is a picture that was drawn as [Viewport.Direct] asked.

@@ -60,7 +60,7 @@ func (v *Viewport) SetContent(c Content) {
 	v.tools.SetContent(tools.Content{
 		World: c.World, Place: c.Place, Effective: c.Effective, Scene: c.Scene, Assets: c.Assets,
 		Selection: c.Selection, Inside: c.Inside, Playing: c.Playing, Running: c.Running, Paused: c.Paused,
-		Survey: c.Survey, NPCs: c.NPCs,
+		Survey: c.Survey, NPCs: c.NPCs, Shot: c.Shot,
 	})
 	if !v.running || v.covered {
 		v.releasePointer()

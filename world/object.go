@@ -62,6 +62,7 @@ type Object struct {
 	Dialogue  *Dialogue  `json:"dialogue" help:"What the object says when a traveler interacts."`
 	Route     *Route     `json:"route" help:"Moves the object, with its children, as a platform that carries riders. An NPC patrols it on foot."`
 	Gateway   *Gateway   `json:"gateway" help:"Sends a traveler who walks into the object to another place."`
+	Timeline  *Timeline  `json:"timeline" help:"Keyframes that change the object's numbers over time."`
 	NPC       *NPC       `json:"npc" help:"A character that walks, sees and hears."`
 	Script    *Script    `json:"script" help:"A behaviour, written in TypeScript or JavaScript."`
 	Generator *Generator `json:"generator" help:"Has a script build the object's mesh and children."`

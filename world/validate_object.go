@@ -61,6 +61,7 @@ func (v *placeValidator) checkAlone(o *Object) {
 	v.checkCombinations(o)
 	v.checkPhysics(o)
 	v.checkParts(o)
+	v.checkTimeline(o)
 	v.checkScatter(o)
 	v.checkSpline(o)
 	for id := range o.Overrides {

@@ -74,7 +74,7 @@ func RoleOf(place *world.Place, o *world.Object) Role {
 		if above.Wheel != nil || above.NPC != nil || above.Pickup != nil && above.Body != world.Dynamic {
 			return Passable
 		}
-		if mover == nil && (above.Body == world.Dynamic || above.Body == world.Kinematic || above.Door != nil || above.Route != nil) {
+		if mover == nil && (above.Body == world.Dynamic || above.Body == world.Kinematic || above.Door != nil || above.Route != nil || above.KeyedMotion()) {
 			mover = above
 		}
 	}

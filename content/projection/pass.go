@@ -187,13 +187,13 @@ func (w *pass) redraw(id string) {
 // model as one instance, so one with many parts or joints can still be too much.
 func (w *pass) admit(object *world.Object) []*presentation.Object {
 	at := w.placementOf(object)
-	if object.IsPlatform() && !w.mode.playing {
+	if (object.IsPlatform() || object.Timeline != nil) && !w.mode.playing {
 		w.routes[object.ID] = true
 	}
 	if at.absent {
 		return nil
 	}
-	records := w.records(object, at)
+	records := w.records(w.keyframed(object), at)
 	used, limits := w.used, limitsOf(w.place.Budget)
 	for _, record := range records {
 		used = add(used, record, 1)

@@ -25,11 +25,15 @@ var motions = map[world.Motion]presentation.Motion{
 // inheritedChange reports whether an edit changes the object's placement, and so its descendants'.
 func inheritedChange(a, b *world.Object) bool {
 	return a.Parent != b.Parent || a.Position != b.Position || a.Rotation != b.Rotation || a.Scale != b.Scale ||
-		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route || a.IsPlatform() != b.IsPlatform()
+		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route || a.IsPlatform() != b.IsPlatform() || a.Timeline != b.Timeline
 }
 
 func (w *pass) placementOf(object *world.Object) placement {
 	at := w.inherited(object.Parent)
+	if t := object.Timeline; t != nil && w.state == nil {
+		at.offset = at.offset.Mul4(t.Offset(object, at.authored, t.Moment(w.seconds)))
+		object = w.keyframed(object)
+	}
 	at.authored = at.authored.Mul4(object.Matrix())
 	at.absent = at.absent || object.Hidden && !w.mode.showHidden
 	if w.state != nil {
@@ -46,6 +50,14 @@ func (w *pass) placementOf(object *world.Object) placement {
 		at.motion, at.pivot = motion, presentation.Vec3(at.matrix().Col(3).Vec3())
 	}
 	return at
+}
+
+// keyframed returns an object as its timeline has it while editing. In play, the simulation has changed it.
+func (w *pass) keyframed(object *world.Object) *world.Object {
+	if t := object.Timeline; t != nil && w.state == nil {
+		return t.Onto(object, object, t.Moment(w.seconds))
+	}
+	return object
 }
 
 func (w *pass) inherited(parentID string) placement {

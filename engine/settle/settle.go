@@ -169,7 +169,7 @@ func heldStill(w *world.World, place *world.Place, props []string) *world.World 
 
 func stilled(o *world.Object, falls map[string]bool) *world.Object {
 	still := *o
-	if still.Route, still.Gateway, still.NPC = nil, nil, nil; o.Body == world.Dynamic && !falls[o.ID] {
+	if still.Route, still.Gateway, still.NPC, still.Timeline = nil, nil, nil, nil; o.Body == world.Dynamic && !falls[o.ID] {
 		still.Body, still.Pickup = world.Static, nil
 	}
 	if o.Door != nil {

@@ -95,6 +95,7 @@ type Story struct {
 	// Status is the line that scripts show, and Ending is set once one has won or lost the game.
 	Status string
 	Ending *Ending
+	Camera Camera
 }
 
 // Ref names an object anywhere in the world.

@@ -28,7 +28,7 @@ func TestCompletion(t *testing.T) {
 	for before, want := range map[string][]string{
 		"  api.setP":          {"setPosition"},
 		"f(vec.d":             {"dot", "distance"},
-		"export function onT": {"onTouch", "onTimer"},
+		"export function onT": {"onTouch", "onTimer", "onTimelineEnd"},
 		"x = noi":             {"noise"},
 		"myapi.s":             {},
 		"x = ":                {},

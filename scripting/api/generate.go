@@ -73,6 +73,8 @@ func Declarations() string {
 		}
 		fmt.Fprintf(&out, "  /** %s */\n  export %s %s\n", entry.Doc, keyword, entry.Signature())
 	}
+	fmt.Fprintf(&out, "\n  /** A camera. Angles are in degrees: a yaw of 0 looks along −Z and turns left, and a positive pitch looks down. */\n  export type Shot = %s\n",
+		typeOf(fields.LayoutOf(reflect.TypeFor[world.Shot]()), "  "))
 	fmt.Fprintf(&out, "\n  /** An object's fields, as a world file spells them. */\n  export type Fields = %s\n}\n",
 		typeOf(fields.LayoutOf(reflect.TypeFor[world.Object]()), "  "))
 	return out.String()

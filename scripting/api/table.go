@@ -15,6 +15,8 @@ const (
 	OnArrive   = "onArrive"
 	OnNoPath   = "onNoPath"
 	OnNoise    = "onNoise"
+
+	OnTimelineEnd = "onTimelineEnd"
 )
 
 // Hooks lists the functions that a script may export.
@@ -32,6 +34,7 @@ var Hooks = []Entry{
 	{OnArrive, "(api: Api): void", "When this NPC gets to where `moveTo` sent it."},
 	{OnNoPath, "(api: Api, goal: Vec3): void", "Once, when this NPC finds no path to a goal. It goes as near as it can, and keeps trying."},
 	{OnNoise, "(api: Api, position: Vec3, source: string): void", "When this NPC hears a noise."},
+	{OnTimelineEnd, "(api: Api): void", "When this object's timeline has played once through, or backwards to its start."},
 }
 
 // Groups lists the members of the api object. A parameter "id?" is this object when it is left out.
@@ -97,6 +100,16 @@ var Groups = []Group{
 		{"canSee", "(target: string, id?: string): boolean", "Whether the traveler or an object is within an NPC's range and cone, with nothing solid between."},
 		{"awarenessOf", "(target: string, id?: string): number", "Rises to 1 while an NPC sees a target, and falls to 0 while it does not."},
 		{"makeNoise", "(radius: number, position?: Vec3): void", "The NPCs within a radius of this object, or of a point, hear it in the next tick."},
+	}},
+	{"Cameras and timelines", []Entry{
+		{"setCamera", "(shot: Shot | null): void", "Sets the player's camera until the traveler leaves the place. `null` gives the place its own back. A change of kind cuts, and any other eases."},
+		{"getCamera", "(): Shot", "The camera as it was set, which `setCamera` takes back. Where the player has turned it since is not part of a play."},
+		{"shake", "(degrees: number, seconds?: number): void", "Shakes the view, fading over 0.4 s or the time given."},
+		{"playTimeline", "(id?: string): void", "Plays an object's timeline on from where it is."},
+		{"reverseTimeline", "(id?: string): void", "Plays it backwards to its start."},
+		{"stopTimeline", "(id?: string): void", "Holds it where it is."},
+		{"seekTimeline", "(seconds: number, id?: string): void", "Puts it at a time."},
+		{"timelineTime", "(id?: string): number", "The time that it is at."},
 	}},
 	{"Input", []Entry{
 		{"move", "[number, number]", "The direction that the player holds, as world X and Z."},

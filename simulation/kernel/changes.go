@@ -55,6 +55,14 @@ type scaling struct {
 	renewed bool
 }
 
+// Authored returns an object of the current place as it was before play changed it. A spawned one has no earlier form.
+func (k *Kernel) Authored(id string) *world.Object {
+	if place := k.content.Expanded.World.Place(k.place.ID); place != nil && place.Objects.Get(id) != nil {
+		return place.Objects.Get(id)
+	}
+	return k.Upcoming().Place(k.place.ID).Objects.Get(id)
+}
+
 // Upcoming returns the world as it will be at the end of the tick.
 func (k *Kernel) Upcoming() *world.World { return k.spawns.next() }
 

@@ -37,6 +37,7 @@ func (in *inspector) components() []component {
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},
 		{name: "dialogue", icon: "dialogue", rows: dialogueRows, add: in.addDialogue},
+		{name: "timeline", icon: "timeline", rows: in.timelineRows},
 		{name: "npc", icon: "npc", rows: in.npcRows},
 		{name: "route", icon: "route", rows: in.routeRows, add: in.addRoute},
 		{name: "gateway", icon: "gateway", rows: in.gatewayRows, add: in.addGateway},

@@ -36,6 +36,8 @@ type Session struct {
 	Window   fyne.Window
 	// DropPoint returns a point on the ground, or on a floor, in the middle of the view.
 	DropPoint func() world.Vec3
+	// SeekPreview shows what moves as it is some seconds into play.
+	SeekPreview func(seconds float64)
 	// Eye returns where the viewport looks from.
 	Eye func() world.Vec3
 	// SurfaceAt returns what lies under a point of the window, if that is in the viewport of a place being edited.
@@ -85,6 +87,7 @@ func New(e *engine.Engine, window fyne.Window) *Session {
 		Document: e.Document, Graphics: e.Graphics, Play: e.Play, Faults: e.Faults,
 		Engine: e, Window: window, state: e.State(), toasts: toast.New(), pages: container.NewStack(),
 		DropPoint: func() world.Vec3 { return world.Vec3{} }, OpenScript: func(string, int, int) {},
+		SeekPreview:   func(float64) {},
 		Eye:           func() world.Vec3 { return world.Vec3{} },
 		SurfaceAt:     func(fyne.Position) (Surface, bool) { return Surface{}, false },
 		ProvideScript: func(string, []byte) bool { return false },

@@ -113,7 +113,7 @@ func (vp *panel) content() viewport.Content {
 		content.Assets = now.Library
 	}
 	if content.Survey = vp.navigation.shown; now.Play.State != nil {
-		content.NPCs = now.Play.State.NPCs
+		content.NPCs, content.Shot = now.Play.State.NPCs, now.Play.State.Story.Camera
 	}
 	return content
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/atelier/atelier/internal/widgets/theme"
 )
 
-// scrubber poses routes and clips at a moment of play, while something that moves is selected.
+// scrubber poses routes, timelines and clips at a moment of play, while something that moves is selected.
 type scrubber struct {
 	*panel
 	bar    fyne.CanvasObject
@@ -30,6 +30,7 @@ func (vp *panel) mountScrubber() {
 	s.bar.Hide()
 	vp.addAtFoot(380, s.bar)
 	vp.OnChange(s.follow)
+	vp.SeekPreview = s.seek
 }
 
 func (s *scrubber) follow(change session.Change) {
@@ -49,7 +50,7 @@ func (s *scrubber) follow(change session.Change) {
 	}
 }
 
-// selectedPeriod returns the seconds after which the active object's route or clip repeats, or 0 if it has neither.
+// selectedPeriod returns the seconds after which the active object's timeline, route or clip repeats, or 0 if it has none.
 func (s *scrubber) selectedPeriod() (seconds float64) {
 	if !s.editing() || !s.HasSelection() {
 		return 0
@@ -57,6 +58,8 @@ func (s *scrubber) selectedPeriod() (seconds float64) {
 	o := s.Place().Objects.Get(s.Selection()[len(s.Selection())-1])
 	switch {
 	case o == nil:
+	case o.Timeline != nil:
+		return o.Timeline.Duration()
 	case o.IsPlatform() && o.Route.Spline != "":
 		if track := s.Place().Objects.Get(o.Route.Spline); track != nil && track.Spline != nil {
 			_, traced := layout.Route(o.Route, track.Spline, layout.NewFrame(s.Place().WorldMatrix(track.ID), s.Place().Terrain, track.Spline.FollowGround))

@@ -138,7 +138,7 @@ func (d *describer) describeFixed(e *kernel.Entity) {
 		onProp = onProp || carrier.Object.Body == world.Dynamic
 	}
 	// What only a script moves needs no body for joints, which would cost it in every tick.
-	anchored := e.Carrier == e && !onProp && (o.Body == world.Kinematic || o.Door != nil || o.Route != nil)
+	anchored := e.Carrier == e && !onProp && (o.Body == world.Kinematic || o.Door != nil || o.Route != nil || o.KeyedMotion())
 	if role == collider.PropPart || role == collider.Passable && !anchored || !driven && !d.reaches(e) {
 		return
 	}

@@ -36,6 +36,10 @@ func (s *System) functions() map[string]vm.Function {
 		"moveTo": s.sendNPC(false), "runTo": s.sendNPC(true), "stopMoving": s.stopMoving, "moveState": s.moveState,
 		"canSee": s.sense(returnSeen), "awarenessOf": s.sense(returnAwareness), "makeNoise": s.makeNoise,
 
+		"setCamera": s.setCamera, "getCamera": s.getCamera, "shake": s.shake,
+		"playTimeline": s.playTimeline(1), "reverseTimeline": s.playTimeline(-1), "stopTimeline": s.playTimeline(0),
+		"seekTimeline": s.seekTimeline, "timelineTime": s.timelineTime,
+
 		"move":    func(r *vm.Request) error { return r.ReturnNumbers(k.Input.Move[:]...) },
 		"held":    func(r *vm.Request) error { return action(r, &k.Input) },
 		"pressed": func(r *vm.Request) error { return action(r, &k.Pressed) },

@@ -150,6 +150,13 @@ func (s *System) enqueue(work func()) error {
 	return s.later(func() { s.tick.queue = append(s.tick.queue, work) })
 }
 
+// tell runs an object's hook in the scripts' own turn, for a system whose turn is earlier in the tick.
+func (s *System) tell(object, hook string, arguments ...data.Value) {
+	if in := s.here.instances[object]; in != nil && in.entity != nil && !s.Run.ended() {
+		s.tick.queue = append(s.tick.queue, func() { s.run(in, hook, arguments...) })
+	}
+}
+
 func (s *System) drain() {
 	for len(s.tick.queue) > 0 {
 		work := s.tick.queue[0]

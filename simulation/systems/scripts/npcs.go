@@ -116,14 +116,8 @@ func (s *System) placeNPC(e *kernel.Entity, to pose) {
 	s.with.NPCs.Place(e, position, yaw)
 }
 
-// npcHooks passes on what happens to NPCs. The hooks run in the scripts' own turn, later in the tick.
+// npcHooks passes on what happens to NPCs.
 type npcHooks struct{ *System }
-
-func (s npcHooks) tell(npc, hook string, arguments ...data.Value) {
-	if in := s.here.instances[npc]; in != nil && !s.Run.ended() {
-		s.tick.queue = append(s.tick.queue, func() { s.run(in, hook, arguments...) })
-	}
-}
 
 func vectorValue(v mgl64.Vec3) data.Value {
 	value, _ := data.Of(v) // It fails only for a number that is not finite.

@@ -54,10 +54,8 @@ func (s *System) patched(o *world.Object, patch data.Value) (*world.Object, erro
 	if overrides := patch.Get("overrides"); overrides.Kind() == data.Object {
 		whole = whole.With("overrides", overrides)
 	}
-	if err := jsonfile.Read("", whole.JSON(), next, nil).Err(); err != nil {
-		problems := diag.From(err)
-		problem := problems[slices.IndexFunc(problems, func(p diag.Problem) bool { return !p.Warning })]
-		return nil, diag.Problem{Path: problem.Path, Message: problem.Message, Suggestion: problem.Suggestion}
+	if err := readFields(whole, next); err != nil {
+		return nil, err
 	}
 	if next.Parent != o.Parent && !s.exists(next.Parent) {
 		if id := s.resolve(next.Parent); id != "" {
@@ -72,6 +70,25 @@ func (s *System) patched(o *world.Object, patch data.Value) (*world.Object, erro
 		}
 	}
 	return next, nil
+}
+
+// readFields reads a script's value as a world file would be, and returns its first error.
+func readFields[T any](value data.Value, into *T) error {
+	err := jsonfile.Read("", value.JSON(), into, nil).Err()
+	if err == nil {
+		return nil
+	}
+	problems := diag.From(err)
+	problem := problems[slices.IndexFunc(problems, func(p diag.Problem) bool { return !p.Warning })]
+	return diag.Problem{Path: problem.Path, Message: problem.Message, Suggestion: problem.Suggestion}
+}
+
+func returnFields(r *vm.Request, of any) error {
+	value, err := data.Of(fields.Spelled(of))
+	if err != nil {
+		return err
+	}
+	return r.Return(value)
 }
 
 // checkKnown refuses a file that a capsule or a room would not carry, and that no tick should wait for.
@@ -148,11 +165,7 @@ func (s *System) get(r *vm.Request) error {
 		live.Position, live.Rotation = s.localPose(e)
 	}
 	r.Spend(editSteps)
-	value, err := data.Of(fields.Spelled(&live))
-	if err != nil {
-		return err
-	}
-	return r.Return(value)
+	return returnFields(r, &live)
 }
 
 func (s *System) set(r *vm.Request) error {
@@ -172,7 +185,7 @@ func (s *System) set(r *vm.Request) error {
 	e := s.kernel.Entity(o.ID)
 	to := pose{Position: mgl64.Vec3(next.Position), Rotation: next.Rotation, Moved: patch.Get("position") != "", Turned: patch.Get("rotation") != ""}
 	switch {
-	case e == nil || next.Door != nil || next.IsPlatform() || next.Wheel != nil:
+	case e == nil || next.Door != nil || next.IsPlatform() || next.KeyedMotion() || next.Wheel != nil:
 		return s.kernel.Change(next)
 	case next.Parent != e.Object.Parent || next.Body != e.Object.Body:
 		return s.reseat(e, next, to)

@@ -54,7 +54,7 @@ func (s *System) placementOf(id string) *placement {
 
 // drivenByRules reports whether another system moves an object.
 func drivenByRules(o *world.Object) bool {
-	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil || o.NPC != nil
+	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil || o.NPC != nil || o.KeyedMotion()
 }
 
 // place applies a placement to an entity that is being attached.
@@ -139,7 +139,7 @@ func (s *System) repose(id string, to pose) error {
 	case id == state.TravelerID:
 		return errors.New("use api.teleport to move the traveler")
 	case o.Body != world.Dynamic && o.NPC == nil && drivenByRules(o):
-		return fmt.Errorf("%s is moved by its door, route or vehicle: put it in a group, and move that", id)
+		return fmt.Errorf("%s is moved by its door, route, timeline or vehicle: put it in a group, and move that", id)
 	case e != nil && !drivenByRules(e.Object) && o.Body != world.Dynamic:
 		p := s.mount(e)
 		s.hook.moves = append(s.hook.moves, move{id, p, p.pose})

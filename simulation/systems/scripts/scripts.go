@@ -16,11 +16,13 @@ import (
 	"github.com/atelier/atelier/scripting/vm"
 	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/simulation/systems/bodies"
+	"github.com/atelier/atelier/simulation/systems/cameras"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/doors"
 	"github.com/atelier/atelier/simulation/systems/flags"
 	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
+	"github.com/atelier/atelier/simulation/systems/timelines"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
 	"github.com/atelier/atelier/simulation/systems/zones"
@@ -29,15 +31,17 @@ import (
 
 // Systems is what scripts act on.
 type Systems struct {
-	Flags    *flags.System
-	Zones    *zones.System
-	Pickups  *pickups.System
-	Doors    *doors.System
-	Bodies   *bodies.System
-	Traveler *traveler.System
-	Touches  *touches.System
-	Dialogue *dialogue.System
-	NPCs     *npcs.System
+	Flags     *flags.System
+	Zones     *zones.System
+	Pickups   *pickups.System
+	Doors     *doors.System
+	Bodies    *bodies.System
+	Traveler  *traveler.System
+	Touches   *touches.System
+	Dialogue  *dialogue.System
+	NPCs      *npcs.System
+	Timelines *timelines.System
+	Cameras   *cameras.System
 }
 
 // System is the scripts of every place. Only those of the current one run.
@@ -121,6 +125,7 @@ func New(k *kernel.Kernel, with Systems) *System {
 	s.Run = &Run{scripts: s, storage: map[string]data.Value{}}
 	s.machine = vm.New(vm.Host{Members: api.Members(), Functions: s.functions(), Undo: s.undo})
 	with.Touches.OnChange, with.Dialogue.OnChoice, with.NPCs.Listener = s.touched, s.chosen, npcHooks{s}
+	with.Timelines.OnEnd = s.timelineEnded
 	k.SpawnPoint = func() world.Spawn { return *cmp.Or(s.current().spawn, &k.Place().Spawn) }
 	return s
 }

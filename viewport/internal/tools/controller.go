@@ -48,6 +48,7 @@ type Content struct {
 	Paused bool
 	Survey *state.Survey
 	NPCs   []state.NPC
+	Shot   state.Camera
 }
 
 // Mode is what the primary button does.
@@ -211,7 +212,9 @@ func (c *Controller) UpdatePlan() bool {
 				c.played = w.WithPlace(place)
 			}
 		}
-		request.World = c.played
+		if request.World, request.Shot = c.played, c.content.Shot; c.settings.ReducedMotion {
+			request.Shot.Shake = 0
+		}
 		if c.settings.Navigation && c.content.Scene != nil {
 			request.Lines = c.playLines()
 		}

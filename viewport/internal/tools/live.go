@@ -37,7 +37,7 @@ func (c *Controller) playOffset(place *world.Place, o *world.Object) (offset mgl
 		return drawn.Mul4(inverse(place.WorldMatrix(o.ID))), true
 	}
 	for child := range place.Objects.Children(o.ID) {
-		if child.Body != world.Dynamic && child.Body != world.Kinematic && child.Wheel == nil && child.Door == nil && child.Route == nil && child.NPC == nil {
+		if child.Body != world.Dynamic && child.Body != world.Kinematic && child.Wheel == nil && child.Door == nil && child.Route == nil && child.NPC == nil && !child.KeyedMotion() {
 			if offset, found = c.playOffset(place, child); found {
 				break
 			}

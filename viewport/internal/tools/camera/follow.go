@@ -39,14 +39,15 @@ const (
 	driftLength, lookSeconds = 3, 1.5
 )
 
-// Follow watches a traveler. A change of kind cuts at once, and changes within a kind ease.
+// Follow watches a traveler.
 type Follow struct {
 	Kind       world.Camera
 	Yaw, Pitch float64
 
-	wanted, distance float64
-	head             mgl64.Vec3
-	placed, seated   bool
+	// wanted is the player's distance, which a script's zoom, magnified, divides.
+	wanted, distance, magnified float64
+	head                        mgl64.Vec3
+	placed, seated              bool
 	// looking is the seconds for which the player's last turn still holds.
 	looking float64
 	// slide is the yaw and pitch by which a wall deflects the boom; the view does not turn with it.
@@ -58,7 +59,7 @@ type Follow struct {
 // Cut returns a camera of some kind, at its default pitch and distance.
 func Cut(kind world.Camera, yaw float64) Follow {
 	r := rigs[kind]
-	return Follow{Kind: kind, Yaw: yaw, Pitch: r.pitch[1], wanted: r.distance[1]}
+	return Follow{Kind: kind, Yaw: yaw, Pitch: r.pitch[1], wanted: r.distance[1], magnified: 1}
 }
 
 // Turn looks around.
@@ -81,7 +82,7 @@ func (f *Follow) Zoom(factor float64) {
 func (f *Follow) Track(traveler presentation.Actor, seconds float64, walls Walls) (easing bool) {
 	r := rigs[f.Kind]
 	tall, wide := traveler.Scale()
-	height, goal := r.height, f.wanted*max(tall, wide)
+	height, goal := r.height, f.wanted*max(tall, wide)/f.magnified
 	if traveler.Seated {
 		height, goal = height-seatedDrop, goal*drivingDistance
 	}
@@ -142,9 +143,7 @@ func approach(from, to, share float64) float64 {
 	return to
 }
 
-// Camera returns the viewpoint.
-func (f *Follow) Camera() presentation.Camera {
-	ahead := projection.Heading(f.Yaw, f.Pitch)
-	eye := f.head.Sub(projection.Heading(f.Yaw+f.slide[0], f.Pitch+f.slide[1]).Mul(f.distance))
-	return presentation.Camera{Eye: presentation.Vec3(eye), Target: presentation.Vec3(eye.Add(ahead.Mul(f.distance + 1))), FOV: rigs[f.Kind].fov}
+// Eye returns where the camera is.
+func (f *Follow) Eye() mgl64.Vec3 {
+	return f.head.Sub(projection.Heading(f.Yaw+f.slide[0], f.Pitch+f.slide[1]).Mul(f.distance))
 }

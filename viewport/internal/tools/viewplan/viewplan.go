@@ -13,6 +13,7 @@ import (
 
 	"github.com/atelier/atelier/content/built"
 	"github.com/atelier/atelier/content/projection"
+	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/dynres"
@@ -29,11 +30,13 @@ type Request struct {
 	Busy bool
 
 	Selection []string
+	Lines     []presentation.Line
+	// Shot is what scripts ask of the play camera.
+	Shot state.Camera
 
 	// The rest applies while the scene has no traveler to follow.
 	Flight camera.Flight
 	Grid   bool
-	Lines  []presentation.Line
 }
 
 // Planner is safe for concurrent use, and its zero value is ready.
@@ -46,7 +49,7 @@ type Planner struct {
 	lastScene *presentation.Scene
 	lastTime  time.Time
 
-	follow camera.Follow
+	follow camera.Director
 	looked bool
 	// place is where the traveler was last seen, and empty while there is none.
 	place    string
@@ -62,15 +65,14 @@ func (d *Planner) SetRequest(request Request) bool {
 	d.request, d.looked = request, false
 	return looked || old.Pixels != request.Pixels || old.Flight != request.Flight || old.Grid != request.Grid ||
 		!slices.Equal(old.Selection, request.Selection) || !slices.Equal(old.Lines, request.Lines) ||
-		d.place != "" && cameraKind(request.World, d.place) != d.follow.Kind
+		d.place != "" && (old.Shot != request.Shot || cameraKind(request.World, d.place) != cameraKind(old.World, d.place))
 }
 
 // Look turns and zooms the play camera.
 func (d *Planner) Look(yaw, pitch, zoom float64) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.follow.Turn(yaw, pitch)
-	d.follow.Zoom(zoom)
+	d.follow.Look(yaw, pitch, zoom)
 	d.looked = true
 }
 
@@ -142,15 +144,12 @@ func (d *Planner) track(scene *presentation.Scene, traveler presentation.Actor, 
 	// A move too long for running is a teleport, after which the camera starts behind the traveler.
 	const leap, topSpeed = 5, 30
 	id, feet, before := scene.Environment().Place, traveler.Position, d.traveler.Position
-	kind := cameraKind(d.request.World, id)
 	if id != d.place || math.Hypot(feet[0]-before[0], feet[2]-before[2]) > leap+topSpeed*seconds {
-		d.follow = camera.Cut(kind, traveler.Yaw)
-	} else if kind != d.follow.Kind {
-		d.follow = camera.Cut(kind, d.follow.Yaw)
+		d.follow.Restart(traveler.Yaw)
 	}
 	d.place, d.traveler = id, traveler
 	place := placeOf(d.request.World, id)
-	return d.follow.Track(traveler, seconds, func(ray camera.Ray, limit float64) (distance float64, normal mgl64.Vec3) {
+	return d.follow.Direct(cameraKind(d.request.World, id), d.request.Shot, traveler, seconds, func(ray camera.Ray, limit float64) (distance float64, normal mgl64.Vec3) {
 		if place == nil {
 			return limit, normal
 		}
