@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/workshop/internal/graphview"
 	"github.com/atelier/atelier/workshop/internal/inspector"
 	"github.com/atelier/atelier/workshop/internal/search"
+	"github.com/atelier/atelier/workshop/internal/thumbs"
 	"github.com/atelier/atelier/world/surface"
 )
 
@@ -28,7 +29,7 @@ func (w *Workshop) canvasHooks() graphview.Hooks {
 }
 
 func (w *Workshop) inspectorHooks() inspector.Hooks {
-	hooks := inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Buttons: w.buttons, Sharing: w.sharing}
+	hooks := inspector.Hooks{Leave: w.Focus, Reveal: w.reveal, ChooseImage: w.chooseImage, Buttons: w.buttons, Sharing: w.sharing, Sample: w.sample}
 	if w.options.ChooseTexture != nil {
 		hooks.ChooseTexture = func(card string) {
 			node, _ := w.state.Graph().Node(card)
@@ -36,6 +37,12 @@ func (w *Workshop) inspectorHooks() inspector.Hooks {
 		}
 	}
 	return hooks
+}
+
+// sample returns the values that a result of the open graph takes over a thumbnail's wall.
+func (w *Workshop) sample(source string) []float64 {
+	flat := w.state.Draft().Flat()
+	return thumbs.Sample(thumbs.Job{Graph: flat, Incoming: *w.options.Incoming}, thumbs.Images(flat.Recipe, w.options.Image), source)
 }
 
 // openSelected answers a double click.
@@ -63,9 +70,6 @@ func (w *Workshop) offer(prompt string, offers []draft.Offer, at geom.Point, loo
 	attach := func(offer draft.Offer) {
 		w.state.Create(func(g *draft.Graph) ([]string, error) {
 			id, err := g.Attach(offer, at, loose)
-			if err == nil {
-				g.Locate(id)
-			}
 			return []string{id}, err
 		})
 		w.view.Reveal(w.state.Selection()...)
@@ -107,7 +111,7 @@ func (w *Workshop) buttons(ids ...string) []fyne.CanvasObject {
 	return buttons
 }
 
-// editSetting answers a click on a setting's row. A ramp needs nothing: the click has brought it up in the inspector.
+// editSetting answers a click on a setting's row. A ramp or a curve needs nothing: the click has brought it up in the inspector.
 func (w *Workshop) editSetting(card string, setting surface.Setting, at geom.Point) {
 	switch setting.Kind {
 	case surface.ChoiceSetting:

@@ -217,6 +217,8 @@ func (w *Workshop) TypedKey(event *fyne.KeyEvent) {
 func (w *Workshop) escape() {
 	switch {
 	case w.view.Cancel():
+	case w.state.Draft().Trying():
+		w.state.Abandon()
 	case w.state.Graph().Group() != "":
 		w.command("leave").Run()
 	default:

@@ -53,16 +53,11 @@ func TestAWireDroppedOnTheCanvasGetsANewNode(t *testing.T) {
 	}
 }
 
-func TestANewPatternIsGivenAPosition(t *testing.T) {
+func TestANewPatternNeedsNoWire(t *testing.T) {
 	r := newRig(t, nil)
 	r.add("noise")
-	r.add("checker")
-	r.add("brick")
-	r.expectWire("position", "noise", "a")
-	r.expectWire("position", "checker", "a")
-	r.expectWire("uv", "brick", "a")
-	if r.command("undo").Run(); len(r.Recipe().Nodes) != 11 {
-		t.Errorf("%d nodes are left, want the 8 from before, two patterns and their position", len(r.Recipe().Nodes))
+	if r.drag(r.at("noise result"), r.at("Surface input color")); len(r.Recipe().Nodes) != 9 || r.shows("noise error") {
+		t.Errorf("the recipe is\n%s", surface.Marshal(r.Recipe()))
 	}
 }
 

@@ -1,6 +1,8 @@
 package controls
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
@@ -27,13 +29,17 @@ type ValueStyle struct {
 type Value struct {
 	widget.BaseWidget
 	OnLive, OnCommit func(surface.Value)
-	OnCancel         func()
+	// OnAmend, unless it is nil, stands in for OnCommit when a triple's components are typed one after another, each once.
+	OnAmend  func(surface.Value)
+	OnCancel func()
 	// OnRefuse hears why typed text was refused.
 	OnRefuse func(error)
 
 	style   ValueStyle
 	value   surface.Value
 	numbers []*Number
+	// typed lists the components that the latest commits were typed into.
+	typed []*Number
 	// color and strength are nil unless the value is edited as a colour.
 	color    *Color
 	strength *Number
@@ -65,9 +71,23 @@ func NewValue(value surface.Value, style ValueStyle) *Value {
 func (v *Value) newNumber(label string, low, high float64, valueOf func(float64) surface.Value) *Number {
 	n := NewNumber(label, 0)
 	n.Min, n.Max, n.Proportional = low, high, true
-	n.OnLive = func(x float64) { report(v.OnLive, valueOf(x)) }
-	n.OnCommit = func(x float64) { v.commit(valueOf(x)) }
-	n.OnCancel = func() { notify(v.OnCancel) }
+	scrubbed := false
+	n.OnLive = func(x float64) {
+		scrubbed = true
+		report(v.OnLive, valueOf(x))
+	}
+	n.OnCommit = func(x float64) {
+		if scrubbed {
+			v.commit(valueOf(x))
+		} else {
+			v.commitTyped(n, valueOf(x))
+		}
+		scrubbed = false
+	}
+	n.OnCancel = func() {
+		scrubbed = false
+		notify(v.OnCancel)
+	}
 	n.OnRefuse = func(err error) { report(v.OnRefuse, err) }
 	return n
 }
@@ -88,8 +108,18 @@ func (v *Value) addColor() {
 }
 
 func (v *Value) commit(value surface.Value) {
-	v.value = value
+	v.value, v.typed = value, nil
 	report(v.OnCommit, value)
+}
+
+func (v *Value) commitTyped(n *Number, value surface.Value) {
+	if v.OnAmend != nil && len(v.typed) > 0 && !slices.Contains(v.typed, n) {
+		v.value, v.typed = value, append(v.typed, n)
+		v.OnAmend(value)
+		return
+	}
+	v.commit(value)
+	v.typed = []*Number{n}
 }
 
 // SetValue shows a value.

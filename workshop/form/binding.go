@@ -15,7 +15,10 @@ type Binding[V any] struct {
 	Get func() (value V, mixed bool)
 	// Preview gets each value during a gesture, which ends in one Commit or one Cancel.
 	Preview, Commit func(V)
-	Cancel          func()
+	// Amend, which may be nil, is Commit for a value that completes the last one. It joins the two into one edit if
+	// no other has come between them.
+	Amend  func(V)
+	Cancel func()
 	// Refuse tells the user why typed text was not taken.
 	Refuse func(error)
 }
@@ -52,6 +55,7 @@ func Color(b Binding[[3]uint8]) Part {
 
 // Value binds a field for a recipe's number or triple.
 func Value(field *controls.Value, b Binding[surface.Value]) Part {
+	field.OnAmend = b.Amend
 	field.OnLive, field.OnCommit, field.OnCancel, field.OnRefuse = b.Preview, b.Commit, b.Cancel, b.Refuse
 	return Part{field, func() {
 		value, _ := b.Get()

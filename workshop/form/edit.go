@@ -42,7 +42,7 @@ func unshare(value reflect.Value) {
 }
 
 func (s Slot) commit(verb string, change func(reflect.Value)) {
-	s.subject.typed = nil
+	s.subject.typed, s.subject.committer = nil, nil
 	s.subject.commit(verb, s.within(change))
 }
 
@@ -106,11 +106,22 @@ func (s Slot) conform(value reflect.Value) {
 // bind returns the binding of a slot whose values read and write convert to and from V.
 func bind[V comparable](s Slot, read func(reflect.Value) V, write func(reflect.Value, V)) Binding[V] {
 	setting := func(to V) func(reflect.Value) { return func(value reflect.Value) { write(value, to) } }
+	commit := func(to V) {
+		s.set(setting(to))
+		s.subject.committer = &s
+	}
 	return Binding[V]{
 		Get:     func() (V, bool) { return common(s, read) },
 		Preview: func(to V) { s.subject.preview(s.within(setting(to))) },
-		Commit:  func(to V) { s.set(setting(to)) },
-		Cancel:  s.subject.cancel, Refuse: s.refuse,
+		Commit:  commit,
+		Amend: func(to V) {
+			if s.subject.committer == &s {
+				s.subject.amend(s.setVerb(), s.within(setting(to)))
+			} else {
+				commit(to)
+			}
+		},
+		Cancel: s.subject.cancel, Refuse: s.refuse,
 	}
 }
 

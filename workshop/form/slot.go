@@ -45,6 +45,8 @@ type subject struct {
 	marked  func(field []string) bool
 	// typed lists the components of one vector that the latest edits were typed into.
 	typed []*numberField
+	// committer is the slot of the binding that made the latest edit, if one did.
+	committer *Slot
 }
 
 // step leads from a value to an addressable part of it, or to an invalid Value where a nil, a short list or a

@@ -23,7 +23,10 @@ type clipping struct {
 	Nodes   []surface.Node   `json:"nodes" required:"true"`
 	Outputs *surface.Outputs `json:"outputs"`
 	Groups  surface.Groups   `json:"groups" limit:"1024"`
-	Layout  FileLayout       `json:"layout"`
+	// TwoSided and Parallax go with Outputs.
+	TwoSided bool       `json:"twoSided"`
+	Parallax bool       `json:"parallax"`
+	Layout   FileLayout `json:"layout"`
 }
 
 // FileLayout is what travels of a view, on the clipboard and in a recipe file.
@@ -60,7 +63,7 @@ func (g *Graph) clip(ids []string) clipping {
 	part.Groups = g.groups.UsedBy(part.Nodes)
 	clip := clipping{Format: g.Recipe.Format, Nodes: part.Nodes, Groups: part.Groups, Layout: View{Layout: g.Layout.of(ids), Sheets: g.sheets}.FileLayout(part)}
 	if slices.Contains(ids, Output) {
-		clip.Outputs = new(g.Recipe.Outputs)
+		clip.Outputs, clip.TwoSided, clip.Parallax = new(g.Recipe.Outputs), g.Recipe.TwoSided, g.Recipe.Parallax
 	}
 	return clip
 }
@@ -104,7 +107,8 @@ func (g *Graph) Paste(data []byte, centre geom.Point) ([]string, error) {
 	part.settleCards()
 	items := part.Items()
 	if whole {
-		g.writable().Outputs = surface.Outputs{}
+		recipe := g.writable()
+		recipe.Outputs, recipe.TwoSided, recipe.Parallax = surface.Outputs{}, clip.TwoSided, clip.Parallax
 		g.settleReroutes()
 		delete(g.Layout.Cards, Output)
 	} else {

@@ -89,6 +89,9 @@ func (d *Draft) Try(edit Edit) error {
 	return err
 }
 
+// Trying reports whether a trial is on show.
+func (d *Draft) Trying() bool { return d.shown.open != d.applied.open }
+
 // Abandon drops the trial.
 func (d *Draft) Abandon() { d.shown = d.applied }
 
@@ -99,6 +102,16 @@ func (d *Draft) Apply(edit Edit) error {
 		!next.open.Layout.equal(before.open.Layout) || !maps.Equal(next.root.groups, before.root.groups)) {
 		d.undo = append(d.undo, before)
 		d.undo = slices.Delete(d.undo, 0, max(len(d.undo)-UndoSteps, 0))
+		d.applied, d.redo = next, nil
+	}
+	d.Abandon()
+	return err
+}
+
+// Amend makes an edit part of the last undo step.
+func (d *Draft) Amend(edit Edit) error {
+	next, err := d.run(edit)
+	if err == nil {
 		d.applied, d.redo = next, nil
 	}
 	d.Abandon()
@@ -116,7 +129,7 @@ func (d *Draft) run(edit Edit) (version, error) {
 		switch {
 		case next.Recipe.Equal(before.open.Recipe):
 			next.Recipe = before.open.Recipe
-		case d.shown.open != before.open && next.Recipe.Equal(d.shown.open.Recipe):
+		case d.Trying() && next.Recipe.Equal(d.shown.open.Recipe):
 			next.Recipe = d.shown.open.Recipe
 		}
 	}

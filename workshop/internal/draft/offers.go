@@ -225,27 +225,3 @@ func (g *Graph) Fitting(offers []Offer, loose Loose) []Offer {
 		})
 	})
 }
-
-// Locate gives a new pattern a position to read, if it has none, so that it shows something at once.
-// It uses an input that is there already, or else adds one where there is room.
-func (g *Graph) Locate(id string) {
-	node, _ := g.Node(id)
-	operation := g.Describe(node)
-	socket := Socket{id, "a"}
-	if operation.Category != "Patterns" || g.Port(socket).Type != surface.Vec3 || g.Port(socket).Optional || node.A != (surface.Link{}) {
-		return
-	}
-	input := surface.Node{ID: "position", Op: "input", Source: "localPosition"}
-	if node.Op == "image" || node.Op == "brick" {
-		input.ID, input.Source = "uv", "uv"
-	}
-	var err error
-	if at := slices.IndexFunc(g.Recipe.Nodes, func(n surface.Node) bool { return n.Source == input.Source }); at >= 0 {
-		input = g.Recipe.Nodes[at]
-	} else {
-		input.ID, err = g.Add(input, g.Vacancy(g.Layout.Cards[id].Sub(geom.Point{columnPitch, 0}), g.shapeOf(input).Size()))
-	}
-	if err == nil {
-		g.setLink(socket, surface.Link{Node: input.ID})
-	}
-}

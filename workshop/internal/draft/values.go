@@ -51,7 +51,7 @@ func (g *Graph) Span(socket Socket) Span {
 		span = Span{Min: parameter.Min, Max: parameter.Max, Declared: true}
 	}
 	value := g.Value(socket)
-	if value.Type == surface.Float && !span.Declared {
+	if !span.Declared {
 		span.Usual = g.usual(socket)
 	}
 	if value.Type != surface.Vec3 || slices.Min(value.XYZ[:]) < 0 {
@@ -80,6 +80,9 @@ func (g *Graph) within(card string) *Graph {
 
 // usual returns the usual range of a port. A constant or an input of a group has that of the first port that it feeds.
 func (g *Graph) usual(socket Socket) [2]float64 {
+	if own, _ := g.Node(socket.Card); socket.Port == "" && own.Min != nil && own.Max != nil {
+		return [2]float64{*own.Min, *own.Max}
+	}
 	if socket.Port == "" {
 		for _, node := range g.Recipe.Nodes {
 			for port, link := range node.Links() {
@@ -107,7 +110,7 @@ func (g *Graph) paints(socket Socket, wires []Wire, seen map[string]bool) bool {
 		return socket.Port == "color" || socket.Port == "emission"
 	}
 	if inner := g.within(socket.Card); inner != nil {
-		return namesColor(socket.Port) || inner.feedsPaint(socket.Port, inner.Wires(), map[string]bool{})
+		return g.Port(socket).Color || namesColor(socket.Port) || inner.feedsPaint(socket.Port, inner.Wires(), map[string]bool{})
 	}
 	node, _ := g.Node(socket.Card)
 	port := g.Port(socket)
@@ -144,10 +147,12 @@ func Retyped(value surface.Value, to surface.Type) surface.Value {
 // SetRange changes a parameter's range, and brings its value inside it.
 func (g *Graph) SetRange(id string, low, high float64) error {
 	if low >= high {
-		return errors.New("a parameter's min must be below its max")
+		return errors.New("the min must be below its max")
 	}
 	return g.Update(id, func(n *surface.Node) {
-		n.Min, n.Max = &low, &high
+		if n.Min, n.Max = &low, &high; n.Op != "parameter" {
+			return // That of a group's input is only the usual one.
+		}
 		for i, x := range n.Value.XYZ {
 			n.Value.XYZ[i] = min(max(x, low), high)
 		}
@@ -187,3 +192,6 @@ func rangeAround(value surface.Value, usual [2]float64) (low, high *float64) {
 	}
 	return new(max(min(2*least, 0), -limit)), new(1.0)
 }
+
+// SetOption turns one of the surface's switches on or off.
+func (g *Graph) SetOption(name string, on bool) { g.writable().SetOption(name, on) }

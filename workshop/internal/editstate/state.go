@@ -41,9 +41,14 @@ func (s *State) Draft() *draft.Draft { return s.draft }
 func (s *State) Graph() *draft.Graph { return s.draft.Graph() }
 
 // Apply makes an edit, or tells the user why not.
-func (s *State) Apply(edit draft.Edit) bool {
+func (s *State) Apply(edit draft.Edit) bool { return s.record(s.draft.Apply, edit) }
+
+// Amend is Apply for an edit that joins the last undo step.
+func (s *State) Amend(edit draft.Edit) bool { return s.record(s.draft.Amend, edit) }
+
+func (s *State) record(apply func(draft.Edit) error, edit draft.Edit) bool {
 	before := s.draft.Root().Recipe.Format
-	err := s.draft.Apply(edit)
+	err := apply(edit)
 	if err != nil {
 		s.Refuse(err)
 	} else if recipe := s.draft.Root().Recipe; recipe.Format > before {

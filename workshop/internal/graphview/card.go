@@ -295,6 +295,9 @@ func (p *cardPainter) drawRow(index int) {
 		p.fill(field, 3, r.swatch)
 	case stopsRow:
 		DrawRamp(raster.Clip(p.picture, p.pixels(field)), r.stops)
+	case curveRow:
+		p.fill(field, 3, p.palette.field)
+		DrawCurve(p.picture, p.pixels(field.Grown(-2)), r.points, max(p.density, 1), p.ink(p.palette.text))
 	case choiceRow, pathRow:
 		p.fill(field, 3, p.palette.edge)
 	case numberRow, vectorRow:
@@ -385,16 +388,5 @@ func (p *cardPainter) drawPort(at geom.Point, carries surface.Type, solid bool, 
 	mark(radius, ink)
 	if !solid {
 		mark(radius-1.6*p.density, p.palette.ground)
-	}
-}
-
-// DrawRamp fills a picture with a colour ramp that runs from left to right.
-func DrawRamp(dst *image.RGBA, stops []surface.Stop) {
-	for x := dst.Rect.Min.X; x < dst.Rect.Max.X; x++ {
-		at := (float64(x-dst.Rect.Min.X) + 0.5) / float64(dst.Rect.Dx())
-		c := color.RGBA(shades.Opaque(shades.Hue(draft.RampColor(stops, at))))
-		for y := dst.Rect.Min.Y; y < dst.Rect.Max.Y; y++ {
-			dst.SetRGBA(x, y, c)
-		}
 	}
 }

@@ -40,6 +40,7 @@ const (
 	colorRow
 	choiceRow
 	stopsRow
+	curveRow
 	pathRow
 )
 
@@ -50,6 +51,7 @@ type row struct {
 	fill        float64
 	swatch      color.NRGBA
 	stops       []surface.Stop
+	points      [][2]float64
 
 	port            surface.Type
 	wired, optional bool
@@ -137,6 +139,8 @@ func settingRow(graph *draft.Graph, node surface.Node, setting surface.Setting) 
 		return r
 	case surface.StopsSetting:
 		return row{kind: stopsRow, stops: node.Stops}
+	case surface.PointsSetting:
+		return row{kind: curveRow, points: node.Points}
 	case surface.PathSetting:
 		return row{kind: pathRow, text: ImageTitle(node.Path), broken: node.Path == ""}
 	default:

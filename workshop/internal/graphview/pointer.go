@@ -198,7 +198,7 @@ func (v *View) rightClick(p *press) {
 func (v *View) openField(t target) {
 	c := v.cards[t.item]
 	area := c.field(t.row).Moved(c.at)
-	if kind := c.wanted.rows[t.row].kind; kind == choiceRow || kind == stopsRow || kind == pathRow {
+	if kind := c.wanted.rows[t.row].kind; kind == choiceRow || kind == stopsRow || kind == curveRow || kind == pathRow {
 		v.hooks.Setting(c.id, c.shape.Settings[t.row-len(c.shape.Ports)], geom.Point{area.Min[0], area.Max[1]})
 		return
 	}

@@ -40,6 +40,9 @@ func (in *Inspector) cardRows(id string) []form.Part {
 	case len(operation.Ports) > 0:
 		rows = append(rows, form.Titled("Operation", form.Fixed(widgets.NewMenuChoice(operation.Title, func() []*fyne.MenuItem { return in.swapMenu(node) }))))
 	}
+	if hasLevels(in.state.Graph(), id) {
+		rows = append(rows, in.levelsRow(id))
+	}
 	for _, port := range in.state.Graph().Ports(id) {
 		rows = append(rows, in.portRow(draft.Socket{Card: id, Port: port.Name}))
 	}
@@ -48,6 +51,22 @@ func (in *Inspector) cardRows(id string) []form.Part {
 	}
 	if id != draft.Output {
 		rows = append(rows, in.resultRows(id)...)
+	} else if in.state.Graph().Recipe.Kind != surface.LookKind {
+		rows = append(rows, in.optionRows()...)
+	}
+	return rows
+}
+
+func (in *Inspector) optionRows() (rows []form.Part) {
+	for _, option := range surface.Options() {
+		check := widgets.NewCheck(option.Label, func(on bool) {
+			in.state.Apply(func(g *draft.Graph) error {
+				g.SetOption(option.Name, on)
+				return nil
+			})
+		})
+		update := func() { check.Set(in.state.Graph().Recipe.Option(option.Name), false) }
+		rows = append(rows, form.Part{View: check, Update: update}, explain(option.Help))
 	}
 	return rows
 }
@@ -145,6 +164,8 @@ func (in *Inspector) settingRows(node surface.Node, setting surface.Setting) []f
 		return []form.Part{helped(draft.Words(setting.Name), setting.Help, choice)}
 	case surface.StopsSetting:
 		return in.rampRows(id)
+	case surface.PointsSetting:
+		return in.curveRows(id)
 	case surface.PathSetting:
 		rows := []form.Part{form.Titled("Image", form.Button("", graphview.ImageTitle(node.Path), func() { in.hooks.ChooseImage(id) }))}
 		if in.hooks.ChooseTexture != nil {

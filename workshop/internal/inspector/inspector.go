@@ -26,6 +26,8 @@ type Hooks struct {
 	ChooseImage, ChooseTexture func(card string)
 	// Buttons returns a button for each of some commands that is enabled.
 	Buttons func(commands ...string) []fyne.CanvasObject
+	// Sample returns some of the values that a result takes.
+	Sample func(source string) []float64
 	// Sharing says whom else an edit to a group reaches, or "".
 	Sharing func(group string) string
 }

@@ -11,11 +11,26 @@ import (
 // bind returns a binding to the draft, in which a whole gesture is one undo step.
 func bind[T any](state *editstate.State, get func(*draft.Graph) T, set func(*draft.Graph, T) error) form.Binding[T] {
 	setting := func(value T) draft.Edit { return func(g *draft.Graph) error { return set(g, value) } }
+	// committed is the graph that the last commit gave, if that made an undo step.
+	var committed *draft.Graph
+	commit := func(value T) {
+		before := state.Draft().Applied()
+		if state.Apply(setting(value)); state.Draft().Applied() != before {
+			committed = state.Draft().Applied()
+		}
+	}
 	return form.Binding[T]{
 		Get:     func() (T, bool) { return get(state.Graph()), false },
 		Preview: func(value T) { state.Try(setting(value)) },
-		Commit:  func(value T) { state.Apply(setting(value)) },
-		Cancel:  state.Abandon, Refuse: state.Refuse,
+		Commit:  commit,
+		Amend: func(value T) {
+			if state.Draft().Applied() != committed {
+				commit(value)
+			} else if state.Amend(setting(value)) {
+				committed = state.Draft().Applied()
+			}
+		},
+		Cancel: state.Abandon, Refuse: state.Refuse,
 	}
 }
 
@@ -60,10 +75,16 @@ func (in *Inspector) valueField(socket draft.Socket, allowColor bool) form.Part 
 	})
 }
 
-// rangeFields edits both ends of a parameter's range.
+// rangeFields edits both ends of the range of a parameter or of a group's input.
 func (in *Inspector) rangeFields(id string) form.Part {
 	end := func(label string, of func(*draft.Span) *float64) form.Part {
-		span := func(g *draft.Graph) *draft.Span { return new(g.Span(draft.OwnValue(id))) }
+		span := func(g *draft.Graph) *draft.Span {
+			span := g.Span(draft.OwnValue(id))
+			if !span.Declared {
+				span.Min, span.Max = span.Usual[0], span.Usual[1]
+			}
+			return &span
+		}
 		return form.Number(newNumber(label, -surface.MaxValue, surface.MaxValue, false), bind(in.state,
 			func(g *draft.Graph) float64 { return *of(span(g)) },
 			func(g *draft.Graph, x float64) error {

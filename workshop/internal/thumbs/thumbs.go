@@ -47,10 +47,13 @@ func Draw(job Job, images map[string]*image.NRGBA) map[string]*image.RGBA {
 		}
 	}
 	output := newSamples(draft.Output, "", bounds)
+	metres := wallMetres / float32(bounds.Dx())
+	footprint := [2]float32{metres, metres}
 	rim := make([]float32, 0, bounds.Dx()*bounds.Dy())
 	for y := range bounds.Dy() {
 		for x := range bounds.Dx() {
 			in := job.Incoming
+			in.Footprint = footprint
 			rim = append(rim, aim(&in, (float64(x)+0.5)/float64(job.Density), (float64(y)+0.5)/float64(job.Density)))
 			result := evaluator.Evaluate(&in)
 			for _, s := range varying {
@@ -64,6 +67,22 @@ func Draw(job Job, images map[string]*image.NRGBA) map[string]*image.RGBA {
 		pictures[s.card] = s.picture(bounds, rim)
 	}
 	return pictures
+}
+
+// Sample returns the components that a result takes at some hundreds of points, scattered over the wall and the ball.
+func Sample(job Job, images map[string]*image.NRGBA, source string) (values []float64) {
+	const points, stepX, stepY = 600, 0.7548776662, 0.5698402910
+	alone := *job.Graph.Recipe
+	alone.Outputs = surface.Outputs{Color: job.Graph.Wire(source)}
+	evaluator := surface.Compile(surface.Complete(&alone)).Evaluator(nil, images)
+	for i := range points {
+		in := job.Incoming
+		aim(&in, math.Mod(float64(i)*stepX, 1)*draft.CardWidth, math.Mod(float64(i)*stepY, 1)*draft.ThumbnailHeight)
+		evaluator.Evaluate(&in)
+		value := evaluator.Value(alone.Outputs.Color)
+		values = append(values, value.XYZ[:]...)
+	}
+	return values
 }
 
 // aim sets the inputs for a point of the thumbnail, and returns how bright to draw it: less than 1 in the

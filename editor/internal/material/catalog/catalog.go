@@ -35,10 +35,13 @@ type panel struct {
 	chosen string
 	// shown is the place that the tiles were last brought up to date with.
 	shown *world.Place
+	// textures is the version of the drawn images that they show.
+	textures int
 
 	tiles                map[string]*swatch.Swatch
 	uses                 map[string]int
-	grid, empty          *fyne.Container
+	grid                 *swatch.Grid
+	empty                *fyne.Container
 	recipes, nodes, cost *controls.Meter
 	followers            []func()
 }
@@ -50,7 +53,7 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 		recipes: controls.NewMeter("Recipes"), nodes: controls.NewMeter("Nodes"), cost: controls.NewMeter("Cost"),
 		empty: widgets.Empty(theme.Icon("material"), "No recipes yet. Add one from the gallery, or make one."),
 	}
-	p.grid = container.NewGridWrap(swatch.New("", tileWidth, swatchSide, nil).MinSize())
+	p.grid = swatch.NewGrid(swatch.New("", tileWidth, swatchSide, nil).MinSize(), func(index int) { p.choose(slices.Sorted(maps.Keys(p.tiles))[index]) })
 	command := func(id, title, icon string, run func()) session.Command {
 		return session.Command{ID: "material." + id, Title: title, Menu: session.MaterialMenu, Group: "catalog", Icon: theme.Icon(icon), Run: run}
 	}
@@ -74,7 +77,7 @@ func Mount(s *session.Session, openWorkshop func(id string)) {
 		tools.Add(button)
 	}
 	meters := widgets.Column(8, widgets.Sized(124, 0, p.recipes), p.nodes, p.cost)
-	body := container.NewStack(container.NewVScroll(widgets.Inset(2, 6, p.grid)), p.empty)
+	body := container.NewStack(p.grid.View, p.empty)
 	content := container.NewBorder(widgets.Inset(3, 4, tools), nil, nil, widgets.Inset(2, 10, meters), body)
 	s.AddPanel(session.Panel{ID: panelID, Title: "Recipes", Icon: theme.Icon("material"), Content: widgets.NewNamed("Catalog", content)})
 	s.OnChange(func(session.Change) { p.sync() })
@@ -101,7 +104,8 @@ func (p *panel) sync() {
 	if place == nil {
 		return
 	}
-	if place != p.shown {
+	if textures := p.State().Library.TextureVersion(); place != p.shown || textures != p.textures {
+		p.textures = textures
 		p.list(place)
 	}
 	if place.SurfaceGraphs[p.chosen] == nil {
@@ -121,7 +125,7 @@ func (p *panel) list(place *world.Place) {
 	p.nodes.Set(used.Nodes, limits.Nodes)
 	p.cost.Set(used.Cost, limits.Cost)
 
-	var objects []fyne.CanvasObject
+	var objects []*swatch.Swatch
 	tiles := map[string]*swatch.Swatch{}
 	p.shown, p.uses = place, map[string]int{}
 	for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
@@ -139,14 +143,15 @@ func (p *panel) list(place *world.Place) {
 		objects = append(objects, tiles[id])
 	}
 	widgets.SetVisible(p.empty, len(objects) == 0)
-	if p.tiles = tiles; !slices.Equal(objects, p.grid.Objects) {
-		p.grid.Objects = objects
-		p.grid.Refresh()
-	}
+	p.tiles = tiles
+	p.grid.Set(objects)
 }
 
 func (p *panel) newTile(id string) *swatch.Swatch {
-	tile := swatch.New(id, tileWidth, swatchSide, func() { p.choose(id) })
+	tile := swatch.New(id, tileWidth, swatchSide, func() {
+		p.grid.Focus()
+		p.choose(id)
+	})
 	tile.OnDoubleTapped = func() { p.openWorkshop(id) }
 	tile.OnMenu = func(at fyne.Position) {
 		p.choose(id)

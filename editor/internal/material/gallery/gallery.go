@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/material/swatch"
@@ -41,23 +40,30 @@ func (e Entry) Swatch(s *session.Session, width, side float32, tapped func()) *s
 	return w
 }
 
-// Show opens the whole gallery. A click closes it.
+// Show opens the whole gallery. A click, or Enter on the entry that the arrow keys have reached, closes it.
 func Show(s *session.Session, chosen func(Entry)) {
-	const columns, width, side = 6, 116, 92
-	grid := container.NewGridWithColumns(columns)
+	const columns, width, side, gap = 6, 116, 92, 4
 	var closeDialog func()
+	var swatches []*swatch.Swatch
+	mark := func(selected int) {
+		for i, entry := range entries() {
+			swatches[i].Set(map[bool]string{true: "animated"}[entry.Recipe.Animated()], i == selected)
+		}
+	}
 	for _, entry := range entries() {
-		w := entry.Swatch(s, width, side, func() {
+		swatches = append(swatches, entry.Swatch(s, width, side, func() {
 			closeDialog()
 			chosen(entry)
-		})
-		if entry.Recipe.Animated() {
-			w.Set("animated", false)
-		}
-		grid.Add(w)
+		}))
 	}
-	scroll := container.NewVScroll(grid)
+	mark(-1)
+	cell, rows := swatches[0].MinSize(), (len(swatches)+columns-1)/columns
+	grid := swatch.NewGrid(cell, mark)
+	grid.Set(swatches)
 	closeDialog = widgets.ShowDialog(s.Window, widgets.Dialog{
-		Title: "Recipe gallery", Content: scroll, Size: grid.MinSize().Add(fyne.NewSize(36, 112)), Actions: []widgets.Action{widgets.Cancel},
+		Title: "Recipe gallery", Content: grid.View, Actions: []widgets.Action{widgets.Cancel},
+		Size: fyne.NewSize(columns*(cell.Width+gap)+52, float32(rows)*(cell.Height+gap)+116),
 	})
+	widgets.Adopt()
+	grid.Focus()
 }

@@ -36,11 +36,13 @@ type Swatch struct {
 	OnDoubleTapped func()
 	OnMenu         func(at fyne.Position)
 
-	title, note       string
-	size              fyne.Size
-	picture           *canvas.Image
-	recipe            *surface.Recipe
-	incoming          surface.Inputs
+	title, note string
+	size        fyne.Size
+	picture     *canvas.Image
+	recipe      *surface.Recipe
+	incoming    surface.Inputs
+	// textures is the version of the drawn images in the picture.
+	textures          int
 	selected, hovered bool
 	tapped            func()
 	clicks            widgets.Clicks
@@ -55,11 +57,11 @@ func New(title string, width, side float32, tapped func()) *Swatch {
 
 // Paint draws a recipe in the background, unless it is on show already. User, which may be nil, gives the incoming surface.
 func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world.Object) {
-	incoming := preview.Incoming(wearer)
-	if recipe == w.recipe && incoming == w.incoming {
+	incoming, textures := preview.Incoming(wearer), s.State().Library.TextureVersion()
+	if recipe == w.recipe && incoming == w.incoming && (textures == w.textures || len(recipe.Images()) == 0) {
 		return
 	}
-	w.recipe, w.incoming = recipe, incoming
+	w.recipe, w.incoming, w.textures = recipe, incoming, textures
 	side, assets := int(w.size.Height*s.Window.Canvas().Scale()), s.State().Library
 	go func() {
 		// Painters take turns, so every swatch gets its rough picture before any gets its sharp one.
@@ -68,7 +70,7 @@ func (w *Swatch) Paint(s *session.Session, recipe *surface.Recipe, wearer *world
 			picture := drawRecipe(recipe, incoming, readableImages(recipe, assets), pixels)
 			<-painters
 			fyne.Do(func() {
-				if w.recipe == recipe && w.incoming == incoming {
+				if w.recipe == recipe && w.incoming == incoming && w.textures == textures {
 					w.picture.Image = picture
 					w.picture.Refresh()
 				}
@@ -102,6 +104,15 @@ func (w *Swatch) AccessibleName() string { return w.title }
 func (w *Swatch) Tapped(*fyne.PointEvent) {
 	widgets.HideTip()
 	if w.clicks.Double(w.title) && w.OnDoubleTapped != nil {
+		w.OnDoubleTapped()
+	} else {
+		w.tapped()
+	}
+}
+
+// open is what a double click does, or else a click.
+func (w *Swatch) open() {
+	if w.OnDoubleTapped != nil {
 		w.OnDoubleTapped()
 	} else {
 		w.tapped()
