@@ -26,6 +26,8 @@ type simulation struct {
 	handle   func(simproto.Reply)
 	// worldBytes is the size of the world that the worker was started on, and editBytes of the largest edit since.
 	worldBytes, editBytes int
+	// objects counts those of that world's largest place, after expansion.
+	objects int
 }
 
 // ask sends a request that is answered by Done.

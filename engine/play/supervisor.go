@@ -25,9 +25,10 @@ const (
 	heartbeatInterval = 200 * time.Millisecond
 	// scriptedCaptures is how many ticks lie between the checkpoints of a scripted run.
 	scriptedCaptures = 60
-	// A worker that is compiling a world is allowed compilingTimeout, and a second for each so many bytes.
+	// A worker that is compiling a world is allowed compilingTimeout, and a second for each so many bytes and objects.
 	compilingTimeout = 3 * time.Second
 	bytesPerSecond   = 512 << 10
+	objectsPerSecond = 4000
 )
 
 // run is the part of the Supervisor that lasts for one Play run.
@@ -242,6 +243,7 @@ func (p *Supervisor) startSimulation(r *revision, start simproto.Start, then fun
 		}
 		p.reader = presentation.NewReader(start.Generation, &p.receiver)
 		started := p.sim
+		started.objects = answer.Objects
 		then(answer)
 		if !started.watched && !started.Retired() {
 			started.watched = true
@@ -268,8 +270,12 @@ func (p *Supervisor) timeout() time.Duration {
 	if !p.seeking && p.adopting == nil && p.afterScene == nil {
 		return p.Policy.Watchdog
 	}
-	size := p.sim.worldBytes + p.sim.editBytes
-	return max(p.Policy.Watchdog, compilingTimeout) + time.Duration(size/bytesPerSecond)*time.Second
+	// A few bytes of a scatter may expand to a forest.
+	size, objects := p.sim.worldBytes+p.sim.editBytes, p.sim.objects
+	if edited := p.workspace.Effective(); edited != nil {
+		objects = max(objects, edited.Objects.Len())
+	}
+	return max(p.Policy.Watchdog, compilingTimeout) + time.Duration(size/bytesPerSecond+objects/objectsPerSecond)*time.Second
 }
 
 // present shows the simulation as it now is, then carries on.

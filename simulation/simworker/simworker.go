@@ -214,5 +214,9 @@ func (l *loop) answer(id uint64, warning string) {
 	digest, err := l.play.Digest()
 	l.check(err)
 	l.sealing.Wait()
-	l.send(simproto.Reply{Done: &simproto.Done{ID: id, Warning: warning, Status: l.play.status(), Digest: digest}})
+	done := &simproto.Done{ID: id, Warning: warning, Status: l.play.status(), Digest: digest}
+	for _, place := range l.play.sim.World().Places {
+		done.Objects = max(done.Objects, place.Objects.Len())
+	}
+	l.send(simproto.Reply{Done: done})
 }

@@ -198,6 +198,8 @@ type Done struct {
 	Warning string
 	Status  Status
 	Digest  string
+	// Objects counts those of the largest place, after expansion.
+	Objects int
 }
 
 // Status is the part of the state that the HUD, the camera and a drill's expectations need.
