@@ -1,6 +1,7 @@
 package objects
 
 import (
+	"cmp"
 	_ "embed"
 	"math"
 	"slices"
@@ -151,28 +152,46 @@ func addLockedDoor(s *session.Session) {
 	hang(s, "Add locked door and key", append(key, piece("door")...))
 }
 
-// hang adds objects whose last root is a door, and selects it. With an arch selected, the door fills its opening.
+// hang adds objects whose last root is a door, and selects it. With an arch or a cut selected, the door fills that opening.
 func hang(s *session.Session, label string, objects []*world.Object) {
 	place := s.Place()
 	op, roots := edit.PlaceArrangement(&arrangement.Arrangement{Objects: world.NewObjects(objects...)}, place.ID, Spot(s))
 	ops, door := []edit.Op{op}, roots[len(roots)-1]
 	if selected := s.Selected(); len(selected) == 1 && selected[0].Shape == world.Arch {
 		ops = append(ops, edit.Update(place.ID, door, func(o *world.Object) { fitInArch(o, selected[0]) }))
+	} else if len(selected) == 1 && selected[0].Cut {
+		ops = append(ops, edit.Update(place.ID, door, func(o *world.Object) { fitInCut(o, place.WorldMatrix(selected[0].ID)) }))
 	}
 	if s.Apply(edit.New(label, ops...)) {
 		s.Select(door)
 	}
 }
 
+// fitInCut sets a door upright in the middle of a cut, across its wider side.
+func fitInCut(door *world.Object, cut mgl64.Mat4) {
+	const thickness = 0.08
+	x, y, z := cut.Mat3().Cols()
+	sides := []mgl64.Vec3{x, y, z}
+	slices.SortStableFunc(sides, func(a, b mgl64.Vec3) int {
+		return cmp.Compare(math.Hypot(b[0], b[2]), math.Hypot(a[0], a[2]))
+	})
+	across, height := sides[0], math.Abs(x[1])+math.Abs(y[1])+math.Abs(z[1])
+	door.Position = world.Vec3{thousandths(cut[12]), thousandths(cut[13]), thousandths(cut[14])}
+	door.Rotation = world.Vec3{0, thousandths(mgl64.RadToDeg(math.Atan2(-across[2], across[0]))), 0}
+	door.Scale = world.Vec3{thousandths(across.Len()), thousandths(height), thickness}
+}
+
+// thousandths rounds, and turns −0 into 0.
+func thousandths(value float64) float64 { return math.Round(value*1000)/1000 + 0 }
+
 // fitInArch sets a door in an arch as the kit's door stands in the kit's arch.
 func fitInArch(door, arch *world.Object) {
 	model, frame := kit().Get("door"), kit().Get("arch")
 	centre := arch.Matrix().Mul4x1(mgl64.Vec4{0, (model.Position[1] - frame.Position[1]) / frame.Scale[1], 0, 1})
-	millimetres := func(metres float64) float64 { return math.Round(metres*1000) / 1000 }
 	door.Parent, door.Rotation = arch.Parent, arch.Rotation
 	for axis := range 3 {
-		door.Position[axis] = millimetres(centre[axis])
-		door.Scale[axis] = millimetres(model.Scale[axis] / frame.Scale[axis] * arch.Scale[axis])
+		door.Position[axis] = thousandths(centre[axis])
+		door.Scale[axis] = thousandths(model.Scale[axis] / frame.Scale[axis] * arch.Scale[axis])
 	}
 }
 

@@ -28,6 +28,11 @@ func (w *Window) xdotool(args ...any) *exec.Cmd {
 
 func (w *Window) send(args ...any) {
 	w.t.Helper()
+	for _, arg := range args {
+		if slices.Contains([]any{"click", "mousedown", "key", "keydown", "type"}, arg) {
+			w.Actions++
+		}
+	}
 	if output, err := w.xdotool(args...).CombinedOutput(); err != nil {
 		w.t.Fatalf("xdotool %v: %v\n%s", args, err, output)
 	}

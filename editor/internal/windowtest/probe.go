@@ -17,6 +17,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/atelier/atelier/presentation"
 )
 
 const (
@@ -75,6 +77,8 @@ type sight struct {
 	Size      image.Point
 	Top, Menu []element
 	Overlaid  bool
+	// Camera is the viewport's editing camera.
+	Camera presentation.Camera
 }
 
 // answer describes the window for each byte that the test sends. It only reads: all input comes through X.
@@ -112,8 +116,9 @@ func settledSight() sight {
 
 func look(window fyne.Window) sight {
 	c := window.Canvas()
+	var camera presentation.Camera
 	survey := func(root fyne.CanvasObject) []element {
-		s := surveyor{scale: c.Scale(), root: root}
+		s := surveyor{scale: c.Scale(), root: root, camera: &camera}
 		s.visit(root, fyne.Position{}, element{Clip: s.pixels(fyne.Position{}, c.Size())})
 		return s.found
 	}
@@ -123,6 +128,7 @@ func look(window fyne.Window) sight {
 		return seen
 	}
 	seen.Top = survey(c.Content())
+	seen.Camera = camera
 	if trees := c.(interface{ ObjectTrees() []fyne.CanvasObject }).ObjectTrees(); len(trees) > 1 {
 		seen.Menu = survey(trees[1])
 	}
@@ -130,9 +136,10 @@ func look(window fyne.Window) sight {
 }
 
 type surveyor struct {
-	scale float32
-	root  fyne.CanvasObject
-	found []element
+	scale  float32
+	root   fyne.CanvasObject
+	found  []element
+	camera *presentation.Camera
 }
 
 func (s *surveyor) pixels(at fyne.Position, size fyne.Size) image.Rectangle {
@@ -140,6 +147,9 @@ func (s *surveyor) pixels(at fyne.Position, size fyne.Size) image.Rectangle {
 }
 
 func (s *surveyor) visit(o fyne.CanvasObject, origin fyne.Position, parent element) {
+	if view, ok := o.(interface{ Camera() presentation.Camera }); ok {
+		*s.camera = view.Camera()
+	}
 	if o == nil || !o.Visible() {
 		return
 	}

@@ -43,6 +43,9 @@ type Options struct {
 
 // Window is a running editor.
 type Window struct {
+	// Actions counts the clicks, drags, turns of the wheel, keys and typed texts so far.
+	Actions int
+
 	t         *testing.T
 	display   display
 	process   *os.Process
