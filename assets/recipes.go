@@ -38,6 +38,14 @@ func Gallery() []Recipe {
 		{ID: "hammered-copper", Title: "Hammered copper", Shape: "sphere", About: "Dented sheet with runs of verdigris."},
 		{ID: "force-field", Title: "Force field", Shape: "sphere", About: "A see-through web with a bright rim and a rising pulse."},
 		{ID: "waving-cloth", Title: "Waving cloth", Shape: "sphere", About: "Tartan whose vertices sway in the wind."},
+		{ID: "weathered-wall", Title: "Weathered wall", Shape: "box", About: "Chipped brick, with rain stains, dirt in the joints and moss on the ledges."},
+		{ID: "roof-tiles", Title: "Roof tiles", Shape: "box", About: "Overlapping clay tiles with rounded tips, spotted with lichen."},
+		{ID: "plaster", Title: "Plaster", Shape: "box", About: "Trowelled limewash, with damp patches and hairline cracks."},
+		{ID: "floorboards", Title: "Floorboards", Shape: "box", About: "Polished boards of random lengths, each with its own grain."},
+		{ID: "bark", Title: "Bark", Shape: "cylinder", About: "Deep furrows between flaking plates."},
+		{ID: "cobbles", Title: "Cobbles", Shape: "box", About: "Rounded stones bedded in soil, with parallax."},
+		{ID: "cloth", Title: "Cloth", Shape: "box", About: "Checked linen, woven thread by thread, and two-sided."},
+		{ID: "snow", Title: "Snow", Shape: "sphere", About: "Wind-blown drifts that glint."},
 	}
 	for i := range gallery {
 		// The files are embedded, and a test reads each one.

@@ -46,3 +46,27 @@ func TestTemplatesHoldTheGallerysOwnRecipes(t *testing.T) {
 		}
 	}
 }
+
+// A copy that differed would become a second group when the gallery's recipe and the shipped group met in one place.
+func TestShippedGroupsAreSoundAndTheGalleryHoldsThemUnchanged(t *testing.T) {
+	if problems := assets.Groups().Validate(); len(problems) > 0 {
+		t.Fatal(problems)
+	}
+	used := surface.Groups{}
+	for _, entry := range assets.Gallery() {
+		recipe, _ := surface.Parse(entry.ID, entry.Source)
+		for id, group := range recipe.Groups {
+			if used[id] = group; !group.Equal(assets.Groups()[id]) {
+				t.Errorf("%s, in %s, differs from the shipped group", id, entry.ID)
+			}
+		}
+		if entry.ID == "weathered-wall" && len(recipe.Nodes) > 20 {
+			t.Errorf("the wall has %d nodes", len(recipe.Nodes))
+		}
+	}
+	for _, id := range []string{"edge-wear", "moss-on-ledges", "dirt-in-cavities", "tile-scatter"} {
+		if used[id] == nil {
+			t.Errorf("no recipe shows %s", id)
+		}
+	}
+}

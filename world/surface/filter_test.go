@@ -33,7 +33,7 @@ func errorsAt(evaluator *surface.Evaluator, pixel float32) (filtered, unfiltered
 func TestFilteredPatternsAreCloserToSupersampledOnes(t *testing.T) {
 	recipes := map[string]*surface.Recipe{}
 	for _, entry := range assets.Gallery() {
-		if slices.Contains([]string{"breathing-lantern", "crate-planks", "brick", "flagstones", "glazed-tiles"}, entry.ID) {
+		if slices.Contains([]string{"breathing-lantern", "crate-planks", "brick", "flagstones", "glazed-tiles", "floorboards"}, entry.ID) {
 			recipes[entry.ID] = parse(t, string(entry.Source))
 		}
 	}

@@ -58,7 +58,7 @@ func TestTheLargestRecipesAgreeOnCPUAndGPU(t *testing.T) {
 func TestShippedRecipesAgreeOnCPUAndGPU(t *testing.T) {
 	dice := recipetest.New(*seed)
 	tr := newTrial(dice)
-	for _, id := range []string{"moss-limestone", "gilded-porcelain", "breathing-lantern", "masonry", "water", "waving-cloth"} {
+	for _, id := range []string{"moss-limestone", "gilded-porcelain", "breathing-lantern", "masonry", "water", "waving-cloth", "weathered-wall"} {
 		tr.add(dice, id, shipped(t, id), 64)
 	}
 	tr.agree(t, dice)

@@ -127,9 +127,12 @@ func New(s *session.Session, options Options) *Preview {
 
 // ForFlatFaces guesses whether a recipe's pattern is made for a cube rather than a ball.
 func ForFlatFaces(recipe *surface.Recipe) bool {
-	return recipe.Outputs.Offset == "" && slices.ContainsFunc(recipe.Nodes, func(n surface.Node) bool {
-		return n.Op == "brick" || n.Op == "checker" || n.Source == "localNormal"
-	})
+	for n := range recipe.AllNodes() {
+		if slices.Contains([]surface.Op{"brick", "checker", "tile", "scatter", "shape"}, n.Op) || n.Source == "localNormal" || n.Op != "cellular" && n.Space == "plane" {
+			return recipe.Outputs.Offset == ""
+		}
+	}
+	return false
 }
 
 func (p *Preview) newSide(shown **image.RGBA) *side {

@@ -1,0 +1,21 @@
+package assets
+
+import (
+	_ "embed"
+	"sync"
+
+	"github.com/atelier/atelier/internal/jsonfile"
+	"github.com/atelier/atelier/world/surface"
+)
+
+//go:embed groups.json
+var groupsSource []byte
+
+var groups = sync.OnceValue(func() (read surface.Groups) {
+	// The file is embedded, and a test reads it.
+	jsonfile.Read("groups.json", groupsSource, &read, nil)
+	return read
+})
+
+// Groups returns the node groups that ship with Atelier. They are shared and must not be changed.
+func Groups() surface.Groups { return groups() }
