@@ -16,6 +16,7 @@ func TestSavedRecipesKeepTheirBytesAndTheirLook(t *testing.T) {
 	for file, want := range map[string]string{
 		"../../testdata/formats/recipe-1.recipe.json": "[0.717 0.617 0.511 0.157 0.261 0.000 0.000 0.000 0.000 1.000 0.000 0.000 0.000]",
 		"../../testdata/formats/recipe-2.recipe.json": "[0.628 0.540 0.451 0.440 0.681 0.936 0.186 0.473 0.087 0.340 -0.083 0.029 0.655]",
+		"../../testdata/formats/recipe-3.recipe.json": "[0.503 0.455 0.467 0.433 0.186 0.403 0.403 0.403 0.698 1.000 0.020 0.478 0.270]",
 	} {
 		source, err := os.ReadFile(file)
 		if err != nil {

@@ -112,3 +112,18 @@ func TestEveryNodeClampsToATrillionOnTheGPU(t *testing.T) {
 		}
 	}
 }
+
+func TestARecipeOf600NodesAgreesOnCPUAndGPU(t *testing.T) {
+	recipe := &surface.Recipe{Format: 3, Nodes: []surface.Node{{ID: "n0", Op: "input", Source: "color"}}}
+	for i := 1; i < 600; i++ {
+		recipe.Nodes = append(recipe.Nodes, surface.Node{
+			ID: fmt.Sprint("n", i), Op: []surface.Op{"add", "subtract"}[i%2],
+			A: surface.Link{Node: fmt.Sprint("n", i-1)}, B: surface.Link{Value: surface.Number(float64(i%7) / 16)},
+		})
+	}
+	recipe.Outputs.Emission = "n599"
+	dice := recipetest.New(*seed)
+	tr := newTrial(dice)
+	tr.add(dice, "long", recipe, 4)
+	tr.agree(t, dice)
+}
