@@ -124,6 +124,7 @@ func (e *Evaluator) Evaluate(in *Inputs) Surface {
 	e.at, e.behind = ops.Inputs(*in), true
 	e.surface.run(&e.at)
 	incoming := ops.FromArray(in.Normal).Clamp(-1, 1)
+	incoming = incoming.UnitOr(incoming)
 	return Surface{
 		Color:     e.output(ops.Color, ops.FromArray(in.Color)).Array(),
 		Roughness: e.output(ops.Roughness, ops.Splat(in.Roughness)).X,

@@ -278,3 +278,16 @@ func TestReliefAndParallaxAgreeOnCPUAndGPU(t *testing.T) {
 		}
 	}
 }
+
+func TestANormalOfNoLengthLeavesTheIncomingOne(t *testing.T) {
+	dice := recipetest.New(*seed)
+	tr := newTrial(dice)
+	tr.add(dice, "none", &surface.Recipe{
+		Format: 3, Nodes: []surface.Node{{ID: "zero", Op: "constant", Value: surface.Number(0)}}, Outputs: surface.Outputs{Normal: "zero"},
+	}, 1)
+	tr.samples[0].Inputs.Normal = [3]float32{0, 0, -0.5}
+	tr.agree(t, dice)
+	if got := tr.onGPU(t)["compiled"][0].Normal; got[2] > -0.999 {
+		t.Errorf("got %v", got)
+	}
+}

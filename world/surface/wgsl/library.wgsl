@@ -120,7 +120,7 @@ fn surface_cell(whole: vec3f, period: vec3f) -> vec3u {
 }
 
 fn surface_seed(seed: f32) -> u32 {
-  return bitcast<u32>(i32(clamp(seed, -1e6, 1e6) * 256.0)) << 4u;
+  return bitcast<u32>(i32(floor(clamp(seed, -1e6, 1e6) * 256.0 + 0.5))) << 4u;
 }
 
 fn surface_hash(i: vec3u, seed: u32) -> u32 {

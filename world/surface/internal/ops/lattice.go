@@ -33,7 +33,8 @@ func cellAt(whole, period float32) uint32 {
 }
 
 // seedOf leaves four bits for a pattern's own layers. Fractions count, so that a random number can be a seed.
-func seedOf(c *Call) uint32 { return uint32(int32(clamp(c.D.X, -1e6, 1e6)*256)) << 4 }
+// Rounding keeps a computed whole number off the border between two seeds.
+func seedOf(c *Call) uint32 { return uint32(int32(floor(clamp(c.D.X, -1e6, 1e6)*256+0.5))) << 4 }
 
 func hash(x, y, z, seed uint32) uint32 {
 	h := (x | y<<10 | z<<20) + (seed+1)*0x9e3779b9
