@@ -126,9 +126,24 @@ func codeMaterial(c *wire.Coder, m *Material) {
 	codeRGB(c, &m.Color)
 	codeRGB(c, &m.Emission)
 	c.Float32s(&m.Roughness, &m.Metalness, &m.Opacity)
-	wire.Byte(c, &m.Shading)
+	// The shading's top bit says that a matcap follows.
+	const hasMatcap = 0x80
+	shading := m.Shading
+	if m.Matcap != (Asset{}) {
+		shading |= hasMatcap
+	}
+	if wire.Byte(c, &shading); c.Reading() {
+		m.Shading = shading &^ hasMatcap
+	}
+	if shading&hasMatcap != 0 {
+		codeAsset(c, &m.Matcap)
+	}
 	codeName(c, &m.Recipe)
-	wire.Map(c, &m.Parameters, maxParameters, maxNameBytes, func(c *wire.Coder, value *surface.Value) {
+	codeParameters(c, &m.Parameters)
+}
+
+func codeParameters(c *wire.Coder, values *map[string]surface.Value) {
+	wire.Map(c, values, maxParameters, maxNameBytes, func(c *wire.Coder, value *surface.Value) {
 		wire.Byte(c, &value.Type)
 		codeVec3(c, (*Vec3)(&value.XYZ))
 	})
@@ -164,7 +179,10 @@ func codeEnvironment(c *wire.Coder, e *environmentChange, format int) {
 	c.Ints(&e.Limits.Instances, &e.Limits.Lights, &e.Limits.SkinMatrices)
 	wire.Optional(c, &e.Sky, func(c *wire.Coder, s *Sky) { codeSky(c, s, format) })
 	wire.Optional(c, &e.Terrain, func(c *wire.Coder, t *terrainChange) { codeTerrain(c, t, format) })
-	c.Flags(&e.NoTerrain)
+	looked := e.Look.Recipe != ""
+	if c.Flags(&e.NoTerrain, &looked); looked {
+		codeLook(c, &e.Look)
+	}
 	wire.Map(c, &e.Recipes, maxRecipes, maxNameBytes, codeRecipe)
 	wire.List(c, &e.RemovedRecipes, maxRecipes, codeName)
 	wire.Optional(c, &e.Images, func(c *wire.Coder, images *map[string]Asset) {

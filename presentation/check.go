@@ -168,7 +168,10 @@ func (c *checker) material(m *Material) {
 	within(c, "the roughness", m.Roughness, 0, 1)
 	within(c, "the metalness", m.Metalness, 0, 1)
 	within(c, "the opacity", m.Opacity, 0, 1)
-	c.require(m.Shading <= Unlit, "the shading is unknown")
+	if c.require(m.Shading <= Matcap, "the shading is unknown"); m.Matcap != (Asset{}) {
+		c.require(m.Shading == Matcap, "only matcap shading has a matcap")
+		c.asset(m.Matcap)
+	}
 	c.text("the recipe's ID", m.Recipe, 0, maxNameBytes)
 	if m.Maps != nil {
 		for i, asset := range m.Maps.assets() {
@@ -177,8 +180,12 @@ func (c *checker) material(m *Material) {
 			}
 		}
 	}
-	within(c, "the number of parameters", len(m.Parameters), 0, maxParameters)
-	for name, value := range m.Parameters {
+	c.parameters(m.Parameters)
+}
+
+func (c *checker) parameters(values map[string]surface.Value) {
+	within(c, "the number of parameters", len(values), 0, maxParameters)
+	for name, value := range values {
 		c.text("a parameter's name", name, 1, maxNameBytes)
 		c.require(value.Type == surface.Float || value.Type == surface.Vec3, "a parameter is neither a number nor a triple")
 		c.point("a parameter", value.XYZ)
@@ -230,6 +237,7 @@ func (c *checker) environment(e *Environment) {
 	within(c, "the light limit", e.Limits.Lights, 0, ExtendedLimits.Lights)
 	within(c, "the skin matrix limit", e.Limits.SkinMatrices, 0, ExtendedLimits.SkinMatrices)
 	c.sky(&e.Sky)
+	c.look(e)
 	if e.Terrain != nil {
 		c.terrain(e.Terrain)
 	}

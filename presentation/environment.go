@@ -9,6 +9,7 @@ type Environment struct {
 	Sky     Sky                        `json:"sky,omitzero"`
 	Terrain *Terrain                   `json:"terrain,omitzero"`
 	Recipes map[string]*surface.Recipe `json:"recipes,omitzero"`
+	Look    Look                       `json:"look,omitzero"`
 	// Images resolves the image paths that recipes name; a missing file has no entry.
 	Images map[string]Asset `json:"images,omitzero"`
 }

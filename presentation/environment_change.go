@@ -15,6 +15,8 @@ type environmentChange struct {
 	Sky       *Sky           `json:"sky,omitzero"`
 	Terrain   *terrainChange `json:"terrain,omitzero"`
 	NoTerrain bool           `json:"noTerrain,omitzero"`
+	// Look is given whole, changed or not.
+	Look Look `json:"look,omitzero"`
 
 	Recipes        map[string]encodedRecipe `json:"recipes,omitempty"`
 	RemovedRecipes []string                 `json:"removedRecipes,omitempty"`
@@ -38,7 +40,7 @@ type terrainRow struct {
 func environmentChangeBetween(old, next *Environment) *environmentChange {
 	next = adoptEnvironment(old, next)
 	change := &environmentChange{
-		Place: next.Place, Limits: next.Limits,
+		Place: next.Place, Limits: next.Limits, Look: next.Look,
 		NoTerrain: old.Terrain != nil && next.Terrain == nil,
 		Recipes:   map[string]encodedRecipe{},
 	}
@@ -119,7 +121,7 @@ func (e *environmentChange) check() error {
 // over returns the environment with the change made.
 func (e *environmentChange) over(old *Environment) *Environment {
 	next := *old
-	next.Place, next.Limits = e.Place, e.Limits
+	next.Place, next.Limits, next.Look = e.Place, e.Limits, e.Look
 	if e.Sky != nil {
 		next.Sky = *e.Sky
 	}

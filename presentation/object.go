@@ -76,6 +76,8 @@ type Material struct {
 	Parameters map[string]surface.Value `json:"parameters,omitzero"`
 	// Maps, on a shape or a built mesh, follow its first UVs.
 	Maps *Maps `json:"maps,omitzero"`
+	// Matcap is the lit sphere of that shading. Without one it is clay.
+	Matcap Asset `json:"matcap,omitzero"`
 }
 
 // Maps are images that multiply a material's values. All but Color may be left out. Where that is transparent, the
@@ -101,6 +103,7 @@ const (
 	Phong
 	Toon
 	Unlit
+	Matcap
 )
 
 // Motion is cosmetic movement that the renderer derives from the view's time.

@@ -28,7 +28,7 @@ func sameObject(a, b *Object) bool {
 
 func sameMaterial(a, b *Material) bool {
 	return a.Color == b.Color && a.Emission == b.Emission && a.Roughness == b.Roughness &&
-		a.Metalness == b.Metalness && a.Opacity == b.Opacity && a.Shading == b.Shading &&
+		a.Metalness == b.Metalness && a.Opacity == b.Opacity && a.Shading == b.Shading && a.Matcap == b.Matcap &&
 		a.Recipe == b.Recipe && maps.Equal(a.Parameters, b.Parameters) && samePointee(a.Maps, b.Maps)
 }
 
@@ -67,10 +67,11 @@ func adoptEnvironment(old, next *Environment) *Environment {
 		Terrain: adoptTerrain(old.Terrain, next.Terrain),
 		Recipes: adoptRecipes(old.Recipes, next.Recipes),
 		Images:  maps.Clone(next.Images),
+		Look:    Look{next.Look.Recipe, maps.Clone(next.Look.Parameters)},
 	}
 	own.Sky.FogColor = copyPointee(own.Sky.FogColor)
 	if own.Place == old.Place && own.Limits == old.Limits && sameSky(own.Sky, old.Sky) && own.Terrain == old.Terrain &&
-		maps.Equal(own.Recipes, old.Recipes) && maps.Equal(own.Images, old.Images) {
+		maps.Equal(own.Recipes, old.Recipes) && maps.Equal(own.Images, old.Images) && own.Look.Equal(old.Look) {
 		return old
 	}
 	return &own

@@ -50,7 +50,7 @@ func TestObjectRules(t *testing.T) {
 		"neither a mesh":         func(o *Object) { o.Mesh = Mesh{} },
 		"roughness":              func(o *Object) { o.Material.Roughness = 1.5 },
 		"emission":               func(o *Object) { o.Material.Emission[1] = float32(math.Inf(1)) },
-		"shading":                func(o *Object) { o.Material.Shading = Unlit + 1 },
+		"shading":                func(o *Object) { o.Material.Shading = Matcap + 1 },
 		"a parameter":            func(o *Object) { o.Material.Parameters = map[string]surface.Value{"x": {}} },
 		"intensity":              func(o *Object) { o.Light = &Light{Intensity: -1} },
 		"pivot":                  func(o *Object) { o.Pivot[0] = 1 },

@@ -10,6 +10,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/gateways"
 	"github.com/atelier/atelier/simulation/systems/interaction"
 	"github.com/atelier/atelier/simulation/systems/joints"
+	"github.com/atelier/atelier/simulation/systems/looks"
 	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
@@ -45,10 +46,11 @@ func assemble(content *kernel.Content) *Simulation {
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))
+	picture := kernel.Add(k, looks.New(k))
 	view := kernel.Add(k, cameras.New(k))
 	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
 		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
-		NPCs: s.npcs, Timelines: keyframes, Cameras: view,
+		NPCs: s.npcs, Timelines: keyframes, Cameras: view, Looks: picture,
 	}))
 	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)

@@ -16,6 +16,7 @@ type Atmosphere struct {
 	Bloom         float64 `json:"bloom" range:"0,2" help:"The halo around very bright things."`
 	Exposure      float64 `json:"exposure" range:"-8,8" help:"Brightness in stops."`
 	Grade         Grade   `json:"grade" default:"neutral" help:"The colour grading preset."`
+	Look          *Look   `json:"look" help:"A graph that redraws the finished picture, such as ink or pixel art."`
 	WindHeading   float64 `json:"windHeading" default:"60" range:"-360,360" unit:"°" step:"1" help:"Where the wind blows to, in degrees clockwise from −Z."`
 	WindStrength  float64 `json:"windStrength" default:"0.4" range:"0,1" help:"How hard the wind bends the foliage."`
 	Camera        Camera  `json:"camera" default:"follow" help:"The camera used in play."`

@@ -163,6 +163,7 @@ type Material struct {
 	Glow       float64                  `json:"glow" default:"1" range:"0,20" help:"How strong the emission is."`
 	Opacity    float64                  `json:"opacity" default:"1" range:"0,1" help:"Below 1 the surface is see-through."`
 	Shading    Shading                  `json:"shading" default:"pbr" help:"The lighting model."`
+	Matcap     AssetPath                `json:"matcap" ref:"image" help:"For matcap shading, a picture of a lit sphere. Left out, it is grey clay."`
 	Graph      string                   `json:"graph" ref:"recipe" label:"Recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This object's values for the recipe's parameters."`
 }
@@ -202,6 +203,7 @@ const (
 	Phong   Shading = "phong"
 	Toon    Shading = "toon"
 	Unlit   Shading = "unlit"
+	Matcap  Shading = "matcap"
 )
 
 // Part gives one named part of a model its own recipe.

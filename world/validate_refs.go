@@ -17,6 +17,8 @@ func (v *validator) checkRef(p *Place, ref Ref) (problems diag.Problems) {
 		// checkHierarchy looks at each parent once, however many children it has.
 	case !v.world.Resolves(p, ref):
 		problems = append(problems, v.unknown(ref.Path(), p, kind, name))
+	case kind == RecipeRef && kindFault(p, ref) != "":
+		problems.Addf(ref.Path(), "%s", kindFault(p, ref))
 	case kind == RecipeRef:
 		return checkParameters(p, ref)
 	case name == "" && !ref.Field.Required:

@@ -31,7 +31,7 @@ func (Motion) Values() []string { return names(NoMotion, Bob, Spin, Flicker) }
 func (Detail) Values() []string { return names(AutoDetail, FullDetail, TerrainDetail) }
 
 // Values lists the lighting models.
-func (Shading) Values() []string { return names(PBR, Lambert, Phong, Toon, Unlit) }
+func (Shading) Values() []string { return names(PBR, Lambert, Phong, Toon, Unlit, Matcap) }
 
 // Values lists the kinds of light.
 func (LightKind) Values() []string { return names(Point, Spot) }

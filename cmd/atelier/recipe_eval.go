@@ -70,6 +70,9 @@ func (c *recipeEvalCommand) Run(terminal *console) error {
 
 // dispatch runs the recipe's generated WGSL at one point.
 func (r *usedRecipe) dispatch(inputs surface.Inputs) (surface.Surface, error) {
+	if r.Kind == surface.LookKind {
+		return surface.Surface{}, usageError("a look needs a picture on the GPU: use atelier recipe preview")
+	}
 	bundle, err := wgsl.NewBundle(map[string]*surface.Recipe{"recipe": r.Recipe})
 	if err != nil {
 		return surface.Surface{}, err

@@ -38,8 +38,8 @@ func (e *exporter) objectMaterial(material mesh.Material, record *presentation.O
 	switch look.Shading {
 	case presentation.Unlit:
 		material.Unlit = true
-	case presentation.Lambert, presentation.Phong, presentation.Toon:
-		e.warn("Lambert, Phong and toon shading are exported as PBR")
+	case presentation.Lambert, presentation.Phong, presentation.Toon, presentation.Matcap:
+		e.warn("Lambert, Phong, toon and matcap shading are exported as PBR")
 	case presentation.PBR:
 	}
 	return &material

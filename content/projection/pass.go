@@ -52,6 +52,7 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 	if first || changes.Atmosphere || changes.Terrain || len(changes.Recipes)+len(w.forgotten) > 0 {
 		w.patch.Environment = w.environment()
 	}
+	w.followLook()
 	w.forgotten = nil
 	w.patch.Actors = new(actors(in.State, in.World.Measures()))
 	w.redrawQueue()

@@ -44,6 +44,10 @@ func (p Preview) Scene(assets Library) (*presentation.Scene, error) {
 		subject.Material.Graph = previewID
 	}
 	objects := append(p.Lighting.apply(&place.Atmosphere, p.radius()), subject)
+	if place.HasLook(previewID) {
+		place.Atmosphere.Look, subject.Material.Graph, p.Backdrop = &world.Look{Graph: previewID}, "", true
+		subject.Material.Color, subject.Material.Roughness = world.Color{0xd9, 0x6b, 0x3c}, 0.4
+	}
 	if p.Backdrop {
 		floor := world.NewObject("floor")
 		floor.Shape, floor.CastShadow = world.Plane, false

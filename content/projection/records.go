@@ -19,7 +19,7 @@ var (
 
 	shadings = map[world.Shading]presentation.Shading{
 		world.Lambert: presentation.Lambert, world.Phong: presentation.Phong,
-		world.Toon: presentation.Toon, world.Unlit: presentation.Unlit,
+		world.Toon: presentation.Toon, world.Unlit: presentation.Unlit, world.Matcap: presentation.Matcap,
 	}
 )
 
@@ -96,7 +96,7 @@ func (w *pass) baseRecord(object *world.Object, authored *world.Material, at pla
 		Material: presentation.Material{
 			Color: linear(authored.Color, 1), Emission: linear(authored.Emission, authored.Glow),
 			Roughness: float32(roughness), Metalness: float32(metalness), Opacity: float32(authored.Opacity),
-			Shading: shadings[authored.Shading], Recipe: authored.Graph,
+			Shading: shadings[authored.Shading], Matcap: w.matcapOf(object, authored), Recipe: authored.Graph,
 		},
 	}
 	if authored.Graph != "" {

@@ -67,6 +67,21 @@ func (w *pass) layImage(record *presentation.Object, object *world.Object, mater
 	}
 }
 
+// matcapOf returns the picture that a material is shaded by, if it is.
+func (w *pass) matcapOf(object *world.Object, material *world.Material) presentation.Asset {
+	if material.Shading != world.Matcap || material.Matcap == "" {
+		return presentation.Asset{}
+	}
+	w.pictured[object.ID] = true
+	path := string(material.Matcap)
+	picture, err := w.assets.Image(path)
+	if err != nil {
+		w.problems.pictures[object.ID] = missingFile{path, err}
+		return presentation.Asset{}
+	}
+	return presentation.Asset{Path: path, Hash: picture.Hash}
+}
+
 func (w *pass) mapsOf(object *world.Object, color presentation.Asset) *presentation.Maps {
 	var beside loader.Maps
 	if finder, ok := w.assets.(mapFinder); ok {

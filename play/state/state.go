@@ -96,6 +96,8 @@ type Story struct {
 	Status string
 	Ending *Ending
 	Camera Camera
+	// Look is nil while the place has its own.
+	Look *Look
 }
 
 // Ref names an object anywhere in the world.

@@ -137,6 +137,10 @@ var Groups = []Group{
 		{"win", "(message?: string): void", "Ends the game as won. The traveler stops answering to input, and no hook runs after this tick."},
 		{"lose", "(message?: string): void", "Ends the game as lost, in the same way."},
 	}},
+	{"The picture", []Entry{
+		{"look", "string | null", "The ID of the place's look."},
+		{"setLook", "(id?: string | null, parameters?: Record<string, number | Vec3 | string>): void", "Gives this place one of its catalog's [looks](looks.md), with any values held to their ranges. `null` is no look, and nothing at all the place's own."},
+	}},
 	{"Storage", []Entry{
 		{"load", "(key: string): any", "A value that this or an earlier play of the world stored, or `undefined`."},
 		{"store", "(key: string, value: Data): void", "Keeps a value for later plays. `undefined` removes it, and an unchanged value writes nothing."},

@@ -17,6 +17,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/passes"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
 	"github.com/atelier/atelier/viewport/render/internal/shaderbudget"
+	"github.com/atelier/atelier/world/surface"
 )
 
 const (
@@ -166,6 +167,13 @@ func (c *Canvas) applyShaderBudget(now time.Time, took time.Duration, shrinkable
 		return
 	}
 	for _, id := range c.budget.Slow(now, took, c.costlyRecipes()) {
+		if recipe := c.scene.Recipes[id]; recipe != nil && recipe.Source.Kind == surface.LookKind {
+			// A look covers every pixel, so it would be as slow again: it has no probation.
+			c.budget.Forget(id)
+			c.failedRecipes[recipe.Code] = true
+			c.renderer.notify(Notice{Recipe: id, Message: "frames are slow, so the look is parked until it is rewired"})
+			continue
+		}
 		c.RedrawShadows()
 		c.renderer.notify(Notice{Recipe: id, Message: "frames are slow, so the recipe's objects are drawn plain until they recover"})
 	}
@@ -182,6 +190,9 @@ func (c *Canvas) costlyRecipes() (ids []string) {
 		if recipe.Cost >= costly {
 			ids = append(ids, recipe.ID)
 		}
+	}
+	if look := c.scene.Recipes[c.scene.Source.Environment().Look.Recipe]; look != nil && look.Cost >= costly && !c.failedRecipes[look.Code] {
+		ids = append(ids, look.ID)
 	}
 	slices.SortFunc(ids, func(a, b string) int {
 		return cmp.Or(c.scene.Recipes[a].Cost-c.scene.Recipes[b].Cost, cmp.Compare(a, b))

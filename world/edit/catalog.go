@@ -43,6 +43,7 @@ func SetRecipe(place, id string, r *surface.Recipe) Op {
 	recipe := r.Canonical()
 	return sequence(shareGroups(place, id, recipe), inCatalog(place, id, func(p *world.Place, id string) error {
 		storeRecipe(p, id, recipe)
+		changeLookValues(p, id, func(values map[string]surface.Value) map[string]surface.Value { return fittingValues(recipe, values) })
 		for user := range p.Objects.UsingRecipe(id) {
 			dropUnfitParameters(p, user, id, recipe)
 		}
@@ -138,6 +139,9 @@ func DeleteRecipe(place, id string) Op {
 		}
 		if p.Terrain.Wears(id) {
 			return fmt.Errorf("the recipe %q is still used by the terrain", id)
+		}
+		if p.Atmosphere.Look.Is(id) {
+			return fmt.Errorf("the recipe %q is still the place's look", id)
 		}
 		users := slices.Collect(p.Objects.UsingRecipe(id))
 		if len(users) == 0 {

@@ -68,6 +68,7 @@ func RenameParameters(place, recipe string, renames Renames) Op {
 		var holders []*world.Place
 		next, err := inCatalog(place, recipe, func(p *world.Place, id string) error {
 			holders = append(holders, new(*p))
+			changeLookValues(p, id, renames.Apply)
 			for user := range p.Objects.UsingRecipe(id) {
 				rewrite(p, user, func(o *world.Object) { renames.applyTo(o, id) })
 			}

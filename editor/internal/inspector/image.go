@@ -31,3 +31,11 @@ func (in *inspector) imagePicker(image form.Slot, choose func(asset string)) for
 	})
 	return form.Stack(form.Labelled(image, picker.For(image)), textures.Rows(s, image))
 }
+
+func (in *inspector) matcapRows(material form.Slot) form.Part {
+	shaded := func() bool {
+		shading, mixed := material.At("shading").Text()
+		return world.Shading(shading) == world.Matcap && !mixed
+	}
+	return form.When(shaded, func() form.Part { return in.imagePicker(material.At("matcap"), material.At("matcap").SetText) })
+}

@@ -68,6 +68,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		s = sessiontest.Parse(t, string(text))
 		view = New(s)
 		s.Show(view)
+		collect()
 		for o := range s.World().StartPlace().Objects.All() {
 			s.Select(o.ID)
 			collect()
@@ -83,6 +84,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Place.id": "Place ID", "Place.name": "Unnamed", "Place.atmosphere": "Sun and sky", "Place.surfaceGraphs": "", "Place.surfaceGroups": "", "Place.objects": "",
 		"Terrain.colors": "Soil", "Terrain.materials": "Texture", "Terrain.heights": "", "Terrain.paint": "", "Foliage.cleared": "",
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
+		"Look.parameters":     "Tint",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
 		"Generator.props": "", "Script.props": "", "Script.links": "", "ScriptLink.prop": "", "ScriptLink.object": "", "Joint.to": "Held by", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
 	}

@@ -46,6 +46,7 @@ func (in *inspector) targetPicker(kind world.RefKind) form.Picker {
 	case world.PickupRef:
 		title = in.pickupTitle
 	case world.RecipeRef:
+		return form.Picker{Title: title, Options: func() []form.Option { return form.Options(in.recipesOfKind(false), title) }}
 	default:
 		return form.Picker{}
 	}

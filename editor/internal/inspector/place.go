@@ -27,7 +27,7 @@ func (in *inspector) placeForm() form.Part {
 			return form.Stack(form.Rows(air, "fog"), fogColourRow(air.At("fogColor")), form.Rows(air, wind...))
 		}),
 		form.Section{Title: "Picture", Icon: "camera"}.Around(func() form.Part {
-			return form.Stack(form.Rows(air, picture...), form.Rest(air, slices.Concat(sky, wind, picture, []string{"fog", "fogColor", "camera"})...))
+			return form.Stack(form.Rows(air, picture...), in.lookRows(air.At("look")), form.Rest(air, slices.Concat(sky, wind, picture, []string{"fog", "fogColor", "look", "camera"})...))
 		}),
 		form.Section{Title: "Traveler", Icon: "spawn", Folded: true}.Around(func() form.Part {
 			spawn := in.place.At("spawn")

@@ -37,7 +37,7 @@ func (in *inspector) materialRows(material form.Slot) form.Part {
 		})
 	})
 	return form.Stack(recipe, form.Rows(material, "color"), in.imageRows(material), in.factorRow(material, "roughness"), in.factorRow(material, "metalness"),
-		form.Rest(material, "graph", "parameters", "color", "image", "tile", "roughness", "metalness"))
+		form.Rest(material, "graph", "parameters", "color", "image", "tile", "roughness", "metalness", "matcap"), in.matcapRows(material))
 }
 
 func (in *inspector) imageRows(material form.Slot) form.Part {

@@ -26,6 +26,9 @@ type manager struct {
 	page   *page.Page
 }
 
+// LookCommand opens the place's look in the workshop.
+const LookCommand = "material.look"
+
 // Mount adds the Material menu and the catalog panel.
 func Mount(s *session.Session) {
 	m := &manager{Session: s}
@@ -38,6 +41,13 @@ func Mount(s *session.Session) {
 		session.Command{
 			ID: "material.workshop", Title: "Open visual workshop", Menu: session.MaterialMenu, Keys: "Shift+M", Icon: theme.Icon("brush"),
 			Enabled: hasSurface, Run: func() { m.openWorkshop(m.selected(), nil) },
+		},
+		session.Command{
+			ID: LookCommand, Title: "Edit the place's look", Menu: session.MaterialMenu, Icon: theme.Icon("camera"),
+			Enabled: func() bool { return s.Place().Atmosphere.Look != nil },
+			Run: func() {
+				m.openWorkshop(pending.Edit{Place: s.State().Place}.Assigning(s.Place().Atmosphere.Look.Graph), nil)
+			},
 		},
 		session.Command{
 			// Fyne gives a shortcut to the focused widget unless a menu has it.

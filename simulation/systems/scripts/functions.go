@@ -50,6 +50,8 @@ func (s *System) functions() map[string]vm.Function {
 		"teleport": s.teleport, "setSpawn": s.setSpawn, "respawn": s.respawn, "travel": s.travel,
 		"status": s.setStatus, "win": s.finish(true, state.Won), "lose": s.finish(false, state.Lost),
 
+		"look": s.look, "setLook": s.setLook,
+
 		"load": s.Run.load, "store": s.Run.store,
 	}
 }

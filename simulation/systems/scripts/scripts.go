@@ -20,6 +20,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/doors"
 	"github.com/atelier/atelier/simulation/systems/flags"
+	"github.com/atelier/atelier/simulation/systems/looks"
 	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/timelines"
@@ -42,6 +43,7 @@ type Systems struct {
 	NPCs      *npcs.System
 	Timelines *timelines.System
 	Cameras   *cameras.System
+	Looks     *looks.System
 }
 
 // System is the scripts of every place. Only those of the current one run.

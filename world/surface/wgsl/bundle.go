@@ -8,6 +8,10 @@
 //	fn surface_image(index: u32, uv: vec2f) -> vec4f        // stored values, filtered and repeating
 //	fn surface_image_level0(index: u32, uv: vec2f) -> vec4f // the same, for the vertex stage
 //
+// The host of a look defines a fourth, which reads the colour, depth or normal of the picture:
+//
+//	fn surface_scene(buffer: u32, uv: vec2f) -> vec3f
+//
 // No name that a creator chose appears in any code.
 package wgsl
 

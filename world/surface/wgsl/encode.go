@@ -33,9 +33,10 @@ func registersIn(stage string) int {
 }
 
 // kernels lists every kernel, the light ones first. An opcode is a position in it, plus one.
+// The one that reads a picture is left out, since only a look's host has its hook.
 var kernels = sync.OnceValue(func() []*ops.Kernel {
 	var light, heavy []*ops.Kernel
-	for _, kernel := range ops.Kernels() {
+	for _, kernel := range slices.DeleteFunc(ops.Kernels(), func(k *ops.Kernel) bool { return k == ops.Scene }) {
 		if kernel.Heavy {
 			heavy = append(heavy, kernel)
 		} else {
@@ -87,7 +88,7 @@ func (m *member) assemble(e *entryPoint) (code [][4]float32, fits bool) {
 			continue
 		}
 		register := slices.IndexFunc(a.busyUntil[:registersIn(e.stage)], func(until int) bool { return until <= i })
-		if register < 0 {
+		if register < 0 || step.Kernel == ops.Scene {
 			return nil, false
 		}
 		word := (slices.Index(kernels(), step.Kernel) + 1) | register<<6 | step.Mode<<13

@@ -137,7 +137,7 @@ func (p *panel) list(place *world.Place) {
 		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
 		tiles[id].Paint(p.Session, recipe, pending.User(place, id))
 		p.uses[id] = len(users(p.State().Document.World, place.ID, id))
-		if place.Terrain.Wears(id) {
+		if place.Terrain.Wears(id) || place.Atmosphere.Look.Is(id) {
 			p.uses[id]++
 		}
 		objects = append(objects, tiles[id])

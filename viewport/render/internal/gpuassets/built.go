@@ -37,7 +37,7 @@ func (s *Store) built(want GeometryKey, assets Assets) (*Geometry, error) {
 	if material.ColorMap != nil && mayBeTransparent(material.ColorMap.Image) {
 		material.Alpha = mesh.Mask
 	}
-	s.setMaterial(g, material, maps.Color.Path, true)
+	s.setMaterial(g, withMatcap(g, material, want.Matcap, assets), maps.Color.Path, true)
 	if want.Mesh.Built != nil {
 		g.Sway = shape.Sway()
 	}
@@ -48,4 +48,20 @@ func (s *Store) built(want GeometryKey, assets Assets) (*Geometry, error) {
 func mayBeTransparent(picture *mesh.Image) bool {
 	_, format, _ := image.DecodeConfig(bytes.NewReader(picture.Encoded))
 	return format != "jpeg"
+}
+
+// withMatcap returns a material with a matcap, if there is one that can be read, in place of its metallic-roughness map.
+func withMatcap(g *Geometry, material *mesh.Material, file presentation.Asset, assets Assets) *mesh.Material {
+	if file.Path == "" || assets == nil {
+		return material
+	}
+	picture, err := assets.Image(file.Path)
+	if err != nil {
+		return material
+	}
+	shaded := *material
+	shaded.MetalRoughMap = mesh.NewTexture(picture)
+	shaded.MetalRoughMap.WrapU, shaded.MetalRoughMap.WrapV = mesh.Clamp, mesh.Clamp
+	g.Features |= shader.MatcapMap
+	return &shaded
 }

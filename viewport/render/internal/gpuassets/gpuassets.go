@@ -69,6 +69,7 @@ type GeometryKey struct {
 	Mesh   presentation.Mesh
 	Detail presentation.Detail
 	Maps   presentation.Maps
+	Matcap presentation.Asset
 }
 
 // Geometry is a shape, or a model's part with its material.
@@ -106,7 +107,7 @@ func (s *Store) Geometry(want GeometryKey, assets Assets, priority asynccache.Pr
 	switch {
 	case want.Mesh.Model != presentation.Asset{}:
 		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.part(want, assets) })
-	case want.Mesh.Built != nil || want.Maps != presentation.Maps{}:
+	case want.Mesh.Built != nil || want.Maps != presentation.Maps{} || want.Matcap != presentation.Asset{}:
 		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.built(want, assets) })
 	case want.Mesh.Shape == "lettering":
 		return s.geometries.Acquire(key, priority, func() (*Geometry, error) { return s.bareGeometry(mesh.Lettering(want.Mesh.Text), want) })
@@ -188,7 +189,7 @@ func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	g, err := s.bareGeometry(part.Mesh, want)
 	if err == nil {
 		material := cmp.Or(part.MaterialIn(want.Mesh.Variant), mesh.DefaultMaterial())
-		s.setMaterial(g, material, file.Path, false)
+		s.setMaterial(g, withMatcap(g, material, want.Matcap, assets), file.Path, false)
 		g.Features |= shader.Tangents.If(material.NormalMap != nil && len(part.Mesh.Tangents) > 0)
 	}
 	return g, err

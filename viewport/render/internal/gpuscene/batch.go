@@ -31,6 +31,7 @@ func BatchKeyOf(object *presentation.Object) (BatchKey, bool) {
 		key.Shape.Maps = *maps
 	}
 	if !key.Water {
+		key.Shape.Matcap = object.Material.Matcap
 		key.RecipeID, key.Shading, key.Glass = object.Material.Recipe, object.Material.Shading, object.Material.Opacity < 1
 	}
 	return key, object.Mesh != presentation.Mesh{}

@@ -37,6 +37,11 @@ func (r *Recipe) Addresses() (data, parameters float32) {
 	return float32(r.data.at), float32(r.data.at + int(r.Parameters))
 }
 
+// DataWith returns where some values for the recipe's parameters begin, and then the data that ends in them.
+func (r *Recipe) DataWith(values map[string]surface.Value) [][4]float32 {
+	return slices.Concat([][4]float32{{float32(len(r.bundle.Data))}}, r.bundle.Data, r.bundle.Overrides(r.ID, values))
+}
+
 // Loaded reports whether the recipe's images have arrived.
 func (r *Recipe) Loaded() bool {
 	images, found := r.Images.Value()

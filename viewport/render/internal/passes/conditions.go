@@ -38,6 +38,7 @@ func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Se
 		return c
 	}
 	c.Features |= shader.SunShadows.If(environment.Sky.SunShadows) | shader.Fog.If(environment.Sky.Fog > 0) | shader.Indirect.If(environment.Sky.IndirectLight)
+	c.Features |= shader.Normals.If(c.looksReadNormals())
 	for lamp := range lamps {
 		c.Features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows)
 	}

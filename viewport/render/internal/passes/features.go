@@ -53,6 +53,7 @@ func newFeatures(kept *targets) []feature {
 		&occlusion{},
 		&bloom{},
 		&finish{},
+		&look{},
 		&outlines{},
 	}
 }

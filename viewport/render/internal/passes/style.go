@@ -44,6 +44,7 @@ var (
 
 var shadings = [...]shader.Features{
 	presentation.Lambert: shader.Lambert, presentation.Phong: shader.Phong, presentation.Toon: shader.Toon, presentation.Unlit: shader.Unlit,
+	presentation.Matcap: shader.Unlit | shader.Matcap,
 }
 
 // Style is all that decides the pipelines of one batch.

@@ -35,6 +35,8 @@ const (
 	Phong
 	Toon
 	Unlit
+	Matcap
+	MatcapMap
 	Sway
 	Transmissive
 	Specular
@@ -93,7 +95,7 @@ var names = map[string]Features{
 	"BLENDED": Blended, "TWO_SIDED": TwoSided, "TERRAIN": Terrain, "RECIPE": Recipe, "BUMP": Bump, "OFFSET": Offset,
 	"MORE_WEIGHTS": MoreWeights, "MORPHED": Morphed, "STROKE": Stroke,
 	"TRANSMISSIVE": Transmissive, "SPECULAR": Specular, "CLEARCOAT": Clearcoat, "SHEEN": Sheen, "LAYERED": Layered, "LAYER_MAPS": LayerMaps,
-	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit,
+	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit, "MATCAP": Matcap, "MATCAP_MAP": MatcapMap,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
 	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "SOFTWARE": Software,

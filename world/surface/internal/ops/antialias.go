@@ -28,7 +28,7 @@ var filtered = []filteredKernel{
 	{blend, filterMix}, {saturated, filterSaturate}, {stepped, filterStep}, {progressed, filterEase(0)}, {smoothed, filterEase(1)},
 	{dotProduct, filterDot}, {vectorLength, filterLength}, {normalized, filterNormalize},
 	{picked, filterPick}, {combined, filterCombine}, {projected, filterProjection}, {wrapLattice, filterWrap}, {wrapTurns, filterWrap},
-	{ramped, filterRamp}, {hsv, nil}, {Unfiltered, nil}, {textured, nil}, {widened, filterWiden},
+	{ramped, filterRamp}, {hsv, nil}, {Unfiltered, nil}, {textured, nil}, {Scene, nil}, {widened, filterWiden},
 	{fractalNoise, filterNoise}, {cells, filterCells}, {checkered, filterChecker}, {bricks, filterBricks}, {randomCells, filterRandom},
 	{hypotenuse, nil}, {magnitude, nil}, {folded, nil}, {ratio, nil}, {eased, nil}, {maskWidth, nil},
 }

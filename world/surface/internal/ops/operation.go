@@ -131,7 +131,7 @@ func secondChoice(mode int) int { return mode >> 4 & 15 }
 // Table lists every operation, in the order of the palette and the manual.
 var Table = slices.Concat(
 	valueEntries, arithmeticEntries, functionEntries, shapingEntries, colorEntries, vectorEntries,
-	spaceEntries, patternEntries, shapeEntries, filterEntries, groupEntries,
+	spaceEntries, patternEntries, shapeEntries, filterEntries, lookEntries, groupEntries,
 )
 
 var byName = func() map[string]*Entry {

@@ -4,6 +4,9 @@
 #if TRANSMISSIVE
 #include transmission
 #end
+#if MATCAP
+#include matcap
+#end
 #if SPECULAR|CLEARCOAT|SHEEN
 #include coats
 #end
@@ -89,7 +92,11 @@ fn shade(in: Fragment, front: bool) -> vec4f {
   let coverage = 1.0;
 #end
 #if UNLIT
+#if MATCAP
+  let color = (m.color * matcap(m.normal, in.position) * m.occlusion + m.emission) * coverage;
+#else
   let color = (m.color + m.emission) * coverage;
+#end
   let occludable = 0.0;
 #else
 #if LAMBERT|PHONG|TOON
