@@ -250,6 +250,7 @@ linters:
           deny:
             - {pkg: github.com/atelier/atelier/simulation/simworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/builder$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/viewport/computeworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/viewport/renderworker$, desc: "only cmd/atelier starts a worker's main"}
         engines-stay-out-of-the-editor:
           files: ["${base-path}/editor/**", "${base-path}/viewport/*.go", "${base-path}/viewport/internal/tools/**", "${base-path}/qa/drill/**", "!$test"]

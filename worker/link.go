@@ -24,6 +24,7 @@ const (
 	Renderer   Kind = "renderer"
 	Builder    Kind = "builder"
 	Decoder    Kind = "decoder"
+	Compute    Kind = "compute"
 	Benchmark  Kind = "benchmark"
 )
 

@@ -70,7 +70,11 @@ func bakeFiles(t *testing.T, recipe *surface.Recipe, options bake.Options) baked
 		t.Fatal(err, glb.Warnings)
 	}
 	result := baked{files, map[string]*image.NRGBA{}, glb.Model, strings.Join(warnings, "\n")}
-	for _, name := range []string{"color", "metallic-roughness", "emission", "normal"} {
+	for file := range files {
+		name, isMap := strings.CutSuffix(file, ".png")
+		if !isMap {
+			continue
+		}
 		picture, err := png.Decode(bytes.NewReader(files[name+".png"]))
 		if err != nil {
 			t.Fatal(name, err)
@@ -136,8 +140,9 @@ func seam(picture *image.NRGBA) float64 {
 		return across, down
 	}
 	across, down := jump(size-1, 0)
-	insideAcross, insideDown := jump(0, 1)
-	return max(across/insideAcross, down/insideDown)
+	left, top := jump(0, 1)
+	right, bottom := jump(size-2, size-1)
+	return max(across/max(left, right), down/max(top, bottom))
 }
 
 func TestASeamlessTileRepeatsInEveryMap(t *testing.T) {
@@ -145,7 +150,7 @@ func TestASeamlessTileRepeatsInEveryMap(t *testing.T) {
 		{"id": "grey", "op": "combine", "x": "n", "y": "n", "z": "n"}, {"id": "relief", "op": "multiply", "a": "n", "b": 0.2}`,
 		surface.Outputs{Color: "grey", Roughness: "n", Emission: "grey", Height: "relief"})
 	plain, seamless := bakeFiles(t, recipe, bake.Options{Size: 96}), bakeFiles(t, recipe, bake.Options{Size: 96, Seamless: true})
-	for name := range plain.maps {
+	for _, name := range []string{"color", "metallic-roughness", "emission", "normal", "height"} {
 		if before, after := seam(plain.maps[name]), seam(seamless.maps[name]); before < 3 || after > 1.5 {
 			t.Errorf("%s: the seam is %.1f times a usual step, and %.1f times without the option", name, after, before)
 		}
@@ -223,6 +228,10 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	for want, options := range map[string]bake.Options{
 		"from 1 to 8192, not -1":   {Size: -1},
 		"from 1 to 8192, not 8193": {Size: 8193},
+		"metres wide, not -1":      {Tile: -1},
+		"8 or 16 bits":             {Bits: 12},
+		"no preset":                {Preset: "doom"},
+		"no normal convention":     {Normals: "up"},
 		"finite":                   {Time: math.NaN()},
 		"only a flat tile":         {Seamless: true, Model: &mesh.Model{}},
 		"no UVs":                   {Size: 4, Model: modelOf(triangle([3][2]float32{}), nil)},

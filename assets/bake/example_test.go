@@ -17,5 +17,5 @@ func ExampleFiles() {
 		log.Fatal(err)
 	}
 	fmt.Println(slices.Sorted(maps.Keys(files)))
-	// Output: [color.png emission.png material.glb metallic-roughness.png normal.png]
+	// Output: [color.png emission.png height.png maps.json material.glb metallic-roughness.png normal.png occlusion.png]
 }

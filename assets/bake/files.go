@@ -5,25 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image/png"
 	"maps"
 	"slices"
 
 	"github.com/go-gl/mathgl/mgl64"
-	"golang.org/x/sync/errgroup"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/world/surface"
+	"github.com/atelier/atelier/world/surface/wgsl"
 )
-
-const modelName = "material.glb"
-
-var mapNames = [...]string{"color.png", "metallic-roughness.png", "emission.png", "normal.png"}
-
-// FileNames lists the files that a bake makes.
-func FileNames() []string { return append(mapNames[:], modelName) }
 
 // Write bakes a recipe into a folder, as Files names them. If it fails or is cancelled, it writes nothing.
 func Write(ctx context.Context, folder string, r *surface.Recipe, o Options) (warnings []string, err error) {
@@ -38,8 +32,8 @@ func Write(ctx context.Context, folder string, r *surface.Recipe, o Options) (wa
 	return warnings, atomicfile.WriteAll(folder, files)
 }
 
-// Files bakes a recipe and returns color.png and emission.png, which are sRGB, metallic-roughness.png and
-// normal.png, which are linear, and material.glb, which holds them all on the tile or the model.
+// Files bakes a recipe and returns the preset's maps, of which color.png and emission.png are sRGB and the rest linear;
+// material.glb, which wears them on the tile or the model; and maps.json, which says what they hold.
 func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string][]byte, warnings []string, err error) {
 	if err := o.validate(r); err != nil {
 		return nil, nil, err
@@ -48,37 +42,50 @@ func Files(ctx context.Context, r *surface.Recipe, o Options) (files map[string]
 	if err := decodeMaps(pieces); err != nil {
 		return nil, nil, err
 	}
-	if o.Unwrap && o.Model != nil {
-		unwrap(pieces, o.Size)
-	}
-	layout, err := rasterize(ctx, pieces, o.Size)
+	// Encoding the maps takes about a quarter of the whole.
+	const shadingWork = 3
+	job := newJob(r, &o, shadingWork, shadingWork+1)
+	baked, err := job.bakePieces(ctx, pieces)
 	if err != nil {
 		return nil, nil, err
 	}
-	if layout.covered == 0 {
-		return nil, nil, errors.New("the model has no UVs to bake over: have it unwrapped, or bake a flat tile")
+	if baked.highest > baked.lowest && r.Outputs.Occlusion == "" {
+		if err := baked.occludeByHeight(ctx, job.texelWidth, o.Seamless); err != nil {
+			return nil, nil, err
+		}
 	}
-	// Encoding one map takes roughly an eighth of the time that shading does.
-	const rowWork, mapCount = 8, len(mapSet{}.images)
-	bar := progress{report: o.Progress, total: (rowWork + mapCount) * o.Size}
-	baked, err := shade(ctx, r, layout, &o, func() { bar.advance(rowWork) })
-	if err != nil {
+	if files, err = job.encode(ctx, baked, pieces); err != nil {
 		return nil, nil, err
 	}
-	if files, err = encode(ctx, baked, pieces, func() { bar.advance(o.Size) }); err != nil {
-		return nil, nil, err
-	}
-	warnings = slices.Concat(recipeWarnings(r, &o), baked.colorWarnings(), layout.warnings())
-	if baked.peakEmission > 1 {
+	warnings = slices.Concat(recipeWarnings(r, &o), baked.colorWarnings(), job.warnings)
+	if strength := baked.emissionStrength(); strength > 1 {
 		warnings = append(warnings, fmt.Sprintf("outputs.emission: HDR values up to %.3[1]g do not fit a PNG, so emission.png is divided by "+
-			"%.3[1]g; material.glb restores the strength", baked.peakEmission))
+			"%.3[1]g; material.glb restores the strength", strength))
 	}
 	return files, warnings, nil
 }
 
+func (j *job) bakePieces(ctx context.Context, pieces []*piece) (*mapSet, error) {
+	if j.Model == nil {
+		return j.bakeTile(ctx, pieces[0])
+	}
+	if j.Unwrap {
+		unwrap(pieces, j.Size)
+	}
+	layout, err := rasterize(ctx, pieces, j.Size)
+	if err != nil {
+		return nil, err
+	}
+	if layout.covered == 0 {
+		return nil, errors.New("the model has no UVs to bake over: have it unwrapped, or bake a flat tile")
+	}
+	j.warnings = append(j.warnings, layout.warnings()...)
+	return j.shadeFaces(ctx, surface.Compile(j.recipe), layout)
+}
+
 func piecesOf(o *Options) []*piece {
 	if o.Model == nil {
-		return []*piece{newPiece(Target{Mesh: tile(), Matrix: mgl64.Ident4(), Material: o.Material})}
+		return []*piece{newPiece(Target{Mesh: tile(), Matrix: mgl64.Scale3D(o.Tile, o.Tile, o.Tile), Material: o.Material})}
 	}
 	var pieces []*piece
 	for i, pose := range o.Model.Pose("", 0) {
@@ -108,51 +115,81 @@ func tile() *mesh.Mesh {
 	return square
 }
 
-func encode(ctx context.Context, baked *mapSet, pieces []*piece, encoded func()) (map[string][]byte, error) {
-	var group errgroup.Group
-	for _, picture := range baked.images {
-		group.Go(func() error {
-			file := cancellable{cancelled: ctx.Err}
-			err := png.Encode(&file, picture.Pixels)
-			picture.Encoded = file.written.Bytes()
-			encoded()
-			return err
-		})
+func (j *job) encode(ctx context.Context, baked *mapSet, pieces []*piece) (map[string][]byte, error) {
+	readers, encoded := baked.readers(), map[string][]byte{}
+	// The model shares the maps that glTF would pack in the same way.
+	encode := func(file mapFile, bits int) (data []byte, err error) {
+		key := fmt.Sprint(file.channels, bits)
+		if encoded[key] == nil {
+			var channels []func(*wgsl.Texel) uint16
+			for _, name := range baked.held(file) {
+				channels = append(channels, readers[name])
+			}
+			encoded[key], err = baked.encodePNG(ctx, channels, bits)
+			j.progress.advance(j.Size / (len(j.mapFiles()) + len(glTFFiles)))
+		}
+		return encoded[key], err
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
+	files, images := map[string][]byte{}, make([]*mesh.Image, len(glTFFiles))
+	var err error
+	for _, file := range j.mapFiles() {
+		if files[file.name], err = encode(file, j.Bits); err != nil {
+			return nil, err
+		}
+	}
+	for i, file := range glTFFiles {
+		data, err := encode(file, 8)
+		if err != nil {
+			return nil, err
+		}
+		// The hash only has to tell the model's images apart.
+		images[i] = &mesh.Image{Hash: file.name, Encoded: data}
 	}
 	var glb bytes.Buffer
-	if err := gltf.Write(&glb, bakedModel(baked, pieces)); err != nil {
+	if err := gltf.Write(&glb, bakedModel(baked, images, pieces)); err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{modelName: glb.Bytes()}
-	for i, name := range mapNames {
-		files[name] = baked.images[i].Encoded
+	files[modelName] = glb.Bytes()
+	if files[manifestName], err = j.manifest(baked); err != nil {
+		return nil, err
 	}
+	j.progress.advance(j.progress.total)
 	return files, ctx.Err()
 }
 
-// cancellable is a buffer that lets a long encoding be interrupted.
-type cancellable struct {
-	cancelled func() error
-	written   bytes.Buffer
+// held returns a file's channels, less an alpha that is 1 throughout.
+func (s *mapSet) held(file mapFile) []channel {
+	return slices.DeleteFunc(slices.Clone(file.channels), func(c channel) bool { return c == alpha && !s.seeThrough() })
 }
 
-func (c *cancellable) Write(data []byte) (int, error) {
-	if err := c.cancelled(); err != nil {
-		return 0, err
+// manifest says what an engine must be told beside the maps.
+func (j *job) manifest(baked *mapSet) ([]byte, error) {
+	about := struct {
+		Preset           Preset               `json:"preset"`
+		Normals          Convention           `json:"normals"`
+		Tile             float64              `json:"tileMetres,omitzero"`
+		Height           [2]float32           `json:"heightMetres"`
+		EmissionStrength float32              `json:"emissionStrength"`
+		Channels         map[string][]channel `json:"channels"`
+		Stretched        map[string]float32   `json:"stretchedPercent,omitempty"`
+	}{j.preset(), j.convention(), 0, [2]float32{baked.lowest, baked.highest}, baked.emissionStrength(), map[string][]channel{}, j.stretched}
+	if j.Model == nil {
+		about.Tile = j.Tile
 	}
-	return c.written.Write(data)
+	for _, file := range j.mapFiles() {
+		about.Channels[file.name] = baked.held(file)
+	}
+	text, err := json.Marshal(about, json.Deterministic(true), jsontext.WithIndent("  "))
+	return append(text, '\n'), err
 }
 
 // bakedModel returns the pieces as a model with the baked maps.
-func bakedModel(baked *mapSet, pieces []*piece) *mesh.Model {
+func bakedModel(baked *mapSet, images []*mesh.Image, pieces []*piece) *mesh.Model {
 	model := &mesh.Model{}
 	materials := map[*mesh.Material]*mesh.Material{}
 	for i, p := range pieces {
 		if materials[p.incoming] == nil {
-			materials[p.incoming] = baked.material(p.incoming)
+			materials[p.incoming] = baked.material(images, p.incoming)
 		}
 		model.Nodes = append(model.Nodes, mesh.Node{Parent: -1, Matrix: &p.matrix})
 		model.Parts = append(model.Parts, mesh.Part{Name: p.name, Mesh: p.bakedMesh(), Material: materials[p.incoming], Node: i})

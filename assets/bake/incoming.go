@@ -16,6 +16,7 @@ func setIncoming(in *surface.Inputs, material *mesh.Material, at *mesh.Vertex) {
 		in.Emission[i] = material.Emission[i] * emission[i]
 	}
 	in.Roughness, in.Metalness, in.Alpha = material.Roughness*metalRough[1], material.Metalness*metalRough[2], 1
+	in.VertexColor, in.Occlusion = [3]float32(at.Color[:]), 1+(sample(material.OcclusionMap, at)[0]-1)*material.Occlusion
 	if material.Alpha != mesh.Opaque {
 		in.Alpha = material.Color[3] * at.Color[3] * color[3]
 	}

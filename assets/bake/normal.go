@@ -2,6 +2,8 @@ package bake
 
 import (
 	"github.com/go-gl/mathgl/mgl32"
+	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/world/surface"
 )
 
 var flatNormal = mgl32.Vec3{0, 0, 1}
@@ -15,27 +17,51 @@ func unitOr(direction, fallback mgl32.Vec3) mgl32.Vec3 {
 	return fallback
 }
 
-// normal returns the tangent-space normal that the incoming normal map and the recipe's height give together.
-func (s *shader) normal(f *face, x, y float64, height float32) mgl32.Vec3 {
-	incoming := f.incoming.NormalMap
-	if !s.bumpy && incoming == nil {
-		return flatNormal
+// mappedNormal returns a point's normal in the world, after any normal map of the incoming material.
+func (f *face) mappedNormal(local *mesh.Vertex, geometric mgl32.Vec3, x, y float64) mgl32.Vec3 {
+	if f.incoming.NormalMap == nil {
+		return geometric
 	}
-	local, world := f.pointAt(x, y)
-	geometric := mgl32.Vec3(world.Normal)
-	bent := geometric
-	if incoming != nil {
-		stored, scale := sample(incoming, &local), f.incoming.NormalScale
-		frame := f.incomingFrame(geometric, x, y)
-		bent = unitOr(frame.Mul3x1(mgl32.Vec3{(2*stored[0] - 1) * scale, (2*stored[1] - 1) * scale, 2*stored[2] - 1}), geometric)
+	stored, scale := sample(f.incoming.NormalMap, local), f.incoming.NormalScale
+	return unitOr(f.incomingFrame(geometric, x, y).Mul3x1(mgl32.Vec3{(2*stored[0] - 1) * scale, (2*stored[1] - 1) * scale, 2*stored[2] - 1}), geometric)
+}
+
+// chartGradients returns how far the face moves in the world across the maps, and down them.
+func (f *face) chartGradients() [2]mgl32.Vec3 {
+	return f.gradients(func(corner uint32) mgl32.Vec2 { return f.chart[corner] })
+}
+
+// framed returns inputs with only the face's two directions, and the footprint of a texel of maps of some size.
+func (f *face) framed(size int) (in surface.Inputs) {
+	along := f.chartGradients()
+	frame := tangentFrame(unitOr(along[1].Cross(along[0]), flatNormal), along)
+	corner := func(i int) (local, world *mesh.Vertex) {
+		return &f.local.Vertices[f.corners[i]], &f.world.Vertices[f.corners[i]]
 	}
-	along := f.gradients(func(corner uint32) mgl32.Vec2 { return f.chart[corner] })
-	if s.bumpy {
-		const step = 0.5
-		rise := mgl32.Vec2{s.at(f, x+step, y).Height - height, s.at(f, x, y+step).Height - height}
-		bent = bump(bent, along, rise.Mul(float32(s.Size)/step))
+	local0, world0 := corner(0)
+	local1, world1 := corner(1)
+	local2, world2 := corner(2)
+	p, q := mgl32.Vec3(world1.Position).Sub(world0.Position), mgl32.Vec3(world2.Position).Sub(world0.Position)
+	normal := p.Cross(q)
+	if normal.LenSqr() == 0 {
+		return in
 	}
-	return unitOr(tangentFrame(geometric, along).Transpose().Mul3x1(bent), flatNormal)
+	for i, direction := range []*surface.Direction{&in.Tangent, &in.Bitangent} {
+		way := frame.Col(i)
+		// How much of each side makes up a metre that way.
+		a, b := way.Cross(q).Dot(normal)/normal.LenSqr(), p.Cross(way).Dot(normal)/normal.LenSqr()
+		change := func(at0, at1, at2 float32) float32 { return (at1-at0)*a + (at2-at0)*b }
+		direction.WorldPosition = way
+		for axis := range 3 {
+			direction.LocalPosition[axis] = change(local0.Position[axis], local1.Position[axis], local2.Position[axis])
+		}
+		for axis := range 2 {
+			direction.UV[axis] = change(local0.UV[0][axis], local1.UV[0][axis], local2.UV[0][axis])
+			direction.UV2[axis] = change(local0.UV[1][axis], local1.UV[1][axis], local2.UV[1][axis])
+		}
+		in.Footprint[i] = mgl32.Vec2{way.Dot(along[0]), way.Dot(along[1])}.Len() / float32(size)
+	}
+	return in
 }
 
 // incomingFrame returns the axes of the incoming normal map: the mesh's own tangents, or else those of its UVs.

@@ -2,109 +2,104 @@ package bake
 
 import (
 	"context"
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"math"
 
 	"github.com/go-gl/mathgl/mgl32"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/world/surface"
+	"github.com/atelier/atelier/world/surface/wgsl"
 )
 
-// shade evaluates the recipe at every covered texel, a row at a time on every core.
-func shade(ctx context.Context, r *surface.Recipe, l *layout, o *Options, rowDone func()) (*mapSet, error) {
-	program, baked := surface.Compile(r), newMapSet(l.size)
-	shaders := make([]*shader, runtime.GOMAXPROCS(0))
-	var nextRow atomic.Int64
-	var workers sync.WaitGroup
-	for i := range shaders {
-		s := &shader{Options: o, evaluator: program.Evaluator(o.Parameters, o.Images), bumpy: r.Outputs.Height != "", peaks: peaks{leastAlpha: 1}}
-		shaders[i] = s
-		workers.Go(func() {
-			for y := int(nextRow.Add(1) - 1); y < l.size && ctx.Err() == nil; y = int(nextRow.Add(1) - 1) {
-				s.row(l, y, baked)
-				rowDone()
-			}
-		})
+const (
+	// gpuPoints is how many texels of a model a GPU is given at once.
+	gpuPoints = 1 << 15
+	// slopeStep is how far, in texels, the height is sampled again to find its slope.
+	slopeStep = 0.5
+)
+
+// spot is the point of a face that one texel shows.
+type spot struct {
+	*face
+	x, y  float64
+	texel *wgsl.Texel
+}
+
+// shadeFaces evaluates the recipe at every covered texel, and pads the rest.
+func (j *job) shadeFaces(ctx context.Context, program *surface.Program, l *layout) (*mapSet, error) {
+	baked, samples := newMapSet(l.size, 0), 1
+	if baked.occluded = j.recipe.Outputs.Occlusion != ""; j.recipe.Outputs.Height != "" {
+		samples = 3
 	}
-	workers.Wait()
-	if err := ctx.Err(); err != nil {
+	if err := j.shadeRows(ctx, program, l.size, gpuPoints/l.size, func(e evaluator, from, to int) error {
+		spots := l.spots(baked, from, to)
+		points := make([]surface.Inputs, 0, samples*len(spots))
+		var framed surface.Inputs
+		for i, s := range spots {
+			if i == 0 || s.face != spots[i-1].face {
+				framed = s.framed(j.Size)
+			}
+			for _, step := range [][2]float64{{}, {slopeStep, 0}, {0, slopeStep}}[:samples] {
+				points = append(points, j.inputsAt(s.face, framed, s.x+step[0], s.y+step[1]))
+			}
+		}
+		surfaces, err := e.Points(points)
+		for i := 0; err == nil && i < len(spots); i++ {
+			spots[i].store(surfaces[i*samples:][:samples], j.Size)
+		}
+		return err
+	}); err != nil {
 		return nil, err
 	}
-	for _, s := range shaders {
-		baked.include(s.peaks)
-	}
-	baked.finishEmission()
-	l.pad(baked.copyTexel)
-	baked.hashImages()
+	j.texelWidth = meanTexelWidth(l.faces, l.size)
+	l.pad(func(to, from int) { baked.texels[to] = baked.texels[from] })
+	baked.findPeaks()
 	return baked, nil
 }
 
-// shader is one goroutine's part of a bake.
-type shader struct {
-	*Options
-	evaluator *surface.Evaluator
-	bumpy     bool
-	peaks     peaks
-}
-
-func (s *shader) row(l *layout, y int, baked *mapSet) {
-	for x := range l.size {
-		owner := l.owners[y*l.size+x]
-		if owner == 0 {
+func (l *layout) spots(baked *mapSet, from, to int) (spots []spot) {
+	for i := from * l.size; i < to*l.size; i++ {
+		if l.owners[i] == 0 {
 			continue
 		}
-		f := &l.faces[owner-1]
+		f := &l.faces[l.owners[i]-1]
 		// The texel's centre, in the repeat of the maps where the face lies.
-		u, v := f.inside(float64(f.left+wrap(x-f.left, l.size))+0.5, float64(f.top+wrap(y-f.top, l.size))+0.5)
-		result := s.at(f, u, v)
-		s.peaks.include(peaksOf(&result))
-		baked.set(y*l.size+x, &result, s.normal(f, u, v, result.Height))
+		x, y := f.inside(float64(f.left+wrap(i%l.size-f.left, l.size))+0.5, float64(f.top+wrap(i/l.size-f.top, l.size))+0.5)
+		spots = append(spots, spot{f, x, y, &baked.texels[i]})
 	}
+	return spots
 }
 
-// at returns the surface at a point of the maps, faded towards the edges of a seamless tile.
-func (s *shader) at(f *face, x, y float64) surface.Surface {
-	if !s.Seamless {
-		return s.evaluate(f, x, y)
+// store takes the surface at the spot and, if it has a height, a step along u and along v.
+func (s spot) store(surfaces []surface.Surface, size int) {
+	_, world := s.pointAt(s.x, s.y)
+	own, along := surfaces[0], s.chartGradients()
+	if len(surfaces) > 1 {
+		rise := mgl32.Vec2{surfaces[1].Height - own.Height, surfaces[2].Height - own.Height}
+		own.Normal = bump(own.Normal, along, rise.Mul(float32(size)/slopeStep))
 	}
-	size := float64(s.Size)
-	across := func(y float64) surface.Surface {
-		return fadeOut(x/size, s.evaluate(f, x, y), func() surface.Surface { return s.evaluate(f, x-size, y) })
-	}
-	return fadeOut(y/size, across(y), func() surface.Surface { return across(y - size) })
+	own.Normal = unitOr(tangentFrame(world.Normal, along).Transpose().Mul3x1(own.Normal), flatNormal)
+	*s.texel = wgsl.TexelOf(&own)
 }
 
-// fadeOut blends the end of a tile into what lies just before its start. A pattern that already repeats is unchanged.
-func fadeOut(along float64, own surface.Surface, beforeStart func() surface.Surface) surface.Surface {
-	const band = 0.2
-	t := float32(min((along-(1-band))/band, 1))
-	if t <= 0 {
-		return own
+// meanTexelWidth returns the side, in metres, of a texel of the mean area.
+func meanTexelWidth(faces []face, size int) float64 {
+	var metres, charted float64
+	for i := range faces {
+		along, area := faces[i].chartGradients(), math.Abs(faces[i].sides.Det())
+		metres, charted = metres+area*float64(along[0].Cross(along[1]).Len()), charted+area
 	}
-	t = t * t * (3 - 2*t)
-	other := beforeStart()
-	blend := func(a *float32, b float32) { *a += (b - *a) * t }
-	for i := range own.Color {
-		blend(&own.Color[i], other.Color[i])
-		blend(&own.Emission[i], other.Emission[i])
-	}
-	blend(&own.Roughness, other.Roughness)
-	blend(&own.Metalness, other.Metalness)
-	blend(&own.Height, other.Height)
-	blend(&own.Alpha, other.Alpha)
-	return own
+	return max(math.Sqrt(metres/charted)/float64(size), 1e-9)
 }
 
-func (s *shader) evaluate(f *face, x, y float64) surface.Surface {
+// inputsAt completes a face's framed inputs with what a recipe knows of one point.
+func (j *job) inputsAt(f *face, in surface.Inputs, x, y float64) surface.Inputs {
 	local, world := f.pointAt(x, y)
-	in := surface.Inputs{
-		LocalPosition: local.Position, WorldPosition: world.Position, LocalNormal: local.Normal, Normal: world.Normal, View: world.Normal,
-		Size: f.size, UV: [3]float32{local.UV[0][0], local.UV[0][1]}, Time: s.Time,
-	}
+	in.LocalPosition, in.WorldPosition, in.Size, in.Time = local.Position, world.Position, f.size, j.Time
+	in.LocalNormal, in.Normal, in.View = local.Normal, f.mappedNormal(&local, world.Normal, x, y), world.Normal
+	in.UV, in.UV2 = [3]float32{local.UV[0][0], local.UV[0][1]}, [3]float32{local.UV[1][0], local.UV[1][1]}
 	setIncoming(&in, f.incoming, &local)
-	return s.evaluator.Evaluate(&in)
+	return in
 }
 
 // pointAt interpolates the face's vertices. The world vertex has only a position and a normal.

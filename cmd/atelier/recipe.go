@@ -21,7 +21,7 @@ type recipeCommands struct {
 		Compile recipeCompileCommand `cmd:"" help:"Print a recipe's WGSL."`
 		Eval    recipeEvalCommand    `cmd:"" help:"Print a recipe's outputs at one point, as JSON."`
 		Preview recipePreviewCommand `cmd:"" help:"Draw a recipe on a lit shape, to a PNG file."`
-		Bake    recipeBakeCommand    `cmd:"" help:"Bake a recipe to PNG maps and a GLB, with no GPU."`
+		Bake    recipeBakeCommand    `cmd:"" help:"Bake a recipe to PNG maps and a GLB."`
 	} `cmd:"" help:"Compile, evaluate, preview and bake surface recipes."`
 }
 

@@ -5,6 +5,7 @@ import (
 	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/simulation/simworker"
+	"github.com/atelier/atelier/viewport/computeworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
 )
@@ -14,7 +15,7 @@ type workerCommands struct {
 }
 
 type workerCommand struct {
-	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,decoder,benchmark"`
+	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,compute,decoder,benchmark"`
 }
 
 func (c *workerCommand) Run() error {
@@ -25,6 +26,8 @@ func (c *workerCommand) Run() error {
 		return worker.Serve(builder.Main)
 	case worker.Decoder:
 		return worker.Serve(decoding.Main)
+	case worker.Compute:
+		return worker.Serve(computeworker.Main)
 	case worker.Benchmark:
 		return worker.Serve(simbench.Main)
 	default:

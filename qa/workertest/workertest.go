@@ -9,6 +9,7 @@ import (
 	"github.com/atelier/atelier/builder"
 	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/simulation/simworker"
+	"github.com/atelier/atelier/viewport/computeworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
 )
@@ -27,6 +28,8 @@ func RunIfWorker() {
 		err = worker.Serve(builder.Main)
 	case worker.Decoder:
 		err = worker.Serve(decoding.Main)
+	case worker.Compute:
+		err = worker.Serve(computeworker.Main)
 	default:
 		err = worker.Serve(simworker.Main)
 	}

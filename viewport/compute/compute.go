@@ -32,6 +32,9 @@ func Open() (*Device, error) {
 	return &Device{native: native}, nil
 }
 
+// Software reports whether the adapter runs on the processor.
+func (d *Device) Software() bool { return d.native.Software }
+
 // Compute runs the entry point "main" once and returns its output. The shader's group 0 holds the inputs
 // as read-only storage buffers, in order, and then the output. Code that ran recently is not compiled again.
 func (d *Device) Compute(code string, inputs [][]byte, outputSize, workgroups int) ([]byte, error) {

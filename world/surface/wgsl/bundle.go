@@ -104,15 +104,21 @@ func NewBundle(catalog map[string]*surface.Recipe) (*Bundle, error) {
 func (b *Bundle) admit(id string, index uint32, recipe *surface.Recipe) *member {
 	m := &member{Program: surface.Compile(recipe).Lowered(), id: id, parallax: recipe.Parallax}
 	m.slot = Slot{
-		Index: index, Parameters: uint32(len(b.Data)), Animated: recipe.Animated(), TwoSided: recipe.TwoSided, Cost: recipe.Usage().Cost,
+		Index: index, Animated: recipe.Animated(), TwoSided: recipe.TwoSided, Cost: recipe.Usage().Cost,
 		Height: m.Outputs[ops.Height] != 0, Alpha: m.Outputs[ops.Alpha] != 0, Offset: m.Outputs[ops.Offset] != 0,
 	}
 	if m.slot.Offset {
 		reach := surface.Check(recipe).OutputRanges[ops.Outputs[ops.Offset].Name]
 		m.slot.Reach = min(float32(max(-slices.Min(reach.Min[:]), slices.Max(reach.Max[:]))), ops.Outputs[ops.Offset].High)
 	}
-	b.parameters[id] = m.Parameters
-	b.Data = append(b.Data, b.Overrides(id, nil)...)
+	b.place(m)
+	return m
+}
+
+// place appends a member's parameters and constants to the data, and its images to the list.
+func (b *Bundle) place(m *member) {
+	m.slot.Parameters, b.parameters[m.id] = uint32(len(b.Data)), m.Parameters
+	b.Data = append(b.Data, b.Overrides(m.id, nil)...)
 	m.constants = len(b.Data)
 	b.Data = append(b.Data, m.Constants...)
 	for _, path := range m.Images {
@@ -121,7 +127,6 @@ func (b *Bundle) admit(id string, index uint32, recipe *surface.Recipe) *member 
 		}
 		m.images = append(m.images, slices.Index(b.Images, path))
 	}
-	return m
 }
 
 // tableIndex is what a step's kernel gets as its index.

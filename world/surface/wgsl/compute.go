@@ -13,10 +13,14 @@ import (
 	"github.com/atelier/atelier/world/surface/internal/ops"
 )
 
-//go:embed compute.wgsl
-var computeSource string
+var (
+	//go:embed samples.wgsl
+	samplesSource string
+	//go:embed compute.wgsl
+	computeSource string
+)
 
-// These follow compute.wgsl.
+// These follow samples.wgsl and compute.wgsl.
 const (
 	workgroupSize = 64
 	sampleLength  = 19
@@ -62,7 +66,7 @@ func (b *Bundle) compute(device Device, module string, samples []Sample, images 
 		}
 		packed = appendSample(packed, slot, ops.Inputs(sample.Inputs))
 	}
-	output, err := device.Compute(module, [][]byte{packFloats(data), packFloats(packed), b.packImages(images)},
+	output, err := device.Compute(module+samplesSource, [][]byte{packFloats(data), packFloats(packed), b.packImages(images)},
 		resultBytes*len(samples), (len(samples)+workgroupSize-1)/workgroupSize)
 	if err != nil {
 		return nil, err

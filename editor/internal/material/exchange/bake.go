@@ -22,6 +22,7 @@ import (
 	"github.com/atelier/atelier/internal/output"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/internal/widgets/theme"
+	"github.com/atelier/atelier/worker/gpucompute"
 	"github.com/atelier/atelier/workshop/controls"
 	"github.com/atelier/atelier/world"
 	"github.com/atelier/atelier/world/surface"
@@ -42,6 +43,8 @@ type baking struct {
 	guard  output.Guard
 	size   int
 	time   float64
+	// packing holds the tile's width and the choices about the files.
+	packing bake.Options
 	// modelFile is set when the layout is otherModel.
 	layout, modelFile string
 	// unwrap gives a model new UVs, and overridden uses the object's own values for the recipe's parameters.
@@ -61,14 +64,21 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 	unwrap, overridden := widgets.NewCheck("Unwrap it afresh", func(bool) {}), widgets.NewCheck("The object's own values", func(bool) {})
 	uvs := widgets.HelpRow("UVs", "For a model whose UVs overlap or are missing. The maps then fit only the GLB.", unwrap)
 	uvs.Hide()
-	layout := widgets.NewChoice(append(layouts, otherModel), func(chosen string) { widgets.SetVisible(uvs, chosen == ownModel || chosen == otherModel) })
+	metres := controls.NewNumber("", 1)
+	metres.Unit, metres.Min, metres.Max = " m", bake.MinTile, bake.MaxTile
+	width := widgets.HelpRow("Tile width", "How much of the surface the maps cover. A seamless tile's patterns are rounded to whole repeats across it.", metres)
+	layout := widgets.NewChoice(append(layouts, otherModel), func(chosen string) {
+		widgets.SetVisible(uvs, chosen == ownModel || chosen == otherModel)
+		widgets.SetVisible(width, !uvs.Visible())
+	})
+	packingRows, packing := packingForm()
 	size, moment := widgets.NewChoice(sizes, func(string) {}), controls.NewNumber("", 0)
 	size.SetSelected(strconv.Itoa(bake.DefaultSize))
 	layout.SetSelected(flatTile)
 	moment.Unit, moment.Min, moment.Max = " s", 0, 1e6
 
-	about := "Writes colour, metallic-roughness, emission and normal maps as PNG, and a GLB that holds them all, into one folder."
-	form := widgets.Column(6, widgets.Lines(about, widgets.MessageWidth), widgets.Gap(0, 2), widgets.Row("Pixels a side", size))
+	about := "Writes colour, roughness, metalness, occlusion, emission, normal and height maps as PNG, and a GLB that wears them, into one folder."
+	form := widgets.Column(6, widgets.Lines(about, widgets.MessageWidth), widgets.Gap(0, 2), widgets.Row("Pixels a side", size), packingRows)
 	if object != nil && len(object.Material.Parameters) > 0 {
 		form.Add(widgets.HelpRow("Parameters", "Bake what is set on "+object.Label()+", in place of the recipe's defaults.", overridden))
 	}
@@ -78,10 +88,12 @@ func Bake(s *session.Session, id string, recipe *surface.Recipe, object *world.O
 	}
 	// The dialog keeps its size, so the last row's place is held for it.
 	form.Add(widgets.Row("Bake over", layout))
-	form.Add(container.NewStack(widgets.Gap(0, uvs.MinSize().Height), uvs))
+	form.Add(container.NewStack(widgets.Gap(0, uvs.MinSize().Height), uvs, width))
 	start := func() {
 		job := baking{recipe: recipe, object: object, assets: s.State().Library, time: moment.Value(), layout: layout.Selected()}
 		job.unwrap, job.overridden = unwrap.Checked(), overridden.Checked()
+		job.packing = packing()
+		job.packing.Tile = metres.Value()
 		job.size, _ = strconv.Atoi(size.Selected())
 		if job.layout != otherModel {
 			job.askFolder(s, id)
@@ -121,10 +133,9 @@ func (b baking) askFolder(s *session.Session, id string) {
 }
 
 func (b baking) write(ctx context.Context, folder string, progress func(float64)) (warnings []string, err error) {
-	options := bake.Options{
-		Size: b.size, Seamless: b.layout == seamlessTile, Unwrap: b.unwrap, Time: b.time,
-		Progress: func(done, total int) { progress(float64(done) / float64(total)) },
-	}
+	options := b.packing
+	options.Size, options.Seamless, options.Unwrap, options.Time = b.size, b.layout == seamlessTile, b.unwrap, b.time
+	options.Progress = func(done, total int) { progress(float64(done) / float64(total)) }
 	if options.Images, err = readImages(ctx, b.recipe, b.assets.Folder()); err != nil {
 		return nil, err
 	}
@@ -147,8 +158,12 @@ func (b baking) write(ctx context.Context, folder string, progress func(float64)
 		options.Material = preview.Material(preview.Incoming(b.object))
 	}
 	b.guard.ProtectIn(b.assets.Folder(), b.recipe.Images()...)
-	if err = cmp.Or(err, b.guard.CheckIn(folder, bake.FileNames()...)); err != nil {
+	if err = cmp.Or(err, b.guard.CheckIn(folder, options.FileNames()...)); err != nil {
 		return nil, err
+	}
+	if device := gpucompute.OpenGPU(ctx); device != nil {
+		defer device.Close()
+		options.GPU = device
 	}
 	more, err := bake.Write(ctx, folder, b.recipe, options)
 	return append(warnings, more...), err
