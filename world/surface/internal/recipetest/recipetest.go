@@ -6,6 +6,7 @@ import (
 	"image"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/atelier/atelier/world/surface"
 	"github.com/atelier/atelier/world/surface/internal/ops"
@@ -89,10 +90,13 @@ func (b *builder) node(wanted surface.Type, levels int) string {
 	return node.ID
 }
 
+// drawable leaves out what only a look may hold, so that adding to that changes no seeded recipe.
+var drawable = slices.DeleteFunc(slices.Clone(ops.Table), func(entry *ops.Entry) bool { return entry.Only == ops.Look })
+
 // operation draws an unwired node that yields the wanted type.
 func (b *builder) operation(wanted surface.Type, leaf bool) (surface.Node, *ops.Entry) {
 	for {
-		entry := pick(b.Dice, ops.Table)
+		entry := pick(b.Dice, drawable)
 		if entry.Format > b.recipe.Format || leaf == entry.Computes() || entry.Category == "Groups" || !surface.SurfaceKind.Admits(entry.Only) {
 			continue
 		}
