@@ -166,7 +166,7 @@ func (w *Workshop) actualSize() { w.view.LookAt(w.view.Spot(), 1) }
 
 // otherKeys are the shortcuts that no command advertises.
 var otherKeys = map[string]string{
-	"Ctrl+Y": "redo", "BackSpace": "remove", "Shift+A": "add", "Shift+D": "duplicate", "Home": "fit", "+": "in", "Shift+=": "in",
+	"Ctrl+Y": "redo", "BackSpace": "remove", "Shift+A": "add", "Shift+D": "duplicate", "Home": "fit", "Return": "enter", "+": "in", "Shift+=": "in",
 }
 
 // press runs the first enabled command of a shortcut, and reports whether it has any.

@@ -162,3 +162,18 @@ func TestTypingATriplesComponentsIsOneUndoStep(t *testing.T) {
 		r.command("undo").Run()
 	}
 }
+
+func TestAMixOfColoursOffersOneToPickAndARampHasPresets(t *testing.T) {
+	r := newRig(t, nil)
+	r.addAfter("moss", "mix")
+	if !r.state.Graph().Span(draft.Socket{Card: "mix", Port: "b"}).Color {
+		t.Errorf("the other side holds %v", r.state.Graph().Link(draft.Socket{Card: "mix", Port: "b"}))
+	}
+	r.drag(r.at("u result"), emptySpot.AddXY(400, 0))
+	r.enter("colour ramp")
+	r.drag(r.at("ramp result"), r.at("Surface input color"))
+	for _, preset := range draft.RampPresets {
+		r.state.Apply(func(g *draft.Graph) error { return g.SetRamp("ramp", preset) })
+		r.finish()
+	}
+}

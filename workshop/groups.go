@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
 	"github.com/atelier/atelier/world/surface"
@@ -106,6 +108,7 @@ func (w *Workshop) collapse() {
 		}
 		w.state.Create(edit)
 		w.view.Reveal(w.state.Selection()...)
+		fyne.Do(w.Focus) // By then the dialog has gone.
 		return nil
 	})
 }

@@ -209,6 +209,10 @@ func (w *Workshop) StartFrom(recipe *surface.Recipe) { w.StartFromView(recipe, n
 
 // StartFromView is StartFrom with the cards laid out as in a view, which may be nil.
 func (w *Workshop) StartFromView(recipe *surface.Recipe, view []byte) {
+	if isLook := w.Recipe().Kind == surface.LookKind; isLook != (recipe.Kind == surface.LookKind) {
+		w.state.Refuse(errors.New("a look and a surface cannot start from each other"))
+		return
+	}
 	parsed, _ := draft.ParseView(view)
 	w.state.Open(nil)
 	w.state.Create(func(g *draft.Graph) ([]string, error) {

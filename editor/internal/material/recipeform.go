@@ -75,7 +75,8 @@ func (d *dialog) recipeChoice(id string) form.Part {
 	choice.Placeholder = "From this place…"
 	choice.SetSelected(id)
 	return form.Part{View: choice, Update: func() {
-		choice.Options = slices.Sorted(maps.Keys(d.committed().SurfaceGraphs))
+		catalog := d.committed().SurfaceGraphs
+		choice.Options = slices.DeleteFunc(slices.Sorted(maps.Keys(catalog)), func(each string) bool { return catalog[each].Kind == surface.LookKind })
 		if id != "" && !slices.Contains(choice.Options, id) {
 			choice.Options = append(choice.Options, id)
 		}

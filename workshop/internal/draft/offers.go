@@ -181,6 +181,7 @@ func (g *Graph) Attach(offer Offer, at geom.Point, loose Loose) (string, error) 
 		if loose.To, err = g.FreeSocket(loose.From, id); err == nil {
 			g.Move(geom.Point{}.Sub(shape.Input(loose.To.Port)), id)
 			err = g.Connect(loose)
+			g.offerSwatches(id)
 		}
 	case loose.To != (Socket{}):
 		err = g.ConnectCard(id, loose.To)
@@ -198,7 +199,7 @@ func (g *Graph) standingFor(node surface.Node, socket Socket) surface.Node {
 		node.ID, node.Help = port.Name, map[bool]string{true: port.Help}[node.Op == surface.GroupInput]
 	}
 	if node.Op == surface.GroupInput {
-		node.Value = Retyped(cmp.Or(value, node.Value), max(port.Type, value.Type))
+		node.Value = cmp.Or(value, Retyped(node.Value, port.Type))
 	} else if value.Type == node.Value.Type {
 		node.Value = value
 		node.Min, node.Max = rangeAround(value, span.Usual)

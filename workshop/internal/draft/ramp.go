@@ -9,6 +9,34 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
+// RampPreset is a ramp to start from. Its linear colours are spread evenly.
+type RampPreset struct {
+	Title  string
+	colors [][3]float64
+}
+
+// RampPresets lists ramps for common materials.
+var RampPresets = []RampPreset{
+	{"Black to white", [][3]float64{{0, 0, 0}, {1, 1, 1}}},
+	{"Brick", [][3]float64{{0.17, 0.045, 0.028}, {0.33, 0.085, 0.04}, {0.43, 0.15, 0.07}, {0.47, 0.25, 0.14}}},
+	{"Stone", [][3]float64{{0.12, 0.115, 0.11}, {0.27, 0.25, 0.22}, {0.46, 0.43, 0.38}}},
+	{"Wood", [][3]float64{{0.09, 0.038, 0.014}, {0.25, 0.12, 0.045}, {0.43, 0.25, 0.11}}},
+	{"Moss", [][3]float64{{0.018, 0.04, 0.008}, {0.06, 0.12, 0.018}, {0.19, 0.25, 0.04}}},
+	{"Rust", [][3]float64{{0.045, 0.018, 0.012}, {0.2, 0.05, 0.016}, {0.46, 0.16, 0.03}}},
+	{"Sand", [][3]float64{{0.36, 0.25, 0.13}, {0.56, 0.43, 0.25}, {0.7, 0.6, 0.42}}},
+	{"Fire", [][3]float64{{0, 0, 0}, {0.5, 0.015, 0}, {1, 0.25, 0.01}, {1, 0.9, 0.4}}},
+}
+
+// SetRamp replaces a ramp's stops with a preset's.
+func (g *Graph) SetRamp(id string, preset RampPreset) error {
+	return g.Update(id, func(n *surface.Node) {
+		n.Stops = nil
+		for i, color := range preset.colors {
+			n.Stops = append(n.Stops, surface.Stop{At: onGrid(float64(i) / float64(len(preset.colors)-1)), Color: color})
+		}
+	})
+}
+
 // RampColor returns a ramp's linear colour at a position.
 func RampColor(stops []surface.Stop, at float64) [3]float64 {
 	if len(stops) == 0 {

@@ -157,7 +157,21 @@ func (g *Graph) Rewire(wire Wire, lifted Socket, via string) error {
 	g.branch(via, wire.To)
 	g.straighten(lifted)
 	g.Disconnect(lifted)
+	g.offerSwatches(wire.To.Card)
 	return nil
+}
+
+// offerSwatches gives a colour to pick to the unwired side of a mix or a blend of triples.
+func (g *Graph) offerSwatches(card string) {
+	node, _ := g.Node(card)
+	if node.Op != "mix" && node.Op != "blend" || surface.Check(g.Recipe).Nodes[card].Type != surface.Vec3 {
+		return
+	}
+	for _, side := range []Socket{{card, "a"}, {card, "b"}} {
+		if g.Link(side).Node == "" {
+			g.setLink(side, surface.Link{Value: Retyped(cmp.Or(g.Value(side), surface.Number(0.5)), surface.Vec3)})
+		}
+	}
 }
 
 // Disconnect clears a socket. One that has a default value goes back to it.

@@ -334,7 +334,9 @@ func (p *cardPainter) drawRow(index int) {
 		return
 	}
 	line.Max[0] -= p.card.lettering.write(r.text, line, value) + 3
-	p.card.lettering.write(r.label, line, label)
+	if r.kind != choiceRow || p.fits(r.label, line, label) { // A choice speaks for itself.
+		p.card.lettering.write(r.label, line, label)
+	}
 }
 
 func (p *cardPainter) drawChevron(at geom.Point) {

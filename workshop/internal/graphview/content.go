@@ -101,7 +101,9 @@ func portRow(graph *draft.Graph, analysis *surface.Analysis, socket draft.Socket
 	case socket.Card == draft.Output:
 		port.Optional = true
 	case port.Optional && graph.Value(socket).Type == surface.Any:
-		r.text = strings.ToLower(draft.Words(port.Unwired))
+		if r.text = strings.ToLower(draft.Words(port.Unwired)); strings.EqualFold(r.text, port.Label) {
+			r.text = "automatic"
+		}
 	default:
 		r = valueRow(graph, socket)
 	}

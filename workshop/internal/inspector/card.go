@@ -83,6 +83,16 @@ func (in *Inspector) swapMenu(node surface.Node) []*fyne.MenuItem {
 	return items
 }
 
+func (in *Inspector) editItem(title string, edit draft.Edit) *fyne.MenuItem {
+	return fyne.NewMenuItem(title, func() { in.state.Apply(edit) })
+}
+
+func presetRow(presets []*fyne.MenuItem) form.Part {
+	menu := widgets.NewMenuChoice("", func() []*fyne.MenuItem { return presets })
+	menu.Placeholder = "Choose one"
+	return form.Titled("Preset", form.Fixed(menu))
+}
+
 // helped puts a label, with some help as its tooltip, before a control.
 func helped(label, help string, control form.Part) form.Part {
 	return control.Wrap(func(view fyne.CanvasObject) fyne.CanvasObject { return widgets.HelpRow(label, help, view) })
@@ -127,7 +137,7 @@ func ConnectionMenu(d *editstate.State, socket draft.Socket) []*fyne.MenuItem {
 			items = append(items, fix("Fixed number", draft.Retyped(start, surface.Float)))
 		}
 		if port.Type != surface.Float {
-			items = append(items, fix("Fixed triple", draft.Retyped(start, surface.Vec3)))
+			items = append(items, fix("Fixed triple or colour", draft.Retyped(start, surface.Vec3)))
 		}
 	}
 	items = append(items, fyne.NewMenuItemSeparator())

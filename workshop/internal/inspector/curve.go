@@ -33,19 +33,14 @@ func (in *Inspector) curveRows(id string) []form.Part {
 			e.remove(index)
 		}
 	}}
-	presets := widgets.NewMenuChoice("", func() (items []*fyne.MenuItem) {
-		for _, preset := range draft.CurvePresets {
-			items = append(items, fyne.NewMenuItem(preset.Title, func() {
-				in.state.Apply(func(g *draft.Graph) error { return g.SetPoints(id, preset.Points) })
-			}))
-		}
-		return items
-	})
-	presets.Placeholder = "Choose a shape"
+	var presets []*fyne.MenuItem
+	for _, preset := range draft.CurvePresets {
+		presets = append(presets, in.editItem(preset.Title, func(g *draft.Graph) error { return g.SetPoints(id, preset.Points) }))
+	}
 	remove := widgets.NewToolButton(theme.Icon("trash"), "Remove the point", func() { e.remove(e.chosen) }).With(widgets.Quiet)
 	return []form.Part{
 		e.plot.part(), form.Titled("Point", form.Beside(form.Across(e.coordinate("In", 0), e.coordinate("Out", 1)), remove)),
-		form.Titled("Start from", form.Fixed(presets)),
+		presetRow(presets),
 	}
 }
 

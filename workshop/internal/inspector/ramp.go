@@ -47,7 +47,11 @@ func (in *Inspector) rampRows(id string) []form.Part {
 		in.stop = max(min(in.stop, len(in.node(id).Stops)-1), 0)
 		strip.Refresh()
 	}
-	return []form.Part{{View: strip, Update: update}, form.Titled("Stop colour", shade), form.Titled("Stop at", form.Beside(position, remove))}
+	var presets []*fyne.MenuItem
+	for _, preset := range draft.RampPresets {
+		presets = append(presets, in.editItem(preset.Title, func(g *draft.Graph) error { return g.SetRamp(id, preset) }))
+	}
+	return []form.Part{{View: strip, Update: update}, form.Titled("Stop colour", shade), form.Titled("Stop at", form.Beside(position, remove)), presetRow(presets)}
 }
 
 // rampStrip shows a ramp with a handle for each stop. A click between the handles adds a stop.

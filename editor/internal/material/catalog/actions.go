@@ -30,17 +30,18 @@ type action struct {
 func (p *panel) actions() []action {
 	chosen := func() bool { return p.chosen != "" }
 	recipe := func() *surface.Recipe { return p.place().SurfaceGraphs[p.chosen] }
+	isSurface := func() bool { return recipe() != nil && recipe().Kind != surface.LookKind }
 	file := func() exchange.File {
 		return exchange.File{Name: p.chosen, Recipe: recipe(), View: p.Document.StoredView(page.ViewKey(p.place().ID, p.chosen))}
 	}
 	return []action{
 		{"Edit in the workshop", "brush", chosen, func() { p.openWorkshop(p.chosen) }},
-		{"Assign to the selection", "check", func() bool { return chosen() && pending.AnySurface(p.place(), p.Selection()) }, p.assign},
+		{"Assign to the selection", "check", func() bool { return isSurface() && pending.AnySurface(p.place(), p.Selection()) }, p.assign},
 		{"Select its objects", "select", func() bool { return p.uses[p.chosen] > 0 }, p.selectUsers},
 		{"Rename the recipe…", "rename", chosen, p.rename},
 		{"Duplicate the recipe", "copy", chosen, func() { p.add(file()) }},
 		{"Export a recipe file…", "export", chosen, func() { exchange.Export(p.Session, file()) }},
-		{"Export texture maps…", "grid", chosen, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.User(p.place(), p.chosen)) }},
+		{"Export texture maps…", "grid", isSurface, func() { exchange.Bake(p.Session, p.chosen, recipe(), pending.User(p.place(), p.chosen)) }},
 		{"Delete the recipe", "trash", chosen, func() {
 			p.Apply(edit.New("Delete the recipe "+p.chosen, edit.DeleteRecipe(p.place().ID, p.chosen)))
 		}},

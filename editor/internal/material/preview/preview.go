@@ -117,9 +117,12 @@ func New(s *session.Session, options Options) *Preview {
 		p.subject.SetSelected("Cube")
 	}
 	p.lighting, p.channel = choice(lightings, p.stage), choice(channelNames, p.stage)
+	if p.ofLook() {
+		p.subject.Options, p.channel.Options = subjects[:len(shapes)], []string{channelNames[presentation.Lit], nodeChannel}
+	}
 	p.compare = widgets.NewButton(nil, "A|B", p.toggleCompare).With(widgets.Flat)
 	p.compare.SetTip("Compare with the surface before these edits")
-	bar := container.NewBorder(nil, nil, nil, p.compare, container.NewGridWithColumns(3, p.subject, p.lighting, p.channel))
+	bar := container.NewBorder(nil, nil, nil, p.compare, container.NewGridWithColumns(3, p.subject, container.NewStack(p.lighting), p.channel))
 	p.Content = widgets.Frame(nil, p.screen, widgets.Inset(4, 6, bar))
 	p.after = p.newSide(&p.screen.after)
 	return p
@@ -225,12 +228,20 @@ func (p *Preview) staging(recipe *surface.Recipe) projection.Preview {
 	return staging
 }
 
+// ofLook reports whether the draft redraws the lit picture, and so has no channels and no tile.
+func (p *Preview) ofLook() bool {
+	return p.options.Before != nil && p.options.Before.Kind == surface.LookKind
+}
+
 // flat reports whether the tiled view stands in for the renderer's pictures.
 func (p *Preview) flat() bool { return p.subject.Selected() == tileSubject }
 
 // shownChannel is the channel to draw. A value that is shown alone has been made the colour.
 func (p *Preview) shownChannel() presentation.SurfaceChannel {
 	name := p.channel.Selected()
+	if p.ofLook() {
+		return presentation.Lit
+	}
 	if p.solo != (workshop.Tap{}) || name == heightChannel || name == nodeChannel {
 		return presentation.ColorChannel
 	}
