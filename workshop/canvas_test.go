@@ -208,3 +208,16 @@ func TestTitlesKeepTheirSizeAtEveryZoom(t *testing.T) {
 		}
 	}
 }
+
+func TestACardThatGoesWhileItIsPressedIsLetGo(t *testing.T) {
+	r := newRig(t, nil)
+	r.add("levels")
+	at := r.at("levels field gamma")
+	r.view.MouseMoved(mouse(at, 0, 0))
+	r.view.MouseDown(mouse(at, desktop.MouseButtonPrimary, 0))
+	r.command("undo").Run()
+	r.view.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: at.AddXY(9, 0)}})
+	if r.view.DragEnd(); r.Changed() || r.view.Cursor() != desktop.DefaultCursor {
+		t.Errorf("changed: %v, with the cursor %v", r.Changed(), r.view.Cursor())
+	}
+}

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 	"github.com/adrg/xdg"
 
+	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/material/pending"
 	"github.com/atelier/atelier/editor/internal/sessiontest"
 	"github.com/atelier/atelier/internal/widgets/widgettest"
@@ -139,4 +140,9 @@ func TestTheLibraryLastsBetweenWorlds(t *testing.T) {
 	e.tap("Open visual workshop", "Groups")
 	widgettest.Enter(e.Window.Canvas(), "dim")
 	expect(t, "the group's title", e.shop().Recipe().Groups["dim"].Title, "Dim")
+	for id, group := range assets.Groups() {
+		e.tap("Groups")
+		widgettest.Enter(e.Window.Canvas(), group.Title)
+		expect(t, "the shipped "+id+" being added", e.shop().Recipe().Groups[id].Equal(group), "true")
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -67,6 +68,35 @@ func (m *marks) litRow(c *card) int {
 		return litResult + m.hover.row
 	}
 	return litNothing
+}
+
+// forgetGoneTargets keeps the pointer from acting on a part that a key has taken away since it was found.
+func (v *View) forgetGoneTargets() {
+	if !v.exists(v.marks.hover) {
+		v.marks.hover = target{}
+	}
+	if p := v.pointer.press; p != nil && !v.exists(p.on) {
+		p.on = target{}
+	}
+}
+
+func (v *View) exists(t target) bool {
+	switch c := v.cards[t.item]; t.kind {
+	case onCard:
+		return c != nil
+	case onInput:
+		return c != nil && t.row < len(c.shape.Ports)
+	case onField:
+		return c != nil && t.row < c.rowCount()
+	case onResult:
+		return c != nil && t.row < len(c.sources)
+	case onReroute, onBranch:
+		return v.state.Graph().Layout.Reroute(t.item) != nil
+	case onWire:
+		return slices.Contains(v.wires, t.wire)
+	default:
+		return true
+	}
 }
 
 func (v *View) targetAt(p geom.Point) target {
@@ -186,7 +216,7 @@ func (v *View) describeResult(source string) string {
 	analysis, link := v.state.Draft().Analysis(), surface.ParseLink(source)
 	text, shape := fmt.Sprintf("%s is a %s.", source, draft.TypeOf(analysis, source)), v.state.Graph().Shape(link.Node)
 	if len(shape.Results) > 0 {
-		return text + " " + shape.Results[shape.ResultIndex(source)].Help
+		return strings.TrimSpace(text + " " + shape.Results[shape.ResultIndex(source)].Help)
 	}
 	return fmt.Sprintf("%s Its range is %s.", text, analysis.Nodes[link.Node].Range)
 }

@@ -117,6 +117,7 @@ func (v *View) SetThumbnails(pictures map[string]*image.RGBA) {
 // Sync brings the view up to date with the state.
 func (v *View) Sync() {
 	v.syncCards()
+	v.forgetGoneTargets()
 	v.overlays = append(v.rerouteStamps(), v.labelStamps()...)
 	v.syncBackdrop()
 	v.minimap.stale = true

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/adrg/xdg"
 
+	"github.com/atelier/atelier/assets"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop"
@@ -44,9 +46,10 @@ func (f File) group() (workshop.LibraryGroup, error) {
 	return workshop.LibraryGroup{Origin: "My library", ID: f.Recipe.Nodes[at].Group, Groups: f.Recipe.Groups, View: f.View}, nil
 }
 
-// LibraryGroups lists the user's own node groups. A file that is refused is reported, and does not hide the rest.
+// LibraryGroups lists the user's own node groups, and then the shipped ones. A file that is refused is reported, and
+// does not hide the rest.
 func LibraryGroups(s *session.Session) []workshop.LibraryGroup {
-	groups := []workshop.LibraryGroup{}
+	var groups []workshop.LibraryGroup
 	paths, failures := libraryFiles()
 	for _, path := range paths {
 		var group workshop.LibraryGroup
@@ -64,6 +67,9 @@ func LibraryGroups(s *session.Session) []workshop.LibraryGroup {
 	}
 	if failures != nil {
 		s.Notify("Some of the group library cannot be read: " + strings.SplitN(failures.Error(), "\n", 2)[0])
+	}
+	for _, id := range slices.Sorted(maps.Keys(assets.Groups())) {
+		groups = append(groups, workshop.LibraryGroup{Origin: "Shipped", ID: id, Groups: assets.Groups()})
 	}
 	return groups
 }
