@@ -110,7 +110,7 @@ func codeObject(c *wire.Coder, o *Object) {
 	wire.Optional(c, &o.Light, func(c *wire.Coder, light *Light) {
 		codeRGB(c, &light.Color)
 		c.Float32s(&light.Intensity, &light.Range, &light.Angle)
-		c.Flags(&light.Shadows)
+		c.Flags(&light.Shadows, &light.Directional)
 	})
 	wire.Optional(c, &o.Water, func(c *wire.Coder, water *Water) {
 		codeRGB(c, &water.Color)
@@ -199,6 +199,8 @@ func codeSky(c *wire.Coder, s *Sky, format int) {
 	codeName(c, &s.Grade)
 	if format >= 2 {
 		c.Flags(&s.IndirectLight)
+		codeAsset(c, &s.Image)
+		c.Float32s(&s.ImageTurn, &s.ImageScale)
 	}
 }
 

@@ -261,6 +261,11 @@ func (c *checker) sky(s *Sky) {
 	c.color("the sun's colour", s.SunColor)
 	within(c, "the sun's intensity", s.SunIntensity, 0, maxLevel)
 	within(c, "the ambient light", s.Ambient, 0, maxLevel)
+	if s.Image != (Asset{}) {
+		c.asset(s.Image)
+	}
+	within(c, "the turn of the sky's image", s.ImageTurn, -360, 360)
+	within(c, "the scale of the sky's image", s.ImageScale, 0, maxLevel)
 	within(c, "the cloud cover", s.Clouds, 0, 1)
 	within(c, "the fog", s.Fog, 0, 1)
 	if s.FogColor != nil {

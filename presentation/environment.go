@@ -42,6 +42,10 @@ type Sky struct {
 	WindStrength float32 `json:"windStrength,omitzero"`
 	// IndirectLight lets objects block the sky's light, and pass on the light that falls on them or that they give off.
 	IndirectLight bool `json:"indirectLight,omitzero"`
+	// Image is a Radiance panorama that replaces the sky, its sun and its clouds. ImageScale multiplies its light.
+	Image      Asset   `json:"image,omitzero"`
+	ImageTurn  float32 `json:"imageTurn,omitzero"`
+	ImageScale float32 `json:"imageScale,omitzero"`
 }
 
 // Terrain is a square heightmap centred on the origin, with Cells+1 samples along each side.

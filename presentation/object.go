@@ -135,6 +135,8 @@ type Light struct {
 	// Angle is the half angle in degrees of a spot along the record's −Y; 0 makes a point light.
 	Angle   float32 `json:"angle,omitzero"`
 	Shadows bool    `json:"shadows,omitzero"`
+	// Directional shines along the record's −Y everywhere, with Intensity on the sun's scale. Range and Angle are ignored.
+	Directional bool `json:"directional,omitzero"`
 }
 
 // Water draws the record's mesh as water.

@@ -221,9 +221,9 @@ type Animation struct {
 
 // Light is a lamp at the object's origin. A spot shines along the object's −Y.
 type Light struct {
-	Kind      LightKind `json:"kind" default:"point" help:"A point shines all round; a spot shines along the object's −Y."`
+	Kind      LightKind `json:"kind" default:"point" help:"A point shines all round; a spot shines along the object's −Y; a directional light does so everywhere, like the sun."`
 	Color     Color     `json:"color" default:"#ffffff" help:"The light's colour."`
-	Intensity float64   `json:"intensity" default:"20" range:"0,100000" unit:"cd" step:"0.5" help:"Brightness in candela."`
+	Intensity float64   `json:"intensity" default:"20" range:"0,100000" unit:"cd" step:"0.5" help:"Brightness in candela, or for a directional light on the sun's scale."`
 	Range     float64   `json:"range" default:"10" range:"0.1,1000" unit:"m" step:"0.1" help:"The distance at which the light has faded out."`
 	Angle     float64   `json:"angle" default:"35" range:"1,85" unit:"°" help:"A spot's half angle in degrees."`
 	Shadows   bool      `json:"shadows" help:"Whether the light casts shadows."`
@@ -234,8 +234,9 @@ type LightKind string
 
 // The kinds of light.
 const (
-	Point LightKind = "point"
-	Spot  LightKind = "spot"
+	Point       LightKind = "point"
+	Spot        LightKind = "spot"
+	Directional LightKind = "directional"
 )
 
 // Water draws the object's shape, usually a plane, as water that nothing collides with.

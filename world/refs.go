@@ -34,6 +34,7 @@ const (
 	// The rest are files, and are listed in assetKinds.
 	ModelRef  RefKind = "model"
 	ImageRef  RefKind = "image"
+	SkyRef    RefKind = "sky"
 	ScriptRef RefKind = "script"
 )
 
@@ -41,6 +42,7 @@ const (
 var assetKinds = map[RefKind][]string{
 	ModelRef:  {".glb", ".gltf"},
 	ImageRef:  {".png", ".jpg", ".jpeg", ".webp"},
+	SkyRef:    {".hdr"},
 	ScriptRef: {".ts", ".js", ".mts", ".mjs"},
 }
 

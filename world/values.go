@@ -34,7 +34,7 @@ func (Detail) Values() []string { return names(AutoDetail, FullDetail, TerrainDe
 func (Shading) Values() []string { return names(PBR, Lambert, Phong, Toon, Unlit, Matcap) }
 
 // Values lists the kinds of light.
-func (LightKind) Values() []string { return names(Point, Spot) }
+func (LightKind) Values() []string { return names(Point, Spot, Directional) }
 
 // Values lists the ways a door moves.
 func (DoorKind) Values() []string { return names(Swing, Slide, Lift) }

@@ -19,6 +19,8 @@ func toNRGBA(decoded image.Image, format string) *image.NRGBA {
 			pixels.Pix[i] = source.Pix[2*i]
 		}
 		return pixels
+	case *Radiance:
+		return fill(pixels, source.clipped)
 	case *image.Paletted:
 		var palette [256]color.NRGBA
 		for i, entry := range source.Palette {

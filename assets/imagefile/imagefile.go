@@ -25,7 +25,7 @@ type Info struct {
 	Orientation Orientation
 }
 
-// Check reads the header of a PNG, JPEG or WebP image, and makes sure that the file is complete.
+// Check reads the header of a PNG, JPEG, WebP or Radiance image, and makes sure that the file is complete.
 func Check(data []byte) (Info, error) {
 	size, format, err := header(data)
 	if err != nil {

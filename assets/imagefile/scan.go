@@ -8,7 +8,7 @@ import (
 )
 
 // scanners walk a file whose header is sound to its end, and return its EXIF block if it has one.
-var scanners = map[string]func(data []byte) (exif []byte, err error){"png": scanPNG, "jpeg": scanJPEG, "webp": scanWebP}
+var scanners = map[string]func(data []byte) (exif []byte, err error){"png": scanPNG, "jpeg": scanJPEG, "webp": scanWebP, "hdr": scanRadiance}
 
 var errTruncated = errors.New("the file is cut short")
 

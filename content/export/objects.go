@@ -119,7 +119,9 @@ func (e *exporter) addLamp(object *world.Object, node int, light *presentation.L
 		e.model.Nodes[node].Matrix = new(object.Matrix().Mul4(downwards))
 	}
 	lamp := mesh.Light{Node: node, Color: widened(light.Color), Intensity: float64(light.Intensity), Range: float64(light.Range), Angle: float64(light.Angle)}
-	if light.Angle > 0 {
+	if light.Directional {
+		lamp.Kind, lamp.Range = mesh.SunLight, 0
+	} else if light.Angle > 0 {
 		lamp.Kind = mesh.SpotLight
 	}
 	e.model.Lights = append(e.model.Lights, lamp)

@@ -1,6 +1,7 @@
 package projection
 
 import (
+	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -24,6 +25,7 @@ func (w *pass) environment() *presentation.Environment {
 		Sky:     skyOf(&w.place.Atmosphere),
 		Recipes: w.place.SurfaceGraphs, Images: map[string]presentation.Asset{},
 	}
+	w.addSkyImage(&environment.Sky)
 	addTerrain(environment, w.place.Terrain)
 	w.problems.images = map[string][]missingFile{}
 	for id, recipe := range environment.Recipes {
@@ -37,6 +39,23 @@ func (w *pass) environment() *presentation.Environment {
 		}
 	}
 	return environment
+}
+
+func (w *pass) addSkyImage(sky *presentation.Sky) {
+	air := &w.place.Atmosphere
+	if w.problems.sky = nil; air.SkyImage == "" {
+		return
+	}
+	path := string(air.SkyImage)
+	image, err := w.assets.Image(path)
+	if err == nil {
+		err = imagefile.CheckRadiance(image.Encoded)
+	}
+	if err != nil {
+		w.problems.sky = &missingFile{path, err}
+		return
+	}
+	sky.Image, sky.ImageTurn, sky.ImageScale = presentation.Asset{Path: path, Hash: image.Hash}, float32(air.SkyTurn), float32(air.SkyBrightness)
 }
 
 func skyOf(a *world.Atmosphere) presentation.Sky {

@@ -61,7 +61,7 @@ func (w *pass) modelLamps(object *world.Object, model *mesh.Model, base presenta
 			ID: base.ID + partSeparator + "light" + strconv.Itoa(i), Owner: base.Owner, Motion: base.Motion, Pivot: base.Pivot,
 			Matrix: lampMatrix(matrix.Mul4(nodes[light.Node])), Light: modelLamp(light, object),
 		}
-		if record.Matrix.Check() != nil || light.Intensity == 0 || light.Kind == mesh.SunLight {
+		if record.Matrix.Check() != nil || light.Intensity == 0 {
 			continue
 		}
 		if w.lighting.used >= w.lighting.room {
@@ -90,7 +90,7 @@ func modelLamp(light mesh.Light, object *world.Object) *presentation.Light {
 	return &presentation.Light{
 		Color:     presentation.RGB{float32(light.Color[0]), float32(light.Color[1]), float32(light.Color[2])},
 		Intensity: float32(intensity), Range: float32(mgl64.Clamp(cmp.Or(light.Range, math.Sqrt(intensity/faintest)), 0.1, farthest)),
-		Angle: float32(min(light.Angle, 89)), Shadows: object.CastShadow,
+		Angle: float32(min(light.Angle, 89)), Shadows: object.CastShadow, Directional: light.Kind == mesh.SunLight,
 	}
 }
 

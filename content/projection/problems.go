@@ -21,6 +21,7 @@ type drawProblems struct {
 	objects          map[string]string
 	models, pictures map[string]missingFile
 	images           map[string][]missingFile
+	sky              *missingFile
 	// expansion has paths from the world's root.
 	expansion diag.Problems
 }
@@ -55,6 +56,9 @@ func (p *Projector) Problems() diag.Problems {
 		for _, file := range p.problems.images[id] {
 			report(recipePath(id), "white", file)
 		}
+	}
+	if file := p.problems.sky; file != nil {
+		report("atmosphere.skyImage", "the plain sky", *file)
 	}
 	for id, message := range p.problems.objects {
 		problems.Warnf(diag.Join("objects", expand.Source(id)), "%s %s", p.place.Objects.Get(id).Label(), message)

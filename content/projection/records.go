@@ -119,7 +119,7 @@ func lightOf(light *world.Light) *presentation.Light {
 	}
 	lamp := &presentation.Light{
 		Color: linear(light.Color, 1), Intensity: float32(light.Intensity), Range: float32(light.Range),
-		Shadows: light.Shadows,
+		Shadows: light.Shadows, Directional: light.Kind == world.Directional,
 	}
 	if light.Kind == world.Spot {
 		lamp.Angle = float32(light.Angle)

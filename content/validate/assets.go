@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/content/expand"
@@ -84,7 +85,7 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 		problems = append(problems, c.checkImages(place.SurfaceGraphs[id]).Under("surfaceGraphs."+id)...)
 	}
 	usage, poses := place.Usage(), map[world.AssetPath][]mesh.PartPose{}
-	problems = append(problems, c.checkMaterialImages(place)...)
+	problems = slices.Concat(problems, c.checkMaterialImages(place), c.checkSky(string(place.Atmosphere.SkyImage)))
 	for o := range place.Objects.All() {
 		if o.Model == "" {
 			continue
@@ -178,6 +179,18 @@ func (c assetChecker) checkMaterialImages(place *world.Place) (problems diag.Pro
 				problems = append(problems, diag.Problem{Path: where, Message: "cannot load the image " + err.Error(), Warning: name != path})
 			}
 		}
+	}
+	return problems
+}
+
+func (c assetChecker) checkSky(path string) (problems diag.Problems) {
+	if path == "" {
+		return nil
+	}
+	if picture, err := c.assets.Image(path); err != nil {
+		problems.Addf("atmosphere.skyImage", "cannot load the image %v", err)
+	} else if err := imagefile.CheckRadiance(picture.Encoded); err != nil {
+		problems.Addf("atmosphere.skyImage", "cannot load the image %s: %v", path, err)
 	}
 	return problems
 }

@@ -128,7 +128,8 @@ func give[T any](s form.Slot, verb string, start func(*T)) {
 
 func (in *inspector) lightRows(light form.Slot) form.Part {
 	return form.Stack(
-		form.Rows(light, "kind", "color", "intensity", "range"),
+		form.Rows(light, "kind", "color", "intensity"),
+		in.rowsWhen(func(o *world.Object) bool { return o.Light.Kind != world.Directional }, light, "range"),
 		in.rowsWhen(func(o *world.Object) bool { return o.Light.Kind == world.Spot }, light, "angle"),
 		form.Rest(light, "kind", "color", "intensity", "range", "angle"),
 	)

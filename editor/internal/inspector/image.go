@@ -12,6 +12,15 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
+func assetsOfKind(w *world.World, kind world.RefKind) (paths []string) {
+	for _, asset := range w.Assets() {
+		if world.AssetKindOf(string(asset)) == kind {
+			paths = append(paths, string(asset))
+		}
+	}
+	return paths
+}
+
 // imagePicker offers the images that the world uses already, the texture scripts, and any other file.
 func (in *inspector) imagePicker(image form.Slot, choose func(asset string)) form.Part {
 	s := in.session
@@ -19,13 +28,7 @@ func (in *inspector) imagePicker(image form.Slot, choose func(asset string)) for
 	picker := withNone(form.Picker{
 		Title: title, Choose: textures.Providing(s, choose),
 		Options: func() []form.Option {
-			var images []string
-			for _, asset := range s.World().Assets() {
-				if world.AssetKindOf(string(asset)) == world.ImageRef {
-					images = append(images, string(asset))
-				}
-			}
-			return slices.Concat(form.Options(images, title), textures.Options(s))
+			return slices.Concat(form.Options(assetsOfKind(s.World(), world.ImageRef), title), textures.Options(s))
 		},
 		More: fyne.MenuItem{Label: "An image file…", Icon: theme.Icon("open"), Action: func() { exchange.ChooseImage(s, choose) }},
 	})

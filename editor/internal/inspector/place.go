@@ -15,14 +15,14 @@ import (
 
 func (in *inspector) placeForm() form.Part {
 	name, air := in.place.At("name"), in.place.At("atmosphere")
-	sky := []string{"sunElevation", "sunAzimuth", "sunColor", "sunIntensity", "sunShadows", "ambient", "indirectLight", "clouds"}
+	sky := slices.Concat(madeSky, picturedSky, everySky, []string{"skyImage"})
 	wind, picture := []string{"windHeading", "windStrength"}, []string{"exposure", "grade", "bloom", "occlusion"}
 	describe := func() (fyne.Resource, string) {
 		return theme.Tint(theme.Icon("place"), theme.Accent), "This place. Select an object to edit that."
 	}
 	return form.Spaced(0,
 		heading(form.Entry(name, "Unnamed", name.SetText), describe),
-		form.Section{Title: "Sun and sky", Icon: "sun"}.Around(func() form.Part { return form.Stack(moodButtons(air), form.Rows(air, sky...)) }),
+		form.Section{Title: "Sun and sky", Icon: "sun"}.Around(func() form.Part { return in.skyRows(air) }),
 		form.Section{Title: "Fog and wind", Icon: "wind"}.Around(func() form.Part {
 			return form.Stack(form.Rows(air, "fog"), fogColourRow(air.At("fogColor")), form.Rows(air, wind...))
 		}),

@@ -70,6 +70,7 @@ func RegisterAdd(s *session.Session) {
 	}
 	fromKit("lights", "light", "Point light", "light")
 	fromKit("lights", "spot", "Spot light", "spot")
+	fromKit("lights", "directional", "Directional light", "sun")
 	fromKit("lights", "lantern", "Lantern", "lantern")
 
 	gameplay := len(s.Commands())

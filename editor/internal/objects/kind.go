@@ -58,6 +58,8 @@ func KindOf(o *world.Object) Kind {
 		return Kind{"speaker", "dialogue", theme.Violet}
 	case o.Light != nil && o.Light.Kind == world.Spot:
 		return Kind{"spot light", "spot", theme.Warn}
+	case o.Light != nil && o.Light.Kind == world.Directional:
+		return Kind{"directional light", "sun", theme.Warn}
 	case o.Light != nil:
 		return Kind{"point light", "light", theme.Warn}
 	case o.Water != nil:

@@ -78,16 +78,25 @@ func (l *Lines) Links(place *world.Place, o *world.Object) {
 	}
 }
 
-// Beam adds how far an object's lamp reaches: a cone for a spot, and a level circle for a point.
+// Beam adds how far an object's lamp reaches: a cone for a spot, a level circle for a point, and rays for a directional light.
 func (l *Lines) Beam(place *world.Place, o *world.Object) {
 	matrix := place.WorldMatrix(o.ID)
 	origin, reach := matrix.Col(3).Vec3(), o.Light.Range
-	if o.Light.Kind != world.Spot {
+	if o.Light.Kind == world.Point {
 		l.circle(beamColor, origin, mgl64.Vec3{reach, 0, 0}, mgl64.Vec3{0, 0, reach})
 		return
 	}
 	sin, cos := math.Sincos(mgl64.DegToRad(o.Light.Angle))
 	along := matrix.Col(1).Vec3().Normalize().Mul(-1)
+	if o.Light.Kind == world.Directional {
+		u := along.Cross(matrix.Col(0).Vec3()).Normalize().Mul(0.4)
+		v, ray := along.Cross(u), along.Mul(2.5)
+		l.circle(beamColor, origin, u, v)
+		for _, side := range []mgl64.Vec3{u, v, u.Mul(-1), v.Mul(-1)} {
+			l.add(beamColor, origin.Add(side), origin.Add(side).Add(ray))
+		}
+		return
+	}
 	u := along.Cross(matrix.Col(0).Vec3()).Normalize().Mul(reach * sin)
 	v, centre := along.Cross(u), origin.Add(along.Mul(reach*cos))
 	l.circle(beamColor, centre, u, v)

@@ -38,7 +38,7 @@ type Device struct {
 	// Anisotropic is Repeating for the images of surfaces.
 	Anisotropic wgpu.Sampler
 	// The blank textures stand in for those that a frame or a material does not have.
-	Black, White, WhiteLayers, NoShadows, NoClusters, NoProbeCells, NoProbeBricks wgpu.Texture
+	Black, White, WhiteLayers, NoShadows, NoClusters, NoProbeCells, NoProbeBricks, NoMirrors, NoSky wgpu.Texture
 	// NoBuffer stands in for a buffer that a shader only reads.
 	NoBuffer wgpu.Buffer
 
@@ -87,6 +87,8 @@ func (d *Device) makeBlanks() {
 	d.NoShadows, d.NoClusters = texel(wgpu.Depth32Float, 1, 1, wgpu.Attached), texel(wgpu.R32Uint, 0, 1, 0)
 	d.NoProbeCells = texel(wgpu.RGBA32Uint, 0, 1, 0)
 	d.NoProbeBricks = own(d, d.NewTexture(wgpu.TextureSpec{Width: 2, Height: 2, Depth: 2, Format: LightFormat, Usage: wgpu.Sampled}))
+	d.NoMirrors = own(d, d.NewTexture(wgpu.TextureSpec{Width: 2, Height: 2, Layers: 1, Mips: 2, Format: LightFormat, Usage: wgpu.Sampled}))
+	d.NoSky = own(d, d.NewTexture(wgpu.TextureSpec{Width: 2, Height: 2, Mips: 2, Format: LightFormat, Usage: wgpu.Sampled}))
 	d.zeros = own(d, d.NewBuffer(wgpu.Uniform|wgpu.Vertices, blankBytes))
 	d.scratch = own(d, d.NewBuffer(wgpu.Storage, blankBytes))
 	d.NoBuffer = own(d, d.NewBuffer(wgpu.Storage, blankBytes))

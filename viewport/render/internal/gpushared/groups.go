@@ -45,9 +45,15 @@ var (
 	}
 	LightGroup = &Group{
 		Stages: wgpu.FragmentStage | wgpu.ComputeStage,
-		Slots:  []wgpu.Slot{wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot, wgpu.UintTexelsSlot, wgpu.VolumeSlot, wgpu.SamplerSlot},
+		Slots: []wgpu.Slot{
+			wgpu.ShadowArraySlot, wgpu.ShadowArraySlot, wgpu.ShadowSamplerSlot, wgpu.UintTexelsSlot, wgpu.UintTexelsSlot, wgpu.VolumeSlot, wgpu.SamplerSlot,
+			wgpu.ImageArraySlot, wgpu.ImageSlot,
+		},
 		Blank: func(d *Device) []wgpu.Resource {
-			return []wgpu.Resource{d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View, d.NoProbeCells.View, d.NoProbeBricks.View, d.Clamping}
+			return []wgpu.Resource{
+				d.NoShadows.View, d.NoShadows.View, d.Comparing, d.NoClusters.View, d.NoProbeCells.View, d.NoProbeBricks.View, d.Clamping,
+				d.NoMirrors.View, d.NoSky.View,
+			}
 		},
 	}
 	// MaterialGroup ends with the mesh's morph targets.

@@ -7,10 +7,15 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/presentation"
+	"github.com/atelier/atelier/viewport/render/internal/sky"
 )
 
-// spotCore is the share of a spot's angle that is fully lit.
-const spotCore = 0.7
+const (
+	// spotCore is the share of a spot's angle that is fully lit.
+	spotCore = 0.7
+	// remote is the distance of the point light that stands for a directional one.
+	remote = 1e6
+)
 
 // Beam is a light as it stands in a scene.
 type Beam struct {
@@ -25,10 +30,14 @@ type Beam struct {
 // BeamOf returns the beam of a light under a matrix.
 func BeamOf(light *presentation.Light, matrix *mgl64.Mat4) Beam {
 	b := Beam{Position: matrix.Col(3).Vec3(), Axis: matrix.Col(1).Vec3().Normalize().Mul(-1), Range: light.Range, ConeOffset: 1}
-	for i, channel := range light.Color {
-		b.Color[i] = channel * light.Intensity
+	intensity := light.Intensity
+	if light.Directional {
+		b.Position, b.Range, intensity = b.Position.Sub(b.Axis.Mul(remote)), 100*remote, intensity*sky.SunGain*remote*remote
 	}
-	if light.Angle > 0 {
+	for i, channel := range light.Color {
+		b.Color[i] = channel * intensity
+	}
+	if light.Angle > 0 && !light.Directional {
 		angle := mgl64.DegToRad(float64(light.Angle))
 		sharpness := 1 / max(math.Cos(angle*spotCore)-math.Cos(angle), 1e-4)
 		b.ConeScale, b.ConeOffset = float32(sharpness), float32(-math.Cos(angle)*sharpness)

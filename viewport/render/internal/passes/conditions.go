@@ -39,8 +39,9 @@ func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Se
 	}
 	c.Features |= shader.SunShadows.If(environment.Sky.SunShadows) | shader.Fog.If(environment.Sky.Fog > 0) | shader.Indirect.If(environment.Sky.IndirectLight)
 	c.Features |= shader.Normals.If(c.looksReadNormals())
+	c.Features |= shader.SkyImage.If(environment.Sky.Image != presentation.Asset{})
 	for lamp := range lamps {
-		c.Features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows)
+		c.Features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows) | shader.BeamShadows.If(lamp.Shadows && lamp.Directional)
 	}
 	c.Features |= shader.SoftShadows.If(c.HasShadows() && !q.Draft)
 	return c
@@ -74,7 +75,7 @@ func (c Conditions) lit() bool { return !c.Features.Has(shader.Channel) }
 func (c Conditions) hasBloom() bool { return c.lit() && c.Environment.Sky.Bloom > 0 }
 
 func (c Conditions) hasOcclusion() bool {
-	return c.lit() && !c.Draft && c.Environment.Sky.Occlusion != 0
+	return c.lit() && c.Environment.Sky.Occlusion != 0
 }
 
 func (c Conditions) hasReflections() bool { return c.lit() && !c.Draft }

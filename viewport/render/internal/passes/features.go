@@ -47,6 +47,7 @@ func newFeatures(kept *targets) []feature {
 		&glass{},
 		&transparentPass{},
 		&resolve{},
+		&reflections{},
 		&glassLayers{},
 		&guides{},
 

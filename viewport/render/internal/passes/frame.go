@@ -55,13 +55,14 @@ type frame struct {
 	cached [2]wgpu.View
 	meshes *meshes
 	// skyKernel shades the sky in compute, and blend the lists of transparent fragments.
-	skyKernel, blend wgpu.Pipeline
-	daylight         sky.Daylight
-	shadowedLamps    []*gpuscene.Record
-	ponds            []mesh.Bounds
-	batches          []batchDraw
-	terrain          *terrainData
-	casters          []caster
+	skyKernel, blend             wgpu.Pipeline
+	daylight                     sky.Daylight
+	shadowedLamps, shadowedBeams []shadowedLamp
+	skyImage                     wgpu.Texture
+	ponds                        []mesh.Bounds
+	batches                      []batchDraw
+	terrain                      *terrainData
+	casters                      []caster
 	// castersPending is set while some shadow is drawn with a fallback, so that it is not cached.
 	castersPending bool
 

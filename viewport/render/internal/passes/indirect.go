@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"time"
 
+	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/viewport/internal/wgpu"
@@ -13,7 +14,7 @@ import (
 )
 
 // probeMaps is the frame's indirect light. Its textures are zero when there is none.
-type probeMaps struct{ cells, bricks wgpu.Texture }
+type probeMaps struct{ cells, bricks, mirrors wgpu.Texture }
 
 // indirect has the scene's indirect light traced in the background, and uploads each solution as it comes.
 type indirect struct {
@@ -38,7 +39,7 @@ func (n *indirect) prepare(f *frame) {
 	}
 	var settled bool
 	n.newest, settled = n.solver.Follow(goal, time.Now())
-	f.Unsettled = f.Unsettled || !settled
+	f.Unsettled, f.values.contacts = f.Unsettled || !settled, contactsOf(f, n.solver.Moving)
 }
 
 func (n *indirect) declare(f *frame) {
@@ -50,8 +51,16 @@ func (n *indirect) declare(f *frame) {
 		n.uploaded = volume
 		uploadRows(f, &n.maps.cells, wgpu.TextureSpec{Width: probes.CellsWidth, Format: wgpu.RGBA32Uint}, volume.Cells)
 		uploadRows(f, &n.maps.bricks, wgpu.TextureSpec{Width: probes.BricksWidth, Depth: len(volume.Bricks), Format: wgpu.RGBA16Float}, volume.Bricks[:]...)
+		n.uploadMirrors(f, volume.Mirrors)
 	}
 	f.probes = n.maps
+	for i, mirror := range volume.Mirrors {
+		// The box is a little large, but leaves out the floor that the object stands on.
+		box := mirror.Bounds.Grown(0.01)
+		box[0].Y += min(0.015, mirror.Bounds.Size().Y/2)
+		center := mgl32.Vec3(box.Center().Array()).Sub(narrow(f.camera.Eye))
+		f.values.mirrors[i] = [2]vec4{with(center, 0), with(box.Size().Mul(0.5).Array(), 0)}
+	}
 	// Counting from a node near the eye that every lattice has keeps the shader's numbers small.
 	v, coarsest, eye := &f.values, volume.Windows[0].Step, f.camera.Eye.Sub(volume.Origin).Mul(1/float64(volume.Spacing))
 	v.probeScale, v.brickRow = 1/volume.Spacing, 1/float32(n.maps.bricks.Height)
@@ -62,6 +71,20 @@ func (n *indirect) declare(f *frame) {
 			low, high := &v.probeWindows[2*i], &v.probeWindows[2*i+1]
 			low[axis], high[axis] = float32(window.Low[axis]-base), float32(window.High[axis]-base)
 			low[3], high[3] = float32(volume.FirstCells[i]), 1/float32(window.Step)
+		}
+	}
+}
+
+func (n *indirect) uploadMirrors(f *frame, mirrors []probes.Mirror) {
+	if len(mirrors) > 0 && n.maps.mirrors.View == 0 {
+		n.maps.mirrors = f.gpu.NewTexture(wgpu.TextureSpec{
+			Width: probes.MirrorSide, Height: probes.MirrorSide, Layers: probes.MaxMirrors, Mips: probes.MirrorLevels,
+			Format: wgpu.RGBA16Float, Usage: wgpu.Sampled | wgpu.Uploaded,
+		})
+	}
+	for layer, mirror := range mirrors {
+		for mip, texels := range mirror.Levels {
+			f.gpu.WriteTexture(n.maps.mirrors, wgpu.Rows{Mip: mip, Layer: layer, Count: probes.MirrorSide >> mip}, wgpu.Bytes(texels))
 		}
 	}
 }
@@ -86,4 +109,5 @@ func (n *indirect) close() {
 	}
 	n.maps.cells.Release()
 	n.maps.bricks.Release()
+	n.maps.mirrors.Release()
 }

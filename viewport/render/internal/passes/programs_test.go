@@ -65,6 +65,9 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 			}
 		}
 	}
+	for _, features := range []shader.Features{shader.Indirect, shader.Indirect | shader.SkyImage | shader.Multisampled} {
+		keys[mirrorProgram.With(features)] = true
+	}
 	for key := range keys {
 		pipeline, err := gpu.NewPipeline(gpu.Spec(key))
 		if err != nil {

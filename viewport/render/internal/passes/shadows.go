@@ -1,7 +1,10 @@
 package passes
 
 import (
+	"cmp"
 	"image"
+
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
@@ -36,10 +39,12 @@ type shadowMaps struct {
 	sun, lamps wgpu.View
 }
 
-// shadows keeps the maps of the sun and of the nearest lamps, and redraws the parts that are stale.
+// shadows keeps the maps of the sun and the lamps, and redraws the parts that are stale.
 type shadows struct {
 	clearDepth wgpu.Pipeline
-	sun, lamps atlas
+	// sun has the cascades, and then a map for each directional lamp.
+	sun        layers
+	lamps      lampAtlas
 	viewpoints []frustum.Viewpoint
 }
 
@@ -50,25 +55,38 @@ func (s *shadows) prepare(f *frame) {
 }
 
 func (s *shadows) declare(f *frame) {
-	s.aim(f)
 	maps := f.graph.Import("shadow maps")
-	for _, a := range []*atlas{&s.sun, &s.lamps} {
-		for i := range a.used {
-			m := &a.maps[i]
-			if m.Stale.Empty() {
-				continue
-			}
-			if !ready(s.clearDepth) {
-				m.Stale = m.Viewpoint.Picture()
-			}
-			part, view := m.Stale, f.addView(&m.Viewpoint, m.Stale, gpuscene.ForLights)
-			f.graph.Add(framegraph.Pass{Name: "shadows", Writes: handles{maps}, Run: func() { s.drawMap(f, a.layers[i], &m.Viewpoint, part, view) }})
-			if !f.castersPending {
-				m.Stale = image.Rectangle{}
-			}
-		}
+	s.aimSun(f)
+	for i := range s.sun.used {
+		s.redraw(f, maps, &s.sun.maps[i], s.sun.layers[i], image.Rectangle{})
 	}
-	f.shadowMaps = shadowMaps{handle: maps, sun: s.sun.view(f.gpu), lamps: s.lamps.view(f.gpu)}
+	s.lamps.aim(f, func(m *shadow.Map, tile image.Rectangle) {
+		if ready(s.clearDepth) {
+			s.redraw(f, maps, m, s.lamps.layer, tile)
+		}
+	})
+	f.scene.ShadowChanges, f.scene.AllShadowsStale = f.scene.ShadowChanges[:0], false
+	f.shadowMaps = shadowMaps{handle: maps, sun: s.sun.view(f.gpu), lamps: cmp.Or(s.lamps.texture, f.gpu.NoShadows).View}
+}
+
+// redraw declares the pass for the stale part of a map, which fills a layer unless it is given a tile of the atlas.
+func (s *shadows) redraw(f *frame, maps framegraph.Handle, m *shadow.Map, layer wgpu.View, tile image.Rectangle) {
+	if m.Stale.Empty() {
+		return
+	}
+	if !ready(s.clearDepth) {
+		m.Stale = m.Viewpoint.Picture()
+	}
+	part, view, scissor := m.Stale, f.addView(&m.Viewpoint, m.Stale, gpuscene.ForLights), m.Stale.Add(tile.Min)
+	if !tile.Empty() {
+		f.views[view].intoTile(tile)
+	} else if part == m.Viewpoint.Picture() {
+		scissor = image.Rectangle{}
+	}
+	f.graph.Add(framegraph.Pass{Name: "shadows", Writes: handles{maps}, Run: func() { s.drawMap(f, layer, m.Viewpoint.Frustum(part), scissor, view) }})
+	if !f.castersPending {
+		m.Stale = image.Rectangle{}
+	}
 }
 
 func (s *shadows) close() {
@@ -76,8 +94,8 @@ func (s *shadows) close() {
 	s.lamps.release()
 }
 
-// aim points the maps at what the camera sees, and marks what has changed in them as stale.
-func (s *shadows) aim(f *frame) {
+// aimSun points the layers at what the camera sees, and marks what has changed in them as stale.
+func (s *shadows) aimSun(f *frame) {
 	var casters mesh.Bounds
 	casting := false
 	for _, each := range f.casters {
@@ -89,26 +107,31 @@ func (s *shadows) aim(f *frame) {
 	}
 	if f.scene.AllShadowsStale {
 		clear(s.sun.maps)
-		clear(s.lamps.maps)
 	}
 	s.viewpoints = s.viewpoints[:0]
 	if casting && f.Features.Has(shader.SunShadows) && f.values.sunlight != (vec3{}) {
 		s.viewpoints = shadow.Cascades(s.viewpoints, &f.camera, f.daylight.Source, casters)
 	}
-	s.sun.aim(f.gpu, s.viewpoints)
 	describeCascades(f, s.viewpoints)
-
-	s.viewpoints = s.viewpoints[:0]
-	for _, lamp := range f.shadowedLamps {
-		for face := range shadow.LampFaces {
-			s.viewpoints = append(s.viewpoints, shadow.LampFace(positionOf(lamp), float64(lamp.Light.Range), face))
-		}
+	for i := 0; casting && i < len(f.shadowedBeams); i++ {
+		// One map serves a directional lamp: the second cascade that the sun would have.
+		beam := &f.shadowedBeams[i]
+		cascades := shadow.Cascades(nil, &f.camera, beam.Placed.Col(1).Vec3().Normalize(), casters)
+		from := cascades[min(1, len(cascades)-1)]
+		beam.place, f.values.beamAxes[i] = vec4{float32(len(s.viewpoints)), -float32(2 * from.HalfWidth / shadow.SunMapSize), float32(i)}, mapAxes(f, &from)
+		s.viewpoints = append(s.viewpoints, from)
 	}
-	s.lamps.aim(f.gpu, s.viewpoints)
+	s.sun.aim(f.gpu, s.viewpoints)
+	invalidate(s.sun.maps, f.scene.ShadowChanges)
+}
 
-	s.sun.invalidate(f.scene.ShadowChanges)
-	s.lamps.invalidate(f.scene.ShadowChanges)
-	f.scene.ShadowChanges, f.scene.AllShadowsStale = f.scene.ShadowChanges[:0], false
+// mapAxes returns the rows that take a position to its place and depth in an orthographic map.
+func mapAxes(f *frame, from *frustum.Viewpoint) (rows [3]vec4) {
+	matrix := from.Matrix().Mul4(mgl64.Translate3D(f.camera.Eye.Sub(from.Eye).Elem()))
+	for i, row := range [3]mgl64.Vec4{matrix.Row(0).Add(matrix.Row(3)).Mul(0.5), matrix.Row(3).Sub(matrix.Row(1)).Mul(0.5), matrix.Row(2)} {
+		rows[i] = with(narrow(row.Vec3()), float32(row[3]))
+	}
+	return rows
 }
 
 func describeCascades(f *frame, cascades []frustum.Viewpoint) {
@@ -132,26 +155,26 @@ func describeCascades(f *frame, cascades []frustum.Viewpoint) {
 	}
 }
 
-func (s *shadows) drawMap(f *frame, layer wgpu.View, from *frustum.Viewpoint, part image.Rectangle, view int) {
+func (s *shadows) drawMap(f *frame, layer wgpu.View, volume frustum.Frustum, scissor image.Rectangle, view int) {
 	for _, each := range f.casters {
 		each.cull(f, view)
 	}
-	partial := part != from.Picture()
+	partial := !scissor.Empty()
 	pass := f.render("shadows", view, wgpu.Targets{Depth: layer, KeepDepth: partial})
 	if partial {
-		pass.Scissor(part.Min.X, part.Min.Y, part.Dx(), part.Dy())
+		pass.Scissor(scissor.Min.X, scissor.Min.Y, scissor.Dx(), scissor.Dy())
 		pass.Use(s.clearDepth)
 		pass.Draw(3, 0, 1)
 	}
 	pass.Bind(1, f.gpu.Blank(gpushared.LightGroup))
 	for _, each := range f.casters {
-		each.drawShadow(f, pass, from.Frustum(part))
+		each.drawShadow(f, pass, volume)
 	}
 	pass.End()
 }
 
-// atlas is a texture of shadow maps, which keep their content from frame to frame.
-type atlas struct {
+// layers is a texture of shadow maps, which keep their content from frame to frame.
+type layers struct {
 	texture wgpu.Texture
 	layers  []wgpu.View
 	maps    []shadow.Map
@@ -159,11 +182,11 @@ type atlas struct {
 }
 
 // aim points the first maps along some viewpoints, growing the texture if it must.
-func (a *atlas) aim(gpu *gpushared.Device, viewpoints []frustum.Viewpoint) {
+func (a *layers) aim(gpu *gpushared.Device, viewpoints []frustum.Viewpoint) {
 	if len(viewpoints) > len(a.maps) {
 		a.release()
 		size := viewpoints[0].Size
-		*a = atlas{maps: make([]shadow.Map, len(viewpoints)), texture: gpu.NewTexture(wgpu.TextureSpec{
+		*a = layers{maps: make([]shadow.Map, len(viewpoints)), texture: gpu.NewTexture(wgpu.TextureSpec{
 			Width: size.X, Height: size.Y, Layers: len(viewpoints), Format: wgpu.Depth32Float, Usage: wgpu.Attached | wgpu.Sampled,
 		})}
 		for i := range viewpoints {
@@ -176,22 +199,22 @@ func (a *atlas) aim(gpu *gpushared.Device, viewpoints []frustum.Viewpoint) {
 	a.used = len(viewpoints)
 }
 
-func (a *atlas) invalidate(boxes []mesh.Bounds) {
-	for i := range a.maps {
+func invalidate(maps []shadow.Map, boxes []mesh.Bounds) {
+	for i := range maps {
 		for _, box := range boxes {
-			a.maps[i].Invalidate(box)
+			maps[i].Invalidate(box)
 		}
 	}
 }
 
-func (a *atlas) view(gpu *gpushared.Device) wgpu.View {
+func (a *layers) view(gpu *gpushared.Device) wgpu.View {
 	if a.used == 0 {
 		return gpu.NoShadows.View
 	}
 	return a.texture.View
 }
 
-func (a *atlas) release() {
+func (a *layers) release() {
 	for _, layer := range a.layers {
 		layer.Release()
 	}

@@ -7,11 +7,11 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/sky"
 )
 
-var skyProgram = &gpushared.Program{File: "sky", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup}, Follows: shader.Channel | shader.Multisampled}
+var skyProgram = &gpushared.Program{File: "sky", Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup}, Follows: shader.Channel | shader.Multisampled | shader.SkyImage}
 
 // skyDome fills what no opaque draw has covered, and gives the frame its sun, ambient light and fog.
 type skyDome struct {
-	noResources
+	image    skyImage
 	pipeline wgpu.Pipeline
 }
 
@@ -30,8 +30,12 @@ func (s *skyDome) prepare(f *frame) {
 		key.Features |= f.Features & shader.Normals
 		f.skyKernel = f.optional(key)
 	}
-	f.daylight = sky.Of(f.Environment)
 	weather, day, v := &f.Environment.Sky, &f.daylight, &f.values
+	pictured, pending := s.image.follow(f)
+	if f.Incomplete, f.daylight = f.Incomplete || pending, sky.Of(f.Environment); pictured.panorama != nil {
+		f.skyImage, f.daylight = pictured.texture, sky.Under(pictured.panorama, weather.ImageTurn, weather.ImageScale, weather.Ambient)
+		v.skyTurn, v.skyScale, v.skyLevels = weather.ImageTurn/360, weather.ImageScale, float32(pictured.texture.Mips-1)
+	}
 	v.sun, v.sunlight, v.glowDirection, v.glow, v.stars = narrow(day.Source), day.Light, narrow(day.Sun), day.Glow, day.Stars
 	v.zenith, v.horizon, v.ground, v.skylight = day.Zenith, day.Horizon, day.Ground, day.Overhead
 	v.clouds, v.ambient, v.fog = weather.Clouds, weather.Ambient, weather.Fog
@@ -39,6 +43,8 @@ func (s *skyDome) prepare(f *frame) {
 		v.fogColor, v.fogTinted = *weather.FogColor, 1
 	}
 }
+
+func (s *skyDome) close() { s.image.close() }
 
 func (s *skyDome) declare(f *frame) {
 	if f.isDeferred() {

@@ -73,11 +73,16 @@ type frameValues struct {
 	outlineOrigin       [2]uint32
 	lineWidth, mirrored float32
 
-	probeEye     vec3
-	probeScale   float32
-	probeWindows [2 * probes.Levels]vec4
-	brickRow     float32
-	_            [3]float32
+	probeEye                     vec3
+	probeScale                   float32
+	probeWindows                 [2 * probes.Levels]vec4
+	brickRow                     float32
+	skyTurn, skyScale, skyLevels float32
+
+	polishedCorner vec4
+	beamAxes       [maxShadowedBeams][3]vec4
+	contacts       [maxContacts]vec4
+	mirrors        [probes.MaxMirrors][2]vec4
 }
 
 // viewValues is frame.wgsl's View.

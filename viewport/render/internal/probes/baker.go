@@ -117,6 +117,9 @@ func (b *baker) solve(stale freshness, stop func() bool) *Volume {
 		l.light(&open)
 	}
 	b.volume = pack(b.setting, lattices)
+	if len(lattices) > 0 {
+		b.volume.Mirrors = crew.gatherers[0].mirrors(lattices[len(lattices)-1], &open)
+	}
 	b.complete = !slices.ContainsFunc(b.used, func(p *probe) bool { return p.freshness != fresh })
 	if len(b.probes) > maxProbes {
 		maps.DeleteFunc(b.probes, func(_ probeKey, p *probe) bool { return p.used != b.serial })

@@ -132,8 +132,8 @@ func (g *gatherer) trace(p *probe, most int) {
 	if !p.onSurface {
 		most = min(most, airRays)
 	}
-	g.nudge, g.landings = max(0.004, p.at.Len()*5e-7), g.landings[:0]
-	g.chooseLamps(p.at)
+	g.landings = g.landings[:0]
+	g.standAt(p.at)
 	seed := raytrace.Hash(math.Float32bits(p.at.X) + raytrace.Hash(math.Float32bits(p.at.Y)+raytrace.Hash(math.Float32bits(p.at.Z))))
 	sin, cos := math.Sincos(2 * math.Pi * float64(raytrace.Fraction(seed)))
 	underground := g.underground(p.at)
@@ -167,54 +167,81 @@ func (g *gatherer) trace(p *probe, most int) {
 	g.addEmitters(p)
 }
 
-// follow returns the light that comes back along a ray. The terrain has no underside, so a cellar needs a ceiling.
-func (g *gatherer) follow(ray *raytrace.Ray, sums *tally, underground, keep bool) (light vec) {
-	hit, found := g.tracer.Cast(ray)
+// The kinds of thing that a ray meets.
+const (
+	nothing = iota
+	frontFace
+	backFace
+)
+
+// meeting is where a ray ended.
+type meeting struct {
+	kind                     int
+	distance                 float32
+	at, normal, albedo, glow vec
+	// aimedAt marks a small emitter.
+	aimedAt bool
+}
+
+// meet follows a ray. The terrain has no underside, so a cellar needs a ceiling.
+func (g *gatherer) meet(ray raytrace.Ray, underground bool) meeting {
+	hit, found := g.tracer.Cast(&ray)
 	if found {
 		ray.Length = hit.Distance
 	}
-	if ray.Length > elbowRoom {
+	if g.ground != nil && !underground {
+		if distance, grounded := g.ground.Cast(&ray); grounded {
+			at := ray.At(distance)
+			at.Y -= g.ground.Clearance(at)
+			return meeting{kind: frontFace, distance: distance, at: at, normal: g.ground.Normal(at), albedo: g.groundAlbedo(at)}
+		}
+	}
+	met := meeting{distance: ray.Length, at: ray.At(ray.Length), normal: hit.Normal}
+	if found && hit.Normal.Dot(ray.Direction) < 0 {
+		b := g.bodies[hit.Instance]
+		met.kind, met.albedo, met.glow, met.aimedAt = frontFace, b.albedo(hit.Triangle), b.glow(hit.Triangle), b.emitter != nil
+	} else if found || underground {
+		met.kind = backFace
+	}
+	return met
+}
+
+// follow returns the light that comes back along one of a probe's rays.
+func (g *gatherer) follow(ray *raytrace.Ray, sums *tally, underground, keep bool) vec {
+	met := g.meet(*ray, underground)
+	if met.distance > elbowRoom {
 		sums.roomy++
 	}
-	var albedo vec
-	distance, grounded := ray.Length, false
-	if g.ground != nil && !underground {
-		distance, grounded = g.ground.Cast(ray)
-	}
-	switch {
-	case grounded:
-		at := ray.At(distance)
-		at.Y -= g.ground.Clearance(at)
-		ray.Origin, hit.Normal, albedo = at, g.ground.Normal(at), g.groundAlbedo(at)
-	case found && hit.Normal.Dot(ray.Direction) < 0:
-		b := g.bodies[hit.Instance]
-		if ray.Origin, albedo = ray.At(hit.Distance), b.albedo(hit.Triangle); b.emitter == nil {
-			light = b.glow(hit.Triangle)
-		}
-	case found || underground:
+	switch met.kind {
+	case backFace:
 		sums.backs++
 		return vec{}
-	default:
+	case nothing:
 		if sums.outdoors++; ray.Direction.Y > 0 {
 			sums.sky++
 		}
 		return raytrace.VecOf(g.daylight.Radiance(ray.Direction.Array()))
 	}
 	if keep {
-		bytes := albedo.Mul(255).Add(white.Mul(0.5))
+		bytes := met.albedo.Mul(255).Add(white.Mul(0.5))
 		g.landings = append(g.landings, landing{
-			at: ray.Origin.Add(hit.Normal.Mul(lift)), direction: packed(ray.Direction), normal: packed(hit.Normal),
+			at: met.at.Add(met.normal.Mul(lift)), direction: packed(ray.Direction), normal: packed(met.normal),
 			albedo: [3]uint8{uint8(bytes.X), uint8(bytes.Y), uint8(bytes.Z)},
 		})
 	}
-	return light.Add(albedo.Times(g.falling(ray.Origin.Add(hit.Normal.Mul(g.nudge)), hit.Normal, ray.Seed)).Mul(1 / math.Pi))
+	light := met.albedo.Times(g.falling(met, ray.Seed))
+	if met.aimedAt {
+		return light
+	}
+	return light.Add(met.glow)
 }
 
-// falling returns the irradiance from the sun and from one lamp, which is picked by its share of theirs.
-func (g *gatherer) falling(at, normal vec, seed uint32) (light vec) {
+// falling returns what a white surface reflects of the sun and of one lamp, which is picked by its share of theirs.
+func (g *gatherer) falling(met meeting, seed uint32) (light vec) {
+	at, normal := met.at.Add(met.normal.Mul(g.nudge)), met.normal
 	sun := raytrace.Ray{Origin: at, Direction: raytrace.VecOf(g.daylight.Source), Length: rayLength, Seed: seed + 1}
 	if cosine, color := normal.Dot(sun.Direction), raytrace.VecOf(g.daylight.Light); cosine > 0 && color != (vec{}) && !g.hidden(&sun) {
-		light = color.Mul(cosine)
+		light = color.Mul(cosine / math.Pi)
 	}
 	var picked *beam
 	var total float32
@@ -243,7 +270,7 @@ func (g *gatherer) falling(at, normal vec, seed uint32) (light vec) {
 	if ray.Length > 0 && g.tracer.Shadowed(&ray) {
 		return light
 	}
-	return light.Add(picked.color.Mul(total / luminance(picked.color)))
+	return light.Add(picked.color.Mul(total / (math.Pi * luminance(picked.color))))
 }
 
 func (g *gatherer) hidden(ray *raytrace.Ray) bool {
@@ -257,10 +284,11 @@ func (g *gatherer) hidden(ray *raytrace.Ray) bool {
 	return found
 }
 
-func (g *gatherer) chooseLamps(at vec) {
+// standAt readies the gatherer for rays from a point.
+func (g *gatherer) standAt(at vec) {
 	// seen is how far off the surfaces that a probe sees are likely to be.
 	const seen = 12
-	g.lamps = g.lamps[:0]
+	g.nudge, g.lamps = max(0.004, at.Len()*5e-7), g.lamps[:0]
 	for i := range g.world.lamps {
 		l := &g.world.lamps[i]
 		if distance := l.position.Sub(at).Len(); distance < l.Range+seen {

@@ -118,6 +118,15 @@ func (s *Solver) Follow(goal Goal, now time.Time) (volume *Volume, settled bool)
 	return s.volume, rest == 0 && s.solved == int(s.asked.Load())
 }
 
+// Moving visits the objects that are left out because they move.
+func (s *Solver) Moving(yield func(id string) bool) {
+	for id, h := range s.tracker.recent {
+		if h.restless && h.held == nil && !yield(id) {
+			return
+		}
+	}
+}
+
 func (s *Solver) work() {
 	for r := s.take(); r != nil; r = s.take() {
 		superseded := func() bool { return s.closed.Load() || int(s.asked.Load()) != r.serial }

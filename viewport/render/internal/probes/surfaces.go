@@ -44,13 +44,14 @@ type geometryKey struct {
 
 // finish is what an object's material makes of its geometry: a factor on its colours, and light of its own.
 type finish struct {
-	color, emission vec
-	coverage        float32
+	color, emission                vec
+	coverage, roughness, metalness float32
 }
 
 type finishKey struct {
-	recipe          *surface.Recipe
-	color, emission presentation.RGB
+	recipe               *surface.Recipe
+	color, emission      presentation.RGB
+	roughness, metalness float32
 }
 
 // surfaces reduces meshes, images and recipes to what rays need, once for each.
@@ -216,7 +217,7 @@ func barycentric(i uint32) [3]float32 {
 func (s *surfaces) finishOf(material *presentation.Material, environment *presentation.Environment) finish {
 	recipe := environment.Recipes[material.Recipe]
 	if recipe == nil {
-		return finish{raytrace.VecOf(material.Color), raytrace.VecOf(material.Emission), material.Opacity}
+		return finish{raytrace.VecOf(material.Color), raytrace.VecOf(material.Emission), material.Opacity, material.Roughness, material.Metalness}
 	}
 	average := func() (mean finish) {
 		images := map[string]*image.NRGBA{}
@@ -226,21 +227,31 @@ func (s *surfaces) finishOf(material *presentation.Material, environment *presen
 		evaluator := s.programs.get(recipe, func() *surface.Program { return surface.Compile(recipe) }).Evaluator(material.Parameters, images)
 		for i := range uint32(recipeSamples) {
 			in := pointOnCube(i)
-			in.Color, in.Emission = material.Color, material.Emission
+			in.Color, in.Emission, in.Roughness, in.Metalness = material.Color, material.Emission, material.Roughness, material.Metalness
 			made := evaluator.Evaluate(&in)
 			mean.color, mean.emission = mean.color.Add(raytrace.VecOf(made.Color)), mean.emission.Add(raytrace.VecOf(made.Emission))
-			mean.coverage += made.Alpha
+			mean.coverage, mean.roughness, mean.metalness = mean.coverage+made.Alpha, mean.roughness+made.Roughness, mean.metalness+made.Metalness
 		}
-		return finish{mean.color.Mul(1.0 / recipeSamples), mean.emission.Mul(1.0 / recipeSamples), mean.coverage / recipeSamples}
+		const share = 1.0 / recipeSamples
+		return finish{mean.color.Mul(share), mean.emission.Mul(share), mean.coverage * share, mean.roughness * share, mean.metalness * share}
 	}
 	var mean finish
 	if len(material.Parameters) > 0 {
 		mean = average()
 	} else {
-		mean = s.finishes.get(finishKey{recipe, material.Color, material.Emission}, average)
+		mean = s.finishes.get(finishKey{recipe, material.Color, material.Emission, material.Roughness, material.Metalness}, average)
 	}
 	mean.coverage *= material.Opacity
 	return mean
+}
+
+// LeastRoughness returns that of the smoothest of some points of a recipe, on a rough object and without its images.
+func LeastRoughness(recipe *surface.Recipe) float32 {
+	evaluator, least := surface.Compile(recipe).Evaluator(nil, nil), float32(1)
+	for i := range uint32(recipeSamples) {
+		least = min(least, evaluator.Evaluate(new(pointOnCube(i))).Roughness)
+	}
+	return least
 }
 
 func pointOnCube(i uint32) surface.Inputs {

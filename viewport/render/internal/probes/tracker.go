@@ -117,7 +117,8 @@ func lightsAlike(a, b *presentation.Object) bool {
 	m, n := &a.Material, &b.Material
 	return a.Matrix == b.Matrix && a.Mesh == b.Mesh && isSurface(a) == isSurface(b) && casts(a) == casts(b) &&
 		valueOf(a.Light) == valueOf(b.Light) && valueOf(m.Maps) == valueOf(n.Maps) &&
-		m.Color == n.Color && m.Emission == n.Emission && m.Opacity == n.Opacity && m.Recipe == n.Recipe && maps.Equal(m.Parameters, n.Parameters)
+		m.Color == n.Color && m.Emission == n.Emission && m.Opacity == n.Opacity && m.Roughness == n.Roughness && m.Metalness == n.Metalness &&
+		m.Recipe == n.Recipe && maps.Equal(m.Parameters, n.Parameters)
 }
 
 func valueOf[T any](pointer *T) (value T) {

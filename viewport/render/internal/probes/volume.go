@@ -33,7 +33,8 @@ type Volume struct {
 	Cells [][4]uint32
 	// Bricks is the two layers of a 3D texture, in whole rows. A brick is six blocks of 2×2×2 texels: the corners of a
 	// region, for each face of a cube. Alpha is the mean brightness on the X faces and the share of sky on the Y faces.
-	Bricks [2][]half.Texel
+	Bricks  [2][]half.Texel
+	Mirrors []Mirror
 
 	place string
 }

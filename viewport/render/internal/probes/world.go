@@ -65,8 +65,9 @@ func (b *body) reach() raytrace.Box {
 		box = b.Bounds
 	}
 	if light := b.object.Light; light != nil {
-		at := raytrace.VecOf([3]float64(b.object.Matrix[12:15]))
-		box = box.Union(raytrace.Box{at, at}.Grown(light.Range))
+		beam := lamp.BeamOf(light, (*mgl64.Mat4)(&b.object.Matrix))
+		at := raytrace.VecOf(beam.Position)
+		box = box.Union(raytrace.Box{at, at}.Grown(beam.Range))
 	}
 	return box
 }
@@ -198,7 +199,7 @@ func (r *roster) world(ground *raytrace.Heightfield, daylight sky.Daylight) *wor
 	var instances []*raytrace.Instance
 	for _, id := range slices.Sorted(maps.Keys(r.bodies)) {
 		b := r.bodies[id]
-		if light := b.object.Light; light != nil && light.Range > 0 && light.Intensity > 0 {
+		if light := b.object.Light; light != nil && (light.Range > 0 || light.Directional) && light.Intensity > 0 {
 			l := lamp.BeamOf(light, (*mgl64.Mat4)(&b.object.Matrix))
 			w.lamps = append(w.lamps, beam{l, raytrace.VecOf(l.Position), raytrace.VecOf(l.Axis), raytrace.VecOf(l.Color), light.Shadows})
 		}

@@ -52,7 +52,9 @@ const (
 	Lamps
 	Spots
 	LampShadows
+	BeamShadows
 	Indirect
+	SkyImage
 	Fog
 	Channel
 
@@ -82,7 +84,7 @@ func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
 
 // OfFrame is the features that follow the scene's lighting and the view. A pipeline built for other
 // such features still draws an acceptable picture.
-const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | Indirect | Fog | Channel
+const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | BeamShadows | Indirect | SkyImage | Fog | Channel
 
 // Deforms is the features that move a mesh's vertices, which every pass that draws it must keep.
 const Deforms = Skinned | MoreWeights | Morphed | Stroke | Sway
@@ -97,7 +99,7 @@ var names = map[string]Features{
 	"TRANSMISSIVE": Transmissive, "SPECULAR": Specular, "CLEARCOAT": Clearcoat, "SHEEN": Sheen, "LAYERED": Layered, "LAYER_MAPS": LayerMaps,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit, "MATCAP": Matcap, "MATCAP_MAP": MatcapMap,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
-	"LAMP_SHADOWS": LampShadows, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+	"LAMP_SHADOWS": LampShadows, "BEAM_SHADOWS": BeamShadows, "SKY_IMAGE": SkyImage, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
 	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "SOFTWARE": Software,
 }
 

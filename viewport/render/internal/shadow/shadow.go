@@ -16,10 +16,9 @@ import (
 const (
 	MaxCascades = 4
 	SunMapSize  = 2048
-	LampMapSize = 512
 	LampFaces   = 6
 	lampNear    = 0.05
-	lampZoom    = 0.98
+	lampZoom    = 0.96
 )
 
 const (
@@ -79,18 +78,18 @@ func roundUp(length float64) float64 { return math.Exp2(math.Ceil(math.Log2(leng
 
 func snap(value, step float64) float64 { return math.Round(value/step) * step }
 
-// LampFace returns the viewpoint of one of a lamp's layers, which face +X, −X, +Y, −Y, +Z and −Z.
-func LampFace(position mgl64.Vec3, reach float64, face int) frustum.Viewpoint {
+// LampFace returns the viewpoint of one of a lamp's faces, which face +X, −X, +Y, −Y, +Z and −Z.
+func LampFace(position mgl64.Vec3, reach float64, face, side int) frustum.Viewpoint {
 	l := frustum.Viewpoint{
 		Eye: position, HalfWidth: 1 / lampZoom, HalfHeight: 1 / lampZoom,
-		Perspective: true, Near: lampNear, Far: reach, Size: image.Pt(LampMapSize, LampMapSize),
+		Perspective: true, Near: lampNear, Far: reach, Size: image.Pt(side, side),
 	}
 	axis, sign := face/2, float64(1-face%2*2)
 	l.Forward[axis], l.Right[(axis+1)%3], l.Up[(axis+2)%3] = sign, -sign, 1
 	return l
 }
 
-// Map is the state of one layer of a shadow texture. The zero Map holds nothing.
+// Map is the state of one layer or tile of a shadow texture. The zero Map holds nothing.
 type Map struct {
 	Viewpoint frustum.Viewpoint
 	// Stale is the part that must be redrawn before the map is used.

@@ -26,15 +26,27 @@ type Daylight struct {
 	Stars            float32
 	// Ambient scales the light of the sky, and not its appearance.
 	Ambient float32
+
+	// Panorama is nil unless the sky is a picture, which is turned by Turn radians and whose light Scale multiplies.
+	Panorama    *Panorama
+	Turn, Scale float32
 }
 
 // Radiance returns the sky's light from a direction, without the sun's. Below the horizon lies plain, open ground.
 func (d *Daylight) Radiance(direction rgb) rgb {
+	if d.Panorama != nil {
+		return d.pictured(d.Panorama.soft, direction)
+	}
 	return d.lightFrom(direction, float32(math.Ceil(float64(direction.Y()))))
 }
 
 // Irradiance returns the light that a white surface in the open takes from the sky and the ground, as atmosphere.wgsl does.
-func (d *Daylight) Irradiance(normal rgb) rgb { return d.lightFrom(normal, normal.Y()/2+0.5) }
+func (d *Daylight) Irradiance(normal rgb) rgb {
+	if d.Panorama != nil {
+		return d.pictured(d.Panorama.irradiance, normal)
+	}
+	return d.lightFrom(normal, normal.Y()/2+0.5)
+}
 
 func (d *Daylight) lightFrom(direction rgb, above float32) rgb {
 	sunward := direction.Dot(rgb{float32(d.Sun[0]), float32(d.Sun[1]), float32(d.Sun[2])})/2 + 0.5
@@ -59,8 +71,8 @@ var moods = []mood{
 var moonlight = rgb{0.055, 0.08, 0.14}
 
 const (
-	// sunGain lets the default sun of 3 light a white floor to just under white.
-	sunGain       = 1.3
+	// SunGain lets the default sun of 3 light a white floor to just under white.
+	SunGain       = 1.3
 	moonElevation = 38
 )
 
@@ -78,7 +90,7 @@ func Of(environment *presentation.Environment) Daylight {
 	overcast := mgl32.Clamp((sky.Clouds-0.5)*2, 0, 1)
 	d := Daylight{
 		Sun:    direction(sky.SunAzimuth, sky.SunElevation),
-		Light:  times(now.sun, rgb(sky.SunColor)).Mul(sky.SunIntensity * sunGain),
+		Light:  times(now.sun, rgb(sky.SunColor)).Mul(sky.SunIntensity * SunGain),
 		Zenith: paler(now.zenith, overcast*0.6), Horizon: paler(now.horizon, overcast*0.6), Glow: now.glow,
 		Stars: mgl32.Clamp((-3-sky.SunElevation)/10, 0, 1), Ambient: sky.Ambient,
 	}
@@ -112,8 +124,10 @@ func mix(a, b rgb, t float32) rgb { return a.Add(b.Sub(a).Mul(t)) }
 
 func times(a, b rgb) rgb { return rgb{a[0] * b[0], a[1] * b[1], a[2] * b[2]} }
 
+func brightness(color rgb) float32 { return color.Dot(rgb{0.2126, 0.7152, 0.0722}) }
+
 func paler(color rgb, t float32) rgb {
-	grey := color.Dot(rgb{0.2126, 0.7152, 0.0722})
+	grey := brightness(color)
 	return mix(color, rgb{grey, grey, grey}, t)
 }
 

@@ -13,6 +13,20 @@ struct Surroundings {
 @group(1) @binding(4) var probe_cells: texture_2d<u32>;
 @group(1) @binding(5) var probe_bricks: texture_3d<f32>;
 @group(1) @binding(6) var interpolating: sampler;
+// Octahedral pictures of the surroundings of shiny objects. Alpha is the share of sky.
+@group(1) @binding(7) var mirror_pictures: texture_2d_array<f32>;
+
+// The share of the light from all around that a sphere keeps from a surface outside it.
+fn contact(sphere: vec4f, position: vec3f, normal: vec3f) -> f32 {
+  let offset = sphere.xyz - position;
+  let squared = dot(offset, offset) + 1e-6;
+  let covered = sphere.w / squared;
+  return saturate(dot(offset, normal) * inverseSqrt(squared)) * min(covered, 1.0) * saturate(3.0 - 2.0 * covered);
+}
+
+fn mirror_at(number: u32, position: vec3f, otherwise: f32) -> f32 {
+  return select(otherwise, f32(number), all(abs(position - frame.mirrors[2u * number].xyz) < frame.mirrors[2u * number + 1u].xyz));
+}
 
 // The number of the cell in a window, or the one given if the point lies outside.
 fn cell_in(low: vec4f, high: vec4f, at: vec3f, otherwise: f32) -> f32 {
@@ -49,7 +63,9 @@ fn surroundings(position: vec3f, facing: vec3f, normal: vec3f) -> Surroundings {
   let shares = abs(normal);
   let sum = (faces * shares).rgb;
   let light = sum * max(1.0 + (1.0 - shares.x - shares.y - shares.z) * faces[0].a / (luminance(sum) + 1e-6), 0.3);
-  return Surroundings(select(light, sky_irradiance(normal), cell.w == 0u), select(faces[1].a, 1.0, cell.w == 0u));
+  let blocked = contact(frame.contacts[0], position, facing) + contact(frame.contacts[1], position, facing)
+    + contact(frame.contacts[2], position, facing) + contact(frame.contacts[3], position, facing);
+  return Surroundings(select(light, sky_irradiance(normal), cell.w == 0u) * max(1.0 - blocked, 0.2), select(faces[1].a, 1.0, cell.w == 0u));
 #else
   return Surroundings(sky_irradiance(normal), 1.0);
 #end
@@ -59,6 +75,24 @@ fn surroundings(position: vec3f, facing: vec3f, normal: vec3f) -> Surroundings {
 fn enclosed(around: Surroundings, sky: vec3f) -> vec3f {
 #if INDIRECT
   return mix(around.light, sky, smoothstep(0.1, 0.65, around.open));
+#else
+  return sky;
+#end
+}
+
+// The light that a surface mirrors from a direction.
+fn mirrored_light(around: Surroundings, position: vec3f, direction: vec3f, roughness: f32) -> vec3f {
+  let sky = sky_reflection(direction, roughness);
+#if INDIRECT
+  var number = mirror_at(3u, position, mirror_at(2u, position, mirror_at(1u, position, mirror_at(0u, position, -1.0))));
+  number = mirror_at(7u, position, mirror_at(6u, position, mirror_at(5u, position, mirror_at(4u, position, number))));
+  let flat = direction.xz / (abs(direction.x) + abs(direction.y) + abs(direction.z));
+  let folded = select(flat, (1.0 - abs(flat.yx)) * select(vec2f(-1.0), vec2f(1.0), flat >= vec2f(0.0)), direction.y < 0.0);
+  // The sampler repeats, so half a texel is kept from the border.
+  let level = clamp(roughness * 7.0 - 0.4, 0.0, 5.0);
+  let pictured = textureSampleLevel(mirror_pictures, repeating, folded * (0.5 - exp2(ceil(level) - 8.0)) + 0.5, i32(max(number, 0.0)), level);
+  let seen = mix(pictured.rgb + sky * pictured.a, around.light, smoothstep(0.45, 0.7, roughness));
+  return select(enclosed(around, sky), seen, number >= 0.0 && roughness < 0.7);
 #else
   return sky;
 #end

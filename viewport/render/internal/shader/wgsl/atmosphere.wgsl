@@ -1,6 +1,20 @@
 // One description of the sky serves the backdrop, ambient light, reflections and fog, so they always match.
 #include frame
 
+#if SKY_IMAGE
+// An equirectangular panorama whose last mip levels are blurred, down to the light on a matte surface at 16 texels across.
+@group(1) @binding(8) var sky_image: texture_2d<f32>;
+
+// Sharpness is how many levels above the last to read. Until the image has loaded, this is the plain sky.
+fn pictured_sky(direction: vec3f, sharpness: f32) -> vec3f {
+  let rows = 8.0 * exp2(floor(min(sharpness, frame.sky_levels)));
+  let down = clamp(acos(clamp(direction.y, -1.0, 1.0)) / PI, 0.5 / rows, 1.0 - 0.5 / rows);
+  let uv = vec2f(atan2(direction.x, 1e-9 - direction.z) / (2.0 * PI) + 0.5 - frame.sky_turn, down);
+  let pictured = textureSampleLevel(sky_image, repeating, uv, max(frame.sky_levels - sharpness, 0.0)).rgb * frame.sky_scale;
+  return select(frame.skylight, pictured, frame.sky_levels > 0.0);
+}
+#end
+
 fn sky_above(direction: vec3f, blur: f32) -> vec3f {
   let low = square(1.0 - saturate(direction.y));
   let sunward = square(square(dot(direction, frame.glow_direction) * 0.5 + 0.5));
@@ -8,8 +22,12 @@ fn sky_above(direction: vec3f, blur: f32) -> vec3f {
 }
 
 fn sky_irradiance(normal: vec3f) -> vec3f {
+#if SKY_IMAGE
+  return pictured_sky(unit(normal), 0.0) * frame.ambient;
+#else
   let sunward = square(dot(normal, frame.glow_direction) * 0.5 + 0.5);
   return (mix(frame.ground, frame.skylight, normal.y * 0.5 + 0.5) + frame.glow * (sunward * 0.22)) * frame.ambient;
+#end
 }
 
 // A smooth wave between -1 and 1 with a period of 1, far cheaper than sin on software drivers.
@@ -21,6 +39,10 @@ fn wave(x: vec2f) -> vec2f {
 // Polished metal only reads as metal with something to mirror, so reflections get banks of cloud and a skyline.
 fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
   let blur = roughness * roughness;
+#if SKY_IMAGE
+  // The sharper levels show the sun, whose highlight comes from its direct light.
+  return pictured_sky(unit(direction), clamp(-0.9 * log2(blur) - 0.6, 0.0, 4.0)) * frame.ambient;
+#else
   let swirl = wave(direction.xz * 0.83 + direction.y * vec2f(0.9, -0.7) + vec2f(0.1, 0.35));
   let bank = saturate(0.55 + swirl.x * swirl.y * 1.1 * square(1.0 - roughness));
   let clear = sky_above(direction, blur);
@@ -29,6 +51,7 @@ fn sky_reflection(direction: vec3f, roughness: f32) -> vec3f {
   let skyline = direction.y - (0.05 + 0.035 * (swirl.x - swirl.y)) * (1.0 - roughness);
   let below = mix(frame.ground, luminance(frame.ground) * vec3f(1.15, 1.0, 0.8), 0.6) * (0.42 - 0.7 * direction.y);
   return mix(below, above, saturate(0.5 + skyline / (0.03 + 2.0 * blur))) * frame.ambient;
+#end
 }
 
 fn haze_color(direction: vec3f) -> vec3f {

@@ -15,7 +15,7 @@ fn assign(@builtin(global_invocation_id) id: vec3u) {
   let first = id.y / CLUSTERS.z * 32u;
   var reaching = 0u;
   for (var lamp = first; lamp < min(first + 32u, frame.lamps); lamp++) {
-    let sphere = table_at(lamp * 3u);
+    let sphere = table_at(lamp * 4u);
     let center = in_view_space(sphere.xyz);
     let gap = center - clamp(center, low, high);
     reaching |= u32(dot(gap, gap) * sphere.w < 1.0) << (lamp - first);

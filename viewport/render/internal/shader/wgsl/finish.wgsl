@@ -7,13 +7,16 @@
 @group(1) @binding(3) var clamping: sampler;
 @group(1) @binding(4) var<storage, read_write> pixels: array<u32>;
 
-// Leaves colours below the shoulder as authored, and above it rolls off towards white without changing hue.
+// Leaves colours below the shoulder as authored. Above it they keep their hue and pale slowly, each channel in
+// proportion to itself: adding white instead would turn orange to salmon.
 fn tone_map(light: vec3f) -> vec3f {
   const SHOULDER = 0.7;
   const HEADROOM = 1.0 - SHOULDER;
   let peak = max(max(light.r, light.g), max(light.b, SHOULDER));
   let mapped = 1.0 - HEADROOM * HEADROOM / (peak + HEADROOM - SHOULDER);
-  return mix(vec3f(mapped), light * (mapped / peak), 1.0 / (0.13 * (peak - mapped) + 1.0));
+  let hue = max(light / peak, vec3f(0.0));
+  let excess = peak - mapped;
+  return mapped * mix(hue, sqrt(sqrt(hue)), excess / (excess + 45.0));
 }
 
 // Square roots fit the sRGB curve to within half a level, and cost far less than a power.
@@ -39,7 +42,7 @@ fn finish(@builtin(global_invocation_id) id: vec3u) {
 #else
   let uv = (vec2f(id.xy) + 0.5) / frame.size;
 #if OCCLUSION
-  light *= 1.0 - min(textureSampleLevel(occlusion, clamping, uv, 0.0).r * frame.occlusion, 0.9) * lit.a;
+  light *= 1.0 - min(textureSampleLevel(occlusion, clamping, uv, 0.0).r * frame.occlusion, 0.9) * select(lit.a, 0.5, lit.a < 0.0);
 #end
 #if BLOOM
   light += textureSampleLevel(bloom, clamping, uv, 0.0).rgb * frame.bloom;

@@ -42,6 +42,17 @@ struct Frame {
   // For each lattice, the coarsest first: its lowest corner and first cell, then its highest corner and its scale.
   probe_windows: array<vec4f, 6>,
   brick_row: f32,
+  // The sky's image: its turn as a share of a circle, its brightness and its last mip level.
+  sky_turn: f32, sky_scale: f32, sky_levels: f32,
+
+  // The first pixel of the part of the picture with polished surfaces.
+  polished_corner: vec4f,
+  // Three rows for the shadow map of each directional lamp.
+  beam_axes: array<vec4f, 6>,
+  // The centre and the squared radius of spheres that stand for moving things.
+  contacts: array<vec4f, 4>,
+  // The centre and the half size of each object that has a picture of its surroundings.
+  mirrors: array<vec4f, 16>,
 }
 
 // One viewpoint: the camera, a shadow cascade or a face of a lamp.

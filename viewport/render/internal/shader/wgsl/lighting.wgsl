@@ -38,19 +38,19 @@ fn microfacets(point: Point, to_light: vec3f) -> vec3f {
 }
 
 fn lamp_light(point: Point, lamp: u32, shadows: bool) -> vec3f {
-  let sphere = table_at(lamp * 3u);
-  let color = table_at(lamp * 3u + 1u);
+  let sphere = table_at(lamp * 4u);
+  let color = table_at(lamp * 4u + 1u);
   let offset = sphere.xyz - point.position;
   let squared = dot(offset, offset);
   let to_light = offset * inverseSqrt(max(squared, 1e-12));
   var strength = square(saturate(1.0 - square(squared * sphere.w))) / (squared + 0.04);
 #if SPOTS
-  let axis = table_at(lamp * 3u + 2u);
+  let axis = table_at(lamp * 4u + 2u);
   strength *= square(saturate(dot(axis.xyz, -to_light) * axis.w + color.w));
 #end
 #if LAMP_SHADOWS
   if shadows {
-    strength *= mix(1.0, lamp_visibility(lamp, -offset, point.facing), point.shadowed);
+    strength *= mix(1.0, lamp_visibility(table_at(lamp * 4u + 3u), point.position, -offset, point.facing), point.shadowed);
   }
 #end
   return respond(point, to_light) * color.rgb * strength;
@@ -74,16 +74,18 @@ fn direct_light(point: Point) -> vec3f {
   var light = respond(point, frame.sun) * frame.sunlight * mix(1.0, sun_visibility(point.position, point.facing), point.shadowed);
 #if LAMPS
   var cell = cluster_of(point.position);
-  var done = 0u;
-#if LAMP_SHADOWS
-  // Lamps with shadows come first in the table.
-  done = (1u << frame.shadowed_lamps) - 1u;
-  light += light_of_lamps(point, 0u, textureLoad(clusters, cell, 0).r & done, true);
-#end
   // The loop ends by the cell. Given a test on uniforms alone, Mesa 22's lavapipe compiles the shader again in every frame.
   loop {
-    light += light_of_lamps(point, cell.y / CLUSTERS.z * 32u, textureLoad(clusters, cell, 0).r & ~done, false);
-    done = 0u;
+    let first = cell.y / CLUSTERS.z * 32u;
+    var reaching = textureLoad(clusters, cell, 0).r;
+#if LAMP_SHADOWS
+    // Lamps with shadows come first in the table.
+    let count = max(frame.shadowed_lamps, first) - first;
+    let shadowed = select((1u << count) - 1u, ~0u, count >= 32u);
+    light += light_of_lamps(point, first, reaching & shadowed, true);
+    reaching &= ~shadowed;
+#end
+    light += light_of_lamps(point, first, reaching, false);
     cell.y += CLUSTERS.z;
     continuing { break if cell.y / CLUSTERS.z * 32u >= frame.lamps; }
   }

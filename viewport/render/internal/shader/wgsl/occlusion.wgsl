@@ -6,24 +6,11 @@
 const RADIUS = 0.7;
 const TAPS = 8;
 
-fn seen_at(pixel: vec2i) -> vec3f {
-  let distance = min(scene_distance(pixel), 6e4);
-  return vec3f(((vec2f(pixel) + 0.5) / frame.size * 2.0 - 1.0) * half_extent(distance), distance);
-}
-
-// The step to whichever neighbour is more likely on the same surface.
-fn tangent(center: vec3f, pixel: vec2i, step: vec2i) -> vec3f {
-  let after = seen_at(pixel + step) - center;
-  let before = center - seen_at(pixel - step);
-  let inside = all(pixel + step < vec2i(frame.size));
-  return select(before, after, inside && (abs(after.z) < abs(before.z) || any(pixel < step)));
-}
-
 @compute @workgroup_size(8, 8)
 fn occlude(@builtin(global_invocation_id) id: vec3u) {
   let pixel = vec2i(id.xy) * 2;
   let center = seen_at(pixel);
-  let normal = unit(cross(tangent(center, pixel, vec2i(0, 1)), tangent(center, pixel, vec2i(1, 0))));
+  let normal = seen_normal(pixel, center);
   let reach = min(RADIUS / half_extent(center.z).y * 0.5, 0.12) * frame.size.y;
   let order = f32(((id.x & 3u) * 5u + (id.y & 3u) * 4u) & 15u) / 16.0;
   var heading = vec2f(cos(order * 2.0 * PI), sin(order * 2.0 * PI));

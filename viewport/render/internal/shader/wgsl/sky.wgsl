@@ -52,6 +52,9 @@ fn shade(pixel: vec4f) -> vec4f {
   // An orthographic view has one direction for every pixel, so its backdrop borrows a narrow perspective.
   let slope = select(vec2f(0.2), half_extent(1.0), frame.perspective > 0.0) * (pixel.xy / frame.size * 2.0 - 1.0);
   let direction = unit(frame.forward + frame.right * slope.x - frame.up * slope.y);
+#if SKY_IMAGE
+  return vec4f(mix(min(pictured_sky(direction, 16.0), vec3f(200.0)), haze_color(direction), fog_share(direction * (14.0 / max(direction.y, 0.02)))), 0.0);
+#else
   let sky = clouded_sky(direction);
   let from_sun = length(direction - frame.sun);
   let disc = saturate((0.016 - from_sun) * 400.0) * 6.0 + 0.00012 / (square(from_sun) + 0.0005);
@@ -66,6 +69,7 @@ fn shade(pixel: vec4f) -> vec4f {
   return vec4f(distant_land(color, direction, haze), 0.0);
 #else
   return vec4f(color, 0.0);
+#end
 #end
 #end
 }

@@ -36,6 +36,9 @@ fn respond(point: Point, to_light: vec3f) -> vec3f {
 #end
 }
 
+// How much of the picture the surface should mirror: see reflect.wgsl.
+var<private> polish: f32;
+
 fn ambient_light(point: Point) -> vec3f {
 #if TOON
   return point.diffuse * surroundings(point.position, point.facing, vec3f(0.0, 0.6, 0.0)).light;
@@ -51,8 +54,9 @@ fn ambient_light(point: Point) -> vec3f {
   let response = vec2f(-1.04, 1.04) * edge + r.zw;
   // Rough metal keeps the light that bounces between its facets.
   let reflectance = point.specular * mix(response.x, 1.0, 0.6 * point.roughness) + max(response.y, 0.0) * point.grazing;
+  polish = max(polish, luminance(reflectance) * saturate((0.32 - point.roughness) * 5.0));
   let mirrored = mix(point.normal * (2.0 * seen) - point.to_eye, point.normal, square(point.roughness));
-  return point.diffuse * around.light + reflectance * enclosed(around, sky_reflection(mirrored, point.roughness));
+  return point.diffuse * around.light + reflectance * mirrored_light(around, point.position, mirrored, point.roughness);
 #end
 #end
 }
@@ -125,7 +129,10 @@ fn shade(in: Fragment, front: bool) -> vec4f {
 #end
   let direct = direct_light(point);
   let color = ambient + direct + emission;
-  let occludable = saturate((ambient.g + direct.g * 0.45) / (luminance(color) + 1e-4));
+  var occludable = saturate((ambient.g + direct.g * 0.45) / (luminance(color) + 1e-4));
+#if INDIRECT
+  occludable = select(occludable, -polish, polish > 0.01);
+#end
 #end
 #if BLENDED
   return vec4f(bounded(fogged(color, in.position, saturate(coverage - luminance(transmitted)))), coverage);
