@@ -200,7 +200,7 @@ func codeSky(c *wire.Coder, s *Sky, format int) {
 	if format >= 2 {
 		c.Flags(&s.IndirectLight)
 		codeAsset(c, &s.Image)
-		c.Float32s(&s.ImageTurn, &s.ImageScale)
+		c.Float32s(&s.ImageTurn, &s.ImageScale, &s.Adaptation)
 	}
 }
 

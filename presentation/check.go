@@ -274,6 +274,7 @@ func (c *checker) sky(s *Sky) {
 	within(c, "the occlusion", s.Occlusion, 0, 16)
 	within(c, "the bloom", s.Bloom, 0, 16)
 	within(c, "the exposure", s.Exposure, -16, 16)
+	within(c, "the adaptation", s.Adaptation, 0, 16)
 	c.text("the grade", s.Grade, 0, maxNameBytes)
 	within(c, "the wind's heading", s.WindHeading, -360, 360)
 	within(c, "the wind's strength", s.WindStrength, 0, 1)

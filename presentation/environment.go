@@ -42,6 +42,8 @@ type Sky struct {
 	WindStrength float32 `json:"windStrength,omitzero"`
 	// IndirectLight lets objects block the sky's light, and pass on the light that falls on them or that they give off.
 	IndirectLight bool `json:"indirectLight,omitzero"`
+	// Adaptation is the most stops that are added to Exposure where the indirect light is dim.
+	Adaptation float32 `json:"adaptation,omitzero"`
 	// Image is a Radiance panorama that replaces the sky, its sun and its clouds. ImageScale multiplies its light.
 	Image      Asset   `json:"image,omitzero"`
 	ImageTurn  float32 `json:"imageTurn,omitzero"`

@@ -18,6 +18,7 @@ type Atmosphere struct {
 	Occlusion     float64   `json:"occlusion" range:"0,2" help:"Darkens corners, creases and where things touch."`
 	Bloom         float64   `json:"bloom" range:"0,2" help:"The halo around very bright things."`
 	Exposure      float64   `json:"exposure" range:"-8,8" help:"Brightness in stops."`
+	Adaptation    float64   `json:"adaptation" default:"2.5" range:"0,8" help:"How many stops the picture may brighten while the eye is in a dim room. It needs indirect light."`
 	Grade         Grade     `json:"grade" default:"neutral" help:"The colour grading preset."`
 	Look          *Look     `json:"look" help:"A graph that redraws the finished picture, such as ink or pixel art."`
 	WindHeading   float64   `json:"windHeading" default:"60" range:"-360,360" unit:"°" step:"1" help:"Where the wind blows to, in degrees clockwise from −Z."`

@@ -64,7 +64,7 @@ func skyOf(a *world.Atmosphere) presentation.Sky {
 		SunColor: linear(a.SunColor, 1), SunIntensity: float32(a.SunIntensity), SunShadows: a.SunShadows,
 		Ambient: float32(a.Ambient), Clouds: float32(a.Clouds), Fog: float32(a.Fog),
 		Occlusion: float32(a.Occlusion), Bloom: float32(a.Bloom), Exposure: float32(a.Exposure), Grade: string(a.Grade),
-		WindHeading: float32(a.WindHeading), WindStrength: float32(a.WindStrength), IndirectLight: a.IndirectLight,
+		WindHeading: float32(a.WindHeading), WindStrength: float32(a.WindStrength), IndirectLight: a.IndirectLight, Adaptation: float32(a.Adaptation),
 	}
 	if a.FogColor != nil {
 		sky.FogColor = new(linear(*a.FogColor, 1))

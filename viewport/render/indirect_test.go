@@ -123,3 +123,20 @@ func TestLightFollowsADoorAndSettlesToTheSamePicture(t *testing.T) {
 	_, frame := s.frameOf(c)
 	expect(t, !frame.Unsettled && !frame.Animated, "a still scene asks for more frames")
 }
+
+func TestTheEyeAdaptsIndoorsOnly(t *testing.T) {
+	r := windowLitRoom(t)
+	r.Sky.Exposure, r.Width, r.Height = 0, 64, 48
+	c := r.canvas(shared)
+	gain := func(at vec) float64 {
+		r.Sky.Adaptation = 0
+		fixed := r.stageOn(c).at(at[0], at[1], at[2])
+		r.Sky.Adaptation = 1
+		return lightOf(r.stageOn(c).at(at[0], at[1], at[2])[1]) / lightOf(fixed[1])
+	}
+	inside := gain(r.patches["far wall"])
+	r.Camera.Eye[2] = 3.2
+	r.Camera.Target = vec{0, 1.5, 3.1}
+	outside := gain(vec{0, 1.5, 3.1})
+	expect(t, inside > 1.8 && inside < 2.2 && outside == 1, "one stop of adaptation gains %.2f inside, and %.2f just outside the wall", inside, outside)
+}

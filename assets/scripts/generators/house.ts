@@ -95,7 +95,7 @@ function entrance({ g, z, solid, trim, timber }: House, u: number) {
   if (!g.props.lamp) return
   g.add({
     id: "lamp", shape: "sphere", position: [u + 0.85, top - 0.2, z + 0.25], scale: [0.16, 0.22, 0.16], body: "none", castShadow: false,
-    material: { emission: "#ffc880", glow: 4 }, light: { color: "#ffc880", intensity: 4, range: 7 },
+    material: { emission: "#ffc880", glow: 4 }, light: { color: "#ffc880", intensity: 4, range: 7, shadows: true },
   })
 }
 

@@ -16,7 +16,7 @@ import (
 func (in *inspector) placeForm() form.Part {
 	name, air := in.place.At("name"), in.place.At("atmosphere")
 	sky := slices.Concat(madeSky, picturedSky, everySky, []string{"skyImage"})
-	wind, picture := []string{"windHeading", "windStrength"}, []string{"exposure", "grade", "bloom", "occlusion"}
+	wind, picture := []string{"windHeading", "windStrength"}, []string{"exposure", "adaptation", "grade", "bloom", "occlusion"}
 	describe := func() (fyne.Resource, string) {
 		return theme.Tint(theme.Icon("place"), theme.Accent), "This place. Select an object to edit that."
 	}

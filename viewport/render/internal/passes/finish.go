@@ -37,7 +37,7 @@ func (s *finish) prepare(f *frame) {
 	s.pipeline = f.essential(finishKey(f.Conditions))
 	weather, v := &f.Environment.Sky, &f.values
 	grade := sky.GradeNamed(weather.Grade)
-	v.exposure, v.bloom, v.occlusion = float32(math.Exp2(float64(weather.Exposure))), weather.Bloom, weather.Occlusion
+	v.exposure, v.bloom, v.occlusion = float32(math.Exp2(float64(weather.Exposure)+f.adaptation)), weather.Bloom, weather.Occlusion
 	v.gain, v.lift, v.saturation, v.contrast = grade.Gain, grade.Lift, grade.Saturation, grade.Contrast
 }
 

@@ -58,11 +58,13 @@ type frame struct {
 	skyKernel, blend             wgpu.Pipeline
 	daylight                     sky.Daylight
 	shadowedLamps, shadowedBeams []shadowedLamp
-	skyImage                     wgpu.Texture
-	ponds                        []mesh.Bounds
-	batches                      []batchDraw
-	terrain                      *terrainData
-	casters                      []caster
+	// adaptation is added to the exposure.
+	adaptation float64
+	skyImage   wgpu.Texture
+	ponds      []mesh.Bounds
+	batches    []batchDraw
+	terrain    *terrainData
+	casters    []caster
 	// castersPending is set while some shadow is drawn with a fallback, so that it is not cached.
 	castersPending bool
 

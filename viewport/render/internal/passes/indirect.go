@@ -40,6 +40,9 @@ func (n *indirect) prepare(f *frame) {
 	var settled bool
 	n.newest, settled = n.solver.Follow(goal, time.Now())
 	f.Unsettled, f.values.contacts = f.Unsettled || !settled, contactsOf(f, n.solver.Moving)
+	if n.newest != nil && f.camera.Perspective {
+		f.adaptation = min(n.newest.Adaptation(f.camera.Eye), float64(f.Environment.Sky.Adaptation))
+	}
 }
 
 func (n *indirect) declare(f *frame) {

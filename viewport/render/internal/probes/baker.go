@@ -18,7 +18,7 @@ const (
 	// fewRays is the work that is not worth putting off to a second solution.
 	fewRays = 150_000
 	// maxProbes is how many probes are kept for when the focus returns.
-	maxProbes = 60_000
+	maxProbes = 30_000
 	// bounces is the sweeps over the probes. Each reads what the same sweep has written, so it is worth about two.
 	bounces = 7
 )
@@ -117,7 +117,7 @@ func (b *baker) solve(stale freshness, stop func() bool) *Volume {
 		l.light(&open)
 	}
 	b.volume = pack(b.setting, lattices)
-	if len(lattices) > 0 {
+	if b.volume.open = open.brightness(); len(lattices) > 0 {
 		b.volume.Mirrors = crew.gatherers[0].mirrors(lattices[len(lattices)-1], &open)
 	}
 	b.complete = !slices.ContainsFunc(b.used, func(p *probe) bool { return p.freshness != fresh })

@@ -177,8 +177,12 @@ func (c *cell) interpolate(offset vec) (light sample) {
 		r.corners = new(c.cornersOf(number))
 	}
 	for corner := range r.corners {
-		shares := offset.Times(cornerOffset(corner)).Mul(2).Add(white.Mul(0.5))
-		light.addScaled(&r.corners[corner], shares.X*shares.Y*shares.Z)
+		light.addScaled(&r.corners[corner], cornerShare(corner, offset))
 	}
 	return light
+}
+
+func cornerShare(corner int, offset vec) float32 {
+	shares := offset.Times(cornerOffset(corner)).Mul(2).Add(white.Mul(0.5))
+	return shares.X * shares.Y * shares.Z
 }

@@ -46,7 +46,7 @@ func (g *gatherer) mirrors(finest *lattice, open *sample) (all []Mirror) {
 		}
 	}
 	for _, each := range brightest(shiny, MaxMirrors) {
-		all = append(all, g.mirror(each.item.Bounds, finest, open))
+		all = append(all, g.mirror(each.item, finest, open))
 	}
 	slices.SortStableFunc(all, func(a, b Mirror) int { return cmp.Compare(b.Bounds.Size().Len(), a.Bounds.Size().Len()) })
 	return all
@@ -57,11 +57,16 @@ type mirrorTexel struct {
 	sky   float32
 }
 
-func (g *gatherer) mirror(bounds raytrace.Box, finest *lattice, open *sample) Mirror {
+func (g *gatherer) mirror(b *body, finest *lattice, open *sample) Mirror {
+	// A rough surface reads only the coarser levels. A model's maps may make it smoother than its factor.
+	bounds, side := b.Bounds, MirrorSide
+	if b.roughness >= 0.35 && b.object.Mesh.Model.Path == "" {
+		side /= 4
+	}
 	g.standAt(bounds.Center())
-	texels := make([]mirrorTexel, MirrorSide*MirrorSide)
+	texels := make([]mirrorTexel, side*side)
 	for i := range texels {
-		ray := raytrace.Ray{Origin: bounds.Center(), Direction: octahedral(i), Length: rayLength, Seed: raytrace.Hash(uint32(i))}
+		ray := raytrace.Ray{Origin: bounds.Center(), Direction: octahedral(i, side), Length: rayLength, Seed: raytrace.Hash(uint32(i))}
 		met := g.meet(ray, false)
 		// The ray leaves the object through the backs of its faces.
 		for range 4 {
@@ -84,16 +89,21 @@ func (g *gatherer) mirror(bounds raytrace.Box, finest *lattice, open *sample) Mi
 	}
 	m := Mirror{Bounds: bounds}
 	for level := range m.Levels {
-		for _, t := range texels {
-			m.Levels[level] = append(m.Levels[level], half.TexelOf(t.light.X, t.light.Y, t.light.Z, t.sky))
+		wanted := MirrorSide >> level
+		if side > wanted {
+			texels, side = halved(texels, side), wanted
 		}
-		texels = halved(texels, MirrorSide>>level)
+		m.Levels[level] = make([]half.Texel, wanted*wanted)
+		for i := range m.Levels[level] {
+			t := texels[i/wanted*side/wanted*side+i%wanted*side/wanted]
+			m.Levels[level][i] = half.TexelOf(t.light.X, t.light.Y, t.light.Z, t.sky)
+		}
 	}
 	return m
 }
 
-func octahedral(texel int) vec {
-	u, v := (float64(texel%MirrorSide)+0.5)*2/MirrorSide-1, (float64(texel/MirrorSide)+0.5)*2/MirrorSide-1
+func octahedral(texel, side int) vec {
+	u, v := float64(texel%side*2+1)/float64(side)-1, float64(texel/side*2+1)/float64(side)-1
 	up := 1 - math.Abs(u) - math.Abs(v)
 	if up < 0 {
 		u, v = math.Copysign(1-math.Abs(v), u), math.Copysign(1-math.Abs(u), v)

@@ -37,6 +37,8 @@ type Volume struct {
 	Mirrors []Mirror
 
 	place string
+	// open is the mean brightness under the open sky.
+	open float32
 }
 
 // Window is where a lattice lies, in cells of the finest, and how many of those its own cells span.
@@ -132,13 +134,17 @@ func (p *packer) parentTexel(l *lattice, i index3) [4]uint32 {
 	return [4]uint32{}
 }
 
-func (p *packer) addBrick(b *brick) {
+// blockStart returns the place of a block's first texel in a layer.
+func blockStart(block int) int {
 	const perRow = BricksWidth / 2
+	return block/perRow*2*BricksWidth + block%perRow*2
+}
+
+func (p *packer) addBrick(b *brick) {
 	for face := range b {
-		block := p.bricks*len(b) + face
-		first := block/perRow*2*BricksWidth + block%perRow*2
+		first := blockStart(p.bricks*len(b) + face)
 		for layer := range p.Bricks {
-			if block%perRow == 0 {
+			if first%BricksWidth == 0 {
 				p.Bricks[layer] = p.Bricks[layer][:first+2*BricksWidth]
 			}
 			to, from := p.Bricks[layer][first:], b[face][4*layer:]
