@@ -107,6 +107,17 @@ linters:
             - github.com/atelier/atelier/scripting
             - github.com/atelier/atelier/worker
             - github.com/atelier/atelier/world
+        sound:
+          files: ["${base-path}/sound/**", "!$test"]
+          list-mode: lax
+          deny: *other-folders
+          allow:
+            - github.com/atelier/atelier/assets/soundfile
+            - github.com/atelier/atelier/internal
+            - github.com/atelier/atelier/play
+            - github.com/atelier/atelier/sound
+            - github.com/atelier/atelier/worker
+            - github.com/atelier/atelier/world
         builder:
           files: ["${base-path}/builder/**", "!$test"]
           list-mode: lax
@@ -249,6 +260,8 @@ linters:
           files: ["$all", "!$test", "!${base-path}/cmd/atelier/**", "!**/workertest/**"]
           deny:
             - {pkg: github.com/atelier/atelier/simulation/simworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/sound/mixworker$, desc: "only cmd/atelier starts a worker's main"}
+            - {pkg: github.com/atelier/atelier/sound/speaker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/builder$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/viewport/computeworker$, desc: "only cmd/atelier starts a worker's main"}
             - {pkg: github.com/atelier/atelier/viewport/renderworker$, desc: "only cmd/atelier starts a worker's main"}
@@ -258,7 +271,7 @@ linters:
             - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
             - {pkg: github.com/atelier/atelier/simulation, desc: "physics can abort, so it runs in a worker"}
         one-package-for-each-native-library:
-          files: ["$all", "!${base-path}/viewport/internal/wgpu/**", "!${base-path}/simulation/physics/**", "!${base-path}/simulation/navigation/recast/**", "!${base-path}/assets/codec/**"]
+          files: ["$all", "!${base-path}/viewport/internal/wgpu/**", "!${base-path}/simulation/physics/**", "!${base-path}/internal/nativelib/**", "!${base-path}/assets/codec/**"]
           deny:
             - {pkg: github.com/ebitengine/purego, desc: "wgpu-native stays behind viewport/internal/wgpu, and Jolt behind simulation/physics"}
             - {pkg: C$, desc: "Chipmunk stays behind simulation/physics/chipmunk"}

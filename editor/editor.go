@@ -32,7 +32,7 @@ func Run(ctx context.Context, options Options) error {
 	if qa.IsCapsule(first) {
 		first, started = "", func(s *session.Session) { s.OpenFile(options.World) }
 	}
-	e := engine.New(engine.Options{})
+	e := engine.New(engine.Options{Audible: true})
 	if err := documents.OpenFirst(ctx, e.Document, first); err != nil {
 		e.Close()
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/rooms"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/sounds"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/graphics"
@@ -36,7 +37,7 @@ type PlayOptions struct {
 // Play runs a world without the editor, until its window closes or ctx ends. It has the same needs as Run,
 // and a renderer too.
 func Play(ctx context.Context, options PlayOptions) error {
-	e := engine.New(engine.Options{})
+	e := engine.New(engine.Options{Audible: true})
 	defer e.Close()
 	var invitation protocol.Invitation
 	var err error
@@ -72,6 +73,7 @@ func Play(ctx context.Context, options PlayOptions) error {
 	defer s.Close()
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
+	sounds.Mount(s)
 	hud.Mount(s, hud.Player)
 	if member != nil {
 		rooms.MountPlayer(s, member)

@@ -21,6 +21,7 @@ import (
 	"github.com/atelier/atelier/editor/internal/prefabs"
 	"github.com/atelier/atelier/editor/internal/scripts"
 	"github.com/atelier/atelier/editor/internal/session"
+	"github.com/atelier/atelier/editor/internal/sounds"
 	"github.com/atelier/atelier/editor/internal/status"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/internal/widgets"
@@ -41,6 +42,8 @@ func mountAll(s *session.Session) {
 	status.RegisterBudget(s)
 	registerPlay(s)
 	mountViewport(s)
+	sounds.Mount(s)
+	sounds.MountEditing(s)
 	status.MountGraphicsNotice(s)
 	assets := browser.Mount(s)
 	arrangements.Mount(s, assets)

@@ -7,6 +7,7 @@ package engine
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"sync"
 
@@ -19,17 +20,20 @@ import (
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/engine/sound"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/world/store"
 )
 
-// Options configures an engine. The zero value suits the editor.
+// Options configures an engine. The zero value has a renderer, and no sound.
 type Options struct {
 	// Store keeps history, autosaves and locks; nil is the user's own.
 	Store *store.Store
 	// NoGraphics starts no renderer.
 	NoGraphics bool
+	// Audible plays sounds on the system's device, unless the environment has ATELIER_SOUND=off.
+	Audible bool
 	// Unpaced draws the frames that a director asks for as fast as the adapter can, for benchmarks.
 	Unpaced bool
 	// Clock times deadlines and animation; nil is real time.
@@ -42,6 +46,8 @@ type Engine struct {
 	Graphics *graphics.Controller
 	Play     *play.Controller
 	Faults   *inject.Controller
+	// Sound is nil, which is silent, in an engine that is not Audible.
+	Sound *sound.Player
 
 	// These are the same parts, as the loop uses them.
 	workspace  *document.Workspace
@@ -68,7 +74,10 @@ func New(options Options) *Engine {
 	e.Document, e.workspace = document.New(s, options.Store.WithLoader(loader.Folders{}), document.Hooks{
 		Replacing: func() { e.simulation.Forget() }, AssetsChanged: e.renderer.ReloadAssets, TexturesChanged: e.renderer.SetTextures,
 	})
-	e.Play, e.simulation = play.New(s, e.workspace, e.renderer)
+	if options.Audible && os.Getenv("ATELIER_SOUND") != "off" {
+		e.Sound = sound.NewPlayer(options.Clock, func(text string) { s.Post(func() { s.Notify(text) }) })
+	}
+	e.Play, e.simulation = play.New(s, e.workspace, e.renderer, e.Sound)
 	e.Faults, e.injector = inject.New(s, e.workspace, e.renderer, e.simulation)
 	e.publisher.subscribers = map[*subscriber]struct{}{}
 	e.publisher.current.Store(new(State))
@@ -90,6 +99,7 @@ func (e *Engine) shutDown(closeFile func(*store.Document) error) {
 			e.renderer.Close()
 			e.workspace.Close(closeFile)
 		})
+		e.Sound.Close()
 		e.shared.Stop()
 	})
 }

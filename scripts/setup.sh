@@ -4,7 +4,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-packages="gcc g++ binutils libc6-dev pkg-config ca-certificates libchipmunk-dev librecast-dev libdraco-dev libmeshoptimizer-dev libvulkan1 mesa-vulkan-drivers"
+packages="gcc g++ binutils libc6-dev pkg-config ca-certificates libchipmunk-dev librecast-dev libstb0 libdraco-dev libmeshoptimizer-dev libvulkan1 mesa-vulkan-drivers"
 case " ${TAGS:-} " in
 *nogui*) ;;
 *) packages="$packages libgl1-mesa-dev libgl1-mesa-dri xorg-dev libxkbcommon-dev" ;;

@@ -21,6 +21,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/simulation/systems/scripts"
+	"github.com/atelier/atelier/simulation/systems/sounds"
 	"github.com/atelier/atelier/world"
 )
 
@@ -31,6 +32,7 @@ type Simulation struct {
 	routes   *routes.System
 	dialogue *dialogue.System
 	npcs     *npcs.System
+	sounds   *sounds.System
 	scripts  *scripts.System
 	session  checkpoint.Session
 	room     room
@@ -117,6 +119,9 @@ func (s *Simulation) Pose(id string) (matrix mgl64.Mat4, present bool) {
 
 // AtRest reports whether every prop of the current place is asleep.
 func (s *Simulation) AtRest() bool { return len(s.bodies.AwakeProps()) == 0 }
+
+// Soundscape returns what the traveler hears in the tick that Step has just made.
+func (s *Simulation) Soundscape() *state.Soundscape { return s.sounds.Soundscape() }
 
 // NPCs describes the characters that are nearest to the traveler.
 func (s *Simulation) NPCs(most int) []state.NPC { return s.npcs.Nearest(most) }

@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/pickups"
 	"github.com/atelier/atelier/simulation/systems/routes"
 	"github.com/atelier/atelier/simulation/systems/scripts"
+	"github.com/atelier/atelier/simulation/systems/sounds"
 	"github.com/atelier/atelier/simulation/systems/timelines"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
@@ -29,6 +30,8 @@ import (
 func assemble(content *kernel.Content) *Simulation {
 	k := kernel.New(content)
 	s := &Simulation{kernel: k}
+	// It comes first, so that it forgets the last tick's sounds before any are made.
+	s.sounds = kernel.Add(k, sounds.New(k))
 	story := kernel.Add(k, flags.New(k))
 	kernel.Add(k, variants.New(k, story))
 	reach := kernel.Add(k, zones.New(k))
@@ -50,7 +53,7 @@ func assemble(content *kernel.Content) *Simulation {
 	view := kernel.Add(k, cameras.New(k))
 	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
 		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
-		NPCs: s.npcs, Timelines: keyframes, Cameras: view, Looks: picture,
+		NPCs: s.npcs, Timelines: keyframes, Cameras: view, Looks: picture, Sounds: s.sounds,
 	}))
 	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)

@@ -26,6 +26,8 @@ const (
 	Decoder    Kind = "decoder"
 	Compute    Kind = "compute"
 	Benchmark  Kind = "benchmark"
+	Mixer      Kind = "mixer"
+	Speaker    Kind = "speaker"
 )
 
 // Subcommand is the first argument of a worker's command line; its Kind is the second.

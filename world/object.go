@@ -37,6 +37,7 @@ type Object struct {
 	ModelLights  float64    `json:"modelLights" default:"1" range:"0,10000" unit:"×" step:"0.01" label:"Its lights" help:"Multiplies the lights in the model's file; 0 turns them off."`
 	Animation    *Animation `json:"animation" help:"Plays one of a model's clips."`
 	Light        *Light     `json:"light" help:"A lamp at the object's origin."`
+	Sound        *Sound     `json:"sound" help:"A sound that comes from the object's origin."`
 	Water        *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
 
 	CastShadow    bool     `json:"castShadow" default:"true" help:"Whether the object casts shadows."`

@@ -36,6 +36,7 @@ const (
 	ImageRef  RefKind = "image"
 	SkyRef    RefKind = "sky"
 	ScriptRef RefKind = "script"
+	SoundRef  RefKind = "sound"
 )
 
 // assetKinds gives the extensions of each kind of file that a world can name.
@@ -44,6 +45,7 @@ var assetKinds = map[RefKind][]string{
 	ImageRef:  {".png", ".jpg", ".jpeg", ".webp"},
 	SkyRef:    {".hdr"},
 	ScriptRef: {".ts", ".js", ".mts", ".mjs"},
+	SoundRef:  {".wav", ".ogg", ".oga", ".mp3"},
 }
 
 // Extensions lists the file extensions of a kind of asset, in lower case.
@@ -99,6 +101,12 @@ func visitRefs(layout *fields.Layout, pointer any, yield func(Ref) bool) {
 
 // Refs visits every reference that the object has a field for, empty or not.
 func (o *Object) Refs() iter.Seq[Ref] { return refsOf(objectLayout, o) }
+
+// Refs visits the references of the place's settings, and not those of its objects.
+func (p *Place) Refs() iter.Seq[Ref] { return refsOf(placeLayout, p.Settings()) }
+
+// Refs visits the references of the world's settings, and not those of its places.
+func (w *World) Refs() iter.Seq[Ref] { return refsOf(worldLayout, w.Settings()) }
 
 // DropRefs empties the references that drop chooses, in an object that nothing else shares. Where one is
 // required, the component or list item that holds it is removed. drop may also Set those that it keeps.

@@ -22,6 +22,7 @@ type World struct {
 	Name     string             `json:"name" help:"The title that players see."`
 	Start    string             `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
 	Traveler *Traveler          `json:"traveler" help:"The traveler's size and handling, and the gravity."`
+	Sound    *Mix               `json:"sound" help:"The volumes, and the sounds of steps, doors and pickups."`
 	Prefabs  map[string]*Prefab `json:"prefabs" limit:"1024" help:"Assemblies that any place can hold instances of, by ID."`
 	Places   []*Place           `json:"places" required:"true" limit:"128" help:"The world's scenes."`
 }
@@ -33,6 +34,8 @@ type Place struct {
 	Budget        Budget                     `json:"budget" default:"standard" help:"How many objects, lights and recipes the place may hold."`
 	Spawn         Spawn                      `json:"spawn" help:"Where a traveler appears."`
 	Atmosphere    Atmosphere                 `json:"atmosphere" help:"Sky, sun, weather and camera."`
+	Music         *Backing                   `json:"music" help:"Loops while the traveler is here, and cross-fades with that of the next place."`
+	Ambience      *Backing                   `json:"ambience" help:"A background that is heard alike everywhere in the place."`
 	Terrain       *Terrain                   `json:"terrain" help:"Ground that can be sculpted and painted."`
 	SurfaceGraphs map[string]*surface.Recipe `json:"surfaceGraphs" limit:"1024" help:"The place's recipes, by ID."`
 	SurfaceGroups surface.Groups             `json:"surfaceGroups" limit:"1024" help:"The node groups that the place's recipes share, by ID."`

@@ -34,6 +34,9 @@ func (Folders) Copier(folder, asset string) (func(to string) (string, error), er
 		return func(string) (string, error) { return asset, nil }, nil
 	}
 	library, file := New(folder), filepath.Join(folder, asset)
+	if IsSound(asset) {
+		return func(to string) (string, error) { return ImportSound(file, to) }, library.CheckSound(asset)
+	}
 	if IsImage(asset) {
 		_, err := library.Image(asset)
 		return func(to string) (string, error) { return ImportImage(file, to) }, err

@@ -1,4 +1,4 @@
-// Package loader loads the models, images and scripts in a world's folder, and copies new ones into it.
+// Package loader loads the models, images, sounds and scripts in a world's folder, and copies new ones into it.
 package loader
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
+	"github.com/atelier/atelier/assets/soundfile"
 	"github.com/atelier/atelier/world"
 )
 
@@ -139,6 +140,9 @@ func (l *Library) Files(path string) []string {
 	if IsScript(path) {
 		return l.withMentions(path, (*scriptfile.Source).Names, l.Files)
 	}
+	if IsSound(path) {
+		return slices.DeleteFunc([]string{path}, func(name string) bool { return l.CheckSound(name) != nil })
+	}
 	if !IsModel(path) && l.get(key{path, world.ImageRef}).err == nil {
 		return append([]string{path}, slices.DeleteFunc(l.Maps(path).paths(), func(name string) bool { return l.get(key{path: name}).err != nil })...)
 	}
@@ -155,6 +159,9 @@ func (l *Library) Dependencies(path string) []string {
 	}
 	if IsScript(path) {
 		return l.withMentions(path, func(s *scriptfile.Source) []string { return l.dir.withTargets(s.Dependencies()) }, l.Dependencies)
+	}
+	if IsSound(path) {
+		return l.dir.withTargets([]string{path})
 	}
 	if !IsModel(path) {
 		return l.dir.withTargets(imageDependencies(path, findMaps(l.files, path)))
@@ -209,6 +216,12 @@ func (a *asset) read(files fs.FS, name key, drafts map[string]string) []string {
 	if name.kind == world.ScriptRef {
 		a.script = scriptfile.Read(files, name.path, drafts)
 		return a.script.Dependencies()
+	}
+	if name.kind == world.SoundRef {
+		if err := soundfile.Check(files, name.path); err != nil {
+			a.err = fmt.Errorf("%s: %w", name.path, err)
+		}
+		return []string{name.path}
 	}
 	if name.kind == world.ModelRef {
 		a.model, a.err = readModel(files, name.path)

@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/sound/mixworker"
 	"github.com/atelier/atelier/viewport/render"
 	"github.com/atelier/atelier/worker"
 )
@@ -39,6 +40,7 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	})
 	joltErr := c.probe(ctx, terminal, physics.Library(), physics.Load)
 	recastErr := c.probe(ctx, terminal, recast.Library(), recast.Load)
+	stbErr := c.probe(ctx, terminal, nativelib.STB, mixworker.CheckLibraries)
 	dracoErr := c.probe(ctx, terminal, codec.Draco(), codec.LoadDraco)
 	meshoptErr := c.probe(ctx, terminal, nativelib.Meshopt, codec.LoadMeshopt)
 
@@ -58,9 +60,10 @@ func (c *doctorCommand) Run(ctx context.Context, terminal *console) error {
 	library(nativelib.Recast, cmp.Or(nativelib.Recast.Loaded(), "missing: places with NPCs cannot be played"))
 	library(nativelib.Draco, cmp.Or(nativelib.Draco.Loaded(), "missing: models that it compressed cannot be read"))
 	library(nativelib.Meshopt, cmp.Or(nativelib.Meshopt.Loaded(), "missing: models that it compressed cannot be read, and heavy meshes are not simplified"))
+	library(nativelib.STB, cmp.Or(nativelib.STB.Loaded(), "missing: Ogg Vorbis files are silent"))
 	library(nativelib.Chipmunk, "built in")
 	line("Scripts", describeConfinement())
-	return errors.Join(graphicsErr, joltErr, recastErr, dracoErr, meshoptErr)
+	return errors.Join(graphicsErr, joltErr, recastErr, stbErr, dracoErr, meshoptErr)
 }
 
 // probe tries what needs a library, and with --install tries again once the library is there.

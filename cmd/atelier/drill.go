@@ -53,6 +53,7 @@ type drillCommand struct {
 	drillFlags
 	JUnit   string     `name:"junit" placeholder:"FILE" help:"Write the results as JUnit XML."`
 	Capsule string     `placeholder:"FILE" help:"Write the first drill that fails, or else the first, with all that it needs, as one file."`
+	Audio   string     `placeholder:"WAV" help:"Write what the traveler would hear in one drill, as 16-bit stereo. It needs no sound device."`
 	Sweep   *tickRange `placeholder:"A:B" help:"Move the first fault to each tick from A to B, and compare each run with a clean one."`
 }
 
@@ -73,11 +74,15 @@ func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
 	// In `--junit *.drill.json` the shell hands the flag the first drill.
 	junit, junitErr := claimOutput(c.JUnit, drillInputs(c.Files))
 	capsule, capsuleErr := claimOutput(c.Capsule, drillInputs(c.Files))
-	if err := cmp.Or(junitErr, capsuleErr); err != nil {
+	audio, audioErr := claimOutput(c.Audio, drillInputs(c.Files))
+	if err := cmp.Or(junitErr, capsuleErr, audioErr); err != nil {
 		return err
 	}
-	if junit != nil && capsule != nil && realpath.Of(junit.path) == realpath.Of(capsule.path) {
-		return usageError("--junit and --capsule need a file each")
+	if sameFile(junit, capsule) || sameFile(junit, audio) || sameFile(capsule, audio) {
+		return usageError("--audio, --junit and --capsule need a file each")
+	}
+	if audio != nil && (len(c.Files) > 1 || c.Sweep != nil) {
+		return usageError("--audio is the sound of one run: give one drill, and no --sweep")
 	}
 	var results []*drill.Result
 	for _, path := range c.Files {
@@ -91,7 +96,7 @@ func (c *drillCommand) Run(ctx context.Context, terminal *console) error {
 			}
 		}
 	}
-	if err := errors.Join(writeJUnit(junit, results), c.writeCapsule(terminal, results)); err != nil {
+	if err := errors.Join(writeJUnit(junit, results), c.writeCapsule(terminal, results), writeAudio(ctx, audio, results[0])); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(results, func(r *drill.Result) bool { return !r.Passed }) {
@@ -116,10 +121,25 @@ func (c *drillCommand) run(ctx context.Context, terminal *console, path string) 
 
 func (c *drillCommand) try(ctx context.Context, terminal *console, plan *drill.Plan) (*drill.Result, error) {
 	options := c.options()
-	if options.Digests = c.Capsule != ""; c.Sweep == nil {
+	if options.Digests, options.Sounds = c.Capsule != "", c.Audio != ""; c.Sweep == nil {
 		return drill.Run(ctx, plan, options)
 	}
 	return drill.Sweep(ctx, plan, c.Sweep.from, c.Sweep.to, options, progressOn(terminal, "Sweeping"))
+}
+
+func sameFile(a, b *outputFile) bool {
+	return a != nil && b != nil && realpath.Of(a.path) == realpath.Of(b.path)
+}
+
+func writeAudio(ctx context.Context, file *outputFile, result *drill.Result) error {
+	if file == nil || result.Problems != nil {
+		return nil
+	}
+	wav, err := result.Audio(ctx)
+	if err != nil {
+		return err
+	}
+	return file.write(wav)
 }
 
 func writeJUnit(file *outputFile, results []*drill.Result) error {

@@ -5,6 +5,8 @@ import (
 	"github.com/atelier/atelier/content/decoding"
 	"github.com/atelier/atelier/qa/simbench"
 	"github.com/atelier/atelier/simulation/simworker"
+	"github.com/atelier/atelier/sound/mixworker"
+	"github.com/atelier/atelier/sound/speaker"
 	"github.com/atelier/atelier/viewport/computeworker"
 	"github.com/atelier/atelier/viewport/renderworker"
 	"github.com/atelier/atelier/worker"
@@ -15,7 +17,7 @@ type workerCommands struct {
 }
 
 type workerCommand struct {
-	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,compute,decoder,benchmark"`
+	Kind worker.Kind `arg:"" enum:"simulation,renderer,builder,compute,decoder,benchmark,mixer,speaker"`
 }
 
 func (c *workerCommand) Run() error {
@@ -30,6 +32,10 @@ func (c *workerCommand) Run() error {
 		return worker.Serve(computeworker.Main)
 	case worker.Benchmark:
 		return worker.Serve(simbench.Main)
+	case worker.Mixer:
+		return worker.Serve(mixworker.Main)
+	case worker.Speaker:
+		return worker.Serve(speaker.Main)
 	default:
 		return worker.Serve(simworker.Main)
 	}

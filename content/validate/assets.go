@@ -75,7 +75,7 @@ func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
 		found := slices.DeleteFunc(c.checkPlace(place), func(p diag.Problem) bool { return reported[p.Message] })
 		problems = append(problems, found.Under("places."+place.ID)...)
 	}
-	return append(problems, c.checkScripts(w)...)
+	return slices.Concat(problems, c.checkSounds(w.Refs()), c.checkScripts(w))
 }
 
 // checkPlace finds what the document alone cannot show: assets that do not load, clips and parts that
@@ -86,6 +86,7 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 	}
 	usage, poses := place.Usage(), map[world.AssetPath][]mesh.PartPose{}
 	problems = slices.Concat(problems, c.checkMaterialImages(place), c.checkSky(string(place.Atmosphere.SkyImage)))
+	problems = append(problems, c.checkPlaceSounds(place)...)
 	for o := range place.Objects.All() {
 		if o.Model == "" {
 			continue

@@ -24,6 +24,7 @@ func (p *Supervisor) setGoal(goal *simproto.Run) {
 		return
 	}
 	goal.Digests = p.inputLog != nil && p.inputLog.Digests
+	goal.Sounds = p.inputLog != nil && p.inputLog.Sounds
 	p.setPhase(Running)
 }
 

@@ -39,4 +39,6 @@ type InputLog struct {
 	Checkpoints []state.Tick
 	// Digests records the digest of every tick.
 	Digests bool
+	// Sounds records what is heard in every tick.
+	Sounds bool
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/engine/sound"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/recovery"
 	"github.com/atelier/atelier/worker/simproto"
@@ -26,8 +27,8 @@ type Controller struct {
 }
 
 // New returns the part with no run: a Controller for callers, and a Supervisor for the loop.
-func New(s *shared.Shared, workspace *document.Workspace, renderer *graphics.Supervisor) (*Controller, *Supervisor) {
-	p := &Supervisor{Shared: s, workspace: workspace, graphics: renderer}
+func New(s *shared.Shared, workspace *document.Workspace, renderer *graphics.Supervisor, player *sound.Player) (*Controller, *Supervisor) {
+	p := &Supervisor{Shared: s, workspace: workspace, graphics: renderer, sound: player}
 	return &Controller{loop: s.Loop, supervisor: p}, p
 }
 

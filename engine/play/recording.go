@@ -46,6 +46,8 @@ type Recording struct {
 	Checkpoints []Sealed
 	// Digests has an entry for each tick played, from First; most are empty unless the InputLog asked for them.
 	Digests []string
+	// Sounds has what was heard in each tick after First, if the InputLog asked for it.
+	Sounds []state.Soundscape
 	// Final is the state at Last, if it is known. Err says why the run ended in Try again, if it did.
 	Final *simproto.Status
 	Err   error
@@ -125,7 +127,9 @@ func (p *Supervisor) record() *Recording {
 		r.Checkpoints = append(r.Checkpoints, Sealed{Tick: state.Tick(taken.Tick), Sealed: taken.Sealed})
 	}
 	for _, step := range log.path {
-		r.Digests = append(r.Digests, step.digest)
+		if r.Digests = append(r.Digests, step.digest); step.sound != nil {
+			r.Sounds = append(r.Sounds, *step.sound)
+		}
 	}
 	if planned := log.planned; planned != nil && r.Err == nil && r.Last < planned.Until {
 		r.Last, r.Inputs, r.Final, r.Unplayed = planned.Until, planned.Inputs.Until(planned.Until), nil, true

@@ -43,6 +43,12 @@ func (p *Supervisor) onProgress(steps []simproto.Step) {
 		p.dropUndoneEvents()
 	}
 	for _, step := range steps {
+		if step.Sound != nil && p.InRealTime() {
+			p.sound.Play(p.log.current().folder, *step.Sound)
+		}
+		if p.inputLog == nil || !p.inputLog.Sounds {
+			step.Sound = nil
+		}
 		p.log.step(step)
 		p.addToTimeline(step.Events)
 		p.store(step.Tick, step.Stored)

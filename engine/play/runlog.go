@@ -50,6 +50,7 @@ type pathPoint struct {
 	place    string
 	position world.Vec3
 	digest   string
+	sound    *state.Soundscape
 }
 
 // runLog is all that is needed to bring a simulation to any tick of a run again.
@@ -104,7 +105,7 @@ func (l *runLog) step(step simproto.Step) {
 	if previous := l.path[len(l.path)-1].place; previous == place {
 		place = previous // One string serves the whole stay.
 	}
-	l.path = append(l.path, pathPoint{place: place, position: step.Position, digest: step.Digest})
+	l.path = append(l.path, pathPoint{place: place, position: step.Position, digest: step.Digest, sound: step.Sound})
 }
 
 // replaceLastDigest replaces the digest of the last tick, if it has one and no edit has been adopted since.

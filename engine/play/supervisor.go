@@ -11,6 +11,7 @@ import (
 	"github.com/atelier/atelier/engine/internal/child"
 	"github.com/atelier/atelier/engine/loop"
 	"github.com/atelier/atelier/engine/shared"
+	"github.com/atelier/atelier/engine/sound"
 	"github.com/atelier/atelier/internal/prereq"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
@@ -87,6 +88,7 @@ type workerState struct {
 type Supervisor struct {
 	*shared.Shared
 	graphics  *graphics.Supervisor
+	sound     *sound.Player
 	workspace *document.Workspace
 	traps     Injector
 	// room, if set, is where runs take place.
@@ -336,6 +338,7 @@ func (p *Supervisor) end() {
 	p.writeStorage()
 	p.retire(nil)
 	p.graphics.EndPreload()
+	p.sound.Silence()
 	p.run = run{options: p.options}
 	p.setPhase(Stopped)
 	p.Mark(shared.Ticked | shared.QAChanged)

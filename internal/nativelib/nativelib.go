@@ -100,6 +100,14 @@ var (
 		file:          sharedLibrary("meshoptimizer"), variable: "ATELIER_MESHOPT_LIB", subfolder: "atelier-meshopt-0",
 	}
 
+	// STB decodes Ogg Vorbis. When it is loaded, it must have the decoder's functions.
+	STB = Library{
+		Name: "stb", Version: "0",
+		Licence: "MIT OR Unlicense", systemLicence: "/usr/share/doc/libstb0/copyright",
+		systemPackage: "libstb0",
+		file:          "libstb.so.0", variable: "ATELIER_STB_LIB", subfolder: "atelier-stb-0",
+	}
+
 	// Chipmunk solves the contacts of 2D places. It is the system's libchipmunk-dev, linked into the program,
 	// and its version is asserted when the binding is compiled.
 	Chipmunk = Library{

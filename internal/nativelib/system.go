@@ -23,7 +23,7 @@ func (l Library) copyFromSystem(ctx context.Context) error {
 	if !filepath.IsAbs(path) {
 		return &prereq.Error{
 			What:   fmt.Sprintf("%s is taken from the system, which has no %s", l, l.file),
-			Remedy: fmt.Sprintf(`Install it with its headers and try again. On Debian or Ubuntu, run "sudo apt install %s".`, l.systemPackage),
+			Remedy: fmt.Sprintf(`Install it and try again. On Debian or Ubuntu, run "sudo apt install %s".`, l.systemPackage),
 		}
 	}
 	data, err := os.ReadFile(path)

@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/graphics"
 	"github.com/atelier/atelier/engine/play"
+	"github.com/atelier/atelier/engine/sound"
 	"github.com/atelier/atelier/internal/diag"
 	"github.com/atelier/atelier/play/drillfile"
 	"github.com/atelier/atelier/play/fault"
@@ -26,6 +27,8 @@ type Options struct {
 	NoGraphics bool
 	// Digests records every tick's digest, which Result.SaveCapsule needs.
 	Digests bool
+	// Sounds records what the traveler hears, which Result.Audio needs.
+	Sounds bool
 	// AllowUnconfined lets Replay run a capsule's scripts on a machine that cannot confine them.
 	AllowUnconfined bool
 	// OpenRoom makes the private room of a drill that asks for one.
@@ -114,6 +117,9 @@ func (r *runner) start(ctx context.Context, plan *Plan) (room Room, err error) {
 	options, err := playOptions(d, r.options.Digests)
 	if err != nil {
 		return nil, err
+	}
+	if options.InputLog.Sounds = r.options.Sounds; r.options.Sounds && d.Ticks > sound.LongestRender {
+		return nil, fmt.Errorf("the sound of at most %d ticks can be written", sound.LongestRender)
 	}
 	r.Document.PinProducts(plan.productsOf(0))
 	if err := r.Document.ApplyWithScripts(edit.New("Start over", edit.Replace(plan.worlds[0])), d.Scripts); err != nil {
@@ -267,6 +273,14 @@ func (r *Result) conclude(end *engine.State) {
 	r.judgeFalls(last)
 	r.judgeParked(last)
 	slices.SortStableFunc(r.Failures, func(a, b Failure) int { return cmp.Compare(a.Tick, b.Tick) })
+}
+
+// Audio returns what the traveler heard, as the content of a WAV file. The run must have had Options.Sounds.
+func (r *Result) Audio(ctx context.Context) ([]byte, error) {
+	if r.recording == nil {
+		return nil, errors.New("the drill did not start, so nothing was heard")
+	}
+	return sound.Render(ctx, r.plan.folder, r.recording.Sounds)
 }
 
 func inMilliseconds(seconds float64) float64 { return math.Round(seconds*1000) / 1000 }

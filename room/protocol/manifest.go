@@ -107,7 +107,7 @@ func (m Manifest) Check() error {
 // isAssetPath is strict because an editor's own folder receives these files.
 func isAssetPath(name string) bool {
 	const longest = 1024
-	known := loader.IsModel(name) || loader.IsImage(name) || loader.IsBuffer(name) || loader.IsScript(name)
+	known := loader.IsModel(name) || loader.IsImage(name) || loader.IsBuffer(name) || loader.IsScript(name) || loader.IsSound(name)
 	// As in a world, a first step that ends in a colon is a drive or a URL's scheme.
 	first, _, _ := strings.Cut(name, "/")
 	return known && len(name) <= longest && fs.ValidPath(name) && !strings.ContainsAny(name, "\\\x00") && !strings.HasSuffix(first, ":") &&

@@ -111,6 +111,11 @@ var Groups = []Group{
 		{"seekTimeline", "(seconds: number, id?: string): void", "Puts it at a time."},
 		{"timelineTime", "(id?: string): number", "The time that it is at."},
 	}},
+	{"Sound", []Entry{
+		{"playSound", "(sound: string, options?: SoundOptions): void", "Plays a file, or a built-in sound such as `\"chime\"`, once from where this object is."},
+		{"playMusic", "(sound: string | null, fade?: number): void", "Cross-fades to other music in every place, over 2 s or the time given. An empty name is silence, and `null` gives each place its own back."},
+		{"setVolume", "(bus: \"master\" | \"effects\" | \"music\" | \"ambience\", volume: number): void", "Multiplies the world's volume for a bus."},
+	}},
 	{"Input", []Entry{
 		{"move", "[number, number]", "The direction that the player holds, as world X and Z."},
 		{"held", "(action: Action): boolean", "Whether an action's button is down."},

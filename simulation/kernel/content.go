@@ -38,6 +38,8 @@ type Content struct {
 	sum      multisetHash
 	models   map[world.AssetPath]loadedModel
 	programs map[world.AssetPath]*scripting.Program
+	// sounds are only named: no tick depends on what is in them.
+	sounds map[world.AssetPath]bool
 }
 
 type loadedModel struct {
@@ -83,7 +85,7 @@ func (c *Content) Edited(w *world.World, assets Assets) (*Content, error) {
 
 func (c *Content) loadAssets(assets Assets, old *Content) {
 	scripts := scriptfile.Gather(c.Expanded.World.Scripts(), assets.Script)
-	c.programs = map[world.AssetPath]*scripting.Program{}
+	c.programs, c.sounds = map[world.AssetPath]*scripting.Program{}, map[world.AssetPath]bool{}
 	for path, source := range scripts {
 		program := old.programs[world.AssetPath(path)]
 		if program == nil || program.Hash != source.Hash() {
@@ -100,6 +102,8 @@ func (c *Content) loadAssets(assets Assets, old *Content) {
 		if loader.IsModel(string(path)) {
 			model, hash, _ := assets.Model(string(path))
 			c.models[path] = loadedModel{model, hash}
+		} else if loader.IsSound(string(path)) {
+			c.sounds[path] = true
 		}
 	}
 }
@@ -107,10 +111,10 @@ func (c *Content) loadAssets(assets Assets, old *Content) {
 // Program returns a compiled script, or nil if neither the world nor any script names it.
 func (c *Content) Program(path world.AssetPath) *scripting.Program { return c.programs[path] }
 
-// Knows reports whether the world or one of its scripts names a model or a script.
+// Knows reports whether the world or one of its scripts names a model, a sound or a script.
 func (c *Content) Knows(path world.AssetPath) bool {
 	_, isModel := c.models[path]
-	return isModel || c.programs[path] != nil
+	return isModel || c.sounds[path] || c.programs[path] != nil
 }
 
 func (c *Content) hashOf(path world.AssetPath) string {

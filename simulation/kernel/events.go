@@ -72,12 +72,21 @@ func (e *Events) After(sequence uint64) []state.Event {
 	return slices.DeleteFunc(slices.Clone(e.saved.Retained), func(event state.Event) bool { return event.Sequence <= sequence })
 }
 
+// OfLastTick returns the events of the last tick. The caller must leave the list alone.
+func (e *Events) OfLastTick() []state.Event {
+	first := len(e.saved.Retained)
+	for first > 0 && e.saved.Retained[first-1].Tick == e.kernel.Tick {
+		first--
+	}
+	return e.saved.Retained[first:]
+}
+
 // Last returns the sequence of the newest event.
 func (e *Events) Last() uint64 { return e.saved.Last }
 
 // Happened reports whether the last tick had an event of a kind.
 func (e *Events) Happened(kind state.EventKind) bool {
-	return slices.ContainsFunc(e.saved.Retained, func(event state.Event) bool { return event.Kind == kind && event.Tick == e.kernel.Tick })
+	return slices.ContainsFunc(e.OfLastTick(), func(event state.Event) bool { return event.Kind == kind })
 }
 
 // Section implements System.

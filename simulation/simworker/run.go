@@ -93,6 +93,9 @@ func (l *loop) step(logged bool) (step simproto.Step, err error) {
 	if err == nil && l.run.Digests {
 		step.Digest, err = l.play.Digest()
 	}
+	if err == nil && (l.run.Sounds || !l.run.Fast) {
+		step.Sound = l.play.Soundscape()
+	}
 	traveler := l.play.Traveler()
 	step.Tick, step.Place = l.play.Tick(), l.play.Place()
 	step.Position, step.Yaw, step.Grounded = traveler.Position, traveler.Yaw, traveler.Grounded

@@ -128,6 +128,8 @@ type Run struct {
 	Fast bool
 	// Digests adds each tick's digest to Progress.
 	Digests bool
+	// Sounds adds each tick's soundscape to the Progress of a fast run. Any other run has them.
+	Sounds bool
 }
 
 // Pause stops ticking and releases the player's input. It is answered by Done.
@@ -242,6 +244,7 @@ type Step struct {
 	// Logs is the scripts' lines and faults, and Stored their changes to the storage.
 	Logs   []state.Log
 	Stored state.Storage
+	Sound  *state.Soundscape
 }
 
 // Frame is the newest picture of the simulation. No other is sent until it is acknowledged.

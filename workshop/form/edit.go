@@ -63,6 +63,16 @@ func Change[T any](s Slot, verb string, change func(*T)) {
 	s.commit(verb, func(value reflect.Value) { change(value.Addr().Interface().(*T)) })
 }
 
+// ChangeEmbedded is Change for a slot whose struct is a T, or begins with one.
+func ChangeEmbedded[T any](s Slot, verb string, change func(*T)) {
+	s.commit(verb, func(value reflect.Value) {
+		for value.Type() != reflect.TypeFor[T]() {
+			value = value.Field(0)
+		}
+		change(value.Addr().Interface().(*T))
+	})
+}
+
 // Remove empties an optional slot.
 func (s Slot) Remove() { s.commit("Remove "+s.noun()+" from", reflect.Value.SetZero) }
 

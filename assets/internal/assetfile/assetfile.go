@@ -17,10 +17,18 @@ const lfsPrefix = "version https://git-lfs.github.com/spec/"
 // Read returns a regular file of at most limit bytes. Its errors give the cause alone.
 func Read(files fs.FS, name string, limit int) ([]byte, error) {
 	data, err := bounded.ReadFile(files, name, limit)
-	if bytes.HasPrefix(data, []byte(lfsPrefix)) {
-		return nil, errors.New("it is a Git LFS pointer, not the file itself: run `git lfs pull`")
+	if err := CheckPointer(data); err != nil {
+		return nil, err
 	}
 	return data, err
+}
+
+// CheckPointer refuses the start of a file that only stands for the real one.
+func CheckPointer(start []byte) error {
+	if bytes.HasPrefix(start, []byte(lfsPrefix)) {
+		return errors.New("it is a Git LFS pointer, not the file itself: run `git lfs pull`")
+	}
+	return nil
 }
 
 // HasExtension reports whether a name ends in one of some lower-case extensions, in any letter case.

@@ -34,6 +34,7 @@ func (in *inspector) components() []component {
 		{name: "scatter", icon: "scatter", rows: in.scatterRows, suits: canLayOut},
 		{name: "spline", icon: "spline", rows: in.splineRows, suits: canLayOut},
 		{name: "light", icon: "light", rows: in.lightRows},
+		{name: "sound", icon: "sound", rows: in.soundRows, add: in.addSound},
 		{name: "door", icon: "door"},
 		{name: "pickup", icon: "key"},
 		{name: "dialogue", icon: "dialogue", rows: dialogueRows, add: in.addDialogue},

@@ -68,7 +68,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		s = sessiontest.Parse(t, string(text))
 		view = New(s)
 		s.Show(view)
-		collect()
+		collect("Sound")
 		for o := range s.World().StartPlace().Objects.All() {
 			s.Select(o.ID)
 			collect()
@@ -86,6 +86,8 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 		"Object.id": "Moving platform  ·  ferry", "Object.name": "Unnamed", "Object.material": "Surface", "Object.parts": "Part", "Object.variants": "Story variants",
 		"Look.parameters":     "Tint",
 		"Material.parameters": "Wear", "Part.parameters": "Wear", "Part.name": "Part", "Variant.material": "Surface",
+		"Timeline.tracks": "Animate a field", "Sound.file": "Sound", "Sound.preset": "Fire", "Audio.file": "Sound", "Audio.preset": "Click",
+		"Backing.file": "Sound", "Backing.preset": "Wind", "World.sound": "World's mix", "Track.field": "position.y", "Track.keys": "Keys of position.y", "Key.value": "Offset",
 		"Generator.props": "", "Script.props": "", "Script.links": "", "ScriptLink.prop": "", "ScriptLink.object": "", "Joint.to": "Held by", "Route.waypoints": "Waypoint 3", "Gateway.place": "Leads to",
 	}
 	var check func(reflect.Type)

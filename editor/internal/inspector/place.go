@@ -33,8 +33,9 @@ func (in *inspector) placeForm() form.Part {
 			spawn := in.place.At("spawn")
 			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"), in.measureRows())
 		}),
+		form.Section{Title: "Sound", Icon: "sound", Folded: true}.Around(in.placeSoundRows),
 		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.terrainRows),
-		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "terrain", "surfaceGraphs", "surfaceGroups", "objects"),
+		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "music", "ambience", "terrain", "surfaceGraphs", "surfaceGroups", "objects"),
 		form.Section{Title: "World", Icon: "world", Folded: true}.Around(in.worldRows),
 	)
 }
@@ -46,7 +47,7 @@ func (in *inspector) worldRows() form.Part {
 		form.Labelled(start, in.placePicker().For(start)),
 		form.Labelled(id, form.Entry(id, "", in.renamePlace)),
 		form.Rows(in.place, "budget"),
-		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "prefabs", "places"),
+		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "sound", "prefabs", "places"),
 	)
 }
 

@@ -54,6 +54,8 @@ func KindOf(o *world.Object) Kind {
 		return Kind{string(o.Joint.Kind) + " joint", "joint", theme.Violet}
 	case o.Body == world.Trigger:
 		return Kind{"trigger", "collider", theme.Violet}
+	case o.Sound != nil && !o.Drawn():
+		return Kind{"sound", "sound", theme.Violet}
 	case o.Dialogue != nil:
 		return Kind{"speaker", "dialogue", theme.Violet}
 	case o.Light != nil && o.Light.Kind == world.Spot:

@@ -2,8 +2,11 @@
 package viewportpanel
 
 import (
+	"math"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/editor/internal/gamepad"
 	"github.com/atelier/atelier/editor/internal/objects"
@@ -63,6 +66,8 @@ func mount(s *session.Session, device gamepad.Device) *playInput {
 		fyne.Do(func() {
 			vp.view.Present(viewport.Frame{Image: frame.Image, View: frame.View, Took: frame.Took, Software: frame.Software, Release: frame.Release})
 			vp.followNavigation()
+			ahead := mgl64.Vec3(frame.View.Camera.Target).Sub(mgl64.Vec3(frame.View.Camera.Eye))
+			s.Engine.Sound.Face(mgl64.RadToDeg(math.Atan2(-ahead[0], -ahead[2])))
 			if !frame.View.Draft && !vp.playing() && vp.cameras.remember() {
 				learned()
 			}

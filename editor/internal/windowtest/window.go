@@ -86,7 +86,7 @@ func (w *Window) launchEditor(options Options) {
 		editor.Args = append(editor.Args, options.World)
 	}
 	editor.Dir = home
-	editor.Env = append(os.Environ(), childVariable+"=1", "DISPLAY="+w.display.name, "FYNE_DISABLE_DPI_DETECTION=1",
+	editor.Env = append(os.Environ(), childVariable+"=1", "DISPLAY="+w.display.name, "FYNE_DISABLE_DPI_DETECTION=1", "ATELIER_SOUND=off",
 		fmt.Sprint("FYNE_SCALE=", cmp.Or(options.Scale, 1)),
 		"XDG_STATE_HOME="+filepath.Join(home, ".state"), "XDG_CONFIG_HOME="+filepath.Join(home, ".config"))
 	if options.NoRenderer {

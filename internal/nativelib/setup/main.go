@@ -24,6 +24,7 @@ func main() {
 		nativelib.Recast.WithShim(os.DirFS("simulation/navigation/recast/shim")),
 		nativelib.Draco.WithShim(os.DirFS("assets/codec/shim")),
 		nativelib.Meshopt,
+		nativelib.STB,
 		nativelib.Chipmunk,
 	} {
 		if err := library.CheckPlatform(); err != nil {

@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"unsafe"
 
-	"github.com/ebitengine/purego"
-
 	"github.com/atelier/atelier/internal/nativelib"
 )
 
@@ -36,16 +34,8 @@ func Load() error {
 }
 
 func bind(path string) error {
-	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	if err != nil {
+	if err := nativelib.Bind(path, map[string]any{"atelier_version": &shimVersion, "atelier_build_tile": &buildTile, "atelier_free_tile": &freeTile}); err != nil {
 		return err
-	}
-	for name, function := range map[string]any{"atelier_version": &shimVersion, "atelier_build_tile": &buildTile, "atelier_free_tile": &freeTile} {
-		address, err := purego.Dlsym(handle, name)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		purego.RegisterFunc(function, address)
 	}
 	if shimVersion() != Library().ShimVersion() {
 		return fmt.Errorf("%s was built for another version of Atelier", path)

@@ -40,6 +40,8 @@ func (s *System) functions() map[string]vm.Function {
 		"playTimeline": s.playTimeline(1), "reverseTimeline": s.playTimeline(-1), "stopTimeline": s.playTimeline(0),
 		"seekTimeline": s.seekTimeline, "timelineTime": s.timelineTime,
 
+		"playSound": s.playSound, "playMusic": s.playMusic, "setVolume": s.setVolume,
+
 		"move":    func(r *vm.Request) error { return r.ReturnNumbers(k.Input.Move[:]...) },
 		"held":    func(r *vm.Request) error { return action(r, &k.Input) },
 		"pressed": func(r *vm.Request) error { return action(r, &k.Pressed) },

@@ -63,7 +63,7 @@ func (s *System) patched(o *world.Object, patch data.Value) (*world.Object, erro
 		}
 	}
 	for ref := range next.Refs() {
-		if kind := ref.Kind(); (kind == world.ModelRef || kind == world.ScriptRef) && ref.Name() != "" {
+		if kind := ref.Kind(); (kind == world.ModelRef || kind == world.ScriptRef || kind == world.SoundRef) && ref.Name() != "" {
 			if err := s.checkKnown(ref.Name()); err != nil {
 				return nil, err
 			}

@@ -23,6 +23,7 @@ import (
 	"github.com/atelier/atelier/simulation/systems/looks"
 	"github.com/atelier/atelier/simulation/systems/npcs"
 	"github.com/atelier/atelier/simulation/systems/pickups"
+	"github.com/atelier/atelier/simulation/systems/sounds"
 	"github.com/atelier/atelier/simulation/systems/timelines"
 	"github.com/atelier/atelier/simulation/systems/touches"
 	"github.com/atelier/atelier/simulation/systems/traveler"
@@ -44,6 +45,7 @@ type Systems struct {
 	Timelines *timelines.System
 	Cameras   *cameras.System
 	Looks     *looks.System
+	Sounds    *sounds.System
 }
 
 // System is the scripts of every place. Only those of the current one run.

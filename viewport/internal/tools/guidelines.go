@@ -13,7 +13,7 @@ const (
 	mostColliders = 400
 )
 
-// guideLineTool draws routes, the links from doors to keys, the reach of lamps, and colliders.
+// guideLineTool draws routes, the links from doors to keys, the reach of lamps and sounds, and colliders.
 type guideLineTool struct{ baseTool }
 
 func (*guideLineTool) lines(c *Controller, lines *guides.Lines) {
@@ -30,6 +30,10 @@ func (*guideLineTool) lines(c *Controller, lines *guides.Lines) {
 		for _, o := range expand.From(place, id) {
 			if o.Light != nil && beams < mostBeams {
 				lines.Beam(place, o)
+				beams++
+			}
+			if o.Sound != nil && beams < mostBeams {
+				lines.Earshot(place, o)
 				beams++
 			}
 		}

@@ -7,4 +7,5 @@ export function onInteract(api: Api) {
 export function onTimelineEnd(api: Api) {
   api.setCamera({ kind: "follow", yaw: 90 })
   api.shake(2)
+  api.playMusic("music-lively")
 }

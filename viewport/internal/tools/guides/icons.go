@@ -31,6 +31,9 @@ func Icon(o *world.Object, selected bool) []overlay.Shape {
 	switch {
 	case o.Light != nil:
 		return badge(selected, lamp(o.Light)...)
+	case o.Sound != nil:
+		return badge(selected, overlay.Polygon(overlay.Green, point{-5.5, -2}, point{-3, -2}, point{0.5, -5}, point{0.5, 5}, point{-3, 2}, point{-5.5, 2}),
+			overlay.Line(overlay.Green, 1.3, overlay.Arc(point{0.5, 0}, point{5, 0}, point{0, 5}, -0.9, 0.9)...))
 	case o.Gateway != nil:
 		arch := append(append([]point{{4, 5}}, overlay.Arc(point{0, -1}, point{4, 0}, point{0, -4}, 0, math.Pi)...), point{-4, 5})
 		return badge(selected, overlay.Line(overlay.Violet, 1.8, arch...))

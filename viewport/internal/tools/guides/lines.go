@@ -12,6 +12,7 @@ import (
 var (
 	routeColor = presentation.RGB{0.55, 0.33, 0.9}
 	keyColor   = presentation.RGB{0.9, 0.6, 0.1}
+	soundColor = presentation.RGB{0.1, 0.8, 0.6}
 	beamColor  = presentation.RGB{0.9, 0.7, 0.35}
 )
 
@@ -102,4 +103,18 @@ func (l *Lines) Beam(place *world.Place, o *world.Object) {
 	l.circle(beamColor, centre, u, v)
 	l.add(beamColor, centre.Add(u), origin, centre.Sub(u))
 	l.add(beamColor, centre.Add(v), origin, centre.Sub(v))
+}
+
+// Earshot adds where an object's sound is at full volume, where it has faded out, and the sides of its cone.
+func (l *Lines) Earshot(place *world.Place, o *world.Object) {
+	matrix, sound := place.WorldMatrix(o.ID), o.Sound
+	origin := matrix.Col(3).Vec3().Add(offFloor)
+	for _, radius := range []float64{min(sound.Near, sound.Range/2), sound.Range} {
+		l.circle(soundColor, origin, mgl64.Vec3{radius, 0, 0}, mgl64.Vec3{0, 0, radius})
+	}
+	if sound.Angle < 360 {
+		sin, cos := math.Sincos(mgl64.DegToRad(sound.Angle / 2))
+		ahead, aside := matrix.Col(2).Vec3().Normalize().Mul(-cos*sound.Range), matrix.Col(0).Vec3().Normalize().Mul(sin*sound.Range)
+		l.add(soundColor, origin.Add(ahead).Add(aside), origin, origin.Add(ahead).Sub(aside))
+	}
 }
