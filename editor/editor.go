@@ -6,7 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/content/pack"
 	"github.com/atelier/atelier/editor/internal/documents"
+	"github.com/atelier/atelier/editor/internal/packing"
 	"github.com/atelier/atelier/editor/internal/qa"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/engine"
@@ -19,6 +21,8 @@ type Options struct {
 	World string
 	// Quality, unless it is nil, replaces the preset that was chosen in the menu.
 	Quality *presentation.Preset
+	// Runtime, unless it is nil, is what File → Export the game… packs with a world.
+	Runtime *pack.Runtime
 }
 
 // Run shows the editor until its window closes or ctx ends. It must be called from the main goroutine, once.
@@ -40,6 +44,9 @@ func Run(ctx context.Context, options Options) error {
 	applyQuality(e, options.Quality)
 	window := a.NewWindow("Atelier")
 	s := session.New(e, window)
+	if options.Runtime != nil {
+		packing.Register(s, *options.Runtime)
+	}
 	mountAll(s)
 	window.SetMaster()
 	window.Resize(fitScreen(a, rememberedSize(a.Preferences())))

@@ -13,8 +13,8 @@ import (
 func TestMain(m *testing.M) {
 	workertest.RunIfWorker()
 	windowtest.RunIfEditor(func(args []string) error {
-		if len(args) == 2 && args[0] == "play" {
-			return editor.Play(context.Background(), editor.PlayOptions{World: args[1]})
+		if len(args) == 2 && (args[0] == "play" || args[0] == "packed") {
+			return editor.Play(context.Background(), editor.PlayOptions{World: args[1], Packed: args[0] == "packed"})
 		}
 		if len(args) == 3 && args[0] == "join" {
 			return editor.Play(context.Background(), editor.PlayOptions{Name: args[1], Room: args[2]})

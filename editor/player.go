@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"github.com/atelier/atelier/content/pack"
 	"github.com/atelier/atelier/editor/internal/hud"
 	"github.com/atelier/atelier/editor/internal/rooms"
 	"github.com/atelier/atelier/editor/internal/session"
@@ -30,6 +31,8 @@ type PlayOptions struct {
 	Name string
 	// Quality, unless it is nil, replaces the preset that was chosen in the menu.
 	Quality *presentation.Preset
+	// Packed opens on a title screen, with save slots that do not depend on where the world's file is.
+	Packed bool
 	// Progress, which may be nil, is told how many bytes of the room's world have arrived.
 	Progress func(done, total int64)
 }
@@ -65,7 +68,12 @@ func Play(ctx context.Context, options PlayOptions) error {
 		defer member.Leave()
 	}
 	// A room plays on whoever is loading. Alone, the run waits for the first picture.
-	if err := startPlaying(ctx, e, play.Options{Journey: true, Paused: member == nil}); err != nil {
+	first, audience := play.Options{Journey: true, Paused: member == nil}, hud.Player
+	if options.Packed {
+		first, audience = hud.TitleRun, hud.PackedPlayer
+		a.SetIcon(fyne.NewStaticResource(pack.Icon(e.State().Document.World, e.State().Library)))
+	}
+	if err := startPlaying(ctx, e, first); err != nil {
 		return err
 	}
 	window := a.NewWindow(cmp.Or(e.State().Document.World.Name, "Atelier"))
@@ -74,7 +82,8 @@ func Play(ctx context.Context, options PlayOptions) error {
 	mountViewport(s)
 	status.MountGraphicsNotice(s)
 	sounds.Mount(s)
-	hud.Mount(s, hud.Player)
+	registerComfort(s)
+	hud.Mount(s, audience)
 	if member != nil {
 		rooms.MountPlayer(s, member)
 	}

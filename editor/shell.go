@@ -127,6 +127,11 @@ func registerView(s *session.Session) {
 			Run: func() { s.ShowPanel(panel.ID) },
 		})
 	}
+	registerComfort(s)
+}
+
+// registerComfort adds the settings that a player has too.
+func registerComfort(s *session.Session) {
 	registerQuality(s)
 	preferences := fyne.CurrentApp().Preferences()
 	s.SetReducedMotion(preferences.Bool(reducedMotionKey))

@@ -20,6 +20,8 @@ type World struct {
 	Schema   string             `json:"$schema" help:"Where a text editor finds this format's JSON Schema."`
 	Format   int                `json:"format" required:"true" range:"1,1" help:"The version of the world format."`
 	Name     string             `json:"name" help:"The title that players see."`
+	About    string             `json:"about" limit:"1024" help:"A few words for the title screen of the exported game."`
+	Icon     AssetPath          `json:"icon" ref:"image" help:"The exported game's icon."`
 	Start    string             `json:"start" ref:"place" help:"The place where play begins; the first one when empty."`
 	Traveler *Traveler          `json:"traveler" help:"The traveler's size and handling, and the gravity."`
 	Sound    *Mix               `json:"sound" help:"The volumes, and the sounds of steps, doors and pickups."`

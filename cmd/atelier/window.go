@@ -5,11 +5,19 @@ package main
 import (
 	"context"
 
+	"github.com/atelier/atelier/content/pack"
 	"github.com/atelier/atelier/editor"
 )
 
 func (c editCommand) Run(ctx context.Context) error {
-	return editor.Run(ctx, editor.Options{World: c.World, Quality: c.Quality})
+	if game := pack.Beside(); game != "" && c.World == "" {
+		return editor.Play(ctx, editor.PlayOptions{World: game, Quality: c.Quality, Packed: true})
+	}
+	runtime, err := gameRuntime()
+	if err != nil {
+		return err
+	}
+	return editor.Run(ctx, editor.Options{World: c.World, Quality: c.Quality, Runtime: &runtime})
 }
 
 func (c playCommand) Run(ctx context.Context, terminal *console) error {
@@ -25,5 +33,7 @@ func (c playCommand) Run(ctx context.Context, terminal *console) error {
 	}
 	return editor.Play(ctx, options)
 }
+
+func checkPlayer() error { return nil }
 
 func checkDisplay() error { return editor.CheckDisplay() }

@@ -18,6 +18,7 @@ import (
 
 type windowCommands struct {
 	Edit editCommand `cmd:"" default:"withargs" help:"Open the editor. This is the default, so \"atelier WORLD\" does the same."`
+	Pack packCommand `cmd:"" help:"Write a game that runs by itself, as a folder and an archive."`
 	Play playCommand `cmd:"" help:"Play a world without the editor."`
 }
 

@@ -13,4 +13,6 @@ func (editCommand) Run() error { return errNoWindow }
 
 func (playCommand) Run() error { return errNoWindow }
 
+func checkPlayer() error { return errNoWindow }
+
 func checkDisplay() error { return errNoWindow }

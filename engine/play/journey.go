@@ -50,6 +50,9 @@ func (p *Supervisor) openJourney(options Options) journey {
 		return opened
 	}
 	opened.file = &stateFile{path: journeyPath(p.workspace.Path())}
+	if options.Slot > 0 {
+		opened.file.path = slotPath(p.workspace.Shown(), options.Slot)
+	}
 	if _, err := os.Stat(opened.file.path); opened.latest == nil && !options.Fresh && !errors.Is(err, fs.ErrNotExist) {
 		if opened.latest, err = jsonfile.ReadFile(opened.file.path); err != nil {
 			p.NotifyError("Cannot read the saved journey, so this one will not be saved over it", err)

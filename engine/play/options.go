@@ -12,6 +12,8 @@ type Options struct {
 	Spawn *world.Spawn
 	// Journey resumes the journey save of this world in the user's state directory, and keeps it up to date.
 	Journey bool
+	// Slot, unless it is 0, is which of a packed game's journeys that is. Its storage then goes by the game too.
+	Slot int
 	// Fresh begins a new journey, which replaces the saved one.
 	Fresh bool
 	// Resume is the content of a journey save to start from, when it is not the user's own.

@@ -41,7 +41,7 @@ func (c *Controller) Start(options Options) error {
 func (c *Controller) Restart() error {
 	return c.loop.Call(func() error {
 		old := c.supervisor.options
-		return c.supervisor.start(Options{Place: old.Place, Spawn: old.Spawn, Journey: old.Journey, Fresh: old.Journey, Watch: old.Watch})
+		return c.supervisor.start(Options{Place: old.Place, Spawn: old.Spawn, Journey: old.Journey, Slot: old.Slot, Fresh: old.Journey, Watch: old.Watch})
 	})
 }
 

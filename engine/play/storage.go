@@ -36,8 +36,12 @@ type storage struct {
 }
 
 // openStorage returns the values that a run starts with.
-func (p *Supervisor) openStorage() state.Storage {
-	s, path := &p.storage, statePath(p.workspace.Path(), "storage", ".json")
+func (p *Supervisor) openStorage(options Options) state.Storage {
+	key := p.workspace.Path()
+	if options.Slot > 0 {
+		key = gameKey(p.workspace.Shown())
+	}
+	s, path := &p.storage, statePath(key, "storage", ".json")
 	if s.failures = 0; p.workspace.Path() == "" || s.file != nil && s.file.path == path {
 		return s.values
 	}

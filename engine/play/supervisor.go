@@ -158,7 +158,7 @@ func (p *Supervisor) start(options Options) error {
 }
 
 func (p *Supervisor) begin(options Options) {
-	if stored := p.openStorage(); options.InputLog == nil {
+	if stored := p.openStorage(options); options.InputLog == nil {
 		options.Storage = stored
 	}
 	p.run = run{options: options, inputLog: options.InputLog}

@@ -4,29 +4,33 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"github.com/atelier/atelier/internal/atomicfile"
+	"github.com/atelier/atelier/internal/prereq"
 )
 
-// Bundle copies the installed library and its shim below a folder where the program looks: its own, or ../lib.
-func (l Library) Bundle(folder string) error {
+// Files returns the library and its shim as the program finds them, by their paths below a folder where it looks.
+func (l Library) Files() (map[string][]byte, error) {
 	if l.file == "" {
-		return nil
+		return nil, nil
 	}
-	var paths []string
-	for _, name := range slices.Compact([]string{l.file, l.entry()}) {
-		if filepath.Ext(name) != ".a" {
-			paths = append(paths, l.installed(name))
-		}
+	entry := l.candidates()[0]
+	paths := []string{entry}
+	// A static library is part of its shim.
+	if l.shim != nil && filepath.Ext(l.file) != ".a" {
+		paths = append(paths, filepath.Join(filepath.Dir(entry), l.file))
 	}
-	return copyInto(filepath.Join(folder, l.subfolder), paths)
+	files, err := read(l.subfolder, paths)
+	if err != nil {
+		return nil, &prereq.Error{What: fmt.Sprintf("%s is not available: %v", l, err), Remedy: `Run "atelier doctor --install".`}
+	}
+	return files, nil
 }
 
-// BundleLicences copies the library's licence texts to a folder of its name, below folder.
-func (l Library) BundleLicences(folder string) error {
+// Licences returns the library's licence texts, by their paths in a folder of its name.
+func (l Library) Licences() (map[string][]byte, error) {
 	var paths []string
 	texts := filepath.Join(l.prefix(), "licenses")
 	names, _ := fs.Glob(os.DirFS(texts), "*") // It fails only for a bad pattern.
@@ -37,19 +41,19 @@ func (l Library) BundleLicences(folder string) error {
 		paths = []string{l.systemLicence}
 	}
 	if paths == nil {
-		return fmt.Errorf("the licence of %s (%s) was not found: put its text in %s", l, l.Licence, texts)
+		return nil, fmt.Errorf("the licence of %s (%s) was not found: put its text in %s", l, l.Licence, texts)
 	}
-	return copyInto(filepath.Join(folder, strings.ToLower(l.Name)), paths)
+	return read(strings.ToLower(l.Name), paths)
 }
 
-func copyInto(folder string, paths []string) error {
-	var files []atomicfile.File
-	for _, path := range paths {
-		data, err := os.ReadFile(path)
+func read(folder string, paths []string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	for _, name := range paths {
+		data, err := os.ReadFile(name)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		files = append(files, atomicfile.File{Name: filepath.Base(path), Data: data})
+		files[path.Join(folder, filepath.Base(name))] = data
 	}
-	return atomicfile.WriteAll(folder, files)
+	return files, nil
 }

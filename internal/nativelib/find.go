@@ -41,7 +41,7 @@ func (l Library) candidates() []string {
 	}
 	var paths, found []string
 	if executable, err := os.Executable(); err == nil {
-		for _, folder := range []string{".", "../lib"} {
+		for _, folder := range []string{".", "lib", "../lib"} {
 			paths = append(paths, filepath.Join(filepath.Dir(executable), folder, l.subfolder, entry))
 		}
 	}

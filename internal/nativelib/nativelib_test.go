@@ -129,11 +129,11 @@ func TestJoltIsCompiledFromSourceAndEachVersionKeepsItsOwnShim(t *testing.T) {
 		}
 	}
 
-	bundle := t.TempDir()
-	if err := errors.Join(newer.Bundle(bundle), newer.BundleLicences(bundle)); err != nil {
-		t.Fatal(err)
+	files, filesErr := newer.Files()
+	licences, err := newer.Licences()
+	if len(files) != 2 || files[Jolt.subfolder+"/libJolt.so"] == nil || files[Jolt.subfolder+"/"+newer.shimFile()] == nil || licences["jolt/LICENSE"] == nil {
+		t.Errorf("it has %d files and %d licences to bundle (%v)", len(files), len(licences), errors.Join(filesErr, err))
 	}
-	expectFiles(t, bundle, Jolt.subfolder+"/libJolt.so", Jolt.subfolder+"/"+newer.shimFile(), "jolt/LICENSE")
 }
 
 func TestAFailedInstallSaysWhyAndLeavesNothing(t *testing.T) {

@@ -40,12 +40,15 @@ type cards struct {
 	audience     Audience
 	shade        *canvas.Rectangle
 	card, banner *slot
+	stage        *stage
+	// capsule is the file that holds the play which failed, once it has been written.
+	capsule string
 }
 
-func newCards(s *session.Session, audience Audience) *cards {
+func newCards(s *session.Session, audience Audience, at *stage) *cards {
 	shade := canvas.NewRectangle(color.Transparent)
 	s.AddOverlay(shade)
-	return &cards{session: s, audience: audience, shade: shade, card: newSlot(s, anchor{0.5, 0.16}), banner: newSlot(s, anchor{0.5, 1})}
+	return &cards{session: s, audience: audience, stage: at, shade: shade, card: newSlot(s, anchor{0.5, 0.16}), banner: newSlot(s, anchor{0.5, 1})}
 }
 
 func (c *cards) show(run play.State) {
@@ -57,12 +60,14 @@ func (c *cards) show(run play.State) {
 	switch {
 	case run.Unconfined != nil:
 		key = "unconfined"
+	case c.stage.titled && run.Phase != play.Failed:
+		key = fmt.Sprint("title", in.Gamepad)
 	case run.Phase == play.Starting:
 		banner = "Starting…"
 	case run.Phase == play.Paused && c.audience == Creator:
 		banner = "Paused"
 	case run.Phase != play.Stopped && run.Phase != play.Running:
-		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err, in.Gamepad, in.Bindings)
+		key = fmt.Sprint(run.Phase, run.Step, run.AttemptsLeft, run.Err, in.Gamepad, in.Bindings, c.capsule)
 	}
 	c.banner.show(keyIf(banner != "", banner+resume), func() fyne.CanvasObject {
 		if run.Phase == play.Starting {
@@ -83,6 +88,9 @@ func (c *cards) show(run play.State) {
 func (c *cards) build(run play.State) fyne.CanvasObject {
 	if run.Unconfined != nil {
 		return c.askAboutScripts(run.Unconfined)
+	}
+	if c.stage.titled && run.Phase != play.Failed {
+		return c.titleScreen()
 	}
 	switch run.Phase {
 	case play.Recovering:
@@ -117,7 +125,7 @@ func (c *cards) button(text, command string, emphasis widgets.Emphasis) fyne.Can
 }
 
 func (c *cards) leave() fyne.CanvasObject {
-	if c.audience == Player {
+	if c.audience != Creator {
 		return c.button("Quit", session.QuitCommand, widgets.Raised)
 	}
 	return c.button("Stop", "play.toggle", widgets.Raised)
@@ -132,9 +140,13 @@ func (c *cards) recovery(mark, progress fyne.CanvasObject, text, detail string) 
 }
 
 func (c *cards) failure(cause error) fyne.CanvasObject {
+	text := session.Capitalize(cause.Error()) + "."
+	if c.capsule != "" {
+		text += "\n\nThis file lets the game's creator see what happened. Please send it to them:\n" + c.capsule
+	}
 	return widgets.Column(12,
 		title(icon("error", theme.Bad), "Play cannot go on by itself"),
-		widgets.Lines(session.Capitalize(cause.Error())+".", lineWidth),
+		widgets.Lines(text, lineWidth),
 		widgets.Caption("Try again keeps your last saved position, pickups and doors."),
 		widgets.Line(8, c.button("Export report…", ReportCommand, widgets.Raised), layout.NewSpacer(), c.leave(), c.button("Try again", session.TryAgainCommand, widgets.Primary)))
 }
@@ -157,11 +169,15 @@ func (c *cards) askAboutScripts(why error) fyne.CanvasObject {
 }
 
 func (c *cards) pauseMenu() fyne.CanvasObject {
+	other := c.button("New journey…", newJourneyCommand, widgets.Raised)
+	if c.audience == PackedPlayer {
+		other = c.button("Save and go to the title screen", titleCommand, widgets.Raised)
+	}
 	return widgets.Column(14,
 		title(icon("pause", theme.Cool), "Paused"), hints(basicControls(c.session.PlayInput())...),
 		widgets.Column(6,
 			c.button("Continue", session.ContinueCommand, widgets.Primary), c.button("Controls…", session.ControlsCommand, widgets.Raised),
-			c.button("New journey…", newJourneyCommand, widgets.Raised),
+			c.button("Settings…", settingsCommand, widgets.Raised), other,
 			c.button("Export playtest report…", ReportCommand, widgets.Raised), c.leave()))
 }
 

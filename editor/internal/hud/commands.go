@@ -19,6 +19,7 @@ const ReportCommand = "play.report"
 
 const (
 	newJourneyCommand = "play.newJourney"
+	fullScreenCommand = "view.fullScreen"
 	againCommand      = "play.again"
 )
 
@@ -32,11 +33,12 @@ func Live(s *session.Session) func() bool {
 	return During(s, play.Running, play.Paused, play.Recovered)
 }
 
-func registerPause(s *session.Session, waiting func() bool) {
+func registerPause(s *session.Session, c *cards) {
+	waiting := func() bool { return c.stage.waiting }
 	live, halted := Live(s), During(s, play.Paused, play.Recovered)
 	s.Register(session.Command{
 		ID: session.PauseCommand, Title: "Pause or continue", Menu: session.PlayMenu, Group: "time", Keys: "F6", Icon: theme.Icon("pause"),
-		Enabled: func() bool { return live() && !waiting() },
+		Enabled: func() bool { return live() && !waiting() && !c.stage.titled },
 		Run: func() {
 			if s.State().Play.Phase == play.Running {
 				s.Play.Pause()
@@ -46,7 +48,15 @@ func registerPause(s *session.Session, waiting func() bool) {
 		},
 	}, session.Command{
 		ID: session.ContinueCommand, Title: "Continue playing", Keys: string(fyne.KeyReturn), OtherKeys: string(fyne.KeyEnter), Icon: theme.Icon("play"),
-		Enabled: func() bool { return halted() && !waiting() }, Run: s.Play.Continue,
+		Enabled: func() bool { return c.stage.titled || halted() && !waiting() },
+		Run: func() {
+			if !c.stage.titled {
+				s.Play.Continue()
+				return
+			}
+			slot, _ := c.latestSlot()
+			c.begin(slot, false)
+		},
 	}, session.Command{
 		ID: session.TryAgainCommand, Title: "Try playing again", Icon: theme.Icon("redo"), Enabled: During(s, play.Failed), Run: s.Play.TryAgain,
 	}, session.Command{
@@ -89,10 +99,10 @@ func registerCreator(s *session.Session) {
 	})
 }
 
-func registerPlayer(s *session.Session) {
+func registerPlayer(s *session.Session, at *stage) {
 	RegisterReport(s)
 	newJourney := func() {
-		s.Succeeded("Cannot begin a new journey", s.Play.Start(play.Options{Journey: true, Fresh: true}))
+		s.Succeeded("Cannot begin a new journey", s.Play.Start(play.Options{Journey: true, Slot: at.slot, Fresh: true}))
 	}
 	s.Register(session.Command{
 		ID: "play.menu", Title: "Menu", Keys: string(fyne.KeyEscape), Run: func() { s.Run(session.PauseCommand) },
@@ -102,7 +112,14 @@ func registerPlayer(s *session.Session) {
 			widgets.Confirm(s.Window, "Begin a new journey?", "Your saved position, pickups and doors in this world will be replaced.", "Begin", newJourney)
 		},
 	}, session.Command{
-		ID: "view.fullScreen", Title: "Full screen", Keys: "F11", Run: func() { s.Window.SetFullScreen(!s.Window.FullScreen()) },
+		ID: settingsCommand, Title: "Settings…", Run: func() { showSettings(s) },
+	}, session.Command{
+		ID: titleCommand, Title: "Title screen", Run: func() {
+			*at = stage{titled: true}
+			s.Succeeded("Cannot return to the title screen", s.Play.Start(TitleRun))
+		},
+	}, session.Command{
+		ID: fullScreenCommand, Title: "Full screen", Keys: "F11", Checked: s.Window.FullScreen, Run: func() { s.Window.SetFullScreen(!s.Window.FullScreen()) },
 	}, session.Command{
 		ID: session.QuitCommand, Title: "Quit", Keys: "Ctrl+Q", Run: s.Window.Close,
 	})

@@ -21,31 +21,38 @@ const (
 	Creator Audience = iota
 	// Player has only this window, so a pause opens a menu.
 	Player
+	// PackedPlayer has a title screen too, and is left a capsule when play cannot go on.
+	PackedPlayer
 )
 
 // Mount adds the overlays and the commands that they offer. A player's run that is paused already counts as starting,
 // and continues once the first picture shows.
 func Mount(s *session.Session, audience Audience) {
-	waiting, opened := audience == Player, false
-	registerPause(s, func() bool { return waiting })
-	if audience == Player {
-		registerPlayer(s)
+	at, opened := &stage{waiting: audience == Player, titled: audience == PackedPlayer}, false
+	story, cards := newStory(s, audience), newCards(s, audience, at)
+	registerPause(s, cards)
+	if audience != Creator {
+		registerPlayer(s, at)
 		s.UpdatePlayInput(func(in *session.PlayInput) { in.AutoCapture = true })
 	} else {
 		registerCreator(s)
 	}
-	story, cards := newStory(s, audience), newCards(s, audience)
 	s.OnChange(func(change session.Change) {
 		run := s.State().Play
 		opened = opened || change.Opened // Loading begins when the window is filled.
-		if waiting = waiting && run.Phase == play.Paused; waiting {
+		if at.waiting = at.waiting && (run.Phase == play.Paused || run.Phase == play.Starting); at.waiting && run.Phase == play.Paused {
 			run.Phase = play.Starting
 			if opened && s.State().Graphics.Status == graphics.Ready && !s.Loading() {
 				s.Play.Continue()
 			}
 		}
+		if audience == PackedPlayer && run.Phase == play.Failed && change.Before.Play.Phase != play.Failed && !change.Opened {
+			cards.leaveCapsule()
+		}
+		if cards.show(run); at.titled {
+			run = play.State{}
+		}
 		story.show(run, s.PlayInput())
-		cards.show(run)
 	})
 }
 

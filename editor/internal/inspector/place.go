@@ -44,10 +44,11 @@ func (in *inspector) worldRows() form.Part {
 	start, id := in.world.At("start").As("Starts in"), in.place.At("id").As("Place ID")
 	return form.Stack(
 		form.Row(in.world.At("name").As("Title")),
+		form.Rows(in.world, "about"), in.imagePicker(in.world.At("icon"), in.world.At("icon").SetText),
 		form.Labelled(start, in.placePicker().For(start)),
 		form.Labelled(id, form.Entry(id, "", in.renamePlace)),
 		form.Rows(in.place, "budget"),
-		form.Rest(in.world, "$schema", "format", "name", "start", "traveler", "sound", "prefabs", "places"),
+		form.Rest(in.world, "$schema", "format", "name", "about", "icon", "start", "traveler", "sound", "prefabs", "places"),
 	)
 }
 

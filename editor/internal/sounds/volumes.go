@@ -17,6 +17,13 @@ func preferences() fyne.Preferences { return fyne.CurrentApp().Preferences() }
 // Volume returns the user's volume for a bus, from 0 to 1.
 func Volume(bus world.Bus) float64 { return preferences().FloatWithFallback("sound."+string(bus), 1) }
 
+// SetVolume changes it, and remembers it.
+func SetVolume(s *session.Session, bus world.Bus, volume float64) {
+	preferences().SetFloat("sound."+string(bus), volume)
+	preferences().SetBool(mutedKey, false)
+	apply(s)
+}
+
 func apply(s *session.Session) {
 	volumes := map[world.Bus]float64{}
 	for _, bus := range world.MasterBus.Values() {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/atelier/atelier/internal/atomicfile"
 	"github.com/atelier/atelier/internal/nativelib"
 )
 
@@ -36,13 +37,25 @@ func main() {
 	}
 }
 
+func copyInto(folder string, read func() (map[string][]byte, error)) error {
+	found, err := read()
+	if err != nil {
+		return err
+	}
+	var files []atomicfile.File
+	for name, data := range found {
+		files = append(files, atomicfile.File{Name: name, Data: data})
+	}
+	return atomicfile.WriteAll(folder, files)
+}
+
 func setUp(library nativelib.Library) error {
 	err := library.Install(context.Background(), os.Stderr)
 	if err == nil && *libraries != "" {
-		err = library.Bundle(*libraries)
+		err = copyInto(*libraries, library.Files)
 	}
 	if err == nil && *licences != "" {
-		err = library.BundleLicences(*licences)
+		err = copyInto(*licences, library.Licences)
 	}
 	return err
 }
