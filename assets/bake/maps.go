@@ -19,6 +19,7 @@ type mapSet struct {
 	texels       []wgsl.Texel
 	// occluded says that the texels' occlusion is more than the incoming material's.
 	occluded bool
+	twoSided bool
 	peaks
 }
 
@@ -28,8 +29,8 @@ type peaks struct {
 	lowest, highest                     float32
 }
 
-func newMapSet(size, border int) *mapSet {
-	return &mapSet{size: size, border: border, texels: make([]wgsl.Texel, (size+2*border)*(size+2*border))}
+func (j *job) newMapSet(size, border int) *mapSet {
+	return &mapSet{size: size, border: border, twoSided: j.recipe.TwoSided, texels: make([]wgsl.Texel, (size+2*border)*(size+2*border))}
 }
 
 func (s *mapSet) stride() int { return s.size + 2*s.border }
@@ -130,7 +131,7 @@ func (s *mapSet) images() []*mesh.Image {
 // material draws the maps of glTFFiles, keeping from the incoming material what a recipe does not decide.
 func (s *mapSet) material(images []*mesh.Image, incoming *mesh.Material) *mesh.Material {
 	m, strength := mesh.DefaultMaterial(), s.emissionStrength()
-	m.Name, m.DoubleSided, m.Unlit = incoming.Name, incoming.DoubleSided, incoming.Unlit
+	m.Name, m.DoubleSided, m.Unlit = incoming.Name, incoming.DoubleSided || s.twoSided, incoming.Unlit
 	m.Emission = [3]float32{strength, strength, strength}
 	for i, texture := range m.Maps() {
 		*texture = mesh.NewTexture(images[i])

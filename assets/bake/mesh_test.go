@@ -154,6 +154,12 @@ func TestTheIncomingSurfaceIncludesTintAndMaps(t *testing.T) {
 	}
 }
 
+func TestATwoSidedRecipeBakesToATwoSidedMaterial(t *testing.T) {
+	if result := bakeFiles(t, &surface.Recipe{Format: 3, TwoSided: true}, bake.Options{Size: 2}); !result.model.Parts[0].Material.DoubleSided {
+		t.Error("the material has one side")
+	}
+}
+
 func TestDegenerateGeometryAtTheClampsBakesCleanly(t *testing.T) {
 	recipe := recipeOf(t, `{"id": "huge", "op": "divide", "a": 64, "b": 1e-11}, {"id": "unit", "op": "normalize", "a": "normal"},
 		{"id": "bright", "op": "add", "a": "unit", "b": 64}, {"id": "cliff", "op": "multiply", "a": "huge", "b": "wave"},

@@ -27,7 +27,7 @@ type spot struct {
 
 // shadeFaces evaluates the recipe at every covered texel, and pads the rest.
 func (j *job) shadeFaces(ctx context.Context, program *surface.Program, l *layout) (*mapSet, error) {
-	baked, samples := newMapSet(l.size, 0), 1
+	baked, samples := j.newMapSet(l.size, 0), 1
 	if baked.occluded = j.recipe.Outputs.Occlusion != ""; j.recipe.Outputs.Height != "" {
 		samples = 3
 	}

@@ -36,7 +36,7 @@ func (j *job) bakeTile(ctx context.Context, square *piece) (*mapSet, error) {
 		return j.shadeFaces(ctx, program, layout)
 	}
 	// The border gives the texels at the edges their neighbours.
-	baked := newMapSet(j.Size, grid.Border)
+	baked := j.newMapSet(j.Size, grid.Border)
 	stride := baked.stride()
 	if err := j.shadeRows(ctx, program, stride, gpuTexels/stride, func(e evaluator, from, to int) error {
 		return e.Rows(grid, from, baked.texels[from*stride:to*stride])
