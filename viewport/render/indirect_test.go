@@ -72,7 +72,7 @@ func TestNothingLeaksIntoASealedRoom(t *testing.T) {
 			for _, o := range s.objects {
 				turned(o, vec{0.2, 0, -0.1}, degrees)
 			}
-			s.Terrain, s.Sky.Exposure = lawn("meadow"), 2
+			s.Terrain, s.Sky.Exposure, s.Samples = lawn("meadow"), 2, 4
 			s.Terrain.Foliage, s.Terrain.Heights = nil, grid(func(int, int) int16 { return -5 })
 			lit := s.shoot().count(func(c color) bool { return c.level() > 6 })
 			s.Sky.IndirectLight = false

@@ -45,9 +45,15 @@ func edges(yield func(corner, axis int) bool) {
 // choosePlanes takes, one by one, the planes that best part the corners whose light differs, and then the largest.
 func (c *cell) choosePlanes() {
 	var candidates []candidate
-	for corner, axis := range edges {
-		for _, x := range c.crossings(corner, axis) {
-			candidates = c.vote(candidates, x)
+	// A candidate lies where its first surface does. Those between two buried corners may be joints, so they come last.
+	for _, inAir := range []bool{true, false} {
+		for corner, axis := range edges {
+			if ends := c.live & (1<<corner | 1<<(corner|1<<axis)); (ends != 0) != inAir {
+				continue
+			}
+			for _, x := range c.crossings(corner, axis) {
+				candidates = c.vote(candidates, x)
+			}
 		}
 	}
 	if len(candidates) == 0 {

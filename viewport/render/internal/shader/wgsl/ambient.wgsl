@@ -48,7 +48,10 @@ fn brick_face(block: u32, within: vec3f) -> vec4f {
 // Facing is the normal before maps and bumps.
 fn surroundings(position: vec3f, facing: vec3f, normal: vec3f) -> Surroundings {
 #if INDIRECT
-  let at = (position + facing * 0.03) * frame.probe_scale + frame.probe_eye;
+  // With MSAA, the middle of a pixel at the foot of a wall may lie beyond the wall. A step towards the eye brings it back.
+  let to_eye = towards_eye(position);
+  let stray = 1.5 * half_extent(dot(position, frame.forward)).y / (frame.size.y * max(abs(dot(to_eye, facing)), 0.1));
+  let at = (position + facing * 0.03 + to_eye * min(stray, 0.5)) * frame.probe_scale + frame.probe_eye;
   let middle = floor(at) + 0.5;
   var number = cell_in(frame.probe_windows[0], frame.probe_windows[1], middle, 0.0);
   number = cell_in(frame.probe_windows[2], frame.probe_windows[3], middle, number);
