@@ -50,7 +50,7 @@ func TestTheGPUBakesTheSameMaps(t *testing.T) {
 		recipe  *surface.Recipe
 		options bake.Options
 	}{
-		"the wall": {sample(t, "wall"), bake.Options{Size: 96, Tile: 0.93, Seamless: true, Parameters: map[string]surface.Value{"moss": surface.Number(0.5)}}},
+		"the wall": {shipped(t, "weathered-wall"), bake.Options{Size: 96, Tile: 0.93, Seamless: true, Parameters: map[string]surface.Value{"moss": surface.Number(0.5)}}},
 		"a tile":   {pictured, bake.Options{Size: 16, Images: images}},
 		"a model":  {pictured, bake.Options{Size: 32, Images: images, Model: modelOf(ball, nil), Parameters: map[string]surface.Value{"wear": surface.Number(0.5)}}},
 	} {
@@ -83,7 +83,7 @@ func TestABakeOutlivesItsGPU(t *testing.T) {
 
 // BenchmarkWallOnGPU bakes and encodes seamless maps of 2,048². Cold also starts the worker, opens the adapter and compiles.
 func BenchmarkWallOnGPU(b *testing.B) {
-	recipe := sample(b, "wall")
+	recipe := shipped(b, "weathered-wall")
 	run := func(b *testing.B, device *gpucompute.Device) {
 		if _, warnings, err := bake.Files(b.Context(), recipe, bake.Options{Size: 2048, Seamless: true, GPU: device}); err != nil || warnings != nil {
 			b.Fatal(err, warnings)

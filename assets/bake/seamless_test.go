@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,21 +40,43 @@ func detail(picture *image.NRGBA, from, to int) float64 {
 	return mean(from, to) / mean(0, size)
 }
 
+// sharpest compares the jump where a map wraps round with the greatest between two rows or columns inside it.
+// The edge may lie in a joint, where the normal turns at once.
+func sharpest(picture *image.NRGBA) float64 {
+	size := picture.Rect.Dx()
+	across, down := make([]float64, size), make([]float64, size)
+	for line := range size {
+		for i := range size {
+			across[line] += float64(distance(picture.NRGBAAt(line, i), picture.NRGBAAt((line+1)%size, i)))
+			down[line] += float64(distance(picture.NRGBAAt(i, line), picture.NRGBAAt(i, (line+1)%size)))
+		}
+	}
+	return max(across[size-1]/slices.Max(across[:size-1]), down[size-1]/slices.Max(down[:size-1]))
+}
+
 func TestTheWallTilesWithNoSeamOrGhost(t *testing.T) {
+	t.Run("format 2", func(t *testing.T) { expectNoSeamOrGhost(t, sample(t, "wall")) })
+	t.Run("shipped", func(t *testing.T) { expectNoSeamOrGhost(t, shipped(t, "weathered-wall")) })
+}
+
+func expectNoSeamOrGhost(t *testing.T, wall *surface.Recipe) {
 	// No pattern of the wall fits this tile as it is.
-	const size, metres = 192, 0.93
-	plain := bakeFiles(t, sample(t, "wall"), bake.Options{Size: size, Tile: metres})
-	tiled := bakeFiles(t, sample(t, "wall"), bake.Options{Size: size, Tile: metres, Seamless: true})
+	const size, metres = 160, 0.93
+	plain := bakeFiles(t, wall, bake.Options{Size: size, Tile: metres})
+	tiled := bakeFiles(t, wall, bake.Options{Size: size, Tile: metres, Seamless: true})
 	if tiled.warnings != "" {
 		t.Error(tiled.warnings)
 	}
 	for _, name := range []string{"color", "metallic-roughness", "normal", "height", "occlusion"} {
-		if after := seam(tiled.maps[name]); after > 1.35 {
-			t.Errorf("%s: the seam is %.2f times a usual step", name, after)
+		if after := sharpest(tiled.maps[name]); after > 1.1 {
+			t.Errorf("%s: the edge is %.2f times as sharp as any line inside", name, after)
 		}
 	}
-	if before := seam(plain.maps["color"]); before < 2 {
-		t.Errorf("without the option the seam is only %.2f times a usual step", before)
+	if share, _ := mismatch(wall, metres); share > 0.01 {
+		t.Errorf("opposite edges differ at %.0f%% of points", share*100)
+	}
+	if before, after := seam(plain.maps["color"]), seam(tiled.maps["color"]); before < 2 || after > 1.35 {
+		t.Errorf("the colour's seam is %.2f times the steps beside it, and %.2f without the option", after, before)
 	}
 	// A blend of two places has less detail than either.
 	if share := detail(tiled.maps["color"], size*17/20, size*19/20); share < 0.85 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 	"unique"
 
 	"github.com/atelier/atelier/assets"
@@ -47,6 +48,14 @@ func TestALookReadsColourDepthAndNormals(t *testing.T) {
 	expect(t, p.at(0.2, 0.2, 0.5).is(blue) && p.pixel(0, 0).is(green), "the cube's face is %v and the sky %v", p.at(0.2, 0.2, 0.5), p.pixel(0, 0))
 }
 
+func TestInkOutlinesASmallPicture(t *testing.T) {
+	s := newSet(t, shape("ball", "sphere", vec{}, vec{1, 1, 1}, rgb{1, 1, 1})).unlit()
+	s.lookFrom(assets.Looks()[0].Source)
+	s.Look.Parameters = map[string]surface.Value{"hatching": surface.Number(0), "ink": surface.Triple(1, 0, 0)}
+	inked := s.shoot().area(red)
+	expect(t, inked > 40, "%d pixels are inked", inked)
+}
+
 func TestAFailedLookIsParkedAndThePictureStays(t *testing.T) {
 	s := newSet(t, cube("cube", vec{}, red))
 	c := s.canvas(shared)
@@ -60,6 +69,20 @@ func TestAFailedLookIsParkedAndThePictureStays(t *testing.T) {
 
 	s.look(`{"id": "out", "op": "multiply", "a": "uv", "b": [0, 9, 0]}`)
 	expect(t, s.stageOn(c).at(0, 0, 0.5).is(green), "the mended look does not come back")
+}
+
+func TestASlowLookIsParkedWithNoProbation(t *testing.T) {
+	s := newSet(t, cube("cube", vec{}, red))
+	c := s.canvas(shared)
+	plain, now := s.stageOn(c), time.Now().Add(time.Hour)
+	s.look(`{"id": "out", "op": "fractal", "a": "uv", "gain": 0.5, "octaves": 2}`)
+	expect(t, s.stageOn(c).differing(plain) > 0, "the look does not show")
+	for range 8 {
+		c.applyShaderBudget(now, time.Minute, true)
+	}
+	c.applyShaderBudget(now.Add(time.Hour), time.Millisecond, true)
+	p, notices := s.stageOn(c), shared.Notices()
+	expect(t, p.differing(plain) == 0 && len(notices) == 1 && notices[0].Recipe == "look", "the notices are %+v", notices)
 }
 
 func TestTheShippedLooksChangeThePicture(t *testing.T) {

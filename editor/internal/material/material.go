@@ -167,7 +167,9 @@ func (m *manager) openWorkshop(e pending.Edit, snapshot []byte) {
 // describeUsers says whom an edit to a recipe will reach.
 func describeUsers(e pending.Edit, place *world.Place) string {
 	own, others := len(e.Targets(place)) > 0, len(e.Others(place))
-	switch {
+	switch id, _ := e.Recipe(place); {
+	case place.Atmosphere.Look.Is(id):
+		return "the place's look"
 	case own && others > 0:
 		return fmt.Sprintf("for %s, shared with %d more", e.Subject(place), others)
 	case own:

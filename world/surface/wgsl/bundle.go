@@ -10,7 +10,7 @@
 //
 // The host of a look defines a fourth, which reads the colour, depth or normal of the picture:
 //
-//	fn surface_scene(buffer: u32, uv: vec2f) -> vec3f
+//	fn surface_scene(buffer: u32, uv: vec2f, offset: vec2f) -> vec3f
 //
 // No name that a creator chose appears in any code.
 package wgsl

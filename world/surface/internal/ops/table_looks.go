@@ -14,10 +14,10 @@ const (
 	skyDistance = 10000
 )
 
-// Scene reads the buffer that its mode names, at a UV.
+// Scene reads the buffer that its mode names, at a UV and an offset in pixels.
 var Scene = &Kernel{
-	WGSL: "surface_scene($mode, $a.xy)", Heavy: true, Cost: func(int) int { return sceneCost },
-	CPU:   func(c *Call) Vector { return standInScene(c.A.X, c.A.Y)[c.Mode] },
+	WGSL: "surface_scene($mode, $a.xy, $b.xy)", Heavy: true, Cost: func(int) int { return sceneCost },
+	CPU:   func(c *Call) Vector { return standInScene(c.A.X+c.B.X/lookHeight, c.A.Y+c.B.Y/lookHeight)[c.Mode] },
 	Range: func(_, _, _ Box, step Fixed) Box { return [...]Box{unit, Cube(0, skyDistance), direction}[step.Mode] },
 }
 
@@ -40,7 +40,7 @@ func sceneEntry(buffer int, name, title string, result Type, help string) *Entry
 			},
 		},
 		Lower: func(n *Node) Expr {
-			return n.or(0, uvSource).add(n.In[1].div(n.source(sizeSource).times(lookHeight))).apply(Scene, buffer)
+			return n.or(0, uvSource).apply(Scene, buffer, n.In[1])
 		},
 	}
 }

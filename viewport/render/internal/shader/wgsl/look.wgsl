@@ -11,6 +11,8 @@
 
 // How far away a look is told that the sky is.
 const SKY_DISTANCE = 10000.0;
+// The height of the picture in whose pixels a look gives its offsets.
+const OFFSET_HEIGHT = 720.0;
 
 fn surface_data(index: u32) -> vec4f {
   return values[index + 1u];
@@ -52,13 +54,17 @@ fn normal_at(pixel: vec2i) -> vec3f {
 }
 
 // Buffer 0 is the colour, which is filtered, 1 the depth and 2 the normal.
-fn surface_scene(buffer: u32, uv: vec2f) -> vec3f {
-  let at = saturate(uv) * frame.size;
+fn surface_scene(buffer: u32, uv: vec2f, offset: vec2f) -> vec3f {
+  let shift = offset * (frame.size.y / OFFSET_HEIGHT);
+  let at = clamp(uv * frame.size + shift, vec2f(0.0), frame.size);
+  // Whole steps are as long one way as the other, and an outline stays a pixel wide in a small picture.
+  let steps = select(sign(shift) * max(round(abs(shift)), vec2f(1.0)), vec2f(0.0), abs(offset) < vec2f(0.5));
+  let nearest = vec2i(clamp(floor(uv * frame.size) + steps, vec2f(0.0), frame.size));
   if buffer == 1u {
-    return vec3f(distance_at(vec2i(at)));
+    return vec3f(distance_at(nearest));
   }
   if buffer == 2u {
-    return normal_at(vec2i(at));
+    return normal_at(nearest);
   }
   let corner = vec2i(floor(at - 0.5));
   let t = fract(at - 0.5);
