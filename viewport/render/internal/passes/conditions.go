@@ -40,6 +40,7 @@ func (q Quality) Conditions(environment *presentation.Environment, lamps iter.Se
 	c.Features |= shader.SunShadows.If(environment.Sky.SunShadows) | shader.Fog.If(environment.Sky.Fog > 0) | shader.Indirect.If(environment.Sky.IndirectLight)
 	c.Features |= shader.Normals.If(c.looksReadNormals())
 	c.Features |= shader.SkyImage.If(environment.Sky.Image != presentation.Asset{})
+	c.Features |= shader.Mirrors.If(environment.Sky.IndirectLight && c.hasReflections())
 	for lamp := range lamps {
 		c.Features |= shader.Lamps | shader.Spots.If(lamp.Angle > 0) | shader.LampShadows.If(lamp.Shadows) | shader.BeamShadows.If(lamp.Shadows && lamp.Directional)
 	}

@@ -65,7 +65,7 @@ func TestRandomMixesOfFeaturesCompile(t *testing.T) {
 			}
 		}
 	}
-	for _, features := range []shader.Features{shader.Indirect, shader.Indirect | shader.SkyImage | shader.Multisampled} {
+	for _, features := range []shader.Features{shader.Indirect, shader.Indirect | shader.Mirrors | shader.SkyImage | shader.Multisampled} {
 		keys[mirrorProgram.With(features)] = true
 	}
 	for key := range keys {

@@ -23,7 +23,7 @@ var keepProgram, mirrorProgram = reflectProgram("keep"), reflectProgram("mirror"
 
 func reflectProgram(entry string) *gpushared.Program {
 	return &gpushared.Program{
-		File: "reflect", Compute: entry, Follows: shader.Multisampled | shader.Indirect | shader.SkyImage,
+		File: "reflect", Compute: entry, Follows: shader.Multisampled | shader.Indirect | shader.Mirrors | shader.SkyImage,
 		Groups: []*gpushared.Group{gpushared.FrameGroup, gpushared.LightGroup, gpushared.DepthGroup, filterGroup},
 	}
 }
@@ -40,7 +40,7 @@ type reflections struct {
 }
 
 func (r *reflections) prepare(f *frame) {
-	if r.keep, r.mirror = (wgpu.Pipeline{}), (wgpu.Pipeline{}); !f.hasReflections() || !f.Features.Has(shader.Indirect) {
+	if r.keep, r.mirror = (wgpu.Pipeline{}), (wgpu.Pipeline{}); !f.Features.Has(shader.Mirrors) {
 		return
 	}
 	if r.revision != f.scene.Revision || r.environment != f.Environment {

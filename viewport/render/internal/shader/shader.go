@@ -54,6 +54,7 @@ const (
 	LampShadows
 	BeamShadows
 	Indirect
+	Mirrors
 	SkyImage
 	Fog
 	Channel
@@ -84,7 +85,7 @@ func Option(index int) Features { return 1 << (64 - MaxOptions + index) }
 
 // OfFrame is the features that follow the scene's lighting and the view. A pipeline built for other
 // such features still draws an acceptable picture.
-const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | BeamShadows | Indirect | SkyImage | Fog | Channel
+const OfFrame = SunShadows | SoftShadows | Lamps | Spots | LampShadows | BeamShadows | Indirect | Mirrors | SkyImage | Fog | Channel
 
 // Deforms is the features that move a mesh's vertices, which every pass that draws it must keep.
 const Deforms = Skinned | MoreWeights | Morphed | Stroke | Sway
@@ -99,7 +100,7 @@ var names = map[string]Features{
 	"TRANSMISSIVE": Transmissive, "SPECULAR": Specular, "CLEARCOAT": Clearcoat, "SHEEN": Sheen, "LAYERED": Layered, "LAYER_MAPS": LayerMaps,
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit, "MATCAP": Matcap, "MATCAP_MAP": MatcapMap,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
-	"LAMP_SHADOWS": LampShadows, "BEAM_SHADOWS": BeamShadows, "SKY_IMAGE": SkyImage, "INDIRECT": Indirect, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
+	"LAMP_SHADOWS": LampShadows, "BEAM_SHADOWS": BeamShadows, "SKY_IMAGE": SkyImage, "INDIRECT": Indirect, "MIRRORS": Mirrors, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
 	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "SOFTWARE": Software,
 }
 

@@ -13,8 +13,6 @@ struct Surroundings {
 @group(1) @binding(4) var probe_cells: texture_2d<u32>;
 @group(1) @binding(5) var probe_bricks: texture_3d<f32>;
 @group(1) @binding(6) var interpolating: sampler;
-// Octahedral pictures of the surroundings of shiny objects. Alpha is the share of sky.
-@group(1) @binding(7) var mirror_pictures: texture_2d_array<f32>;
 
 // The share of the light from all around that a sphere keeps from a surface outside it.
 fn contact(sphere: vec4f, position: vec3f, normal: vec3f) -> f32 {
@@ -22,10 +20,6 @@ fn contact(sphere: vec4f, position: vec3f, normal: vec3f) -> f32 {
   let squared = dot(offset, offset) + 1e-6;
   let covered = sphere.w / squared;
   return saturate(dot(offset, normal) * inverseSqrt(squared)) * min(covered, 1.0) * saturate(3.0 - 2.0 * covered);
-}
-
-fn mirror_at(number: u32, position: vec3f, otherwise: f32) -> f32 {
-  return select(otherwise, f32(number), all(abs(position - frame.mirrors[2u * number].xyz) < frame.mirrors[2u * number + 1u].xyz));
 }
 
 // The number of the cell in a window, or the one given if the point lies outside.
@@ -83,10 +77,19 @@ fn enclosed(around: Surroundings, sky: vec3f) -> vec3f {
 #end
 }
 
+#if MIRRORS
+// Octahedral pictures of the surroundings of shiny objects. Alpha is the share of sky.
+@group(1) @binding(7) var mirror_pictures: texture_2d_array<f32>;
+
+fn mirror_at(number: u32, position: vec3f, otherwise: f32) -> f32 {
+  return select(otherwise, f32(number), all(abs(position - frame.mirrors[2u * number].xyz) < frame.mirrors[2u * number + 1u].xyz));
+}
+#end
+
 // The light that a surface mirrors from a direction.
 fn mirrored_light(around: Surroundings, position: vec3f, direction: vec3f, roughness: f32) -> vec3f {
   let sky = sky_reflection(direction, roughness);
-#if INDIRECT
+#if MIRRORS
   var number = mirror_at(3u, position, mirror_at(2u, position, mirror_at(1u, position, mirror_at(0u, position, -1.0))));
   number = mirror_at(7u, position, mirror_at(6u, position, mirror_at(5u, position, mirror_at(4u, position, number))));
   let flat = direction.xz / (abs(direction.x) + abs(direction.y) + abs(direction.z));
@@ -97,6 +100,6 @@ fn mirrored_light(around: Surroundings, position: vec3f, direction: vec3f, rough
   let seen = mix(pictured.rgb + sky * pictured.a, around.light, smoothstep(0.45, 0.7, roughness));
   return select(enclosed(around, sky), seen, number >= 0.0 && roughness < 0.7);
 #else
-  return sky;
+  return enclosed(around, sky);
 #end
 }
