@@ -15,13 +15,16 @@ import (
 
 func TestAModelsLightsFollowItsClipAndGiveWayToThePlacesOwn(t *testing.T) {
 	assets := newShelf()
-	assets.models["statue.glb"].Lights = []mesh.Light{{Intensity: 1}, {Node: 2, Kind: mesh.SpotLight, Angle: 20, Intensity: 9}}
+	assets.models["statue.glb"].Lights = []mesh.Light{{Kind: mesh.SunLight, Intensity: 1}, {Node: 2, Kind: mesh.SpotLight, Angle: 20, Intensity: 9}}
 	p, w := New(assets), worldOf(statue("s", func(o *world.Object) { o.Animation, o.ModelLights = &world.Animation{Clip: "wag", Speed: 1}, 4 }))
 	scene := project(t, p, Input{World: w, Time: 1})
 	expectAt(t, scene, "s/#light0", mgl64.Vec3{2, 0, 0})
 	spot := scene.Object("s/#light0")
 	if beam := mgl64.Mat4(spot.Matrix).Col(1).Vec3().Mul(-1); beam.Sub(mgl64.Vec3{0, 0, -1}).Len() > 1e-9 || *spot.Light != (presentation.Light{Intensity: 36, Range: 60, Angle: 20, Shadows: true}) {
 		t.Errorf("%+v shines along %v", spot.Light, beam)
+	}
+	if sun := scene.Object("s/#light1").Light; !sun.Directional || sun.Intensity != 4 {
+		t.Errorf("its sun is %+v", sun)
 	}
 	crowded := w
 	for i := range presentation.StandardLimits.Lights - 1 {
