@@ -86,13 +86,14 @@ func codeObject(c *wire.Coder, o *Object) {
 	c.String(&o.Mesh.Text, maxTextBytes)
 	codeAsset(c, &o.Mesh.Model)
 	c.Ints(&o.Mesh.Part)
-	built, mapped, varied := o.Mesh.Built != nil, o.Material.Maps != nil, o.Mesh.Variant != 0 || len(o.Morph) > 0
+	built, mapped, varied := o.Mesh.Built != nil, o.Material.Maps != nil, o.Mesh.Variant != 0 || len(o.Morph) > 0 || o.Mix != nil
 	if c.Flags(&o.Mesh.Mirrored, &o.Mesh.Skinned, &o.CastShadow, &o.ReceiveShadow, &o.Mesh.TwoSided, &built, &mapped, &varied); built {
 		codeMeshHash(c, &o.Mesh.Built)
 	}
 	if varied {
 		c.Ints(&o.Mesh.Variant)
 		wire.List(c, &o.Morph, mesh.MaxTargets, func(c *wire.Coder, weight *float32) { c.Float32s(weight) })
+		wire.Optional(c, &o.Mix, codeMix)
 	}
 	if mapped {
 		wire.Optional(c, &o.Material.Maps, func(c *wire.Coder, maps *Maps) {
@@ -154,7 +155,10 @@ func codeActor(c *wire.Coder, actor *Actor, format int) {
 	codeRGB(c, &actor.Color)
 	if format >= 2 {
 		c.Float64s(&actor.Height, &actor.Width)
-		c.Flags(&actor.Seated)
+		figured := actor.Figure != Figure{}
+		if c.Flags(&actor.Seated, &figured); figured {
+			codeFigure(c, &actor.Figure)
+		}
 	}
 	p := actor.pose()
 	if codePose(c, &p); c.Reading() {
@@ -166,7 +170,10 @@ func codePose(c *wire.Coder, p *pose) {
 	codeName(c, &p.ID)
 	codeVec3(c, &p.Position)
 	c.Float64s(&p.Yaw)
-	c.Flags(&p.Grounded)
+	mixed := p.Mix != nil
+	if c.Flags(&p.Grounded, &mixed); mixed {
+		wire.Optional(c, &p.Mix, codeMix)
+	}
 	wire.Optional(c, &p.Stamp, func(c *wire.Coder, stamp *Stamp) {
 		codeName(c, &stamp.Stream)
 		c.Uint64(&stamp.Sequence)

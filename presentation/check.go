@@ -140,7 +140,9 @@ func (c *checker) mesh(o *Object) {
 		c.require(o.Light != nil, "it has neither a mesh nor a light")
 		c.require(o.Water == nil, "water needs a mesh")
 	}
-	c.require(mesh.Skinned == (len(o.Skin) > 0), "a skinned mesh and a palette go together")
+	c.require(mesh.Skinned == (len(o.Skin) > 0 || o.Mix != nil), "a skinned mesh and a palette go together")
+	c.require(o.Mix == nil || len(o.Skin) == 0, "a record has a palette or a mix, not both")
+	c.mix(o.Mix)
 	within(c, "the palette's length", len(o.Skin), 0, MaxPalette)
 	for i := range o.Skin {
 		c.matrix("a joint", &o.Skin[i])
@@ -221,6 +223,8 @@ func (c *checker) actors(actors []Actor) {
 		within(c, "a traveler's yaw", actor.Yaw, -maxCoordinate, maxCoordinate)
 		within(c, "a traveler's height", actor.Height, 0, maxCoordinate)
 		within(c, "a traveler's width", actor.Width, 0, maxCoordinate)
+		c.figure(&actor.Figure)
+		c.mix(actor.Mix)
 		if stamp := actor.Stamp; stamp != nil {
 			c.text("a stamp's stream", stamp.Stream, 1, maxNameBytes)
 			within(c, "a stamp's time", stamp.TimeMs, 0, 1<<53)

@@ -53,6 +53,7 @@ func eachForm(t *testing.T, content body, check func(form string, read body)) {
 func TestEveryFieldOfObjectsAndActorsIsCoded(t *testing.T) {
 	sent := body{Objects: []*Object{fieldtest.Full[Object](special)}, Actors: []Actor{*fieldtest.Full[Actor](special)}}
 	sent.Poses = []pose{*fieldtest.Full[pose](special)}
+	sent.Actors[0].Lead = 0 // Only a playout sets it.
 	eachForm(t, sent, func(form string, read body) {
 		if diff := difference(sent, read); diff != "" {
 			t.Error(form, diff)

@@ -48,6 +48,9 @@ const (
 // Cost returns what the object takes of a scene's limits.
 func (o *Object) Cost() Limits {
 	cost := Limits{SkinMatrices: len(o.Skin)}
+	if o.Mix != nil {
+		cost.SkinMatrices = o.Mix.Joints
+	}
 	if o.Mesh != (Mesh{}) {
 		cost.Instances = 1
 	}

@@ -54,12 +54,13 @@ type pose struct {
 	Yaw      float64 `json:"yaw"`
 	Grounded bool    `json:"grounded,omitzero"`
 	Stamp    *Stamp  `json:"stamp,omitzero"`
+	Mix      *Mix    `json:"mix,omitzero"`
 }
 
-func (a Actor) pose() pose { return pose{a.ID, a.Position, a.Yaw, a.Grounded, a.Stamp} }
+func (a Actor) pose() pose { return pose{a.ID, a.Position, a.Yaw, a.Grounded, a.Stamp, a.Mix} }
 
 func (p pose) on(a Actor) Actor {
-	a.ID, a.Position, a.Yaw, a.Grounded, a.Stamp = p.ID, p.Position, p.Yaw, p.Grounded, p.Stamp
+	a.ID, a.Position, a.Yaw, a.Grounded, a.Stamp, a.Mix = p.ID, p.Position, p.Yaw, p.Grounded, p.Stamp, p.Mix
 	return a
 }
 

@@ -23,6 +23,8 @@ type Object struct {
 	Material Material `json:"material,omitzero"`
 	// Skin is the joint palette of a skinned part, applied before Matrix.
 	Skin []Matrix `json:"skin,omitzero"`
+	// Mix poses a skinned part in place of Skin.
+	Mix *Mix `json:"mix,omitzero"`
 	// Morph holds the weights of a part's morph targets, applied before Skin. Those left out are at rest.
 	Morph   []float32 `json:"morph,omitzero"`
 	Light   *Light    `json:"light,omitzero"`
@@ -52,7 +54,7 @@ type Mesh struct {
 	TwoSided bool `json:"twoSided,omitzero"`
 	// Mirrored asks for the mesh flipped in X, which keeps every Matrix positive.
 	Mirrored bool `json:"mirrored,omitzero"`
-	// Skinned says that the part has joints. It is set exactly when the record has a palette.
+	// Skinned says that the part has joints. It is set exactly when the record has a palette or a mix.
 	Skinned bool `json:"skinned,omitzero"`
 }
 
@@ -152,7 +154,7 @@ type Outline struct {
 	Priority int `json:"priority,omitzero"`
 }
 
-// Actor is a traveler, whose figure and gait the renderer builds.
+// Actor is a traveler, whose gait the renderer works out from where it is drawn.
 type Actor struct {
 	ID    string `json:"id"`
 	Name  string `json:"name,omitzero"`
@@ -165,7 +167,12 @@ type Actor struct {
 	Height float64 `json:"height,omitzero"`
 	Width  float64 `json:"width,omitzero"`
 	// Seated marks a driver, whose Position is the floor under the seat.
-	Seated bool `json:"seated,omitzero"`
+	Seated bool   `json:"seated,omitzero"`
+	Figure Figure `json:"figure,omitzero"`
+	// Mix lies over that gait, and may hide it.
+	Mix *Mix `json:"mix,omitzero"`
+	// Lead is a speed that a playout knows it is about to have. No message carries it.
+	Lead float64 `json:"-"`
 	// Stamp is set on a remote traveler, whose motion plays out through a buffer.
 	Stamp *Stamp `json:"stamp,omitzero"`
 }

@@ -22,7 +22,7 @@ func sameObject(a, b *Object) bool {
 	return a == b || a.Matrix == b.Matrix && a.ID == b.ID && a.Owner == b.Owner && a.Mesh == b.Mesh &&
 		a.Motion == b.Motion && a.Pivot == b.Pivot && a.Detail == b.Detail &&
 		a.CastShadow == b.CastShadow && a.ReceiveShadow == b.ReceiveShadow &&
-		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) && slices.Equal(a.Morph, b.Morph) &&
+		sameMaterial(&a.Material, &b.Material) && slices.Equal(a.Skin, b.Skin) && a.Mix.Equal(b.Mix) && slices.Equal(a.Morph, b.Morph) &&
 		samePointee(a.Light, b.Light) && samePointee(a.Water, b.Water) && samePointee(a.Outline, b.Outline)
 }
 
@@ -34,22 +34,22 @@ func sameMaterial(a, b *Material) bool {
 
 func copyObject(o *Object) *Object {
 	own := *o
-	own.Skin, own.Morph = slices.Clone(o.Skin), slices.Clone(o.Morph)
+	own.Skin, own.Mix, own.Morph = slices.Clone(o.Skin), o.Mix.clone(), slices.Clone(o.Morph)
 	own.Material.Parameters, own.Material.Maps = maps.Clone(o.Material.Parameters), copyPointee(o.Material.Maps)
 	own.Light, own.Water, own.Outline = copyPointee(o.Light), copyPointee(o.Water), copyPointee(o.Outline)
 	return &own
 }
 
 func sameActor(a, b Actor) bool {
-	stamps := samePointee(a.Stamp, b.Stamp)
-	a.Stamp, b.Stamp = nil, nil
-	return stamps && a == b
+	pointees := samePointee(a.Stamp, b.Stamp) && a.Mix.Equal(b.Mix)
+	a.Stamp, b.Stamp, a.Mix, b.Mix = nil, nil, nil, nil
+	return pointees && a == b
 }
 
 func copyActors(actors []Actor) []Actor {
 	own := slices.Clone(actors)
 	for i := range own {
-		own[i].Stamp = copyPointee(own[i].Stamp)
+		own[i].Stamp, own[i].Mix = copyPointee(own[i].Stamp), own[i].Mix.clone()
 	}
 	return own
 }

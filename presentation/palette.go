@@ -26,8 +26,8 @@ func (r *Receiver) checkPalettes(objects []*Object) error {
 		facts, known := r.describe(object.Mesh)
 		switch {
 		case !known:
-		case len(object.Skin) < facts.Joints:
-			return conflictf("object %q has %d of its mesh's %d joints", object.ID, len(object.Skin), facts.Joints)
+		case object.Cost().SkinMatrices < facts.Joints:
+			return conflictf("object %q has %d of its mesh's %d joints", object.ID, object.Cost().SkinMatrices, facts.Joints)
 		case !posedInBounds(object, facts):
 			return conflictf("object %q is posed beyond ±1e9", object.ID)
 		}

@@ -132,8 +132,7 @@ func (s *Scene) checkWhole() error {
 }
 
 func (s *Scene) checkBudget(matricesPerActor int) error {
-	usage, limits := s.Usage(), s.Environment().Limits
-	usage.SkinMatrices += matricesPerActor * len(s.Actors())
+	usage, limits := s.usage(matricesPerActor), s.Environment().Limits
 	switch {
 	case usage.Instances > limits.Instances:
 		return conflictf("%d instances are over the limit of %d", usage.Instances, limits.Instances)

@@ -20,6 +20,9 @@ const (
 	skipMs    = 1000
 	// teleportSpeed, in metres a millisecond, is more than anyone walks, rides or falls.
 	teleportSpeed = 0.1
+	// A traveler turns up to turnLeadMs before it moves. The speed of its newest samples is forgotten over staleMs.
+	turnLeadMs = 2 * minDelayMs
+	staleMs    = 150
 )
 
 // Playout smooths remote travelers. Each is shown a little in the past, between two stamped samples, by
@@ -56,7 +59,7 @@ func (p *Playout) Sample(actors []Actor, nowMs float64) (shown []Actor, moving b
 		}
 		t.observe(actor, nowMs)
 		t.advance(nowMs)
-		p.shown[i] = t.pose().on(actor)
+		p.shown[i] = t.anticipate(t.pose().on(actor))
 		moving = moving || t.moving()
 	}
 	return p.shown, moving
@@ -123,16 +126,20 @@ func (t *track) advance(nowMs float64) {
 }
 
 // ahead returns the index of the first sample after the playhead.
-func (t *track) ahead() int {
+func (t *track) ahead() int { return t.after(t.playheadMs) }
+
+func (t *track) after(timeMs float64) int {
 	i := len(t.samples)
-	for i > 0 && t.samples[i-1].Stamp.TimeMs > t.playheadMs {
+	for i > 0 && t.samples[i-1].Stamp.TimeMs > timeMs {
 		i--
 	}
 	return i
 }
 
-func (t *track) pose() pose {
-	next := t.ahead()
+func (t *track) pose() pose { return t.poseAt(t.playheadMs) }
+
+func (t *track) poseAt(timeMs float64) pose {
+	next := t.after(timeMs)
 	if next == 0 || next == len(t.samples) {
 		return t.samples[max(next-1, 0)].pose
 	}
@@ -141,15 +148,35 @@ func (t *track) pose() pose {
 	if way.Len() > teleportSpeed*span {
 		return from
 	}
-	share := (t.playheadMs - from.Stamp.TimeMs) / span
+	share := (timeMs - from.Stamp.TimeMs) / span
 	from.Position = Vec3(mgl64.Vec3(from.Position).Add(way.Mul(share)))
 	from.Yaw += share * math.Remainder(to.Yaw-from.Yaw, 360)
+	from.Mix = Between(from.Mix, to.Mix, share)
 	return from
+}
+
+// anticipate spends the delay on a wind-up: the traveler turns early, and its gait is told of the speed to come. A link
+// that stalls tells of none, so the traveler does not run on the spot. One that scripts animate is left alone.
+func (t *track) anticipate(actor Actor) Actor {
+	if actor.Mix != nil {
+		return actor
+	}
+	actor.Yaw = t.poseAt(t.playheadMs + turnLeadMs).Yaw
+	if len(t.samples) < 2 || t.ahead() == len(t.samples) {
+		return actor
+	}
+	from, to := t.samples[len(t.samples)-2], t.newest()
+	span := max(to.Stamp.TimeMs-from.Stamp.TimeMs, 1)
+	if speed := math.Hypot(to.Position[0]-from.Position[0], to.Position[2]-from.Position[2]) / span; speed <= teleportSpeed {
+		overdue := t.clockMs - (to.Stamp.TimeMs + to.transitMs) - min(span, staleMs)
+		actor.Lead = 1000 * speed * mgl64.Clamp(1-overdue/staleMs, 0, 1)
+	}
+	return actor
 }
 
 func (t *track) moving() bool {
 	now := t.pose()
 	return slices.ContainsFunc(t.samples[t.ahead():], func(s sample) bool {
-		return s.Position != now.Position || s.Yaw != now.Yaw || s.Grounded != now.Grounded
+		return s.Position != now.Position || s.Yaw != now.Yaw || s.Grounded != now.Grounded || !s.Mix.Equal(now.Mix)
 	})
 }

@@ -41,8 +41,8 @@ type Receiver struct {
 // Scene returns the last accepted scene, or nil before the first baseline.
 func (r *Receiver) Scene() *Scene { return r.scene }
 
-// ReserveActors charges each traveler that many skin matrices from now on, for a renderer that draws
-// them as skinned figures. It refuses a reservation that the current scene has no room for.
+// ReserveActors charges each traveler without a Figure of its own that many skin matrices from now on.
+// It refuses a reservation that the current scene has no room for.
 func (r *Receiver) ReserveActors(matrices int) error {
 	if matrices < 0 || matrices > MaxPalette {
 		return fmt.Errorf("a traveler takes 0 to %d skin matrices, not %d", MaxPalette, matrices)

@@ -110,9 +110,14 @@ func inOrder(records []record) []*Object {
 func (s *Scene) Actors() []Actor { return s.orEmpty().actors }
 
 // Usage returns how much of its limits the scene takes, travelers included.
-func (s *Scene) Usage() Limits {
+func (s *Scene) Usage() Limits { return s.usage(0) }
+
+func (s *Scene) usage(matricesPerActor int) Limits {
 	usage := s.orEmpty().used
-	usage.Instances += ActorInstances * len(s.Actors())
+	for _, actor := range s.Actors() {
+		cost := actor.Cost(matricesPerActor)
+		usage.Instances, usage.SkinMatrices = usage.Instances+cost.Instances, usage.SkinMatrices+cost.SkinMatrices
+	}
 	return usage
 }
 

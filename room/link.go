@@ -4,11 +4,13 @@ import (
 	"context"
 	"image/color"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/room/internal/client"
@@ -19,6 +21,8 @@ import (
 
 // link is the engine.RoomLink of a member.
 type link struct {
+	// layers is what the traveler played in its last step. Only Observe uses it.
+	layers [protocol.MaxLayers]protocol.Layer
 	member *Member
 	ctx    context.Context
 	moved  chan struct{}
@@ -62,7 +66,8 @@ func (l *link) Observe(reply simproto.Reply) {
 	switch {
 	case reply.Progress != nil && len(reply.Progress.Steps) > 0:
 		step := reply.Progress.Steps[len(reply.Progress.Steps)-1]
-		l.move(step.Place, state.Traveler{Position: step.Position, Yaw: step.Yaw, Grounded: step.Grounded})
+		l.layers = sentLayers(step.Layers)
+		l.move(step.Place, state.Traveler{Position: step.Position, Yaw: step.Yaw, Grounded: step.Grounded, Vehicle: step.Vehicle})
 	case reply.Intents != nil:
 		l.intend(reply.Intents.Made)
 	case reply.Done != nil:
@@ -77,7 +82,27 @@ func (l *link) Observe(reply simproto.Reply) {
 }
 
 func (l *link) move(place string, traveler state.Traveler) {
-	l.member.client.Move(protocol.Pose{Place: place, Position: traveler.Position, Yaw: float32(traveler.Yaw), Grounded: traveler.Grounded})
+	l.member.client.Move(protocol.Pose{
+		Place: place, Position: traveler.Position, Yaw: float32(traveler.Yaw), Grounded: traveler.Grounded, Seated: traveler.Vehicle != "", Layers: l.layers,
+	})
+}
+
+// sentLayers keeps the topmost layers that fit a pose.
+func sentLayers(layers []mesh.ClipLayer) (sent [protocol.MaxLayers]protocol.Layer) {
+	layers = slices.DeleteFunc(slices.Clone(layers), func(l mesh.ClipLayer) bool {
+		return float32(l.Weight) == 0 || max(l.Clip, l.Mask, -l.Mask) > math.MaxInt16
+	})
+	for i, l := range layers[max(len(layers)-len(sent), 0):] {
+		sent[i] = protocol.Layer{Clip: int16(l.Clip), Mask: int16(l.Mask), Time: float32(l.Time), Weight: float32(l.Weight), Loop: l.Loop}
+	}
+	return sent
+}
+
+func receivedLayers(sent []protocol.Layer) (layers []mesh.ClipLayer) {
+	for _, l := range sent {
+		layers = append(layers, mesh.ClipLayer{Clip: int(l.Clip), Mask: int(l.Mask), Time: float64(l.Time), Weight: float64(l.Weight), Loop: l.Loop, Root: mesh.InPlace})
+	}
+	return layers
 }
 
 func toProtocol(intent state.Intent) protocol.Intent {
@@ -146,7 +171,7 @@ func (l *link) feed(ctx context.Context, port *play.RoomPort) error {
 			told = view.State
 			settle(view, false)
 		}
-		if travelers := l.remotes(view); due || !slices.Equal(travelers, seen) {
+		if travelers := l.remotes(view); due || !reflect.DeepEqual(travelers, seen) {
 			seen = travelers
 			port.Send(simproto.Request{Remotes: &simproto.Remotes{Travelers: seen, Clock: l.clock()}})
 		}
@@ -179,6 +204,7 @@ func (l *link) remotes(view client.View) (remotes []state.Remote) {
 			remotes = append(remotes, state.Remote{
 				ID: peer.ID, Name: peer.Name, Color: [3]uint8{coat.R, coat.G, coat.B},
 				Place: motion.Place, Position: motion.Position, Yaw: float64(motion.Yaw), Grounded: motion.Grounded,
+				Seated: motion.Seated, Layers: receivedLayers(motion.Playing()),
 				Stream: strconv.FormatUint(motion.Stream, 36), Sequence: motion.Sequence, TimeMs: motion.TimeMs,
 			})
 		}

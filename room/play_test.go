@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/engine"
 	"github.com/atelier/atelier/engine/play"
 	"github.com/atelier/atelier/engine/shared"
@@ -189,5 +191,24 @@ func TestAGuestWhoIsInvitedAgainIsTheSameTraveler(t *testing.T) {
 	}
 	if status := host.Status(); len(ids) != 1 || status.Disconnected != nil {
 		t.Errorf("the guest was %v, and the host is %+v", ids, status)
+	}
+}
+
+func TestOthersSeeTheClipsThatScriptsPlayOnATraveler(t *testing.T) {
+	room := newRoom(t, `{"format": 1, "places": [{"id": "yard", "objects": [{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [20, 1, 20],
+	 "script": {"file": "greet.ts"}}]}]}`, fstest.MapFS{"greet.ts": {Data: []byte(
+		`export const update = (api) => api.positionOf(api.traveler)[0] > 1 && api.playClip("Wave", {loop: true, mask: "upper"}, api.traveler)`)}})
+	ann, bob := room.host, room.guest(room.Traveler, "Bob")
+	ann.playAt(world.Vec3{3, 0, 0})
+	bob.playAt(world.Vec3{})
+	waving := func(index int) func(*engine.State) bool {
+		return func(s *engine.State) bool {
+			actors := s.Scene.Actors()
+			return len(actors) == 2 && actors[index].Mix != nil && slices.ContainsFunc(actors[index].Mix.Layers, func(l mesh.ClipLayer) bool { return l.Mask != 0 && l.Weight == 1 })
+		}
+	}
+	own, seen := ann.await("her wave", waving(0)).Scene.Actors()[0].Mix.Layers, bob.await("Ann's wave", waving(1))
+	if got := seen.Scene.Actors()[1].Mix.Layers[0]; got.Clip != own[1].Clip || got.Mask != own[1].Mask || waving(0)(seen) {
+		t.Errorf("Ann plays %+v, and Bob sees %+v", own, got)
 	}
 }

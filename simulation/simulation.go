@@ -11,11 +11,13 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/play/checkpoint"
 	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/simulation/kernel"
 	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/simulation/systems/animation"
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
 	"github.com/atelier/atelier/simulation/systems/npcs"
@@ -27,15 +29,16 @@ import (
 
 // Simulation is one play of a world. It is not safe for goroutines, and must be closed.
 type Simulation struct {
-	kernel   *kernel.Kernel
-	bodies   *bodies.System
-	routes   *routes.System
-	dialogue *dialogue.System
-	npcs     *npcs.System
-	sounds   *sounds.System
-	scripts  *scripts.System
-	session  checkpoint.Session
-	room     room
+	kernel    *kernel.Kernel
+	bodies    *bodies.System
+	routes    *routes.System
+	dialogue  *dialogue.System
+	npcs      *npcs.System
+	animation *animation.System
+	sounds    *sounds.System
+	scripts   *scripts.System
+	session   checkpoint.Session
+	room      room
 }
 
 // Start says where a play begins. The zero value is the world's own start, at tick 0.
@@ -108,6 +111,12 @@ func (s *Simulation) Place() string { return s.kernel.Place().ID }
 // Traveler returns the player's figure.
 func (s *Simulation) Traveler() state.Traveler { return s.kernel.Traveler }
 
+// TravelerLayers returns what scripts are playing over the traveler's gait.
+func (s *Simulation) TravelerLayers() []mesh.ClipLayer {
+	a := s.animation.Animator(state.TravelerID)
+	return s.animation.Mixer(state.TravelerID).Layers(a.Rig, a.Root())
+}
+
 // Pose returns the live world matrix of an object of the current place, unless it is gone or absent.
 func (s *Simulation) Pose(id string) (matrix mgl64.Mat4, present bool) {
 	e := s.kernel.Entity(id)
@@ -167,7 +176,7 @@ func (s *Simulation) View() *View { return &View{s, s.kernel.View()} }
 func (v *View) State() *state.State {
 	s := v.of
 	return &state.State{
-		Tick: s.Tick(), Place: s.Place(), Traveler: s.Traveler(), Objects: v.objects.Objects(),
+		Tick: s.Tick(), Clock: s.routes.Clock(), Poses: s.animation.Poses(), Place: s.Place(), Traveler: s.Traveler(), Objects: v.objects.Objects(),
 		Remotes: s.room.remotesIn(s.Place()), Story: s.Story(),
 	}
 }

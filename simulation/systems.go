@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/animation"
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/cameras"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
@@ -39,6 +40,7 @@ func assemble(content *kernel.Content) *Simulation {
 	leaves := kernel.Add(k, doors.New(k, reach, story, inventory))
 	s.routes = kernel.Add(k, routes.New(k))
 	keyframes := kernel.Add(k, timelines.New(k, reach, story, s.routes))
+	attached := kernel.Add(k, animation.NewAttachments(k))
 	s.bodies = kernel.Add(k, bodies.New(k))
 	kernel.Add(k, joints.New(s.bodies))
 	kernel.Add(k, water.New(k, s.bodies))
@@ -46,6 +48,7 @@ func assemble(content *kernel.Content) *Simulation {
 	kernel.Add(k, vehicles.New(k, s.bodies, walker, reach))
 	contacts := kernel.Add(k, touches.New(k, s.bodies, walker))
 	s.npcs = kernel.Add(k, npcs.New(k, s.bodies, leaves))
+	s.animation = kernel.Add(k, animation.New(k, s.routes, s.npcs, attached))
 	kernel.Add(k, gateways.New(k, reach))
 	s.dialogue = kernel.Add(k, dialogue.New(k, reach, story))
 	kernel.Add(k, interaction.New(k, reach))
@@ -53,7 +56,7 @@ func assemble(content *kernel.Content) *Simulation {
 	view := kernel.Add(k, cameras.New(k))
 	s.scripts = kernel.Add(k, scripts.New(k, scripts.Systems{
 		Flags: story, Zones: reach, Pickups: inventory, Doors: leaves, Bodies: s.bodies, Traveler: walker, Touches: contacts, Dialogue: s.dialogue,
-		NPCs: s.npcs, Timelines: keyframes, Cameras: view, Looks: picture, Sounds: s.sounds,
+		NPCs: s.npcs, Animation: s.animation, Timelines: keyframes, Cameras: view, Looks: picture, Sounds: s.sounds,
 	}))
 	kernel.Add(k, s.scripts.Run)
 	kernel.Add(k, &k.Events)

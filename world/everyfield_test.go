@@ -74,7 +74,7 @@ func TestEveryReferenceIsIndexedAndValidated(t *testing.T) {
 		if ref.Kind().IsAsset() != slices.Contains(w.Assets(), world.AssetPath(ref.Name())) {
 			t.Errorf("the list of assets is wrong about %s", ref.Path())
 		}
-		anyNameWillDo := slices.Contains([]world.RefKind{world.SetsFlagRef, world.PartRef, world.ClipRef, world.ModelVariantRef}, ref.Kind())
+		anyNameWillDo := slices.Contains([]world.RefKind{world.SetsFlagRef, world.PartRef, world.ClipRef, world.BoneRef, world.ModelVariantRef}, ref.Kind())
 		if !anyNameWillDo && !strings.Contains(problems, o.ID+"."+ref.Path()+":") {
 			t.Errorf("%s names nothing, yet passes: is %q a kind of reference?", ref.Path(), ref.Kind())
 		}

@@ -159,7 +159,7 @@ func (w *World) Assets() (paths []AssetPath) {
 		paths = append(paths, AssetPath(FileOf(name)))
 	}
 	slices.Sort(paths)
-	return slices.Compact(paths)
+	return slices.DeleteFunc(slices.Compact(paths), AssetPath.IsCharacter)
 }
 
 func (w *World) recipeImages() (names []string) {

@@ -33,12 +33,13 @@ type Object struct {
 	Material Material `json:"material" help:"How the surface looks."`
 	Parts    []Part   `json:"parts" limit:"256" help:"Recipes for single parts of a model."`
 	// ModelVariant is one of the file's own, which has nothing to do with Variants.
-	ModelVariant string     `json:"modelVariant" ref:"modelVariant" label:"Variant" help:"One of the sets of materials that the model's file offers."`
-	ModelLights  float64    `json:"modelLights" default:"1" range:"0,10000" unit:"×" step:"0.01" label:"Its lights" help:"Multiplies the lights in the model's file; 0 turns them off."`
-	Animation    *Animation `json:"animation" help:"Plays one of a model's clips."`
-	Light        *Light     `json:"light" help:"A lamp at the object's origin."`
-	Sound        *Sound     `json:"sound" help:"A sound that comes from the object's origin."`
-	Water        *Water     `json:"water" help:"Draws the shape as water that nothing collides with."`
+	ModelVariant string      `json:"modelVariant" ref:"modelVariant" label:"Variant" help:"One of the sets of materials that the model's file offers."`
+	ModelLights  float64     `json:"modelLights" default:"1" range:"0,10000" unit:"×" step:"0.01" label:"Its lights" help:"Multiplies the lights in the model's file; 0 turns them off."`
+	Animation    *Animation  `json:"animation" help:"How a model's clips are played."`
+	Attachment   *Attachment `json:"attachment" help:"Makes the object follow a bone."`
+	Light        *Light      `json:"light" help:"A lamp at the object's origin."`
+	Sound        *Sound      `json:"sound" help:"A sound that comes from the object's origin."`
+	Water        *Water      `json:"water" help:"Draws the shape as water that nothing collides with."`
 
 	CastShadow    bool     `json:"castShadow" default:"true" help:"Whether the object casts shadows."`
 	ReceiveShadow bool     `json:"receiveShadow" default:"true" label:"Take shadow" help:"Whether shadows fall on the object."`
@@ -212,12 +213,6 @@ type Part struct {
 	Name       string                   `json:"name" required:"true" ref:"part" help:"The part's name in the model."`
 	Graph      string                   `json:"graph" ref:"recipe" label:"Recipe" help:"A recipe from the place's catalog."`
 	Parameters map[string]surface.Value `json:"parameters" help:"This part's values for the recipe's parameters."`
-}
-
-// Animation loops one of a model's clips. An unknown clip holds the rest pose.
-type Animation struct {
-	Clip  string  `json:"clip" ref:"clip" help:"The clip to loop; an unknown one holds the rest pose."`
-	Speed float64 `json:"speed" default:"1" range:"0,10" step:"0.02" help:"1 is the speed at which the clip was made."`
 }
 
 // Light is a lamp at the object's origin. A spot shines along the object's −Y.

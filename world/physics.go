@@ -96,6 +96,10 @@ type Traveler struct {
 	FallDepth       float64 `json:"fallDepth" default:"20" range:"1,10000" unit:"m" step:"0.5" help:"How far below everything in the place a fall ends."`
 	Layer           int     `json:"layer" range:"0,15" step:"0.05" help:"The collision layer that the traveler is on."`
 	Ignores         []int   `json:"ignores" range:"0,15" step:"0.05" limit:"16" help:"The collision layers that the traveler passes through."`
+
+	Model     AssetPath  `json:"model" ref:"model" help:"A rigged glTF file, which is fitted to the height. Left empty, the built-in traveler."`
+	Color     Color      `json:"color" default:"#d96b3c" help:"The colour of the built-in traveler's coat, or of a model's material named Tint."`
+	Animation *Animation `json:"animation" help:"Which clips the model plays, and where they come from."`
 }
 
 var standardTraveler = fields.Default[Traveler]()

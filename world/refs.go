@@ -31,6 +31,8 @@ const (
 	PartRef         RefKind = "part"
 	ClipRef         RefKind = "clip"
 	ModelVariantRef RefKind = "modelVariant"
+	// BoneRef is a bone of the model that the object is attached to.
+	BoneRef RefKind = "bone"
 	// The rest are files, and are listed in assetKinds.
 	ModelRef  RefKind = "model"
 	ImageRef  RefKind = "image"

@@ -77,6 +77,7 @@ func (o *Object) collapsed() bool {
 
 // checkCombinations refuses fields that contradict each other, and warns of those that do nothing.
 func (v *placeValidator) checkCombinations(o *Object) {
+	v.apply(o, attachmentRules(o))
 	v.apply(o, []rule{
 		{o.Shape != "" && o.Model != "", false, "model", "an object has a shape or a model, not both"},
 		{o.Body == Dynamic && o.Door != nil, false, "body", "a door cannot be a dynamic body"},
@@ -92,7 +93,7 @@ func (v *placeValidator) checkCombinations(o *Object) {
 		{o.Material.Image != "" && o.Model != "", true, "material.image", "a model keeps its own textures: only a shape takes an image"},
 		{len(o.Parts) > 0 && o.Model == "", true, "parts", "only a model has parts"},
 		{o.ModelVariant != "" && o.Model == "", true, "modelVariant", "only a model has variants of its materials"},
-		{o.Animation != nil && o.Model == "", true, "animation", "only a model has clips"},
+		{o.Animation != nil && o.Model == "" && o.NPC == nil, true, "animation", "only a model has clips"},
 		{o.Water != nil && !o.Drawn(), true, "water", "water needs a shape, usually a plane"},
 		{o.Route != nil && len(o.Route.Waypoints) == 0 && o.Route.Spline == "", true, "route", "a route with no waypoints stands still"},
 		{o.Dialogue != nil && len(o.Dialogue.Lines) == 0, true, "dialogue", "dialogue with no lines says nothing"},

@@ -30,7 +30,7 @@ func (Folders) Copier(folder, asset string) (func(to string) (string, error), er
 			return world.Relocated(asset, copied), err
 		}, err
 	}
-	if asset == leaves.Path {
+	if asset == leaves.Path || world.AssetPath(asset).IsCharacter() {
 		return func(string) (string, error) { return asset, nil }, nil
 	}
 	library, file := New(folder), filepath.Join(folder, asset)

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/atelier/atelier/assets/character"
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/internal/assetfile"
@@ -69,6 +70,9 @@ func (l *Library) Folder() string { return string(l.dir) }
 
 // Model returns a model and the hash of its content.
 func (l *Library) Model(path string) (*mesh.Model, string, error) {
+	if model, hash, builtIn := character.Model(path); builtIn {
+		return model, hash, nil
+	}
 	loaded := l.get(key{path, world.ModelRef})
 	if loaded.err != nil {
 		return nil, "", loaded.err
@@ -81,7 +85,7 @@ func (l *Library) Loaded(path string) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	known := l.assets[key{path, world.ModelRef}]
-	return known != nil && known.dependencies != nil
+	return known != nil && known.dependencies != nil || world.AssetPath(path).IsCharacter()
 }
 
 // Warnings says what was left out of a model that loads.

@@ -46,7 +46,8 @@ const (
 	Cubic
 )
 
-func (t Track) apply(node *Node, seconds float64) {
+// Apply gives a node the track's value at some time.
+func (t Track) Apply(node *Node, seconds float64) {
 	value := t.at(seconds)
 	switch t.Property {
 	case Translation:
@@ -95,3 +96,29 @@ func (t Track) key(index int) mgl64.Vec4 {
 }
 
 func quaternion(xyzw mgl64.Vec4) mgl64.Quat { return mgl64.Quat{W: xyzw[3], V: xyzw.Vec3()} }
+
+// MaxClipLayers is the most layers in one pose.
+const MaxClipLayers = 32
+
+// ClipLayer is a clip at some moment, blended over the layers before it. The rest pose lies below the first.
+type ClipLayer struct {
+	// Clip indexes the model's clips. One that it lacks is the rest pose, as is any node that a clip leaves alone.
+	Clip int `json:"clip"`
+	// Time is in seconds. It runs on past the clip's end, which holds unless Loop is set.
+	Time   float64    `json:"time,omitzero"`
+	Weight float64    `json:"weight,omitzero"`
+	Loop   bool       `json:"loop,omitzero"`
+	Root   RootMotion `json:"root,omitzero"`
+	// Mask is 0 for every node, 1 + a node for it and its descendants, and the negative of that for all the others.
+	Mask int `json:"mask,omitzero"`
+}
+
+// RootMotion says what becomes of a clip's movement of the whole body.
+type RootMotion uint8
+
+// InPlace takes out the level travel from the first frame to the last, and Pinned holds the root where it begins.
+const (
+	AsMade RootMotion = iota
+	InPlace
+	Pinned
+)

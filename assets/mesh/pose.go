@@ -33,8 +33,12 @@ func (p PartPose) Under(parent mgl64.Mat4) PartPose {
 
 // Pose returns every part's pose some seconds into a looping clip. An unknown clip gives the rest pose.
 func (m *Model) Pose(clip string, seconds float64) []PartPose {
-	nodes := m.animatedNodes(clip, seconds)
-	placed := nodeMatrices(nodes)
+	return m.PoseOf(m.animatedNodes(clip, seconds))
+}
+
+// PoseOf returns every part's pose when the model's nodes are as given.
+func (m *Model) PoseOf(nodes []Node) []PartPose {
+	placed := Matrices(nodes)
 	poses := make([]PartPose, len(m.Parts))
 	for i, part := range m.Parts {
 		if len(part.Joints) == 0 {
@@ -51,7 +55,7 @@ func (m *Model) Pose(clip string, seconds float64) []PartPose {
 
 // NodeMatrices returns where every node is some seconds into a looping clip. An unknown clip gives the rest pose.
 func (m *Model) NodeMatrices(clip string, seconds float64) []mgl64.Mat4 {
-	return nodeMatrices(m.animatedNodes(clip, seconds))
+	return Matrices(m.animatedNodes(clip, seconds))
 }
 
 // skinnedPose ignores the part's own node, since only its joints place a skinned mesh.
@@ -81,12 +85,13 @@ func (m *Model) animatedNodes(name string, seconds float64) []Node {
 		seconds -= clip.Duration * math.Floor(seconds/clip.Duration)
 	}
 	for _, track := range clip.Tracks {
-		track.apply(&nodes[track.Node], seconds)
+		track.Apply(&nodes[track.Node], seconds)
 	}
 	return nodes
 }
 
-func nodeMatrices(nodes []Node) []mgl64.Mat4 {
+// Matrices returns where each node of a tree is.
+func Matrices(nodes []Node) []mgl64.Mat4 {
 	placed := make([]mgl64.Mat4, len(nodes))
 	for i, node := range nodes {
 		if placed[i] = node.Local(); node.Parent >= 0 {

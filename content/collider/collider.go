@@ -71,7 +71,7 @@ func RoleOf(place *world.Place, o *world.Object) Role {
 	}
 	var mover *world.Object
 	for above := o; above != nil; above = parentOf(place, above) {
-		if above.Wheel != nil || above.NPC != nil || above.Pickup != nil && above.Body != world.Dynamic {
+		if above.Wheel != nil || above.NPC != nil || above.Attachment != nil || above.Pickup != nil && above.Body != world.Dynamic {
 			return Passable
 		}
 		if mover == nil && (above.Body == world.Dynamic || above.Body == world.Kinematic || above.Door != nil || above.Route != nil || above.KeyedMotion()) {

@@ -16,7 +16,7 @@ import (
 )
 
 // expanders run in this order. The list is repeated while any has work, so their parts may nest.
-var expanders = []Expander{prefabs, paths, generators, splines, scatters, shapes}
+var expanders = []Expander{prefabs, paths, generators, splines, scatters, shapes, characters}
 
 // MaxNesting is how often the list is repeated.
 const MaxNesting = 16

@@ -7,6 +7,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/rig"
+	"github.com/atelier/atelier/content/animate"
 	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -14,9 +16,13 @@ import (
 
 // addModel puts a copy of a model's own tree below its object's node.
 func (e *exporter) addModel(ctx context.Context, object *world.Object, node int) error {
-	model, _, err := e.assets.Model(string(object.Model))
+	animator, err := animate.Object(object, e.assets)
 	if err != nil {
 		return err
+	}
+	model := &animator.Model
+	if animator.Fit != mgl64.Ident4() {
+		node = e.addNode(object.Label()+" (facing)", node, animator.Fit)
 	}
 	rigged := len(model.Clips) > 0 || slices.ContainsFunc(model.Parts, func(part mesh.Part) bool { return part.Skin != nil })
 	if rigged {
@@ -38,7 +44,7 @@ func (e *exporter) addModel(ctx context.Context, object *world.Object, node int)
 		camera.Node += first
 		e.model.Cameras = append(e.model.Cameras, camera)
 	}
-	e.addClips(object, model, first)
+	e.addClips(object, model, animator.Gaits[rig.Idle], first)
 	return e.addModelParts(ctx, object, model, first)
 }
 
@@ -90,10 +96,10 @@ func shifted(joints []mesh.Joint, first int) []mesh.Joint {
 }
 
 // addClips adds the clip that the object plays first, since that is the one that Blender shows.
-func (e *exporter) addClips(object *world.Object, model *mesh.Model, first int) {
+func (e *exporter) addClips(object *world.Object, model *mesh.Model, played, first int) {
 	clips := slices.Clone(model.Clips)
-	if at := slices.IndexFunc(clips, func(clip mesh.Clip) bool { return object.Animation != nil && clip.Name == object.Animation.Clip }); at > 0 {
-		clips[0], clips[at] = clips[at], clips[0]
+	if played > 0 {
+		clips[0], clips[played] = clips[played], clips[0]
 	}
 	for _, clip := range clips {
 		if e.clipNames[clip.Name] {

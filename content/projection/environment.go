@@ -2,15 +2,12 @@ package projection
 
 import (
 	"github.com/atelier/atelier/assets/imagefile"
-	"github.com/atelier/atelier/play/state"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
 
 // LocalTraveler is the ID of the actor that this machine's player moves.
 const LocalTraveler = "you"
-
-var travelerColor = world.Color{0xd9, 0x6b, 0x3c}
 
 func limitsOf(budget world.Budget) presentation.Limits {
 	if budget == world.Extended {
@@ -70,26 +67,4 @@ func skyOf(a *world.Atmosphere) presentation.Sky {
 		sky.FogColor = new(linear(*a.FogColor, 1))
 	}
 	return sky
-}
-
-func actors(live *state.State, measures *world.Traveler) []presentation.Actor {
-	if live == nil {
-		return nil
-	}
-	you := live.Traveler
-	list := []presentation.Actor{{
-		ID: LocalTraveler, Color: linear(travelerColor, 1), Position: you.Position, Yaw: you.Yaw, Grounded: you.Grounded,
-		Height: measures.Height, Width: measures.Width, Seated: you.Vehicle != "",
-	}}
-	for _, remote := range live.Remotes[:min(len(live.Remotes), presentation.MaxActors-1)] {
-		actor := presentation.Actor{
-			ID: "remote/" + remote.ID, Name: remote.Name, Color: linear(remote.Color, 1),
-			Position: remote.Position, Yaw: remote.Yaw, Grounded: remote.Grounded, Height: measures.Height, Width: measures.Width,
-		}
-		if remote.Stream != "" {
-			actor.Stamp = &presentation.Stamp{Stream: remote.Stream, Sequence: remote.Sequence, TimeMs: remote.TimeMs}
-		}
-		list = append(list, actor)
-	}
-	return list
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/rig"
+	"github.com/atelier/atelier/content/animate"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -42,19 +44,12 @@ func (w *pass) enqueueLit(edited bool) {
 	}
 }
 
-func nodeMatrices(object *world.Object, model *mesh.Model, seconds float64) []mgl64.Mat4 {
-	if object.Animation == nil {
-		return model.NodeMatrices("", 0)
-	}
-	return model.NodeMatrices(object.Animation.Clip, seconds*object.Animation.Speed)
-}
-
 // modelLamps returns a record for each of a model's lights, the brightest first, while there is room.
-func (w *pass) modelLamps(object *world.Object, model *mesh.Model, base presentation.Object, matrix mgl64.Mat4) (records []*presentation.Object) {
+func (w *pass) modelLamps(object *world.Object, model *rig.Rig, layers []mesh.ClipLayer, base presentation.Object, matrix mgl64.Mat4) (records []*presentation.Object) {
 	if len(model.Lights) == 0 || object.ModelLights == 0 {
 		return nil
 	}
-	nodes, lights := nodeMatrices(object, model, w.seconds), slices.Clone(model.Lights)
+	nodes, lights := model.Matrices(layers), slices.Clone(model.Lights)
 	slices.SortStableFunc(lights, func(a, b mesh.Light) int { return cmp.Compare(b.Intensity, a.Intensity) })
 	for i, light := range lights {
 		record := &presentation.Object{
@@ -108,11 +103,11 @@ func ModelCameras(place *world.Place, assets Library, seconds float64) (cameras 
 		if object.Model == "" {
 			continue
 		}
-		model, _, err := assets.Model(string(object.Model))
+		model, err := animate.Object(object, assets)
 		if err != nil || len(model.Cameras) == 0 {
 			continue
 		}
-		nodes, matrix := nodeMatrices(object, model, seconds), place.WorldMatrix(object.ID)
+		nodes, matrix := model.Matrices(model.Base(rig.Gait{}, seconds)), place.WorldMatrix(object.ID).Mul4(model.Fit)
 		for _, own := range model.Cameras {
 			name, node := own.Name, matrix.Mul4(nodes[own.Node])
 			if taken[name] {

@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
 )
@@ -15,6 +16,9 @@ func Geometry(record *presentation.Object, assets Library) (*mesh.Mesh, mgl64.Ma
 	matrix := mgl64.Mat4(record.Matrix)
 	if geometry != nil {
 		geometry = geometry.Morphed(record.Morph)
+	}
+	if model, found := modelOf(record.Mesh, assets); found && record.Mix != nil {
+		return geometry.Skinned(model.Palette(record.Mesh.Part, record.Mix.Layers)), matrix
 	}
 	if geometry == nil || len(record.Skin) == 0 {
 		return geometry, matrix.Mul4(flip)
@@ -30,6 +34,13 @@ func Geometry(record *presentation.Object, assets Library) (*mesh.Mesh, mgl64.Ma
 // Around a skinned part it is generous.
 func Bounds(record *presentation.Object, assets Library) (mesh.Bounds, bool) {
 	name := record.Mesh
+	if record.Mix != nil {
+		model, found := modelOf(name, assets)
+		if !found {
+			return mesh.Bounds{}, false
+		}
+		return model.PosedBounds(name.Part, record.Mix.Layers).Transformed(mgl64.Mat4(record.Matrix)), true
+	}
 	if name.Shape == string(world.Lettering) {
 		// Letters fill the same cube, and are costly to build.
 		name.Shape = string(world.Box)
@@ -67,12 +78,17 @@ func meshOf(name presentation.Mesh, assets Library) (*mesh.Mesh, mgl64.Mat4) {
 	if shape, builtIn := mesh.Shape(name.Shape); builtIn {
 		return shape, flip
 	}
-	if name.Model.Path == "" || assets == nil {
-		return nil, flip
+	if model, found := modelOf(name, assets); found {
+		return model.Parts[name.Part].Mesh, flip
 	}
-	model, hash, err := assets.Model(name.Model.Path)
-	if err != nil || hash != name.Model.Hash || name.Part >= len(model.Parts) {
-		return nil, flip
+	return nil, flip
+}
+
+// modelOf returns the model that a mesh is a part of, if that is at hand.
+func modelOf(name presentation.Mesh, assets Library) (model rig.Loaded, found bool) {
+	if name.Model.Path == "" {
+		return model, false
 	}
-	return model.Parts[name.Part].Mesh, flip
+	model, err := rig.Load(assets, name.Model.Path)
+	return model, err == nil && model.Hash == name.Model.Hash && name.Part < len(model.Parts)
 }

@@ -26,7 +26,7 @@ type pass struct {
 
 func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 	first, changes := w.place == nil, w.expansion.Diff(w.place, place)
-	w.place, w.state = place, in.State
+	w.place, w.state, w.measures = place, in.State, in.World.Measures()
 	expected := len(changes.Objects)
 	w.queue, w.queued = make([]string, 0, expected), make(map[string]bool, expected)
 	w.patch.Objects = make([]*presentation.Object, 0, expected)
@@ -38,6 +38,7 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 		w.enqueueEdits(changes.Objects)
 	}
 	w.enqueueLive(in)
+	w.enqueuePosed(in)
 	for _, path := range w.forgotten {
 		for user := range place.Objects.UsingModel(world.AssetPath(path)) {
 			w.enqueue(user.ID)
@@ -54,7 +55,7 @@ func (w *pass) run(place *world.Place, in Input) presentation.Patch {
 	}
 	w.followLook()
 	w.forgotten = nil
-	w.patch.Actors = new(actors(in.State, in.World.Measures()))
+	w.placeActors()
 	w.redrawQueue()
 	return w.patch
 }
@@ -87,7 +88,7 @@ func (w *pass) enqueueEdits(changes []world.ObjectChange) {
 func (w *pass) enqueueLive(in Input) {
 	seconds := in.Time
 	if in.State != nil {
-		seconds = in.State.Tick.Seconds()
+		seconds = in.State.Clock.Seconds()
 		changedLive(w.live, in.State.Objects, w.enqueueFamily)
 		w.live = in.State.Objects
 	}
@@ -156,6 +157,7 @@ func (w *pass) release(id string) {
 	delete(w.problems.pictures, id)
 	delete(w.routes, id)
 	delete(w.clips, id)
+	delete(w.animated, id)
 	delete(w.overBudget, id)
 	delete(w.problems.objects, id)
 	delete(w.problems.models, id)
@@ -191,16 +193,21 @@ func (w *pass) admit(object *world.Object) []*presentation.Object {
 	if (object.IsPlatform() || object.Timeline != nil) && !w.mode.playing {
 		w.routes[object.ID] = true
 	}
+	if object.Animation != nil || object.NPC != nil || object.Attachment != nil {
+		w.animated[object.ID] = true
+	}
+	if object.Attachment != nil && !w.mode.playing {
+		w.routes[object.ID] = true
+	}
 	if at.absent {
 		return nil
 	}
 	records := w.records(w.keyframed(object), at)
-	used, limits := w.used, limitsOf(w.place.Budget)
+	used, limits := w.used, w.room()
 	for _, record := range records {
 		used = add(used, record, 1)
 		w.countBuilt(record, 1)
 	}
-	limits.Instances -= presentation.MaxActors * presentation.ActorInstances
 	if used.Instances > limits.Instances || used.SkinMatrices > limits.SkinMatrices || w.builtBytes > presentation.MaxBuiltBytes {
 		for _, record := range records {
 			w.countBuilt(record, -1)

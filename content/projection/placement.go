@@ -25,11 +25,15 @@ var motions = map[world.Motion]presentation.Motion{
 // inheritedChange reports whether an edit changes the object's placement, and so its descendants'.
 func inheritedChange(a, b *world.Object) bool {
 	return a.Parent != b.Parent || a.Position != b.Position || a.Rotation != b.Rotation || a.Scale != b.Scale ||
-		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route || a.IsPlatform() != b.IsPlatform() || a.Timeline != b.Timeline
+		a.Hidden != b.Hidden || a.Motion != b.Motion || a.Route != b.Route || a.IsPlatform() != b.IsPlatform() || a.Timeline != b.Timeline ||
+		a.Attachment != b.Attachment || a.Animation != b.Animation || a.Model != b.Model
 }
 
 func (w *pass) placementOf(object *world.Object) placement {
 	at := w.inherited(object.Parent)
+	if object.Attachment != nil {
+		at.offset = at.offset.Mul4(w.carried(object, at.authored))
+	}
 	if t := object.Timeline; t != nil && w.state == nil {
 		at.offset = at.offset.Mul4(t.Offset(object, at.authored, t.Moment(w.seconds)))
 		object = w.keyframed(object)

@@ -36,7 +36,7 @@ func (p *Projector) Problems() diag.Problems {
 	if p.place == nil {
 		return nil
 	}
-	var problems diag.Problems
+	problems := p.animationProblems()
 	// A file is one problem, however many use it.
 	reported := map[string]bool{}
 	report := func(where, standIn string, file missingFile) {
@@ -69,7 +69,7 @@ func (p *Projector) Problems() diag.Problems {
 	slices.SortFunc(problems, func(a, b diag.Problem) int {
 		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
-	return append(problems.Under(diag.Join("places", p.place.ID)), p.problems.expansion...)
+	return slices.Concat(p.travelerProblems(), problems.Under(diag.Join("places", p.place.ID)), p.problems.expansion)
 }
 
 func (p *Projector) budgetProblem() diag.Problem {

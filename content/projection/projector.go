@@ -29,7 +29,8 @@ type Input struct {
 	// State is nil while editing.
 	State *state.State
 	// Time is the seconds at which routes and clips are shown while editing.
-	Time float64
+	Time    float64
+	Preview ClipPreview
 	// ShowHidden includes the objects hidden in the editor, as play always does.
 	ShowHidden bool
 }
@@ -46,17 +47,24 @@ type Projector struct {
 	assets    Library
 	expansion *expand.Cache
 
-	mode    mode
-	place   *world.Place
-	seconds float64
-	live    []state.Object
-	scene   *presentation.Scene
+	mode     mode
+	place    *world.Place
+	seconds  float64
+	live     []state.Object
+	poses    []state.Pose
+	preview  ClipPreview
+	measures *world.Traveler
+	scene    *presentation.Scene
 
 	// drawn holds the IDs of each object's records, and used what they all take of the limits.
 	drawn map[string][]string
 	used  presentation.Limits
+	// reserved is what the travelers take.
+	reserved presentation.Limits
 	// routes and clips are the objects whose look depends on the time.
 	routes, clips map[string]bool
+	// animated is the characters, and the objects that have an animation or an attachment.
+	animated map[string]bool
 	// pictured is the objects that have an image.
 	pictured map[string]bool
 	// builtUses counts the records of each built mesh, and builtBytes is the size of those meshes.
@@ -149,7 +157,7 @@ func (p *Projector) restart(now mode) {
 	*p = Projector{
 		assets: p.assets, expansion: p.expansion, mode: now, drawn: map[string][]string{},
 		routes: map[string]bool{}, clips: map[string]bool{}, overBudget: map[string]bool{},
-		pictured: map[string]bool{}, builtUses: map[*mesh.Hashed]int{},
+		pictured: map[string]bool{}, animated: map[string]bool{}, builtUses: map[*mesh.Hashed]int{},
 		lighting: modelLighting{lamps: map[string]int{}, short: map[string]bool{}},
 		problems: drawProblems{objects: map[string]string{}, pictures: map[string]missingFile{}, models: map[string]missingFile{}},
 	}

@@ -257,7 +257,7 @@ func TestIncrementalProjectionEqualsAFreshOne(t *testing.T) {
 			},
 			"scrub or stop": func(t *rapid.T) { in.Time, in.State = float64(number.Draw(t, "seconds")), nil },
 			"play": func(t *rapid.T) {
-				in.State = &state.State{Place: "yard", Tick: state.Tick(number.Draw(t, "tick"))}
+				in.State = &state.State{Place: "yard", Clock: state.Tick(number.Draw(t, "tick"))}
 				for i := range 6 {
 					if n := number.Draw(t, "live"); n > 2 {
 						in.State.Objects = append(in.State.Objects,

@@ -6,6 +6,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/animate"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/world"
@@ -136,24 +137,34 @@ func (w *pass) modelRecords(
 	object *world.Object, authored *world.Material, base presentation.Object, matrix mgl64.Mat4,
 ) []*presentation.Object {
 	path := string(object.Model)
-	model, hash, err := w.assets.Model(path)
+	model, err := animate.Object(object, w.assets)
 	if err != nil {
 		w.problems.models[object.ID] = missingFile{path, err}
 		return []*presentation.Object{placeholder(base)}
 	}
-	poses := w.pose(object, model)
+	layers, matrix := w.layers(object, &model), matrix.Mul4(model.Fit)
+	if len(layers) > 0 {
+		w.clips[object.ID] = true
+	}
+	poses := model.Place(layers, matrix)
 	records, variant := make([]*presentation.Object, 0, len(poses)), slices.Index(model.Variants, object.ModelVariant)+1
 	for i, part := range model.Parts {
-		record, pose := base, poses[i].Under(matrix)
+		record, pose := base, poses[i]
 		record.ID = PartID(object.ID, i)
 		// A clip may hide a part by scaling it to nothing.
 		if record.Matrix = presentation.Matrix(pose.Matrix); record.Matrix.Check() != nil {
 			continue
 		}
 		record.Skin, record.Morph = drawablePalette(pose.Palette), drawableWeights(pose.Morph)
+		if len(part.Joints) > 0 && record.Skin == nil {
+			record.Mix = mixOf(layers, len(part.Joints))
+		}
+		if tinted, _ := model.Tinted(i); !tinted {
+			record.Material.Color = presentation.RGB{1, 1, 1}
+		}
 		record.Mesh = presentation.Mesh{
-			Model: presentation.Asset{Path: path, Hash: hash}, Part: i - part.Repeats, Variant: variant,
-			Mirrored: pose.Mirrored, Skinned: len(pose.Palette) > 0,
+			Model: presentation.Asset{Path: model.Name, Hash: model.Hash}, Part: i - part.Repeats, Variant: variant,
+			Mirrored: pose.Mirrored, Skinned: len(part.Joints) > 0,
 		}
 		part.Material = part.MaterialIn(variant)
 		applyToPart(&record.Material, part, object, authored)
@@ -164,16 +175,7 @@ func (w *pass) modelRecords(
 		}
 		records = append(records, &record)
 	}
-	return append(records, w.modelLamps(object, model, base, matrix)...)
-}
-
-func (w *pass) pose(object *world.Object, model *mesh.Model) []mesh.PartPose {
-	animation := object.Animation
-	if animation == nil || !slices.ContainsFunc(model.Clips, func(clip mesh.Clip) bool { return clip.Name == animation.Clip }) {
-		return model.Pose("", 0)
-	}
-	w.clips[object.ID] = true
-	return model.Pose(animation.Clip, w.seconds*animation.Speed)
+	return append(records, w.modelLamps(object, model.Rig, layers, base, matrix)...)
 }
 
 // OwnFactors returns the roughness and metalness that an object has where its material leaves them out:

@@ -12,6 +12,7 @@ import (
 	"github.com/atelier/atelier/assets/imagefile"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/content/animate"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/content/products"
 	"github.com/atelier/atelier/internal/diag"
@@ -72,10 +73,10 @@ func (c assetChecker) checkWorld(w *world.World) (problems diag.Problems) {
 		}
 	}
 	for _, place := range expand.New().Using(c.assets.Products()).World(w).World.Places {
-		found := slices.DeleteFunc(c.checkPlace(place), func(p diag.Problem) bool { return reported[p.Message] })
+		found := slices.DeleteFunc(append(c.checkPlace(place), c.checkBones(w, place)...), func(p diag.Problem) bool { return reported[p.Message] })
 		problems = append(problems, found.Under("places."+place.ID)...)
 	}
-	return slices.Concat(problems, c.checkSounds(w.Refs()), c.checkScripts(w))
+	return slices.Concat(problems, c.checkTraveler(w.Measures()), c.checkSounds(w.Refs()), c.checkScripts(w))
 }
 
 // checkPlace finds what the document alone cannot show: assets that do not load, clips and parts that
@@ -111,8 +112,29 @@ func (c assetChecker) checkPlace(place *world.Place) (problems diag.Problems) {
 			usage.SkinMatrices += len(pose.Palette)
 		}
 		problems = append(problems, checkNames(o, model).Under(pathOf(o))...)
+		if a, err := animate.Object(o, c.assets); err == nil {
+			problems = append(problems, a.Problems().Under(pathOf(o))...)
+		}
 	}
 	return append(problems, place.Budget.Exceeded(usage)...)
+}
+
+func (c assetChecker) checkTraveler(t *world.Traveler) diag.Problems {
+	a, err := animate.Traveler(t, c.assets)
+	problems := a.Problems()
+	if err != nil {
+		problems.Addf("model", "cannot load the model %v", err)
+	}
+	return problems.Under("traveler")
+}
+
+func (c assetChecker) checkBones(w *world.World, effective *world.Place) (problems diag.Problems) {
+	for o := range effective.Objects.All() {
+		if o.Attachment != nil {
+			problems = append(problems, animate.BoneProblems(o, w.Measures(), effective.Objects.Get, c.assets).Under(pathOf(o))...)
+		}
+	}
+	return problems
 }
 
 // pathOf returns where an effective object is written. What a part has of its own is in an override.
@@ -128,15 +150,9 @@ func checkNames(o *world.Object, model *mesh.Model) (problems diag.Problems) {
 			})
 		}
 	}
-	var clips, parts []string
-	for _, clip := range model.Clips {
-		clips = append(clips, clip.Name)
-	}
+	var parts []string
 	for _, part := range model.Parts {
 		parts = append(parts, part.Name)
-	}
-	if o.Animation != nil && o.Animation.Clip != "" {
-		check("animation.clip", "clip", o.Animation.Clip, clips)
 	}
 	if o.ModelVariant != "" {
 		check("modelVariant", "variant", o.ModelVariant, model.Variants)

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"github.com/atelier/atelier/content/projection"
 	"github.com/atelier/atelier/engine/shared"
 	"github.com/atelier/atelier/world/edit"
 )
@@ -79,6 +80,16 @@ func (c *Controller) ShowPlace(id string) {
 		if w := c.workspace; w.history != nil && id != w.place && w.Shown().Place(id) != nil {
 			w.place = id
 			w.Mark(shared.PlaceChanged)
+			w.project()
+		}
+	})
+}
+
+// PreviewClip shows one moment of a clip while editing. The zero value ends that.
+func (c *Controller) PreviewClip(preview projection.ClipPreview) {
+	c.loop.Do(func() {
+		if w := c.workspace; w.history != nil {
+			w.clipPreview = preview
 			w.project()
 		}
 	})

@@ -44,12 +44,13 @@ type Workspace struct {
 	*shared.Shared
 	source
 	projected
-	serial    uint64
-	history   *edit.History
-	preview   *world.World
-	place     string
-	routeTime float64
-	conflict  *store.Outside
+	serial      uint64
+	history     *edit.History
+	preview     *world.World
+	place       string
+	routeTime   float64
+	clipPreview projection.ClipPreview
+	conflict    *store.Outside
 	// lossNotice is what the user has been told of a file that is missing.
 	lossNotice    string
 	loading       *Progress
@@ -168,7 +169,7 @@ func (w *Workspace) checkDrawable(candidate *world.World) error {
 	if w.projectErr != nil || candidate.Place(w.place) == nil {
 		return nil
 	}
-	_, err := w.projector.Project(projection.Input{World: candidate, Place: w.place, Time: w.routeTime})
+	_, err := w.projector.Project(projection.Input{World: candidate, Place: w.place, Time: w.routeTime, Preview: w.clipPreview})
 	return err
 }
 
@@ -205,7 +206,7 @@ func (w *Workspace) project() {
 		w.checkSpawnsSoon()
 	}
 	w.updateProducts()
-	scene, err := w.projector.Project(projection.Input{World: w.Shown(), Place: w.place, Time: w.routeTime})
+	scene, err := w.projector.Project(projection.Input{World: w.Shown(), Place: w.place, Time: w.routeTime, Preview: w.clipPreview})
 	if w.projectErr, w.effective = err, w.projector.Place(); err == nil {
 		w.scene = scene
 	}

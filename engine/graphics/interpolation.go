@@ -66,6 +66,7 @@ func objectBetween(from *presentation.Object, to presentation.Object, share floa
 			mix(to.Skin[i][:], from.Skin[i][:], share)
 		}
 	}
+	to.Mix = presentation.Between(from.Mix, to.Mix, share)
 	if len(from.Morph) == len(to.Morph) {
 		to.Morph = slices.Clone(to.Morph)
 		mix(to.Morph, from.Morph, float32(share))
@@ -82,6 +83,7 @@ func actorsBetween(from, to []presentation.Actor, share float64) []presentation.
 			continue
 		}
 		mix(between[i].Position[:], from[was].Position[:], share)
+		between[i].Mix = presentation.Between(from[was].Mix, actor.Mix, share)
 		between[i].Yaw -= (1 - share) * math.Remainder(actor.Yaw-from[was].Yaw, 360)
 	}
 	return between

@@ -9,7 +9,7 @@ type Limits struct {
 // The two budgets.
 var (
 	Standard = Limits{Instances: 4096, Lights: 8, Recipes: 8, Nodes: 128, Cost: 384, SkinMatrices: 4096}
-	Extended = Limits{Instances: 393216, Lights: 256, Recipes: 64, Nodes: 32768, Cost: 262144, SkinMatrices: 65536}
+	Extended = Limits{Instances: 393216, Lights: 256, Recipes: 64, Nodes: 32768, Cost: 262144, SkinMatrices: 262144}
 )
 
 // MaxObjects is the most objects in a place once its prefabs, scatters and the like are expanded.

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/atelier/atelier/assets/mesh"
 )
 
 // TravelerID stands for the traveler where an object's ID could. No object can have it.
@@ -22,12 +24,16 @@ const (
 
 // State is what can be seen of a simulation after one tick.
 type State struct {
-	Tick     Tick
+	Tick Tick
+	// Clock is the place's own, which looping clips go by. Everyone in a room has the same.
+	Clock    Tick
 	Place    string
 	Traveler Traveler
 	// Objects lists, sorted by ID, the objects of the place that differ from how they were authored.
 	// Consecutive states share the slice while none of them changes.
 	Objects []Object
+	// Poses lists, sorted by ID, the traveler and the objects whose poses do not follow from the clock alone.
+	Poses []Pose
 	// Remotes lists the room's other travelers who are in this place, sorted by ID.
 	Remotes []Remote
 	Story   Story
@@ -40,6 +46,21 @@ func (s *State) Object(id string) (Object, bool) {
 		return Object{}, false
 	}
 	return s.Objects[i], true
+}
+
+// Pose is the layers of clips that a model is showing.
+type Pose struct {
+	ID     string
+	Layers []mesh.ClipLayer
+}
+
+// Pose returns the layers of an object or of the traveler, if it is listed.
+func (s *State) Pose(id string) (layers []mesh.ClipLayer, listed bool) {
+	i, listed := slices.BinarySearchFunc(s.Poses, id, func(p Pose, id string) int { return strings.Compare(p.ID, id) })
+	if !listed {
+		return nil, false
+	}
+	return s.Poses[i].Layers, true
 }
 
 // Traveler is the player's figure.
@@ -78,6 +99,9 @@ type Remote struct {
 	Position [3]float64
 	Yaw      float64
 	Grounded bool
+	Seated   bool
+	// Layers lies over its gait.
+	Layers   []mesh.ClipLayer
 	Stream   string
 	Sequence uint64
 	TimeMs   float64

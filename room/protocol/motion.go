@@ -19,6 +19,35 @@ type Pose struct {
 	Position [3]float64
 	Yaw      float32
 	Grounded bool
+	Seated   bool
+	// Layers is what scripts play on the traveler. It ends at the first with no weight.
+	Layers [MaxLayers]Layer
+}
+
+// MaxLayers is the most clips of a traveler that the others see.
+const MaxLayers = 7
+
+// Layer is a mesh.ClipLayer as it is sent.
+type Layer struct {
+	Clip, Mask   int16
+	Time, Weight float32
+	Loop         bool
+}
+
+// The bits of a pose's flags. Above them is the number of its layers.
+const (
+	groundedBit = 1 << iota
+	seatedBit
+	layersShift = iota
+)
+
+// Playing returns the layers that have weight.
+func (p *Pose) Playing() []Layer {
+	count := 0
+	for count < MaxLayers && p.Layers[count].Weight > 0 {
+		count++
+	}
+	return p.Layers[:count]
 }
 
 // Motion is a pose as the relay stamped it.
@@ -38,11 +67,15 @@ func (p Pose) Append(data []byte) []byte {
 		data = binary.LittleEndian.AppendUint64(data, math.Float64bits(axis))
 	}
 	data = binary.LittleEndian.AppendUint32(data, math.Float32bits(p.Yaw))
-	var grounded byte
+	flags := byte(len(p.Playing())) << layersShift
 	if p.Grounded {
-		grounded = 1
+		flags |= groundedBit
 	}
-	return append(append(data, grounded, byte(len(p.Place))), p.Place...)
+	if p.Seated {
+		flags |= seatedBit
+	}
+	data, _ = binary.Append(append(append(data, flags, byte(len(p.Place))), p.Place...), binary.LittleEndian, p.Playing()) // Layers have a fixed size.
+	return data
 }
 
 // ParsePose reads a client's binary message.
@@ -58,8 +91,8 @@ func cutPose(data []byte) (pose Pose, rest []byte, ok bool) {
 	if len(data) < poseBytes {
 		return pose, nil, false
 	}
-	grounded, length := data[poseBytes-2], int(data[poseBytes-1])
-	if grounded > 1 || length > maxPlaceBytes || len(data) < poseBytes+length {
+	flags, length := data[poseBytes-2], int(data[poseBytes-1])
+	if flags>>layersShift > MaxLayers || length > maxPlaceBytes || len(data) < poseBytes+length {
 		return pose, nil, false
 	}
 	pose.Yaw = math.Float32frombits(binary.LittleEndian.Uint32(data[3*8:]))
@@ -68,8 +101,17 @@ func cutPose(data []byte) (pose Pose, rest []byte, ok bool) {
 		pose.Position[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:]))
 		ok = ok && inBounds(pose.Position[i])
 	}
-	pose.Grounded, pose.Place = grounded == 1, string(data[poseBytes:poseBytes+length])
-	return pose, data[poseBytes+length:], ok
+	pose.Grounded, pose.Seated, pose.Place = flags&groundedBit != 0, flags&seatedBit != 0, string(data[poseBytes:poseBytes+length])
+	rest = data[poseBytes+length:]
+	for i := range flags >> layersShift {
+		layer := &pose.Layers[i]
+		size, err := binary.Decode(rest, binary.LittleEndian, layer)
+		if err != nil || rest[size-1] > 1 || layer.Clip < -1 || !(layer.Weight > 0 && layer.Weight <= 1 && layer.Time >= 0 && layer.Time <= math.MaxFloat32) {
+			return pose, nil, false
+		}
+		rest = rest[size:]
+	}
+	return pose, rest, ok
 }
 
 // inBounds is false for NaN too.

@@ -76,6 +76,7 @@ func Declarations() string {
 	fmt.Fprintf(&out, "\n  /** A camera. Angles are in degrees: a yaw of 0 looks along −Z and turns left, and a positive pitch looks down. */\n  export type Shot = %s\n",
 		typeOf(fields.LayoutOf(reflect.TypeFor[world.Shot]()), "  "))
 	fmt.Fprintf(&out, "\n  export type SoundOptions = %s\n", typeOf(fields.LayoutOf(reflect.TypeFor[world.SoundOptions]()), "  "))
+	fmt.Fprintf(&out, "\n  /** How a clip is played. */\n  export type ClipOptions = %s\n", typeOf(fields.LayoutOf(reflect.TypeFor[ClipOptions]()), "  "))
 	fmt.Fprintf(&out, "\n  /** An object's fields, as a world file spells them. */\n  export type Fields = %s\n}\n",
 		typeOf(fields.LayoutOf(reflect.TypeFor[world.Object]()), "  "))
 	return out.String()

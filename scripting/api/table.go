@@ -2,19 +2,21 @@ package api
 
 // The names of the hooks.
 const (
-	OnSpawn    = "onSpawn"
-	OnDestroy  = "onDestroy"
-	Update     = "update"
-	OnInteract = "onInteract"
-	OnTouch    = "onTouch"
-	OnLeave    = "onLeave"
-	OnTimer    = "onTimer"
-	OnEvent    = "onEvent"
-	OnChoice   = "onChoice"
-	OnEnter    = "onEnter"
-	OnArrive   = "onArrive"
-	OnNoPath   = "onNoPath"
-	OnNoise    = "onNoise"
+	OnSpawn     = "onSpawn"
+	OnDestroy   = "onDestroy"
+	Update      = "update"
+	OnInteract  = "onInteract"
+	OnTouch     = "onTouch"
+	OnLeave     = "onLeave"
+	OnTimer     = "onTimer"
+	OnEvent     = "onEvent"
+	OnChoice    = "onChoice"
+	OnEnter     = "onEnter"
+	OnArrive    = "onArrive"
+	OnNoPath    = "onNoPath"
+	OnNoise     = "onNoise"
+	OnClipEvent = "onClipEvent"
+	OnClipEnd   = "onClipEnd"
 
 	OnTimelineEnd = "onTimelineEnd"
 )
@@ -34,6 +36,8 @@ var Hooks = []Entry{
 	{OnArrive, "(api: Api): void", "When this NPC gets to where `moveTo` sent it."},
 	{OnNoPath, "(api: Api, goal: Vec3): void", "Once, when this NPC finds no path to a goal. It goes as near as it can, and keeps trying."},
 	{OnNoise, "(api: Api, position: Vec3, source: string): void", "When this NPC hears a noise."},
+	{OnClipEvent, "(api: Api, name: string, who: string): void", "When a clip reaches one of its `animation.events`: this object's, the traveler's, or one that this script started."},
+	{OnClipEnd, "(api: Api, clip: string, who: string): void", "When a clip that does not loop ends, likewise."},
 	{OnTimelineEnd, "(api: Api): void", "When this object's timeline has played once through, or backwards to its start."},
 }
 
@@ -115,6 +119,15 @@ var Groups = []Group{
 		{"playSound", "(sound: string, options?: SoundOptions): void", "Plays a file, or a built-in sound such as `\"chime\"`, once from where this object is."},
 		{"playMusic", "(sound: string | null, fade?: number): void", "Cross-fades to other music in every place, over 2 s or the time given. An empty name is silence, and `null` gives each place its own back."},
 		{"setVolume", "(bus: \"master\" | \"effects\" | \"music\" | \"ambience\", volume: number): void", "Multiplies the world's volume for a bus."},
+	}},
+	{"Animation", []Entry{
+		{"playClip", "(clip: string, options?: ClipOptions, id?: string): void", "Cross-fades a channel of an object's or the traveler's mixer to a clip, which plays once unless it is to loop. It may be called every tick."},
+		{"stopClip", "(channel?: string, id?: string): void", "Fades a channel out."},
+		{"playingClip", "(channel?: string, id?: string): string | null", "The clip that a channel is playing or holding."},
+		{"clips", "(id?: string): string[]", "The names of a model's clips, with those of its clip files."},
+		{"bonePosition", "(bone: string, id?: string): Vec3 | null", "Where a bone is in the world. It is `null` until the object has been spawned."},
+		{"attach", "(holder: string, bone: string, id?: string): void", "Puts an object on a bone of another, or of the traveler. Its `attachment` has an offset to `set`."},
+		{"detach", "(id?: string): void", "Takes an object off its bone, and leaves it where it is."},
 	}},
 	{"Input", []Entry{
 		{"move", "[number, number]", "The direction that the player holds, as world X and Z."},

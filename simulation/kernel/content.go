@@ -9,9 +9,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/atelier/atelier/assets/character"
 	"github.com/atelier/atelier/assets/loader"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/product"
+	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/internal/jsonfile"
@@ -36,7 +38,7 @@ type Content struct {
 	// fileHash is how a checkpoint of format 1 names the world.
 	fileHash string
 	sum      multisetHash
-	models   map[world.AssetPath]loadedModel
+	models   loadedModels
 	programs map[world.AssetPath]*scripting.Program
 	// sounds are only named: no tick depends on what is in them.
 	sounds map[world.AssetPath]bool
@@ -64,7 +66,7 @@ func Load(data []byte, assets Assets) (*Content, error) {
 // Edited returns the content of a valid world. It costs what changed when that was edited from this one's.
 func (c *Content) Edited(w *world.World, assets Assets) (*Content, error) {
 	made := product.Of(assets)
-	next := &Content{World: w, Products: made, Expanded: c.expander.Using(made).World(w), expander: c.expander, sum: c.sum, models: map[world.AssetPath]loadedModel{}}
+	next := &Content{World: w, Products: made, Expanded: c.expander.Using(made).World(w), expander: c.expander, sum: c.sum, models: loadedModels{}}
 	for _, place := range c.World.Places {
 		if w.Place(place.ID) == nil {
 			next.sum.change(place, nil)
@@ -114,7 +116,7 @@ func (c *Content) Program(path world.AssetPath) *scripting.Program { return c.pr
 // Knows reports whether the world or one of its scripts names a model, a sound or a script.
 func (c *Content) Knows(path world.AssetPath) bool {
 	_, isModel := c.models[path]
-	return isModel || c.sounds[path] || c.programs[path] != nil
+	return isModel || path.IsCharacter() || c.sounds[path] || c.programs[path] != nil
 }
 
 func (c *Content) hashOf(path world.AssetPath) string {
@@ -129,7 +131,22 @@ func (c *Content) assetPaths() []world.AssetPath {
 }
 
 // Model returns an object's model, or nil when it has none or the file failed to load.
-func (c *Content) Model(o *world.Object) *mesh.Model { return c.models[o.Model].model }
+func (c *Content) Model(o *world.Object) *mesh.Model {
+	if model, _, builtIn := character.Model(string(o.Model)); builtIn {
+		return model
+	}
+	return c.models[o.Model].model
+}
+
+// Models finds the models by path. One that failed to load is nil.
+func (c *Content) Models() rig.Models { return c.models }
+
+type loadedModels map[world.AssetPath]loadedModel
+
+func (m loadedModels) Model(path string) (*mesh.Model, string, error) {
+	loaded := m[world.AssetPath(path)]
+	return loaded.model, loaded.hash, nil
+}
 
 // reloadedSince lists the models and scripts that have changed, come or gone.
 func (c *Content) reloadedSince(old *Content) []world.AssetPath {

@@ -99,7 +99,7 @@ func (k *Kernel) change(r *Revision, reloaded []world.AssetPath) {
 // named here counts as bearing on play, which is the safe mistake.
 func (k *Kernel) playsAlike(place string, change world.ObjectChange) bool {
 	a, b := change.Before, change.After
-	if a == nil || b == nil || len(a.Variants) != len(b.Variants) {
+	if a == nil || b == nil || len(a.Variants) != len(b.Variants) || a.HasClipEvents() != b.HasClipEvents() {
 		return false
 	}
 	alike := *a

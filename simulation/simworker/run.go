@@ -99,6 +99,7 @@ func (l *loop) step(logged bool) (step simproto.Step, err error) {
 	traveler := l.play.Traveler()
 	step.Tick, step.Place = l.play.Tick(), l.play.Place()
 	step.Position, step.Yaw, step.Grounded = traveler.Position, traveler.Yaw, traveler.Grounded
+	step.Vehicle, step.Layers = traveler.Vehicle, l.play.TravelerLayers()
 	step.Events, step.Logs, step.Stored = l.play.TakeLoggedEvents(), l.play.TakeLogs(), l.play.TakeStored()
 	return step, err
 }

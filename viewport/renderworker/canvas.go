@@ -1,6 +1,7 @@
 package renderworker
 
 import (
+	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/render"
 	"github.com/atelier/atelier/worker/renderproto"
@@ -23,6 +24,7 @@ func (l *loop) canvasFor(scene *renderproto.Scene) *canvas {
 	if c == nil {
 		c = &canvas{Canvas: l.renderer.NewCanvas(&l.assets), use: scene.Use, staging: renderproto.Staging{Canvas: scene.Canvas}}
 		c.receiver.CheckMeshes(l.assets.describe)
+		_ = c.receiver.ReserveActors(rig.BuiltInJoints()) // There is no scene yet to lack the room.
 		c.reader = presentation.NewReader(scene.Epoch, &c.receiver)
 		l.canvases[scene.Canvas] = c
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/product"
 	"github.com/atelier/atelier/assets/scriptfile"
 	"github.com/atelier/atelier/internal/prereq"
@@ -238,7 +239,10 @@ type Step struct {
 	Position [3]float64
 	Yaw      float64
 	Grounded bool
-	Digest   string
+	Vehicle  string
+	// Layers is what scripts play on the traveler.
+	Layers []mesh.ClipLayer
+	Digest string
 	// Events are those since the last Step whose kind is Logged.
 	Events []state.Event
 	// Logs is the scripts' lines and faults, and Stored their changes to the storage.

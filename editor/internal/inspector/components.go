@@ -46,7 +46,8 @@ func (in *inspector) components() []component {
 		{name: "vehicle", icon: "vehicle", add: addToProp(in.object, "Make a vehicle of", func(o *world.Object) **world.Vehicle { return &o.Vehicle })},
 		{name: "wheel", icon: "wheel", suits: in.inVehicle},
 		{name: "water", icon: "water", suits: (*world.Object).Drawn},
-		{name: "animation", icon: "play", suits: isModel, add: in.addAnimation},
+		{name: "animation", icon: "play", suits: isAnimated, rows: in.objectAnimationRows, add: in.addAnimation},
+		{name: "attachment", icon: "joint", rows: in.attachmentRows, add: in.addAttachment},
 		{name: "outline", icon: "outline"},
 	}
 	for _, field := range world.Components() {
@@ -210,13 +211,4 @@ func (in *inspector) gatewayRows(gateway form.Slot) form.Part {
 		}),
 		form.Rest(gateway, "place", "arrival"),
 	)
-}
-
-func (in *inspector) addAnimation() {
-	clips := in.clips()
-	give(in.object.At("animation"), "Add an animation to", func(a *world.Animation) {
-		if len(clips) > 0 {
-			a.Clip = clips[0]
-		}
-	})
 }

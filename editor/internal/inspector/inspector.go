@@ -39,6 +39,7 @@ type inspector struct {
 	edited *world.World
 	// textures is the version of the drawn images that the form shows.
 	textures int
+	preview  clipPreview
 }
 
 func newInspector(s *session.Session) *inspector {
@@ -69,6 +70,9 @@ func New(s *session.Session) fyne.CanvasObject {
 		had := componentsOf(in.selected)
 		if change.Selection || change.Place {
 			in.edited = nil
+		}
+		if change.Selection || change.Place || s.State().Play.Phase.Active() {
+			in.previewClip("")
 		}
 		if change.World || change.Selection {
 			in.update()

@@ -52,7 +52,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 			labels[text] = true
 		}
 	}
-	collect("Traveler", "Land", "World")
+	collect("Traveler", "Traveler's figure", "Land", "World")
 	s.Select("sign")
 	collect("Display")
 	for _, id := range []string{"fox", "tyre", "ferry"} {
@@ -78,6 +78,7 @@ func TestEveryFieldOfTheFormatHasARow(t *testing.T) {
 	// These are shown under other words. An empty text marks a field that other panels edit, or that only files have.
 	otherwise := map[string]string{
 		"World.$schema": "", "World.format": "", "World.name": "Title", "World.start": "Starts in", "World.places": "", "World.prefabs": "",
+		"Animation.files": "Add clips from a file…", "Animation.events": "Event 1",
 		"Object.prefab": "", "Object.overrides": "",
 		"Scatter.prefab": "Copies of", "Scatter.model": "Copies of", "Spline.prefab": "Copies of", "Spline.model": "Copies of", "Spline.points": "Point 3",
 		"Profile.points": "Corner 3", "Stroke.erase": "", "Stroke.radius": "", "Stroke.strength": "", "Stroke.points": "",

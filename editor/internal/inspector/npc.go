@@ -17,6 +17,7 @@ func (in *inspector) npcRows(npc form.Slot) form.Part {
 	target := in.objectPicker()
 	target.Title = func(id string) string { return cmp.Or(in.titleIn(in.session.Place(), id), "The traveler") }
 	return form.Stack(
+		in.figureRows(),
 		form.Rows(npc, "behaviour"),
 		form.When(in.all(func(o *world.Object) bool { return does(world.Patrol)(o) && o.Route == nil }), func() form.Part {
 			return form.Button("route", "Add a route to patrol", in.addRoute)

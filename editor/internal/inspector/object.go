@@ -93,14 +93,16 @@ func setShape(o *world.Object, shape world.Shape) {
 
 func (in *inspector) chooseModel() {
 	models.Choose(in.session, func(path world.AssetPath) {
-		form.Change(in.object, "Change model of", func(o *world.Object) {
-			if o.Model != path {
-				animation := o.Animation
-				setShape(o, "")
-				o.Model, o.Animation = path, animation
-			}
-		})
+		form.Change(in.object, "Change model of", func(o *world.Object) { setModel(o, path) })
 	})
+}
+
+func setModel(o *world.Object, path world.AssetPath) {
+	if o.Model != path {
+		animation := o.Animation
+		setShape(o, "")
+		o.Model, o.Animation = path, animation
+	}
 }
 
 func (in *inspector) displayRows() form.Part {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/atelier/atelier/content/collider"
+	"github.com/atelier/atelier/editor/internal/models"
 	"github.com/atelier/atelier/internal/fields"
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/form"
@@ -185,21 +186,35 @@ func setJointKind(j *world.Joint, kind world.JointKind) {
 	}
 }
 
-// measureRows edits the traveler's measures, which show the defaults until the world has its own.
-func (in *inspector) measureRows() form.Part {
-	s := in.session
-	measures := root(in, func() []*world.Traveler { return []*world.Traveler{s.World().Measures()} },
+// travelerSlot holds the traveler's fields, which show the defaults until the world has its own.
+func (in *inspector) travelerSlot() form.Slot {
+	return root(in, func() []*world.Traveler { return []*world.Traveler{in.session.World().Measures()} },
 		func() string { return "the traveler" },
-		func(change func(*world.Traveler)) []edit.Op {
-			return []edit.Op{edit.UpdateWorld(func(w *world.World) {
-				w.Traveler = new(*w.Measures())
-				change(w.Traveler)
-			})}
-		})
-	own := in.world.At("traveler")
+		func(change func(*world.Traveler)) []edit.Op { return []edit.Op{models.UpdateTraveler(change)} })
+}
+
+// withoutMeasures returns the standard traveler in another's model and clips, or nil if those are standard too.
+func withoutMeasures(t *world.Traveler) *world.Traveler {
+	standard := new(world.World).Measures()
+	kept := *standard
+	if kept.Model, kept.Color, kept.Animation = t.Model, t.Color, t.Animation; fields.Equal(&kept, standard) {
+		return nil
+	}
+	return &kept
+}
+
+func (in *inspector) measureRows() form.Part {
+	measures := in.travelerSlot()
+	measured := func() bool {
+		own := in.session.World().Traveler
+		return own != nil && !fields.Equal(own, withoutMeasures(own))
+	}
+	reset := func() {
+		form.Change(in.world, "Use the standard measures in", func(w *world.World) { w.Traveler = withoutMeasures(w.Measures()) })
+	}
 	return form.Stack(
 		form.Fixed(widgets.Caption("For every place of the world:")),
-		form.Rest(measures, "layer", "ignores"), layerRows(measures),
-		form.When(own.Present, func() form.Part { return form.Button("undo", "Use the standard measures", own.Remove) }),
+		form.Rest(measures, "layer", "ignores", "model", "color", "animation"), layerRows(measures),
+		form.When(measured, func() form.Part { return form.Button("undo", "Use the standard measures", reset) }),
 	)
 }

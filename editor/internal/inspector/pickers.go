@@ -28,6 +28,7 @@ func (in *inspector) pickers() map[string]func(form.Slot) form.Part {
 		world.PlaceRef: in.placePicker().For, world.RecipeRef: withNone(in.targetPicker(world.RecipeRef)).For,
 		world.FlagRef: in.flagField, world.SetsFlagRef: in.flagField,
 		world.ClipRef: names(func() []string { return append([]string{""}, in.clips()...) }), world.PartRef: names(in.partNames),
+		world.BoneRef:         names(in.bones),
 		world.ModelVariantRef: names(func() []string { return append([]string{""}, in.model().Variants...) }),
 	} {
 		pickers[string(kind)] = picker
@@ -188,13 +189,6 @@ func (in *inspector) model() *mesh.Model {
 		return model
 	}
 	return &mesh.Model{}
-}
-
-func (in *inspector) clips() (names []string) {
-	for _, clip := range in.model().Clips {
-		names = append(names, clip.Name)
-	}
-	return names
 }
 
 func (in *inspector) partNames() (names []string) {

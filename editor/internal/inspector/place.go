@@ -33,6 +33,7 @@ func (in *inspector) placeForm() form.Part {
 			spawn := in.place.At("spawn")
 			return form.Stack(form.Row(spawn.At("position").As("Spawn")), form.Rest(spawn, "position"), form.Rows(air, "camera"), in.measureRows())
 		}),
+		form.Section{Title: "Traveler's figure", Icon: "npc", Folded: true}.Around(in.heroRows),
 		form.Section{Title: "Sound", Icon: "sound", Folded: true}.Around(in.placeSoundRows),
 		form.Section{Title: "Land", Icon: "terrain", Folded: true}.Around(in.terrainRows),
 		otherSection("Other", in.place, "id", "name", "budget", "spawn", "atmosphere", "music", "ambience", "terrain", "surfaceGraphs", "surfaceGroups", "objects"),

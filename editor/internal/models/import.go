@@ -140,9 +140,18 @@ func offer(s *session.Session, c *loader.Candidate, at world.Vec3) {
 			objects.PlaceAt(s, "Import "+file, &arrangement.Arrangement{Objects: world.NewObjects(chosen.object(path, info))}, at)
 		})
 	}
+	actions := []widgets.Action{widgets.Cancel}
+	if info.Triangles > 0 && info.Skins+len(info.Clips) > 0 {
+		actions = append(actions, widgets.Action{Title: "Use as the traveler", Run: func() {
+			copyIn(s, c, func(path world.AssetPath) {
+				SetTraveler(s, path)
+				s.Notify(file + " is now the traveler. Press Play to see it.")
+			})
+		}})
+	}
 	widgets.ShowDialog(s.Window, widgets.Dialog{
 		Title: "Import " + file, Content: widgets.Sized(widgets.MessageWidth, 0, rows),
-		Actions: []widgets.Action{widgets.Cancel, {Title: "Import", Primary: true, Run: place}},
+		Actions: append(actions, widgets.Action{Title: "Import", Primary: true, Run: place}),
 	})
 }
 

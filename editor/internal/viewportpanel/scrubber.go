@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"github.com/atelier/atelier/assets/rig"
+	"github.com/atelier/atelier/content/animate"
 	"github.com/atelier/atelier/content/layout"
 	"github.com/atelier/atelier/editor/internal/session"
 	"github.com/atelier/atelier/internal/widgets"
@@ -68,14 +70,8 @@ func (s *scrubber) selectedPeriod() (seconds float64) {
 	case o.IsPlatform() && len(o.Route.Waypoints) > 0:
 		return o.Route.Period()
 	case o.Animation != nil && o.Animation.Speed > 0 && o.Model != "":
-		model, _, err := s.State().Library.Model(string(o.Model))
-		if err != nil {
-			return 0
-		}
-		for _, clip := range model.Clips {
-			if clip.Name == o.Animation.Clip {
-				return clip.Duration / o.Animation.Speed
-			}
+		if a, err := animate.Object(o, s.State().Library); err == nil {
+			return a.Duration(a.Gaits[rig.Idle]) / o.Animation.Speed
 		}
 	}
 	return 0

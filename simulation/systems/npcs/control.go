@@ -153,3 +153,12 @@ func (s *System) Survey(around mgl64.Vec3, radius float64) (state.Survey, error)
 	}
 	return survey, mesh.Err()
 }
+
+// Footing returns the moving object that an NPC stands on, if any, and whether it is falling.
+func (s *System) Footing(e *kernel.Entity) (support *kernel.Entity, falling bool) {
+	c := s.attached[e]
+	if c == nil || c.mind == nil {
+		return nil, false
+	}
+	return s.kernel.Entity(c.Support), c.Fall > 0
+}

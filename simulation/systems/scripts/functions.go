@@ -42,6 +42,9 @@ func (s *System) functions() map[string]vm.Function {
 
 		"playSound": s.playSound, "playMusic": s.playMusic, "setVolume": s.setVolume,
 
+		"playClip": s.playClip, "stopClip": s.stopClip, "playingClip": s.playingClip, "clips": s.clips,
+		"bonePosition": s.bonePosition, "attach": s.attachToBone, "detach": s.detachFromBone,
+
 		"move":    func(r *vm.Request) error { return r.ReturnNumbers(k.Input.Move[:]...) },
 		"held":    func(r *vm.Request) error { return action(r, &k.Input) },
 		"pressed": func(r *vm.Request) error { return action(r, &k.Pressed) },

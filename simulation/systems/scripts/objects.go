@@ -187,7 +187,7 @@ func (s *System) set(r *vm.Request) error {
 	switch {
 	case e == nil || next.Door != nil || next.IsPlatform() || next.KeyedMotion() || next.Wheel != nil:
 		return s.kernel.Change(next)
-	case next.Parent != e.Object.Parent || next.Body != e.Object.Body:
+	case next.Parent != e.Object.Parent || next.Body != e.Object.Body || (next.Attachment == nil) != (e.Object.Attachment == nil):
 		return s.reseat(e, next, to)
 	}
 	// The pose takes the cheap way, as with setPosition.

@@ -54,7 +54,7 @@ func (s *System) placementOf(id string) *placement {
 
 // drivenByRules reports whether another system moves an object.
 func drivenByRules(o *world.Object) bool {
-	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil || o.NPC != nil || o.KeyedMotion()
+	return o.Body == world.Dynamic || o.Door != nil || o.Route != nil || o.Wheel != nil || o.Attachment != nil || o.NPC != nil || o.KeyedMotion()
 }
 
 // place applies a placement to an entity that is being attached.
@@ -138,6 +138,8 @@ func (s *System) repose(id string, to pose) error {
 		return err
 	case id == state.TravelerID:
 		return errors.New("use api.teleport to move the traveler")
+	case o.Attachment != nil:
+		return fmt.Errorf("%s follows a bone: detach it, or set its attachment's offset", id)
 	case o.Body != world.Dynamic && o.NPC == nil && drivenByRules(o):
 		return fmt.Errorf("%s is moved by its door, route, timeline or vehicle: put it in a group, and move that", id)
 	case e != nil && !drivenByRules(e.Object) && o.Body != world.Dynamic:

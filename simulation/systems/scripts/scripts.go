@@ -15,6 +15,7 @@ import (
 	"github.com/atelier/atelier/scripting/data"
 	"github.com/atelier/atelier/scripting/vm"
 	"github.com/atelier/atelier/simulation/kernel"
+	"github.com/atelier/atelier/simulation/systems/animation"
 	"github.com/atelier/atelier/simulation/systems/bodies"
 	"github.com/atelier/atelier/simulation/systems/cameras"
 	"github.com/atelier/atelier/simulation/systems/dialogue"
@@ -42,6 +43,7 @@ type Systems struct {
 	Touches   *touches.System
 	Dialogue  *dialogue.System
 	NPCs      *npcs.System
+	Animation *animation.System
 	Timelines *timelines.System
 	Cameras   *cameras.System
 	Looks     *looks.System
@@ -71,10 +73,10 @@ type System struct {
 	// The rest is derived, and empty or unobservable between two ticks.
 	here *place
 	// programs holds those in use, and unchecked the instances that have been attached since the last tick.
-	programs          map[world.AssetPath]*scripting.Program
-	unchecked         []*instance
-	scripted          int
-	updaters, hearers instanceSet
+	programs                       map[world.AssetPath]*scripting.Program
+	unchecked                      []*instance
+	scripted                       int
+	updaters, hearers, clipHearers instanceSet
 	// due lists the instances that may have a timer at each value of the place's clock.
 	due   map[state.Tick][]*instance
 	index index
@@ -129,6 +131,7 @@ func New(k *kernel.Kernel, with Systems) *System {
 	s.Run = &Run{scripts: s, storage: map[string]data.Value{}}
 	s.machine = vm.New(vm.Host{Members: api.Members(), Functions: s.functions(), Undo: s.undo})
 	with.Touches.OnChange, with.Dialogue.OnChoice, with.NPCs.Listener = s.touched, s.chosen, npcHooks{s}
+	with.Animation.Listener = clipHooks{s}
 	with.Timelines.OnEnd = s.timelineEnded
 	k.SpawnPoint = func() world.Spawn { return *cmp.Or(s.current().spawn, &k.Place().Spawn) }
 	return s
@@ -182,6 +185,9 @@ func (s *System) Attach(e *kernel.Entity) {
 	if in.program.Has(api.OnEvent) {
 		s.hearers.add(in)
 	}
+	if in.program.Has(api.OnClipEvent) || in.program.Has(api.OnClipEnd) {
+		s.clipHearers.add(in)
+	}
 	if in.program.Has(api.OnInteract) {
 		s.with.Zones.Add(e)
 	}
@@ -207,6 +213,7 @@ func (s *System) detach(in *instance) {
 	}
 	s.updaters.remove(in)
 	s.hearers.remove(in)
+	s.clipHearers.remove(in)
 	s.machine.Release(&in.props)
 	in.entity = nil
 	in.cost.objects--
@@ -224,6 +231,8 @@ func (s *System) Step(phase kernel.Phase) {
 		s.fireTimers()
 		s.update()
 		s.shoveTraveler()
+	case phase == kernel.Walk:
+		s.drain()
 	case phase == kernel.Touch:
 		s.end()
 	}

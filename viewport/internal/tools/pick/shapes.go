@@ -67,14 +67,14 @@ func (x *Index) shapeOf(record *presentation.Object) (*shape, mgl64.Mat4) {
 	if known := x.shapes[record.Mesh]; known != nil && record.Morph == nil {
 		return known, mgl64.Mat4(record.Matrix).Mul4(known.flip)
 	}
-	unplaced := presentation.Object{Mesh: record.Mesh, Skin: record.Skin, Morph: record.Morph, Matrix: presentation.Identity}
+	unplaced := presentation.Object{Mesh: record.Mesh, Skin: record.Skin, Mix: record.Mix, Morph: record.Morph, Matrix: presentation.Identity}
 	geometry, flip := projection.Geometry(&unplaced, x.assets)
 	if geometry == nil {
 		return nil, flip
 	}
 	s := &shape{Mesh: geometry}
 	// A skinned or morphed mesh has other triangles in each pose, so a tree would be built for one ray.
-	if len(record.Skin)+len(record.Morph) == 0 {
+	if !record.Mesh.Skinned && len(record.Morph) == 0 {
 		if s = newShape(geometry, flip); x.shapes == nil || len(x.shapes) >= mostShapes {
 			x.shapes = map[presentation.Mesh]*shape{}
 		}

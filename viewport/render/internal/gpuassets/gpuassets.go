@@ -9,12 +9,14 @@ import (
 	"strings"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/asynccache"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/lod"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
+	"github.com/atelier/atelier/world"
 )
 
 // ErrEmpty is the outcome of a mesh with nothing to draw.
@@ -80,6 +82,8 @@ type Geometry struct {
 	Material *Binding
 	// Clear marks glass that lets most light through, and so casts no shadow.
 	Clear bool
+	// Rig is that of the model which it is a part of.
+	Rig rig.Loaded
 	// Sway is the most that the wind moves a vertex, in metres.
 	Sway     float32
 	releases []func()
@@ -173,14 +177,14 @@ var errNoAssets = errors.New("the canvas has no assets to read it from")
 
 func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	file := want.Mesh.Model
-	if assets == nil {
+	if file.Path = rig.ModelOf(file.Path); assets == nil && !world.AssetPath(file.Path).IsCharacter() {
 		return nil, fmt.Errorf("%s: %w", file.Path, errNoAssets)
 	}
-	model, hash, err := assets.Model(file.Path)
+	model, err := rig.Load(assets, want.Mesh.Model.Path)
 	switch {
 	case err != nil:
 		return nil, err
-	case hash != file.Hash:
+	case model.Hash != file.Hash:
 		return nil, fmt.Errorf("%s has changed since the scene was made", file.Path)
 	case want.Mesh.Part >= len(model.Parts):
 		return nil, fmt.Errorf("%s has no part %d", file.Path, want.Mesh.Part)
@@ -188,6 +192,7 @@ func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	part := model.Parts[want.Mesh.Part]
 	g, err := s.bareGeometry(part.Mesh, want)
 	if err == nil {
+		g.Rig = model
 		material := cmp.Or(part.MaterialIn(want.Mesh.Variant), mesh.DefaultMaterial())
 		s.setMaterial(g, withMatcap(g, material, want.Matcap, assets), file.Path, false)
 		g.Features |= shader.Tangents.If(material.NormalMap != nil && len(part.Mesh.Tangents) > 0)

@@ -105,6 +105,7 @@ func (r *Scene) leave(record *Record) {
 		return
 	}
 	r.setCasting(record, false, true)
+	delete(r.Skins.records, record)
 	r.Table.put(&record.skin, nil)
 	r.Table.put(&record.parameters, nil)
 	last := len(batch.Records) - 1

@@ -35,18 +35,19 @@ type Scene struct {
 	Revision int
 
 	Table Table
+	Skins Skins
 	// Instances, ChunkList and BatchList are cull.wgsl's inputs, and Chunks is the length of ChunkList.
 	Instances, ChunkList, BatchList wgpu.Buffer
 	Chunks                          int
 
-	store   *gpuassets.Store
-	assets  gpuassets.Assets
-	records map[string]*Record
-	owned   map[string][]*Record
-	moving  Set
-	batches map[BatchKey]*Batch
-	avatars avatars
-	time    float64
+	store     *gpuassets.Store
+	assets    gpuassets.Assets
+	records   map[string]*Record
+	owned     map[string][]*Record
+	moving    Set
+	batches   map[BatchKey]*Batch
+	travelers map[string]*traveler
+	time      float64
 
 	instances   []instance
 	chunks      []chunk
@@ -62,7 +63,7 @@ func New(store *gpuassets.Store, assets gpuassets.Assets) *Scene {
 	return &Scene{
 		Recipes: Recipes{}, Lamps: Set{}, Outlined: Set{}, store: store, assets: assets, regrouped: true,
 		records: map[string]*Record{}, owned: map[string][]*Record{}, moving: Set{}, batches: map[BatchKey]*Batch{},
-		avatars: avatars{travelers: map[string]*traveler{}},
+		travelers: map[string]*traveler{}, Skins: Skins{records: Set{}},
 	}
 }
 
@@ -112,7 +113,7 @@ func (r *Scene) putObject(object *presentation.Object) {
 
 func sameShadow(a, b *presentation.Object) bool {
 	return a.Matrix == b.Matrix && a.CastShadow == b.CastShadow && a.Material.Opacity == b.Material.Opacity &&
-		a.Motion == b.Motion && a.Pivot == b.Pivot && slices.Equal(a.Skin, b.Skin) && slices.Equal(a.Morph, b.Morph)
+		a.Motion == b.Motion && a.Pivot == b.Pivot && slices.Equal(a.Skin, b.Skin) && a.Mix.Equal(b.Mix) && slices.Equal(a.Morph, b.Morph)
 }
 
 func (r *Scene) place(record *Record, object *presentation.Object, reshaped bool) {
@@ -145,8 +146,11 @@ func (r *Scene) Animate(view *presentation.View) (animated bool) {
 			r.write(record, record.Motion != presentation.Flicker)
 		}
 	}
-	animated = r.poseAvatars(view, elapsed) || len(r.moving) > 0
-	r.updateBatches()
+	// A figure that arrives is posed in the same frame.
+	for revision, elapsedNow := -1, elapsed; revision != r.Revision; elapsedNow = 0 {
+		revision, animated = r.Revision, r.poseTravelers(view, elapsedNow) || len(r.moving) > 0
+		r.updateBatches()
+	}
 	for _, batch := range r.Batches {
 		if batch.Water {
 			animated = animated || slices.ContainsFunc(batch.Records, func(record *Record) bool { return record.Water.Ripples > 0 })
@@ -177,6 +181,7 @@ func (r *Scene) Close() {
 	}
 	r.Recipes.Release()
 	r.Table.Texture.Release()
+	r.Skins.release()
 	r.Instances.Release()
 	r.ChunkList.Release()
 	r.BatchList.Release()

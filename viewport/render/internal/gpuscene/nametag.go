@@ -5,7 +5,6 @@ import (
 
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/viewport/render/internal/avatar"
 )
 
 // A name tag's height above the hat and its greatest size, in metres.
@@ -34,7 +33,7 @@ func (r *Scene) tag(t *traveler, camera presentation.Camera, unseen bool) {
 		return
 	}
 	right, up, forward := camera.Basis()
-	centre := mgl64.Vec3(t.actor.Position).Add(mgl64.Vec3{0, avatar.Top(t.actor) + tagAltitude, 0})
+	centre := mgl64.Vec3(t.actor.Position).Add(mgl64.Vec3{0, topOf(t.actor) + tagAltitude, 0})
 	facing := mgl64.Mat4FromCols(mgl64.Vec3(right).Vec4(0), mgl64.Vec3(up).Vec4(0), mgl64.Vec3(forward).Mul(-1).Vec4(0), centre.Vec4(1))
 	put := func(record *Record, form presentation.Mesh, level float32, width, height, depth float64) {
 		matrix := presentation.Matrix(facing.Mul4(mgl64.Scale3D(width, height, depth)))

@@ -138,7 +138,14 @@ func (r *Scene) measure(record *Record, in *instance) {
 		r.texels = append(r.texels, rows[:]...)
 		grow(&local, &begun, morphed.Transformed(*joint))
 	}
-	r.Table.put(&record.skin, r.texels)
+	length := len(r.texels)
+	if record.Mix != nil {
+		figure := batch.Geometry.Rig
+		slack := morphed.Size().Sub(batch.Geometry.Bounds.Size()).Len()
+		local, length = frustum.Grown(figure.Reach(record.Mesh.Part), slack), length+3*len(figure.Parts[record.Mesh.Part].Joints)
+	}
+	r.Skins.records.keep(record, record.Mix != nil)
+	r.Table.putLeading(&record.skin, r.texels, length)
 	reach := float64(batch.Geometry.Sway)
 	if batch.Recipe != nil {
 		reach += float64(batch.Recipe.Reach)

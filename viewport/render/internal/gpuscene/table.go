@@ -28,19 +28,26 @@ type Table struct {
 func sizeClass(length int) int { return bits.Len(uint(length - 1)) }
 
 // put stores values in a span, which moves only when they need another amount of room.
-func (t *Table) put(s *span, values []Texel) {
-	if s.length > 0 && (len(values) == 0 || sizeClass(s.length) != sizeClass(len(values))) {
+func (t *Table) put(s *span, values []Texel) { t.putLeading(s, values, len(values)) }
+
+// putLeading is put for a span of some length, whose rest is the GPU's to write.
+func (t *Table) putLeading(s *span, values []Texel, length int) {
+	if s.length > 0 && (length == 0 || sizeClass(s.length) != sizeClass(length)) {
 		t.free[sizeClass(s.length)] = append(t.free[sizeClass(s.length)], s.at)
 		*s = span{}
 	}
-	if len(values) == 0 {
+	if length == 0 {
 		return
 	}
 	if s.length == 0 {
-		s.at = t.take(sizeClass(len(values)))
+		s.at = t.take(sizeClass(length))
 	}
-	s.length = len(values)
-	t.write(s.at, values)
+	if length != s.length {
+		t.write(s.at+length-1, nil) // This makes the table large enough.
+	}
+	if s.length = length; len(values) > 0 {
+		t.write(s.at, values)
+	}
 }
 
 func (t *Table) take(class int) (at int) {
@@ -72,7 +79,7 @@ func (t *Table) SetLamps(lamps []Texel) { t.write(0, lamps) }
 func (t *Table) Upload(gpu *gpushared.Device) {
 	if t.Texture.Height < len(t.stale) {
 		t.Texture.Release()
-		t.Texture = gpu.NewTexture(wgpu.TextureSpec{Width: tableWidth, Height: len(t.stale), Format: wgpu.RGBA32Float, Usage: wgpu.Sampled | wgpu.Uploaded})
+		t.Texture = gpu.NewTexture(wgpu.TextureSpec{Width: tableWidth, Height: len(t.stale), Format: wgpu.RGBA32Float, Usage: wgpu.Sampled | wgpu.Uploaded | wgpu.Stored})
 		markAll(t.stale)
 	}
 	flush(t.stale, func(first, count int) {

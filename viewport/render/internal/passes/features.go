@@ -30,6 +30,7 @@ func (noResources) close() {}
 func newFeatures(kept *targets) []feature {
 	return []feature{
 		kept,
+		&posing{},
 		&shadows{},
 		&lamps{},
 
