@@ -140,7 +140,7 @@ func TestWaterHasCausticsInTheSunAndFoamInAWind(t *testing.T) {
 	dull := spread("dull")
 	pond.Water.Ripples, s.Sky.WindStrength = 1, 1
 	windy := spread("windy")
-	expect(t, sunny > 30 && dull < 15 && windy > 35, "its levels span %d in the sun, %d without it and %d in a wind", sunny, dull, windy)
+	expect(t, sunny > 20 && dull < 8 && windy > 35, "its levels span %d in the sun, %d without it and %d in a wind", sunny, dull, windy)
 }
 
 func TestACoarseSphereDoesNotShadowItself(t *testing.T) {

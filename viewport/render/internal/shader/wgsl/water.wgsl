@@ -18,7 +18,7 @@ fn caustics(world: vec2f) -> f32 {
   let first = textureSample(noise, repeating, world * 0.17 + frame.phase * vec2f(13.0, 6.0)).ba - 0.5;
   let second = textureSample(noise, repeating, world.yx * 0.15 + frame.phase * vec2f(-9.0, 11.0)).ba - 0.5;
   let lines = saturate(1.0 - abs(first + second.yx) * 9.0);
-  return 0.62 + 1.1 * dot(lines * lines, vec2f(1.0));
+  return 0.74 + dot(lines * lines, vec2f(1.0));
 }
 
 // Rough water in a wind breaks on the highest of its waves, which run across the wind.
