@@ -26,7 +26,7 @@ type Options struct {
 }
 
 // Run shows the editor until its window closes or ctx ends. It must be called from the main goroutine, once.
-// The executable must answer "worker simulation", "worker renderer" and "worker builder" as the atelier command does.
+// The executable must answer "worker KIND" as the atelier command does.
 func Run(ctx context.Context, options Options) error {
 	a, err := newApp()
 	if err != nil {
