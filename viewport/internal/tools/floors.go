@@ -12,7 +12,10 @@ import (
 	"github.com/atelier/atelier/world"
 )
 
-func dry(record *presentation.Object) bool { return record.Water == nil }
+// firm accepts what a thing can rest on, which is neither water nor a plant that the wind moves.
+func firm(record *presentation.Object) bool {
+	return record.Water == nil && (record.Mesh.Built == nil || record.Mesh.Built.Mesh().Sway() == 0)
+}
 
 // SpawnAt returns a place to stand at a point of the screen, facing the way that the camera does. That is on a floor,
 // and so below a treetop that is seen there.
@@ -35,7 +38,7 @@ func (c *Controller) restingPoint(at mgl64.Vec2, bears func(pick.Hit) bool) worl
 	orbit := c.flight.Goal
 	ray := camera.NewProjection(orbit.Camera(), c.size).Ray(at)
 	point, level := ray.Plane(mgl64.Vec3{}, camera.Up)
-	if hit, ok := c.surface(ray, dry); ok {
+	if hit, ok := c.surface(ray, firm); ok {
 		if point = hit.Point; hit.Normal[1] < 0.5 {
 			point = c.fall(point.Add(hit.Normal.Mul(wallGap)), bears)
 		} else if !bears(hit) {
@@ -50,7 +53,7 @@ func (c *Controller) restingPoint(at mgl64.Vec2, bears func(pick.Hit) bool) worl
 }
 
 func (c *Controller) surfaceBelow(from mgl64.Vec3) (pick.Hit, bool) {
-	return c.surface(camera.Ray{From: from, Along: camera.Up.Mul(-1)}, dry)
+	return c.surface(camera.Ray{From: from, Along: camera.Up.Mul(-1)}, firm)
 }
 
 // fall returns the first surface below a point that bears, or else the lowest that it passed, or else the point.

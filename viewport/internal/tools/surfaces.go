@@ -34,7 +34,7 @@ func (c *Controller) surface(ray camera.Ray, accept func(*presentation.Object) b
 
 // unselected accepts what the selection can stand on.
 func (c *Controller) unselected(record *presentation.Object) bool {
-	return record.Water == nil && !c.isSelected(record.Owner)
+	return !c.isSelected(record.Owner) && firm(record)
 }
 
 // bounds returns the box around what some objects draw, or else around their origins.
