@@ -74,7 +74,7 @@ func (d *load) catalog() map[string]*surface.Recipe {
 // refusal says which limit something more would pass. It is the zero value if that fits.
 func (d *load) refusal(more world.Size) (problem diag.Problem) {
 	if d.input.Objects+d.added.Objects+more.Objects > maxObjects {
-		return diag.Problem{Message: fmt.Sprintf("it is not expanded: the place would have more than the limit of %d objects", maxObjects)}
+		return diag.Problem{Message: fmt.Sprintf("it makes nothing: the place would have more than the limit of %d objects", maxObjects)}
 	}
 	recipes, nodes, cost := len(d.recipes), d.nodes, d.cost
 	for id, recipe := range more.Recipes {
@@ -95,7 +95,7 @@ func (d *load) refusal(more world.Size) (problem diag.Problem) {
 		{"units of recipe cost", cost, limits.Cost, widest.Cost},
 	} {
 		if each.used > each.limit {
-			problem.Message = fmt.Sprintf("it is not expanded: the place would have more than the %s budget's limit of %d %s", d.budget, each.limit, each.what)
+			problem.Message = fmt.Sprintf("it makes nothing: the place would have more than the %s budget's limit of %d %s", d.budget, each.limit, each.what)
 			if each.used <= each.widest {
 				problem.Suggestion = world.ExtendAdvice
 			}

@@ -18,7 +18,7 @@ const (
 	mostSteps = 1 << 24
 )
 
-var errTooMuchPainted = errors.New("it is not expanded: its strokes cover too much ground for its density")
+var errTooMuchPainted = errors.New("it makes nothing: its strokes cover too much ground for its density")
 
 // random is a SplitMix64 generator.
 type random uint64

@@ -37,7 +37,7 @@ func (s *scatterer) applyStrokes(most int) error {
 				return errTooMuchPainted
 			}
 			if apply(&stroke, from, to); p.standing > p.most {
-				return fmt.Errorf("it is not expanded: it paints more than the limit of %d copies", most)
+				return fmt.Errorf("it makes nothing: it paints more than the limit of %d copies", most)
 			}
 		}
 	}

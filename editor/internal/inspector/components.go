@@ -30,9 +30,9 @@ type component struct {
 func (in *inspector) components() []component {
 	list := []component{
 		{name: "script", icon: "script", rows: in.behaviour().scriptRows},
-		{name: "generator", icon: "foliage", rows: in.generator().generatorRows},
 		{name: "scatter", icon: "scatter", rows: in.scatterRows, suits: canLayOut},
 		{name: "spline", icon: "spline", rows: in.splineRows, suits: canLayOut},
+		{name: "generator", icon: "foliage", rows: in.generator().generatorRows},
 		{name: "light", icon: "light", rows: in.lightRows},
 		{name: "sound", icon: "sound", rows: in.soundRows, add: in.addSound},
 		{name: "door", icon: "door"},

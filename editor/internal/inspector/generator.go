@@ -40,11 +40,6 @@ func (in *inspector) scriptSources() [3]*scriptfile.Source {
 	return [...]*scriptfile.Source{in.behaviour().script().source, in.generator().script().source, in.profileGenerator().script().source}
 }
 
-// buildFaults returns why the selection's generators failed.
-func (in *inspector) buildFaults() [2]diag.Problem {
-	return [...]diag.Problem{in.generator().buildFault(), in.profileGenerator().buildFault()}
-}
-
 func (in scripted) generatorRows(generator form.Slot) form.Part {
 	const seeds = 100_000
 	reseed := form.Button("rotate", "New seed", func() {

@@ -33,7 +33,7 @@ type inspector struct {
 	compiled map[string]compiled
 	// source is the script that the form shows, and live what it shows of the play.
 	source [3]*scriptfile.Source
-	fault  [2]diag.Problem
+	fault  [3]diag.Problem
 	live   form.Part
 	// edited is the world that the last edit made, for as long as the form shows the same things.
 	edited *world.World
@@ -145,7 +145,7 @@ func otherSection(title string, s form.Slot, placed ...string) form.Part {
 
 func (in *inspector) update() {
 	in.selected = in.session.Selected()
-	in.source, in.fault = in.scriptSources(), in.buildFaults()
+	in.source, in.fault = in.scriptSources(), in.faults()
 	in.textures = in.session.State().Library.TextureVersion()
 	in.whole.Update()
 }

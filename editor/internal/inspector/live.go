@@ -30,7 +30,7 @@ func (in *inspector) watch(change session.Change) {
 
 // followScript shows a script that has been saved, or else the newest tick.
 func (in *inspector) followScript() {
-	if in.scriptSources() != in.source || in.buildFaults() != in.fault || in.session.State().Library.TextureVersion() != in.textures {
+	if in.scriptSources() != in.source || in.faults() != in.fault || in.session.State().Library.TextureVersion() != in.textures {
 		in.update()
 	} else if in.live.View != nil {
 		in.live.Update()

@@ -21,6 +21,7 @@ func (in *inspector) objectForm() form.Part {
 	}
 	parts := []form.Part{
 		heading(form.Entry(o.At("name"), "Unnamed", o.At("name").SetText), in.describeSelection),
+		form.Keyed(in.objectFault, objectFaultRows),
 		prefabs.Section(in.session),
 		form.Section{Title: "Transform", Icon: "move"}.Around(func() form.Part { return form.Rows(o, "position", "rotation", "scale", "parent") }),
 	}

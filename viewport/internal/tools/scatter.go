@@ -114,7 +114,7 @@ func (s *editedScatter) refusal(c *Controller, stroke world.Stroke) error {
 	_, problems := c.expansion.Using(product.Of(c.content.Assets)).Place(c.content.World, c.content.Place.WithObject(&painted))
 	for _, problem := range problems {
 		if !problem.Warning && strings.HasPrefix(problem.Path+".", diag.Join("places", s.place, "objects", s.ID)+".") {
-			problem.Message = strings.TrimPrefix(problem.Message, "it is not expanded: ")
+			problem.Message = strings.TrimPrefix(problem.Message, "it makes nothing: ")
 			return problem
 		}
 	}
