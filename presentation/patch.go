@@ -71,14 +71,14 @@ func (s *Scene) applyChecked(patch Patch) (*Scene, error) {
 
 // takeObjects gives a scene under construction the objects of old, patched.
 func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
-	records, entries := old.records, make([]persistent.Entry[key, record], 0, len(patch.Objects))
+	removed, entries := make([]key, 0, len(patch.Removed)), make([]persistent.Entry[key, record], 0, len(patch.Objects))
 	for _, id := range patch.Removed {
 		gone := old.Object(id)
 		if gone == nil {
 			return false, conflictf("there is no object %q to remove", id)
 		}
 		s.count(gone, -1)
-		records = records.Without(keyOf(id))
+		removed = append(removed, keyOf(id))
 		changed = true
 	}
 	for _, object := range patch.Objects {
@@ -101,7 +101,7 @@ func (s *Scene) takeObjects(old *Scene, patch Patch) (changed bool, err error) {
 		entries = append(entries, persistent.Entry[key, record]{Key: at, Value: slot})
 		changed = true
 	}
-	s.records = records.WithAll(entries)
+	s.records = old.records.WithoutAll(removed).WithAll(entries)
 	return changed, nil
 }
 

@@ -189,7 +189,11 @@ func (l *layer) invalidated(s scope, changes world.Changes) idSet {
 		}
 	}
 	for key, w := range l.watches {
-		if w.read(s) != w.last {
+		switch {
+		case w.read(s) == w.last:
+		case len(dirty) == 0 && l.readers[key] != nil:
+			dirty = maps.Clone(l.readers[key])
+		default:
 			maps.Copy(dirty, l.readers[key])
 		}
 	}

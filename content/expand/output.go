@@ -32,22 +32,25 @@ func (l *layer) assemble(input world.Objects) world.Objects {
 // patch brings the last output up to what assemble would return. Previous holds the expansions that were redone.
 func (l *layer) patch(input world.Objects, changes []world.ObjectChange, previous map[string]*expansion) world.Objects {
 	var removed []string
-	touched := slices.Collect(maps.Keys(previous))
+	touched := slices.AppendSeq(make([]string, 0, len(previous)+len(changes)), maps.Keys(previous))
 	for _, change := range changes {
 		if touched = append(touched, change.ID); change.After == nil {
 			removed = append(removed, change.ID)
 		}
 	}
-	var placed []world.Placed
+	placed := make([]world.Placed, 0, len(touched))
 	for _, o := range input.InOrder(touched) {
 		object, parts := l.effective(o)
+		old, redone := previous[o.ID]
 		switch {
+		case old != nil && old.Object == object:
+			// Only its parts differ, as when its prefab is edited.
 		case l.input.Objects.Get(o.ID) == nil:
 			placed = append(placed, world.Placed{Object: object, After: l.lastOf(input.Previous(o.ID))})
 		case l.output.Objects.Get(o.ID) != object:
 			placed = append(placed, world.Placed{Object: object})
 		}
-		if old, redone := previous[o.ID]; redone {
+		if redone {
 			removed, placed = appendParts(removed, placed, o.ID, old.parts(), parts)
 		}
 	}

@@ -16,11 +16,14 @@ type pass struct {
 	// given is the place before it was expanded. In play it is effective already.
 	given *world.Place
 	// source is the object of given that was last looked up. Parts come in runs.
-	source     *world.Object
-	state      *state.State
-	queue      []string
-	queued     map[string]bool
+	source *world.Object
+	state  *state.State
+	queue  []string
+	queued map[string]bool
+	// placements holds the parents that have one themselves. Of the roots only the last is kept, as parts come in runs.
 	placements map[string]placement
+	rootID     string
+	root       placement
 	patch      presentation.Patch
 }
 

@@ -18,6 +18,8 @@ type placement struct {
 
 func (at placement) matrix() mgl64.Mat4 { return at.offset.Mul4(at.authored) }
 
+var unplaced = placement{authored: mgl64.Ident4(), offset: mgl64.Ident4()}
+
 var motions = map[world.Motion]presentation.Motion{
 	world.Bob: presentation.Bob, world.Spin: presentation.Spin, world.Flicker: presentation.Flicker,
 }
@@ -65,13 +67,24 @@ func (w *pass) keyframed(object *world.Object) *world.Object {
 }
 
 func (w *pass) inherited(parentID string) placement {
+	if parentID == "" {
+		return unplaced
+	}
+	if parentID == w.rootID {
+		return w.root
+	}
 	if at, known := w.placements[parentID]; known {
 		return at
 	}
-	at := placement{authored: mgl64.Ident4(), offset: mgl64.Ident4()}
-	if parent := w.place.Objects.Get(parentID); parent != nil {
-		at = w.placementOf(parent)
+	parent := w.place.Objects.Get(parentID)
+	if parent == nil {
+		return unplaced
 	}
-	w.placements[parentID] = at
+	at := w.placementOf(parent)
+	if parent.Parent == "" {
+		w.rootID, w.root = parentID, at
+	} else {
+		w.placements[parentID] = at
+	}
 	return at
 }
