@@ -1,6 +1,7 @@
 package layouts
 
 import (
+	"cmp"
 	_ "embed"
 	"path"
 	"slices"
@@ -73,9 +74,10 @@ func ofScenery(w *world.World, id string) Original {
 }
 
 func ofGenerator(title string, g *world.Generator) Original {
-	// Its size is not known until it has run. This suits a tree.
-	const width = 3.8
-	return Original{Generator: g, title: title, width: width}
+	// Its size is not known until it has run. These suit the ready-made ones, and any other is taken for a tree.
+	const tree = 3.8
+	widths := map[string]float64{"bush.ts": 1.8, "rock.ts": 3, "fence.ts": 8, "house.ts": 12.5}
+	return Original{Generator: g, title: title, width: cmp.Or(widths[path.Base(string(g.File))], tree)}
 }
 
 func ofModel(s *session.Session, path world.AssetPath) Original {
