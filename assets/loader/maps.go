@@ -47,6 +47,26 @@ func findMaps(files fs.FS, image string) Maps {
 	return Maps{find(normalWords), find(roughnessWords), find(occlusionWords)}
 }
 
+// WithoutMaps returns those of some files that are not a map of an image among them.
+func WithoutMaps(files []string) []string {
+	set := func(image string, words []string) (string, bool) {
+		rest, found := withoutWord(image, words)
+		return path.Join(path.Dir(image), rest), found
+	}
+	coloured := map[string]bool{}
+	for _, file := range files {
+		if name, _ := set(file, colorWords); IsImage(file) {
+			coloured[name] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(image string) bool {
+		return IsImage(image) && slices.ContainsFunc([][]string{normalWords, roughnessWords, occlusionWords}, func(words []string) bool {
+			name, found := set(image, words)
+			return found && coloured[name]
+		})
+	})
+}
+
 // withoutWord returns the words of a file's name, less the first of some that is among them.
 func withoutWord(name string, words []string) (rest string, found bool) {
 	stem := strings.ToLower(strings.TrimSuffix(path.Base(name), path.Ext(name)))

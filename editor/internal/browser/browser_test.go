@@ -20,6 +20,7 @@ func TestAScanFindsModelsImagesAndGenerators(t *testing.T) {
 	const generator = "export function generate(g) { for (;;) {} }"
 	for name, text := range map[string]string{
 		"Fox.GLB": "", "a/b/c/d/near.png": "", "a/b/c/d/e/far.png": "", "a/b/c/d/e/used.png": "", ".git/hidden.png": "", "notes.txt": "",
+		"a/b/c/d/near_Normal.png": "", "rough.png": "",
 		"scripts/tower.ts": generator, "scripts/coin.ts": "export function update() {}", "scripts/broken.ts": "export (", "elsewhere.ts": generator,
 	} {
 		path := filepath.Join(folder, name)
@@ -33,7 +34,7 @@ func TestAScanFindsModelsImagesAndGenerators(t *testing.T) {
 	for _, f := range append(found.models, found.images...) {
 		names = append(names, f.path)
 	}
-	sessiontest.Expect(t, "what was found", fmt.Sprint(names, found.generators), "[Fox.GLB a/b/c/d/e/used.png a/b/c/d/near.png] [scripts/tower.ts]")
+	sessiontest.Expect(t, "what was found", fmt.Sprint(names, found.generators), "[Fox.GLB a/b/c/d/e/used.png a/b/c/d/near.png rough.png] [scripts/tower.ts]")
 }
 
 func TestTheKeysChooseAndPlaceAmongThousandsOfAssets(t *testing.T) {

@@ -40,7 +40,7 @@ func scan(folder string, w *world.World, earlier listing) listing {
 	for _, used := range w.Assets() {
 		names[string(used)] = true
 	}
-	for _, name := range slices.Sorted(maps.Keys(names)) {
+	for _, name := range loader.WithoutMaps(slices.Sorted(maps.Keys(names))) {
 		info, err := dir.Stat(name)
 		if err != nil || !info.Mode().IsRegular() {
 			continue

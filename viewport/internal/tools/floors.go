@@ -23,9 +23,20 @@ func (c *Controller) SpawnAt(at mgl64.Vec2) world.Spawn {
 	return world.Spawn{Yaw: gizmo.Snap(c.flight.Goal.Yaw, 1), Position: c.restingPoint(at, c.isFloor)}
 }
 
-// SurfaceAt returns where a thing rests that is dropped at a point of the screen.
+// SurfaceAt returns where a thing rests that is dropped at a point of the screen. With snapping on, that is on the
+// grid, unless the grid's point is off the surface.
 func (c *Controller) SurfaceAt(at mgl64.Vec2) world.Vec3 {
-	return c.restingPoint(at, func(pick.Hit) bool { return true })
+	point := c.restingPoint(at, func(pick.Hit) bool { return true })
+	if !c.settings.Snap || !c.editable() {
+		return point
+	}
+	step := c.settings.Steps.Move
+	reach := min(step, 0.5)
+	hit, ok := c.surfaceBelow(mgl64.Vec3{gizmo.Snap(point[0], step), point[1] + reach, gizmo.Snap(point[2], step)})
+	if !ok || hit.Distance > 2*reach {
+		return point
+	}
+	return world.Vec3(rounded(hit.Point, gizmo.Fine.Move))
 }
 
 // restingPoint is on the first surface that bears, at or below what is seen at a point of the screen. With nothing
