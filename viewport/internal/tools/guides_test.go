@@ -103,6 +103,16 @@ func TestLinesFollowEdits(t *testing.T) {
 	}
 }
 
+func TestTheCopiesOfAScatterHaveNoIcons(t *testing.T) {
+	d := newHarness(t, `{"id": "wood", "generator": {"file": "unbuilt.ts"}, "scatter": {"count": 1, "size": [1, 1]}}`)
+	if d.effective().Objects.Get("wood/0") == nil {
+		t.Fatal("there is no copy")
+	}
+	if d.find(handleKey{kind: iconHandle, id: "wood/0"}) != nil {
+		t.Error("the copy has an icon")
+	}
+}
+
 func TestAGroupGetsAnIconOnceItIsEmpty(t *testing.T) {
 	d := newHarness(t, `{"id": "group", "position": [0, 2, 0]}, {"id": "crate", "parent": "group", "shape": "box", "position": [3, 0, 0]}`)
 	icon := handleKey{kind: iconHandle, id: "group"}

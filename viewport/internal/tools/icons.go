@@ -6,6 +6,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/content/expand"
 	"github.com/atelier/atelier/viewport/internal/tools/camera"
 	"github.com/atelier/atelier/viewport/internal/tools/guides"
 	"github.com/atelier/atelier/viewport/internal/tools/overlay"
@@ -28,6 +29,12 @@ func (c *Controller) iconObjects() []string {
 	return c.catalog.Unseen()
 }
 
+// inLayout reports whether a scatter or a spline made an object. Copies that are not built yet would fill the view with icons.
+func (c *Controller) inLayout(id string) bool {
+	source := c.content.Place.Objects.Get(expand.Source(id))
+	return source != nil && source.ID != id && (source.Scatter != nil || source.Spline != nil)
+}
+
 func (*iconTool) handles(c *Controller, view camera.Projection, handles []handle) []handle {
 	// housing is how deep in a lantern its lamp may sit.
 	const housing = 0.6
@@ -39,6 +46,9 @@ func (*iconTool) handles(c *Controller, view camera.Projection, handles []handle
 	var candidates []candidate
 	place := c.effective()
 	for _, id := range c.iconObjects() {
+		if c.inLayout(id) {
+			continue
+		}
 		origin := c.originOf(id)
 		if at, visible := view.Visible(origin, 0); visible && !c.hidden(id) && !c.locked(id) {
 			candidates = append(candidates, candidate{id, origin, at})
