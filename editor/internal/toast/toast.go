@@ -31,8 +31,8 @@ type Stack struct {
 }
 
 type message struct {
-	text string
-	card fyne.CanvasObject
+	title, text string
+	card        fyne.CanvasObject
 }
 
 // New returns an empty stack.
@@ -68,8 +68,11 @@ func (s *Stack) Refuse(title, text string) {
 	s.expire(s.show(theme.Tint(theme.Icon("warning"), theme.Warn), title, text), refusalTime)
 }
 
-// Offer is Refuse with a button, which also dismisses the message.
+// Offer is Refuse with a button, which also dismisses the message. It replaces an earlier one with its title.
 func (s *Stack) Offer(title, text, button string, act func()) {
+	if at := slices.IndexFunc(s.messages, func(m message) bool { return m.title == title }); at >= 0 {
+		s.remove(s.messages[at].card)
+	}
 	offer := widgets.NewButton(nil, button, func() {
 		s.Dismiss(title, text)
 		act()
@@ -84,7 +87,7 @@ func (s *Stack) Fail(title, text string) {
 
 // Dismiss removes a message, if it is shown.
 func (s *Stack) Dismiss(title, text string) {
-	if at := slices.IndexFunc(s.messages, func(m message) bool { return m.text == title+text }); at >= 0 {
+	if at := slices.IndexFunc(s.messages, func(m message) bool { return m.title == title && m.text == text }); at >= 0 {
 		s.remove(s.messages[at].card)
 	}
 }
@@ -104,7 +107,7 @@ func (s *Stack) show(icon fyne.Resource, title, text string, below ...fyne.Canva
 		row.Add(widgets.Column(0, widgets.NewToolButton(theme.Icon("close"), "Dismiss", func() { s.remove(card) }).With(widgets.Quiet)))
 	}
 	card = s.add(row)
-	s.messages = append(s.messages, message{title + text, card})
+	s.messages = append(s.messages, message{title, text, card})
 	return card
 }
 
