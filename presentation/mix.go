@@ -113,7 +113,7 @@ func (c *checker) mix(m *Mix) {
 	for _, layer := range m.Layers {
 		within(c, "a layer's clip", layer.Clip, -1, maxIndex)
 		within(c, "a layer's mask", layer.Mask, -maxIndex, maxIndex)
-		within(c, "a layer's time", layer.Time, 0, math.MaxFloat32)
+		within(c, "a layer's time", layer.Time, -math.MaxFloat64, math.MaxFloat64)
 		within(c, "a layer's weight", layer.Weight, 0, 1)
 		c.require(layer.Root <= mesh.Pinned, "a layer's root motion is unknown")
 	}

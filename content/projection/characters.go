@@ -94,6 +94,8 @@ func (p *Projector) travelerProblems() diag.Problems {
 	problems := a.Problems()
 	if err != nil {
 		problems.Warnf("model", "the built-in traveler stands in for %s: %v", p.measures.Model, err)
+	} else if p.heavyFigure {
+		problems.Warnf("model", "the built-in traveler stands in for %s: the %s budget has no room for every traveler's parts and joints", p.measures.Model, p.place.Budget)
 	}
 	return problems.Under("traveler")
 }
@@ -101,7 +103,7 @@ func (p *Projector) travelerProblems() diag.Problems {
 // actors returns the travelers, and reserves what they take of the budget.
 func (w *pass) actors() (list []presentation.Actor) {
 	previewed := w.state == nil && w.preview.Object == state.TravelerID
-	if w.reserved = (presentation.Limits{}); w.state == nil && !previewed {
+	if w.reserved, w.heavyFigure = (presentation.Limits{}), false; w.state == nil && !previewed {
 		return nil
 	}
 	a, _ := animate.Traveler(w.measures, w.assets) // Problems reports the error.
@@ -124,7 +126,7 @@ func (w *pass) actors() (list []presentation.Actor) {
 		for i := range list {
 			list[i].Figure, list[i].Mix = presentation.Figure{}, nil
 		}
-		cost = list[0].Cost(rig.BuiltInJoints())
+		cost, w.heavyFigure = list[0].Cost(rig.BuiltInJoints()), true
 	}
 	w.reserved = presentation.Limits{Instances: cost.Instances * len(list), SkinMatrices: cost.SkinMatrices * len(list)}
 	return list

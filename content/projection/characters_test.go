@@ -75,6 +75,13 @@ func TestBadRigsGiveOneProblemAndStillStand(t *testing.T) {
 	}
 }
 
+func TestAClipCanBeShownBeforeItsStart(t *testing.T) {
+	scene := project(t, New(nil), Input{World: stage(t, "", `{"id": "a", "model": "atelier/guard.glb", "animation": {"clip": "Run"}}`), Time: -1})
+	if scene.Object(PartID("a", 0)).Mix.Layers[0].Time != -1 {
+		t.Error("the time is lost")
+	}
+}
+
 func TestTravelersSkinsAreReservedInTheBudget(t *testing.T) {
 	var crowd []string
 	for i := range 119 {

@@ -61,6 +61,8 @@ type Projector struct {
 	used  presentation.Limits
 	// reserved is what the travelers take.
 	reserved presentation.Limits
+	// heavyFigure says that their own model would have taken too much.
+	heavyFigure bool
 	// routes and clips are the objects whose look depends on the time.
 	routes, clips map[string]bool
 	// animated is the characters, and the objects that have an animation or an attachment.

@@ -273,10 +273,10 @@ func TestARemoteTravelerIsPlayedOutToItsLastSample(t *testing.T) {
 	var latest atomic.Pointer[image.RGBA]
 	canvas := s.Graphics.NewCanvas(func(p *image.RGBA, _ error) { latest.Store(p) })
 	view := atPillar
-	view.Camera = presentation.Camera{Eye: presentation.Vec3{0, 1, 2}, Target: presentation.Vec3{0, 0.9, 0}, FOV: 50}
+	view.Camera = presentation.Camera{Eye: presentation.Vec3{0, 1, 2}, Target: presentation.Vec3{0, 0.75, 0}, FOV: 50}
 	show := func(x float64, sequence uint64) {
 		stamp := &presentation.Stamp{Stream: "guest", Sequence: sequence, TimeMs: 50 * float64(sequence)}
-		guest := presentation.Actor{ID: "guest", Color: presentation.RGB{0, 1, 0}, Position: presentation.Vec3{x, 0, 0}, Yaw: 180, Stamp: stamp}
+		guest := presentation.Actor{ID: "guest", Color: presentation.RGB{0, 1, 0}, Position: presentation.Vec3{x, 0, 0}, Yaw: 180, Grounded: true, Stamp: stamp}
 		scene, err := s.State().Scene.Apply(presentation.Patch{Actors: &[]presentation.Actor{guest}})
 		s.Must(err)
 		canvas.Show(scene, view)

@@ -18,7 +18,7 @@ import (
 func posed(t *testing.T, place string, crate mgl64.Mat4, actors ...presentation.Actor) *presentation.Scene {
 	t.Helper()
 	scene, err := presentation.NewScene(
-		presentation.Environment{Place: place, Limits: presentation.Limits{Instances: 1000}},
+		presentation.Environment{Place: place, Limits: presentation.Limits{Instances: 1000, SkinMatrices: 1000}},
 		[]*presentation.Object{{ID: "crate", Matrix: presentation.Matrix(crate), Mesh: presentation.Mesh{Shape: "box"}}}, actors)
 	if err != nil {
 		t.Fatal(err)

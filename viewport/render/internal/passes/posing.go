@@ -21,12 +21,10 @@ type posing struct {
 	pose wgpu.Pipeline
 }
 
-func (*posing) required(Conditions) []gpushared.Key { return []gpushared.Key{poseProgram.With(0)} }
-
+// prepare has the pipeline built from the first frame on, so that none is skipped when a character appears.
 func (p *posing) prepare(f *frame) {
-	if f.scene.Skins.Count() > 0 {
-		p.pose = f.essential(poseProgram.With(0))
-	}
+	p.pose = f.program(poseProgram)
+	f.skipFrame = f.skipFrame || f.scene.Skins.Count() > 0 && !ready(p.pose)
 }
 
 func (p *posing) declare(f *frame) {
