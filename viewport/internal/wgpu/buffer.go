@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"sync/atomic"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 var (
@@ -56,6 +58,8 @@ func (d *Device) NewReadback(size int) Readback {
 	return Readback{d.NewBuffer(mapRead, size)}
 }
 
+const pollNanoseconds = 50_000
+
 // Read waits for the submission that filled the buffer, and lends the first size bytes to use.
 func (d *Device) Read(buffer Readback, filled Submission, size int, use func(data []byte)) error {
 	d.alive.RLock()
@@ -75,7 +79,13 @@ func (d *Device) Read(buffer Readback, filled Submission, size int, use func(dat
 	defer listeners.Delete(id)
 	mapAsync(buffer.handle, mapModeRead, 0, uintptr(size), callbackInfo{mode: callbackSpontaneous, callback: mapCallback, userdata1: id})
 	for outcome.Load() == nil && !d.Lost() {
-		devicePoll.call(d.handle, 1, uintptr(unsafe.Pointer(&filled)))
+		if d.Software {
+			devicePoll.call(d.handle, 1, uintptr(unsafe.Pointer(&filled)))
+		} else if devicePoll.call(d.handle, 0, 0); outcome.Load() == nil {
+			// A poll that waits keeps the next frame from being submitted, and so leaves a GPU idle between frames.
+			// Go's own timers are too coarse for this.
+			_ = unix.Nanosleep(new(unix.NsecToTimespec(pollNanoseconds)), nil)
+		}
 	}
 	if d.Lost() {
 		return ErrLost
