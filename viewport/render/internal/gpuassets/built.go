@@ -37,11 +37,11 @@ func (s *Store) built(want GeometryKey, assets Assets) (*Geometry, error) {
 	if material.ColorMap != nil && mayBeTransparent(material.ColorMap.Image) {
 		material.Alpha = mesh.Mask
 	}
-	s.setMaterial(g, withMatcap(g, material, want.Matcap, assets), maps.Color.Path, true)
 	if want.Mesh.Built != nil {
 		g.Sway = shape.Sway()
 	}
 	g.Features |= shader.Sway.If(g.Sway > 0)
+	s.setMaterial(g, withMatcap(g, material, want.Matcap, assets), maps.Color.Path, true)
 	return g, nil
 }
 

@@ -88,6 +88,10 @@ func (s *Store) setMaterial(g *Geometry, m *mesh.Material, model string, onlyRou
 		}
 		g.Material.addTexture(s.textures.acquire(s.formatFor(texture, maps[i].format), false, source), maps[i].standIn)
 		spec := s.samplerFor(texture)
+		if g.Sway > 0 {
+			// A crown has many layers of slanted leaves, in which nobody would see the difference.
+			spec.Anisotropy = 1
+		}
 		sampler, _ := share(g, &s.samplers, spec, func() (wgpu.Sampler, error) { return s.gpu.NewSampler(spec), nil })
 		g.Material.add(sampler)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/go-gl/mathgl/mgl32"
 	"github.com/go-gl/mathgl/mgl64"
 
+	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
 	"github.com/atelier/atelier/viewport/render/internal/probes"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
@@ -24,7 +25,12 @@ type indirect struct {
 }
 
 // probeQuality must be the same for drafts and sharp frames, since a change has every probe traced again.
-func probeQuality(Conditions) probes.Quality { return probes.Quality{Spacing: 0.6, Rays: 512} }
+func probeQuality(c Conditions) probes.Quality {
+	if c.Preset == presentation.Low {
+		return probes.Quality{Spacing: 0.9, Rays: 256}
+	}
+	return probes.Quality{Spacing: 0.6, Rays: 512}
+}
 
 func (n *indirect) prepare(f *frame) {
 	if n.newest = nil; !f.Features.Has(shader.Indirect) {

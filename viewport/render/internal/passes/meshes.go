@@ -13,6 +13,7 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/lod"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
+	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
 // meshes chooses the pipelines of the scene's batches, culls them on the GPU, and draws the opaque ones and all their shadows.
@@ -24,10 +25,16 @@ type meshes struct {
 	// culled stands for the draws and the visible instances.
 	culled     framegraph.Handle
 	batches    []batchDraw
+	order      []drawPlace
 	deferrable []*batchDraw
 	batchIDs   []uint32
 	// postponed lists the builds that this frame put off, and overdue those that the last one did.
 	postponed, overdue []gpushared.Key
+}
+
+type drawPlace struct {
+	batch    int
+	distance float64
 }
 
 // batchDraw is how a batch is drawn in this frame.
@@ -65,6 +72,21 @@ func (m *meshes) prepare(f *frame) {
 	}
 	f.meshes, f.batches, f.casters = m, m.batches, append(f.casters, m)
 	m.chooseDeferred(f)
+	m.sort(f)
+}
+
+// sort puts plants last and the nearest of them first, since their layers of leaves cost most where nothing hides them. The
+// others keep their order, which decides between surfaces in one plane.
+func (m *meshes) sort(f *frame) {
+	m.order = m.order[:0]
+	for i := range m.batches {
+		place := drawPlace{batch: i, distance: -1}
+		if draw := &m.batches[i]; draw.style.Geometry.Has(shader.Sway) && draw.style.Geometry.Has(shader.Masked) {
+			place.distance = f.camera.Distance(draw.Records[0].Bounds)
+		}
+		m.order = append(m.order, place)
+	}
+	slices.SortStableFunc(m.order, func(a, b drawPlace) int { return cmp.Compare(a.distance, b.distance) })
 }
 
 func (m *meshes) choosePipelines(f *frame, draw *batchDraw) {
@@ -186,8 +208,8 @@ func (m *meshes) drawCulled(f *frame, pass wgpu.RenderPass, step *cullStep, pick
 		return
 	}
 	pass.SetVertices(gpushared.InstanceSlot, m.visible)
-	for i := range m.batches {
-		draw := &m.batches[i]
+	for _, place := range m.order {
+		i, draw := place.batch, &m.batches[place.batch]
 		if pipeline := pick(draw); ready(pipeline) {
 			draw.bind(f, pass, pipeline, draw.Geometry.Material.Group)
 			draw.Geometry.Draw(pass, func() { pass.DrawIndirect(step.draws, i*lod.MaxLevels, len(draw.Geometry.Levels)) })

@@ -70,8 +70,8 @@ const (
 	Listed
 	// Cached reads what a recipe made in an earlier frame, in place of running it.
 	Cached
-	// Software is added to every shader on a software driver.
-	Software
+	// OwnAnisotropy is added to a shader that must do the samplers' anisotropic filtering itself.
+	OwnAnisotropy
 )
 
 // MaxOptions is how many options one program may have.
@@ -101,7 +101,7 @@ var names = map[string]Features{
 	"LAMBERT": Lambert, "PHONG": Phong, "TOON": Toon, "UNLIT": Unlit, "MATCAP": Matcap, "MATCAP_MAP": MatcapMap,
 	"SUN_SHADOWS": SunShadows, "SOFT_SHADOWS": SoftShadows, "LAMPS": Lamps, "SPOTS": Spots,
 	"LAMP_SHADOWS": LampShadows, "BEAM_SHADOWS": BeamShadows, "SKY_IMAGE": SkyImage, "INDIRECT": Indirect, "MIRRORS": Mirrors, "FOG": Fog, "CHANNEL": Channel, "MULTISAMPLED": Multisampled, "SHAPE_ONLY": ShapeOnly,
-	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "SOFTWARE": Software,
+	"NORMALS": Normals, "IDENTIFIED": Identified, "DEFERRED": Deferred, "LISTED": Listed, "CACHED": Cached, "OWN_ANISOTROPY": OwnAnisotropy,
 }
 
 // Has reports whether any of the given features is in the set.

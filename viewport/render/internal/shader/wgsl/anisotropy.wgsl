@@ -1,7 +1,7 @@
 // Reads an image along the length of a pixel's footprint, on a driver whose samplers do not.
 #include frame
 
-#if SOFTWARE
+#if OWN_ANISOTROPY
 struct Footprint { first: vec2f, step: vec2f, width: vec2f, taps: f32 }
 
 fn footprint_of(uv: vec2f, size: vec2f) -> Footprint {
@@ -15,7 +15,7 @@ fn footprint_of(uv: vec2f, size: vec2f) -> Footprint {
 #end
 
 fn sample_map(map: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
-#if SOFTWARE
+#if OWN_ANISOTROPY
   let f = footprint_of(uv, vec2f(textureDimensions(map)));
   var sum = vec4f(0.0);
   var tap = 0.0;
@@ -31,7 +31,7 @@ fn sample_map(map: texture_2d<f32>, filtering: sampler, uv: vec2f) -> vec4f {
 }
 
 fn sample_layer(maps: texture_2d_array<f32>, filtering: sampler, uv: vec2f, layer: u32) -> vec4f {
-#if SOFTWARE
+#if OWN_ANISOTROPY
   let f = footprint_of(uv, vec2f(textureDimensions(maps)));
   var sum = vec4f(0.0);
   var tap = 0.0;
