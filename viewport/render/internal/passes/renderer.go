@@ -7,6 +7,7 @@ import (
 	"github.com/atelier/atelier/presentation"
 	"github.com/atelier/atelier/viewport/internal/framegraph"
 	"github.com/atelier/atelier/viewport/internal/wgpu"
+	"github.com/atelier/atelier/viewport/render/internal/asynccache"
 	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/pipelines"
@@ -90,6 +91,12 @@ func (r *Renderer) Prepare(view *presentation.View) bool {
 			}
 		}
 	})
+	if !lastDrawn {
+		// Builds run in the order asked for, and without these the picture would stay blank until every surface had been built.
+		for _, key := range r.Required(wanted) {
+			f.pipelines.Get(key, asynccache.Normal)
+		}
+	}
 	r.prepareFeatures(view, wanted)
 	if f.pipelineMissing && lastDrawn && wanted.Features&ofAttachments != lastAttachments {
 		// While the pipelines for other targets are built, the old targets stay.
