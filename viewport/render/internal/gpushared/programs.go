@@ -150,7 +150,7 @@ func MeshLayouts(features shader.Features) []wgpu.VertexLayout {
 // Spec describes a key's pipeline. A recipe's code comes first in its source, so that both number their lines alike.
 func (d *Device) Spec(key Key) wgpu.PipelineSpec {
 	p, features := key.Program, key.Features
-	spec := wgpu.PipelineSpec{Source: shader.Source(p.File, features|shader.OwnAnisotropy.If(d.Anisotropy() == 1 && !features.Has(shader.Sway|shader.ShapeOnly)), p.Options), Compute: p.Compute}
+	spec := wgpu.PipelineSpec{Source: shader.Source(p.File, features|shader.OwnAnisotropy.If(d.Anisotropy() == 1 && !features.Has(shader.Sway)), p.Options), Compute: p.Compute}
 	if features.Has(shader.Recipe) {
 		spec.Source = key.Code.Value() + spec.Source
 	}
