@@ -40,15 +40,18 @@ func BenchmarkRewire(b *testing.B) {
 	c, release := s.interpreting(ball)
 	release()
 	s.shoot() // Waits for the build that was held.
-	pixels, variant := make([]byte, 4*s.Width*s.Height), 0
+	pixels, variant, redrawn := make([]byte, 4*s.Width*s.Height), 0, 0
 	for b.Loop() {
 		variant++
 		s.marble(ball, variant, 2)
 		c.Show(s.scene())
-		if frame, _ := s.draw(c, pixels); frame.Incomplete {
+		frame, _ := s.draw(c, pixels)
+		if frame.Incomplete {
 			b.Fatal("the frame does not show the new wiring")
 		}
+		redrawn += frame.Redrawn.Dx() * frame.Redrawn.Dy()
 	}
+	b.ReportMetric(100*float64(redrawn)/float64(b.N*s.Width*s.Height), "%redrawn")
 }
 
 // BenchmarkFirstImage times a recipe's first image from the edit to its pixels. A driver keeps what it has
