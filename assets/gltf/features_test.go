@@ -128,11 +128,23 @@ func lit(lights string) string {
 
 func TestLightsAndCamerasOfTheSceneAreRead(t *testing.T) {
 	white := [3]float64{1, 1, 1}
-	model := modelOf(t, lit(`{"type": "spot", "spot": {}}, {"type": "point", "color": [1, 0, 0], "intensity": 30, "range": 4}`))
+	model := modelOf(t, lit(`{"type": "spot", "spot": {"innerConeAngle": 0.67}}, {"type": "point", "color": [1, 0, 0], "intensity": 30, "range": 4}`))
 	same(t, "the lights", model.Lights, []mesh.Light{{Kind: mesh.SpotLight, Color: white, Intensity: 1, Angle: 45}, {Node: 1, Color: [3]float64{1, 0, 0}, Intensity: 30, Range: 4}})
 	same(t, "the cameras", model.Cameras, []mesh.Camera{{Name: "Hero", FOV: mgl64.RadToDeg(1)}, {Name: "Plan", Node: 1, Height: 6}})
 	same(t, "lights in Blender's lumens", modelOf(t, lit(`{"type": "directional", "intensity": 2049}, {"type": "point", "intensity": 68.3}`)).Lights,
 		[]mesh.Light{{Kind: mesh.SunLight, Color: white, Intensity: 3}, {Node: 1, Color: white, Intensity: 0.1}})
+}
+
+func TestInnerConesAndTangentMorphsAreLeftOutWithAWarning(t *testing.T) {
+	for want, text := range map[string]string{
+		"lights.0: the inner cone":  lit(`{"type": "spot", "spot": {}}, {"type": "point"}`),
+		"tangents of morph targets": strings.Replace(morphing(""), `{"POSITION": 2}`, `{"POSITION": 2, "TANGENT": 1}`, 1),
+	} {
+		file, err := readText(text)
+		if err != nil || len(file.Warnings) != 1 || !strings.Contains(file.Warnings[0], want) {
+			t.Errorf("want a warning of %q, got %+v, %v", want, file, err)
+		}
+	}
 }
 
 func TestAKTX2TextureUsesItsFallbackOrIsRefused(t *testing.T) {

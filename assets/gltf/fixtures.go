@@ -17,6 +17,9 @@ const (
 	lumensKey     = "lumensPerWatt"
 )
 
+// spotCore is the share of a spot's angle that the renderer lights fully, whatever a file's inner cone.
+const spotCore = 0.7
+
 var lightKinds = map[string]mesh.LightKind{"point": mesh.PointLight, "spot": mesh.SpotLight, "directional": mesh.SunLight}
 
 // addFixtures adds the lights and cameras of the nodes that are drawn.
@@ -31,6 +34,7 @@ func (r *reader) addFixtures(model *mesh.Model, drawn []bool) error {
 			}
 			if _, known := lightKinds[stored.Type]; known {
 				model.Lights = append(model.Lights, stored.convert(at))
+				r.checkInnerCone(stored, path)
 			} else {
 				r.warn("%s is left out: its type %q is unknown", path, stored.Type)
 			}
@@ -45,6 +49,15 @@ func (r *reader) addFixtures(model *mesh.Model, drawn []bool) error {
 	}
 	r.expose(model.Lights)
 	return nil
+}
+
+// checkInnerCone warns of a spot that will look plainly harder or softer than it was made. Blender's default passes.
+func (r *reader) checkInnerCone(l *light, path string) {
+	const tolerance = 0.2
+	outer := valueOr(l.Spot.Outer, math.Pi/4)
+	if lightKinds[l.Type] == mesh.SpotLight && math.Abs(l.Spot.Inner-spotCore*outer) > tolerance*outer {
+		r.warn("%s: the inner cone (Blend in Blender) is ignored; a spot fades from %.0f%% of its angle", path, 100*spotCore)
+	}
 }
 
 // expose brings lights that were made for a physical camera to Atelier's exposure.

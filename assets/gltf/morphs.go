@@ -62,6 +62,9 @@ func (r *reader) addTargets(shape *mesh.Mesh, stored []attributes, targets []mes
 	}
 	shape.Targets, shape.Offsets = targets, make([][]mesh.Offset, len(shape.Vertices))
 	for index, target := range stored {
+		if target.Tangent != nil {
+			r.warn("the tangents of morph targets are left out; their positions and normals are kept")
+		}
 		positions, err := r.offsets(target.Position, len(shape.Vertices), path)
 		if err != nil {
 			return err

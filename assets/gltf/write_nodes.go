@@ -90,8 +90,7 @@ func (w *writer) light(lamp mesh.Light) {
 		stored.Range = lamp.Range
 	}
 	if lamp.Kind == mesh.SpotLight {
-		const sharpShare = 0.8
-		stored.Spot.Inner, stored.Spot.Outer = sharpShare*mgl64.DegToRad(lamp.Angle), new(mgl64.DegToRad(lamp.Angle))
+		stored.Spot.Inner, stored.Spot.Outer = spotCore*mgl64.DegToRad(lamp.Angle), new(mgl64.DegToRad(lamp.Angle))
 	}
 	placed.Extensions.Punctual.Light = new(add(&w.doc.Extensions.Punctual.Lights, stored))
 	w.doc.Asset.Extras = map[string]any{lumensKey: lumensPerWatt}

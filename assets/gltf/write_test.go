@@ -75,7 +75,7 @@ func TestTangentsPutGreenUpTheImage(t *testing.T) {
 func TestRigsTargetsClipsAndFixturesReadBackTheSame(t *testing.T) {
 	for name, text := range map[string]string{
 		"morphing": morphing(""), "rigged": rigged(), "lines": changed(`"mode": 5`, `"mode": 2`), "points": changed(`"mode": 5`, `"mode": 0`),
-		"lit": lit(`{"type": "spot", "intensity": 0.01, "spot": {}}, {"type": "directional", "intensity": 0.02}`),
+		"lit": lit(`{"type": "spot", "intensity": 0.01, "spot": {"innerConeAngle": 0.67}}, {"type": "directional", "intensity": 0.02}`),
 	} {
 		model := modelOf(t, text)
 		again := modelOf(t, string(written(t, model)))
