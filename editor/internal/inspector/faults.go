@@ -34,5 +34,5 @@ func (in *inspector) objectFault() diag.Problem {
 }
 
 func objectFaultRows(problem diag.Problem) form.Part {
-	return form.Fixed(widgets.Inset(10, 4, widgets.Paragraph(session.Capitalize(problem.Message)+".", theme.Bad)))
+	return form.Fixed(widgets.Inset(4, 10, widgets.Paragraph(session.Capitalize(problem.Message)+".", theme.Bad)))
 }

@@ -32,7 +32,11 @@ func (c *Controller) SurfaceAt(at mgl64.Vec2) world.Vec3 {
 	}
 	step := c.settings.Steps.Move
 	reach := min(step, 0.5)
-	hit, ok := c.surfaceBelow(mgl64.Vec3{gizmo.Snap(point[0], step), point[1] + reach, gizmo.Snap(point[2], step)})
+	onGrid, lift := mgl64.Vec3{gizmo.Snap(point[0], step), point[1], gizmo.Snap(point[2], step)}, camera.Up.Mul(reach)
+	if _, supported := c.surfaceBelow(mgl64.Vec3(point).Add(lift)); !supported {
+		return world.Vec3(onGrid)
+	}
+	hit, ok := c.surfaceBelow(onGrid.Add(lift))
 	if !ok || hit.Distance > 2*reach {
 		return point
 	}

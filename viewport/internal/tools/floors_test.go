@@ -49,5 +49,6 @@ func TestADropSnapsToTheGridWhereThatIsOnTheSurface(t *testing.T) {
 	d := newHarness(t, `{"id": "table", "shape": "box", "position": [0, 1, 0], "scale": [3.6, 2, 3.6]}`)
 	d.set(func(s *Settings) { s.Snap, s.Steps.Move = true, 1 })
 	wantNear(t, "in the middle", d.SurfaceAt(d.screen(mgl64.Vec3{0.8, 2, -0.3})), mgl64.Vec3{1, 2, 0}, 0)
+	wantNear(t, "over nothing", d.SurfaceAt(d.screen(mgl64.Vec3{3.2, 0, 2.7})), mgl64.Vec3{3, 0, 3}, 0)
 	wantNear(t, "at the edge", d.SurfaceAt(d.screen(mgl64.Vec3{1.7, 2, 0.3})), mgl64.Vec3{1.7, 2, 0.3}, 0.01)
 }
