@@ -5,7 +5,6 @@ import (
 
 	"github.com/atelier/atelier/internal/widgets"
 	"github.com/atelier/atelier/workshop/internal/draft"
-	"github.com/atelier/atelier/workshop/internal/graphview"
 )
 
 // find lists the cards, frames and notes, to be searched by name, operation or text. Choosing one goes to it.
@@ -33,7 +32,7 @@ func (w *Workshop) find() {
 		add(node.ID, node.ID, strings.TrimSpace(operation.Title+" "+string(node.Path)))
 	}
 	if graph.Group() == "" {
-		add(draft.Output, graphview.OutputTitle, "Output")
+		add(draft.Output, graph.OutputTitle(), "Output")
 	}
 	widgets.ShowSearch(window, "Find a node, frame or note", items)
 }

@@ -55,6 +55,14 @@ func (g *Graph) Group() string {
 	return g.trail[len(g.trail)-1]
 }
 
+// OutputTitle is what the output card is called.
+func (g *Graph) OutputTitle() string {
+	if g.Recipe.Kind == surface.LookKind {
+		return "Picture"
+	}
+	return "Surface"
+}
+
 // GroupTitle names a group for people. One that was renamed on its way in has the number of its ID.
 func GroupTitle(id string, group *surface.Group) string {
 	stem := strings.TrimRight(id, "0123456789")

@@ -95,6 +95,8 @@ func SourceTitle(source string) string {
 	switch source {
 	case "uv":
 		return "UV"
+	case "uv2":
+		return "Second UV"
 	case "color":
 		return "Original colour"
 	case "roughness", "metalness", "emission", "alpha":

@@ -33,7 +33,7 @@ func (s *State) Findings() []Finding {
 	for _, card := range s.Graph().Cards() {
 		for _, problem := range s.Problems(card) {
 			if problem.Path = card; card == draft.Output {
-				problem.Path = "Surface"
+				problem.Path = s.Graph().OutputTitle()
 			}
 			unused := card != draft.Output && !s.draft.Analysis().Nodes[card].Used
 			add(Finding{Card: card, Text: problem.Error(), Warning: problem.Warning || unused})

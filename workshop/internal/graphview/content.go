@@ -12,9 +12,6 @@ import (
 	"github.com/atelier/atelier/world/surface"
 )
 
-// OutputTitle is what the output card is called.
-const OutputTitle = "Surface"
-
 // content is everything on a card that comes from the recipe.
 type content struct {
 	title, kind string
@@ -62,7 +59,7 @@ type row struct {
 func contentOf(d *editstate.State, id string, feedsAny bool) content {
 	graph, analysis := d.Graph(), d.Draft().Analysis()
 	node, _ := graph.Node(id)
-	c := content{title: OutputTitle, kind: "Output", header: outputColor, isOutput: true}
+	c := content{title: graph.OutputTitle(), kind: "Output", header: outputColor, isOutput: true}
 	if id != draft.Output {
 		operation := graph.Describe(node)
 		info := analysis.Nodes[id]

@@ -206,6 +206,9 @@ func (v *View) hint(t target) string {
 // Help says what a card does.
 func Help(graph *draft.Graph, card string) string {
 	node, isNode := graph.Node(card)
+	if !isNode && graph.Recipe.Kind == surface.LookKind {
+		return "The colour of each pixel. While it is not connected, the picture stays as it is."
+	}
 	if !isNode {
 		return "What the recipe gives each point. An output that is not connected keeps the object's own value."
 	}

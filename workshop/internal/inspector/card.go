@@ -20,7 +20,7 @@ import (
 func (in *Inspector) cardRows(id string) []form.Part {
 	node := in.node(id)
 	operation := in.state.Graph().Describe(node)
-	title := cmp.Or(operation.Title, graphview.OutputTitle)
+	title := cmp.Or(operation.Title, in.state.Graph().OutputTitle())
 	if operation.Cost > 0 && node.Op != surface.GroupOp {
 		title = fmt.Sprintf("%s  ·  cost %d", title, in.state.Draft().Analysis().Nodes[id].Cost)
 	}
@@ -110,7 +110,7 @@ func (in *Inspector) portRow(socket draft.Socket) form.Part {
 	switch {
 	case link.Node != "":
 	case port.Unwired != "":
-		menu.Placeholder = "The " + strings.ToLower(draft.Words(port.Unwired))
+		menu.Placeholder = "The " + strings.ReplaceAll(strings.ToLower(draft.Words(port.Unwired)), "uv", "UV")
 	case port.Optional || socket.Card == draft.Output:
 		menu.Placeholder = "Not connected"
 	default:

@@ -112,7 +112,13 @@ func (p *panel) sync() {
 		p.chosen = ""
 	}
 	for id, tile := range p.tiles {
-		tile.Set(UsesText(p.uses[id]), id == p.chosen)
+		note := UsesText(p.uses[id])
+		if place.Atmosphere.Look.Is(id) {
+			note = "the place's look"
+		} else if place.HasLook(id) {
+			note = "a look"
+		}
+		tile.Set(note, id == p.chosen)
 	}
 	for _, follow := range p.followers {
 		follow()
@@ -137,7 +143,7 @@ func (p *panel) list(place *world.Place) {
 		tiles[id].Tip = fmt.Sprintf("%s  ·  format %d, %d nodes, cost %d", id, recipe.Format, usage.Nodes, usage.Cost)
 		tiles[id].Paint(p.Session, recipe, pending.User(place, id))
 		p.uses[id] = len(users(p.State().Document.World, place.ID, id))
-		if place.Terrain.Wears(id) || place.Atmosphere.Look.Is(id) {
+		if place.Terrain.Wears(id) {
 			p.uses[id]++
 		}
 		objects = append(objects, tiles[id])

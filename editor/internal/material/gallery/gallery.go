@@ -19,15 +19,19 @@ type Entry struct {
 	Recipe           *surface.Recipe
 }
 
-var entries = sync.OnceValue(func() []Entry {
-	var all []Entry
-	for _, r := range assets.Gallery() {
+var entries = sync.OnceValue(func() []Entry { return parse(assets.Gallery()) })
+
+// Looks returns the looks that ship with Atelier.
+func Looks() []Entry { return parse(assets.Looks()) }
+
+func parse(recipes []assets.Recipe) (all []Entry) {
+	for _, r := range recipes {
 		if recipe, _ := surface.Parse(r.ID, r.Source); recipe != nil {
 			all = append(all, Entry{r.ID, r.Title, r.About, recipe})
 		}
 	}
 	return all
-})
+}
 
 // Starters returns the recipes that a new procedural surface usually begins from.
 func Starters() []Entry { return entries()[:len(assets.Starters())] }

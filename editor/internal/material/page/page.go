@@ -133,8 +133,9 @@ func (p *Page) listLibrary() []workshop.LibraryGroup {
 	return p.library
 }
 
-// Follow keeps up with the images that scripts draw.
+// Follow keeps up with the renderer, and with the images that scripts draw.
 func (p *Page) Follow() {
+	p.preview.OfferRetry()
 	if version := p.session.State().Library.TextureVersion(); version != p.textures {
 		p.textures = version
 		p.workshop.ImagesChanged()

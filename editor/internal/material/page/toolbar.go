@@ -70,29 +70,45 @@ func (p *Page) startItems() []*fyne.MenuItem {
 	s := p.session
 	start := func(file exchange.File) {
 		p.workshop.StartFromView(file.Recipe, file.View)
+		p.preview.Suit(p.workshop.Recipe())
 		p.workshop.Focus()
 	}
 	item := func(title string, recipe *surface.Recipe) *fyne.MenuItem {
 		return fyne.NewMenuItem(title, func() { start(exchange.File{Recipe: recipe}) })
 	}
-	items := []*fyne.MenuItem{item("Original surface", surface.Original()), fyne.NewMenuItemSeparator()}
-	for _, starter := range gallery.Starters() {
-		items = append(items, item(starter.Title, starter.Recipe))
+	var items []*fyne.MenuItem
+	if p.ofLook() {
+		for _, look := range gallery.Looks() {
+			items = append(items, item(look.Title, look.Recipe))
+		}
+		items = append(items, fyne.NewMenuItemSeparator())
+	} else {
+		items = append(items, item("Original surface", surface.Original()), fyne.NewMenuItemSeparator())
+		for _, starter := range gallery.Starters() {
+			items = append(items, item(starter.Title, starter.Recipe))
+		}
+		items = append(items, fyne.NewMenuItemSeparator(),
+			fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(exchange.File{Recipe: e.Recipe}) }) }))
 	}
-	items = append(items, fyne.NewMenuItemSeparator(),
-		fyne.NewMenuItem("Gallery…", func() { gallery.Show(s, func(e gallery.Entry) { start(exchange.File{Recipe: e.Recipe}) }) }),
-		fyne.NewMenuItem("Recipe file…", func() { exchange.ChooseImport(s, start) }))
-	if place := (edit.View{Place: p.request.Place}).Of(s.State().Document.World).Place(p.request.Place); place != nil && len(place.SurfaceGraphs) > 0 {
+	items = append(items, fyne.NewMenuItem("Recipe file…", func() { exchange.ChooseImport(s, start) }))
+	if place := (edit.View{Place: p.request.Place}).Of(s.State().Document.World).Place(p.request.Place); place != nil {
 		own := fyne.NewMenu("")
 		for _, id := range slices.Sorted(maps.Keys(place.SurfaceGraphs)) {
+			if place.HasLook(id) != p.ofLook() {
+				continue
+			}
 			own.Items = append(own.Items, fyne.NewMenuItem(id, func() {
 				start(exchange.File{Recipe: place.SurfaceGraphs[id], View: s.Document.StoredView(ViewKey(place.ID, id))})
 			}))
 		}
-		items = append(items, &fyne.MenuItem{Label: "This place", ChildMenu: own})
+		if len(own.Items) > 0 {
+			items = append(items, &fyne.MenuItem{Label: "This place", ChildMenu: own})
+		}
 	}
 	return items
 }
+
+func (p *Page) ofLook() bool { return p.workshop.Recipe().Kind == surface.LookKind }
 
 func (p *Page) exportItems() []*fyne.MenuItem {
 	finished := func(export func(*surface.Recipe)) func() {
@@ -103,7 +119,7 @@ func (p *Page) exportItems() []*fyne.MenuItem {
 		}
 	}
 	return []*fyne.MenuItem{
-		fyne.NewMenuItem("Texture maps and GLB…", finished(func(r *surface.Recipe) { exchange.Bake(p.session, p.request.ID, r, p.request.Object) })),
+		{Label: "Texture maps and GLB…", Disabled: p.ofLook(), Action: finished(func(r *surface.Recipe) { exchange.Bake(p.session, p.request.ID, r, p.request.Object) })},
 		fyne.NewMenuItem("Recipe file…", finished(func(r *surface.Recipe) {
 			if view, err := p.workshop.View(); p.session.Succeeded("Cannot export the recipe", err) {
 				exchange.Export(p.session, exchange.File{Name: p.request.ID, Recipe: r, View: view})

@@ -59,7 +59,7 @@ type Preview struct {
 	options                    Options
 	screen                     *screen
 	subject, lighting, channel *widgets.Choice
-	compare                    *widgets.ToolButton
+	compare, retry             *widgets.ToolButton
 	yaw, pitch, zoom           float64
 
 	draft          *surface.Recipe
@@ -123,7 +123,11 @@ func New(s *session.Session, options Options) *Preview {
 	p.compare = widgets.NewButton(nil, "A|B", p.toggleCompare).With(widgets.Flat)
 	p.compare.SetTip("Compare with the surface before these edits")
 	bar := container.NewBorder(nil, nil, nil, p.compare, container.NewGridWithColumns(3, p.subject, container.NewStack(p.lighting), p.channel))
-	p.Content = widgets.Frame(nil, p.screen, widgets.Inset(4, 6, bar))
+	// The workshop covers the viewport, and with it the viewport's own button.
+	p.retry = widgets.NewButton(nil, "Try again", s.Graphics.Retry).With(widgets.Primary)
+	p.retry.SetTip("Start the renderer again")
+	p.OfferRetry()
+	p.Content = widgets.Frame(nil, container.NewStack(p.screen, container.NewCenter(p.retry)), widgets.Inset(4, 6, bar))
 	p.after = p.newSide(&p.screen.after)
 	return p
 }
@@ -183,6 +187,19 @@ func nodeErrors(err error) map[string]string {
 func (p *Preview) Show(draft *surface.Recipe, selected, solo workshop.Tap) {
 	stale := draft != p.draft || solo != p.solo || selected != p.selected && p.channel.Selected() == nodeChannel
 	if p.draft, p.selected, p.solo = draft, selected, solo; stale {
+		p.stage()
+	}
+}
+
+// OfferRetry shows Try again over a lit picture for as long as the renderer has stopped.
+func (p *Preview) OfferRetry() {
+	widgets.SetVisible(p.retry, p.session.State().Graphics.Status == graphics.Failed && !p.flat())
+}
+
+// Suit exchanges the ball for the cube if a recipe is made for flat faces.
+func (p *Preview) Suit(recipe *surface.Recipe) {
+	if p.subject.Selected() == "Sphere" && ForFlatFaces(recipe) {
+		p.subject.SetSelected("Cube")
 		p.stage()
 	}
 }
@@ -277,6 +294,7 @@ func (p *Preview) stage() {
 	recipe, p.screen.caption = p.shown()
 	p.refusal = ""
 	p.compare.SetEnabled(!p.flat())
+	p.OfferRetry()
 	widgets.SetVisible(p.lighting, !p.flat() && p.subject.Selected() != placeSubject)
 	if p.flat() {
 		p.late = nil

@@ -26,6 +26,9 @@ var (
 // drawRecipe returns a square picture of a recipe on a lit ball, or on a cube if its pattern is made for flat faces.
 // It is an impression drawn on the CPU, so that a list of recipes neither waits for the renderer nor needs one.
 func drawRecipe(recipe *surface.Recipe, incoming surface.Inputs, images map[string]*image.NRGBA, side int) *image.RGBA {
+	if recipe.Kind == surface.LookKind {
+		return drawLook(recipe, images, side)
+	}
 	painter := painter{surface.Compile(recipe).Evaluator(nil, images), incoming, onBall, 1.04}
 	if preview.ForFlatFaces(recipe) {
 		painter.hit, painter.span = onCube, 1.56

@@ -15,3 +15,15 @@ func TestASwatchIsALitBallInTheRecipesColour(t *testing.T) {
 		t.Errorf("the lit side is %v, the far side %v and the corner %v", lit, shaded, corner)
 	}
 }
+
+func TestALooksSwatchIsTheSceneThatItRedraws(t *testing.T) {
+	negative, problems := surface.Parse("negative", []byte(`{"format": 3, "kind": "look", "outputs": {"color": "flipped"},
+		"nodes": [{"id": "seen", "op": "input", "source": "color"}, {"id": "flipped", "op": "oneMinus", "a": "seen"}]}`))
+	if negative == nil {
+		t.Fatal(problems)
+	}
+	picture := drawRecipe(negative, surface.DefaultInputs(), nil, 32)
+	if sky, ball := picture.RGBAAt(1, 1), picture.RGBAAt(14, 14); sky.A != 255 || sky.R <= sky.B || ball.B <= ball.R {
+		t.Errorf("the blue sky became %v and the red ball %v", sky, ball)
+	}
+}
