@@ -25,7 +25,7 @@ func TestArrangedCardsAreApartAndTheirWiresRunForwards(t *testing.T) {
 		g := New(parse(t, entry.Source), View{}, nil).Graph()
 		checkNoOverlap(t, entry.ID, g)
 		for _, wire := range g.Wires() {
-			if g.Rect(wire.From).Max[0] >= g.Rect(wire.To.Card).Min[0] {
+			if g.Rect(wire.Source()).Max[0] >= g.Rect(wire.To.Card).Min[0] {
 				t.Errorf("%s: the wire %v runs backwards", entry.ID, wire)
 			}
 		}
