@@ -124,6 +124,7 @@ linters:
           deny: *other-folders
           allow:
             - github.com/atelier/atelier/assets
+            - github.com/atelier/atelier/builder
             - github.com/atelier/atelier/internal
             - github.com/atelier/atelier/scripting
             - github.com/atelier/atelier/worker

@@ -12,8 +12,9 @@ import (
 var groupsSource []byte
 
 var groups = sync.OnceValue(func() (read surface.Groups) {
-	// The file is embedded, and a test reads it.
-	jsonfile.Read("groups.json", groupsSource, &read, nil)
+	if err := jsonfile.Read("groups.json", groupsSource, &read, nil).Err(); err != nil {
+		panic(err) // The file is embedded, and a test reads it.
+	}
 	return read
 })
 

@@ -36,7 +36,7 @@ func pixelsOf(t *testing.T, result buildproto.Result) *image.NRGBA {
 }
 
 func TestTheCanvasPaints(t *testing.T) {
-	type at = image.Point
+	type at struct{ X, Y int }
 	red, green, black, none := color.NRGBA{255, 0, 0, 255}, color.NRGBA{0, 255, 0, 255}, color.NRGBA{A: 255}, color.NRGBA{}
 	for _, c := range []struct {
 		body, query string

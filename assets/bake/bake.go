@@ -24,7 +24,10 @@ const (
 )
 
 // The least and the greatest width of a flat tile, in metres.
-const MinTile, MaxTile = 0.01, 1000.0
+const (
+	MinTile = 0.01
+	MaxTile = 1000.0
+)
 
 // Options says how to bake. The zero Options bakes a flat tile at the default size.
 type Options struct {

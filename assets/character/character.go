@@ -15,6 +15,9 @@ type vec = mgl64.Vec3
 // Height is how tall they are meant to stand, in metres.
 const Height = 1.7
 
+// Traveler is the path of the character that a traveler has by default.
+const Traveler = string(world.TravelerModel)
+
 var (
 	clips  = sync.OnceValue(makeClips)
 	models = map[world.AssetPath]func() *mesh.Model{

@@ -93,7 +93,7 @@ func (l Loaded) Standing(height, turn float64) mgl64.Mat4 {
 
 // BuiltInJoints is what the built-in traveler takes of a budget's skin matrices.
 func BuiltInJoints() int {
-	model, _, _ := character.Model(string(world.TravelerModel))
+	model, _, _ := character.Model(character.Traveler)
 	return Of(model).Joints()
 }
 

@@ -15,9 +15,10 @@ import (
 
 // The limits of a sound.
 const (
-	MaxBytes                = 1 << 30
-	MaxChannels             = 8
-	LowestRate, HighestRate = 4000, 384000
+	MaxBytes    = 1 << 30
+	MaxChannels = 8
+	LowestRate  = 4000
+	HighestRate = 384000
 )
 
 // Format is how a file is encoded. It goes by the content, whatever the name says.

@@ -41,7 +41,7 @@ type Player struct {
 	closed     bool
 	running    sync.WaitGroup
 
-	volumes map[world.Bus]float64
+	volumes state.Volumes
 	yaw     *float64
 	// preview counts the previews, so that one which is replaced ends.
 	preview int
@@ -61,7 +61,7 @@ func (p *Player) locked(work func()) {
 }
 
 // SetVolumes gives the user's own volume for each bus. One that is left out is 1.
-func (p *Player) SetVolumes(volumes map[world.Bus]float64) {
+func (p *Player) SetVolumes(volumes state.Volumes) {
 	p.locked(func() { p.volumes = maps.Clone(volumes) })
 }
 

@@ -26,3 +26,6 @@ type Voice struct {
 	Position    [3]float64
 	Near, Range float64
 }
+
+// Volumes are the player's own, by bus. A bus that is left out has 1.
+type Volumes map[world.Bus]float64

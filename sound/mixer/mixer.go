@@ -58,8 +58,8 @@ func (m *Mixer) Sounding() bool {
 	return slices.ContainsFunc(m.voices, func(v *voice) bool { return v.stream != nil })
 }
 
-// Mix appends one tick as 16-bit stereo samples. Volumes are the player's, by bus; one that is left out is 1.
-func (m *Mixer) Mix(out []byte, scape *state.Soundscape, volumes map[world.Bus]float64) []byte {
+// Mix appends one tick as 16-bit stereo samples.
+func (m *Mixer) Mix(out []byte, scape *state.Soundscape, volumes state.Volumes) []byte {
 	m.sounds.tick++
 	m.follow(scape)
 	clear(m.sum[:])

@@ -208,7 +208,7 @@ func (c *Canvas) Picture(ctx context.Context, view presentation.View) (*image.RG
 		if staging.Rejection != nil {
 			c.renderer.notify(*staging.Rejection)
 		}
-		if !staging.Building && c.passes.Prepare(&view) && !(c.staging && c.passes.Optimizing()) {
+		if !staging.Building && c.passes.Prepare(&view) && (!c.staging || !c.passes.Optimizing()) {
 			picture, complete, err := c.attempt(view)
 			if err != nil || complete {
 				return picture, err

@@ -58,8 +58,8 @@ func TestTheMostImportantLampsShareTheShadowAtlas(t *testing.T) {
 	s.Camera, s.Width, s.Height = presentation.Camera{Eye: vec{0, 13, 0}, FOV: 50, Orthographic: true}, 160, 160
 	p := s.shoot()
 	for i := range shadow.MaxLamps + 2 {
-		behind, clear := p.at(spot(i)[0]+0.38, 0, spot(i)[2]), p.at(spot(i)[0]-0.38, 0, spot(i)[2])
-		expect(t, clear.level() > 30 && behind.level() < 5 == (i != 27 && i != 28), "lamp %d gives %v in its shadow and %v in the clear", i, behind, clear)
+		behind, open := p.at(spot(i)[0]+0.38, 0, spot(i)[2]), p.at(spot(i)[0]-0.38, 0, spot(i)[2])
+		expect(t, open.level() > 30 && behind.level() < 5 == (i != 27 && i != 28), "lamp %d gives %v in its shadow and %v in the clear", i, behind, open)
 	}
 }
 

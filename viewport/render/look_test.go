@@ -40,7 +40,7 @@ func TestALookReadsColourDepthAndNormals(t *testing.T) {
 		expect(t, shifted.pixel(x, y) == plain.pixel(x, y+rows), "row %d is %v, not %v", y, shifted.pixel(x, y), plain.pixel(x, y+rows))
 	}
 
-	away := s.View.Camera.Eye[2] - 0.5
+	away := s.Camera.Eye[2] - 0.5
 	s.look(fmt.Sprintf(`{"id": "depth", "op": "sceneDepth", "a": "uv", "b": 0}, {"id": "error", "op": "subtract", "a": "depth", "b": %v},
 		{"id": "size", "op": "abs", "a": "error"}, {"id": "wrong", "op": "step", "a": "size", "b": 0.01},
 		{"id": "normal", "op": "sceneNormal", "a": "uv", "b": 0}, {"id": "out", "op": "mix", "a": "normal", "b": [0, 1, 0], "factor": "wrong"}`, away))

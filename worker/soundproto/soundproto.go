@@ -2,10 +2,7 @@
 // so it is confined; the speaker needs the system's sound server, so it is given nothing but samples.
 package soundproto
 
-import (
-	"github.com/atelier/atelier/play/state"
-	"github.com/atelier/atelier/world"
-)
+import "github.com/atelier/atelier/play/state"
 
 // Samples are 16-bit stereo, little-endian, at Rate frames a second.
 const (
@@ -20,8 +17,7 @@ type Mix struct {
 	Folder  string
 	Restart bool
 	Ticks   []state.Soundscape
-	// Volumes are the player's. A bus that is left out has 1.
-	Volumes map[world.Bus]float64
+	Volumes state.Volumes
 }
 
 // Mixed is the samples of a Mix.

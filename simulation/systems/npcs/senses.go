@@ -97,7 +97,7 @@ func (s *System) glance(c *character, it *sight) {
 
 // hidden looks through other characters, the traveler's vehicle, and what is mostly see-through.
 func (s *System) hidden(c *character, target string, eye, line mgl64.Vec3) bool {
-	const clear = 0.5
+	const seeThrough = 0.5
 	wanted := s.kernel.Entity(target)
 	if target == state.TravelerID {
 		wanted = s.kernel.Entity(s.kernel.Traveler.Vehicle)
@@ -105,7 +105,7 @@ func (s *System) hidden(c *character, target string, eye, line mgl64.Vec3) bool 
 	s.Rays++
 	return line.Len() > 1e-3 && slices.ContainsFunc(s.bodies.World().Ray(eye, line, c.tags(bodies.Solid)), func(hit physics.Hit) bool {
 		e := s.bodies.Body(hit.Body).Entity
-		return e == nil || e.Object.NPC == nil && e.Object.Material.Opacity > clear && !e.Within(c.entity) && !e.Within(wanted)
+		return e == nil || e.Object.NPC == nil && e.Object.Material.Opacity > seeThrough && !e.Within(c.entity) && !e.Within(wanted)
 	})
 }
 

@@ -62,9 +62,10 @@ func (s *System) Detach(e *kernel.Entity) {
 }
 
 func (s *System) Step(phase kernel.Phase) {
-	if phase == kernel.Respond {
+	switch phase {
+	case kernel.Respond:
 		s.shots = s.shots[:0]
-	} else if phase == kernel.Finish {
+	case kernel.Finish:
 		s.noteWalkers()
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/atelier/atelier/assets/character"
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/presentation"
@@ -16,7 +17,6 @@ import (
 	"github.com/atelier/atelier/viewport/render/internal/gpushared"
 	"github.com/atelier/atelier/viewport/render/internal/lod"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
-	"github.com/atelier/atelier/world"
 )
 
 // ErrEmpty is the outcome of a mesh with nothing to draw.
@@ -177,7 +177,8 @@ var errNoAssets = errors.New("the canvas has no assets to read it from")
 
 func (s *Store) part(want GeometryKey, assets Assets) (*Geometry, error) {
 	file := want.Mesh.Model
-	if file.Path = rig.ModelOf(file.Path); assets == nil && !world.AssetPath(file.Path).IsCharacter() {
+	file.Path = rig.ModelOf(file.Path)
+	if _, _, builtIn := character.Model(file.Path); assets == nil && !builtIn {
 		return nil, fmt.Errorf("%s: %w", file.Path, errNoAssets)
 	}
 	model, err := rig.Load(assets, want.Mesh.Model.Path)

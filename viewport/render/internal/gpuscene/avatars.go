@@ -11,7 +11,6 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 	"github.com/atelier/atelier/assets/rig"
 	"github.com/atelier/atelier/presentation"
-	"github.com/atelier/atelier/world"
 )
 
 const (
@@ -71,8 +70,8 @@ func (r *Scene) poseTravelers(view *presentation.View, elapsed float64) (animate
 func (r *Scene) newTraveler(actor presentation.Actor) *traveler {
 	file := actor.Figure.Model
 	if file.Path == "" {
-		_, hash, _ := character.Model(string(world.TravelerModel))
-		file = presentation.Asset{Path: string(world.TravelerModel), Hash: hash}
+		_, hash, _ := character.Model(character.Traveler)
+		file = presentation.Asset{Path: character.Traveler, Hash: hash}
 	}
 	t := &traveler{actor: actor, records: []*Record{{unseen: true}}}
 	t.gait.Air, t.gait.Fall = oneIf(!actor.Grounded && !actor.Seated), oneIf(!actor.Grounded && !actor.Seated)

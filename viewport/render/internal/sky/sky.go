@@ -33,7 +33,7 @@ type Daylight struct {
 }
 
 // Radiance returns the sky's light from a direction, without the sun's. Below the horizon lies plain, open ground.
-func (d *Daylight) Radiance(direction rgb) rgb {
+func (d *Daylight) Radiance(direction mgl32.Vec3) mgl32.Vec3 {
 	if d.Panorama != nil {
 		return d.pictured(d.Panorama.soft, direction)
 	}
@@ -41,7 +41,7 @@ func (d *Daylight) Radiance(direction rgb) rgb {
 }
 
 // Irradiance returns the light that a white surface in the open takes from the sky and the ground, as atmosphere.wgsl does.
-func (d *Daylight) Irradiance(normal rgb) rgb {
+func (d *Daylight) Irradiance(normal mgl32.Vec3) mgl32.Vec3 {
 	if d.Panorama != nil {
 		return d.pictured(d.Panorama.irradiance, normal)
 	}
