@@ -50,8 +50,8 @@ func colliderMeaning(choice string, model *mesh.Model) string {
 	return colliderMeanings[collider.Chosen(collidingAs(choice), collider.Solid, model)]
 }
 
-// colliderRows offers the colliders, and shows the chosen one beside the model.
-func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
+// colliderRows offers the colliders, and shows the chosen one beside the view of the model.
+func colliderRows(model *mesh.Model, view fyne.CanvasObject, chosen *choices) fyne.CanvasObject {
 	meaning, preview := widgets.NewLabel("", theme.Muted).Small(), &canvas.Image{FillMode: canvas.ImageFillContain}
 	preview.SetMinSize(fyne.NewSize(previewWidth, previewHeight))
 	waiting := container.NewCenter(widgets.NewLabel("Drawing the collider…", theme.Muted))
@@ -81,20 +81,28 @@ func colliderRows(model *mesh.Model, chosen *choices) fyne.CanvasObject {
 	list.SetSelected(colliderTitles[chosen.collider])
 	choose(chosen.collider)
 	return widgets.Column(5, widgets.Row("Collider", list), widgets.Row("", meaning),
-		widgets.Backed(theme.Header, container.NewGridWithColumns(2, modelView(model), container.NewStack(preview, waiting))))
+		widgets.Backed(theme.Header, container.NewGridWithColumns(2, view, container.NewStack(preview, waiting))))
 }
 
-func modelView(model *mesh.Model) fyne.CanvasObject {
+// modelView shows the model as it comes, and then in the variant that show was last given.
+func modelView(model *mesh.Model) (_ fyne.CanvasObject, show func(variant int)) {
 	view, waiting := &canvas.Image{FillMode: canvas.ImageFillContain}, container.NewCenter(widgets.NewLabel("Drawing the model…", theme.Muted))
-	go func() {
-		picture := drawModel(model)
-		fyne.Do(func() {
-			view.Image = picture
-			widgets.SetVisible(waiting, false)
-			view.Refresh()
-		})
-	}()
-	return container.NewStack(view, waiting)
+	var wanted int
+	show = func(variant int) {
+		wanted = variant
+		go func() {
+			picture := drawModel(model, variant)
+			fyne.Do(func() {
+				if wanted == variant {
+					view.Image = picture
+					widgets.SetVisible(waiting, false)
+					view.Refresh()
+				}
+			})
+		}()
+	}
+	show(0)
+	return container.NewStack(view, waiting), show
 }
 
 // drawCollider draws a collider's wireframe over the model's own, from above one corner.

@@ -44,7 +44,7 @@ func TestTheModelIsShownInItsColoursWithNearPartsInFront(t *testing.T) {
 		Nodes: []mesh.Node{{Parent: -1, Matrix: new(mgl64.Ident4())}, {Parent: -1, Matrix: &behind}},
 		Parts: []mesh.Part{{Mesh: ball, Material: green}, {Mesh: ball, Material: &mesh.Material{Color: [4]float32{1, 0, 0, 1}}, Node: 1}},
 	}
-	picture := drawModel(model)
+	picture := drawModel(model, 0)
 	_, view := newPreview(model)
 	at := func(x float64) color.NRGBA {
 		pixel := view.Mul4(previewTurn.Transpose()).Mul4x1(mgl64.Vec4{x, 0, 0, 1})
@@ -52,5 +52,10 @@ func TestTheModelIsShownInItsColoursWithNearPartsInFront(t *testing.T) {
 	}
 	if near, far, outside := at(0), at(0.8), at(1.1); near.G < 150 || near.R > 0 || far.R < 150 || far.G > 0 || outside.A > 0 {
 		t.Errorf("from the middle outwards it is %v, %v and %v", near, far, outside)
+	}
+	model.Parts[0].Variants = map[int]*mesh.Material{0: {Color: [4]float32{0, 0, 1, 1}}}
+	picture = drawModel(model, 1)
+	if near, far := at(0), at(0.8); near.B < 150 || near.G > 0 || far.R < 150 {
+		t.Errorf("in a variant that makes the near part blue it is %v and %v", near, far)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -118,14 +119,18 @@ func offer(s *session.Session, c *loader.Candidate, at world.Vec3) {
 	if info.Lights > 0 {
 		summary += fmt.Sprint("  ·  Lights: ", info.Lights)
 	}
-	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRows(c.Model, &chosen))
+	view, showVariant := modelView(c.Model)
+	rows := widgets.Column(5, widgets.Caption(summary), widgets.Gap(0, 2), widgets.Row("Name", name), scaleRows(s, info, &chosen), colliderRows(c.Model, view, &chosen))
 	if len(info.Clips) > 0 {
 		clip := widgets.NewChoice(append([]string{noClip}, info.Clips...), func(clip string) { chosen.clip = clip })
 		clip.SetSelected(noClip)
 		rows.Add(widgets.Row("Animation", clip))
 	}
 	if len(info.Variants) > 0 {
-		variant := widgets.NewChoice(append([]string{noVariant}, info.Variants...), func(variant string) { chosen.variant = variant })
+		variant := widgets.NewChoice(append([]string{noVariant}, info.Variants...), func(variant string) {
+			chosen.variant = variant
+			showVariant(slices.Index(info.Variants, variant) + 1)
+		})
 		variant.SetSelected(noVariant)
 		rows.Add(widgets.Row("Variant", variant))
 	}

@@ -42,7 +42,7 @@ type portrait struct {
 	texels *image.NRGBA
 }
 
-func drawModel(model *mesh.Model) *image.NRGBA {
+func drawModel(model *mesh.Model, variant int) *image.NRGBA {
 	const mapSide, mostPixels = 256, 64 << 20
 	picture, view := newPreview(model)
 	p := portrait{picture: picture, depths: slices.Repeat([]float32{-math.MaxFloat32}, len(picture.Pix)/4)}
@@ -52,7 +52,7 @@ func drawModel(model *mesh.Model) *image.NRGBA {
 		if pose.Mirrored {
 			shape = shape.Mirrored()
 		}
-		if p.material, p.texels = model.Parts[i].Material, nil; p.material.ColorMap != nil {
+		if p.material, p.texels = model.Parts[i].MaterialIn(variant), nil; p.material.ColorMap != nil {
 			source := p.material.ColorMap.Image
 			if maps[source] == nil && decoded < mostPixels {
 				if pixels, err := source.Decode(); err == nil {
