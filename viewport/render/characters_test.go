@@ -75,6 +75,21 @@ func TestTheGPUPosesAsTheSimulationDoes(t *testing.T) {
 	}
 }
 
+func TestACharacterDarkensTheFloorMostAtItsFeet(t *testing.T) {
+	const name = "atelier/guard.glb"
+	s := onFloor(t)
+	s.Sky.IndirectLight, s.Sky.SunIntensity, s.Draft, s.Camera.Eye, s.Width, s.Height = true, 0, true, vec{0, 2, 3}, 160, 160
+	bare := s.shoot()
+	guard := figure("guard", rigged(t, nil, name), name, vec{}, mesh.ClipLayer{Weight: 1})
+	for _, part := range guard {
+		part.Owner = "guard"
+	}
+	s.objects = append(s.objects, guard...)
+	p := s.shoot()
+	near, far := bare.at(0.3, 0, 0.15).level()-p.at(0.3, 0, 0.15).level(), bare.at(1, 0, 0.3).level()-p.at(1, 0, 0.3).level()
+	expect(t, near > far+2, "the floor darkens by %v beside its feet and by %v a metre away", near, far)
+}
+
 // BenchmarkCrowd times frames of 1,000 characters, each at its own phase of a blend of two clips, with sun shadows and
 // 4× MSAA at 1080p. Each frame takes a new scene, and is read back while the next is drawn.
 func BenchmarkCrowd(b *testing.B) {

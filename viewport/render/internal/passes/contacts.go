@@ -4,6 +4,7 @@ import (
 	"github.com/go-gl/mathgl/mgl64"
 
 	"github.com/atelier/atelier/assets/mesh"
+	"github.com/atelier/atelier/viewport/render/internal/gpuscene"
 	"github.com/atelier/atelier/viewport/render/internal/shader"
 )
 
@@ -26,11 +27,21 @@ func (c *contacts) add(center mgl64.Vec3, radius float64) {
 	}
 }
 
-// addBox adds the sphere that lies within a box, at its foot.
-func (c *contacts) addBox(box mesh.Bounds) {
+// footSphere returns the sphere that lies within a box, at its foot.
+func footSphere(box mesh.Bounds) (mgl64.Vec3, float64) {
 	size, center := box.Size(), box.Center()
 	radius := min(size.X(), size.Y(), size.Z(), 3) / 2
-	c.add(mgl64.Vec3{center.X(), box.Min[1] + radius, center.Z()}, radius)
+	return mgl64.Vec3{center.X(), box.Min[1] + radius, center.Z()}, radius
+}
+
+// addRecord adds an object's sphere. A rig's is at the foot of its rest pose, since its bounds hold every pose and so reach below the floor.
+func (c *contacts) addRecord(record *gpuscene.Record) {
+	if record.Mix == nil || record.Batch.Geometry == nil {
+		c.add(footSphere(record.Bounds))
+		return
+	}
+	center, radius := footSphere(record.Batch.Geometry.Rig.Box())
+	c.add(mgl64.TransformCoordinate(center, record.Placed), radius*mgl64.ExtractMaxScale(record.Placed))
 }
 
 func contactsOf(f *frame, moving func(func(id string) bool)) [maxContacts]vec4 {
@@ -43,7 +54,7 @@ func contactsOf(f *frame, moving func(func(id string) bool)) [maxContacts]vec4 {
 	// An object's first record stands for all its parts.
 	addOwner := func(id, owner string) {
 		if records := f.scene.Owned(owner); len(records) > 0 && records[0].ID == id && records[0].CastShadow && records[0].Batch != nil {
-			c.addBox(records[0].Bounds)
+			c.addRecord(records[0])
 		}
 	}
 	for id := range moving {
