@@ -105,7 +105,8 @@ func TestTheShippedGeneratorsBuild(t *testing.T) {
 		}
 		for _, props := range append(more[script.Name], "{}") {
 			made := decoded(t, build(program, product.Request{Props: props, Seed: 3}))
-			if n := len(made.Surfaces); n == 0 || n > 3 {
+			// The house takes the most: what is solid, its trim, its glass and its plants.
+			if n := len(made.Surfaces); n == 0 || n > 4 {
 				t.Errorf("%s with %s takes %d draws", script.Name, props, n)
 			}
 		}
