@@ -16,6 +16,8 @@ import (
 	"testing/fstest"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/atelier/atelier/content/pack"
 )
 
 const (
@@ -76,6 +78,8 @@ var outputs = []outputFlag{
 	{"demo", "", "output", "garden.world.json", nil},
 	{"drill", "walk.drill.json", "junit", "", assetFiles},
 	{"drill", "walk.drill.json", "capsule", "", assetFiles},
+	{"drill", "walk.drill.json", "audio", "", assetFiles},
+	{"pack", "yard.world.json", "output", "game.tar.gz", assetFiles},
 	{"room serve", "yard.world.json --tls-cert chain.pem --tls-key key.pem" + relayFlags, "invitations", "", slices.Concat(assetFiles, relayFiles, []string{"chain.pem", "key.pem"})},
 	{"room invite", "main" + relayFlags, "invitations", "", relayFiles},
 	{"room revoke", "main" + relayFlags, "invitations", "", relayFiles},
@@ -130,6 +134,9 @@ func (o outputFlag) wantRefused(t *testing.T, victim, route string) {
 	if o.inside != "" {
 		if named = "out"; path != free {
 			return // Only a link gives the victim the name that the command writes.
+		}
+		if folder, isArchive := strings.CutSuffix(free, pack.ArchiveExtension); isArchive {
+			named = folder
 		}
 	}
 	status, said := atelier(append(strings.Fields(o.command+" "+o.arguments), "--"+o.flag, named)...)

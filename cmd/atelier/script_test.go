@@ -15,9 +15,14 @@ import (
 	"github.com/atelier/atelier/internal/nativelib"
 	"github.com/atelier/atelier/simulation/navigation/recast"
 	"github.com/atelier/atelier/simulation/physics"
+	"github.com/atelier/atelier/worker"
 )
 
 func TestMain(m *testing.M) {
+	// A command that a test runs in its own process spawns this binary as its worker.
+	if len(os.Args) > 1 && os.Args[1] == worker.Subcommand {
+		main()
+	}
 	testscript.Main(m, map[string]func(){"atelier": main})
 }
 

@@ -94,6 +94,8 @@ func TestACharacterDarkensTheFloorMostAtItsFeet(t *testing.T) {
 // 4× MSAA at 1080p. Each frame takes a new scene, and is read back while the next is drawn.
 func BenchmarkCrowd(b *testing.B) {
 	const count, perRow, ticks = 1000, 40, 30
+	defer func(was bool) { shared.Deferred = was }(shared.Deferred)
+	shared.Deferred = !shared.gpu.Software
 	s := newSet(b)
 	s.Sky.SunShadows, s.Width, s.Height, s.Samples = true, 1920, 1080, 4
 	s.Camera = presentation.Camera{Eye: vec{0, 14, 32}, Target: vec{0, 0, 2}, FOV: 55}

@@ -10,14 +10,18 @@ import (
 	"github.com/atelier/atelier/assets/mesh"
 )
 
-// heavyTriangles is the size from which a model's part is simplified.
-const heavyTriangles = 8192
+// The sizes from which a model's part is simplified. A skinned vertex costs more, and characters come in crowds.
+const heavyTriangles, heavySkinTriangles = 8192, 512
 
 // OfModel returns the chain of a model's part. Each coarser version has about a quarter of the triangles of the last,
 // and the same vertices. Without meshoptimizer there are none.
 func OfModel(m *mesh.Mesh) Chain {
 	chain := Single(m)
-	if len(m.Indices) < 3*heavyTriangles || codec.LoadMeshopt() != nil {
+	heavy := heavyTriangles
+	if len(m.Weights) > 0 {
+		heavy = heavySkinTriangles
+	}
+	if len(m.Indices) < 3*heavy || codec.LoadMeshopt() != nil {
 		return chain
 	}
 	finest, last, strayed := triangleSize(m.Vertices, m.Indices), m.Indices, float32(0)

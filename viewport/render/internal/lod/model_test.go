@@ -5,6 +5,7 @@ import (
 
 	"github.com/go-gl/mathgl/mgl32"
 
+	"github.com/atelier/atelier/assets/character"
 	"github.com/atelier/atelier/assets/codec"
 	"github.com/atelier/atelier/assets/mesh"
 )
@@ -15,6 +16,9 @@ func TestAHeavyMeshGetsLevelsThatStrayNoMoreThanTheySay(t *testing.T) {
 	}
 	if light, _ := mesh.Shape("sphere"); len(OfModel(light).Levels) != 1 {
 		t.Error("a light mesh is simplified")
+	}
+	if guard, _, _ := character.Model("atelier/guard.glb"); len(OfModel(guard.Parts[0].Mesh).Levels) == 1 {
+		t.Error("a character is not simplified")
 	}
 	ball, _ := mesh.Faceted("sphere", 192)
 	chain := OfModel(ball)
