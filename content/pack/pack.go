@@ -62,14 +62,14 @@ func Archive(folder string) string { return filepath.Clean(folder) + ArchiveExte
 // Write packs a world into a folder, and into an archive beside it. It replaces an earlier pack that nobody has
 // changed, and nothing else. The guard knows the inputs.
 func Write(ctx context.Context, w *world.World, library *loader.Library, runtime Runtime, folder string, guard *output.Guard) error {
+	if err := guard.Check(Archive(folder)); err != nil {
+		return err
+	}
 	folder, err := filepath.Abs(folder)
 	if err != nil {
 		return err
 	}
 	if err := checkFolder(folder, library.Folder()); err != nil {
-		return err
-	}
-	if err := guard.Check(Archive(folder)); err != nil {
 		return err
 	}
 	if err := products.Build(ctx, w, library); err != nil {

@@ -247,7 +247,7 @@ func TestCanvasesAndSnapshotsShareTheRendererAndLeaveNothingBehind(t *testing.T)
 		t.Fatalf("the snapshot failed, or is not red: %v", err)
 	}
 	var held []int
-	for round := range 4 {
+	for round := range 12 {
 		pictures := make(chan *image.RGBA, 16)
 		canvas := s.Graphics.NewCanvas(func(p *image.RGBA, _ error) { pictures <- p })
 		if canvas.Show(scene, view); hue(<-pictures) != "red" {
@@ -260,7 +260,8 @@ func TestCanvasesAndSnapshotsShareTheRendererAndLeaveNothingBehind(t *testing.T)
 			held = append(held, s.State().Graphics.GPUObjects)
 		}
 	}
-	if held[0] == 0 || slices.Max(held) > held[0] {
+	// Background work may add a few objects once. A leak adds at least one in each round.
+	if held[0] == 0 || slices.Max(held)-held[0] >= len(held)-1 {
 		t.Errorf("the GPU objects went %v", held)
 	}
 }

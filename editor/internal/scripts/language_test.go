@@ -37,7 +37,7 @@ func TestAnyTextIsColouredInOrder(t *testing.T) {
 func TestCompletionFitsItsPlace(t *testing.T) {
 	const head = "export const props = { worth: 1, word: \"\" }\nfunction f(api) { api.state.total = 1 }\n"
 	for typed, want := range map[string]string{
-		"api.setP": "[setPosition]", "api.props.wor": "[word worth]", "api.state.": "[total]", "export function onT": "[onTouch onTimer]",
+		"api.setP": "[setPosition]", "api.props.wor": "[word worth]", "api.state.": "[total]", "export function onT": "[onTouch onTimer onTimelineEnd]",
 		"cla": "[clamp]", "c": "[]", "// api.": "[]", `"api.`: "[]", "other.": "[]",
 	} {
 		options, _ := complete(head+typed, len(head+typed), false)
