@@ -233,6 +233,18 @@ func TestAnNPCWithNoMeshUnderItStillStands(t *testing.T) {
 	g.wantAt("the rider", g.at("rider"), g.at("ferry").Add(mgl64.Vec3{0, 0.1, 0}), 0.01)
 }
 
+func TestAFollowerSaysOnceThatItsTargetIsOffTheMesh(t *testing.T) {
+	g := begin(t, yard(`{"id": "kite", "position": [5, 30, -5]}`, `{"id": "dog", "position": [3, 0, 0], "npc": {"behaviour": "follow", "target": "kite"}}`))
+	reports := 0
+	for range 150 {
+		if g.hold(still, 1); g.kernel.Events.Happened(state.NoPath) {
+			reports++
+		}
+	}
+	g.want("one report", reports == 1)
+	g.want("to stand on the floor", math.Abs(g.at("dog")[1]) < 0.1)
+}
+
 func patrols(count int) string {
 	side := int(math.Ceil(math.Sqrt(float64(count))))
 	objects := []string{fmt.Sprintf(`{"id": "floor", "shape": "box", "position": [0, -0.5, 0], "scale": [%d, 1, %[1]d]}`, 4*side+30)}

@@ -151,6 +151,8 @@ func (c *character) follow(leader mgl64.Vec3) intent {
 	const slack, farBehind = 0.5, 3
 	lead := leader.Sub(c.Position).Len() - c.Gap
 	going := intent{goal: leader, within: c.Gap, quarry: c.target(), turns: true, yaw: yawOf(way(c.Position, leader))}
+	// A traveler who climbs out of reach is no mistake of the world's.
+	going.reports = c.target() != state.TravelerID
 	if lead > slack || c.Pace > 0 {
 		going.speed = c.Speed + max(c.RunSpeed-c.Speed, 0)*mgl64.Clamp((lead-slack)/farBehind, 0, 1)
 	}

@@ -24,7 +24,7 @@ const dt = kernel.Dt
 // Listener is told what happens to NPCs, once all of them have moved.
 type Listener interface {
 	Arrived(npc string)
-	// NoPath comes once for each goal that a script or a route has set.
+	// NoPath comes once for each goal that a script, a route or a followed object has set.
 	NoPath(npc string, goal mgl64.Vec3)
 	Heard(npc string, at mgl64.Vec3, source string)
 }
