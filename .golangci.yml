@@ -272,7 +272,7 @@ linters:
             - {pkg: github.com/atelier/atelier/viewport/render$, desc: "rendering can abort, so it runs in a worker"}
             - {pkg: github.com/atelier/atelier/simulation, desc: "physics can abort, so it runs in a worker"}
         one-package-for-each-native-library:
-          files: ["$all", "!${base-path}/viewport/internal/wgpu/**", "!${base-path}/simulation/physics/**", "!${base-path}/internal/nativelib/**", "!${base-path}/assets/codec/**"]
+          files: ["$all", "!${base-path}/viewport/internal/wgpu/**", "!${base-path}/simulation/physics/**", "!${base-path}/internal/nativelib/**"]
           deny:
             - {pkg: github.com/ebitengine/purego, desc: "wgpu-native stays behind viewport/internal/wgpu, and Jolt behind simulation/physics"}
             - {pkg: C$, desc: "Chipmunk stays behind simulation/physics/chipmunk"}

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"runtime"
 
-	"github.com/ebitengine/purego"
-
 	"github.com/atelier/atelier/assets/gltf"
 	"github.com/atelier/atelier/internal/nativelib"
 )
@@ -29,28 +27,13 @@ func Draco() nativelib.Library {
 // LoadDraco opens the library, once, or returns a *prereq.Error.
 func LoadDraco() error {
 	_, err := Draco().Open(func(path string) error {
-		err := bind(path, map[string]any{"atelier_version": &dracoVersion, "atelier_decode": &dracoDecode})
+		err := nativelib.Bind(path, map[string]any{"atelier_version": &dracoVersion, "atelier_decode": &dracoDecode})
 		if err == nil && dracoVersion() != Draco().ShimVersion() {
 			err = fmt.Errorf("%s was built for another version of Atelier", path)
 		}
 		return err
 	})
 	return err
-}
-
-func bind(path string, functions map[string]any) error {
-	handle, err := purego.Dlopen(path, purego.RTLD_NOW|purego.RTLD_LOCAL)
-	if err != nil {
-		return err
-	}
-	for name, function := range functions {
-		address, err := purego.Dlsym(handle, name)
-		if err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-		purego.RegisterFunc(function, address)
-	}
-	return nil
 }
 
 func decodeDraco(stream gltf.Stream) ([]byte, error) {

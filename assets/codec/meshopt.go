@@ -25,7 +25,7 @@ var (
 // LoadMeshopt opens the library, once, or returns a *prereq.Error.
 func LoadMeshopt() error {
 	_, err := nativelib.Meshopt.Open(func(path string) error {
-		return bind(path, map[string]any{
+		return nativelib.Bind(path, map[string]any{
 			"meshopt_decodeVertexBuffer": modes["ATTRIBUTES"], "meshopt_decodeIndexBuffer": modes["TRIANGLES"], "meshopt_decodeIndexSequence": modes["INDICES"],
 			"meshopt_decodeFilterOct": filters["OCTAHEDRAL"], "meshopt_decodeFilterQuat": filters["QUATERNION"], "meshopt_decodeFilterExp": filters["EXPONENTIAL"],
 			"meshopt_simplify": &simplify, "meshopt_simplifyScale": &simplifyScale,
