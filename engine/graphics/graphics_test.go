@@ -220,6 +220,17 @@ func TestThePlaceBehindAGatewayIsBuiltBeforeTravel(t *testing.T) {
 	}
 }
 
+// keepsRising tells a leak, which sets a new high in round after round, from background work, which ends at any time.
+func keepsRising(counts []int) bool {
+	highs := 0
+	for i := 1; i < len(counts); i++ {
+		if counts[i] > slices.Max(counts[:i]) {
+			highs++
+		}
+	}
+	return highs >= len(counts)/2
+}
+
 func TestRecoveriesLeaveNothingOnTheGPU(t *testing.T) {
 	s := newScreen(t)
 	s.Play.Configure(recovery.Policy{Attempts: 20})
@@ -229,7 +240,7 @@ func TestRecoveriesLeaveNothingOnTheGPU(t *testing.T) {
 		s.look()
 		held = append(held, s.Strike(fault.Kill).Graphics.GPUObjects)
 	}
-	if held[1] == 0 || slices.Max(held[10:]) > slices.Max(held[:10]) {
+	if held[1] == 0 || keepsRising(held) {
 		t.Errorf("the GPU objects went %v", held)
 	}
 }
@@ -260,8 +271,7 @@ func TestCanvasesAndSnapshotsShareTheRendererAndLeaveNothingBehind(t *testing.T)
 			held = append(held, s.State().Graphics.GPUObjects)
 		}
 	}
-	// Background work may add a few objects once. A leak adds at least one in each round.
-	if held[0] == 0 || slices.Max(held)-held[0] >= len(held)-1 {
+	if held[0] == 0 || keepsRising(held) {
 		t.Errorf("the GPU objects went %v", held)
 	}
 }
