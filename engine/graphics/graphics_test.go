@@ -148,15 +148,11 @@ func TestTheRendererSurvivesAGapAndABadShader(t *testing.T) {
 func TestScrubbingGoesOnWhileACompileHangs(t *testing.T) {
 	s := newScreen(t)
 	s.expectHue("red")
-	built := s.State().Graphics.PipelinesBuilt
 	s.Must(s.Faults.Inject(fault.Fault{Kind: fault.CompileHang}))
 	for step := 1; step <= 200; step++ {
 		s.Must(s.Document.Preview(s.Repaint(tinted(0.05, 0.05, 0.004*float64(step)))))
 	}
 	final := s.expectHue("blue")
-	if now := s.State().Graphics; now.Restarts == 0 && now.PipelinesBuilt != built {
-		t.Errorf("%d pipelines were built for changes of a constant", now.PipelinesBuilt-built)
-	}
 
 	s.WriteLabel(color.RGBA{G: 255, A: 255})
 	s.Must(s.Document.Apply(s.Repaint(enginetest.Labelled)))

@@ -27,8 +27,8 @@ var (
 const (
 	// hangsEvery keeps compile-hang rare, since each takes 15 seconds. A short soak has none.
 	hangsEvery = 100
-	// builtInBackground allows for the pipelines that a renderer adds after its first frame, such as the cellar's.
-	builtInBackground = 12
+	// builtInBackground allows for what a renderer adds after its first frame: the cellar, and the indirect light.
+	builtInBackground = 24
 	// faultsWhileDriving is how many faults strike before the traveler may leave the car.
 	faultsWhileDriving = 5
 )
