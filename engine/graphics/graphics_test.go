@@ -46,7 +46,8 @@ func newScreen(t *testing.T) *screen {
 	s := &screen{Rig: enginetest.New(t, engine.Options{})}
 	// These tests compare pictures, which motion and light that is still settling would change.
 	s.Graphics.SetReducedMotion(true)
-	s.Must(s.Document.Apply(edit.New("Direct light only", edit.UpdatePlace("yard", func(p *world.Place) { p.Atmosphere.IndirectLight = false }))))
+	direct := func(p *world.Place) { p.Atmosphere.IndirectLight = false }
+	s.Must(s.Document.Apply(edit.New("Direct light only", edit.UpdatePlace("yard", direct), edit.UpdatePlace("cellar", direct))))
 	s.Graphics.OnFrame(func(frame *graphics.Frame) {
 		defer frame.Release()
 		s.last.Store(&image.RGBA{Pix: slices.Clone(frame.Image.Pix), Stride: frame.Image.Stride, Rect: frame.Image.Rect})
